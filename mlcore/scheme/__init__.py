@@ -1,0 +1,20 @@
+"""Label schemes: the tree, its checks and its propagation rules."""
+
+from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Label, Scheme
+from mlcore.scheme.loading import build_scheme, builtin_names, dump_scheme, load_scheme, parse_scheme
+from mlcore.scheme.propagation import propagate
+
+__all__ = [
+    "ABSENT",
+    "PRESENT",
+    "UNCERTAIN",
+    "UNMENTIONED",
+    "Label",
+    "Scheme",
+    "build_scheme",
+    "builtin_names",
+    "dump_scheme",
+    "load_scheme",
+    "parse_scheme",
+    "propagate",
+]

@@ -1,0 +1,104 @@
+"""Schemes to and from YAML, with refusals that name the place."""
+
+import difflib
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from mlcore.errors import Refusal
+from mlcore.scheme.labels import Label, Scheme
+
+BUILTIN_FOLDER = Path(__file__).with_name("builtin")
+
+
+def builtin_names() -> list[str]:
+    return sorted(path.stem for path in BUILTIN_FOLDER.glob("*.yaml"))
+
+
+def load_scheme(source: str | Path) -> Scheme:
+    """Load a built-in scheme by its name, or a YAML file by its path."""
+    path = BUILTIN_FOLDER / f"{source}.yaml" if source in builtin_names() else Path(source)
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise Refusal(
+            f"Cannot read the scheme '{source}': {error.strerror}. "
+            f"Give a YAML file or one of: {', '.join(builtin_names())}."
+        ) from None
+    return parse_scheme(content, path.name)
+
+
+def parse_scheme(content: str | bytes, origin: str = "The scheme") -> Scheme:
+    try:
+        fields = yaml.load(content, _TextLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise Refusal(f"{origin}, line {line}: {error.problem}. Correct the YAML there.") from None
+    except yaml.YAMLError:
+        raise Refusal(f"{origin} is not UTF-8 text. Save it as UTF-8.") from None
+    return build_scheme(fields, origin)
+
+
+def build_scheme(fields: Any, origin: str = "The scheme") -> Scheme:
+    """Check plain data, as read from YAML or a form, and make a scheme of it."""
+    if not isinstance(fields, dict):
+        raise Refusal(f"{origin} is not a scheme. Write YAML with a 'name' and a list of 'labels'.")
+    try:
+        return Scheme.model_validate(fields)
+    except ValidationError as error:
+        raise Refusal("\n".join(_explain(fault, fields, origin) for fault in error.errors())) from None
+
+
+def dump_scheme(scheme: Scheme) -> str:
+    fields = scheme.model_dump(mode="json", by_alias=True, exclude={"labels"})
+    fields["labels"] = [
+        label.model_dump(mode="json", by_alias=True, exclude_defaults=True) for label in scheme.labels
+    ]
+    return yaml.safe_dump(fields, allow_unicode=True, sort_keys=False, default_flow_style=None, width=100)
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Keeps every scalar as text, so that options such as `no` and `1` stay as typed."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        mapping = super().construct_mapping(node, deep)
+        seen = set()
+        for name, value in node.value:
+            if name.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"'{name.value}' is repeated", problem_mark=name.start_mark)
+            seen.add(name.value)
+            if name.value == "parent" and value.value in ("", "~", "null"):
+                mapping["parent"] = None
+            elif value.value == "" and name.value in ("terms", "except", "propagate", "ignore_sections"):
+                mapping[name.value] = []
+        return mapping
+
+
+def _explain(fault: ErrorDetails, fields: dict[str, Any], origin: str) -> str:
+    place = [origin]
+    path = list(fault["loc"])
+    model: type[Label | Scheme] = Scheme
+    if len(path) > 1 and path[0] == "labels" and isinstance(index := path[1], int):
+        entry = fields["labels"][index]
+        key = f" ({entry['key']})" if isinstance(entry, dict) and "key" in entry else ""
+        place.append(f"label {index + 1}{key}")
+        path, model = path[2:], Label
+    name = str(path[0]) if path else ""
+    if fault["type"] == "extra_forbidden":
+        known = [field.alias or attribute for attribute, field in model.model_fields.items()]
+        close = difflib.get_close_matches(name.lower(), known, n=1)
+        remedy = f"write '{close[0]}'" if close else f"use one of {', '.join(known)}"
+        return f"{', '.join(place)}: unknown field '{name}'; {remedy}."
+    if name:
+        place.append(f"field '{name}'")
+    causes = {
+        "missing": "it is missing; add it",
+        "tuple_type": "it must be a list; write it as [first, second]",
+        "model_type": "it must be a set of fields; start it with '- key:'",
+        "literal_error": f"{fault['input']!r} is not allowed; use {fault.get('ctx', {}).get('expected')}",
+    }
+    cause = causes.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+    return f"{', '.join(place)}: {cause}."
