@@ -1,0 +1,1 @@
+"""Rounds of training, scoring and sampling, and ways to check them."""

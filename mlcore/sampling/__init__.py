@@ -1,0 +1,1 @@
+"""Which reports a radiologist should read next, and which need no reading."""
