@@ -1,0 +1,74 @@
+"""The labels and the split that a file gives its reports."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from mlcore.errors import Refusal
+from mlcore.formats.columns import fold, is_name
+from mlcore.formats.table import Cells, cell_text
+from mlcore.records import TEST, TRAIN
+from mlcore.scheme import ABSENT, PRESENT, Scheme
+
+_SPLITS = {"test": TEST, "testing": TEST} | dict.fromkeys(
+    ("", "train", "training", "dev", "development", "val", "valid", "validation"), TRAIN
+)
+_YES_AND_NO = dict.fromkeys(("1", "true", "yes"), PRESENT) | dict.fromkeys(("0", "false", "no"), ABSENT)
+
+
+class GoldColumns:
+    """A table's `labels` and `split`, and the columns named after the scheme's labels."""
+
+    def __init__(self, columns: Iterable[str], scheme: Scheme | None) -> None:
+        self._scheme = scheme
+        labels = scheme.labels if scheme else ()
+        # Keys come last, to win over another label's title.
+        self._keys = {fold(label.title): label.key for label in labels}
+        self._keys |= {fold(label.key): label.key for label in labels}
+        self._split = self._nested = ""
+        self._flat: list[tuple[str, str]] = []
+        for column in columns:
+            if key := self._key(column.removeprefix("labels.").removesuffix(" (2)")):
+                self._flat.append((column, key))
+            elif fold(column) == "split":
+                self._split = column
+            elif fold(column) == "labels":
+                self._nested = column
+        self.names = {self._split, self._nested, *(column for column, _ in self._flat)} - {""}
+
+    def split(self, cells: Cells) -> str:
+        split = cell_text(cells.get(self._split)).lower()
+        if split not in _SPLITS:
+            raise Refusal("the split is neither 'train' nor 'test'. Write one of those, or leave it empty.")
+        return _SPLITS[split]
+
+    def labels(self, cells: Cells) -> dict[str, str] | None:
+        """The labels that the row assesses, or None if it assesses none."""
+        nested = cells.get(self._nested) or {}
+        if not isinstance(nested, dict):
+            raise Refusal(
+                '\'labels\' must give each label a state, as in {"effusion": "present"}. '
+                "In a table, give each label a column of its own."
+            )
+        given = [(self._key(name) or name, cell) for name, cell in nested.items()]
+        given += [(key, cells.get(column)) for column, key in self._flat]
+        labels: dict[str, str] = {}
+        for key, cell in given:
+            if (state := self._state(key, cell)) and labels.setdefault(key, state) != state:
+                raise Refusal(f"'{key}' is given twice, with different states. Keep one.")
+        if not labels or self._scheme is None:
+            return labels or None
+        return self._scheme.check_labels(labels)
+
+    def _key(self, name: str) -> str | None:
+        return name if self._scheme and name in self._scheme.by_key else self._keys.get(fold(name))
+
+    def _state(self, key: str, cell: Any) -> str:
+        state = cell_text(cell)
+        label = self._scheme.by_key.get(key) if self._scheme else None
+        if label is None or not state or state in label.states:
+            return state
+        if label.kind != "choice" and state.lower() in _YES_AND_NO:
+            return _YES_AND_NO[state.lower()]
+        same = (known for known in label.states if known.casefold() == state.casefold())
+        # The scheme's refusal quotes the state, and a shifted column can put a report here.
+        return next(same, state if is_name(state) and " " not in state else "…")

@@ -1,0 +1,95 @@
+"""Finding a table's separator and its header, under whatever title rows it has."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from mlcore.formats.columns import find_roles, is_name
+from mlcore.formats.options import ReadOptions
+from mlcore.formats.table import cell_text
+
+SEPARATORS = ",;\t|"
+# For a table of one column, where a comma is part of the report.
+NO_SEPARATOR = "\x1f"
+
+_ROWS_SEARCHED = 40
+_CHARACTERS_SEARCHED = 100_000
+_EXCEL_HINT = re.compile(r'"?sep=([^\w\r\n" ])', re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Header:
+    separator: str
+    line: int  # how many lines stand above it
+    cells: list[str]
+    roles: dict[str, str]
+    below: list[list[str]]
+
+    @property
+    def fit(self) -> float:
+        """The share of the rows below that are as wide as this one."""
+        return sum(len(row) == len(self.cells) for row in self.below) / max(len(self.below), 1)
+
+    @property
+    def width(self) -> int:
+        return sum(map(bool, self.cells))
+
+    @property
+    def holds_names(self) -> bool:
+        """False for the first row of a table without a header, which must not be quoted in a message."""
+        if "text" in self.roles or len(self.roles) > 1:
+            return True
+        if any(re.fullmatch(r"[\d\W]+|\S*\d{3}\S*", cell) or not is_name(cell) for cell in self.cells):
+            return False
+        if self.roles or not any(" " in cell for cell in self.cells):
+            return True
+        next_row = self.below[0] if self.below else self.cells
+        like_next = (_shape(cell) == _shape(under) for cell, under in zip(self.cells, next_row, strict=False))
+        return self.width > 1 and not any(like_next)
+
+
+def find_header(text: str, options: ReadOptions) -> Header | None:
+    """The row that names the most roles, or else the first that is as wide as the rows under it."""
+    hint = _EXCEL_HINT.match(text)
+    start = text[:_CHARACTERS_SEARCHED]
+    rows = [
+        row
+        for separator in (hint[1] if hint else SEPARATORS)
+        for row in _candidates(start, separator, options)
+        if not (hint and row.line == 0)
+    ]
+    best = max(rows, key=_rank, default=None)
+    if best and len(best.cells) == 1:
+        return Header(NO_SEPARATOR, best.line, best.cells, best.roles, best.below)
+    return best
+
+
+def _rank(row: Header) -> tuple[int, bool, bool, int, int]:
+    is_grid = row.width > 1 and len(row.below) > 0 and row.fit > 0.7
+    # A lone "Reports" above a grid of named columns is a title, not the header.
+    named_grid = is_grid and len(row.below) > 1 and row.holds_names
+    if row.roles:
+        return 2 * len(row.roles) + (row.width > 1), is_grid, True, row.width, -row.line
+    fullest = all(row.width >= sum(map(bool, under)) - 1 for under in row.below)
+    return 2 * (named_grid and row.line < 4), is_grid, fullest, -row.line, row.width
+
+
+def _candidates(text: str, separator: str, options: ReadOptions) -> Iterator[Header]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines, rows, line = [], [], 0
+    for cells in islice(reader, _ROWS_SEARCHED):
+        if any(row := [cell_text(cell) for cell in cells]):
+            lines.append(line)
+            rows.append(row)
+        line = reader.line_num
+    for index, row in enumerate(rows):
+        # "Report:" opens a section or a title line.
+        names = [cell for cell in row if not cell.endswith(":") or all(name.endswith(":") for name in row)]
+        yield Header(separator, lines[index], row, find_roles(names, options), rows[index + 1 :])
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "0", cell)

@@ -1,0 +1,48 @@
+"""One record for each id, however many rows give it."""
+
+from dataclasses import replace
+
+from mlcore.errors import Refusal
+from mlcore.formats.columns import is_name
+from mlcore.formats.rows import derived_id
+from mlcore.records import TEST, Record
+
+
+def merged(first: Record, again: Record, first_place: str, place: str) -> Record:
+    """Fill the gaps of `first` from a row with the same id, or refuse the two if they disagree."""
+    if first == again:
+        return first
+    has_own_id = first.id != derived_id(first.text, first.patient, first.date)
+    # Without ids, one template at two sites is one report: the site is no part of a derived id.
+    for field in ("text", "patient", "date", "site") if has_own_id else ("text",):
+        one, other = getattr(first, field), getattr(again, field)
+        if one and other and one != other:
+            raise conflict(first.id, field, first_place, place)
+    labels = (again.labels or {}) | (first.labels or {})
+    for key, state in (again.labels or {}).items():
+        if labels[key] != state:
+            if has_own_id:
+                raise conflict(first.id, f"state of '{key}'", first_place, place)
+            raise Refusal(
+                f"{place}: the same report is in {first_place}, with another state of '{key}'. "
+                "Make the two agree, or give each report an id of its own."
+            )
+    return replace(
+        first,
+        text=first.text or again.text,
+        site=first.site or again.site,
+        patient=first.patient or again.patient,
+        date=first.date or again.date,
+        meta=again.meta | first.meta,
+        labels=labels or None,
+        # A report that any row holds out must never be trained on.
+        split=TEST if again.split == TEST else first.split,
+    )
+
+
+def conflict(report_id: str, difference: str, first_place: str, place: str) -> Refusal:
+    shown = f"the id '{report_id}'" if is_name(report_id) else "this id"
+    return Refusal(
+        f"{place}: {shown} is also in {first_place}, with another {difference}. "
+        "Remove one of the two, or give each report an id of its own."
+    )

@@ -1,0 +1,104 @@
+"""A table's rows as records that a database can hold."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any
+
+from mlcore.errors import Refusal
+from mlcore.formats.columns import ROLES, require_roles
+from mlcore.formats.dates import read_dates
+from mlcore.formats.gold import GoldColumns
+from mlcore.formats.options import ReadOptions
+from mlcore.formats.table import Cells, Table, cell_text
+from mlcore.records import TRAIN, Record
+from mlcore.scheme import Scheme
+
+LONGEST_NAME = 200
+LONGEST_TEXT = 1_000_000
+
+_RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans"}
+_EXPORT_KEYS = {"source", "readers", "scheme_version", "reason", "evidence", "probabilities"}
+
+
+def table_records(table: Table, options: ReadOptions, scheme: Scheme | None) -> Iterator[tuple[int, Record]]:
+    """Each row's number and record. A record's text may be empty."""
+    rows = list(table.rows)
+    if not rows and table.has_header and len(table.columns) != 1:
+        return
+    roles = require_roles(table, options, "text")
+    others = [column for column in table.columns if column not in roles.values()]
+    gold = GoldColumns(others, scheme)
+    left_out = {"spans", *gold.names, *_export_keys(table)}
+    kept = [column for column in others if column not in left_out]
+    first_rows = {_value(cells, roles, "date"): number for number, cells in reversed(rows)}
+    dates = read_dates(
+        dict(sorted(first_rows.items(), key=lambda item: item[1])), options.date_order, table.place
+    )
+    for number, cells in rows:
+        try:
+            text = checked(cells, roles, "text", LONGEST_TEXT)
+            patient = checked(cells, roles, "patient")
+            date = dates[_value(cells, roles, "date")]
+            record = Record(
+                checked(cells, roles, "id") or derived_id(text, patient, date),
+                text,
+                checked(cells, roles, "site"),
+                patient,
+                date,
+                _meta(cells, kept),
+                gold.labels(cells) if options.gold else None,
+                gold.split(cells) if options.gold else TRAIN,
+            )
+        except Refusal as refusal:
+            raise Refusal(f"{table.place(number)}: {refusal}") from None
+        yield number, record
+
+
+def derived_id(text: str, patient: str, date: object) -> str:
+    """Stored projects rely on this: if it changed, a file imported again would be added again."""
+    return hashlib.sha256(f"{text}\0{patient}\0{date or ''}".encode()).hexdigest()[:16]
+
+
+def checked(cells: Cells, roles: dict[str, str], role: str, longest: int = LONGEST_NAME) -> str:
+    cell = cells.get(roles[role]) if role in roles else None
+    if cell is None:
+        return ""
+    if not isinstance(cell, str):
+        if role == "text" and isinstance(cell, list) and all(isinstance(line, str) for line in cell):
+            cell = "\n".join(cell)
+        elif isinstance(cell, dict | list | bool):
+            raise Refusal(f"the {role} is not plain text. Write it as text, or choose another {role} column.")
+    value = cell_text(cell)
+    if len(value) > longest:
+        raise Refusal(
+            f"the {role} has {len(value):,} characters, and the most is {longest:,}. "
+            f"Shorten it, or choose another {role} column."
+        )
+    return value
+
+
+def _value(cells: Cells, roles: dict[str, str], role: str) -> str:
+    return cell_text(cells.get(roles[role])) if role in roles else ""
+
+
+def _export_keys(table: Table) -> set[str]:
+    """What an export adds to its records. A hospital's own `source` or `reason` column is kept."""
+    columns = set(table.columns)
+    is_export = table.nested and columns <= _RECORD_KEYS | _EXPORT_KEYS
+    if "scheme_version" in columns or (is_export and "source" not in columns):
+        return _EXPORT_KEYS
+    return set()
+
+
+def _meta(cells: Cells, columns: list[str]) -> dict[str, Any]:
+    meta: dict[str, Any] = {}
+    for column in columns:
+        cell = cells.get(column)
+        if isinstance(cell, str):
+            if cell := cell_text(cell):
+                meta[column] = cell
+        elif column == "meta" and isinstance(cell, dict):
+            meta.update(cell)
+        elif cell is not None:
+            meta[column] = cell
+    return meta

@@ -1,0 +1,28 @@
+"""Records as JSON Lines."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, BinaryIO
+
+from mlcore.records import Record
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
+# JSON allows these in a string, but many programs take them for the end of a line.
+_LINE_BREAKS = {character: f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
+
+
+def record_json(record: Record) -> dict[str, Any]:
+    fields = {"id": record.id, "text": record.text} | record.columns()
+    return fields if record.labels is None else fields | {"labels": record.labels}
+
+
+def write_jsonl(objects: Iterable[dict[str, Any]], out: BinaryIO) -> int:
+    """Write one object a line in UTF-8, and return how many there were."""
+    count = 0
+    for fields in objects:
+        line = _ENCODER.encode(fields)
+        for character, escape in _LINE_BREAKS.items():
+            line = line.replace(character, escape)
+        out.write(f"{line}\n".encode())
+        count += 1
+    return count
