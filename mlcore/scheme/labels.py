@@ -8,6 +8,8 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from mlcore.errors import Refusal
+from mlcore.scheme.terms import check_term
+from mlcore.text.languages import SECTIONS, language_codes
 
 PRESENT = "present"
 ABSENT = "absent"
@@ -59,11 +61,21 @@ class Label(_Strict):
             return {option: terms or () for option, terms in options.items()}
         return options
 
+    @field_validator("terms", "exceptions")
+    @classmethod
+    def _check_terms(cls, terms: tuple[str, ...]) -> tuple[str, ...]:
+        return _checked(terms)
+
+    @field_validator("options")
+    @classmethod
+    def _check_option_terms(cls, options: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+        return {option: _checked(terms) for option, terms in options.items()}
+
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
         if self.kind == "choice" and (len(self.options) < 2 or "" in self.options):
             raise ValueError("a choice needs two or more named 'options'")
-        if self.kind == "choice" and (self.terms or self.exceptions):
+        if self.kind == "choice" and self.terms:
             raise ValueError("a choice has no terms of its own; put them under its 'options'")
         if self.kind != "choice" and self.options:
             raise ValueError("only a choice has 'options'; add 'kind: choice' or remove them")
@@ -91,7 +103,24 @@ class Scheme(_Strict):
     ignore_sections: tuple[str, ...] = ("indication", "history", "comparison", "technique")
     # A sentence that holds one of these terms is left out, for the rules and the learners alike.
     ignore_sentences: tuple[str, ...] = ()
+    # ... unless it also holds one of these.
+    keep_sentences: tuple[str, ...] = ()
     labels: tuple[Label, ...]
+
+    @field_validator("language")
+    @classmethod
+    def _check_language(cls, code: str) -> str:
+        return _one_of(language_codes(), code, "language")
+
+    @field_validator("ignore_sections")
+    @classmethod
+    def _check_sections(cls, sections: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(_one_of(SECTIONS, section, "section") for section in sections)
+
+    @field_validator("ignore_sentences", "keep_sentences")
+    @classmethod
+    def _check_sentence_terms(cls, terms: tuple[str, ...]) -> tuple[str, ...]:
+        return _checked(terms)
 
     @model_validator(mode="after")
     def _check_tree(self) -> Self:
@@ -166,6 +195,18 @@ class Scheme(_Strict):
                 raise Refusal(f"'{state}' is not a state of '{key}'. Use one of: {', '.join(label.states)}.")
             checked[label.key] = state
         return checked
+
+
+def _checked(terms: tuple[str, ...]) -> tuple[str, ...]:
+    for term in terms:
+        check_term(term)
+    return terms
+
+
+def _one_of(known: tuple[str, ...], name: str, kind: str) -> str:
+    if name.lower() not in known:
+        raise ValueError(f"unknown {kind} '{name}'; use one of {', '.join(known)}")
+    return name.lower()
 
 
 def _spelling(word: str, known: Mapping[str, Any] | tuple[str, ...]) -> str:

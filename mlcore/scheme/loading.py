@@ -12,6 +12,7 @@ from mlcore.errors import Refusal
 from mlcore.scheme.labels import Label, Scheme
 
 BUILTIN_FOLDER = Path(__file__).with_name("builtin")
+_LISTS = ("terms", "except", "propagate", "ignore_sections", "ignore_sentences", "keep_sentences")
 
 
 def builtin_names() -> list[str]:
@@ -72,7 +73,7 @@ class _TextLoader(yaml.BaseLoader):
             seen.add(name.value)
             if name.value == "parent" and value.value in ("", "~", "null"):
                 mapping["parent"] = None
-            elif value.value == "" and name.value in ("terms", "except", "propagate", "ignore_sections"):
+            elif value.value == "" and name.value in _LISTS:
                 mapping[name.value] = []
         return mapping
 

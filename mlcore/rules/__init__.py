@@ -1,0 +1,6 @@
+"""The rule labeler: a scheme's terms, read in their context."""
+
+from mlcore.rules.labeler import RuleLabeler
+from mlcore.rules.mentions import Mention, RuleResult
+
+__all__ = ["Mention", "RuleLabeler", "RuleResult"]

@@ -1,0 +1,105 @@
+"""What a sentence says about some of its words: denied, hedged, someone else's, past, on which side."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from mlcore.rules.cues import ENDS, JOINS, NEGATIONS, SIDES, Cue, Cues
+from mlcore.rules.pairing import accompanying
+from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
+
+_RELATIVE = frozenset(["relative before", "relative after"])
+_HYPOTHETICAL = frozenset(["hypothetical before", "hypothetical after"])
+_HISTORICAL = frozenset(["historical before", "historical after"])
+_HEDGES = frozenset(["hedge before", "hedge after", "hedge either"])
+
+
+class Context(NamedTuple):
+    # `unmentioned` when the words are hypothetical or about a relative.
+    state: str
+    cue: Cue | None
+    historical: bool
+    side: str | None
+
+
+def context_of(cues: Cues, start: int, end: int, named: Container[int]) -> Context:
+    """Read the tokens from `start` to `end`. Those not in `named` fill a term's gap and may be cues."""
+    left, right = cues.left_of(start), cues.right_of(end)
+    inside = [cue for cue in cues.between(start, end) if cue.start not in named] if end > start + 2 else []
+    state, cue = _state(cues, start, end, left, inside, right)
+    historical = not _HISTORICAL.isdisjoint(cues.roles) and _is_historical(left, right)
+    side = None if SIDES.isdisjoint(cues.roles) else _side(cues, start, end)
+    return Context(state, cue, historical, side)
+
+
+def _state(
+    cues: Cues, start: int, end: int, left: list[Cue], inside: list[Cue], right: list[Cue]
+) -> tuple[str, Cue | None]:
+    if not _RELATIVE.isdisjoint(cues.roles) and (relative := _relative(left, right)):
+        return UNMENTIONED, relative
+    before = cues.reaching_forward(start, end, left, right)
+    after = cues.reaching_back(left, right)
+    if after and before and any("," in cue.roles for cue in cues.between(before[0].end, start)):
+        # "No A, B cannot be excluded": B is the subject of its own clause.
+        before = []
+    if after and "hypothetical after" in after.roles and _is_shielded(start, left):
+        after = None
+    governing = [*inside, *before, after] if after else [*inside, *before]
+    if left and "negation next" in left[0].roles and left[0].end == start:
+        governing.insert(0, left[0])
+    for roles, state in ((_HYPOTHETICAL, UNMENTIONED), (NEGATIONS, ABSENT), (_HEDGES, UNCERTAIN)):
+        for cue in governing:
+            if not roles.isdisjoint(cue.roles):
+                return state, cue
+    for cue in (*left[:1], *right[:1]):
+        if "hedge beside" in cue.roles and (cue.end == start or cue.start == end):
+            return UNCERTAIN, cue
+    return PRESENT, None
+
+
+def _is_shielded(start: int, left: list[Cue]) -> bool:
+    for cue in left:
+        if start - cue.end > 3 or not JOINS.isdisjoint(cue.roles):
+            break
+        if "shield" in cue.roles:
+            return True
+    return False
+
+
+def _relative(left: list[Cue], right: list[Cue]) -> Cue | None:
+    """A relative owns the rest of the sentence, until the patient comes back."""
+    joined = False
+    for cue in left:
+        if "patient" in cue.roles or "turn" in cue.roles:
+            break
+        if "relative before" in cue.roles or ("relative after" in cue.roles and not joined):
+            return cue
+        joined = joined or not JOINS.isdisjoint(cue.roles)
+    is_patient = any("patient" in cue.roles for cue in left[:3])
+    for cue in right:
+        if "relative after" in cue.roles:
+            return cue
+        if not {"patient", "turn", ",", "relative before"}.isdisjoint(cue.roles):
+            break
+        if "and" in cue.roles and is_patient:
+            break
+    return None
+
+
+def _is_historical(left: list[Cue], right: list[Cue]) -> bool:
+    for cue in left:
+        if "historical before" in cue.roles:
+            return True
+        if not ENDS.isdisjoint(cue.roles) or "verb" in cue.roles:
+            break
+    for cue in right:
+        if "historical after" in cue.roles:
+            return True
+        if not ENDS.isdisjoint(cue.roles) or "," in cue.roles:
+            break
+    return False
+
+
+def _side(cues: Cues, start: int, end: int) -> str | None:
+    sides = [cue for cue in cues.near(start, end) if not SIDES.isdisjoint(cue.roles)]
+    found = {side for cue in accompanying(cues, start, end, sides) for side in cue.roles & SIDES}
+    return "both" if len(found) > 1 else next(iter(found), None)

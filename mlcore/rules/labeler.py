@@ -1,0 +1,102 @@
+"""Labels a report from its scheme's terms."""
+
+from functools import cache, lru_cache
+
+from mlcore.errors import Refusal
+from mlcore.rules.choices import Chooser, Read
+from mlcore.rules.mentions import Mention, RuleResult
+from mlcore.rules.reading import Finding, SentenceReader
+from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme
+from mlcore.scheme.propagation import propagate
+from mlcore.text.languages import language
+from mlcore.text.sections import Outliner
+from mlcore.text.tokens import Range
+
+_SENTENCES_REMEMBERED = 50_000
+_LONGEST_REMEMBERED = 300
+_ANSWERS_REMEMBERED = 5000
+_STRENGTH = {ABSENT: 1, UNCERTAIN: 2, PRESENT: 3}
+
+
+class RuleLabeler:
+    """Safe to share between threads. What it remembers is bounded and stays in memory."""
+
+    def __init__(self, scheme: Scheme) -> None:
+        self.scheme = scheme
+        self._outliner = _outliner(scheme.language)
+        self._ignored = frozenset([*scheme.ignore_sections, "family"])
+        self._reader = SentenceReader(scheme)
+        self._choosers = [
+            Chooser(label, scheme) for label in scheme.labels if any(label.options.values())
+        ]
+        # Reports repeat their sentences, and far more so their answers.
+        self._read_short = lru_cache(_SENTENCES_REMEMBERED)(self._reader.read)
+        self._propagated = lru_cache(_ANSWERS_REMEMBERED)(self._propagate)
+
+    def label(self, text: str) -> RuleResult:
+        read: list[Read] = []
+        mentions = []
+        stated: dict[str, str] = {}
+        for start, end, section in self._outliner.outline(text):
+            if section in self._ignored:
+                continue
+            reader = self._read_short if end - start <= _LONGEST_REMEMBERED else self._reader.read
+            if (reading := reader(text[start:end])) is None:
+                continue
+            read.append(((start, end), reading))
+            for finding in reading.findings:
+                mentions.append(_placed(finding, (start, end), section))
+                if _STRENGTH[finding.state] >= _STRENGTH[stated.get(finding.label, ABSENT)]:
+                    stated[finding.label] = finding.state
+        labels = self._propagated(frozenset(stated.items()))
+        if self._choosers:
+            labels = self._with_choices(labels, stated, text, read, mentions)
+        return RuleResult(dict(labels), tuple(mentions), tuple([sentence for sentence, _ in read]))
+
+    def state_at(self, text: str, range: Range) -> Mention:
+        """What the report says about the words in `range`, as a mention with no label.
+
+        Its state is `unmentioned` where `label` would not count a mention there.
+        """
+        if not 0 <= range[0] < range[1] <= len(text):
+            raise Refusal(f"The range {list(range)} is not inside the text. Give a start and a later end.")
+        for start, end, section in self._outliner.outline(text):
+            if start < range[1] and range[0] < end:
+                finding = self._reader.read_range(text[start:end], range[0] - start, range[1] - start)
+                if section in self._ignored or self._reader.read(text[start:end]) is None:
+                    finding = finding._replace(state=UNMENTIONED, cue=None)
+                finding = finding._replace(range=(range[0] - start, range[1] - start))
+                return _placed(finding, (start, end), section)
+        return Mention("", UNMENTIONED, range, range)
+
+    def _with_choices(
+        self, labels: dict[str, str], stated: dict[str, str], text: str, read: list[Read], mentions: list[Mention]
+    ) -> dict[str, str]:
+        for chooser in self._choosers:
+            parent = self.scheme.by_key[chooser.key].parent
+            if parent is None or labels[parent] == PRESENT:
+                option, evidence = chooser.choose(text, read)
+                if option:
+                    stated[chooser.key] = option
+                    mentions += evidence
+        mentions.sort(key=lambda mention: mention.range)
+        return self._propagated(frozenset(stated.items()))
+
+    def _propagate(self, stated: frozenset[tuple[str, str]]) -> dict[str, str]:
+        # Defaults come last: a flag that is absent only because nothing mentions it denies no child.
+        labels = self.scheme.defaults() | propagate(self.scheme, dict(stated))
+        return {key: labels[key] for key in self.scheme.by_key if key in labels}
+
+
+@cache
+def _outliner(code: str) -> Outliner:
+    return Outliner(language(code))
+
+
+def _placed(finding: Finding, sentence: Range, section: str | None) -> Mention:
+    label, state, (start, end), cue, historical, side, _ = finding
+    offset = sentence[0]
+    if cue:
+        cue = (offset + cue[0], offset + cue[1])
+    historical = historical or section == "history"
+    return Mention(label, state, (offset + start, offset + end), sentence, cue, historical, side)

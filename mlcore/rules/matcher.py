@@ -1,0 +1,153 @@
+"""Finds many patterns at once in a run of words.
+
+The patterns form one automaton over words, made deterministic as reports come. Nothing backtracks, so
+the time taken grows with the text and not with how a term is written.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
+from typing import Generic, NamedTuple, TypeVar
+
+from mlcore.text.languages import WORDS_REMEMBERED, Language
+from mlcore.text.patterns import END, GAP, START, Part, parse
+from mlcore.text.tokens import fold
+
+GAP_WORDS = 4
+_STEPS_REMEMBERED = 20_000
+_NEVER_IN_A_GAP = frozenset([",", ";", START, END])
+# A term cannot name these, so it matches across them.
+_TRANSPARENT = frozenset("()?")
+_SKIP = " "
+_ROOT = frozenset([0])
+LONGEST_STEM = 100
+
+Value = TypeVar("Value", bound=Hashable)
+# The words of the patterns that one word of a report can stand for.
+Symbols = frozenset[str]
+
+
+class Pattern(NamedTuple, Generic[Value]):
+    value: Value
+    words: frozenset[str]
+    has_gap: bool
+
+
+class _State(NamedTuple, Generic[Value]):
+    nodes: frozenset[int]
+    patterns: tuple[Pattern[Value], ...]
+    values: frozenset[Value]
+
+
+class Matcher(Generic[Value]):
+    def __init__(self, patterns: Iterable[tuple[str, Value]], language: Language, *, inflect: bool) -> None:
+        self._language = language
+        self._forms: Callable[[str], set[str]] = language.lemmas if inflect else language.respellings
+        self._skips_brackets = inflect
+        self._edges: list[dict[str, list[int]]] = [{}]
+        self._accepted: dict[int, Pattern[Value]] = {}
+        for text, value in patterns:
+            self._add(parse(text), value)
+        self._index_words()
+        self._step = lru_cache(_STEPS_REMEMBERED)(self._follow)
+        # For a word as typed: its symbols, and the state after it if a pattern starts with it.
+        self.look_up = lru_cache(WORDS_REMEMBERED)(self._look_up)
+
+    def find_all(self, words: Sequence[str]) -> list[tuple[Pattern[Value], tuple[int, ...]]]:
+        """Every match, with the positions of the words that its pattern names."""
+        entries = list(map(self.look_up, words))
+        matches = []
+        for start, (_, state) in enumerate(entries):
+            end = start + 1
+            while state:
+                for pattern in state.patterns:
+                    named = (i for i in range(start, end) if not pattern.words.isdisjoint(entries[i][0]))
+                    matches.append((pattern, tuple(named) if end > start + 1 else (start,)))
+                state = self._step(state.nodes, entries[end][0]) if end < len(entries) else None
+                end += 1
+        return matches
+
+    def find_longest(self, words: Sequence[str]) -> list[tuple[int, int, frozenset[Value]]]:
+        """From the left, the longest match at each place, as start, end and values. None overlap."""
+        entries = list(map(self.look_up, words))
+        matches = []
+        taken = 0
+        for start, (_, state) in enumerate(entries):
+            if state is None or start < taken:
+                continue
+            end, values = start + 1, None
+            while state:
+                if state.values:
+                    taken, values = end, state.values
+                state = self._step(state.nodes, entries[end][0]) if end < len(entries) else None
+                end += 1
+            if values:
+                matches.append((start, taken, values))
+        return matches
+
+    def _add(self, parts: list[Part], value: Value) -> None:
+        reached = [0]
+        for part in parts:
+            shared_end = self._new_node()
+            ends = [node for run in part for node in self._add_run(reached, run, shared_end)]
+            reached = list(dict.fromkeys(ends))
+        words = {word for part in parts for run in part for word in run}
+        pattern = Pattern(value, frozenset(words - {GAP}), GAP in words)
+        self._accepted.update(dict.fromkeys(reached, pattern))
+
+    def _add_run(self, reached: list[int], run: tuple[str, ...], shared_end: int) -> list[int]:
+        for number, word in enumerate(run, 1):
+            if word == GAP:
+                skipped = reached
+                for _ in range(GAP_WORDS):
+                    skipped = self._link(skipped, GAP, self._new_node())
+                    reached = reached + skipped
+            else:
+                reached = self._link(reached, word, shared_end if number == len(run) else self._new_node())
+        return reached
+
+    def _new_node(self) -> int:
+        self._edges.append({})
+        return len(self._edges) - 1
+
+    def _link(self, sources: list[int], word: str, target: int) -> list[int]:
+        for source in sources:
+            self._edges[source].setdefault(word, []).append(target)
+        return [target]
+
+    def _index_words(self) -> None:
+        """Index the patterns' words by their forms, with the `*` of those that have one."""
+        self._words_by_form: dict[str, set[str]] = {}
+        for word in {word for edges in self._edges for word in edges} - {GAP}:
+            stem = word.strip("*")
+            forms = self._language.respellings(stem) if word.endswith("*") else self._forms(stem)
+            for form in forms:
+                self._words_by_form.setdefault(word.replace(stem, form), set()).add(word)
+        starred = [form for form in self._words_by_form if "*" in form]
+        self._prefixes = tuple(form[:-1] for form in starred if form[0] != "*")
+        self._suffixes = tuple(form[1:] for form in starred if form[-1] != "*")
+        self._infixes = [form[1:-1] for form in starred if form[0] == form[-1]]
+
+    def _look_up(self, token: str) -> tuple[Symbols, _State[Value] | None]:
+        word = fold(token)
+        keys = self._forms(word)
+        for form in list(keys):
+            if form.startswith(self._prefixes):
+                keys.update(f"{form[:length]}*" for length in range(1, min(len(form), LONGEST_STEM) + 1))
+            if form.endswith(self._suffixes):
+                keys.update(f"*{form[-length:]}" for length in range(1, min(len(form), LONGEST_STEM) + 1))
+            keys.update(f"*{infix}*" for infix in self._infixes if infix in form)
+        symbols = {symbol for key in keys for symbol in self._words_by_form.get(key, ())}
+        if self._skips_brackets and word in _TRANSPARENT:
+            return frozenset([_SKIP]), None
+        if word not in _NEVER_IN_A_GAP:
+            symbols.add(GAP)
+        return (frozen := frozenset(symbols)), self._step(_ROOT, frozen)
+
+    def _follow(self, nodes: frozenset[int], symbols: Symbols) -> _State[Value] | None:
+        if _SKIP in symbols:
+            return _State(nodes, (), frozenset())
+        reached = {to for node in nodes for symbol in symbols for to in self._edges[node].get(symbol, ())}
+        if not reached:
+            return None
+        patterns = tuple(dict.fromkeys(self._accepted[n] for n in sorted(reached) if n in self._accepted))
+        return _State(frozenset(reached), patterns, frozenset(pattern.value for pattern in patterns))

@@ -1,0 +1,194 @@
+# docs/rules.md explains each field. <name> stands for one of the sets; [ and ] for round brackets.
+format: 1
+name: English
+code_page: cp1252
+spellings: {ae: e, oe: e, mour: mor, isation: ization}
+endings:
+  {ies: y, sses: ss, ss: ss, us: us, is: is, xes: x, ches: ch, shes: sh, aces: ax, ices: ex|ix, s: "", es: "",
+   ses: sis, ied: y, rred: r, rring: r, pped: p, pping: p, ed: e|, ing: e|, ae: a, li: lus, chi: chus, bi: bus,
+   ci: cus, ata: a, ula: ulum, ina: en, "'": ""}
+abbreviations: [vs, v.s, e.g, eg, i.e, ie, dr, drs, mr, mrs, prof, st, approx, cf, incl, esp, fig, poss, prob, susp, pt, r.o, neg.for]
+final_abbreviations: [etc, cm, mm, ml, lt, rt, bilat, ant, post, lat, sup, inf, a.m, p.m, hx, fx, yr, yrs, y.o, min, max, resp]
+connectors:
+  - (a|an|the|this|these|any|of|for|to|in|on|at|by|with|without|within|from|and|or|nor|but|not|neither|than|as)
+  - (is|are|was|were|be|been|has|have|had|may|might|could|can|cannot|which|that|if|versus|vs|her|his|there)
+  - (pleural|pulmonary|focal|acute|definite|significant|possible|probable|suspicious|longer)
+headings:
+  indication:
+    - (|clinical )indication(|s)
+    - reason(| for (|the )(exam|examination|study|request|referral|visit))
+    - clinical(| (information|details|data|question|statement|concern|notes|diagnosis))
+    - (question|query|referral|request|chief complaint|admitting diagnosis|signs and symptoms|symptoms)
+  history:
+    - (|clinical |patient |medical |past |past medical |surgical |past surgical |personal |relevant |social )history
+    - (hx|pmh|pmhx|history of present illness|history and indication|history/indication|indication/history|background)
+  family: [family (history|hx|medical history), fhx]
+  comparison: ["(comparison|prior|previous)(|s| study| studies| exam| exams| examination| film| films| imaging)"]
+  technique: [(technique|protocol|procedure|exam|examination|study|views|contrast|type of exam|exam type)]
+  findings: [(finding|findings|report|result|results|description|observations|interpretation), findings( and |/)impression]
+  impression: ["(|final |overall )(impression|conclusion|opinion|summary|assessment)(|s)"]
+  recommendation: ["recommendation(|s)", plan, advice]
+relatives:
+  [mother, father, sister, brother, daughter, son, aunt, uncle, grandmother, grandfather, cousin, niece, nephew,
+   parent, grandparent, sibling, mom, mum, dad, wife, husband]
+relative_sentences:
+  - Her mother had {term}.
+  - His father was treated for {term}.
+  - Family history of {term}.
+  - The patient's sister was diagnosed with {term} at 45.
+  - History of {term} in a maternal aunt.
+sets:
+  start: "^|:"
+  end: $|,|;|]
+  be: is|are|was|were|has been|have been|had been|appears|appear|remains|remain|seems
+  seen: >-
+    seen|identified|visualized|visualised|visible|evident|present|demonstrated|appreciated|detected|noted|observed|
+    found|apparent|shown|confirmed|depicted|discernible|appreciable|detectable|identifiable|demonstrable|
+    redemonstrated|reproduced|palpable|palpated|elicited|heard|reported|suspected|suggested|performed|done|in place
+  quite: >-
+    |definitely|clearly|convincingly|currently|now|again|well|readily|confidently|entirely|completely|totally|fully|
+    reliably|definitively|safely|radiographically|absolutely|essentially|effectively|since|yet|otherwise
+  gone: resolved|cleared|disappeared|removed|withdrawn|discontinued|pulled|explanted|extracted|taken out|gone
+  going: resolution|removal|clearing|clearance|disappearance|withdrawal|discontinuation|explantation
+  excluded: excluded|ruled out|eliminated|discounted|dismissed
+  cannot: cannot|can not|can't|could not|couldn't|not|does not|do not|doesn't|did not|would not
+  family: <relative>|<relative>s|relatives|family member|family members
+  change: >-
+    change|changes|increase|decrease|improvement|worsening|progression|regression|growth|enlargement|reduction|
+    difference|alteration|resolution|expansion|displacement|migration|healing
+  degree: "|significant|substantial|appreciable|definite|major|further|obvious|measurable|real|convincing|marked"
+cues:
+  negation before:
+    - (no|not|without|w/o|neither|nor|never|nil|absent|zero|none of|cannot|can't)
+    - (no|without) (|definite|convincing|radiographic) (evidence|sign|signs|suggestion|indication) (|of|for)
+    - (no|without) (|prior|previous|known|past|personal) history of
+    - (doesn't|don't|didn't|hasn't|haven't|isn't|aren't|wasn't)
+    - (not|never) (associated|accompanied|complicated) (with|by)
+    - (negative|neg) (|for)
+    - (absence|lack|free|clear|devoid) of
+    - (deny|denies|denied|denying)
+    - (fails|failed|fail) to (reveal|show|demonstrate|identify|detect)
+    - <going> of
+    - (ruled out for|rules out|excludes|unremarkable for|rather than|instead of|argues against|argue against)
+    - (with|and) (no|neither)
+    - (no longer|not) (has|have|had|shows|with)
+  negation after:
+    - (|<be>) (not|no longer|never) <quite> <seen>
+    - (isn't|aren't|wasn't|weren't) <quite> <seen>
+    - (has|have|had) (not|never) been <seen>
+    - (cannot|can not|can't|could not|can no longer) <quite> be <quite> <seen>
+    - <be> <quite> (absent|negative|denied|<excluded>|<gone>)
+    - (has|have|had) <quite> <quite> (<gone>|subsided)
+    - (can|may) be <quite> <excluded>
+    - (absent|negative|neg|none|nil|denied|<gone>|<excluded>|free) <end>
+    - ": (no|not|0|n|never|no evidence|no sign|no signs|none|nil) (|<seen>) <end>"
+    - ": (none|absent|negative|nil|resolved|removed)"
+    - (no|none <seen>) $
+    - "[ (absent|none|no|<gone>|now <gone>) ]"
+    - (has|have|did|does) not (recur|recurred|persist|developed|reaccumulated)
+  negation either: [(resolved|removed|ruled out)]
+  negation next: [non]
+  hedge before:
+    - (possible|possibly|probable|probably|likely|perhaps|maybe|presumed|presumably|presumptive|questionable|questionably)
+    - (equivocal|suspected|suspect|doubtful|borderline|potential|potentially|query|poss|prob|favor|favors|favour|favours|favoring)
+    - (may|might|could) (|also) (|be|represent|reflect|indicate) (|due to|related to|secondary to)
+    - (can|would) (|also) (represent|reflect|be seen with|be seen in)
+    - (likely|probably|possibly|presumably) (due to|related to|secondary to|from|represents|representing|reflects)
+    - (suspicious|suspicion|concerning|concern|worrisome|worry) (for|of)
+    - (suggest|suggests|suggesting|suggestive of|suggestion of|question of|question|possibility of|chance of)
+    - (favored|favoured|thought|felt|believed|presumed) to (be|represent|reflect)
+    - (<cannot>|difficult to|hard to|unable to|impossible to|not possible to) <quite> (exclude|rule out)
+    - (differential|ddx) (|diagnosis|diagnoses|considerations|consideration) (|includes|include|is|are|would include|of)
+    - (considerations include|correlate for|correlate clinically for|whether|either|uncertain if|unclear if)
+    - (^|,|:) ?
+  hedge after:
+    - (|<be>) <cannot> <quite> (|be) <quite> <excluded>
+    - (has|have) not been <quite> <excluded>
+    - (|<be>) (difficult|hard|impossible) to <quite> (exclude|rule out)
+    - <be> (|also|most|more|less|very|highly|strongly|considered|thought|felt) (possible|probable|likely|questionable|uncertain|doubtful|equivocal) (<end>|given|in|at|on|as|but|and|than)
+    - <be> (|also|strongly|highly) (suspected|favored|favoured|questioned|suggested|a possibility|a consideration|in the differential)
+    - (|<be>) (|also|very|considered|thought|felt) (unlikely|less likely <end>)
+    - (possible|probable|likely|suspected|questionable|uncertain|equivocal|indeterminate|favored) ($|]|;)
+    - (may|might|could) (|also) (be present|be <seen>|exist|coexist|have this appearance|have a similar appearance)
+    - (should|must|could|may) (|also) be considered
+    - "? (|]) $"
+  hedge either: [(versus|vs)]
+  hedge beside: [or, and/or, "?"]
+  hypothetical before:
+    - (if|unless|in case of|in the event of|should there be|should the patient|should he|should she)
+    - if (|there is|there are|there remains) (|clinical|continued|persistent) (|concern for|suspicion for|suspicion of)
+    - to (|help|further|definitively) (exclude|rule out|look for|detect|prevent|avoid)
+    - (rule out|r/o|evaluation for|assessment for|screening for|monitoring for|workup for|sensitive for|sensitivity for)
+    - (evaluate|assess|monitor|watch|check|screen|observe|look|return|call|eval) for
+    - (risk|risks|prevention|prophylaxis) (of|for|against)
+    - (scheduled|planned|planning|candidate|referred|referral|listed|preoperative|pre op|preop|plan|plans) for
+    - (planned|scheduled|upcoming|proposed|awaiting|considering|contemplating|prior to|ahead of|before)
+    - (will|plans to|is to|going to|scheduled to|due to) (undergo|have|need|require)
+    - (recommend|recommends|advise|consider)
+    - to (ensure|document|confirm|assess|verify) (|complete|for) <going> of
+  hypothetical after:
+    - (<be>|will be|would be|is being) (|also|strongly|now) (planned|scheduled|recommended|advised|proposed|discussed|offered|declined|refused|indicated|warranted)
+    - (planned|scheduled|recommended|advised|declined|pending) (<end>|for|next|on|in)
+    - (will|should|could|may) be (performed|obtained|needed|required|done)
+    - (prophylaxis|precautions|protocol)
+    - (may|might|can) (not be <seen>|be missed|be occult)
+  relative before:
+    - (|patient's|pt's) <family>
+    - (family history|family hx|fhx|familial history|fh of)
+    - <start> in (her|his|the|a) <family>
+  relative after:
+    - in (|her|his|the|a|an|one|two|both|the patient's) (|maternal|paternal|first degree|older|younger|twin) <family>
+    - (in the family|in her family|in his family)
+    - "[ (|maternal|paternal) <family>"
+  patient:
+    - (the|this|our|your) patient (|herself|himself) (has|had|is|was|underwent|presents|now)
+    - (herself|himself|personal history|patient herself|patient himself)
+    - (,|and) (she|he|patient|the patient)
+  historical before:
+    - (history of|hx of|h/o|hx|past history|medical history|status post|s/p|previous|prior|old|remote|healed|former)
+    - (sequela|sequelae) of
+    - (underwent|previously treated)
+  historical after:
+    - (years|year|months|month|weeks|decades) (ago|earlier|previously)
+    - (in the past|in childhood|as a child|last year|by history)
+    - (in|[) (19*|20*)
+  pseudo:
+    - not (only|just|necessarily|significantly changed|changed|increased|decreased|improved|worsened|progressed|grown)
+    - (|<be>) not <quite> <seen> (previously|before)
+    - (|<be>) not <quite> <seen> (on|in) (|the) (prior|previous|earlier|comparison|last)
+    - (|<be>) not previously <seen>
+    - (|<be>|has|have) (not|partially|partly|incompletely|nearly|almost|largely|mostly) <quite> (|been) <quite> <gone>
+    - (partial|incomplete|near|almost|nearly|some|slight|mild) (|complete|total) (|interval) <going> of
+    - (gram negative|triple negative|node negative|receptor negative|no doubt|without doubt|without difficulty)
+    - (no|without) (|iv|intravenous|oral) (contrast|comparison|priors)
+    - (year|years|yr|month|day) old
+    - (to|with|from|since|than|on) (|the) (prior|previous)
+    - (accompanied by|per|according to|discussed with|with|by) (|her|his|the|the patient's) <family>
+    - <family> (reports|states|says|notes|noticed|reported|stated|brought)
+    - (if any|if anything|may (19*|20*|1|2|3))
+  turn: [(but|however|although|though|nevertheless|nonetheless|whereas|while|yet|except|apart from|aside from|other than|besides|otherwise|despite)]
+  stop:
+    - (no|without|or|nor) <degree> (|interval) <degree> (change|changes|difference|improvement|worsening|progression)
+    - (no|without|or|nor) <degree> (|interval) <degree> <change> (in|of|to)
+    - (no|without) (evidence|sign|signs) of <degree> (|interval) <change> (in|of)
+    - (|and) there (is|are|has been|remains|remain)
+    - (with|because|secondary to|due to|owing to|given|who|showing|revealed|positive for|presents|presented|complains|admitted)
+    - (and|,) (has|had|was|is|does|shows|reports|noted|still|now)
+    - (cause|source|etiology|explanation|reason) (of|for)
+    - to (explain|account for)
+  shield:
+    - (in|within|around|at|near|along|adjacent to|surrounding|beneath|from|on|over|overlying|inside) (the|this|these|her|his)
+    - (following|after|since|post|during)
+    - (follow up|followup|evaluation|characterization|assessment|biopsy|surveillance|monitoring|ct|comparison|complication|complications|drainage|correlation) (of|for the|for this)
+    - (evaluate|characterize|characterise|assess|follow) (the|this|these)
+  or: [or, nor, and/or, ", or", /]
+  and: [and, ", and", +, as well as]
+  affirmer:
+    - (mild|mildly|moderate|moderately|severe|marked|small|tiny|trace|minimal|slight|extensive|diffuse|patchy|scattered|multiple|some|few)
+    - (stable|unchanged|persistent|persisting|known|chronic|continued|increased|increasing|decreased|decreasing|improved|improving|worsening|new|again|still|only|just)
+    - (a|the|bibasilar|basilar|low|normal)
+  verb: [(is|are|was|were|remains|remain|persists|persist|has|have|appears|measures|measuring)]
+  left: [(left|lt|lll|lul|lingula|lingular), left sided]
+  right: [(right|rt|rll|rml|rul), right sided]
+  both: [(bilateral|bilaterally|bilat|both|bibasilar|bibasal|biapical|b/l), (either|each) side]
+  other side: [(contralateral|contralaterally), (other|opposite) (side|breast|lung)]

@@ -1,0 +1,144 @@
+"""What Goldread knows of a language. All of it comes from one file in `data/`."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Literal, get_args
+
+import yaml
+from pydantic import BaseModel, ConfigDict
+
+from mlcore.errors import Refusal
+from mlcore.text.patterns import wordings
+from mlcore.text.tokens import MARKS, TOKEN, fold
+
+DATA_FOLDER = Path(__file__).with_name("data")
+SHORTEST_STEM = 3
+WORDS_REMEMBERED = 100_000
+
+Section = Literal[
+    "indication", "history", "family", "comparison", "technique", "findings", "impression", "recommendation"
+]
+SECTIONS: tuple[str, ...] = get_args(Section)
+
+# docs/rules.md says what each role does.
+Role = Literal[
+    "negation before", "negation after", "negation either", "negation next",
+    "hedge before", "hedge after", "hedge either", "hedge beside",
+    "hypothetical before", "hypothetical after",
+    "relative before", "relative after", "patient",
+    "historical before", "historical after",
+    "pseudo", "turn", "stop", "shield", "or", "and", "affirmer", "verb",
+    "left", "right", "both", "other side",
+]  # fmt: skip
+
+
+class Language(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: Literal["1"]
+    name: str
+    code_page: str
+    # A capital at a line's start then says nothing about a new sentence.
+    capitalises_nouns: bool = False
+    # "5." may be an ordinal, not a sentence's end.
+    ordinals_take_a_stop: bool = False
+    # Whether "no A, B" denies B although no "or" closes the list.
+    open_lists: bool = True
+    spellings: dict[str, str] = {}
+    endings: dict[str, str]
+    abbreviations: tuple[str, ...]
+    final_abbreviations: tuple[str, ...]
+    connectors: tuple[str, ...]
+    headings: dict[Section, tuple[str, ...]]
+    relatives: tuple[str, ...]
+    relative_sentences: tuple[str, ...]
+    sets: dict[str, str]
+    cues: dict[Role, tuple[str, ...]]
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def fill(self, pattern: str) -> str:
+        """Replace each `<name>` by that set of words, as a group."""
+        sets = self.sets | {"relative": "|".join(self.relatives)}
+        return re.sub(r"<(\w+)>", lambda name: f"({self.fill(sets[name[1]])})", pattern)
+
+    def respellings(self, word: str) -> set[str]:
+        """A folded word as it may also be typed: German "oe" for "ö", British "ae" for "e"."""
+        found = {word}
+        for typed, plain in self.spellings.items():
+            if typed in word:
+                found |= {spelling.replace(typed, plain) for spelling in found}
+        return found
+
+    def lemmas(self, word: str) -> set[str]:
+        """Every word that a folded word may be an inflection of. Two words match if they share one."""
+        spellings = self.respellings(word)
+        return spellings.union(*map(self._uninflected, spellings))
+
+    def plain(self, text: str) -> str:
+        """The words of `text`, folded and in one spelling, for looking up in a list."""
+        folded = " ".join(map(fold, TOKEN.findall(text)))
+        for typed, plain in self.spellings.items():
+            folded = folded.replace(typed, plain)
+        return folded
+
+    def plain_set(self, patterns: Iterable[str]) -> frozenset[str]:
+        return frozenset(self.plain(text) for pattern in patterns for text in wordings(self.fill(pattern)))
+
+    def is_connector(self, word: str) -> bool:
+        """Whether a sentence cannot end with this word."""
+        return self.plain(word) in self._connectors
+
+    @cached_property
+    def _connectors(self) -> frozenset[str]:
+        return self.plain_set(self.connectors)
+
+    @cached_property
+    def lemma(self) -> Callable[[str], str]:
+        """One lemma for a word as typed: that of the first ending that fits."""
+
+        @lru_cache(WORDS_REMEMBERED)
+        def lemma(token: str) -> str:
+            word = self.plain(token)
+            return next(iter(self._uninflected(word)), word)
+
+        return lemma
+
+    def _uninflected(self, word: str) -> list[str]:
+        return [
+            word[: -len(ending)] + replacement
+            for ending, replacements in self._endings_by_last_letter.get(word[-1:], ())
+            if word.endswith(ending)
+            for replacement in replacements
+            if len(word) - len(ending) + len(replacement) >= SHORTEST_STEM
+        ]
+
+    @cached_property
+    def _endings_by_last_letter(self) -> dict[str, list[tuple[str, list[str]]]]:
+        table: dict[str, list[tuple[str, list[str]]]] = {}
+        for ending, replacements in self.endings.items():
+            table.setdefault(fold(ending)[-1], []).append((fold(ending), fold(replacements).split("|")))
+        return table
+
+
+@cache
+def language_codes() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in DATA_FOLDER.glob("*.yaml")))
+
+
+@cache
+def language(code: str) -> Language:
+    if code not in language_codes():
+        raise Refusal(f"Unknown language '{code}'. Use one of: {', '.join(language_codes())}.")
+    # The base loaders keep "no" and "on" as words.
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    return Language.model_validate(yaml.load((DATA_FOLDER / f"{code}.yaml").read_bytes(), loader))
+
+
+def words(text: str, code: str | Language) -> list[str]:
+    """The lemmas of the words in `text`, without its punctuation."""
+    lemma = (language(code) if isinstance(code, str) else code).lemma
+    return [word for word in map(lemma, TOKEN.findall(text)) if word not in MARKS]

@@ -1,0 +1,119 @@
+"""Which section each sentence of a report belongs to."""
+
+import re
+from functools import lru_cache
+
+from mlcore.text.languages import WORDS_REMEMBERED, Language
+from mlcore.text.sentences import SentenceSplitter
+from mlcore.text.tokens import Range
+
+# Start, end and section. The section is None outside every known heading.
+Sentence = tuple[int, int, str | None]
+# A section, the end of its heading, and its sentences.
+_Block = tuple[str | None, int, list[Range]]
+
+_LONGEST_HEADING = 50
+_BODY = ("findings", "impression")
+_HEADING_END = re.compile(r":\s*|\s[-–—]\s+")
+_NUMBERING = re.compile(r"(?:[-–*•]|\d{1,2}[.)](?!\d))\s*")
+_FIELD = re.compile(r"[^\n:.,;]{1,45}:")
+
+
+class Outliner:
+    """Splits a report into sentences, without the headings, and names the section of each."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        self._splitter = SentenceSplitter(language)
+        self._sections = {
+            heading: section
+            for section, headings in language.headings.items()
+            for heading in language.plain_set(headings)
+        }
+        self._longest = max(heading.count(" ") for heading in self._sections) + 1
+        self._heading_ending = lru_cache(WORDS_REMEMBERED)(self._find_heading)
+        self._section_named = lru_cache(WORDS_REMEMBERED)(self._look_up)
+
+    def outline(self, text: str) -> list[Sentence]:
+        blocks: list[_Block] = [(None, 0, [])]
+        for start, end in self._splitter.split(text):
+            sentence = text[start:end]
+            if ":" in sentence or " - " in sentence or "–" in sentence or "—" in sentence:
+                start = self._open_sections(text, start, end, blocks)
+            elif self._is_alone_on_line(text, start, end) and (section := self._section_named(sentence)):
+                blocks.append((section, end, []))
+                continue
+            if start < end:
+                blocks[-1][2].append((start, end))
+        return _close_sections(text, blocks)
+
+    def _open_sections(
+        self, text: str, start: int, end: int, blocks: list[_Block]
+    ) -> int:
+        """Start a block at each heading in a sentence, and return where the rest of it begins."""
+        for mark in _HEADING_END.finditer(text, start, end):
+            reach = max(start, mark.start() - _LONGEST_HEADING)
+            section, offset = self._heading_ending(text[reach : mark.start()])
+            if section is None or (reach + offset > start and mark[0][0] != ":"):
+                continue
+            if before := text[start : reach + offset].rstrip():
+                blocks[-1][2].append((start, start + len(before)))
+            blocks.append((section, mark.start(), []))
+            numbering = _NUMBERING.match(text, mark.end(), end)
+            start = numbering.end() if numbering else mark.end()
+        return start
+
+    def _find_heading(self, before: str) -> tuple[str | None, int]:
+        """The known heading that `before` ends with. After other words it needs a capital."""
+        if section := self._look_up(before):
+            return section, 0
+        for word in list(re.finditer(r"(\S+)\s+(?=\w)", before))[-self._longest :]:
+            heading = before[word.end() :]
+            stands_out = heading[0].isupper() and not self._language.is_connector(word[1])
+            if self._language.capitalises_nouns or before.isupper():
+                stands_out = stands_out and (word[1][-1] in ",;" or ":" in before or not before.isupper())
+                stands_out = stands_out and (heading.isupper() or word[1][0].isupper())
+            if stands_out and (section := self._look_up(heading)):
+                return section, word.end()
+        return None, 0
+
+    def _look_up(self, heading: str) -> str | None:
+        return self._sections.get(self._language.plain(heading))
+
+    @staticmethod
+    def _is_alone_on_line(text: str, start: int, end: int) -> bool:
+        return (
+            text[end - 1] != "."
+            and end - start <= _LONGEST_HEADING
+            and (start == 0 or not text[start - 1].isalnum())
+        )
+
+
+def _close_sections(text: str, blocks: list[_Block]) -> list[Sentence]:
+    """Many reports give their findings no heading, so a section before them must end by itself."""
+    last = {section: number for number, (section, _, _) in enumerate(blocks)}
+    findings, impression = (last.get(section, -1) for section in _BODY)
+    sentences: list[Sentence] = []
+    for number, (section, heading_end, ranges) in enumerate(blocks):
+        if len(ranges) < 2 or section is None or section in _BODY or (number < findings and section != "family"):
+            sentences += [(start, end, section) for start, end in ranges]
+            continue
+        inline = "\n" not in text[heading_end : ranges[0][0]]
+        # With no other place for the findings, they follow this section's first sentence.
+        holds_findings = max(findings, impression) < 0 and number == len(blocks) - 1 and not blocks[0][2]
+        if inline and (section == "family" or (holds_findings and "\n" not in text[heading_end:])):
+            length = 1
+        else:
+            length = _paragraph_length(text, ranges, one_line=inline and number > impression)
+        sentences += [(start, end, section if i < length else None) for i, (start, end) in enumerate(ranges)]
+    return sentences
+
+
+def _paragraph_length(text: str, ranges: list[Range], *, one_line: bool) -> int:
+    for length in range(1, len(ranges)):
+        start = ranges[length][0]
+        between = text[ranges[length - 1][1] : start]
+        new_field = between.endswith("\n") and _FIELD.match(text, start)
+        if between.count("\n") > (0 if one_line else 1) or new_field:
+            return length
+    return len(ranges)

@@ -1,0 +1,130 @@
+"""Where sentences end, in text that may be hard-wrapped, in capitals, or a list with no full stops."""
+
+import re
+from functools import lru_cache
+
+from mlcore.text.languages import WORDS_REMEMBERED, Language
+from mlcore.text.tokens import Range, fold
+
+_BREAK = re.compile(r"[.!?\n•](?<!\d\.(?=\d))(?:(?<![\n•])[.!?)\]\"»”]*+)?\s*+")
+_LAST_WORD = re.compile(r"(?:(?<!\w)[^\W\d]\. ?)*[\w\u0300-\u036f]+$")
+_INITIAL = re.compile(r"[^\W\d]\.")
+_ITEM = re.compile(r"(?:[-–—*•>]+|\(?\d{1,2}[.)/](?!\d)|\d{1,2} ?[-–] |\(?[a-z]\)) *")
+_FIELD = re.compile(r"[^\W\d][^\n:.,;]{0,45}:(?!\d)")
+_FIRST_WORD = re.compile(r"\S{0,40}")
+_RUNS_TO_A_STOP = re.compile(r"(?:[^\n.:]{0,200}\n){0,6}?[^\n.:]{0,200}\.")
+# No one wraps narrower than the first; a full line as wide as the second is wrapped even with no stop.
+_NARROWEST_WRAP, _USUAL_WRAP = 20, 60
+
+
+class SentenceSplitter:
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        self._abbreviations = {_spelt(word) for word in language.abbreviations}
+        self._final_abbreviations = {_spelt(word) for word in language.final_abbreviations}
+        self._conjunctions = {
+            word for word in language.plain_set(language.cues["or"] + language.cues["and"]) if word[1:].isalpha()
+        }
+        self._headings = language.plain_set(h for headings in language.headings.values() for h in headings)
+        self._plain = lru_cache(WORDS_REMEMBERED)(language.plain)
+        self._stop_after = lru_cache(WORDS_REMEMBERED)(self._kind_of_stop)
+
+    def split(self, text: str) -> list[Range]:
+        sentences = []
+        start = len(text) - len(text.lstrip())
+        width = max(map(len, text.split("\n")))
+        for mark in _BREAK.finditer(text, start):
+            at, after = mark.span()
+            sign = text[at]
+            if sign == ".":
+                kind = self._stop_after(text[max(at - 10, start) : at])
+                ends = kind is None or self._stop_ends(text, at, after, kind)
+            elif sign == "\n":
+                ends = self._line_ends(text, start, at, after, width)
+            else:
+                # A question mark before a word, as in "?pneumonia", is a hedge.
+                ends = sign != "?" or (at > start and (after > at + 1 or text[at - 1] not in " ("))
+            if ends:
+                _add(sentences, text, start, after if sign != "•" else at)
+                start = after
+        _add(sentences, text, start, len(text))
+        return sentences
+
+    def _kind_of_stop(self, before: str) -> str | None:
+        word = _LAST_WORD.search(before)
+        if word is None:
+            return None
+        whole = _spelt(word[0])
+        last = whole.rpartition(".")[2]
+        if whole in self._abbreviations or last in self._abbreviations:
+            return "abbreviation"
+        if whole in self._final_abbreviations or last in self._final_abbreviations:
+            return "final"
+        if last.isdigit():
+            previous = before[: word.start()].split()
+            ordinal = self._language.ordinals_take_a_stop and len(last) < 3 and previous
+            return "abbreviation" if ordinal and self._language.is_connector(previous[-1]) else "number"
+        return "initial" if len(last) == 1 else None
+
+    def _stop_ends(self, text: str, at: int, after: int, kind: str) -> bool:
+        if text.count("\n", at, after) > 1 or ("\n" in text[at:after] and _opens_item(text, after)):
+            return True
+        following = text[after : after + 1]
+        if kind == "abbreviation" or following in (",", ";", ":"):
+            return False
+        if len(self._plain(text[max(at - 2, 0) : at]).rpartition(" ")[2]) == 1 and kind != "number":
+            if _INITIAL.match(text, after) or (after == at + 1 and following.islower()):
+                return False
+        if kind == "number":
+            return not (self._language.ordinals_take_a_stop and following.islower())
+        return not (following.islower() or following.isdigit() or self._continues(text, after))
+
+    def _line_ends(self, text: str, start: int, at: int, after: int, width: int) -> bool:
+        line_start = text.rfind("\n", 0, at) + 1
+        line = text[max(line_start, start) : at].strip()
+        if not line or after == len(text) or text.count("\n", at, after) > 1:
+            return True
+        last_word = line.rsplit(None, 1)[-1]
+        open_ended = line[-1] in ",(/'’+" or (len(last_word) > 1 and self._language.is_connector(last_word))
+        if _ITEM.match(text, after):
+            return True
+        if field := _FIELD.match(text, after):
+            runs_on = open_ended or (text[after].islower() and text[start].isupper() and ":" not in line)
+            return not runs_on or self._plain(field[0][:-1]) in self._headings
+        if len(line) < 50 and self._plain(line) in self._headings:
+            return True
+        if open_ended or line[-1] == ":" or self._continues(text, after):
+            return False
+        word = _first_word(text, after)
+        if not text[start].islower() and word[0].islower():
+            return False
+        if word[0].isupper() and word[1:2].islower() and not self._language.capitalises_nouns:
+            return True
+        # Case tells nothing here. A line was wrapped if the next word would not have fitted on it.
+        if width < _NARROWEST_WRAP or at - line_start + 1 + len(word) <= width:
+            return not (self._language.is_connector(last_word) and last_word.islower())
+        return width < _USUAL_WRAP and not _RUNS_TO_A_STOP.match(text, after)
+
+    def _continues(self, text: str, at: int) -> bool:
+        return self._plain(_first_word(text, at)) in self._conjunctions
+
+
+def _first_word(text: str, at: int) -> str:
+    word = _FIRST_WORD.match(text, at)
+    return word[0] if word else ""
+
+
+def _opens_item(text: str, at: int) -> bool:
+    return bool(_ITEM.match(text, at) or _FIELD.match(text, at))
+
+
+def _spelt(abbreviation: str) -> str:
+    return fold(abbreviation).replace(" ", "").rstrip(".")
+
+
+def _add(sentences: list[Range], text: str, start: int, end: int) -> None:
+    if not text[start : start + 1].isalpha() and (item := _ITEM.match(text, start, end)):
+        start = item.end()
+    sentence = text[start:end].rstrip()
+    if sentence.strip(".!?"):
+        sentences.append((start, start + len(sentence)))

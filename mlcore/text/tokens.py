@@ -1,0 +1,30 @@
+"""Words and marks, and the folding that hides how they were typed."""
+
+import re
+import unicodedata
+
+Range = tuple[int, int]
+
+# Combining accents, soft hyphens and zero-width marks belong to the word that they sit in.
+_LETTER = r"[^\W_]"
+_INSIDE = r"(?:[\u0300-\u036f\u00ad\u200b-\u200d]++[^\W_]*+)"
+_APOSTROPHES = "'’‘´`"
+# An elided word keeps its apostrophe, which tells French "d'" from "D" for the right side.
+WORD = rf"{_LETTER}++(?:(?<=\d)[.,]\d++)?{_INSIDE}*+(?:[{_APOSTROPHES}](?={_LETTER}))?"
+MARKS = frozenset(",;:()/?+")
+MARK = r"[,;:()/?+\u00b7\u0387]"
+# Hyphens, full stops and quotes only part words.
+TOKEN = re.compile(f"{WORD}|{MARK}")
+
+_PLAIN = str.maketrans(
+    {"œ": "oe", "æ": "ae", "ø": "o", "·": ";"} | dict.fromkeys("\u00ad\u200b\u200c\u200d", "")
+)
+_STRAIGHT = str.maketrans(dict.fromkeys(_APOSTROPHES, "'"))
+
+
+def fold(word: str) -> str:
+    """Drop case, accents, final sigma, ligatures and the shape of apostrophes."""
+    if word.isascii():
+        return word.lower().replace("`", "'")
+    letters = unicodedata.normalize("NFKD", word.translate(_STRAIGHT)).casefold()
+    return "".join(letter for letter in letters if not unicodedata.combining(letter)).translate(_PLAIN)
