@@ -36,12 +36,12 @@ def read_dates(
             if fold(cell) in _NO_DATE:
                 continue
             raise Refusal(
-                f"{place(row)}: {_shown(cell)} is not a date. Write it like 2024-03-18, leave it empty, "
-                "or rename the column if it does not hold dates."
+                f"{place(row)}: the date{_shown(cell)} cannot be read. Write it like 2024-03-18, "
+                "leave it empty, or rename the column if it does not hold dates."
             )
         if order and order not in readings:
             raise Refusal(
-                f"{place(row)}: the date {_shown(cell)} cannot be read {ORDERS[order]}, as {settled_by} "
+                f"{place(row)}: the date{_shown(cell)} cannot be read {ORDERS[order]}, as {settled_by} "
                 "asks. Correct the date order, or write every date like 2024-03-18."
             )
         if not order and len(readings) == 1:
@@ -50,7 +50,7 @@ def read_dates(
     for cell, readings in found.items() if not order else ():
         if readings["dmy"] != readings["mdy"]:
             raise Refusal(
-                f"{place(first_rows[cell])}: the date {_shown(cell)} could be day first or month first, and "
+                f"{place(first_rows[cell])}: the date{_shown(cell)} could be day first or month first, and "
                 "no other row settles it. Set the date order to dmy (day first) or mdy (month first)."
             )
     return dict.fromkeys(first_rows) | {cell: readings[order or "dmy"] for cell, readings in found.items()}
@@ -58,7 +58,7 @@ def read_dates(
 
 def _shown(cell: str) -> str:
     # A shifted column can put a report here.
-    return f"'{cell}'" if re.fullmatch(r"[\d\W]{1,30}", cell) else "in the date column, the cell"
+    return f" '{cell}'" if re.fullmatch(r"[\d\W]{1,30}", cell) else ""
 
 
 def _readings(cell: str) -> Readings:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from mlcore.errors import Refusal
-from mlcore.formats.columns import unique_names
+from mlcore.formats.columns import find_roles, unique_names
 from mlcore.formats.header_row import Header, find_header
 from mlcore.formats.table import Row, Source, Table, cell_text
 
@@ -16,21 +16,23 @@ csv.field_size_limit(2**31 - 1)
 
 # What database clients and listings print under the last row, such as "(3 rows affected)".
 _FOOTER = re.compile(r"\(\d+ [\w() ]+\)|(total\b\D{0,12}\d+|\d+ (rows?|records?|reports?))[\w .]{0,12}", re.I)
+# Exports meant for Excel write ="00123" to save the zeros.
+_KEPT_AS_TEXT = re.compile(r'\A="([^"]*)"\Z')
 
 
 def holds_table(source: Source) -> bool:
     """Whether a file that might be a single report is a table."""
-    first_line = source.text.lstrip()[:2000].partition("\n")[0]
-    if "\t" not in source.text and not re.search(r"(?im)^\W*sep=|[,;|]", source.text[:2000]):
-        return False
     header = find_header(source.text, source.options)
     if header is None or header.width < 2:
         return False
     if "text" in header.roles and len(header.roles) > 1:
         return True
-    opens_file = "\t" in first_line and header.separator == "\t" and not source.text[:1].isspace()
-    has_captions = any(cell.endswith(":") for cell in header.cells)
-    return opens_file and header.line == 0 and header.fit == 1 and header.holds_names and not has_captions
+    if header.separator != "\t" or header.line > 0 or header.fit < 1:
+        return False
+    # A report laid out as a form has its captions down the left side.
+    captions = [row[0] for row in header.below]
+    is_form = header.cells[0].endswith(":") or find_roles(captions, source.options)
+    return header.holds_names and not is_form
 
 
 def read(source: Source) -> Table:
@@ -45,14 +47,16 @@ def read(source: Source) -> Table:
 def _rows(source: Source, header: Header, columns: list[str]) -> Iterator[Row]:
     width = len(columns)
     heading = header.cells if header.holds_names else None
+    text_at = header.cells.index(header.roles["text"]) if "text" in header.roles else None
     # A row may leave off empty cells at its end, but not the report.
-    fewest = header.cells.index(header.roles["text"]) + 1 if "text" in header.roles else min(width, 2)
+    fewest = min(width, 2) if text_at is None else text_at + 1
+    has_formulas = '="' in source.text
     lacking = 0
     for line, cells in _split(source, header):
         # The header comes again on each page of a listing, and where files were joined.
         if heading and cell_text(cells[0]).strip('\ufeff"') == heading[0] and _same(cells[1:], heading[1:]):
             continue
-        if width > 1 and not any(cells[1:]) and _FOOTER.fullmatch(cells[0].strip()):
+        if width > 1 and _is_furniture(cells, text_at):
             continue
         spills = len(cells) > width and any(map(str.strip, cells[width:]))
         completes_last_row = lacking and lacking == len(cells) - 1 and len(cells) < width
@@ -63,7 +67,18 @@ def _rows(source: Source, header: Header, columns: list[str]) -> Iterator[Row]:
                 "or remove the line if it is not a report."
             )
         lacking = width - len(cells)
+        if has_formulas:
+            cells = [_KEPT_AS_TEXT.sub(r"\1", cell) for cell in cells]
         yield line, dict(zip(columns, cells, strict=False))
+
+
+def _is_furniture(cells: list[str], text_at: int | None) -> bool:
+    """Whether the row is a rule, a total or a count of rows."""
+    if cells[0].startswith("--") and all(re.fullmatch("[-+ ]*", cell) for cell in cells):
+        return True
+    if text_at and cells[0].strip().lower() == "total":
+        return not "".join(cells[text_at : text_at + 1]).strip()
+    return not any(cells[1:]) and bool(_FOOTER.fullmatch(cells[0].strip()))
 
 
 def _same(cells: list[str], names: list[str]) -> bool:

@@ -1,6 +1,9 @@
 """The labels and the split that a file gives its reports."""
 
+import json
 from collections.abc import Iterable
+from contextlib import suppress
+from itertools import product
 from typing import Any
 
 from mlcore.errors import Refusal
@@ -24,6 +27,7 @@ class GoldColumns:
         # Keys come last, to win over another label's title.
         self._keys = {fold(label.title): label.key for label in labels}
         self._keys |= {fold(label.key): label.key for label in labels}
+        self._exact = {pair: pair for label in labels for pair in product([label.key], label.states)}
         self._split = self._nested = ""
         self._flat: list[tuple[str, str]] = []
         for column in columns:
@@ -44,11 +48,18 @@ class GoldColumns:
     def labels(self, cells: Cells) -> dict[str, str] | None:
         """The labels that the row assesses, or None if it assesses none."""
         nested = cells.get(self._nested) or {}
+        if isinstance(nested, str):
+            with suppress(ValueError, RecursionError):
+                nested = json.loads(nested)
         if not isinstance(nested, dict):
             raise Refusal(
                 '\'labels\' must give each label a state, as in {"effusion": "present"}. '
                 "In a table, give each label a column of its own."
             )
+        if not self._flat:
+            # Goldread's own spelling needs no more checks, and its rows then share their strings.
+            with suppress(KeyError, TypeError):
+                return dict(map(self._exact.__getitem__, nested.items())) or None
         given = [(self._key(name) or name, cell) for name, cell in nested.items()]
         given += [(key, cells.get(column)) for column, key in self._flat]
         labels: dict[str, str] = {}

@@ -46,9 +46,9 @@ class Header:
             return False
         if self.roles or not any(" " in cell for cell in self.cells):
             return True
-        next_row = self.below[0] if self.below else self.cells
-        like_next = (_shape(cell) == _shape(under) for cell, under in zip(self.cells, next_row, strict=False))
-        return self.width > 1 and not any(like_next)
+        # Short phrases could be a report's. Only numbers below, and none in them, show that they are names.
+        has_number = [any(map(str.isdigit, "".join(row))) for row in [self.cells, *self.below[:1]]]
+        return self.width > 1 and has_number == [False, True]
 
 
 def find_header(text: str, options: ReadOptions) -> Header | None:
@@ -89,7 +89,3 @@ def _candidates(text: str, separator: str, options: ReadOptions) -> Iterator[Hea
         # "Report:" opens a section or a title line.
         names = [cell for cell in row if not cell.endswith(":") or all(name.endswith(":") for name in row)]
         yield Header(separator, lines[index], row, find_roles(names, options), rows[index + 1 :])
-
-
-def _shape(cell: str) -> str:
-    return re.sub(r"\d+", "0", cell)

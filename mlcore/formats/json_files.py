@@ -59,6 +59,8 @@ def _read_lines(source: Source) -> Table:
         for number, line in enumerate(lines, 1)
         if (content := line.strip().removeprefix("\ufeff"))
     ]
+    if len(values) == 1 and isinstance(only := values[0][1], dict) and _unwrap(only, source) != [only]:
+        return read_json(source)
     return _table(source, values, "line")
 
 

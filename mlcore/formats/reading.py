@@ -40,7 +40,7 @@ def read_records(
 ) -> list[Record]:
     """Read files, folders and zips. A repeated report is kept once, unless `keep_repeats` asks for every row.
 
-    A row without text is refused, unless the caller gives `skipped` to collect such rows' places for the user.
+    A row without text is refused, unless the caller gives `skipped` to collect such rows' places.
     """
     by_id: dict[str, Record] = {}
     places: dict[str, str] = {}

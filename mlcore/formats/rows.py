@@ -1,6 +1,8 @@
 """A table's rows as records that a database can hold."""
 
+import datetime
 import hashlib
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,13 +11,14 @@ from mlcore.formats.columns import ROLES, require_roles
 from mlcore.formats.dates import read_dates
 from mlcore.formats.gold import GoldColumns
 from mlcore.formats.options import ReadOptions
-from mlcore.formats.table import Cells, Table, cell_text
+from mlcore.formats.table import Cells, Row, Table, cell_text
 from mlcore.records import TRAIN, Record
 from mlcore.scheme import Scheme
 
 LONGEST_NAME = 200
 LONGEST_TEXT = 1_000_000
 
+_ROUNDED = re.compile(r"\d[.,]\d+[Ee]\+\d\d")
 _RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans"}
 _EXPORT_KEYS = {"source", "readers", "scheme_version", "reason", "evidence", "probabilities"}
 
@@ -30,15 +33,11 @@ def table_records(table: Table, options: ReadOptions, scheme: Scheme | None) -> 
     gold = GoldColumns(others, scheme)
     left_out = {"spans", *gold.names, *_export_keys(table)}
     kept = [column for column in others if column not in left_out]
-    first_rows = {_value(cells, roles, "date"): number for number, cells in reversed(rows)}
-    dates = read_dates(
-        dict(sorted(first_rows.items(), key=lambda item: item[1])), options.date_order, table.place
-    )
-    for number, cells in rows:
+    dates = _dates(table, rows, roles.get("date"), options.date_order)
+    for (number, cells), date in zip(rows, dates, strict=True):
         try:
             text = checked(cells, roles, "text", LONGEST_TEXT)
             patient = checked(cells, roles, "patient")
-            date = dates[_value(cells, roles, "date")]
             record = Record(
                 checked(cells, roles, "id") or derived_id(text, patient, date),
                 text,
@@ -54,7 +53,7 @@ def table_records(table: Table, options: ReadOptions, scheme: Scheme | None) -> 
         yield number, record
 
 
-def derived_id(text: str, patient: str, date: object) -> str:
+def derived_id(text: str, patient: str, date: datetime.date | None) -> str:
     """Stored projects rely on this: if it changed, a file imported again would be added again."""
     return hashlib.sha256(f"{text}\0{patient}\0{date or ''}".encode()).hexdigest()[:16]
 
@@ -69,6 +68,11 @@ def checked(cells: Cells, roles: dict[str, str], role: str, longest: int = LONGE
         elif isinstance(cell, dict | list | bool):
             raise Refusal(f"the {role} is not plain text. Write it as text, or choose another {role} column.")
     value = cell_text(cell)
+    if role in ("id", "patient") and _ROUNDED.fullmatch(value):
+        raise Refusal(
+            f"a spreadsheet has rounded the {role} to '{value}'. "
+            "Export the file again, with that column as text."
+        )
     if len(value) > longest:
         raise Refusal(
             f"the {role} has {len(value):,} characters, and the most is {longest:,}. "
@@ -77,8 +81,13 @@ def checked(cells: Cells, roles: dict[str, str], role: str, longest: int = LONGE
     return value
 
 
-def _value(cells: Cells, roles: dict[str, str], role: str) -> str:
-    return cell_text(cells.get(roles[role])) if role in roles else ""
+def _dates(table: Table, rows: list[Row], column: str | None, order: str) -> list[datetime.date | None]:
+    written = [cell_text(cells.get(column)) if column else "" for _, cells in rows]
+    first_rows: dict[str, int] = {}
+    for cell, (number, _) in zip(written, rows, strict=True):
+        first_rows.setdefault(cell, number)
+    dates = read_dates(first_rows, order, table.place)
+    return [dates[cell] for cell in written]
 
 
 def _export_keys(table: Table) -> set[str]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -46,7 +47,10 @@ class Source:
                 ) from None
             except (LookupError, ValueError):
                 raise Refusal(f"Unknown encoding '{encoding}'. Give one such as utf-8 or cp1252.") from None
-        encodings = ["utf_8", "utf_16", self.options.code_page]
+        # Left to rank UTF-8 against the code page, the library garbles English with a stray "°" or "≥".
+        with suppress(UnicodeDecodeError):
+            return self.data.decode()
+        encodings = ["utf_16", self.options.code_page]
         match = charset_normalizer.from_bytes(self.data, cp_isolation=encodings, threshold=1.0).best()
         if match is None:
             raise self._not_text()

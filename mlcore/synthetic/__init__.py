@@ -1,0 +1,6 @@
+"""Invented reports with known labels, for the demo and the benchmarks."""
+
+from mlcore.synthetic.chest import chest_xray_reports
+from mlcore.synthetic.mammography import mammography_reports
+
+__all__ = ["chest_xray_reports", "mammography_reports"]
