@@ -1,0 +1,79 @@
+"""Reports as the learners see them: distinct sentences, with what the rules found in each."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from mlcore.learners.features import context_features, phrase_features
+from mlcore.learners.layout import Layout, States
+from mlcore.learners.progress import Progress, silent
+from mlcore.learners.sentences import Mentions, Sentence, counted_sentences
+from mlcore.learners.tokens import Tokens
+from mlcore.rules import RuleLabeler
+from mlcore.scheme import Scheme
+
+_REPORTS_PER_PROGRESS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    layout: Layout
+    texts: Sequence[str]
+    rules: States
+    sentences: list[Sentence]
+    # Reports by sentences.
+    holds: sparse.csr_array
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def sentences_of(self, row: int) -> list[int]:
+        numbers: list[int] = self.holds.indices[self.holds.indptr[row] : self.holds.indptr[row + 1]].tolist()
+        return numbers
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        return Mentions.collect(self.layout, self.sentences)
+
+    @cached_property
+    def strength(self) -> States:
+        """Reports by labels: the strongest mention."""
+        strength = np.zeros(self.rules.shape, dtype=np.int16)
+        held = (self.holds @ self.mentions.in_sentence).tocoo()
+        np.maximum.at(strength, (held.row, self.mentions.label[held.col]), self.mentions.strength[held.col])
+        return strength
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return Tokens.split(self.sentences, self.layout.scheme.language)
+
+    @cached_property
+    def phrases(self) -> sparse.csr_array:
+        """Reports by hashed phrases."""
+        return self.holds @ phrase_features(self.tokens)
+
+    @cached_property
+    def contexts(self) -> sparse.csr_array:
+        """Mentions by hashed words around them."""
+        return context_features(self.tokens, self.mentions)
+
+
+def read_corpus(scheme: Scheme, texts: Sequence[str], progress: Progress = silent) -> Corpus:
+    """Run the rules over every text."""
+    layout, labeler = Layout(scheme), RuleLabeler(scheme)
+    numbers: dict[Sentence, int] = {}
+    rules, held, ends = array("h"), array("i"), array("i", [0])
+    for row, text in enumerate(texts):
+        if row % _REPORTS_PER_PROGRESS == 0:
+            progress("Applying the rules", row / len(texts))
+        result = labeler.label(text)
+        rules.extend(layout.encode(result.labels))
+        held.extend({numbers.setdefault(one, len(numbers)): None for one in counted_sentences(text, result)})
+        ends.append(len(held))
+    holds = sparse.csr_array((np.ones(len(held), dtype=bool), held, ends), shape=(len(texts), len(numbers)))
+    states = np.array(rules, dtype=np.int16).reshape(len(texts), len(scheme.labels))
+    return Corpus(layout, texts, states, list(numbers), holds)

@@ -1,0 +1,75 @@
+"""The linear learner's feature matrix: a row for each label in each report."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from mlcore.learners.corpus import Corpus
+from mlcore.learners.features import FEATURES, hashed
+from mlcore.learners.layout import Rows
+from mlcore.learners.sentences import DENIED
+from mlcore.learners.wording import Wording
+
+# A feature's value sets how freely its weight moves.
+D = dict(rule=4.0, rule_label=1.0, shared=1.0, crossed=1.0, denied=0.5, norm=0.0)
+_GROUND, _CONTEXT, _WORDING = range(3)
+
+# The rows, features and values of some entries of the matrix.
+Entries = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
+def design(corpus: Corpus, rows: Rows, places: Sequence[int], wording: Sequence[Wording]) -> sparse.csr_array:
+    """All `rows` for the first of the labels at `places`, then for the second, and so on."""
+    parts = [
+        *_rule_entries(corpus, rows, places),
+        *_context_entries(corpus, rows, places),
+        *_wording_entries(corpus, rows, places, wording),
+    ]
+    cells, features, values = (np.concatenate(column) for column in zip(*parts, strict=True))
+    # Sorted by hand: scipy would also sort within each row, which nothing here needs.
+    order = np.argsort(cells, kind="stable")
+    ends = np.append(0, np.bincount(cells, minlength=len(rows) * len(places)).cumsum()).astype(np.int32)
+    return sparse.csr_array((values[order], features[order], ends), shape=(len(ends) - 1, FEATURES))
+
+
+def _rule_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[Entries]:
+    """The rules' answer and its strongest mention, for all labels and for this one."""
+    state, strength = (array[np.ix_(rows, places)].T.ravel() for array in (corpus.rules, corpus.strength))
+    cells, label = np.arange(len(state)), np.repeat(places, len(rows))
+    shared = hashed(_GROUND, state, strength)
+    return [
+        (cells, shared, np.full(len(cells), D["rule"])),
+        (cells, hashed(shared, label), np.full(len(cells), D["rule_label"])),
+    ]
+
+
+def _context_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[Entries]:
+    """The words around the strongest mentions, averaged over those mentions."""
+    mentions = corpus.mentions
+    block = np.full(len(corpus.layout.labels), -1)
+    block[list(places)] = range(len(places))
+    report, mention = (corpus.holds[rows] @ mentions.in_sentence).tocoo().coords
+    label, strength = mentions.label[mention], mentions.strength[mention]
+    deciding = (block[label] >= 0) & (strength == corpus.strength[rows[report], label])
+    report, mention, label, strength = (array[deciding] for array in (report, mention, label, strength))
+    cells = block[label] * len(rows) + report
+    share = np.where(strength == DENIED, D["denied"], 1.0) / np.bincount(cells)[cells] ** D.get("pool", 1.0)
+    around = corpus.contexts[mention].tocoo()
+    which, features = around.coords
+    values = around.data * share[which]
+    return [
+        (cells[which], features, values * D["shared"]),
+        (cells[which], hashed(_CONTEXT, features, label[which]), values * D["crossed"]),
+    ]
+
+
+def _wording_entries(
+    corpus: Corpus, rows: Rows, places: Sequence[int], wording: Sequence[Wording]
+) -> list[Entries]:
+    phrases = np.concatenate([wording[place].phrases for place in places])
+    values = np.concatenate([wording[place].values for place in places])
+    block = np.repeat(np.arange(len(places)), [len(wording[place].phrases) for place in places])
+    features = hashed(_WORDING, phrases, np.array(places)[block])
+    report, which = corpus.phrases[rows][:, phrases].tocoo().coords
+    return [(block[which] * len(rows) + report, features[which], values[which])]

@@ -1,0 +1,74 @@
+"""A trained model: for each label, the rules or a committee."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlcore.learners.choosing import LAST, NEW, RULES
+from mlcore.learners.committee import Committee
+from mlcore.learners.corpus import Corpus, read_corpus
+from mlcore.learners.layout import Floats, Predictions, Rows, States
+from mlcore.learners.rule_trust import rule_probabilities
+from mlcore.scheme import Scheme
+
+Answer = tuple[States, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    scheme: Scheme
+    # The committee of this model's own training, whether or not a label uses it.
+    newest: Committee
+    # By label key. The rules answer the other labels.
+    answered_by: Mapping[str, Committee]
+    rule_trust: list[Floats]
+    # For the next round to judge this model fairly: digests of the gold texts that it has seen,
+    # then of those that were cross-validated, with their out-of-fold states.
+    seen: NDArray[np.uint64]
+    checked: NDArray[np.uint64]
+    checked_states: States
+
+    @property
+    def sources(self) -> dict[str, str]:
+        """Label key -> "rules", "last" or "new"."""
+        learned = {key: NEW if one is self.newest else LAST for key, one in self.answered_by.items()}
+        return dict.fromkeys(self.scheme.by_key, RULES) | learned
+
+    @property
+    def committees(self) -> list[Committee]:
+        return list(dict.fromkeys([self.newest, *self.answered_by.values()]))
+
+    def predict(self, texts: Sequence[str]) -> Predictions:
+        return self.score(read_corpus(self.scheme, texts), np.arange(len(texts)))
+
+    def score(
+        self, corpus: Corpus, rows: Rows, known: Mapping[Committee, Answer] | None = None
+    ) -> Predictions:
+        """Predict from a corpus of this model's scheme. `known` holds answers that are worked out already."""
+        layout, rules, answers = corpus.layout, corpus.rules[rows], dict(known or {})
+        states, probabilities = rules.copy(), rule_probabilities(self.rule_trust, corpus, rows)
+        for key, committee in self.answered_by.items():
+            if committee not in answers:
+                answers[committee] = committee.answer(corpus, rows)
+            place = layout.place[key]
+            columns = layout.columns[place]
+            states[:, place] = answers[committee][0][:, place]
+            probabilities[:, columns] = answers[committee][1][:, columns]
+        return Predictions(layout, layout.propagated(states, rules), rules, probabilities)
+
+    def save(self, folder: Path) -> None:
+        """Write a self-contained folder, which appears whole or not at all."""
+        from mlcore.learners.storage import save_model
+
+        save_model(self, folder)
+
+
+def digests(texts: Iterable[str]) -> NDArray[np.uint64]:
+    joined = b"".join(
+        hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts
+    )
+    return np.frombuffer(joined, dtype="<u8")

@@ -1,0 +1,130 @@
+"""The linear learner: a logistic regression that corrects the rules.
+
+A row is one label in one report. Labels with the same states share one regression, so that what a
+reading teaches about "resolved" or "may represent" next to one finding also holds next to the others.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import ClassVar, Self
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+
+from mlcore.learners.corpus import Corpus
+from mlcore.learners.design import design
+from mlcore.learners.features import FEATURES
+from mlcore.learners.folds import FOLDS
+from mlcore.learners.interface import Lesson
+from mlcore.learners.layout import NOT_ASSESSED, Floats, Layout, Rows
+from mlcore.learners.progress import Progress
+from mlcore.learners.wording import Wording, choose_wording
+
+T = dict(C=1.0, weak=40.0, balance=0.0)
+_REPORTS_PER_CHUNK = 4000
+
+
+@dataclass(frozen=True)
+class LinearScorer:
+    wording: list[Wording]
+    # For each family of labels: the hashed features seen in training, and their weight for each state.
+    regressions: list[tuple[Rows, Floats]]
+    kind: ClassVar[str] = "linear"
+
+    def logits(self, corpus: Corpus, rows: Rows) -> Floats:
+        layout = corpus.layout
+        logits = np.zeros((len(rows), layout.width), dtype=np.float32)
+        for start in range(0, len(rows), _REPORTS_PER_CHUNK):
+            chunk = slice(start, start + _REPORTS_PER_CHUNK)
+            for places, (features, weights) in zip(layout.families, self.regressions, strict=True):
+                scores = design(corpus, rows[chunk], places, self.wording)[:, features] @ weights
+                for place, block in zip(places, np.split(scores, len(places)), strict=True):
+                    logits[chunk, layout.columns[place]] = block
+        return logits
+
+    def save(self, folder: Path) -> None:
+        arrays = {}
+        for place, (phrases, values) in enumerate(self.wording):
+            arrays |= {f"phrases.{place}": phrases, f"values.{place}": values}
+        for number, (features, weights) in enumerate(self.regressions):
+            arrays |= {f"features.{number}": features, f"weights.{number}": weights}
+        save_file(
+            {name: np.ascontiguousarray(array) for name, array in arrays.items()},
+            folder / "linear.safetensors",
+        )
+
+    @classmethod
+    def load(cls, folder: Path, layout: Layout) -> Self:
+        arrays = load_file(folder / "linear.safetensors")
+        return cls(
+            [
+                Wording(arrays[f"phrases.{place}"], arrays[f"values.{place}"])
+                for place in layout.place.values()
+            ],
+            [(arrays[f"features.{n}"], arrays[f"weights.{n}"]) for n in range(len(layout.families))],
+        )
+
+
+class LinearLearner:
+    def fit(self, lessons: Sequence[Lesson], progress: Progress) -> LinearScorer:
+        """The problem is convex, so weighing the lessons does what learning them in order would."""
+        layout = lessons[0].corpus.layout
+        weighted = [(lesson, _weight(lesson)) for lesson in lessons if len(lesson)]
+        wording = choose_wording(layout, weighted)
+        regressions = [_regress(layout, places, weighted, wording) for places in layout.families]
+        progress("Training", 1.0)
+        return LinearScorer(wording, regressions)
+
+    def affordable_folds(self, gold: int) -> int:
+        return FOLDS
+
+
+def _weight(lesson: Lesson) -> float:
+    return 1.0 if lesson.is_gold else min(0.1, T["weak"] / len(lesson))
+
+
+def _regress(
+    layout: Layout, places: list[int], weighted: Sequence[tuple[Lesson, float]], wording: list[Wording]
+) -> tuple[Rows, Floats]:
+    states = len(layout.labels[places[0]].states)
+    blocks, targets, weights = [], [], []
+    for lesson, weight in weighted:
+        answers = lesson.targets[:, places].T.ravel()
+        assessed = np.flatnonzero(answers != NOT_ASSESSED)
+        blocks.append(design(lesson.corpus, lesson.rows, places, wording)[assessed])
+        targets.append(answers[assessed])
+        weights.append(np.full(len(assessed), weight))
+    if not sum(map(len, targets)):
+        return np.empty(0, dtype=np.intp), np.empty((0, states), dtype=np.float32)
+    matrix, answers, weight_of = _merge_equal_rows(
+        sparse.vstack(blocks, format="csr"), np.concatenate(targets), np.concatenate(weights)
+    )
+    features = np.unique(matrix.indices).astype(np.intp)
+    # An empty row for each state lets the regression know states that no lesson shows.
+    matrix = sparse.vstack([matrix[:, features], sparse.csr_array((states, len(features)))], format="csr")
+    answers, weight_of = np.append(answers, range(states)), np.append(weight_of, np.ones(states))
+    regression = LogisticRegression(
+        C=T["C"], fit_intercept=False, max_iter=300, tol=T.get("tol", 1e-2) / weight_of.sum()
+    )
+    coefficients = regression.fit(matrix, answers, sample_weight=weight_of).coef_.T
+    if states == 2:
+        coefficients = np.hstack([np.zeros_like(coefficients), coefficients])
+    return features, coefficients.astype(np.float32)
+
+
+def _merge_equal_rows(
+    matrix: sparse.csr_array, answers: np.ndarray, weights: np.ndarray
+) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
+    """Most cells are alike, with no mention and no known wording. Merging them makes the fit many times faster."""
+    fingerprints = matrix @ _probe() + answers
+    _, first, merged = np.unique(fingerprints, return_index=True, return_inverse=True)
+    return matrix[first], answers[first], np.bincount(merged, weights)
+
+
+@cache
+def _probe() -> np.ndarray:
+    return np.random.default_rng(0).random(FEATURES)

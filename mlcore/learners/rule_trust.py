@@ -1,0 +1,55 @@
+"""Probabilities for the rules' answers: a prior by kind of mention, moved by the gold."""
+
+import numpy as np
+
+from mlcore.learners.corpus import Corpus
+from mlcore.learners.interface import Lesson
+from mlcore.learners.layout import NOT_ASSESSED, Floats, Layout, Mask, Rows
+from mlcore.learners.sentences import AFFIRMED, DENIED, HEDGED, SILENT, STRENGTHS
+
+# How often rules are right before any reading, by their strongest mention.
+_PRIOR_TRUST = {SILENT: 0.997, DENIED: 0.99, HEDGED: 0.7, AFFIRMED: 0.92}
+_TRUST_WITHOUT_TERMS = 0.8
+# The prior counts as this many readings.
+_PRIOR_READINGS = 10
+
+
+def has_terms(layout: Layout) -> Mask:
+    """Which labels the rules can see, through their own terms or those of a label under them."""
+    seen = np.zeros(len(layout.labels), dtype=bool)
+    for label in reversed(layout.scheme.tree):
+        place = layout.place[label.key]
+        seen[place] |= bool(label.terms) or any(label.options.values())
+        if seen[place] and label.parent and label.kind != "choice" and "up" in label.propagate:
+            seen[layout.place[label.parent]] = True
+    return seen
+
+
+def measure_trust(gold: Lesson) -> list[Floats]:
+    """For each label, the probability of each state, by the rules' answer and their strongest mention.
+
+    The rules' answer is on the first axis, where "not assessed" is the last entry.
+    """
+    corpus, tables = gold.corpus, []
+    for place, (label, seen) in enumerate(zip(corpus.layout.labels, has_terms(corpus.layout), strict=True)):
+        counts = _PRIOR_READINGS * _prior(len(label.states), seen)
+        read = gold.targets[:, place] != NOT_ASSESSED
+        rows = gold.rows[read]
+        np.add.at(
+            counts, (corpus.rules[rows, place], corpus.strength[rows, place], gold.targets[read, place]), 1
+        )
+        tables.append((counts / counts.sum(axis=-1, keepdims=True)).astype(np.float32))
+    return tables
+
+
+def _prior(states: int, seen: bool) -> np.ndarray:
+    prior = np.full((states + 1, len(STRENGTHS), states), 1 / states)
+    for strength in STRENGTHS:
+        trust = _PRIOR_TRUST[strength] if seen else _TRUST_WITHOUT_TERMS
+        prior[:states, strength] = np.where(np.eye(states), trust, (1 - trust) / (states - 1))
+    return prior
+
+
+def rule_probabilities(trust: list[Floats], corpus: Corpus, rows: Rows) -> Floats:
+    rules, strength = corpus.rules[rows], corpus.strength[rows]
+    return np.hstack([table[rules[:, place], strength[:, place]] for place, table in enumerate(trust)])

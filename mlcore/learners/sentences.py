@@ -1,0 +1,94 @@
+"""Sentences and the rules' mentions in them, in a form that is equal wherever a sentence repeats."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+
+from mlcore.learners.layout import Layout
+from mlcore.rules.mentions import RuleResult
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN
+
+# How strongly the rules' mentions speak for a label. An option of a choice counts as affirmed.
+SILENT, DENIED, HEDGED, AFFIRMED = STRENGTHS = range(4)
+_STRENGTH = {ABSENT: DENIED, UNCERTAIN: HEDGED, PRESENT: AFFIRMED}
+
+
+class Found(NamedTuple):
+    """A mention, placed within its sentence."""
+
+    label: str
+    state: str
+    start: int
+    end: int
+    historical: bool
+    side: str | None
+
+
+class Sentence(NamedTuple):
+    text: str
+    found: tuple[Found, ...]
+
+
+def counted_sentences(text: str, result: RuleResult) -> list[Sentence]:
+    found: dict[tuple[int, int], list[Found]] = {sentence: [] for sentence in result.sentences}
+    for mention in result.mentions:
+        start, end, offset = *mention.range, mention.sentence[0]
+        found.setdefault(mention.sentence, []).append(
+            Found(
+                mention.label, mention.state, start - offset, end - offset, mention.historical, mention.side
+            )
+        )
+    return [Sentence(text[start:end], tuple(mentions)) for (start, end), mentions in found.items()]
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """Each mention of each distinct sentence, once for every label that it bears on."""
+
+    found: list[Found]
+    sentence: np.ndarray
+    label: np.ndarray
+    strength: np.ndarray
+    # Sentences by mentions.
+    in_sentence: sparse.csr_array
+
+    @classmethod
+    def collect(cls, layout: Layout, distinct: Sequence[Sentence]) -> Self:
+        bearing = _bearing(layout)
+        found, table = [], array("i")
+        for number, sentence in enumerate(distinct):
+            for mention in sentence.found:
+                for place, strength in bearing[mention.label, mention.state]:
+                    found.append(mention)
+                    table.extend((number, place, strength))
+        sentences, labels, strengths = np.array(table, dtype=np.int32).reshape(-1, 3).T
+        shape = (len(distinct), len(found))
+        in_sentence = sparse.csr_array(
+            (np.ones(len(found), dtype=bool), (sentences, np.arange(len(found)))), shape
+        )
+        return cls(found, sentences, labels, strengths.astype(np.int16), in_sentence)
+
+
+def _bearing(layout: Layout) -> dict[tuple[str, str], list[tuple[int, int]]]:
+    """For a mention's label and state, the labels that it bears on, and how strongly."""
+    bearing = {}
+    for label in layout.labels:
+        strengths = dict.fromkeys(label.states, AFFIRMED) if label.kind == "choice" else _STRENGTH
+        raised = [label]
+        while (top := raised[-1]).parent and "up" in top.propagate and top.kind != "choice":
+            raised.append(layout.scheme.by_key[top.parent])
+        for state, strength in strengths.items():
+            reached = [label] if strength == DENIED else raised
+            # A choice is answered by the words around its parent's mentions.
+            choices = [
+                child
+                for parent in reached
+                for child in layout.scheme.children[parent.key]
+                if child.kind == "choice" and strength != DENIED
+            ]
+            bearing[label.key, state] = [(layout.place[other.key], strength) for other in reached + choices]
+    return bearing

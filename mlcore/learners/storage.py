@@ -1,0 +1,151 @@
+"""A model as a folder of JSON, YAML and safetensors."""
+
+import hashlib
+import json
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from mlcore.errors import Refusal
+from mlcore.learners.committee import Calibration, Committee
+from mlcore.learners.interface import Scorer
+from mlcore.learners.labeler import Model
+from mlcore.learners.layout import Layout
+from mlcore.learners.linear import LinearScorer
+from mlcore.scheme import dump_scheme, load_scheme
+
+FORMAT = "goldread-model"
+VERSION = 1
+MANIFEST = "model.json"
+_REMEDY = "Give a folder written by 'goldread train' or 'goldread export --what model'."
+
+
+def save_model(model: Model, folder: Path) -> None:
+    folder = Path(folder).resolve()
+    try:
+        check_replaceable(folder)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
+            _write(model, draft := Path(scratch, "new"))
+            if folder.exists():
+                folder.rename(Path(scratch, "old"))
+            draft.rename(folder)
+    except OSError as error:
+        raise Refusal(
+            f"Cannot write the model to {folder}: {error.strerror}. Choose another folder."
+        ) from None
+
+
+def check_replaceable(folder: Path) -> None:
+    """Refuse a place that holds anything other than a model, since saving replaces it whole."""
+    if not folder.exists():
+        return
+    if folder.is_dir():
+        held = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+        if not held or (MANIFEST in held and held <= {MANIFEST, *_read_manifest(folder)["files"]}):
+            return
+    raise Refusal(f"{folder} holds other files than a model's. Choose a new or an empty folder.")
+
+
+def _write(model: Model, folder: Path) -> None:
+    folder.mkdir()
+    (folder / "scheme.yaml").write_text(dump_scheme(model.scheme), encoding="utf-8")
+    arrays = {"seen": model.seen, "checked": model.checked, "checked_states": model.checked_states}
+    arrays |= {f"trust.{place}": table for place, table in enumerate(model.rule_trust)}
+    committees = model.committees
+    for number, committee in enumerate(committees):
+        arrays[f"sharpness.{number}"] = committee.calibration.sharpness
+        arrays[f"leaning.{number}"] = committee.calibration.leaning
+        for seat, member in enumerate(committee.members):
+            _member_folder(folder, number, seat).mkdir()
+            member.save(_member_folder(folder, number, seat))
+    save_file(
+        {name: np.ascontiguousarray(array) for name, array in arrays.items()}, folder / "arrays.safetensors"
+    )
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    manifest = {
+        "format": FORMAT,
+        "version": VERSION,
+        "committees": [[member.kind for member in committee.members] for committee in committees],
+        "answered_by": {key: committees.index(committee) for key, committee in model.answered_by.items()},
+        "files": {path.relative_to(folder).as_posix(): _checksum(path) for path in files},
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2), encoding="utf-8")
+
+
+def load_model(folder: Path) -> Model:
+    folder = Path(folder)
+    manifest = _read_manifest(folder)
+    if manifest.get("version") != VERSION:
+        raise Refusal(
+            f"The model in {folder} has format version {manifest.get('version')}, and this Goldread reads "
+            f"version {VERSION}. Use the Goldread that wrote it, or train it again."
+        )
+    for name, checksum in manifest["files"].items():
+        if not (folder / name).is_file() or _checksum(folder / name) != checksum:
+            raise Refusal(f"The model in {folder} is damaged: {name} is missing or changed. Copy it again.")
+    try:
+        return _read(folder, manifest)
+    except (LookupError, TypeError, AttributeError, OSError):
+        raise Refusal(f"The model in {folder} is damaged: {MANIFEST} was changed. Copy it again.") from None
+
+
+def _read_manifest(folder: Path) -> dict[str, Any]:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+    except (OSError, ValueError):
+        raise Refusal(f"{folder} is not a Goldread model: it has no readable {MANIFEST}. {_REMEDY}") from None
+    if not (
+        isinstance(manifest, dict)
+        and manifest.get("format") == FORMAT
+        and type(manifest.get("files")) is dict
+    ):
+        raise Refusal(f"{folder} is not a Goldread model: its {MANIFEST} is another program's. {_REMEDY}")
+    return manifest
+
+
+def _read(folder: Path, manifest: dict[str, Any]) -> Model:
+    layout = Layout(load_scheme(folder / "scheme.yaml"))
+    arrays = load_file(folder / "arrays.safetensors")
+    committees = [
+        Committee(
+            [
+                _read_member(kind, _member_folder(folder, number, seat), layout)
+                for seat, kind in enumerate(kinds)
+            ],
+            Calibration(arrays[f"sharpness.{number}"], arrays[f"leaning.{number}"]),
+        )
+        for number, kinds in enumerate(manifest["committees"])
+    ]
+    return Model(
+        layout.scheme,
+        committees[0],
+        {
+            layout.scheme.by_key[key].key: committees[number]
+            for key, number in manifest["answered_by"].items()
+        },
+        [arrays[f"trust.{place}"] for place in layout.place.values()],
+        arrays["seen"],
+        arrays["checked"],
+        arrays["checked_states"],
+    )
+
+
+def _read_member(kind: str, folder: Path, layout: Layout) -> Scorer:
+    if kind == LinearScorer.kind:
+        return LinearScorer.load(folder, layout)
+    from mlcore.learners.transformer import TransformerScorer
+
+    return TransformerScorer.load(folder, layout)
+
+
+def _member_folder(folder: Path, committee: int, seat: int) -> Path:
+    return folder / f"member-{committee}-{seat}"
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,92 @@
+"""The words of all distinct sentences, end to end in flat arrays."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+from zlib import crc32
+
+import numpy as np
+
+from mlcore.learners.sentences import Sentence
+from mlcore.rules.cues import Cue, Cues
+from mlcore.text import language
+from mlcore.text.patterns import END, START
+from mlcore.text.tokens import TOKEN
+
+PLAIN, HEDGED_WORD, DENIED_WORD = range(3)
+
+_FORWARD = {
+    "hedge before": HEDGED_WORD,
+    "hedge either": HEDGED_WORD,
+    "negation before": DENIED_WORD,
+    "negation either": DENIED_WORD,
+    "hypothetical before": DENIED_WORD,
+    "relative before": DENIED_WORD,
+}
+_BACKWARD = {
+    "hedge after": HEDGED_WORD,
+    "hedge either": HEDGED_WORD,
+    "negation after": DENIED_WORD,
+    "negation either": DENIED_WORD,
+    "relative after": DENIED_WORD,
+}
+_CLAUSE_ENDS = frozenset(["turn", "stop", "patient"])
+
+
+@dataclass(frozen=True)
+class Tokens:
+    # For each word: a hash of its lemma, whether a cue denies or hedges it, and where it starts.
+    word: np.ndarray
+    stance: np.ndarray
+    start: np.ndarray
+    # For each sentence, and one more: its first word, and where it starts. Positions run on across sentences.
+    first: np.ndarray
+    offset: np.ndarray
+
+    @classmethod
+    def split(cls, sentences: Sequence[Sentence], code: str) -> Self:
+        known = language(code)
+        word_hash = cache(lambda token: lemma_hash(token, code))
+        word, stance, start, first = array("I"), bytearray(), array("i"), array("q", [0])
+        for sentence in sentences:
+            matches = list(TOKEN.finditer(sentence.text))
+            tokens = [match[0] for match in matches]
+            word.extend(map(word_hash, tokens))
+            start.extend([match.start() for match in matches])
+            stance += _stances(Cues([START, *tokens, END], known).all, len(tokens) + 2)[1:-1]
+            first.append(len(word))
+        offset = np.cumsum([0, *(len(sentence.text) + 1 for sentence in sentences)])
+        starts = np.array(start) + np.repeat(offset[:-1], np.diff(first))
+        return cls(np.array(word), np.array(stance), starts, np.array(first), offset)
+
+
+def lemma_hash(token: str, code: str) -> int:
+    return crc32(language(code).lemma(token).encode(errors="replace"))
+
+
+def _stances(cues: list[Cue], length: int) -> bytearray:
+    """A rough scope for each cue: the rest of its clause. The rules are exact, but only at their terms."""
+    stances = bytearray(length)
+    for stance, start, end in sorted(_scopes(cues, length)):
+        stances[start:end] = bytes([stance]) * (end - start)
+    return stances
+
+
+def _scopes(cues: list[Cue], length: int) -> Iterator[tuple[int, int, int]]:
+    opened: dict[int, int] = {}
+    phrase_start = 0
+    for cue in cues:
+        ends_clause = not _CLAUSE_ENDS.isdisjoint(cue.roles)
+        if ends_clause:
+            yield from ((stance, start, cue.start) for stance, start in opened.items())
+            opened = {}
+        for role in cue.roles:
+            if role in _FORWARD:
+                opened.setdefault(_FORWARD[role], cue.end)
+            if role in _BACKWARD:
+                yield _BACKWARD[role], phrase_start, cue.start
+        if ends_clause or "," in cue.roles:
+            phrase_start = cue.end
+    yield from ((stance, start, length) for stance, start in opened.items())

@@ -1,0 +1,56 @@
+"""Finds, for each label, the few phrases that explain what the rules miss."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from mlcore.learners.interface import Lesson
+from mlcore.learners.layout import NOT_ASSESSED, Floats, Layout, Rows, States
+
+W = dict(top=30, shrink=2.0, scale=4.0, least=1.5, power=1.0)
+
+
+class Wording(NamedTuple):
+    phrases: Rows
+    # The surer a phrase is of its label, the larger its value, and the more freely its weight moves.
+    values: Floats
+
+
+def choose_wording(layout: Layout, weighted: Sequence[tuple[Lesson, float]]) -> list[Wording]:
+    if not weighted:
+        return [Wording(np.empty(0, dtype=np.intp), np.empty(0, dtype=np.float32))] * len(layout.labels)
+    held = sparse.vstack([lesson.corpus.phrases[lesson.rows] for lesson, _ in weighted], format="csr")
+    rules = np.vstack([lesson.corpus.rules[lesson.rows] for lesson, _ in weighted])
+    targets = np.vstack([lesson.targets for lesson, _ in weighted])
+    weights = np.concatenate([np.full(len(lesson), weight) for lesson, weight in weighted])
+    phrases = np.unique(held.indices).astype(np.intp)
+    holders = held[:, phrases].T.astype(np.float32)
+    wording = []
+    for place in range(len(layout.labels)):
+        chosen, values = _telling(layout, place, holders, rules[:, place], targets[:, place], weights)
+        wording.append(Wording(phrases[chosen], values))
+    return wording
+
+
+def _telling(
+    layout: Layout, place: int, holders: sparse.csc_array, rules: States, targets: States, weights: np.ndarray
+) -> tuple[Rows, Floats]:
+    """The phrases whose reports have a state more often than the rules' answer predicts."""
+    best = np.zeros(holders.shape[0], dtype=np.float32)
+    for state in range(len(layout.labels[place].states)):
+        open_to = weights * ((targets != NOT_ASSESSED) & (rules != state))
+        missed = open_to * (targets == state)
+        if state == layout.defaults[place] or not missed.any():
+            continue
+        rate = missed.sum() / open_to.sum()
+        hits, seen = holders @ missed, holders @ open_to
+        excess = hits - rate * seen
+        lift = excess / (seen + W["shrink"])
+        evidence = excess * lift / (rate * (1 - rate) + 1e-9)
+        top = np.argsort(-evidence, kind="stable")[: W["top"]]
+        top = top[(hits[top] >= min(W["least"], missed.sum() / 3)) & (excess[top] > 0)]
+        best[top] = np.maximum(best[top], W["scale"] * lift[top] ** W["power"])
+    chosen = np.flatnonzero(best)
+    return chosen, best[chosen]

@@ -1,0 +1,142 @@
+"""One round: train, score the archive, label what is safe to, and pick what to read next."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlcore.errors import Refusal
+from mlcore.learners.corpus import Corpus, read_corpus
+from mlcore.learners.folds import numbered
+from mlcore.learners.interface import Lesson
+from mlcore.learners.labeler import Model, digests
+from mlcore.learners.layout import Mask, Predictions
+from mlcore.learners.model import Trained, cross_checked, gold_lesson, train_model
+from mlcore.learners.progress import Progress, part_of, silent
+from mlcore.learners.separation import usable
+from mlcore.learners.training import make_learner
+from mlcore.loop.scoring import score_with_new, score_with_pinned
+from mlcore.loop.settings import RoundSettings
+from mlcore.loop.suggestions import suggest_terms
+from mlcore.records import Record
+from mlcore.sampling.agreement import agreed, contradicted
+from mlcore.sampling.batch import Batch, Pick
+from mlcore.sampling.strategies import fill
+from mlcore.scheme import Scheme
+
+__all__ = ["Pick", "RoundResult", "run_round"]
+
+# At most one re-read for this many picks.
+_PICKS_PER_REVIEW = 10
+
+
+@dataclass(frozen=True)
+class RoundResult:
+    model: Model
+    # One row a record, in order. `automatic` and each pick's `row` index the records too.
+    predictions: Predictions
+    automatic: list[int]
+    # Most urgent first.
+    picks: list[Pick]
+    # Gold to read again, on top of the round's size.
+    reviews: list[Pick]
+    training_ids: list[str]
+    # Training gold id -> labels from a model that did not see it.
+    out_of_fold: dict[str, dict[str, str]]
+    suggested_terms: dict[str, list[str]]
+    # The share of out-of-fold answers that are right on gold picked at random; None without such gold.
+    random_accuracy: float | None = None
+
+
+def run_round(
+    scheme: Scheme,
+    records: Sequence[Record],
+    settings: RoundSettings,
+    *,
+    previous: Model | None = None,
+    pinned: bool = False,
+    unavailable: Container[str] = (),
+    reviewed: Container[str] = (),
+    random_gold: Container[str] = (),
+    progress: Progress = silent,
+    corpus: Corpus | None = None,
+) -> RoundResult:
+    """Run a round over the whole archive. Records with labels are gold; the "test" split is only scored.
+
+    `pinned` scores with `previous` and trains nothing. `unavailable` reports are in the queue already, and
+    `reviewed` gold has been read again once. `corpus` spares repeated rounds over the same texts the rules.
+    """
+    if pinned and previous is None:
+        raise Refusal("A pinned round needs a model. Run a round that trains one first.")
+    # First, so that an encoder that cannot be loaded fails the round at once.
+    learner = None if pinned else make_learner(scheme, settings)
+    if corpus is None:
+        corpus = read_corpus(scheme, [record.text for record in records], part_of(progress, 0, 0.2))
+    allowed = usable(records)
+    gold = gold_lesson(corpus, records, allowed)
+    if learner:
+        rival = previous if previous and _may_compete(previous, gold, allowed, settings) else None
+        trained = train_model(learner, gold, allowed, settings, part_of(progress, 0.2, 0.7), rival)
+        progress("Scoring", 0.7)
+        predictions, belief = score_with_new(trained.model, gold)
+    elif previous:
+        progress("Scoring", 0.3)
+        trained = cross_checked(previous, gold)
+        predictions = belief = score_with_pinned(previous, gold)
+    progress("Picking reports", 0.9)
+    is_unread = allowed & np.array([record.labels is None for record in records], dtype=bool)
+    automatic = is_unread & agreed(predictions, belief)
+    picks = fill(_empty_batch(corpus, records, is_unread, unavailable), belief, gold, automatic, settings)
+    automatic[[pick.row for pick in picks if pick.reason not in ("audit", "random")]] = False
+    reviews = [
+        pick
+        for pick in contradicted(trained.checked, trained.out_of_fold)
+        if records[pick.row].id not in reviewed and records[pick.row].id not in unavailable
+    ]
+    result = RoundResult(
+        trained.model,
+        predictions,
+        np.flatnonzero(automatic).tolist(),
+        picks,
+        reviews[: -(-settings.size // _PICKS_PER_REVIEW)],
+        _training_ids(records, gold, trained.model),
+        {records[row].id: trained.out_of_fold.labels(at) for at, row in enumerate(trained.checked.rows)},
+        suggest_terms(gold),
+        _random_accuracy(trained, [records[row].id in random_gold for row in trained.checked.rows]),
+    )
+    progress("Done", 1.0)
+    return result
+
+
+def _may_compete(previous: Model, gold: Lesson, allowed: Mask, settings: RoundSettings) -> bool:
+    """Whether the last model may keep a label from the new one."""
+    corpus = gold.corpus
+    if previous.scheme != corpus.layout.scheme:
+        return False
+    kinds = {member.kind for committee in previous.answered_by.values() for member in committee.members}
+    if settings.learner == "linear" and kinds - {"linear"}:
+        return False
+    # The evaluation set may have grown into what it was trained on.
+    return not np.isin(digests(corpus.texts[row] for row in np.flatnonzero(~allowed)), previous.seen).any()
+
+
+def _empty_batch(
+    corpus: Corpus, records: Sequence[Record], is_unread: Mask, unavailable: Container[str]
+) -> Batch:
+    texts = numbered(corpus.texts)
+    is_taken = np.array(
+        [record.labels is not None or record.id in unavailable for record in records], dtype=bool
+    )
+    is_open = is_unread & ~np.isin(texts, texts[is_taken])
+    return Batch(corpus, numbered([record.site for record in records]), is_open, texts)
+
+
+def _training_ids(records: Sequence[Record], gold: Lesson, model: Model) -> list[str]:
+    is_seen = np.isin(digests(records[row].text for row in gold.rows), model.seen)
+    return [records[row].id for row in gold.rows[is_seen]]
+
+
+def _random_accuracy(trained: Trained, is_random: list[bool]) -> float | None:
+    targets, states = trained.checked.targets[is_random], trained.out_of_fold.states[is_random]
+    is_right = (targets == states)[targets >= 0]
+    return float(is_right.mean()) if len(is_right) else None

@@ -1,0 +1,42 @@
+"""Scores the archive twice over: with the labels to publish, and with the belief that guides sampling."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mlcore.learners.interface import Lesson
+from mlcore.learners.labeler import Model
+from mlcore.learners.layout import NOT_ASSESSED, Predictions
+from mlcore.learners.rule_trust import measure_trust, rule_probabilities
+
+
+def score_with_new(model: Model, gold: Lesson) -> tuple[Predictions, Predictions]:
+    """The model's predictions, and its newest committee's even where the rules kept the label.
+
+    A committee that has not yet beaten the rules still knows best which readings would teach it to.
+    """
+    corpus, layout = gold.corpus, gold.corpus.layout
+    rows = np.arange(len(corpus))
+    answer = model.newest.answer(corpus, rows)
+    predictions = model.score(corpus, rows, {model.newest: answer})
+    is_read = (gold.targets != NOT_ASSESSED).any(axis=0)
+    opinions = {label.key: model.newest for label, read in zip(layout.labels, is_read, strict=True) if read}
+    if opinions == model.answered_by:
+        return predictions, predictions
+    return predictions, replace(model, answered_by=opinions).score(corpus, rows, {model.newest: answer})
+
+
+def score_with_pinned(model: Model, gold: Lesson) -> Predictions:
+    """Predictions in the corpus's scheme. The rules answer any label that the model has otherwise, or not at all."""
+    corpus, layout = gold.corpus, gold.corpus.layout
+    rows = np.arange(len(corpus))
+    if model.scheme == layout.scheme:
+        return model.score(corpus, rows)
+    own = model.predict(corpus.texts)
+    states, probabilities = corpus.rules.copy(), rule_probabilities(measure_trust(gold), corpus, rows)
+    for place, label in enumerate(layout.labels):
+        if label.key in model.answered_by and model.scheme.by_key[label.key].states == label.states:
+            there = own.layout.place[label.key]
+            states[:, place] = own.states[:, there]
+            probabilities[:, layout.columns[place]] = own.probabilities[:, own.layout.columns[there]]
+    return Predictions(layout, layout.propagated(states, corpus.rules), corpus.rules, probabilities)

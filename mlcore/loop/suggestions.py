@@ -1,0 +1,100 @@
+"""Suggested terms: phrases that mark a label in the gold where the rules found nothing."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from mlcore.learners.interface import Lesson
+from mlcore.learners.layout import NOT_ASSESSED, PRESENT_INDEX, Mask
+from mlcore.learners.sentences import SILENT
+from mlcore.learners.tokens import DENIED_WORD
+from mlcore.text import language
+from mlcore.text.tokens import TOKEN
+
+MOST_SUGGESTED = 5
+_LONGEST = 4
+_SHORTEST_OUTER_WORD = 4
+_LEAST_REPORTS = 3
+_LEAST_PRECISION = 0.75
+# A common label needs a phrase that also closes this share of the gap between its rate and certainty.
+_LEAST_LIFT = 0.6
+
+Lemmas = tuple[str, ...]
+
+
+def suggest_terms(gold: Lesson) -> dict[str, list[str]]:
+    corpus = gold.corpus
+    unexplained = (gold.targets != NOT_ASSESSED) & (corpus.strength[gold.rows] == SILENT)
+    missed = unexplained & (gold.targets == PRESENT_INDEX)
+    wanting = [
+        place
+        for place, label in enumerate(corpus.layout.labels)
+        if label.kind != "choice" and missed[:, place].sum() >= _LEAST_REPORTS
+    ]
+    if not wanting:
+        return {}
+    holders, spellings = _index(gold)
+    suggested = {
+        corpus.layout.labels[place].key: [
+            spellings[phrase].most_common(1)[0][0]
+            for phrase in _cover(holders, missed[:, place], gold, place)
+        ]
+        for place in wanting
+    }
+    return {key: terms for key, terms in suggested.items() if terms}
+
+
+def _index(gold: Lesson) -> tuple[dict[Lemmas, set[int]], dict[Lemmas, Counter[str]]]:
+    """Which gold reports affirm each phrase, and how they spell it."""
+    reports_of: dict[int, list[int]] = {}
+    for at, row in enumerate(gold.rows):
+        for sentence in gold.corpus.sentences_of(row):
+            reports_of.setdefault(sentence, []).append(at)
+    holders: dict[Lemmas, set[int]] = {}
+    spellings: dict[Lemmas, Counter[str]] = {}
+    for sentence, reports in reports_of.items():
+        for phrase, typed in _affirmed_phrases(gold, sentence):
+            holders.setdefault(phrase, set()).update(reports)
+            spellings.setdefault(phrase, Counter())[typed] += 1
+    return {phrase: held for phrase, held in holders.items() if len(held) >= _LEAST_REPORTS}, spellings
+
+
+def _affirmed_phrases(gold: Lesson, sentence: int) -> Iterator[tuple[Lemmas, str]]:
+    """Runs of plain words that neither start nor end with a small word, so that they read as terms."""
+    corpus = gold.corpus
+    known = language(corpus.layout.scheme.language)
+    words = [token.lower() for token in TOKEN.findall(corpus.sentences[sentence].text)]
+    lemmas, stances = (
+        [known.lemma(word) for word in words],
+        corpus.tokens.stance[corpus.tokens.first[sentence] :],
+    )
+    is_outer = [len(word) >= _SHORTEST_OUTER_WORD and not known.is_connector(word) for word in words]
+    for start in np.flatnonzero(is_outer).tolist():
+        for end in range(start, min(start + _LONGEST, len(words))):
+            if not words[end].isalpha() or stances[end] == DENIED_WORD:
+                break
+            if is_outer[end]:
+                yield tuple(lemmas[start : end + 1]), " ".join(words[start : end + 1])
+
+
+def _cover(holders: dict[Lemmas, set[int]], missed: Mask, gold: Lesson, place: int) -> Iterator[Lemmas]:
+    """The precise phrases that explain the most missed reports, each explaining others than the last."""
+    left = set(np.flatnonzero(missed).tolist())
+    negative = set(np.flatnonzero(gold.targets[:, place] > PRESENT_INDEX).tolist())
+    rate = len(left) / (len(left) + len(negative))
+    least = max(_LEAST_PRECISION, rate + _LEAST_LIFT * (1 - rate))
+    wrong = {
+        phrase: len(held & negative)
+        for phrase, held in holders.items()
+        if (right := len(held & left)) >= _LEAST_REPORTS
+        and right / (right + len(held & negative) + 0.5) >= least
+    }
+    for _ in range(MOST_SUGGESTED):
+        best = max(
+            wrong, key=lambda one: (len(holders[one] & left) - wrong[one], -len(one), one), default=None
+        )
+        if best is None or len(holders[best] & left) - wrong[best] < _LEAST_REPORTS:
+            return
+        left -= holders[best]
+        yield best

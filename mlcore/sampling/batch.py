@@ -1,0 +1,51 @@
+"""The reports that a batch may take, and the batch as it fills."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mlcore.learners.corpus import Corpus
+from mlcore.learners.layout import Mask, Rows
+
+
+@dataclass(frozen=True)
+class Pick:
+    row: int
+    # disagreement, uncertain, rare, random, audit or review
+    reason: str
+    # The keys of the labels in doubt.
+    labels: tuple[str, ...] = ()
+
+
+@dataclass
+class Batch:
+    corpus: Corpus
+    # For each report: a number for its site, and whether it may still be picked.
+    sites: Rows
+    is_open: Mask
+    # For each report, a number that it shares with the reports of equal text.
+    texts: Rows
+    picks: list[Pick] = field(default_factory=list)
+
+    def take(self, row: int, reason: str, places: Sequence[int] = ()) -> None:
+        self.is_open &= self.texts != self.texts[row]
+        self.picks.append(
+            Pick(int(row), reason, tuple(self.corpus.layout.labels[place].key for place in places))
+        )
+
+    def take_random(self, among: Mask, count: int, reason: str, random: np.random.Generator) -> None:
+        """Each report is as likely as any other, so these picks stand for the archive."""
+        size = len(self.picks) + count
+        for row in random.permutation(np.flatnonzero(among & self.is_open)).tolist():
+            if len(self.picks) >= size:
+                break
+            if self.is_open[row]:
+                self.take(row, reason)
+
+    def at_neediest_sites(self, rows: Rows) -> Mask:
+        """Which of `rows` are open, and of a site with the fewest picks among the sites that they offer."""
+        picked = np.bincount(self.sites[[pick.row for pick in self.picks]], minlength=self.sites.max() + 1)
+        counts = np.where(self.is_open[rows], picked[self.sites[rows]], len(self.picks) + 1)
+        neediest: Mask = self.is_open[rows] & (counts == counts.min(initial=len(self.picks)))
+        return neediest

@@ -1,0 +1,58 @@
+"""Uncertainty sampling: doubtful reports that differ from one another, evenly over the sites."""
+
+import numpy as np
+
+from mlcore.learners.layout import Floats, Mask, Rows
+from mlcore.sampling.batch import Batch
+
+S = dict(short=20, label=0.9, same=0.3, novel=0.5, power=1.0, dis=1.0)
+_MOST_NAMED = 5
+
+
+def take_doubtful(
+    batch: Batch, doubt: Floats, disagrees: Mask, read: Rows, count: int, random: np.random.Generator
+) -> None:
+    """Take `count` reports. Each pick lowers the doubt that its reading will settle in the others."""
+    rows = _shortlist(batch, (doubt ** S["power"]).sum(axis=1), S["short"] * count, random)
+    open_doubt = doubt[rows] ** S["power"]
+    phrases = batch.corpus.phrases[rows]
+    known = np.unique(phrases.indices)
+    holds = phrases[:, known].astype(np.float32)
+    # A phrase is worth meeting if many reports hold it, and no reader has met it yet.
+    worth = np.log(holds.sum(axis=0)) * ~np.isin(known, batch.corpus.phrases[read].indices)
+    length = np.sqrt(holds.sum(axis=1) + 1)
+    mentions = batch.corpus.mentions
+    mentioning = batch.corpus.holds[rows] @ mentions.in_sentence
+    for _ in range(count):
+        allowed = batch.at_neediest_sites(rows)
+        if not allowed.any():
+            return
+        novelty = holds @ worth / length
+        gain = (open_doubt.sum(axis=1) + 1e-9) * (1 + S["novel"] * novelty / (novelty.mean() + 1e-9))
+        best = int(np.where(allowed, gain, -1).argmax())
+        row = rows[best]
+        places = _in_doubt(doubt[row], disagrees[row])
+        batch.take(row, "disagreement" if disagrees[row].any() else "uncertain", places)
+        worth[holds.indices[holds.indptr[best] : holds.indptr[best + 1]]] = 0
+        open_doubt[:, places] *= S["label"]
+        own = mentioning[[best]].indices
+        alike, which = mentioning[:, own].nonzero()
+        open_doubt[alike, mentions.label[own[which]]] *= S["same"]
+
+
+def _shortlist(batch: Batch, doubt: Floats, length: int, random: np.random.Generator) -> Rows:
+    """The most doubtful distinct texts of each site, most doubtful first."""
+    # Templated reports often tie, and import order would favour the oldest.
+    rows = random.permutation(np.flatnonzero(batch.is_open))
+    rows = rows[np.argsort(-doubt[rows], kind="stable")]
+    rows = rows[np.sort(np.unique(batch.texts[rows], return_index=True)[1])]
+    by_site = np.argsort(batch.sites[rows], kind="stable")
+    sites = batch.sites[rows[by_site]]
+    rank = np.empty(len(rows), dtype=np.intp)
+    rank[by_site] = np.arange(len(rows)) - np.searchsorted(sites, sites)
+    return rows[np.sort(np.argsort(rank, kind="stable")[:length])]
+
+
+def _in_doubt(doubt: Floats, disagrees: Mask) -> list[int]:
+    order = np.lexsort((-doubt, ~disagrees))[:_MOST_NAMED]
+    return [int(place) for place in order if disagrees[place] or doubt[place] >= doubt.max() / 2]

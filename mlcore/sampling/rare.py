@@ -1,0 +1,65 @@
+"""Hunts for the labels that the gold holds too few examples of."""
+
+import numpy as np
+
+from mlcore.learners.corpus import Corpus
+from mlcore.learners.features import affirmed_word
+from mlcore.learners.interface import Lesson
+from mlcore.learners.layout import Floats
+from mlcore.learners.tokens import lemma_hash
+from mlcore.sampling.batch import Batch
+from mlcore.scheme import PRESENT, Label
+from mlcore.text.tokens import TOKEN
+
+_ENOUGH_EXAMPLES = 5
+# A report less likely than this to show the label is no find.
+_LEAST_PROMISE = 0.25
+_PROMISE_OF_A_NAME = 0.45
+
+
+def take_rare(
+    batch: Batch, gold: Lesson, probabilities: Floats, count: int, random: np.random.Generator
+) -> None:
+    """Take up to `count` reports, each likely to show the state that has the fewest examples so far."""
+    layout = batch.corpus.layout
+    examples = {
+        (place, index): float((gold.targets[:, place] == index).sum() + random.random())
+        for place, label in enumerate(layout.labels)
+        for index, state in enumerate(label.states)
+        if label.kind == "choice" or state == PRESENT
+    }
+    rows, size = random.permutation(len(batch.corpus)), len(batch.picks) + count
+    while examples and len(batch.picks) < size:
+        place, index = wanted = min(examples, key=examples.__getitem__)
+        if examples[wanted] >= _ENOUGH_EXAMPLES:
+            return
+        promise = _promise(batch.corpus, probabilities, place, index)
+        finds = rows[promise[rows] >= _LEAST_PROMISE]
+        finds = finds[batch.at_neediest_sites(finds)]
+        if not len(finds):
+            del examples[wanted]
+            continue
+        # The likeliest find that is still in doubt: a certain one would teach nothing.
+        batch.take(finds[np.abs(promise[finds] - 0.6).argmin()], "rare", [place])
+        examples[wanted] += 1
+
+
+def _promise(corpus: Corpus, probabilities: Floats, place: int, index: int) -> Floats:
+    layout = corpus.layout
+    label, promise = layout.labels[place], probabilities[:, layout.starts[place] + index]
+    if label.kind == "choice":
+        return (
+            promise * probabilities[:, layout.starts[layout.place[label.parent]]] if label.parent else promise
+        )
+    if label.terms or layout.scheme.children[label.key]:
+        return promise
+    return np.maximum(promise, _PROMISE_OF_A_NAME * _name_share(corpus, label))
+
+
+def _name_share(corpus: Corpus, label: Label) -> Floats:
+    """How much of the label's title each report affirms, with rare words counting most."""
+    words = [lemma_hash(token, corpus.layout.scheme.language) for token in TOKEN.findall(label.title)]
+    holds = corpus.phrases[:, affirmed_word(words)].astype(np.float32)
+    rarity = np.log((len(corpus) + 2) / (holds.sum(axis=0) + 1))
+    share: Floats = holds @ rarity / max(rarity.sum(), 1e-9)
+    return share

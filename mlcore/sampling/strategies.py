@@ -1,0 +1,50 @@
+"""Fills a batch by one of the strategies."""
+
+import numpy as np
+
+from mlcore.learners.interface import Lesson
+from mlcore.learners.layout import NOT_ASSESSED, Floats, Mask, Predictions
+from mlcore.learners.recipes import in_readers_states
+from mlcore.loop.settings import RoundSettings
+from mlcore.sampling.batch import Batch, Pick
+from mlcore.sampling.doubtful import S, take_doubtful
+from mlcore.sampling.rare import take_rare
+from mlcore.sampling.uncertainty import uncertainty
+
+# Shares of a batch, rounded to the nearest report.
+SH = dict(random=0.06, audit=0.04, rare=0.1)
+# Gold that leaves a label out is likely to go on doing so, and then doubt about it is never settled.
+_WEIGHT_OF_AN_UNREAD_LABEL = 0.05
+_URGENCY = ("disagreement", "uncertain", "rare", "random", "audit")
+
+
+def fill(
+    batch: Batch, belief: Predictions, gold: Lesson, automatic: Mask, settings: RoundSettings
+) -> list[Pick]:
+    """Return `settings.size` picks, or all that the pool has, most urgent first."""
+    # The gold's size is part of the seed, so that rounds with one seed do not all draw the same numbers.
+    size, random = settings.size, np.random.default_rng([settings.seed, len(gold)])
+    if settings.strategy == "random" or not batch.is_open.any():
+        batch.take_random(batch.is_open, size, "random", random)
+        return batch.picks
+    # The blind shares are drawn first, while the pool is still a fair sample.
+    batch.take_random(batch.is_open, round(SH["random"] * size), "random", random)
+    batch.take_random(automatic, round(SH["audit"] * size), "audit", random)
+    take_rare(batch, gold, belief.probabilities, round(SH["rare"] * size), random)
+    disagrees = _disagreements(belief, gold)
+    doubt = uncertainty(belief.layout, belief.probabilities, settings.strategy) * _label_weights(gold)
+    if settings.strategy == "mammobert":
+        doubt *= 1 + S["dis"] * disagrees
+    take_doubtful(batch, doubt, disagrees, gold.rows, size - len(batch.picks), random)
+    return sorted(batch.picks, key=lambda pick: _URGENCY.index(pick.reason))
+
+
+def _disagreements(belief: Predictions, gold: Lesson) -> Mask:
+    layout, rules = belief.layout, in_readers_states(belief.rule_states, gold)
+    return layout.differ(belief.states, rules) & (belief.states != NOT_ASSESSED) & (rules != NOT_ASSESSED)
+
+
+def _label_weights(gold: Lesson) -> Floats:
+    is_read = (gold.targets != NOT_ASSESSED).any(axis=0) | (len(gold) == 0)
+    is_choice = gold.corpus.layout.defaults == NOT_ASSESSED
+    return np.where(is_read | is_choice, 1, _WEIGHT_OF_AN_UNREAD_LABEL).astype(np.float32)
