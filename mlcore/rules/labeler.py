@@ -83,9 +83,7 @@ class RuleLabeler:
         return self._propagated(frozenset(stated.items()))
 
     def _propagate(self, stated: frozenset[tuple[str, str]]) -> dict[str, str]:
-        # Defaults come last: a flag that is absent only because nothing mentions it denies no child.
-        labels = self.scheme.defaults() | propagate(self.scheme, dict(stated))
-        return {key: labels[key] for key in self.scheme.by_key if key in labels}
+        return propagate(self.scheme, self.scheme.defaults() | dict(stated))
 
 
 @cache

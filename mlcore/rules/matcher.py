@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from mlcore.text.languages import WORDS_REMEMBERED, Language
-from mlcore.text.patterns import END, GAP, START, Part, parse
+from mlcore.text.patterns import END, GAP, START, Phrase, parse
 from mlcore.text.tokens import fold
 
 GAP_WORDS = 4
@@ -29,7 +29,6 @@ Symbols = frozenset[str]
 class Pattern(NamedTuple, Generic[Value]):
     value: Value
     words: frozenset[str]
-    has_gap: bool
 
 
 class _State(NamedTuple, Generic[Value]):
@@ -84,25 +83,26 @@ class Matcher(Generic[Value]):
                 matches.append((start, taken, values))
         return matches
 
-    def _add(self, parts: list[Part], value: Value) -> None:
-        reached = [0]
-        for part in parts:
-            shared_end = self._new_node()
-            ends = [node for run in part for node in self._add_run(reached, run, shared_end)]
-            reached = list(dict.fromkeys(ends))
-        words = {word for part in parts for run in part for word in run}
-        pattern = Pattern(value, frozenset(words - {GAP}), GAP in words)
-        self._accepted.update(dict.fromkeys(reached, pattern))
+    def _add(self, phrase: Phrase, value: Value) -> None:
+        words: set[str] = set()
+        reached = self._add_phrase([0], phrase, self._new_node(), words)
+        self._accepted.update(dict.fromkeys(reached, Pattern(value, frozenset(words))))
 
-    def _add_run(self, reached: list[int], run: tuple[str, ...], shared_end: int) -> list[int]:
-        for number, word in enumerate(run, 1):
-            if word == GAP:
+    def _add_phrase(self, reached: list[int], phrase: Phrase, last: int, words: set[str]) -> list[int]:
+        """Go on from the nodes `reached`, and return those at which the phrase may end."""
+        for number, item in enumerate(phrase, 1):
+            target = last if number == len(phrase) else self._new_node()
+            if item == GAP:
                 skipped = reached
                 for _ in range(GAP_WORDS):
                     skipped = self._link(skipped, GAP, self._new_node())
                     reached = reached + skipped
+            elif isinstance(item, str):
+                words.add(item)
+                reached = self._link(reached, item, target)
             else:
-                reached = self._link(reached, word, shared_end if number == len(run) else self._new_node())
+                ends = [node for option in item for node in self._add_phrase(reached, option, target, words)]
+                reached = list(dict.fromkeys(ends))
         return reached
 
     def _new_node(self) -> int:

@@ -3,10 +3,10 @@
 import re
 
 from mlcore.errors import Refusal
-from mlcore.text.patterns import MOST_PARTS, has_word, parse
+from mlcore.text.patterns import MOST_WORDS, needs_a_word, parse
 from mlcore.text.tokens import TOKEN
 
-LONGEST_TERM = 1000
+LONGEST_TERM = 2000
 _REGULAR_EXPRESSION = re.compile(r"[\[\]{}\\^$?]|(?<!\.)\.[*+]")
 
 
@@ -20,7 +20,7 @@ def check_term(term: str) -> None:
                 f"'{sign[0]}' has no meaning in a term, which is not a regular expression; "
                 "use (a|b), (a|), * or ..."
             )
-        if not has_word(parse(term)):
+        if not needs_a_word(parse(term)):
             raise ValueError("it needs at least one word that is not optional")
     except ValueError as error:
         shown = term if len(term) <= 60 else f"{term[:60]}…"
@@ -35,6 +35,6 @@ def literal_term(selection: str) -> str:
     if not words:
         raise Refusal("The selection holds no word. Select the words that name the finding.")
     term = text[words[0].start() : words[-1].end()]
-    if len(TOKEN.findall(term)) > MOST_PARTS or len(term) > LONGEST_TERM:
-        raise Refusal(f"The selection is too long for a term. Select at most {MOST_PARTS} words.")
+    if len(TOKEN.findall(term)) > MOST_WORDS or len(term) > LONGEST_TERM:
+        raise Refusal(f"The selection is too long for a term. Select at most {MOST_WORDS} words.")
     return term.lower()

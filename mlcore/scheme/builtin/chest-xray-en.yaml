@@ -52,7 +52,12 @@ labels:
     definition: Collapse or incomplete expansion of a lung, a lobe or a smaller part.
     parent: lung_opacity
     propagate: [up]
-    terms: [atelecta*, microatelecta*, (lobar|lobe|lung|segmental|lingular) collapse, collapse of ... (lobe|lung), collapsed (lobe|lung)]
+    terms:
+      - atelecta*
+      - microatelecta*
+      - (lobar|lobe|lung|segmental|lingular) collapse
+      - collapse of ... (lobe|lung)
+      - collapsed (lobe|lung)
   - key: consolidation
     title: Consolidation
     definition: Airspaces filled with fluid or cells, described as consolidation.
@@ -87,7 +92,10 @@ labels:
     definition: A nodule, a mass or a cavity in the lung.
     parent: lung_opacity
     propagate: [up]
-    terms: [(lung|pulmonary|cavitary|spiculated|parenchymal) lesion, (lung|pulmonary) (cancer|carcinoma|neoplasm|metastasis|tumor), cavitation]
+    terms:
+      - (lung|pulmonary|cavitary|spiculated|parenchymal) lesion
+      - (lung|pulmonary) (cancer|carcinoma|neoplasm|metastasis|tumor)
+      - cavitation
   - key: nodule
     title: Nodule
     definition: A rounded opacity of up to 3 cm, calcified or not. A granuloma counts only where it is called a nodule.
@@ -125,7 +133,14 @@ labels:
     title: Pleural effusion
     definition: Fluid in the pleural space, of any size.
     parent: pleural_abnormality
-    terms: [effusion, pleural (|space) (fluid|collection), hydrothorax, hemothorax, hydropneumothorax, hemopneumothorax, empyema]
+    terms:
+      - effusion
+      - pleural (|space) (fluid|collection)
+      - hydrothorax
+      - hemothorax
+      - hydropneumothorax
+      - hemopneumothorax
+      - empyema
     except: [(pericardial|joint) effusion]
   - key: pneumothorax
     title: Pneumothorax

@@ -166,7 +166,8 @@ cues:
     - (accompanied by|per|according to|discussed with|with|by) (|her|his|the|the patient's) <family>
     - <family> (reports|states|says|notes|noticed|reported|stated|brought)
     - (if any|if anything|may (19*|20*|1|2|3))
-  turn: [(but|however|although|though|nevertheless|nonetheless|whereas|while|yet|except|apart from|aside from|other than|besides|otherwise|despite)]
+  turn:
+    - (but|however|although|though|nevertheless|nonetheless|whereas|while|yet|except|apart from|aside from|other than|besides|otherwise|despite)
   stop:
     - (no|without|or|nor) <degree> (|interval) <degree> (change|changes|difference|improvement|worsening|progression)
     - (no|without|or|nor) <degree> (|interval) <degree> <change> (in|of|to)

@@ -1,0 +1,63 @@
+name: breast-surgery-fr
+description: >-
+  Earlier breast surgery and its side, in French mammography reports. History and indication sections count.
+  The tree and the terms are Goldread's own and await a radiologist's review.
+language: fr
+ignore_sections: []
+# Surgery on another organ is the main source of false alarms.
+ignore_sentences:
+  - >-
+    (ovaire|ovarien|utérus|utérin|col|endomètre|fibrome|trompe|thyroïde|thyroïdien|goitre|côlon|colique|rectum|sigmoïde|estomac|
+    gastrique|bariatrique|vésicule|foie|hépatique|pancréas|rein|rénal|vessie|prostate|poumon|pulmonaire|cœur|cardiaque|coronaire|
+    valve|valvulaire|aorte|aortique|hanche|genou|épaule|coude|poignet|carpien|main|pied|cheville|jambe|bras|fémur|rachis|dos|lombaire|
+    cervical|hernie|cerveau|cérébral|œil|cataracte|oreille|cochléaire|dentaire|parotide|larynx|orl|visage|nez|abdominal|abdomen|
+    pelvien|pelvis|digestif|gynécologique|orthopédique|thoracique|varice|mélanome|appendicite|césarienne|contraceptif|lymphome|hodgkin|
+    hystérectomie|ovariectomie|annexectomie|thyroïdectomie|*colectomie|néphrectomie|cholécystectomie|lobectomie|appendicectomie|
+    myomectomie|gastrectomie|conisation|sternotomie|thoracotomie|pontage|pacemaker|sleeve|abdominoplastie|pth|ptg)
+keep_sentences:
+  - (sein|mammaire|mamelon|aréole|*aréolaire|quadrant|qse|qsi|qie|qii|adénofibrome|fibroadénome|axillaire)
+  - (mastectomie|mammectomie|tumorectomie|zonectomie|quadrantectomie|pyramidectomie|patey|mastopexie|mammoplastie)
+labels:
+  - key: surgery
+    title: Chirurgie mammaire
+    definition: >-
+      Tout geste déjà réalisé sur le sein de la patiente et qui en modifie le tissu, y compris la radiothérapie, les
+      implants et la chirurgie esthétique. Une biopsie à l'aiguille ou une chirurgie seulement prévue ne compte pas.
+    kind: flag
+    terms:
+      - (*mastectomie|mammectomie|tumorectomie|zonectomie|quadrantectomie|pyramidectomie|segmentectomie|nodulectomie|kystectomie)
+      - (patey|halsted|pamectomie|galactophorectomie|mastopexie|mammoplastie|mastoplastie|oncoplastie|oncoplastique|plastie)
+      - (chirurgie|chir|opéré|réopéré|opération|exérèse|résection|excision|tumorectomisé|mastectomisé)
+      - (intervention|biopsie|reprise|traitement|geste|cicatrice|clip|agrafe|remaniement|séquelle|antécédent|ablation|drainage|site) (chirurgical|chir)
+      - (traité|retiré|enlevé) chirurgicalement
+      - intervention (sur|du|au|des|aux|mammaire)
+      - traitement (conservateur|radical|radio chirurgical|radiochirurgical)
+      - (ablation|amputation) ... (sein|nodule|adénofibrome|fibroadénome|kyste|papillome|tumeur|lésion|mamelon|masse)
+      - (radiothérapie|curiethérapie|irradié|irradiation (mammaire|du sein|des seins|pariétale|de la paroi)|post radique|postradique)
+      - (post (op|opératoire|chirurgical|thérapeutique)|postopératoire|postchirurgical|séquelle thérapeutique)
+      - (lit|site|cicatrice|clip|zone|loge|foyer) opératoire
+      - (prothèse|implant|expandeur|lipofilling|lipomodelage|diep|lambeau|symétrisation)
+      - (réduction|augmentation|reconstruction|lifting) (mammaire|du sein|des seins|des deux seins)
+      - sein reconstruit
+      - curage (|ganglionnaire) axillaire
+    except:
+      - (consultation|avis|service|équipe|rendez vous) (|de|en) (chirurgie|chir)
+      - (adressé|orienté) (en|pour) chirurgie
+      - implant (contraceptif|progestatif|dentaire|cochléaire)
+      - (exérèse|ablation|résection) ... (macrobiopsie|aspiration|percutané|mammotome)
+      - (chirurgie|chir|opéré|opération|exérèse|prothèse|radiothérapie|intervention|plastie|résection|kystectomie) (|totale) (|de|du|des|d'|au|pour|sur) (|la|l'|le|un|une) (|cancer|kyste|nodule|tumeur|canal) (|de|du) (|la|l') (ovaire|utérus|thyroïde|côlon|rein|poumon|hanche|genou|épaule|carpien|hernie|cardiaque|abdominal|pelvien|bariatrique|ovarien)
+      - (ovaire|utérus|thyroïde|côlon|rein|poumon|hanche|genou|épaule|carpien|hernie|mélanome) (|droit|gauche) (opéré|irradié|traité par (chirurgie|radiothérapie))
+  - key: side
+    title: Côté
+    definition: Le sein opéré. Un geste à droite et un autre à gauche donnent « both ».
+    kind: choice
+    parent: surgery
+    options:
+      left: [gauche, g, gche, gch, sg]
+      right: [droit, d, dt, dte, drt, sd]
+      both: [bilatéral, bilatéralement, bilat, (deux|2) (seins|côtés), chaque (sein|côté), double (mastectomie|mammectomie)]
+    except:
+      - (mammographie|mammo|échographie|écho|irm|tomosynthèse|examen|incidence|cliché|bilan) (|mammaire|numérique|de dépistage|de contrôle|de surveillance) (|unilatérale|unilat) (bilatérale|bilat|gauche|droite|g|d)
+      - (acr|birads|bi rads|acr1|acr2|acr3|acr4|acr5|acr6) (|1|2|3|4|5|6) (|à|des) (bilatéral|bilat|gauche|droite|g|d|deux côtés)
+      - (densité|type) (|mammaire|de type) d
+      - (ovaire|rein|poumon|pulmonaire|hanche|genou|épaule|carpien|ovariectomie|annexectomie|néphrectomie|*colectomie|lobectomie|pth|ptg) (|total|supérieur|inférieur) (droit|gauche|bilatéral|d|g)

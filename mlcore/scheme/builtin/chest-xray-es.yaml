@@ -1,0 +1,156 @@
+name: chest-xray-es
+description: >-
+  Findings in Spanish chest X-ray reports, under the keys of chest-xray-en. The tree and the terms are Goldread's
+  own and await a radiologist's review.
+language: es
+labels:
+  - key: abnormal
+    title: Alguna alteración
+    definition: Cualquiera de los hallazgos de abajo. Un dispositivo por sí solo no cuenta.
+    kind: flag
+
+  - key: enlarged_cardiomediastinum
+    title: Ensanchamiento cardiomediastínico
+    definition: Mediastino o silueta cardiomediastínica ensanchados, incluida la cardiomegalia.
+    parent: abnormal
+    propagate: [up]
+    terms:
+      - ensanchamiento (|del|de la silueta) (mediastínico|mediastino|mediastinal|cardiomediastínico)
+      - (mediastino|silueta cardiomediastínica) (|superior) (|no) (|está) (ensanchado|aumentado)
+  - key: cardiomegaly
+    title: Cardiomegalia
+    definition: Corazón o silueta cardíaca aumentados, en cualquier grado. El límite alto de la normalidad no cuenta.
+    parent: enlarged_cardiomediastinum
+    propagate: [up]
+    terms:
+      - cardiomegalia
+      - (corazón|silueta cardíaca|índice cardiotorácico|ict) (|de tamaño) (|no) (|está) (|levemente|ligeramente|discretamente|muy) (aumentado|agrandado|elevado)
+      - (aumento|crecimiento|agrandamiento) (de|del) (|tamaño de) (|la) (silueta cardíaca|índice cardiotorácico|ict|cavidades cardíacas)
+
+  - key: lung_opacity
+    title: Opacidad pulmonar
+    definition: Cualquier aumento de densidad del pulmón, sea cual sea su causa.
+    parent: abnormal
+    propagate: [up]
+    terms:
+      - opacidad
+      - opacificación
+      - radiopacidad
+      - aumento de (|la) densidad
+      - patrón (alveolar|intersticial|reticular|reticulonodular)
+      - vidrio (deslustrado|esmerilado)
+  - key: atelectasis
+    title: Atelectasia
+    definition: Colapso o expansión incompleta de un pulmón, un lóbulo o una parte menor.
+    parent: lung_opacity
+    propagate: [up]
+    terms: [atelect*, colapso (pulmonar|lobar|del lóbulo|del pulmón)]
+  - key: consolidation
+    title: Consolidación
+    definition: Ocupación del espacio aéreo descrita como consolidación o condensación.
+    parent: lung_opacity
+    terms: [consolidación, condensación, consolidativo, condensativo]
+    except: [consolidación (ósea|de la fractura), (vías|proceso) de consolidación]
+  - key: infiltration
+    title: Infiltrado
+    definition: Una opacidad que el informe llama infiltrado.
+    parent: lung_opacity
+    terms: [infiltrado, infiltración]
+  - key: pneumonia
+    title: Neumonía
+    definition: Infección del pulmón, nombrada como diagnóstico.
+    parent: lung_opacity
+    propagate: [up]
+    terms: ["*neumonía", "*neumónico", neumonitis, proceso infeccioso, infección (pulmonar|respiratoria)]
+  - key: edema
+    title: Edema pulmonar
+    definition: Edema intersticial o alveolar. La congestión vascular sola no cuenta.
+    parent: lung_opacity
+    propagate: [up]
+    terms: [edema, eap, líneas (|b) de kerley]
+    except: [edema (subcutáneo|de partes blandas|periférico)]
+  - key: fibrosis
+    title: Fibrosis
+    definition: Fibrosis pulmonar o cambios fibróticos.
+    parent: lung_opacity
+    propagate: [up]
+    terms: [fibrosis, fibrótico, fibrocicatricial, panalización, (tracto|tractos) fibroso]
+  - key: lung_lesion
+    title: Lesión pulmonar
+    definition: Un nódulo, una masa o una cavidad en el pulmón.
+    parent: lung_opacity
+    propagate: [up]
+    terms:
+      - lesión (pulmonar|cavitada|espiculada)
+      - (neoplasia|carcinoma|metástasis|tumor) pulmonar
+      - cáncer de pulmón
+      - cavitación
+  - key: nodule
+    title: Nódulo
+    definition: Opacidad redondeada de hasta 3 cm, calcificada o no.
+    parent: lung_lesion
+    terms: [nódulo, micronódulo, (imagen|opacidad|lesión|densidad) (nodular|pseudonodular)]
+    except: [nódulo tiroideo]
+  - key: mass
+    title: Masa
+    definition: Opacidad de más de 3 cm, o lo que el informe llama masa en el tórax.
+    parent: lung_lesion
+    terms: [masa, tumoración]
+    except: [efecto (|de) masa, masa (ósea|corporal|muscular)]
+
+  - key: emphysema
+    title: Enfisema
+    definition: Enfisema pulmonar, con o sin bullas. No cuentan la hiperinsuflación sola ni el aire en partes blandas.
+    parent: abnormal
+    propagate: [up]
+    terms: [enfisema*]
+    except: [enfisema (subcutáneo|mediastínico|de partes blandas)]
+  - key: vascular_congestion
+    title: Congestión vascular
+    definition: Vasos pulmonares ingurgitados o con redistribución.
+    parent: abnormal
+    propagate: [up]
+    terms: [(congestión|redistribución|ingurgitación) (vascular|hiliar|pulmonar|venosa), hilios congestivos]
+
+  - key: pleural_abnormality
+    title: Alteración pleural
+    definition: Líquido, aire o cualquier otra alteración de la pleura.
+    parent: abnormal
+    propagate: [up]
+    terms: [(alteración|patología|afectación) pleural]
+  - key: effusion
+    title: Derrame pleural
+    definition: Líquido en el espacio pleural, en cualquier cuantía.
+    parent: pleural_abnormality
+    terms: [derrame, (líquido|colección) pleural, hidrotórax, hemotórax, hidroneumotórax, empiema]
+    except: [derrame (pericárdico|articular)]
+  - key: pneumothorax
+    title: Neumotórax
+    definition: Aire en el espacio pleural, en cualquier cuantía.
+    parent: pleural_abnormality
+    terms: ["*neumotórax"]
+  - key: pleural_other
+    title: Otra alteración pleural
+    definition: Enfermedad pleural distinta del líquido y del aire, como placas, calcificación o engrosamiento.
+    parent: pleural_abnormality
+    terms: [(placa|calcificación) pleural, fibrotórax]
+  - key: pleural_thickening
+    title: Engrosamiento pleural
+    definition: Pleura engrosada en un vértice, en la pared torácica o en una cisura.
+    parent: pleural_other
+    terms: [engrosamiento (pleural|pleuroapical|cisural|de la (pleura|cisura)), paquipleuritis, casquete (apical|pleural)]
+
+  - key: fracture
+    title: Fractura
+    definition: Un hueso roto, reciente o consolidado.
+    parent: abnormal
+    propagate: [up]
+    terms: [fractura, callo óseo]
+
+  - key: support_devices
+    title: Dispositivos
+    definition: Un tubo, una vía, un marcapasos u otro dispositivo colocado. El que se ha retirado está ausente.
+    terms:
+      - (catéter|sonda|marcapasos|desfibrilador|dai|picc|cvc|sng|tet|reservorio|stent|traqueostomía|port a cath)
+      - tubo (endotraqueal|orotraqueal|torácico|pleural|de (tórax|drenaje))
+      - (vía (|venosa) central|drenaje (pleural|torácico)|prótesis valvular)

@@ -1,0 +1,137 @@
+# docs/rules.md explains each field. <name> stands for one of the sets; [ and ] for round brackets.
+format: 1
+name: Danish
+code_page: cp1252
+ordinals_take_a_stop: true
+spellings: {oe: o, aa: a}
+endings:
+  {erne: "|e|er", ernes: "|e", rene: er|r, ene: "|e", ens: "|e", ets: "|e", mmer: m, mmet: m, mmen: m, ller: l, llen: l, tter: t, tten: t,
+   pper: p, ppen: p, kker: k, kken: k, ede: et, ler: el|le|l, len: el|le|l, ret: er|re|r, rer: r|er|re, er: "|e", en: "|e", et: "|e",
+   e: "", igt: ig, alt: al, aert: aer, ost: os, ivt: iv, ust: us, ort: or, ilt: il, nyt: ny, s: s|}
+abbreviations: [f.eks, fx, eks, ca, evt, obs, pga, bl.a, dvs, jf, jvf, mhp, mht, iflg, ifm, ift, inkl, vs, dr, pt, kl, nr, sv.t, svt, sv, formentl, mul, tidl, p.g.a, m.h.p, el, rtg, mk]
+final_abbreviations: [osv, etc, mv, m.v, m.m, cm, mm, ml, hø, ve, dxt, sin, bilat, sup, inf, ant, post, lat, us, i.a]
+connectors:
+  - (en|et|den|det|de|i|på|af|til|for|med|uden|ved|fra|om|over|under|efter|mod|omkring)
+  - (og|eller|men|samt|hverken|der|som|at|er|kan|har|hvis|versus|højre|venstre|begge|nogen)
+headings:
+  indication:
+    - (indikation|indikationer|henvisning|henvisningsårsag|henvisningsdiagnose|henvisningstekst|problemstilling|klinisk problemstilling|kliniske oplysninger|klinisk information|klinik|spørgsmål)
+  history: [(anamnese|sygehistorie|tidligere sygdomme|historik|baggrund)]
+  family: [(familieanamnese|dispositioner|familiær disposition|familiære dispositioner)]
+  comparison:
+    - (sammenligning|sammenlignet med|sammenholdt med|sammenligningsgrundlag|tidligere undersøgelse|tidligere undersøgelser)
+  technique: [(teknik|metode|protokol|procedure|projektioner|undersøgelsesteknik)]
+  findings: [(fund|beskrivelse|resultat|resultater|svar|røntgenbeskrivelse)]
+  impression: [(konklusion|vurdering|diagnose|røntgendiagnose|rd|sammenfatning|resumé)]
+  recommendation: [(anbefaling|anbefalinger|plan)]
+relatives: [mor, moder, fader, søster, bror, broder, datter, søn, moster, faster, tante, onkel, mormor, farmor, morfar, farfar, kusine, fætter, bedstemor, bedstefar]
+relative_sentences:
+  - Hendes mor havde {term}.
+  - Patientens far blev behandlet for {term}.
+  - Familiær disposition til {term}.
+  - Søster med {term} som 45-årig.
+  - "{term} hos moderen."
+sets:
+  start: "^|:"
+  end: $|,|;|]
+  place: i|på|ved|efter|længere|mere|aktuelt|nu|over|basalt|apikalt
+  sees: ses|sees|påvises|findes|genfindes|erkendes|identificeres|visualiseres|konstateres|observeres|fremstilles|bekræftes|foreligger|afgrænses
+  seen: påvist|set|fundet|genfundet|synlig|synligt|synlige|til stede|tilstede|påviselig|påviseligt|påviselige|erkendt|bekræftet|konstateret|udført
+  quite: "|helt|nu|sikkert|med sikkerhed|fuldstændig|fuldstændigt|fuldt|komplet|ganske|længere|mere|dog|aktuelt|endnu|siden|tydeligt|således"
+  gone: forsvundet|svundet|fjernet|seponeret|resorberet|ophævet|væk|udtaget|trukket ud|opklaret|klaret op
+  family: <relative>|moderen|moren|faderen|faren|søsteren|broderen|broren|datteren|sønnen|søstre|brødre|forældre|søskende
+  change: ændring|ændringer|progression|regression|forværring|bedring|tiltagen|aftagen|vækst|øgning|tilvækst|reduktion
+  degree: "|sikker|sikre|væsentlig|væsentlige|nævneværdig|betydende|signifikant|yderligere|tydelig"
+cues:
+  negation before:
+    - (ingen|intet|ikke|uden|hverken|aldrig|ej|heller ikke|benægter|nægter)
+    - (ingen|intet|ikke|uden) (|sikre|sikkert|oplagte) (tegn|holdepunkt|holdepunkter|mistanke) (|på|for|til|om)
+    - (ingen|ikke|uden) (tidligere|kendt med|kendt|ledsaget af)
+    - (fravær|fjernelse|seponering|svind) af
+    - (fri|frie|negativ) for
+    - (fuld|fuldstændig|komplet|total) (regression|resorption|opklaring) af
+    - der (<sees>|er) <quite> (|heller) ikke
+    - der kan <quite> ikke <quite> <sees>
+    - (udelukker|afkræfter|frem for|snarere end)
+  negation after:
+    - <sees> <quite> (|heller) (ikke|ej) <quite> <end>
+    - kan <quite> ikke <quite> <sees> <end>
+    - (|er|blev|var) ikke <quite> <seen> <end>
+    - (er|blev|var) <quite> (|blevet) <quite> (<gone>|udelukket|afkræftet|fraværende)
+    - (<gone>|udelukket|afkræftet|fraværende|negativ|negativt) (<end>|siden|i|på|ved)
+    - (er|har) (helt|fuldstændig|fuldstændigt|fuldt|komplet) (regredieret|aftaget)
+    - kan <quite> (udelukkes|afkræftes)
+    - ": (nej|ingen|intet|0|ikke|ingen tegn) <end>"
+    - (nej|ingen|intet) $
+  negation either:
+    - <sees> <quite> (|heller) ikke <quite> <place>
+    - kan <quite> ikke <quite> <sees>
+    - (|er|blev|var) ikke <quite> <seen>
+    - (fjernet|seponeret)
+  negation next: [non]
+  hedge before:
+    - (mulig|muligt|mulige|muligvis|måske|formentlig|formentligt|formodentlig|formodet|formodede|sandsynlig|sandsynligt|sandsynligvis|antagelig|antageligt|tvivlsom|tvivlsomt|eventuel|eventuelt|evt|obs|mistænkt)
+    - (mistanke om|mistanke på|suspekt for|suspekte for|mistænkelig for|mistænkeligt for|mulighed for|tyder på|tydende på|tyde på|differentialdiagnostisk)
+    - (kan|kunne) (|også|godt) (repræsentere|være|skyldes|dreje sig om|ligne|passe med|være forenelig med)
+    - (forenelig|foreneligt|forenelige) med
+    - (kan|kunne) (|man) <quite> ikke <quite> udelukke
+    - (der|det) kan <quite> ikke <quite> udelukkes
+    - (udelukker ikke|svært at udelukke|vanskeligt at udelukke|man mistænker|der mistænkes)
+  hedge after:
+    - (|kan|kunne) <quite> ikke <quite> (udelukkes|afvises|afkræftes)
+    - (|er) ikke <quite> (udelukket|afkræftet)
+    - (er|synes|virker) (|mest|mindre|meget|også) (mulig|muligt|sandsynlig|sandsynligt|tvivlsom|tvivlsomt|usikker|usikkert|usandsynlig|en mulighed)
+    - (mistænkes|formodes|må overvejes|kan overvejes)
+    - (obs|obs pro|mulig|muligt|mistænkt) $
+    - "? (|]) $"
+  hedge either: [(versus|vs|dd)]
+  hedge beside: [eller, og/eller, "?"]
+  hypothetical before:
+    - (hvis|såfremt|dersom|i tilfælde af|ved tegn på|ved symptomer på|ved mistanke om|ved fortsat|ved vedvarende)
+    - (for at|mhp at|med henblik på at) (udelukke|afkræfte|forebygge|undgå|påvise)
+    - (til|mhp|for) udelukkelse af
+    - (mhp|med henblik på|risiko for|screening for|forebyggelse af|planlagt|planlagte|forud for|henvises til|afventer|der anbefales)
+  hypothetical after: [(anbefales|planlægges|tilrådes|foreslås|er planlagt|er indiceret|bør udføres)]
+  relative before:
+    - (<family>|(patientens|hendes|hans|pts|^|:) far)
+    - (familiær disposition|familiært disponeret|familieanamnese|disponeret til|disponeret for)
+    - <start> (hos <family>|i familien)
+  relative after: [hos (|patientens|hendes|hans|sin|en) (<family>|far), i familien, "[ (<family>|far)"]
+  patient:
+    - (patienten|pt|hun|han) (|har|er) selv
+    - (,|og) patienten
+  historical before:
+    - (tidligere|gammel|gammelt|gamle|ældre|følger efter|sequelae efter|status efter|anamnese med|ophelet|ophelede)
+  historical after:
+    - (i|[) (19*|20*)
+    - (år|måneder) siden
+    - (som barn|i barndommen|af ældre dato)
+  pseudo:
+    - ikke (kun|blot|alene|ændret|tiltaget|aftaget)
+    - (uden tvivl|uden kontrast|uden iv kontrast)
+    - (|er) <quite> (ikke|delvis|delvist|næsten|stort set|nærmest) <quite> (|blevet) (<gone>|regredieret)
+    - (delvis|delvist|næsten) (|fuld|fuldstændig|komplet) (regression|svind|fjernelse) af
+    - (ikke <seen> tidligere|ikke tidligere <seen>|sås ikke)
+    - (ledsaget af|ifølge) (|sin) <family>
+    - (fra|siden|som|med|end) tidligere
+  turn:
+    - (men|dog|derimod|imidlertid|bortset fra|fraset|udover|ud over|undtagen|selvom|selv om|trods|mens|til gengæld|i øvrigt)
+  stop:
+    - (ingen|uden|ikke|eller) (|tegn på) <degree> <change> (af|i)
+    - (med|fordi|pga|på grund af|grundet|som følge af|hvilket)
+    - (og|,) der (er|<sees>)
+    - (årsag til|forklaring på)
+  shield:
+    - (i|ved|langs) (den|det|de)
+    - (efter|omkring|siden|under|svarende til)
+    - (kontrol|opfølgning|udredning|biopsi|vurdering) af
+  or: [eller, og/eller, el, ", eller", /]
+  and: [og, ", og", samt, +]
+  affirmer:
+    - (en|et|den|det|lille|små|let|lette|lettere|diskret|diskrete|beskeden|moderat|svær|udtalt|udtalte|minimal|sparsom|lidt|flere|multiple)
+    - (uændret|uændrede|fortsat|stadig|kendt|kendte|tiltagende|aftagende|kun|normal|normalt)
+  verb: [(er|var|ses|findes|måler|persisterer|har)]
+  left: [(venstre|venstresidig|venstresidigt|venstresidige|ve|sinister|sinistra|lingula)]
+  right: [(højre|højresidig|højresidigt|højresidige|hø|dxt|dexter|dextra|mellemlappen)]
+  both: [(bilateral|bilateralt|bilaterale|bilat|begge|dobbeltsidig|dobbeltsidigt|dobbeltsidige)]
+  other side: [(kontralateral|kontralateralt|modsidig|modsidige|modsatte side)]

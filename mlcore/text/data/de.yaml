@@ -1,0 +1,133 @@
+# docs/rules.md explains each field. <name> stands for one of the sets; [ and ] for round brackets.
+format: 1
+name: German
+code_page: cp1252
+capitalises_nouns: true
+ordinals_take_a_stop: true
+spellings: {ae: a, oe: o, ue: u}
+endings:
+  {ungen: ung, sses: ss, ssen: ss, sse: ss, ss: ss, nisse: nis, thoraces: thorax, ien: ie|ium, ern: "|er", en: "|e|um|us|a", em: "|em",
+   er: "|er", es: "|e", e: "", ln: l, li: lus, s: ""}
+abbreviations: [z.b, v.a, z.n, d.h, u.a, i.s, i.s.e, i.v, a.e, i.r, z.t, u.u, bzw, ca, dr, prof, vs, ggf, evtl, vgl, bzgl, inkl, sog, mögl, whs, wahrsch, vd, verd, zust, pat, bek, ausgepr, dd, st, st.p, chron, path, pathol, pulm, kl, gr, diskr]
+final_abbreviations: [usw, etc, cm, mm, ml, re, li, bds, bilat, lat, med, ant, post, sup, inf, o.b, p.a, a.p, max]
+connectors:
+  - (der|die|das|des|dem|den|ein|eine|einer|eines|einem|einen|kein|keine|keinen|keiner|keines|keinem)
+  - (in|im|am|an|auf|für|mit|ohne|von|vom|zu|zum|zur|bei|beim|nach|über|unter|durch|und|oder|sowie|weder|noch|aber|als|versus)
+  - (recht|link|beid|klein|groß|größer|frisch|umschrieben|pneumonisch|pulmonal|relevant|sicher|eindeutig|suspekt|bekannt|gering|deutlich|akut|fokal)(e|er|es|en|em)
+headings:
+  indication:
+    - (indikation|rechtfertigende indikation|fragestellung|klinik|klinische angaben|klinische information|klinische fragestellung|zuweisung|überweisungsgrund)
+    - klinik( und |/|, )fragestellung
+  history: [(anamnese|vorgeschichte|eigenanamnese|vorerkrankungen|krankengeschichte)]
+  family: [familienanamnese]
+  comparison: [(vergleich|voruntersuchung|voruntersuchungen|voraufnahme|voraufnahmen|vergleichsuntersuchung|vorbefund)]
+  technique: [(technik|untersuchungstechnik|methode|methodik|protokoll|aufnahmetechnik)]
+  findings: [(befund|befunde|beschreibung|ergebnis|ergebnisse), befund( und |/)beurteilung]
+  impression: [(beurteilung|zusammenfassung|fazit|diagnose|diagnosen|schlussfolgerung|gesamtbeurteilung)]
+  recommendation: [(empfehlung|empfehlungen|procedere|prozedere)]
+relatives: [Mutter, Vater, Schwester, Bruder, Tochter, Sohn, Tante, Onkel, Großmutter, Großvater, Oma, Opa, Cousine, Cousin, Nichte, Neffe, Ehemann, Ehefrau]
+relative_sentences:
+  - Die Mutter hatte {term}.
+  - Der Vater wurde wegen {term} behandelt.
+  - "{term} in der Familie."
+  - Schwester mit {term} im Alter von 45 Jahren.
+  - "{term} bei der Mutter."
+sets:
+  start: "^|:"
+  end: $|,|;|]
+  e: "|e|er|es|en|em"
+  seen: >-
+    nachweisbar|abgrenzbar|erkennbar|sichtbar|darstellbar|vorhanden|nachzuweisen|abzugrenzen|zu erkennen|zu sehen|
+    nachgewiesen|dargestellt|gesehen|festzustellen|feststellbar|festgestellt|fassbar|detektierbar|ersichtlich|bestätigt|
+    bestätigen|nachweisen|abgrenzen|erkennen|darstellen|feststellen|tastbar|evident|zur darstellung|aufgetreten|einliegend|
+    durchgeführt|erfolgt|objektivierbar|zu finden|gefunden|belegt|auszumachen
+  quite: >-
+    |sicher|mehr|eindeutig|vollständig|ganz|gänzlich|völlig|komplett|weiterhin|aktuell|mit sicherheit|mit letzter sicherheit|
+    definitiv|jedoch|letztlich|zwischenzeitlich|inzwischen
+  gone: entfernt|gezogen|zurückgebildet|rückgebildet|verschwunden|resorbiert|abgeklungen|aufgelöst|explantiert|ausgeheilt
+  family: <relative>|eltern|geschwister|schwestern|vaters|bruders
+  change: zunahme|abnahme|änderung|veränderung|befundänderung|progredienz|progress|progression|größenzunahme|größenprogredienz|größenänderung|rückbildung|besserung|verschlechterung|dynamik|wachstum|regredienz|dislokation|lageänderung|befundwandel
+  degree: "|wesentlich<e>|signifikant<e>|relevant<e>|eindeutig<e>|weiter<e>|sicher<e>|nennenswert<e>"
+cues:
+  negation before:
+    - (kein<e>|keinerlei|ohne|weder|nie|niemals|verneint|fehlend<e>|fehlen von|frei von|negativ für)
+    - (kein<e>|ohne) (|sicher<e>|eindeutig<e>) (nachweis|anhalt|hinweis|hinweise|zeichen|anzeichen|verdacht|anhaltspunkt) (|für|auf|von)
+    - (kein<e>|ohne) (bekannt<e>|zustand nach|z n)
+    - nicht (|mehr) (um|für|im sinne|mit|von|typisch für|verdächtig auf|suspekt auf)
+    - (ausschluss|entfernung|zug|explantation) (|von|des|der|eines|einer)
+    - (vollständig<e>|komplett<e>) (rückbildung|regredienz|resorption|remission)
+    - (entfernte|entfernter|entferntes|entfernten|gezogene|gezogener|gezogenen)
+    - (spricht|sprechen) gegen
+    - mit kein<e>
+  negation after:
+    - nicht <quite> <quite> <seen>
+    - nicht (|mehr) (vor|<end>)
+    - (<gone>|ausgeschlossen|auszuschließen|ausschließen|verneint)
+    - (vollständig|komplett) regredient
+    - (fehlt|fehlen|negativ)
+    - ": (nein|kein<e>|0|kein nachweis|kein anhalt|kein hinweis|ohne nachweis) <end>"
+    - (nein|kein<e>) $
+  negation next: [nicht]
+  hedge before:
+    - (möglich<e>|möglicherweise|wahrscheinlich<e>|vermutlich<e>|fraglich<e>|eventuell<e>|evtl|vielleicht|mutmaßlich<e>|am ehesten|a e|wohl|whs|mögl)
+    - (verdacht auf|v a|vd a|verd a|verdächtig auf|suspekt auf|suspekt für|hinweisend auf|vereinbar mit|passend zu|differentialdiagnostisch|differenzialdiagnostisch)
+    - (könnte|könnten|dürfte)
+    - nicht <quite> (auszuschließen|ausgeschlossen|ausschließbar) (ist|sind|werden kann)
+    - nicht <quite> auszuschließend<e>
+    - kein <quite> (|sicherer) ausschluss
+  hedge after:
+    - nicht <quite> <quite> (auszuschließen|ausgeschlossen|ausschließbar|ausschließen)
+    - (|ist|sind|erscheint) (möglich|wahrscheinlich|fraglich|denkbar|unwahrscheinlich|unsicher|vereinbar) (<end>|ist|sind)
+    - (vermutet|zu vermuten|anzunehmen|zu diskutieren|zu erwägen|in betracht|in frage|infrage)
+    - "? (|]) $"
+  hedge either: [(versus|vs|dd)]
+  hedge beside: [oder, und/oder, "?"]
+  hypothetical before:
+    - (falls|wenn|sofern|sollte|sollten|im falle|im fall)
+    - bei (zeichen|anzeichen|auftreten|symptomen|klinischem verdacht|anhaltend<e>)
+    - (zum|zwecks) (|sicheren|weiteren) (ausschluss|nachweis)
+    - (, um|frage nach|risiko|gefahr|zur vermeidung|zur prophylaxe|screening auf|geplante|geplanter|geplanten|vor geplant<e>|wir empfehlen|empfehle|indikation zur|indikation zum)
+  hypothetical after:
+    - (empfohlen|empfehlenswert|geplant|vorgesehen|angeraten|indiziert|ratsam|erforderlich|abgelehnt|terminiert)
+  relative before:
+    - <family> (|des patienten|der patientin)
+    - (familienanamnese|familienanamnestisch|familiär<e> (belastung|vorbelastung)|mütterlicherseits|väterlicherseits)
+    - <start> (bei der <family>|beim <family>|in der familie)
+  relative after:
+    - (bei|beim|der|des) (|der|ihrer|seiner|einer|dem|ihrem|seinem) <family>
+    - in der (familie|familienanamnese)
+    - "[ <family>"
+  patient:
+    - (patientin|patient|sie|er) selbst
+    - (,|und) (die patientin|der patient|bei der patientin|beim patienten)
+  historical before:
+    - (zustand nach|z n|zn|zust n|status nach|st p|status post|anamnestisch|alt<e>|älter<e>|früher<e>|stattgehabt<e>|abgelaufen<e>|ehemalig<e>)
+  historical after: [(19*|200*|201*|202*), vor ... (jahren|monaten), (in der (vorgeschichte|anamnese|kindheit))]
+  pseudo:
+    - nicht (nur|verändert|zugenommen|abgenommen|progredient)
+    - (ohne kontrastmittel|ohne km|ohne zweifel|kein zweifel|triple negativ)
+    - (nicht|teilweise|partiell|fast|nahezu|weitgehend|unvollständig|kaum|etwas|leicht|deutlich) <quite> (<gone>|regredient)
+    - (fast|nahezu) (vollständig<e>|komplett<e>) (rückbildung|regredienz|resorption)
+    - (zuvor|vorher|in der voruntersuchung|in der voraufnahme) (|noch) nicht <seen>
+    - (in begleitung|laut|angaben) (|der|des) <family>
+    - (cm|mm) entfernt
+  turn:
+    - (aber|jedoch|allerdings|dagegen|hingegen|sondern|außer|abgesehen von|bis auf|trotz|obwohl|während|ansonsten|sonst|dafür|wohl aber)
+  stop:
+    - (kein<e>|ohne|oder) <degree> <change> (des|der|von|vom)
+    - (mit|bei|wegen|aufgrund|infolge|weil|da)
+    - (und|,) es
+    - ursache (des|der|für)
+  shield:
+    - (im|in der|in dem|innerhalb|am|an der|um den|um das|um die|im bereich|entlang|neben|nach|seit)
+    - (kontrolle|verlaufskontrolle|abklärung|biopsie|punktion|beurteilung) (des|der)
+  or: [oder, noch, ", noch", und/oder, bzw, ", oder", /]
+  and: [und, sowie, +]
+  affirmer:
+    - (ein|eine|das|die|klein<e>|gering<e>|geringgradig<e>|diskret<e>|leicht<e>|mäßig<e>|deutlich<e>|ausgeprägt<e>|minimal<e>|schmal<e>|mehrere|multiple)
+    - (unverändert<e>|bekannt<e>|weiterhin|persistierend<e>|konstant<e>|stabil<e>|zunehmend<e>|regredient<e>|progredient<e>|nur|lediglich|normal<e>)
+  verb: [(ist|sind|war|besteht|bestehen|zeigt|zeigen|findet|finden|persistiert|misst|hat)]
+  left: [(links|link<e>|linksseitig<e>|li|lingula)]
+  right: [(rechts|rechte|rechter|rechtes|rechten|rechtem|rechtsseitig<e>|re|mittellappen)]
+  both: [(beidseits|beidseitig<e>|beiderseits|bds|bilateral<e>|beide|beiden|beider)]
+  other side: [(kontralateral<e>|gegenseite|gegenseitig<e>)]

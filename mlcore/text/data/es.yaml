@@ -1,0 +1,164 @@
+# docs/rules.md explains each field. <name> stands for one of the sets; [ and ] for round brackets.
+format: 1
+name: Spanish
+code_page: cp1252
+endings: {ces: z|ce, ones: on, les: l|le, res: r|re, des: d|de, sis: sis, tis: tis, as: o|a, a: o, s: "", es: ""}
+abbreviations: [vs, dr, dra, sr, sra, ej, p.ej, p.e, aprox, dx, tto, sd, sdr, prob, pos, enf, insuf]
+final_abbreviations: [etc, cm, mm, ml, mg, izq, izda, izdo, dcha, dcho, der, dch, bilat, sup, inf, ant, post, lat, máx, mín, h]
+connectors:
+  - (el|la|los|las|un|una|unos|unas|de|del|al|a|en|con|sin|por|para|sobre|entre|tras|desde|hacia|hasta)
+  - (y|e|o|u|ni|pero|se|que|es|son|hay|ha|han|su|sus|este|esta|versus)
+headings:
+  indication:
+    - (indicación|indicaciones|motivo)(| clínica| de consulta| del estudio| de la exploración| de solicitud| de ingreso| del examen)
+    - (información clínica|datos clínicos|clínica|justificación|sospecha clínica|sospecha diagnóstica|diagnóstico presuntivo)
+  history:
+    - (historia|historia clínica|historial|anamnesis|enfermedad actual|ap)
+    - antecedentes(| personales| médicos| quirúrgicos| clínicos)
+  family: [(antecedentes familiares|historia familiar|af)]
+  comparison: [(comparación|comparativa|estudio previo|estudios previos|estudio comparativo)]
+  technique: [(técnica|protocolo|proyecciones|método|procedimiento|técnica de estudio)]
+  findings: [(hallazgos|hallazgo|resultado|resultados|descripción|informe|comentario|hallazgos radiológicos)]
+  impression:
+    - (conclusión|conclusiones|impresión|impresión diagnóstica|diagnóstico|juicio clínico|juicio diagnóstico|resumen|opinión)
+  recommendation: [(recomendación|recomendaciones|plan)]
+relatives: [madre, padre, hermana, hermano, hija, hijo, tía, tío, abuela, abuelo, prima, primo, sobrina, sobrino, esposa, esposo, marido]
+relative_sentences:
+  - Su madre tuvo {term}.
+  - Padre con {term}.
+  - Antecedentes familiares de {term}.
+  - Su hermana fue diagnosticada de {term} a los 45 años.
+  - "{term} en una tía materna."
+sets:
+  start: "^|:"
+  end: $|,|;|]
+  de: de|del
+  o: o|a|os|as
+  be: es|son|era|eran|fue|fueron|está|están|ha sido|han sido|resulta|resultan|resultó|resultaron|queda|quedan|quedó|parece|siendo
+  sees: >-
+    observa|observan|observó|aprecia|aprecian|identifica|identifican|visualiza|visualizan|ve|ven|evidencia|evidencian|
+    objetiva|objetivan|detecta|detectan|demuestra|demuestran|confirma|confirman|confirmó|reconoce|reconocen|palpa|palpan|define|definen
+  seen: >-
+    visible|visibles|visualizad<o>|identificad<o>|observad<o>|evidente|evidentes|presente|presentes|apreciable|apreciables|
+    identificable|identificables|detectable|detectad<o>|objetivad<o>|confirmad<o>|demostrad<o>|palpable|palpables|realizad<o>
+  quite: "|completamente|totalmente|por completo|del todo|ya|actualmente|claramente|definitivamente|razonablemente|con seguridad"
+  gone: desaparecid<o>|resuelt<o>|retirad<o>|reabsorbid<o>|extraíd<o>|remitido|cedido
+  going: desaparición|resolución|retirada|retiro|reabsorción
+  excluded: descartad<o>|excluid<o>
+  exclude: descartar|excluir|descartarse|excluirse
+  can: puede|pueden|podemos|pudo|podía|podría|pudiendo|pudiéndose|poder|poderse|permite|permiten|es posible|siendo posible
+  family: <relative>|hermanas|hermanos|tías|tíos|abuelos|padres|primas
+  change: cambio|cambios|aumento|incremento|progresión|empeoramiento|mejoría|disminución|reducción|crecimiento|variación|variaciones|modificación|modificaciones|resolución
+  degree: "|significativo|significativos|significativa|significativas|relevantes|valorables|claro|clara|evidente|de tamaño"
+cues:
+  negation before:
+    - (no|sin|ni|nunca|jamás|tampoco|ningún|ninguna|ninguno|ausencia|niega|niegan|negaba|negó|negando|nada de)
+    - (no|tampoco) se <sees>
+    - (no|sin|ni) (|hay|presenta|tiene|refiere) (|otros) (antecedente|antecedentes|historia) (|personales|previos|previa) (|de)
+    - (ausencia|libre|libres|exent<o>|falta) <de>
+    - <going> (|completa|total) <de>
+    - negativ<o> (para|a)
+    - (descarta|descartan|descartó|descartaron|descartando|descartándose|descartamos|excluye|excluyen|en lugar de|en vez de)
+    - (permite|permiten) <exclude>
+    - no (asociad<o> (a|con)|acompañad<o> de)
+    - (con|y) (ausencia|ningún|ninguna)
+  negation after:
+    - (|ya) no se <sees> (|actualmente|ahora) <end>
+    - (|ya) no <be> <quite> <seen>
+    - no (visible|visibles|visualizad<o>|identificad<o>|confirmad<o>|objetivad<o>|presente|presentes|realizad<o>)
+    - (<be>|ha|han) <quite> (<gone>|<excluded>|ausente|ausentes|negativ<o>)
+    - (ausente|ausentes|negativ<o>|neg|<gone>|<excluded>)
+    - (desapareció|desaparecieron|se resolvió|se resolvieron|remitió|cedió)
+    - (se descarta|se descartan|se descartó|desaparece|desaparecen) <end>
+    - ": (no|0|ningún|ninguna|ninguno|nunca|no hay|sin evidencia|niega) <end>"
+    - no $
+  negation either:
+    - (|ya) no se <sees> (en|actualmente|hoy|con|tras)
+    - ya no se <sees>
+    - se (ha|han) (retirado|resuelto|descartado|extraído)
+    - (se retira|se retiran|se retiró|ha desaparecido|han desaparecido|desaparece|desaparecen)
+  hedge before:
+    - (posible|posibles|posiblemente|probable|probables|probablemente|dudos<o>|quizá|quizás|tal vez|presunt<o>|presumible|presumiblemente|aparente|aparentes|aparentemente|supuest<o>|eventual)
+    - (sospecha|sospechas|sospechando|sospechándose|sospechar|sospechó|posibilidad|duda|dudas) (|de|sobre)
+    - (sugestiv<o>|sugerente|sugerentes|sospechos<o>|indicativ<o>) de
+    - (sugiere|sugieren|sugería|sugerían|sugiriendo|sugiera|sugieran|sugerir|parece|parecen|parecía|impresiona|impresionan|impresionaba|impresionando)
+    - (compatible|compatibles) con
+    - (orienta|orientan|orientando) (a|hacia)
+    - (podría|podrían|pudiera|pudieran|pudiese) (|estar en relación con|deberse a)
+    - (puede|pueden|pudiendo) (corresponder|representar|tratarse|ser|deberse|estar en relación con)
+    - (probable|posible|probablemente|posiblemente) (|en) (relación con|relacionad<o> con|secundari<o> a|debid<o> a)
+    - (no|sin|ni) (|se|que se) (|<can>|pueda|puedan) <quite> <exclude>
+    - no (|se) (descarta|descartan|descartándose|descartamos|excluye|excluyen)
+    - (difícil|imposible) (|de) <exclude>
+    - (a descartar|diagnóstico diferencial)
+  hedge after:
+    - no (|se) <can> (|ser) (<exclude>|<excluded>) <quite> <end>
+    - no (puede|pueden) ser <quite> <excluded>
+    - no (|se) (descarta|excluye) <end>
+    - no (|<be>|se ha) <quite> (<excluded>|descartable|descartables)
+    - <be> (|muy|poco|más|menos) (posible|probable|dudos<o>|improbable|inciert<o>) <end>
+    - (|muy|poco) (posible|probable|dudos<o>|improbable|a descartar|a confirmar|por confirmar) <end>
+    - "? (|]) $"
+  hedge either: [(versus|vs)]
+  hedge beside: [o, y/o, "?", (probable|posible|dudos<o>)]
+  hypothetical before:
+    - (si|en caso de|en el caso de|por si)
+    - (para|a fin de|con el fin de|con objeto de) (|poder) (<exclude>|prevenir|evitar|detectar|buscar)
+    - (riesgo|prevención|profilaxis|cribado|despistaje|en busca|búsqueda|pendiente|a la espera|en espera) <de>
+    - (programad<o>|candidat<o>|propuest<o>) (para|a)
+    - (se recomienda|recomendamos|se aconseja|se propone|se programa|vigilar|antes de|previo a)
+  hypothetical after:
+    - (|<be>) (programad<o>|previst<o>|recomendad<o>|recomendable|aconsejable|planificad<o>) (<end>|para|en)
+    - pendiente <end>
+  relative before:
+    - <family>
+    - (antecedente|antecedentes|historia) (familiar|familiares)
+    - <start> en (su|la|el) (<family>|familia)
+  relative after:
+    - (en|de) (su|sus|la|el|una|un|dos) <family>
+    - en (<family>|la familia|su familia|familiares)
+    - "[ <family>"
+  patient:
+    - (,|y) (el|la) paciente
+    - (ella misma|él mismo|antecedentes personales)
+  historical before:
+    - (antecedente|antecedentes|historia|secuela|secuelas) (|de)
+    - (antigu<o>|intervenid<o> de|operad<o> de)
+  historical after:
+    - (en|[) (19*|20*)
+    - (hace|en la infancia|antigu<o>|previ<o>|residual|residuales|consolidad<o>)
+  pseudo:
+    - no (solo|solamente|obstante)
+    - (sin duda|sin dudas|sin contraste|sin civ|gram negativ<o>|triple negativo|si bien|si mismo|si misma)
+    - no (|se) (|ha|han|está|están) <quite> (<gone>|cambiado|variado|modificado|mejorado|aumentado|disminuido)
+    - (|ha|han|se ha|está) (parcialmente|casi|prácticamente) <quite> <gone>
+    - (|ha|han|se ha|está) <gone> (parcialmente|casi|en parte)
+    - (práctica|casi|casi completa|casi total|parcial) <going>
+    - <going> (parcial|incompleta|casi|progresiva)
+    - no <seen> (previamente|anteriormente|en (|el|los) (estudio|estudios|control) (previo|previos|anterior))
+    - (acompañad<o> (de|por)|según|refiere) (su|sus|la|el) <family>
+    - (|su|la|el) <family> (refiere|refieren|comenta|cuenta|dice)
+  turn:
+    - (pero|aunque|sin embargo|no obstante|sino|salvo|excepto|a excepción|aparte de|a pesar|pese a|mientras que|en cambio|más que)
+    - (pero|aunque|,) si
+    - si (se <sees>|que) (un|una)
+  stop:
+    - (sin|no hay|no|ni|no se <sees>|no presenta|no muestra|no existe|no existen) <degree> <change> <degree> (del|de la|de las|de los|en el|en la|en los|en las|respecto)
+    - (con|porque|ya que|por lo que|debido a|secundari<o> a|a causa de|dado|dada|presencia de|persiste|persisten|persistencia|persistiendo|destaca|destacando|donde)
+    - (y|,) (se|presenta|presentaba|refiere|existe|existen|hay|tiene|muestra|ingresa|acude|es|está)
+    - (causa|origen|etiología) (del|de la|de su)
+    - (justifique|justifiquen|explique|expliquen)
+  shield:
+    - (en|sobre|junto a|adyacente a) (el|la|los|las|este|esta|su)
+    - (tras|después de|desde|durante|alrededor del|dentro del|a nivel|en el interior)
+    - (control|seguimiento|biopsia|estudio|valoración) (del|de la)
+  or: [o, u, ni, y/o, ", (o|ni)", /]
+  and: [y, e, ", y", +, así como]
+  affirmer:
+    - (un|una|el|la|pequeñ<o>|leve|leves|discret<o>|mínim<o>|liger<o>|moderad<o>|importante|sever<o>|extens<o>|múltiples|algún|alguna)
+    - (estable|estables|persistente|conocid<o>|solo|únicamente|normal|normales|buen|buena)
+  verb: [(es|son|era|fue|están|permanece|mide|continúa|sigue)]
+  left: [(izquierd<o>|izq|izda|izdo|língula|lsi|lii)]
+  right: [(derech<o>|dcha|dcho|der|lsd|lid|lóbulo medio)]
+  both: [(bilateral|bilaterales|bilateralmente|bilat|ambos|ambas|bibasal|bibasales)]
+  other side: [contralateral, (otro lado|otra mama|otro pulmón)]

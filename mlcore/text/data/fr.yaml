@@ -1,0 +1,195 @@
+# docs/rules.md explains each field. <name> stands for one of the sets; [ and ] for round brackets.
+format: 1
+name: French
+code_page: cp1252
+open_lists: false
+spellings: {oe: e}
+endings:
+  {eaux: eau, aux: al|au, ales: al, ale: al, elles: el|eau, elle: el|eau, euses: eux, euse: eux, eux: eux|eu, ives: if, ive: if,
+   ennes: en, enne: en, ieres: ier, iere: ier, ees: e, ee: e, es: e|, s: "", e: e|}
+abbreviations: [vs, cf, ex, p.ex, dr, pr, mme, mlle, env, c.a.d, chir, atcd, sd, susp, prob, st, ste, réf]
+final_abbreviations:
+  [etc, cm, mm, ml, dt, dte, dr, drt, g, d, gche, gch, bilat, unilat, sup, inf, ant, post, ext, int, lat, méd, op, mat, pat,
+   fam, perso, microcalc, mammo, écho, max, min]
+connectors:
+  - (le|la|les|un|une|de|du|des|au|aux|à|en|dans|sur|sous|par|pour|avec|sans|chez|entre|vers|après|avant|depuis)
+  - (et|ou|ni|mais|ne|qui|que|dont|est|sont|été|ce|cet|cette|ces|sa|son|ses|votre|notre|il|elle|on|se|si|versus)
+headings:
+  indication:
+    - (indication|motif)(|s)(| clinique| cliniques| de l'examen| de la demande| de consultation| d'examen)
+    - (renseignement|information|donnée|contexte)(|s)(| clinique| cliniques)
+    - (clinique|question|question posée|demande)
+  history:
+    - (antécédent|antécédents|atcd|atcds)(| personnel| personnels| perso| médicaux| chirurgicaux)
+    - (anamnèse|historique|histoire|histoire clinique|histoire de la maladie|autres antécédents)
+  family:
+    - "(antécédent|antécédents|atcd|atcds|histoire|anamnèse|contexte) (fam|familial|familiale|familiaux)"
+    - famille
+    - hérédité
+  comparison:
+    - (comparaison|comparatif|examen de comparaison|examen antérieur|examens antérieurs|examen précédent|antériorité|antériorités)
+  technique: [(technique|techniques|protocole|incidences|dosimétrie|méthode|technique d'examen)]
+  findings: ["(résultat|description|constatation|observation|interprétation)(|s)", compte rendu]
+  impression: [(conclusion|conclusions|en conclusion|au total|synthèse|impression|résumé|en résumé|avis)]
+  recommendation: [(recommandation|recommandations|conduite à tenir|cat)]
+relatives: [mère, père, sœur, frère, tante, oncle, grand-mère, grand-père, cousine, cousin, nièce, neveu, maman, jumelle, demi-sœur, mari, épouse]
+relative_sentences:
+  - "Sa mère a eu : {term}."
+  - "{term} chez la mère."
+  - "Antécédent familial de {term}."
+  - "Sa sœur a été traitée pour {term} à 45 ans."
+  - "{term} chez une tante maternelle."
+sets:
+  start: "^|:"
+  end: $|,|;|]
+  de: de|d'|du|des
+  e: "|e|s|es"
+  be: est|sont|était|étaient|a été|ont été|avait été|semble|semblent|paraît|apparaît|reste|restent|fut
+  ne: ne|n'
+  aux: est|sont|était|étaient|a|ont|avait|avaient|semble|semblent|paraît|apparaît|s'est|se sont
+  seen: >-
+    visible|visibles|visualis*|retrouvé<e>|décelable|décelables|décelé<e>|objectivé<e>|identifié<e>|identifiable|identifiables|
+    individualis*|vu<e>|observé<e>|noté<e>|constaté<e>|détecté<e>|détectable|détectables|perceptible|perceptibles|
+    palpable|palpables|palpé<e>|présent<e>|confirmé<e>|démontré<e>|mis<e> en évidence|réalisé<e>|en place|retenu<e>|
+    apparent<e>|rapporté<e>|signalé<e>
+  quite: "|formellement|totalement|complètement|entièrement|clairement|nettement|actuellement|désormais|encore|toutefois|cependant|quant à lui"
+  gone: disparu<e>|résolu<e>|résorbé<e>|retiré<e>|enlevé<e>|ôté<e>|ablaté<e>|déposé<e>|explanté<e>
+  going: disparition|résolution|résorption|retrait
+  excluded: exclu<e>|éliminé<e>|écarté<e>|infirmé<e>
+  exclude: exclure|éliminer|écarter
+  family: <relative>|sœurs|frères|tantes|cousines|nièces|parents|parente|apparentée|apparentées
+  child: fille|filles|fils
+  change: >-
+    modification|modifications|changement|changements|majoration|augmentation|aggravation|progression|évolution|
+    évolutivité|diminution|régression|amélioration|variation|croissance|extension|déplacement|réduction|disparition|résolution
+  degree: "|significative|significatif|significatives|notable|notables|nette|franche|majeure|évidente|décelable|en taille|de taille"
+cues:
+  negation before:
+    - (pas|sans|aucun|aucune|aucuns|aucunes|ni|jamais|nul|nulle|absence|zéro|nie|niait)
+    - (pas|absence|jamais|indemne|indemnes|exempt<e>|dépourvu<e>|libre|libres) <de>
+    - (pas|sans|absence|aucun|aucune|ni) (|de|d') (antécédent|antécédents|atcd|notion|histoire) (|personnel|personnels|connu) (|<de>)
+    - (pas|sans|absence|aucun|aucune|ni) (|de|d') (signe|signes|argument|arguments|image|images|élément|éléments) (|en faveur|pour|évocateur|évocateurs) (|<de>)
+    - <ne> (|y) (a|avait|existe|voit|retrouve|retrouvons|note|observe|visualise|montre|présente|persiste) plus
+    - (^|,|:) plus <de>
+    - <going> (|complète|complet|totale|total) <de>
+    - (négatif|négative|négatifs|négatives) pour
+    - (permet|permettant|permis|permettent) d' <exclude>
+    - (élimine|éliminant|éliminait|exclut|excluant|excluait|écarte|écartant|infirme|infirmant|plutôt que|plutôt qu'|au lieu de)
+    - (a|ont|avait) <quite> (exclu|éliminé|écarté)
+    - non (associé<e> à|accompagné<e> <de>|compliqué<e> <de>)
+    - avec (absence|aucun|aucune)
+    - (il|ce|on|elle) <ne> <aux> pas (|été) <seen>
+    - <ne> (a|ont|avait|avons|ai) pas (retrouvé|objectivé|identifié|observé|noté|constaté|détecté|décelé|confirmé|mis en évidence)
+  negation after:
+    - <ne> <aux> <quite> (pas|plus|jamais) <quite> (|été|pu être) <seen>
+    - <ne> se (voit|voient|retrouve|retrouvent|visualise|distingue) (pas|plus)
+    - <ne> (a|ont) pas (récidivé|réapparu)
+    - non (retrouvé<e>|visualisé<e>|objectivé<e>|identifié<e>|individualisé<e>|confirmé<e>|réalisé<e>|vu<e>|décelé<e>|visible|visibles|décelable|mis<e> en évidence)
+    - <aux> <quite> (|été) <quite> (<gone>|<excluded>)
+    - <aux> (complètement|totalement|entièrement) régressé
+    - <aux> régressé (complètement|totalement|en totalité)
+    - (<be>|est revenu<e>|sont revenu<e>|s'est révélé<e>) (absent<e>|négatif|négative|négatifs|négatives)
+    - (absent<e>|négatif|négative|négatifs|négatives|néant|<gone>|<excluded>) (<end>|et|ce jour|depuis|par|en|le)
+    - (peut|peuvent) être <quite> <excluded>
+    - en (résolution|régression) (complète|totale)
+    - ": (non|0|aucun|aucune|aucuns|aucunes|jamais|nul|nulle|ras|absence|pas) <end>"
+    - ": (absent<e>|néant|négatif|négative)"
+    - (non|aucun|aucune) $
+  negation next: [non]
+  hedge before:
+    - (possible|possibles|possiblement|probable|probables|probablement|vraisemblable|vraisemblables|vraisemblablement|peut être|sans doute)
+    - (éventuel|éventuelle|éventuels|éventuelles|éventuellement|douteux|douteuse|présumé<e>|hypothétique|a priori)
+    - (suspicion|hypothèse|possibilité|éventualité|présomption|doute) (|<de>|sur|quant à)
+    - (suspect<e>|évocateur|évocatrice|évocateurs|évocatrices|suggestif|suggestive) <de>
+    - (évoque|évoquent|évoquant|évoquait|évoquaient|évoquer|évoqué|suggère|suggèrent|suggérant|suggérait|suspecter|suspecte un|suspecte une|craindre)
+    - (pouvant|peut|peuvent|pourrait|pourraient|pouvait|semble|semblant) (correspondre à|traduire|représenter|s'agir|être en rapport avec|être lié<e> à)
+    - (pourrait|pourraient|compatible avec|compatibles avec)
+    - (<ne>|sans) (|peut|pouvant|pouvons|pouvoir|permet|permettant|permettent|saurait) (|pas) (|de|d') <quite> <exclude>
+    - <ne> (exclut|élimine|écarte|excluant|éliminant|excluent) pas
+    - (difficile|impossible|pas possible) (de|d') <exclude>
+    - diagnostic différentiel
+  hedge after:
+    - <ne> (<aux>|peut|peuvent|pouvant|saurait) <quite> (|pas) <quite> (|pu) (|être|été) <quite> <excluded>
+    - (non|pas) <quite> <excluded>
+    - (|<be>|<ne> <aux> pas) à <exclude>
+    - <be> (|très|fort|peu|plus|moins|le plus|également) (possible|probable|possibles|probables|vraisemblable|suspecté<e>|évoqué<e>|douteux|douteuse|incertain<e>|envisageable)
+    - (|très|peu) (possible|possibles|probable|probables|vraisemblable|suspecté<e>|douteux|douteuse|incertain<e>|à confirmer|à discuter|à évoquer) (<end>|du|de la|des|à|au|dans|en|sur)
+    - "? (|]) $"
+  hedge either: [(versus|vs)]
+  hedge beside: [ou, et/ou, "?", (possible|probable|possibles|probables)]
+  hypothetical before:
+    - (si|s' il|en cas|au cas où|dans l'éventualité|dans l'hypothèse)
+    - (pour|afin de|afin d') (|mieux) (<exclude>|rechercher|dépister|prévenir|éviter)
+    - (à la recherche|recherche|dépistage|risque|risques|prévention|prophylaxie|en vue|en prévision|dans l'attente|en attente) <de>
+    - (projet|projets|proposition|demande|souhait|désir|perspective) (<de>|:)
+    - (une|pose l'|posé l'|pas d'|:|,|^) indication (<de>|à)
+    - (avant|préalable à|candidate à|candidat à|programmé<e> pour|prévu<e> pour|futur<e>|prochaine)
+    - (envisage|envisageons|envisager|souhaite|souhaiterait|désire|propose|proposons|proposer|recommande|recommandons|conseille|conseillons|préconise|préconisons|prévoir|programmer|refuse|refusé|refus)
+    - (va|doit|devra|devrait) (subir|bénéficier|être|avoir)
+    - (sera|seront|bénéficiera|subira|nécessitera)
+  hypothetical after:
+    - (|<be>|sera|seront|serait|a été) (|donc|alors|fortement) (prévu<e>|programmé<e>|envisagé<e>|planifié<e>|proposé<e>|recommandé<e>|conseillé<e>|préconisé<e>|souhaitable|souhaité<e>|refusé<e>|récusé<e>|annulé<e>)
+    - (<be>|sera|seront|serait) (nécessaire|nécessaires|indiqué<e>|discuté<e>|requis<e>)
+    - (sera|seront|serait|devra être|doit être|pourra être|pourrait être) (|<seen>|effectué<e>|pratiqué<e>)
+    - à (prévoir|programmer|envisager|organiser|réaliser|planifier|venir|faire|fixer)
+    - (en réflexion|en discussion|en attente|en projet|s'impose|la semaine prochaine|le mois prochain)
+  relative before:
+    - (<family>|(sa|ses|une de ses) <child>|<start> <child>)
+    - (antécédent|antécédents|atcd|atcds|histoire|contexte|terrain|notion) (fam|familial|familiale|familiaux)
+    - <start> (chez (la|le|sa|son|ses|une|un) <family>|dans (la|sa) famille)
+  relative after:
+    - chez (|la|le|les|sa|son|ses|une|un|deux|une de ses|plusieurs) (<family>|grand <family>)
+    - chez (sa|son|ses|la) <child>
+    - (de sa|de son) (<family>|<child>)
+    - (dans (la|sa) famille|au premier degré)
+    - "[ (|sa|la) (<family>|<child>) (]|,|à|maternelle|paternelle|et)"
+  patient:
+    - (votre|notre|cette|ce) (patiente|patient)
+    - (elle même|lui même|personnel|personnels|personnelle|perso|quant à elle)
+    - (,|et|chez) (la patiente|le patient|elle|patiente)
+  historical before:
+    - (antécédent|antécédents|atcd|notion|séquelle|séquelles|histoire|status) (|<de>)
+    - (ancien|ancienne|anciens|anciennes|a subi|a bénéficié)
+  historical after:
+    - (en|[) (19*|20*)
+    - (il y a|dans l'enfance|auparavant|l'an dernier|ancien|ancienne|anciens|anciennes|séquellaire|séquellaires|consolidé<e>)
+  pseudo:
+    - (non|pas) seulement
+    - (non|pas) (modifié<e>|évolutif|évolutive|majoré<e>)
+    - sans (|aucun) doute possible
+    - (sans aucun doute|sans injection|sans contraste|sans préparation|sans particularité|sans difficulté|triple négatif|gram négatif|avant bras|en avant|même si)
+    - <ne> <aux> pas <quite> (|été) <quite> (<gone>|régressé)
+    - (|<aux>) (non|partiellement|incomplètement|presque|quasi|quasiment|pratiquement|en partie) <quite> <gone>
+    - (quasi|presque) <going>
+    - <going> (partielle|partiel|incomplète|quasi|presque|progressive)
+    - (non|<ne> (était|étaient) pas) <seen> (auparavant|antérieurement|précédemment|sur (le|l'|les) (|cliché|examen|clichés) (précédent|antérieur|précédents|antérieurs))
+    - (accompagné<e> (de|par)|selon|d'après) (sa|son|ses|la) (<family>|<child>)
+    - (il y a|il n'y a) (un|une|des)
+  turn:
+    - (mais|cependant|toutefois|néanmoins|en revanche|par contre|pourtant|sauf|hormis|excepté|à part|en dehors|à l'exception|malgré|alors que|alors qu'|tandis que|bien que|bien qu'|par ailleurs|si ce n'est)
+  stop:
+    - (pas|sans|absence|aucun|aucune|ni) (|de|d') (|signe de|signe d') <degree> <change> <degree> <de>
+    - (pas|sans|absence|aucun|aucune|ni) (|de|d') (modification|changement)
+    - (avec|associé<e> à|car|puis|qui|en raison|à cause|du fait|secondaire à|dû à|due à|présence|persistance|stabilité|notons)
+    - (on note|on retrouve|on observe|il existe|il persiste|suivi<e> pour|traité<e> pour|hospitalisé<e> pour|admis<e> pour)
+    - (et|,) (a|avait|était|présente|présentait|il|on|montre|montrait)
+    - (cause|origine|étiologie) (du|de la|de l'|de cette|de ce)
+    - (expliquer|expliquant)
+  shield:
+    - (au sein|au niveau|en regard|autour|au contact|à distance|le long|au décours|à proximité|au voisinage|dans les suites|lors) <de>
+    - (sur|dans) (le|la|l'|les|ce|cette)
+    - (après|depuis|post|suite à|pendant|chez)
+    - (site|lit|zone|loge|cicatrice|contrôle|surveillance|suivi|biopsie|complication|complications|récidive) (du|de la|de l'|de ce|de cette)
+    - (site|lit|loge) (de|d')
+  or: [ou, ni, et/ou, ", (de|d')", "et (de|d')", ", (ou|ni)", /]
+  and: [et, ", et", +, ainsi que, ainsi qu']
+  affirmer:
+    - (un|une|le|la|les|l'|petit<e>|discret|discrète|discrets|discrètes|minime|léger|légère|modéré<e>|important<e>|volumineux|volumineuse|quelques|multiples)
+    - (stable|stables|inchangé<e>|connu<e>|persistant<e>|toujours|seulement|simple|normal|normale)
+  verb: [(est|sont|était|étaient|reste|restent|persiste|persistent|mesure|mesurant|existe)]
+  left: [(gauche|gauches|g|gche|gch|lingula|lingulaire|culmen|lsg|lig)]
+  right: [(droit|droite|droits|droites|d|dt|dte|drt|lsd|lid|lobe moyen)]
+  both:
+    - (bilatéral|bilatérale|bilatéraux|bilatérales|bilatéralement|bilat)
+    - (des|les|aux) (deux|2) (côtés|seins|poumons|bases|champs)
+  other side: [(controlatéral|controlatérale|controlatéraux), (l'autre) (sein|côté|poumon), (côté|sein) opposé]
