@@ -22,6 +22,10 @@ _KEPT_AS_TEXT = re.compile(r'\A="([^"]*)"\Z')
 
 def holds_table(source: Source) -> bool:
     """Whether a file that might be a single report is a table."""
+    # A zip may hold thousands of reports, and looking for a header in each is slow.
+    start = source.text[:4000]
+    if "\t" not in start and "text" not in find_roles(re.split(r"[,;|\r\n]", start), source.options):
+        return False
     header = find_header(source.text, source.options)
     if header is None or header.width < 2:
         return False

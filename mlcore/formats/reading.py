@@ -1,7 +1,9 @@
 """Reading whole files: as records, as labels alone, or for a first look."""
 
+import gc
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -30,6 +32,19 @@ class Preview:
     rows: list[list[str]]
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Rows hold no cycles, yet the garbage collector would search them again and again as they pile up."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def read_records(
     paths: Sequence[Path],
     options: ReadOptions,

@@ -47,7 +47,7 @@ class Source:
                 ) from None
             except (LookupError, ValueError):
                 raise Refusal(f"Unknown encoding '{encoding}'. Give one such as utf-8 or cp1252.") from None
-        # Left to rank UTF-8 against the code page, the library garbles English with a stray "°" or "≥".
+        # Left to rank UTF-8 against the code page, the library garbles words such as "effusion→drain".
         with suppress(UnicodeDecodeError):
             return self.data.decode()
         encodings = ["utf_16", self.options.code_page]

@@ -80,12 +80,13 @@ def _write(
         parts["heart"].append(_measure(draft))
     conclusions = _conclude(draft, found, resolved)
     sections = {part: " ".join(sentences) for part, sentences in parts.items()}
+    if not sections["devices"] and "{devices}" in site["layout"]:
+        sections["devices"] = draft.say(common["no_devices"])
     sentences = [sentence for part in site.get("order", _PARTS) for sentence in parts[part]]
     numbered = [f"{number}. {line}" for number, line in enumerate(conclusions, 1)]
     text: str = site["layout"].format_map(
         sections
         | {
-            "devices": sections["devices"] or "None.",
             "bones": sections["bones"] or "Unremarkable.",
             "reason": " ".join([draft.say(reasons), *draft.maybe(0.08, common["background"])]),
             "view": draft.say(common["bedside_views" if parts["devices"] else "views"]),
@@ -115,7 +116,7 @@ def _describe(draft: Draft, found: list[str], resolved: list[str]) -> dict[str, 
             parts[part] += draft.maybe(0.55, wording["otherwise"], covered)
         else:
             parts[part] += draft.maybe(wording["chance"], wording["normal"], covered)
-            parts[part] += draft.maybe(0.06, wording["asides"], covered)
+            parts[part] += draft.maybe(0.03, wording["asides"], covered)
     return parts
 
 
@@ -128,7 +129,7 @@ def _conclude(draft: Draft, found: list[str], resolved: list[str]) -> list[str]:
     lines = draft.maybe(
         1, normal["improved" if resolved else "nothing_acute" if found else "normal"], positive
     )
-    return lines + draft.maybe(0.06, normal["advice"])
+    return lines + draft.maybe(0.04, normal["advice"])
 
 
 def _measure(draft: Draft) -> str:

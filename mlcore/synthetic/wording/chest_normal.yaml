@@ -42,11 +42,12 @@ parts:
     chance: 1
     normal:
       - (Heart size|The cardiac silhouette|The heart size) is (normal|within normal limits). => -cardiomegaly
-      - The heart is (not enlarged|of normal size|normal in size)(, and the mediastinum is not widened|). => -cardiomegaly
+      - The heart is (not enlarged|of normal size|normal in size). => -cardiomegaly
+      - The heart is normal in size, and the mediastinum is not widened. => -cardiomegaly -enlarged_cardiomediastinum
       - (There is no|No) cardiomegaly. => -cardiomegaly
       - The (mediastinal and hilar|mediastinal|hilar) contours are (normal|unremarkable|preserved).
     otherwise:
-      - The (trachea is central|mediastinum is not widened|hila are unremarkable).
+      - The (trachea is central|hila are unremarkable).
       - Heart size is normal. => -cardiomegaly
     asides:
       - (An epicardial fat pad|A shallow breath) gives a false impression of cardiomegaly. => -cardiomegaly

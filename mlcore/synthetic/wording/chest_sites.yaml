@@ -13,7 +13,7 @@ sites:
     layout: "History: {reason}\nTechnique: {view}\nComparison: {comparison}\n\nFindings:\nLines and tubes: {devices}\nLungs: {lungs}\nPleura: {pleura}\nHeart and mediastinum: {heart}\nBones: {bones}\n\nImpression:\n{numbered}"
     template_share: 0.3
     templates:
-      - "Findings:\nLines and tubes: None.\nLungs: No consolidation or edema.\nPleura: No effusion. No pneumothorax.\nHeart and mediastinum: Normal heart size and contours.\nBones: Unremarkable.\n\nImpression:\nNormal chest radiograph. => -consolidation -edema -effusion -pneumothorax -cardiomegaly"
+      - "Findings:\nLines and tubes: None.\nLungs: No consolidation or edema.\nPleura: No effusion. No pneumothorax.\nHeart and mediastinum: Normal heart size and contours.\nBones: Unremarkable.\n\nImpression:\nNormal chest radiograph. => -support_devices -consolidation -edema -effusion -pneumothorax -cardiomegaly"
   - name: Sample Bay Infirmary
     weight: 18
     dates: "%d/%m/%Y"
@@ -42,6 +42,7 @@ sites:
 
 views: ["(Chest|Chest radiograph|Chest X-ray), (PA and lateral|two views|PA|frontal and lateral views)."]
 bedside_views: ["(Portable|Bedside) chest, (AP|AP erect|single frontal view)."]
+no_devices: ["None. => -support_devices"]
 no_prior: ["(None|None available|No earlier study)."]
 prior: ["(Chest radiograph of|Radiograph dated|) {prior}."]
 # Added to the reason for the study. None of it is a finding.

@@ -10,7 +10,7 @@ sites:
     layout: "Mammo bilat. {history}\n{density}\n{lines}\n{conclusion}"
     shorthand: {sein droit: sein D, sein gauche: sein G, Sein droit: Sein D, Sein gauche: Sein G, à droite: à D,
       à gauche: à G, Antécédent: ATCD, antécédent: ATCD, radiothérapie: RT, ganglion sentinelle: GS,
-      microcalcifications: microcalcif., sans anomalie: RAS, chirurgicaux: chir., quadrant supéro-externe: QSE,
+      microcalcifications: microcalcif., aspect sans anomalie: RAS, chirurgicaux: chir., quadrant supéro-externe: QSE,
       quadrant supéro-interne: QSI, quadrant inféro-externe: QIE, quadrant inféro-interne: QII}
     templates: ["Mammo bilat. de dépistage.\nRAS des deux côtés.\nACR 1."]
   - name: Clinique Fictive du Lac
@@ -43,7 +43,7 @@ stories:
       - Patiente inquiète depuis la (mastectomie|tumorectomie) de sa (jumelle|nièce|voisine).
   - weight: 6
     history:
-      - (Microbiopsie|Macrobiopsie|Cytoponction) du sein {side} en {year}, (bénigne|sans atypie).
+      - (Microbiopsie|Macrobiopsie) du sein {side} en {year}, (bénigne|sans atypie).
     trace: ["Clip de (biopsie|repérage) (dans le|au niveau du) {quadrant}(, sans lésion associée|)."]
   - weight: 6
     history:

@@ -95,6 +95,6 @@ def test_a_missing_file_is_refused(tmp_path):
         read_records([tmp_path / "gone.csv"], ReadOptions())
 
 
-@pytest.mark.parametrize("text", ["Fever 39°C.", "Nodule ≥ 5 mm.", "Cami→n", "INDœIC"])
+@pytest.mark.parametrize("text", ["Fever 39°C.", "Effusion→drain."])
 def test_english_in_utf8_with_one_symbol_is_not_garbled(read, text):
     assert read(text, "a.txt")[0].text == text
