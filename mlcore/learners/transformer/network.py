@@ -1,0 +1,119 @@
+"""The classifier on top of the encoder: one head a label, pooled over a report's passages.
+
+Sentence by sentence, each head adds to the logit of the rules, so an untrained network gives the rules'
+answers. On whole reports, as in the papers, the heads are on their own.
+"""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from mlcore.learners.layout import Layout
+from mlcore.learners.sentences import AFFIRMED, DENIED, HEDGED, SILENT, STRENGTHS
+from mlcore.learners.transformer.encoder import padded_batches
+from mlcore.learners.transformer.passages import Passages
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN
+
+N = dict(silent=-4.0, lead=3.0, pool="max", shared=1.0)
+_STATE_OF = {DENIED: ABSENT, HEDGED: UNCERTAIN, AFFIRMED: PRESENT}
+
+
+class Heads(nn.Module):
+    def __init__(self, layout: Layout, hidden: int, with_rules: bool) -> None:
+        super().__init__()
+        self.with_rules = with_rules
+        states = [(place, state) for place, label in enumerate(layout.labels) for state in label.states]
+        names = list(dict.fromkeys(state for _, state in states))
+        self.label: Tensor
+        self.kind: Tensor
+        self.index: Tensor
+        self.is_default: Tensor
+        for name, values in {
+            # For each column: its label, its state's name, its place among the label's states.
+            "label": [place for place, _ in states],
+            "kind": [names.index(state) for _, state in states],
+            "index": [layout.labels[place].states.index(state) for place, state in states],
+            "is_default": [layout.labels[place].default == state for place, state in states],
+        }.items():
+            self.register_buffer(name, torch.tensor(values), persistent=False)
+        self.own = nn.Linear(hidden, layout.width)
+        # What a sentence means for any label that the rules found in it, by the strength of that mention.
+        self.shared = nn.Linear(hidden, len(STRENGTHS) * len(names))
+        self.mention_logit = nn.Parameter(_mention_logits(layout))
+        self.rule_logit = nn.Parameter(torch.full((layout.width,), N["lead"]))
+        # Added after training, to undo the skew that class weights leave in the probabilities.
+        self.offset: Tensor
+        self.register_buffer("offset", torch.zeros(layout.width))
+        for parameter in (*self.own.parameters(), *self.shared.parameters()):
+            nn.init.zeros_(parameter)
+
+    def of_pieces(self, vectors: Tensor, strength: Tensor) -> Tensor:
+        strength = strength[:, self.label]
+        shared = self.shared(vectors).gather(1, self.kind * len(STRENGTHS) + strength) * (strength != SILENT)
+        logits: Tensor = self.own(vectors) + N["shared"] * shared + self.mention_logit.gather(0, strength)
+        return logits
+
+    def of_reports(self, piece_logits: Tensor, passages: Passages, with_rules: bool) -> Tensor:
+        """A state is as likely as the passage that speaks most for it. The default state is the zero."""
+        device = piece_logits.device
+        pieces = torch.tensor(
+            [piece for held in passages.of_report for piece in held], device=device, dtype=torch.long
+        )
+        counts = torch.tensor([len(held) for held in passages.of_report], device=device, dtype=torch.long)
+        held = piece_logits[pieces]
+        report = torch.repeat_interleave(counts)[:, None].expand_as(held)
+        pooled = held.new_full((len(counts), held.shape[1]), N["silent"])
+        pooled = pooled.scatter_reduce(0, report, held, "amax", include_self=False)
+        logits = pooled * ~self.is_default + self.offset
+        if not with_rules:
+            return logits
+        rules = torch.from_numpy(passages.rules).to(device)[:, self.label]
+        return logits + self.rule_logit * (rules == self.index)
+
+
+def _mention_logits(layout: Layout) -> Tensor:
+    """Strengths by columns. A mention lifts its own state to even odds, and the rules' answer tips it."""
+    logits = np.full((len(STRENGTHS), layout.width), N["silent"], dtype=np.float32)
+    for label, columns in zip(layout.labels, layout.columns, strict=True):
+        for strength, state in _STATE_OF.items():
+            if label.kind == "choice":
+                logits[strength, columns] = 0
+            elif state in label.states:
+                logits[strength, columns.start + label.states.index(state)] = 0
+        if label.kind == "flag":
+            logits[HEDGED, columns.start] = -2
+    return torch.from_numpy(logits)
+
+
+class Classifier(nn.Module):
+    def __init__(self, encoder: Any, heads: Heads, padding: int) -> None:
+        super().__init__()
+        self.encoder, self.heads, self.padding = encoder, heads, padding
+
+    def forward(self, passages: Passages, most_tokens: int, hide_rules: bool = False) -> Tensor:
+        """Reports by columns."""
+        device, with_rules = self.heads.offset.device, self.heads.with_rules and not hide_rules
+        strength = torch.from_numpy(passages.strength).to(device).long() * with_rules
+        logits = self.heads.offset.new_zeros((len(passages.pieces), len(self.heads.offset)))
+        for chosen, ids, mask in padded_batches(passages.pieces, self.padding, most_tokens):
+            logits[chosen] = self.heads.of_pieces(
+                self._vectors(ids.to(device), mask.to(device)), strength[chosen]
+            )
+        return self.heads.of_reports(logits, passages, with_rules)
+
+    def _vectors(self, ids: Tensor, mask: Tensor) -> Tensor:
+        with torch.autocast(ids.device.type, torch.bfloat16, enabled=_has_bfloat16(ids.device)):
+            tokens: Tensor = self.encoder(input_ids=ids, attention_mask=mask.long()).last_hidden_state
+        tokens = tokens.float()
+        if N["pool"] == "mean":
+            pooled = (tokens * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
+        else:
+            pooled = tokens.masked_fill(~mask[..., None], -torch.inf).amax(dim=1)
+        # Encoders differ in scale, and one learning rate must suit them all.
+        return nn.functional.layer_norm(pooled, pooled.shape[1:])
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
