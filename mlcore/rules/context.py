@@ -3,8 +3,9 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from mlcore.rules.cues import ENDS, JOINS, NEGATIONS, SIDES, Cue, Cues
+from mlcore.rules.cues import AFTER, ENDS, JOINS, NEGATIONS, SIDES, Cue, Cues
 from mlcore.rules.pairing import accompanying
+from mlcore.rules.scope import is_shielded, reaching_back, reaching_forward
 from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
 
 _RELATIVE = frozenset(["relative before", "relative after"])
@@ -36,15 +37,15 @@ def _state(
 ) -> tuple[str, Cue | None]:
     if not _RELATIVE.isdisjoint(cues.roles) and (relative := _relative(left, right)):
         return UNMENTIONED, relative
-    before = cues.reaching_forward(start, end, left, right)
-    after = cues.reaching_back(left, right)
+    before = reaching_forward(start, left, right, cues.language.open_list)
+    after = None if AFTER.isdisjoint(cues.roles) else reaching_back(left, right)
     if after and before and any("," in cue.roles for cue in cues.between(before[0].end, start)):
         # "No A, B cannot be excluded": B is the subject of its own clause.
         before = []
-    if after and "hypothetical after" in after.roles and _is_shielded(start, left):
+    if after and "hypothetical after" in after.roles and is_shielded(start, left):
         after = None
     governing = [*inside, *before, after] if after else [*inside, *before]
-    if left and "negation next" in left[0].roles and left[0].end == start:
+    if left and "negation next" in left[0].roles and left[0].end >= start:
         governing.insert(0, left[0])
     for roles, state in ((_HYPOTHETICAL, UNMENTIONED), (NEGATIONS, ABSENT), (_HEDGES, UNCERTAIN)):
         for cue in governing:
@@ -54,15 +55,6 @@ def _state(
         if "hedge beside" in cue.roles and (cue.end == start or cue.start == end):
             return UNCERTAIN, cue
     return PRESENT, None
-
-
-def _is_shielded(start: int, left: list[Cue]) -> bool:
-    for cue in left:
-        if start - cue.end > 3 or not JOINS.isdisjoint(cue.roles):
-            break
-        if "shield" in cue.roles:
-            return True
-    return False
 
 
 def _relative(left: list[Cue], right: list[Cue]) -> Cue | None:

@@ -45,4 +45,6 @@ def _are_joined(cues: Cues, first: Cue, second: Cue, start: int, end: int) -> bo
     if second.end <= start:
         return links[0].start == first.end
     # "Left effusion and right pneumothorax": the second side has a noun of its own.
-    return cues.only_links_follow(links[0].end, second)
+    lead, following = cues.words[links[0].end : second.start], cues.words[second.end]
+    is_connector = cues.language.is_connector
+    return (not following.isalpha() or is_connector(following)) and (not lead or is_connector(lead[0]))

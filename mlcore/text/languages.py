@@ -24,12 +24,12 @@ SECTIONS: tuple[str, ...] = get_args(Section)
 
 # docs/rules.md says what each role does.
 Role = Literal[
-    "negation before", "negation after", "negation either", "negation next",
+    "negation before", "negation after", "negation either", "negation next", "removal before",
     "hedge before", "hedge after", "hedge either", "hedge beside",
     "hypothetical before", "hypothetical after",
     "relative before", "relative after", "patient",
     "historical before", "historical after",
-    "pseudo", "turn", "stop", "shield", "or", "and", "affirmer", "verb",
+    "pseudo", "turn", "stop", "with", "shield", "or", "and", "affirmer", "describer", "verb",
     "left", "right", "both", "other side",
 ]  # fmt: skip
 
@@ -44,8 +44,8 @@ class Language(BaseModel):
     capitalises_nouns: bool = False
     # "5." may be an ordinal, not a sentence's end.
     ordinals_take_a_stop: bool = False
-    # Whether "no A, B" denies B although no "or" closes the list.
-    open_lists: bool = True
+    # The fewest items that make a list of "no A, B, C" although no "or" closes it. 0: it never is one.
+    open_list: int = 3
     spellings: dict[str, str] = {}
     endings: dict[str, str]
     abbreviations: tuple[str, ...]

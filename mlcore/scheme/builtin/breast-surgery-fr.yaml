@@ -30,7 +30,7 @@ labels:
       - (chirurgie|chir|opéré|réopéré|opération|exérèse|résection|excision|tumorectomisé|mastectomisé)
       - (intervention|biopsie|reprise|traitement|geste|cicatrice|clip|agrafe|remaniement|séquelle|antécédent|ablation|drainage|site) (chirurgical|chir)
       - (traité|retiré|enlevé) chirurgicalement
-      - intervention (sur|du|au|des|aux|mammaire)
+      - intervention (mammaire|(sur|du|au|des|aux) (|le|les) (|deux) sein)
       - traitement (conservateur|radical|radio chirurgical|radiochirurgical)
       - (ablation|amputation) ... (sein|nodule|adénofibrome|fibroadénome|kyste|papillome|tumeur|lésion|mamelon|masse)
       - (radiothérapie|curiethérapie|irradié|irradiation (mammaire|du sein|des seins|pariétale|de la paroi)|post radique|postradique)

@@ -47,9 +47,8 @@ cues:
     - (ingen|intet|ikke|uden|hverken|aldrig|ej|heller ikke|benægter|nægter)
     - (ingen|intet|ikke|uden) (|sikre|sikkert|oplagte) (tegn|holdepunkt|holdepunkter|mistanke) (|på|for|til|om)
     - (ingen|ikke|uden) (tidligere|kendt med|kendt|ledsaget af)
-    - (fravær|fjernelse|seponering|svind) af
+    - fravær af
     - (fri|frie|negativ) for
-    - (fuld|fuldstændig|komplet|total) (regression|resorption|opklaring) af
     - der (<sees>|er) <quite> (|heller) ikke
     - der kan <quite> ikke <quite> <sees>
     - (udelukker|afkræfter|frem for|snarere end)
@@ -68,6 +67,9 @@ cues:
     - kan <quite> ikke <quite> <sees>
     - (|er|blev|var) ikke <quite> <seen>
     - (fjernet|seponeret)
+  removal before:
+    - (fjernelse|seponering|svind) af
+    - (fuld|fuldstændig|komplet|total) (regression|resorption|opklaring) af
   negation next: [non]
   hedge before:
     - (mulig|muligt|mulige|muligvis|måske|formentlig|formentligt|formodentlig|formodet|formodede|sandsynlig|sandsynligt|sandsynligvis|antagelig|antageligt|tvivlsom|tvivlsomt|eventuel|eventuelt|evt|obs|mistænkt)
@@ -128,8 +130,9 @@ cues:
   or: [eller, og/eller, el, ", eller", /]
   and: [og, ", og", samt, +]
   affirmer:
-    - (en|et|den|det|lille|små|let|lette|lettere|diskret|diskrete|beskeden|moderat|svær|udtalt|udtalte|minimal|sparsom|lidt|flere|multiple)
+    - (lille|små|let|lette|lettere|diskret|diskrete|beskeden|moderat|svær|udtalt|udtalte|minimal|sparsom|lidt|flere|multiple)
     - (uændret|uændrede|fortsat|stadig|kendt|kendte|tiltagende|aftagende|kun|normal|normalt)
+  describer: [(en|et|den|det), tidligere (beskrevne|påviste|sete)]
   verb: [(er|var|ses|findes|måler|persisterer|har)]
   left: [(venstre|venstresidig|venstresidigt|venstresidige|ve|sinister|sinistra|lingula)]
   right: [(højre|højresidig|højresidigt|højresidige|hø|dxt|dexter|dextra|mellemlappen)]

@@ -54,8 +54,7 @@ cues:
     - (kein<e>|ohne) (|sicher<e>|eindeutig<e>) (nachweis|anhalt|hinweis|hinweise|zeichen|anzeichen|verdacht|anhaltspunkt) (|für|auf|von)
     - (kein<e>|ohne) (bekannt<e>|zustand nach|z n)
     - nicht (|mehr) (um|für|im sinne|mit|von|typisch für|verdächtig auf|suspekt auf)
-    - (ausschluss|entfernung|zug|explantation) (|von|des|der|eines|einer)
-    - (vollständig<e>|komplett<e>) (rückbildung|regredienz|resorption|remission)
+    - ausschluss
     - (entfernte|entfernter|entferntes|entfernten|gezogene|gezogener|gezogenen)
     - (spricht|sprechen) gegen
     - mit kein<e>
@@ -67,6 +66,9 @@ cues:
     - (fehlt|fehlen|negativ)
     - ": (nein|kein<e>|0|kein nachweis|kein anhalt|kein hinweis|ohne nachweis) <end>"
     - (nein|kein<e>) $
+  removal before:
+    - (entfernung|zug|explantation) (|von|des|der|eines|einer)
+    - (vollständig<e>|komplett<e>) (rückbildung|regredienz|resorption|remission) (|von|des|der)
   negation next: [nicht]
   hedge before:
     - (möglich<e>|möglicherweise|wahrscheinlich<e>|vermutlich<e>|fraglich<e>|eventuell<e>|evtl|vielleicht|mutmaßlich<e>|am ehesten|a e|wohl|whs|mögl)
@@ -121,11 +123,12 @@ cues:
   shield:
     - (im|in der|in dem|innerhalb|am|an der|um den|um das|um die|im bereich|entlang|neben|nach|seit)
     - (kontrolle|verlaufskontrolle|abklärung|biopsie|punktion|beurteilung) (des|der)
-  or: [oder, noch, ", noch", und/oder, bzw, ", oder", /]
+  or: [oder, noch, und/oder, bzw, ", oder", /]
   and: [und, sowie, +]
   affirmer:
-    - (ein|eine|das|die|klein<e>|gering<e>|geringgradig<e>|diskret<e>|leicht<e>|mäßig<e>|deutlich<e>|ausgeprägt<e>|minimal<e>|schmal<e>|mehrere|multiple)
+    - (klein<e>|gering<e>|geringgradig<e>|diskret<e>|leicht<e>|mäßig<e>|deutlich<e>|ausgeprägt<e>|minimal<e>|schmal<e>|mehrere|multiple)
     - (unverändert<e>|bekannt<e>|weiterhin|persistierend<e>|konstant<e>|stabil<e>|zunehmend<e>|regredient<e>|progredient<e>|nur|lediglich|normal<e>)
+  describer: [(ein|eine|das|die), (vorbeschrieben<e>|vorbestehend<e>|vorbekannt<e>)]
   verb: [(ist|sind|war|besteht|bestehen|zeigt|zeigen|findet|finden|persistiert|misst|hat)]
   left: [(links|link<e>|linksseitig<e>|li|lingula)]
   right: [(rechts|rechte|rechter|rechtes|rechten|rechtem|rechtsseitig<e>|re|mittellappen)]

@@ -2,6 +2,7 @@
 format: 1
 name: English
 code_page: cp1252
+open_list: 2
 spellings: {ae: e, oe: e, mour: mor, isation: ization}
 endings:
   {ies: y, sses: ss, ss: ss, us: us, is: is, xes: x, ches: ch, shes: sh, aces: ax, ices: ex|ix, s: "", es: "",
@@ -68,10 +69,10 @@ cues:
     - (absence|lack|free|clear|devoid) of
     - (deny|denies|denied|denying)
     - (fails|failed|fail) to (reveal|show|demonstrate|identify|detect)
-    - <going> of
     - (ruled out for|rules out|excludes|unremarkable for|rather than|instead of|argues against|argue against)
     - (with|and) (no|neither)
     - (no longer|not) (has|have|had|shows|with)
+    - (not|don't) (believe|think|feel|see) (|that) (|the patient|he|she|there) (|is|has)
   negation after:
     - (|<be>) (not|no longer|never) <quite> <seen>
     - (isn't|aren't|wasn't|weren't) <quite> <seen>
@@ -87,6 +88,7 @@ cues:
     - "[ (absent|none|no|<gone>|now <gone>) ]"
     - (has|have|did|does) not (recur|recurred|persist|developed|reaccumulated)
   negation either: [(resolved|removed|ruled out)]
+  removal before: [<going> of]
   negation next: [non]
   hedge before:
     - (possible|possibly|probable|probably|likely|perhaps|maybe|presumed|presumably|presumptive|questionable|questionably)
@@ -173,9 +175,9 @@ cues:
     - (no|without|or|nor) <degree> (|interval) <degree> <change> (in|of|to)
     - (no|without) (evidence|sign|signs) of <degree> (|interval) <change> (in|of)
     - (|and) there (is|are|has been|remains|remain)
-    - (with|because|secondary to|due to|owing to|given|who|showing|revealed|positive for|presents|presented|complains|admitted)
+    - (with|because|secondary to|due to|owing to|given|who|for which|showing|revealed|positive for|presents|presented|complains|admitted)
     - (and|,) (has|had|was|is|does|shows|reports|noted|still|now)
-    - (cause|source|etiology|explanation|reason) (of|for)
+    - (cause|source|etiology|explanation|reason|diagnosis|treatment) (for|of (the|this|her|his))
     - to (explain|account for)
   shield:
     - (in|within|around|at|near|along|adjacent to|surrounding|beneath|from|on|over|overlying|inside) (the|this|these|her|his)
@@ -185,9 +187,12 @@ cues:
   or: [or, nor, and/or, ", or", /]
   and: [and, ", and", +, as well as]
   affirmer:
-    - (mild|mildly|moderate|moderately|severe|marked|small|tiny|trace|minimal|slight|extensive|diffuse|patchy|scattered|multiple|some|few)
-    - (stable|unchanged|persistent|persisting|known|chronic|continued|increased|increasing|decreased|decreasing|improved|improving|worsening|new|again|still|only|just)
-    - (a|the|bibasilar|basilar|low|normal)
+    - (mild|mildly|moderate|moderately|severe|marked|small|tiny|trace|minimal|slight|some|few)
+    - (stable|unchanged|persistent|persisting|known|continued|improved|improving|again|still|only|just)
+    - (normal|intact|unremarkable)
+  describer:
+    - (a|the|new|chronic|increased|increasing|decreased|decreasing|worsening|extensive|diffuse|patchy|scattered|multiple|basilar|low|large)
+    - (previously|earlier) (seen|noted|described|identified|reported|demonstrated|visualized|present)
   verb: [(is|are|was|were|remains|remain|persists|persist|has|have|appears|measures|measuring)]
   left: [(left|lt|lll|lul|lingula|lingular), left sided]
   right: [(right|rt|rll|rml|rul), right sided]

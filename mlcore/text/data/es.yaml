@@ -2,6 +2,7 @@
 format: 1
 name: Spanish
 code_page: cp1252
+open_list: 0
 endings: {ces: z|ce, ones: on, les: l|le, res: r|re, des: d|de, sis: sis, tis: tis, as: o|a, a: o, s: "", es: ""}
 abbreviations: [vs, dr, dra, sr, sra, ej, p.ej, p.e, aprox, dx, tto, sd, sdr, prob, pos, enf, insuf]
 final_abbreviations: [etc, cm, mm, ml, mg, izq, izda, izdo, dcha, dcho, der, dch, bilat, sup, inf, ant, post, lat, máx, mín, h]
@@ -56,19 +57,20 @@ cues:
     - (no|tampoco) se <sees>
     - (no|sin|ni) (|hay|presenta|tiene|refiere) (|otros) (antecedente|antecedentes|historia) (|personales|previos|previa) (|de)
     - (ausencia|libre|libres|exent<o>|falta) <de>
-    - <going> (|completa|total) <de>
     - negativ<o> (para|a)
-    - (descarta|descartan|descartó|descartaron|descartando|descartándose|descartamos|excluye|excluyen|en lugar de|en vez de)
+    - (descarta|descartan|descartó|descartaron|descartando|descartándose|descartamos|cediendo|desapareciendo|resolviéndose|retirándose|excluye|excluyen|en lugar de|en vez de)
     - (permite|permiten) <exclude>
     - no (asociad<o> (a|con)|acompañad<o> de)
     - (con|y) (ausencia|ningún|ninguna)
+    - (imposibilidad (de|para)|incapacidad para|impide)
+    - (no|sin) (identificándose|observándose|apreciándose|objetivándose|evidenciándose|presentando|presencia de|con)
   negation after:
     - (|ya) no se <sees> (|actualmente|ahora) <end>
     - (|ya) no <be> <quite> <seen>
     - no (visible|visibles|visualizad<o>|identificad<o>|confirmad<o>|objetivad<o>|presente|presentes|realizad<o>)
     - (<be>|ha|han) <quite> (<gone>|<excluded>|ausente|ausentes|negativ<o>)
     - (ausente|ausentes|negativ<o>|neg|<gone>|<excluded>)
-    - (desapareció|desaparecieron|se resolvió|se resolvieron|remitió|cedió)
+    - (se resolvió|se resolvieron|se resuelve|nul<o>)
     - (se descarta|se descartan|se descartó|desaparece|desaparecen) <end>
     - ": (no|0|ningún|ninguna|ninguno|nunca|no hay|sin evidencia|niega) <end>"
     - no $
@@ -76,7 +78,8 @@ cues:
     - (|ya) no se <sees> (en|actualmente|hoy|con|tras)
     - ya no se <sees>
     - se (ha|han) (retirado|resuelto|descartado|extraído)
-    - (se retira|se retiran|se retiró|ha desaparecido|han desaparecido|desaparece|desaparecen)
+    - (se retira|se retiran|se retiró|(ha|han) (desaparecido|descartado|cedido))
+    - (desaparece|desaparecen|desapareció|desaparecieron|cede|ceden|cedió|cedieron|remite|remitió)
   hedge before:
     - (posible|posibles|posiblemente|probable|probables|probablemente|dudos<o>|quizá|quizás|tal vez|presunt<o>|presumible|presumiblemente|aparente|aparentes|aparentemente|supuest<o>|eventual)
     - (sospecha|sospechas|sospechando|sospechándose|sospechar|sospechó|posibilidad|duda|dudas) (|de|sobre)
@@ -144,20 +147,25 @@ cues:
     - si (se <sees>|que) (un|una)
   stop:
     - (sin|no hay|no|ni|no se <sees>|no presenta|no muestra|no existe|no existen) <degree> <change> <degree> (del|de la|de las|de los|en el|en la|en los|en las|respecto)
-    - (con|porque|ya que|por lo que|debido a|secundari<o> a|a causa de|dado|dada|presencia de|persiste|persisten|persistencia|persistiendo|destaca|destacando|donde)
-    - (y|,) (se|presenta|presentaba|refiere|existe|existen|hay|tiene|muestra|ingresa|acude|es|está)
+    - (con|identificándose|observándose|apreciándose|objetivándose|evidenciándose|porque|ya que|por lo que|debido a|secundari<o> a|a causa de|dado|dada|presencia de|persiste|persisten|persistencia|persistiendo|destaca|destacando|donde)
+    - (y|,) (se|presenta|presentaba|refiere|existe|existen|hay|tiene|muestra|es|está)
+    - (ingresa|acude|presentando|acompañad<o> de|(en relación|en contexto|en el contexto) (a|con|de)|por (posible|probable|sospecha))
     - (causa|origen|etiología) (del|de la|de su)
     - (justifique|justifiquen|explique|expliquen)
   shield:
     - (en|sobre|junto a|adyacente a) (el|la|los|las|este|esta|su)
     - (tras|después de|desde|durante|alrededor del|dentro del|a nivel|en el interior)
     - (control|seguimiento|biopsia|estudio|valoración) (del|de la)
-  or: [o, u, ni, y/o, ", (o|ni)", /]
+  or: [o, u, ni, y/o, ", (o|ni)", y (de|del), /]
   and: [y, e, ", y", +, así como]
   affirmer:
-    - (un|una|el|la|pequeñ<o>|leve|leves|discret<o>|mínim<o>|liger<o>|moderad<o>|importante|sever<o>|extens<o>|múltiples|algún|alguna)
+    - (pequeñ<o>|leve|leves|discret<o>|mínim<o>|liger<o>|moderad<o>|importante|sever<o>|extens<o>|múltiples|algún|alguna)
     - (estable|estables|persistente|conocid<o>|solo|únicamente|normal|normales|buen|buena)
+  describer: [(un|una|el|la)]
   verb: [(es|son|era|fue|están|permanece|mide|continúa|sigue)]
+  removal before: [<going> (|completa|total) <de>]
+  negation next:
+    - no (*ado|*ada|*adas|*ido|*ida|*oso|*osa|*ivo|*iva|*ico|*ica|*ble|*mente)
   left: [(izquierd<o>|izq|izda|izdo|língula|lsi|lii)]
   right: [(derech<o>|dcha|dcho|der|lsd|lid|lóbulo medio)]
   both: [(bilateral|bilaterales|bilateralmente|bilat|ambos|ambas|bibasal|bibasales)]

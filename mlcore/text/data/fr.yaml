@@ -2,7 +2,7 @@
 format: 1
 name: French
 code_page: cp1252
-open_lists: false
+open_list: 0
 spellings: {oe: e}
 endings:
   {eaux: eau, aux: al|au, ales: al, ale: al, elles: el|eau, elle: el|eau, euses: eux, euse: eux, eux: eux|eu, ives: if, ive: if,
@@ -71,7 +71,6 @@ cues:
     - (pas|sans|absence|aucun|aucune|ni) (|de|d') (signe|signes|argument|arguments|image|images|élément|éléments) (|en faveur|pour|évocateur|évocateurs) (|<de>)
     - <ne> (|y) (a|avait|existe|voit|retrouve|retrouvons|note|observe|visualise|montre|présente|persiste) plus
     - (^|,|:) plus <de>
-    - <going> (|complète|complet|totale|total) <de>
     - (négatif|négative|négatifs|négatives) pour
     - (permet|permettant|permis|permettent) d' <exclude>
     - (élimine|éliminant|éliminait|exclut|excluant|excluait|écarte|écartant|infirme|infirmant|plutôt que|plutôt qu'|au lieu de)
@@ -95,6 +94,10 @@ cues:
     - ": (non|0|aucun|aucune|aucuns|aucunes|jamais|nul|nulle|ras|absence|pas) <end>"
     - ": (absent<e>|néant|négatif|négative)"
     - (non|aucun|aucune) $
+  removal before:
+    - <going> (|complète|complet|totale|total) <de>
+    - (régression|levée|assèchement) (complète|complet|totale|total) <de>
+    - ablation <de> (|la|l'|ce|cette) (drain|drains|sonde|sondes|cathéter|cathéters|voie|chambre|matériel|tube|picc|fils|agrafes)
   negation next: [non]
   hedge before:
     - (possible|possibles|possiblement|probable|probables|probablement|vraisemblable|vraisemblables|vraisemblablement|peut être|sans doute)
@@ -112,8 +115,8 @@ cues:
     - <ne> (<aux>|peut|peuvent|pouvant|saurait) <quite> (|pas) <quite> (|pu) (|être|été) <quite> <excluded>
     - (non|pas) <quite> <excluded>
     - (|<be>|<ne> <aux> pas) à <exclude>
-    - <be> (|très|fort|peu|plus|moins|le plus|également) (possible|probable|possibles|probables|vraisemblable|suspecté<e>|évoqué<e>|douteux|douteuse|incertain<e>|envisageable)
-    - (|très|peu) (possible|possibles|probable|probables|vraisemblable|suspecté<e>|douteux|douteuse|incertain<e>|à confirmer|à discuter|à évoquer) (<end>|du|de la|des|à|au|dans|en|sur)
+    - <be> (|très|fort|peu|plus|moins|le plus|également) (possible|probable|possibles|probables|vraisemblable|suspectée|suspectées|évoqué<e>|douteux|douteuse|incertain<e>|envisageable)
+    - (|très|peu) (possible|possibles|probable|probables|vraisemblable|suspectée|suspectées|douteux|douteuse|incertain<e>|à confirmer|à discuter|à évoquer) (<end>|du|de la|des|à|au|dans|en|sur)
     - "? (|]) $"
   hedge either: [(versus|vs)]
   hedge beside: [ou, et/ou, "?", (possible|probable|possibles|probables)]
@@ -170,11 +173,13 @@ cues:
   stop:
     - (pas|sans|absence|aucun|aucune|ni) (|de|d') (|signe de|signe d') <degree> <change> <degree> <de>
     - (pas|sans|absence|aucun|aucune|ni) (|de|d') (modification|changement)
-    - (avec|associé<e> à|car|puis|qui|en raison|à cause|du fait|secondaire à|dû à|due à|présence|persistance|stabilité|notons)
-    - (on note|on retrouve|on observe|il existe|il persiste|suivi<e> pour|traité<e> pour|hospitalisé<e> pour|admis<e> pour)
+    - (pour (lequel|laquelle|lesquels|lesquelles)|justifiant|nécessitant|associé<e> à|car|qui|en raison|à cause|du fait|secondaire à|dû à|due à|présence|persistance|stabilité|notons)
+    - (on note|on retrouve|on observe|il existe|il persiste|suivi<e> pour|traité<e> pour|hospitalisé<e> pour|adressé<e> pour|consulte|consulté|admis<e> pour)
     - (et|,) (a|avait|était|présente|présentait|il|on|montre|montrait)
     - (cause|origine|étiologie) (du|de la|de l'|de cette|de ce)
     - (expliquer|expliquant)
+    - (est|a été) (adressé<e>|admis<e>|hospitalisé<e>|suivi<e>)
+  with: [avec, puis, suivi<e> <de>]
   shield:
     - (au sein|au niveau|en regard|autour|au contact|à distance|le long|au décours|à proximité|au voisinage|dans les suites|lors) <de>
     - (sur|dans) (le|la|l'|les|ce|cette)
@@ -184,8 +189,9 @@ cues:
   or: [ou, ni, et/ou, ", (de|d')", "et (de|d')", ", (ou|ni)", /]
   and: [et, ", et", +, ainsi que, ainsi qu']
   affirmer:
-    - (un|une|le|la|les|l'|petit<e>|discret|discrète|discrets|discrètes|minime|léger|légère|modéré<e>|important<e>|volumineux|volumineuse|quelques|multiples)
+    - (petit<e>|discret|discrète|discrets|discrètes|minime|léger|légère|modéré<e>|important<e>|volumineux|volumineuse|quelques|multiples)
     - (stable|stables|inchangé<e>|connu<e>|persistant<e>|toujours|seulement|simple|normal|normale)
+  describer: [(un|une|le|la|les|l')]
   verb: [(est|sont|était|étaient|reste|restent|persiste|persistent|mesure|mesurant|existe)]
   left: [(gauche|gauches|g|gche|gch|lingula|lingulaire|culmen|lsg|lig)]
   right: [(droit|droite|droits|droites|d|dt|dte|drt|lsd|lid|lobe moyen)]
