@@ -1,6 +1,5 @@
 """MammoBERT's augmentation: a sentence about a relative, put into a report, changes none of its labels."""
 
-import re
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,13 +8,12 @@ import numpy as np
 from mlcore.learners.corpus import read_corpus
 from mlcore.learners.interface import Lesson
 from mlcore.learners.layout import NOT_ASSESSED, PRESENT_INDEX, Rows
-from mlcore.scheme import Label
+from mlcore.learners.near_misses import plain_terms
 from mlcore.text import language
 
 # The paper added about one such report for every six of its first gold set.
 _SHARE = 0.15
 _MOST = 1000
-_PLAIN_TERM = re.compile(r"[\w '’-]+")
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class Augmentation:
     def of(cls, gold: Lesson, random: np.random.Generator) -> Self:
         layout = gold.corpus.layout
         templates = language(layout.scheme.language).relative_sentences
-        terms = [_plain_terms(label) for label in layout.labels]
+        terms = [plain_terms(label) for label in layout.labels]
         is_negative = (gold.targets > PRESENT_INDEX) & [bool(templates and options) for options in terms]
         count = min(int(_SHARE * len(gold)), _MOST)
         origins = random.permutation(np.flatnonzero(is_negative.any(axis=1)))[:count]
@@ -46,8 +44,3 @@ class Augmentation:
     def from_reports(self, kept: Rows) -> Lesson:
         """Only what was made from these gold reports, so that nothing of a held-out fold trains."""
         return self.lesson.only(np.flatnonzero(np.isin(self.origins, kept)))
-
-
-def _plain_terms(label: Label) -> list[str]:
-    """The terms that read as they are typed, without alternatives or wildcards."""
-    return [term for term in label.terms if _PLAIN_TERM.fullmatch(term)]

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from mlcore.learners.features import context_features, phrase_features
 from mlcore.learners.layout import Layout, States
+from mlcore.learners.near_misses import near_misses
 from mlcore.learners.progress import Progress, silent
 from mlcore.learners.sentences import Mentions, Sentence, counted_sentences
 from mlcore.learners.tokens import Tokens
@@ -37,7 +38,8 @@ class Corpus:
 
     @cached_property
     def mentions(self) -> Mentions:
-        return Mentions.collect(self.layout, self.sentences)
+        near = near_misses(self.layout.scheme, self.sentences, self.tokens)
+        return Mentions.collect(self.layout, self.sentences, near)
 
     @cached_property
     def strength(self) -> States:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from mlcore.learners.sentences import Mentions
+from mlcore.learners.sentences import NEAR_MISS_STEP, Mentions
 from mlcore.learners.tokens import DENIED_WORD, HEDGED_WORD, Tokens
 
 _BITS = 22
@@ -28,15 +28,9 @@ def hashed(*parts: ArrayLike) -> np.ndarray:
     return (mixed >> np.uint64(64 - _BITS)).astype(np.int32)
 
 
-def affirmed_word(words: ArrayLike) -> np.ndarray:
-    """The phrase features of single words that nothing denies."""
-    return hashed(_WORD, words, False)
-
-
 def phrase_features(tokens: Tokens) -> sparse.csr_array:
     """Sentences by words and by pairs of nearby words. A denied word is another feature than the plain one."""
-    word, denied = tokens.word, tokens.stance == DENIED_WORD
-    sentence = np.repeat(np.arange(len(tokens.first) - 1, dtype=np.int32), np.diff(tokens.first))
+    word, sentence, denied = tokens.word, tokens.sentence, tokens.stance == DENIED_WORD
     hedged = tokens.stance == HEDGED_WORD
     parts = [(sentence, hashed(_WORD, word, denied)), (sentence[hedged], hashed(_HEDGED, word[hedged]))]
     for gap in range(1, F["pair"] + 1):
@@ -52,10 +46,12 @@ def phrase_features(tokens: Tokens) -> sparse.csr_array:
 
 def context_features(tokens: Tokens, mentions: Mentions) -> sparse.csr_array:
     """Mentions by the words in and around them, each crossed with the mention's strength."""
+    # The words around a near miss mean what they would around a term.
+    strength = mentions.strength + NEAR_MISS_STEP * np.array([found.is_near_miss for found in mentions.found], int)
     parts = [
         (
             rows.astype(np.int32),
-            hashed(features, mentions.strength[rows]),
+            hashed(features, strength[rows]),
             np.full(len(rows), value, np.float32),
         )
         for rows, features, value in _context_parts(tokens, mentions)

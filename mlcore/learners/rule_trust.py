@@ -5,10 +5,18 @@ import numpy as np
 from mlcore.learners.corpus import Corpus
 from mlcore.learners.interface import Lesson
 from mlcore.learners.layout import NOT_ASSESSED, Floats, Layout, Mask, Rows
-from mlcore.learners.sentences import AFFIRMED, DENIED, HEDGED, SILENT, STRENGTHS
+from mlcore.learners.sentences import (
+    AFFIRMED,
+    DENIED,
+    HEDGED,
+    NEARLY_AFFIRMED,
+    NEARLY_HEDGED,
+    SILENT,
+    STRENGTHS,
+)
 
 # How often rules are right before any reading, by their strongest mention.
-_PRIOR_TRUST = {SILENT: 0.997, DENIED: 0.99, HEDGED: 0.7, AFFIRMED: 0.92}
+_PRIOR_TRUST = {SILENT: 0.997, DENIED: 0.99, NEARLY_HEDGED: 0.8, NEARLY_AFFIRMED: 0.65, HEDGED: 0.7, AFFIRMED: 0.92}
 _TRUST_WITHOUT_TERMS = 0.8
 # The prior counts as this many readings.
 _PRIOR_READINGS = 10
@@ -45,7 +53,7 @@ def measure_trust(gold: Lesson) -> list[Floats]:
 def _prior(states: int, seen: bool) -> np.ndarray:
     prior = np.full((states + 1, len(STRENGTHS), states), 1 / states)
     for strength in STRENGTHS:
-        trust = _PRIOR_TRUST[strength] if seen else _TRUST_WITHOUT_TERMS
+        trust = min(_PRIOR_TRUST[strength], 1 if seen else _TRUST_WITHOUT_TERMS)
         prior[:states, strength] = np.where(np.eye(states), trust, (1 - trust) / (states - 1))
     return prior
 

@@ -1,8 +1,9 @@
 """Sentences and the rules' mentions in them, in a form that is equal wherever a sentence repeats."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,9 +13,10 @@ from mlcore.learners.layout import Layout
 from mlcore.rules.mentions import RuleResult
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN
 
-# How strongly the rules' mentions speak for a label. An option of a choice counts as affirmed.
-SILENT, DENIED, HEDGED, AFFIRMED = STRENGTHS = range(4)
+# How strongly the mentions speak for a label. An option of a choice counts as affirmed.
+SILENT, DENIED, NEARLY_HEDGED, NEARLY_AFFIRMED, HEDGED, AFFIRMED = STRENGTHS = range(6)
 _STRENGTH = {ABSENT: DENIED, UNCERTAIN: HEDGED, PRESENT: AFFIRMED}
+NEAR_MISS_STEP = HEDGED - NEARLY_HEDGED
 
 
 class Found(NamedTuple):
@@ -24,8 +26,9 @@ class Found(NamedTuple):
     state: str
     start: int
     end: int
-    historical: bool
-    side: str | None
+    historical: bool = False
+    side: str | None = None
+    is_near_miss: bool = False
 
 
 class Sentence(NamedTuple):
@@ -57,14 +60,14 @@ class Mentions:
     in_sentence: sparse.csr_array
 
     @classmethod
-    def collect(cls, layout: Layout, distinct: Sequence[Sentence]) -> Self:
+    def collect(cls, layout: Layout, distinct: Sequence[Sentence], near_misses: Iterable[tuple[int, Found]]) -> Self:
         bearing = _bearing(layout)
+        exact = ((number, mention) for number, sentence in enumerate(distinct) for mention in sentence.found)
         found, table = [], array("i")
-        for number, sentence in enumerate(distinct):
-            for mention in sentence.found:
-                for place, strength in bearing[mention.label, mention.state]:
-                    found.append(mention)
-                    table.extend((number, place, strength))
+        for number, mention in chain(exact, near_misses):
+            for place, strength in bearing[mention.label, mention.state]:
+                found.append(mention)
+                table.extend((number, place, strength - NEAR_MISS_STEP * mention.is_near_miss))
         sentences, labels, strengths = np.array(table, dtype=np.int32).reshape(-1, 3).T
         shape = (len(distinct), len(found))
         in_sentence = sparse.csr_array(

@@ -37,10 +37,13 @@ _CLAUSE_ENDS = frozenset(["turn", "stop", "patient"])
 
 @dataclass(frozen=True)
 class Tokens:
-    # For each word: a hash of its lemma, whether a cue denies or hedges it, and where it starts.
+    # The hash of each lemma.
+    hashes: dict[str, int]
+    # For each word: its lemma's hash, whether a cue denies or hedges it, where it starts, and its sentence.
     word: np.ndarray
     stance: np.ndarray
     start: np.ndarray
+    sentence: np.ndarray
     # For each sentence, and one more: its first word, and where it starts. Positions run on across sentences.
     first: np.ndarray
     offset: np.ndarray
@@ -48,7 +51,13 @@ class Tokens:
     @classmethod
     def split(cls, sentences: Sequence[Sentence], code: str) -> Self:
         known = language(code)
-        word_hash = cache(lambda token: lemma_hash(token, code))
+        hashes: dict[str, int] = {}
+
+        @cache
+        def word_hash(token: str) -> int:
+            lemma = known.lemma(token)
+            return hashes.setdefault(lemma, crc32(lemma.encode(errors="replace")))
+
         word, stance, start, first = array("I"), bytearray(), array("i"), array("q", [0])
         for sentence in sentences:
             matches = list(TOKEN.finditer(sentence.text))
@@ -58,12 +67,8 @@ class Tokens:
             stance += _stances(Cues([START, *tokens, END], known).all, len(tokens) + 2)[1:-1]
             first.append(len(word))
         offset = np.cumsum([0, *(len(sentence.text) + 1 for sentence in sentences)])
-        starts = np.array(start) + np.repeat(offset[:-1], np.diff(first))
-        return cls(np.array(word), np.array(stance), starts, np.array(first), offset)
-
-
-def lemma_hash(token: str, code: str) -> int:
-    return crc32(language(code).lemma(token).encode(errors="replace"))
+        owner = np.repeat(np.arange(len(sentences), dtype=np.int32), np.diff(first))
+        return cls(hashes, np.array(word), np.array(stance), offset[owner] + start, owner, np.array(first), offset)
 
 
 def _stances(cues: list[Cue], length: int) -> bytearray:

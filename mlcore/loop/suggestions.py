@@ -7,7 +7,7 @@ import numpy as np
 
 from mlcore.learners.interface import Lesson
 from mlcore.learners.layout import NOT_ASSESSED, PRESENT_INDEX, Mask
-from mlcore.learners.sentences import SILENT
+from mlcore.learners.sentences import HEDGED
 from mlcore.learners.tokens import DENIED_WORD
 from mlcore.text import language
 from mlcore.text.tokens import TOKEN
@@ -25,7 +25,7 @@ Lemmas = tuple[str, ...]
 
 def suggest_terms(gold: Lesson) -> dict[str, list[str]]:
     corpus = gold.corpus
-    unexplained = (gold.targets != NOT_ASSESSED) & (corpus.strength[gold.rows] == SILENT)
+    unexplained = (gold.targets != NOT_ASSESSED) & (corpus.strength[gold.rows] < HEDGED)
     missed = unexplained & (gold.targets == PRESENT_INDEX)
     wanting = [
         place

@@ -2,19 +2,14 @@
 
 import numpy as np
 
-from mlcore.learners.corpus import Corpus
-from mlcore.learners.features import affirmed_word
 from mlcore.learners.interface import Lesson
-from mlcore.learners.layout import Floats
-from mlcore.learners.tokens import lemma_hash
+from mlcore.learners.layout import PRESENT_INDEX, Floats, Layout
 from mlcore.sampling.batch import Batch
-from mlcore.scheme import PRESENT, Label
-from mlcore.text.tokens import TOKEN
+from mlcore.scheme import PRESENT
 
 _ENOUGH_EXAMPLES = 5
 # A report less likely than this to show the label is no find.
 _LEAST_PROMISE = 0.25
-_PROMISE_OF_A_NAME = 0.45
 
 
 def take_rare(
@@ -33,7 +28,7 @@ def take_rare(
         place, index = wanted = min(examples, key=examples.__getitem__)
         if examples[wanted] >= _ENOUGH_EXAMPLES:
             return
-        promise = _promise(batch.corpus, probabilities, place, index)
+        promise = _promise(layout, probabilities, place, index)
         finds = rows[promise[rows] >= _LEAST_PROMISE]
         finds = finds[batch.at_neediest_sites(finds)]
         if not len(finds):
@@ -44,22 +39,8 @@ def take_rare(
         examples[wanted] += 1
 
 
-def _promise(corpus: Corpus, probabilities: Floats, place: int, index: int) -> Floats:
-    layout = corpus.layout
+def _promise(layout: Layout, probabilities: Floats, place: int, index: int) -> Floats:
     label, promise = layout.labels[place], probabilities[:, layout.starts[place] + index]
-    if label.kind == "choice":
-        return (
-            promise * probabilities[:, layout.starts[layout.place[label.parent]]] if label.parent else promise
-        )
-    if label.terms or layout.scheme.children[label.key]:
-        return promise
-    return np.maximum(promise, _PROMISE_OF_A_NAME * _name_share(corpus, label))
-
-
-def _name_share(corpus: Corpus, label: Label) -> Floats:
-    """How much of the label's title each report affirms, with rare words counting most."""
-    words = [lemma_hash(token, corpus.layout.scheme.language) for token in TOKEN.findall(label.title)]
-    holds = corpus.phrases[:, affirmed_word(words)].astype(np.float32)
-    rarity = np.log((len(corpus) + 2) / (holds.sum(axis=0) + 1))
-    share: Floats = holds @ rarity / max(rarity.sum(), 1e-9)
-    return share
+    if label.kind == "choice" and label.parent:
+        return promise * probabilities[:, layout.starts[layout.place[label.parent]] + PRESENT_INDEX]
+    return promise

@@ -11,7 +11,15 @@ import torch
 from torch import Tensor, nn
 
 from mlcore.learners.layout import Layout
-from mlcore.learners.sentences import AFFIRMED, DENIED, HEDGED, SILENT, STRENGTHS
+from mlcore.learners.sentences import (
+    AFFIRMED,
+    DENIED,
+    HEDGED,
+    NEARLY_AFFIRMED,
+    NEARLY_HEDGED,
+    SILENT,
+    STRENGTHS,
+)
 from mlcore.learners.transformer.encoder import padded_batches
 from mlcore.learners.transformer.passages import Passages
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN
@@ -82,6 +90,8 @@ def _mention_logits(layout: Layout) -> Tensor:
                 logits[strength, columns] = 0
             elif state in label.states:
                 logits[strength, columns.start + label.states.index(state)] = 0
+        if label.kind != "choice":
+            logits[[NEARLY_HEDGED, NEARLY_AFFIRMED], columns.start] = 0
         if label.kind == "flag":
             logits[HEDGED, columns.start] = -2
     return torch.from_numpy(logits)
