@@ -1,0 +1,1 @@
+"""Goldread's web app: the only code that knows a database."""

@@ -1,0 +1,32 @@
+from annotator.models.jobs import Job, Worker
+from annotator.models.projects import Membership, Project, Role
+from annotator.models.queue import QueueItem, Reason, Seat, Skip
+from annotator.models.readings import Gold, Note, Reading, Release, Source, Verdict
+from annotator.models.reports import Batch, Report
+from annotator.models.rounds import Prediction, Round, Training
+from annotator.models.schemes import Label, SchemeVersion
+
+__all__ = [
+    "Batch",
+    "Gold",
+    "Job",
+    "Label",
+    "Membership",
+    "Note",
+    "Prediction",
+    "Project",
+    "QueueItem",
+    "Reading",
+    "Reason",
+    "Release",
+    "Report",
+    "Role",
+    "Round",
+    "SchemeVersion",
+    "Seat",
+    "Skip",
+    "Source",
+    "Training",
+    "Verdict",
+    "Worker",
+]

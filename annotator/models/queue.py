@@ -1,0 +1,97 @@
+from django.contrib.auth.models import User
+from django.db import models
+from django.db.models import Q
+
+from annotator.models.projects import Project
+from annotator.models.reports import Report
+
+
+class Reason(models.TextChoices):
+    EVALUATION = "evaluation", "Evaluation set"
+    DISAGREEMENT = "disagreement", "Model and rules disagree"
+    UNCERTAIN = "uncertain", "Model is unsure"
+    RARE = "rare", "May hold a rare label"
+    RANDOM = "random", "Random sample"
+    AUDIT = "audit", "Audit of an automatic label"
+    REVIEW = "review", "Gold that the model contradicts"
+    PILOT = "pilot", "Pilot batch"
+    REQUESTED = "requested", "Sent by an admin"
+    NEW_LABEL = "new_label", "New label"
+
+
+class QueueItem(models.Model):
+    """A request to read one report. It has one seat for each reading that it needs."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        DISPUTED = "disputed"
+        SETTLED = "settled"
+        # An import of gold answered it.
+        IMPORTED = "imported"
+        WITHDRAWN = "withdrawn"
+
+    WAITING = (State.OPEN, State.DISPUTED)
+    ANSWERED = (State.SETTLED, State.IMPORTED)
+    # Picked by the model. A random share of these is read blind, to measure anchoring.
+    DOUBTFUL = (Reason.DISAGREEMENT, Reason.UNCERTAIN, Reason.RARE)
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="items")
+    report = models.ForeignKey(Report, models.CASCADE, related_name="items")
+    round = models.ForeignKey("Round", models.PROTECT, null=True, related_name="items")
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    reason = models.CharField(max_length=20, choices=Reason)
+    # Lowest first.
+    priority = models.FloatField(default=0)
+    blind = models.BooleanField(default=False)
+    # Keys of the labels that the round was in doubt about.
+    doubts = models.JSONField(default=list)
+    # Keys of the labels to ask for. Empty: all.
+    only_labels = models.JSONField(default=list)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["report"], condition=Q(state="open"), name="one_open_item_a_report"
+            )
+        ]
+        indexes = [models.Index(fields=["project", "state", "priority", "id"])]
+
+    def lock(self) -> None:
+        """Inside a transaction: wait for other changes to this item and its seats, then reload it."""
+        self.state = QueueItem.objects.select_for_update(no_key=True).get(pk=self.pk).state
+
+
+class Seat(models.Model):
+    ADJUDICATION = 0
+
+    item = models.ForeignKey(QueueItem, models.CASCADE, related_name="seats")
+    # Readers sit from 1 up.
+    number = models.PositiveSmallIntegerField()
+    reader = models.ForeignKey(User, models.PROTECT, null=True, related_name="seats")
+    # None with a reader: the seat is theirs for good, because they have read it or it is a pilot's.
+    held_until = models.DateTimeField(null=True)
+    done = models.BooleanField(default=False)
+    # The suggestion when the reader opened the report, shown or not.
+    suggested = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["item", "number"], name="one_seat_a_number"),
+            # This also keeps adjudicators from their own cases.
+            models.UniqueConstraint(fields=["item", "reader"], name="one_seat_a_reader"),
+        ]
+        indexes = [models.Index(fields=["reader", "done"])]
+
+    @property
+    def adjudicates(self) -> bool:
+        return self.number == self.ADJUDICATION
+
+
+class Skip(models.Model):
+    item = models.ForeignKey(QueueItem, models.CASCADE, related_name="skips")
+    reader = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "reader"], name="one_skip_a_reader")]

@@ -1,0 +1,56 @@
+import hashlib
+
+from django.contrib.auth.models import User
+from django.db import models
+
+from annotator.models.projects import Project
+from mlcore.records import TRAIN, Record
+
+
+class Batch(models.Model):
+    """One import that added reports or gold."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
+    file_names = models.JSONField()
+    added = models.PositiveIntegerField()
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class ReportQuerySet(models.QuerySet["Report"]):
+    def included(self) -> "ReportQuerySet":
+        return self.filter(exclusion="")
+
+
+class Report(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="reports")
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="reports")
+    # The hospital's own id.
+    external_id = models.CharField(max_length=200)
+    text = models.TextField()
+    text_hash = models.CharField(max_length=32)
+    site = models.CharField(max_length=200, blank=True)
+    patient = models.CharField(max_length=200, blank=True)
+    date = models.DateField(null=True)
+    meta = models.JSONField(default=dict)
+    split = models.CharField(max_length=5, default=TRAIN)
+    # Its chance of entering the evaluation set. The inverse weights a score back to the archive.
+    evaluation_chance = models.FloatField(default=0)
+    # Why an admin left it out of rounds, the queue and exports. Empty: it is in.
+    exclusion = models.CharField(max_length=200, blank=True)
+
+    objects = ReportQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "external_id"], name="one_report_an_id")]
+        # Counts by split, site or exclusion are answered from this index, without reading the texts.
+        indexes = [models.Index(fields=["project", "exclusion", "split", "site"])]
+
+    def as_record(self, labels: dict[str, str] | None = None) -> Record:
+        return Record(
+            self.external_id, self.text, self.site, self.patient, self.date, self.meta, labels, self.split
+        )
+
+
+def text_hash(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()

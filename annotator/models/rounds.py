@@ -1,0 +1,96 @@
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from annotator.models.jobs import Job
+from annotator.models.projects import Project
+from annotator.models.reports import Report
+from annotator.models.schemes import SchemeVersion, scheme_of
+from mlcore.scheme import Scheme
+
+
+class RoundQuerySet(models.QuerySet["Round"]):
+    def published(self) -> "RoundQuerySet":
+        return self.filter(published_at__isnull=False).order_by("number")
+
+
+class Round(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="rounds")
+    job = models.OneToOneField(Job, models.PROTECT, related_name="round")
+    number = models.PositiveIntegerField()
+    version = models.ForeignKey(SchemeVersion, models.PROTECT, related_name="+")
+    # The fields of mlcore's RoundSettings.
+    settings = models.JSONField()
+    model_id = models.UUIDField(default=uuid.uuid4)
+    # Counts of reports scored, trained on, auto-labelled and queued, and each label's source.
+    summary = models.JSONField(default=dict)
+    # None until the model, the predictions and the queue are all in place.
+    published_at = models.DateTimeField(null=True)
+
+    objects = RoundQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_round_a_number")]
+
+    def get_absolute_url(self) -> str:
+        return reverse("round", args=[self.project.name, self.number])
+
+    @property
+    def scheme(self) -> Scheme:
+        return scheme_of(self.version_id)
+
+    @property
+    def model_folder(self) -> Path:
+        return Path(settings.HOME, "models", self.model_id.hex)
+
+
+class Training(models.Model):
+    """The bulky record of a round's training, apart from the row that every page loads."""
+
+    round = models.OneToOneField(Round, models.CASCADE, primary_key=True, related_name="training")
+    # The hospital's ids of the reports that trained the model.
+    report_ids = models.JSONField()
+    # Training gold's id -> the labels from a model that did not see it.
+    out_of_fold = models.JSONField()
+    # Label key -> phrases that the model learned and the rules lack.
+    suggested_terms = models.JSONField()
+
+
+class Prediction(models.Model):
+    """One row a report. The last two rounds keep all theirs; older ones only the evaluation set's."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="predictions", db_index=False)
+    report = models.ForeignKey(Report, models.CASCADE, related_name="predictions")
+    # One character a label: see `pack_states`.
+    states = models.TextField()
+    rule_states = models.TextField()
+    # Little-endian float16: each label in the scheme's order, each of its states in order.
+    probabilities = models.BinaryField()
+    automatic = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["round", "report"], name="one_prediction_a_report")]
+
+
+_FIRST_STATE = ord("0")
+_NO_STATE = "-"
+
+
+def pack_states(scheme: Scheme, labels: Mapping[str, str]) -> str:
+    """One character a label in the scheme's order, so that SQL can filter on a state with SUBSTR."""
+    return "".join(
+        chr(_FIRST_STATE + label.states.index(labels[label.key])) if label.key in labels else _NO_STATE
+        for label in scheme.labels
+    )
+
+
+def unpack_states(scheme: Scheme, packed: str) -> dict[str, str]:
+    return {
+        label.key: label.states[ord(code) - _FIRST_STATE]
+        for label, code in zip(scheme.labels, packed, strict=True)
+        if code != _NO_STATE
+    }

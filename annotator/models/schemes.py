@@ -1,0 +1,71 @@
+import uuid
+from functools import lru_cache
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import models
+
+from annotator.models.projects import Project
+from mlcore.scheme import Scheme, build_scheme
+
+
+class SchemeVersion(models.Model):
+    """Never changes once stored, so a reading always knows what was asked."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    # The scheme's fields other than its labels: name, language, sections to ignore and so on.
+    options = models.JSONField()
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_version_a_number")]
+
+    @property
+    def scheme(self) -> Scheme:
+        return scheme_of(self.id)
+
+
+class Label(models.Model):
+    version = models.ForeignKey(SchemeVersion, models.CASCADE, related_name="labels")
+    position = models.PositiveIntegerField()
+    key = models.CharField(max_length=100)
+    title = models.TextField()
+    definition = models.TextField(blank=True)
+    kind = models.CharField(max_length=10)
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
+    propagates_up = models.BooleanField()
+    propagates_down = models.BooleanField()
+    uncertain_as = models.CharField(max_length=10)
+    terms = models.JSONField()
+    exceptions = models.JSONField()
+    # [option, terms] pairs, since PostgreSQL does not keep the order of a JSON object's keys.
+    options = models.JSONField()
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["version", "key"], name="one_label_a_key")]
+
+    def as_fields(self) -> dict[str, Any]:
+        directions = {"up": self.propagates_up, "down": self.propagates_down}
+        return {
+            "key": self.key,
+            "title": self.title,
+            "definition": self.definition,
+            "kind": self.kind,
+            "parent": self.parent and self.parent.key,
+            "propagate": [direction for direction, crosses in directions.items() if crosses],
+            "uncertain_as": self.uncertain_as,
+            "terms": self.terms,
+            "except": self.exceptions,
+            "options": dict(self.options),
+        }
+
+
+@lru_cache(maxsize=64)
+def scheme_of(version_id: uuid.UUID) -> Scheme:
+    version = SchemeVersion.objects.get(pk=version_id)
+    labels = [label.as_fields() for label in version.labels.select_related("parent")]
+    return build_scheme(version.options | {"labels": labels})

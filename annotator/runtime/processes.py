@@ -1,0 +1,42 @@
+"""Child processes that run a Goldread command and never outlive their parent."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import annotator
+
+_TETHERED = "GOLDREAD_TETHERED"
+
+
+@contextmanager
+def child(*arguments: str) -> Iterator[subprocess.Popen[bytes]]:
+    # -P and the path: run this copy of Goldread, whatever the current folder holds.
+    path = [str(Path(annotator.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
+    environment = os.environ | {_TETHERED: "1", "PYTHONPATH": os.pathsep.join(filter(None, path))}
+    command = [sys.executable, "-P", "-m", "annotator", *arguments]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.__stderr__, env=environment) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(timeout=10)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+def stop_with_parent() -> None:
+    """In a child: its standard input closes when the parent dies, however that happens."""
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    if os.environ.pop(_TETHERED, None):
+        threading.Thread(target=watch, daemon=True).start()

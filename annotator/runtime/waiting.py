@@ -1,0 +1,45 @@
+"""Waits for a job from the command line."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from annotator.celery import app
+from annotator.models import Job
+from annotator.runtime.processes import child
+from annotator.services import jobs
+from mlcore.errors import Refusal
+
+POLL_SECONDS = 0.1
+# A worker that was just killed still counts as alive, so one that does not take the job is not waited for.
+PATIENCE_SECONDS = 4
+
+
+def wait(job: Job, say: Callable[[str], object]) -> Job:
+    """Return the job once it has ended. A worker is started for the while if none takes it."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    worker, said = None, ""
+    with ExitStack() as stack:
+        while job.active:
+            if job.state == Job.State.WAITING:
+                if worker is None and (time.monotonic() > deadline or not jobs.worker_is_alive()):
+                    _check_broker()
+                    private_queue = f"job-{job.pk}"
+                    jobs.send(job, private_queue)
+                    worker = stack.enter_context(child("worker", "--private-queue", private_queue))
+                elif worker and worker.poll() is not None:
+                    raise Refusal("The worker stopped before it took the job. See its messages above.")
+            elif job.message != said:
+                say(said := job.message)
+            time.sleep(POLL_SECONDS)
+            jobs.fail_abandoned()
+            job.refresh_from_db()
+    return job
+
+
+def _check_broker() -> None:
+    with app.connection_for_write() as connection:
+        try:
+            connection.ensure_connection(max_retries=0, reraise_as_library_errors=False)
+        except connection.connection_errors:
+            raise Refusal("The broker cannot be reached. Start it, or correct CELERY_BROKER_URL.") from None

@@ -1,0 +1,1 @@
+"""The workflow: one job a module. Services own the transactions and the rules."""

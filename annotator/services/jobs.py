@@ -1,0 +1,113 @@
+"""The life of a job. Every change of state is a conditional UPDATE, so only one party can make it."""
+
+import logging
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+from sqlalchemy.exc import SQLAlchemyError
+
+from annotator.celery import app
+from annotator.models import Job, Project, Worker
+from mlcore.errors import Refusal
+
+TASK_NAME = "goldread.run_job"
+RESEND_AFTER = timedelta(seconds=15)
+
+log = logging.getLogger(__name__)
+
+
+class Interrupted(Exception):
+    """The job was cancelled or given up for lost, so its work must not be published."""
+
+
+def launch(project: Project, kind: Job.Kind, params: dict[str, Any], author: User | None = None) -> Job:
+    """Start a job, or return the same one if it is under way."""
+    fail_abandoned()
+    try:
+        with transaction.atomic():
+            project.lock()
+            if twin := project.jobs.filter(kind=kind, state__in=Job.ACTIVE, params=params).first():
+                return twin
+            job = project.jobs.create(kind=kind, params=params, author=author)
+    except IntegrityError:
+        raise Refusal("A round is already under way. Wait for it to end, or cancel it.") from None
+    transaction.on_commit(lambda: send(job))
+    return job
+
+
+def send(job: Job, queue: str | None = None) -> None:
+    try:
+        with app.connection_for_write(transport_options={"max_retries": 0}) as connection:
+            app.send_task(TASK_NAME, [str(job.pk)], queue=queue, connection=connection)
+    except (OperationalError, SQLAlchemyError):
+        log.warning("The broker cannot be reached; check CELERY_BROKER_URL. Job %s waits for it.", job.pk)
+
+
+def _running(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING)
+
+
+def _end(jobs: QuerySet[Job], state: Job.State, message: str, **fields: Any) -> bool:
+    return bool(jobs.update(state=state, message=message, finished_at=timezone.now(), **fields))
+
+
+def claim(job: Job) -> bool:
+    waiting = Job.objects.filter(pk=job.pk, state=Job.State.WAITING)
+    return bool(waiting.update(state=Job.State.RUNNING, heartbeat=timezone.now(), message="Starting"))
+
+
+def beat(job: Job) -> bool:
+    return bool(_running(job).update(heartbeat=timezone.now()))
+
+
+def report_progress(job: Job, step: str, progress: float) -> None:
+    if step == job.message and progress - job.progress < 0.01:
+        return
+    job.message, job.progress = step, progress
+    if not _running(job).update(message=step, progress=progress, heartbeat=timezone.now()):
+        raise Interrupted
+
+
+def finish(job: Job, message: str, **result: Any) -> None:
+    """Call this inside the transaction that publishes the job's work: it fails if the job was stopped."""
+    if not _end(_running(job), Job.State.DONE, message, progress=1, result=result):
+        raise Interrupted
+
+
+def fail(job: Job, reason: str) -> None:
+    _end(_running(job), Job.State.FAILED, reason)
+
+
+def cancel(job: Job) -> None:
+    _end(Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE), Job.State.CANCELLED, "It was cancelled.")
+
+
+def fail_abandoned() -> None:
+    silent = Job.objects.filter(
+        state=Job.State.RUNNING, heartbeat__lt=timezone.now() - settings.WORKER_SILENCE
+    )
+    # Asking first keeps pages that poll from taking SQLite's write lock.
+    if silent.exists():
+        _end(
+            silent,
+            Job.State.FAILED,
+            "Its worker stopped answering. Check that a worker runs, then run it again.",
+        )
+
+
+def resend_waiting() -> None:
+    """A message is lost when the broker is down, or when a worker dies after fetching it."""
+    overdue = Job.objects.filter(state=Job.State.WAITING, heartbeat__lt=timezone.now() - RESEND_AFTER)
+    for job in overdue:
+        if overdue.filter(pk=job.pk).update(heartbeat=timezone.now()):
+            send(job)
+
+
+def worker_is_alive() -> bool:
+    return Worker.objects.filter(seen_at__gte=timezone.now() - settings.WORKER_SILENCE).exists()

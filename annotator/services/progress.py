@@ -1,0 +1,77 @@
+"""Where a project and a reader stand."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Exists, OuterRef, Q
+from django.utils import timezone
+
+from annotator.models import Job, Membership, Project, QueueItem, Reading, Reason, Seat
+from annotator.services import jobs, queue, seats
+from mlcore.records import TEST
+
+
+@dataclass(frozen=True)
+class ReaderProgress:
+    read: int
+    today: int
+    waiting: int
+
+    @property
+    def days_work(self) -> int:
+        return self.today + self.waiting
+
+
+@dataclass(frozen=True)
+class ProjectProgress:
+    reports: int
+    sites: int
+    gold: int
+    evaluation: int
+    evaluation_read: int
+    waiting: list[tuple[str, int]]
+    disputed: int
+    # Disputes that every adjudicator has read, or that have no adjudicator at all.
+    stuck: int
+    readers: int
+    open_notes: int
+
+    @property
+    def waiting_total(self) -> int:
+        return sum(count for _, count in self.waiting)
+
+
+def of_reader(member: Membership) -> ReaderProgress:
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    counts = Reading.objects.filter(project=member.project_id, reader=member.user_id, revision=1).aggregate(
+        read=Count("created_at"), today=Count("created_at", filter=Q(created_at__gte=midnight))
+    )
+    return ReaderProgress(**counts, waiting=seats.count_waiting(member))
+
+
+def of_project(project: Project) -> ProjectProgress:
+    reports = project.reports.included()
+    by_site = dict(reports.values_list("site").annotate(Count("*")))
+    by_reason = dict(queue.waiting(project).values_list("reason").annotate(Count("*")))
+    return ProjectProgress(
+        reports=sum(by_site.values()),
+        sites=len(by_site.keys() - {""}),
+        gold=project.gold.filter(report__exclusion="").count(),
+        evaluation=reports.filter(split=TEST).count(),
+        evaluation_read=reports.filter(split=TEST, gold__isnull=False).count(),
+        waiting=[(str(reason.label), by_reason[reason]) for reason in Reason if reason in by_reason],
+        disputed=project.items.filter(state=QueueItem.State.DISPUTED).count(),
+        stuck=_stuck_disputes(project),
+        readers=project.members.filter(is_reader=True).count(),
+        open_notes=project.notes.filter(closed_at=None).count(),
+    )
+
+
+def _stuck_disputes(project: Project) -> int:
+    took_part = Seat.objects.filter(item=OuterRef(OuterRef("pk")), reader=OuterRef("user"), done=True)
+    free = project.members.filter(~Exists(took_part), is_adjudicator=True, user__is_active=True)
+    return project.items.filter(~Exists(free), state=QueueItem.State.DISPUTED).count()
+
+
+def recent_jobs(project: Project) -> list[Job]:
+    jobs.fail_abandoned()
+    return list(project.jobs.defer("params", "result").order_by("-created_at")[:6])

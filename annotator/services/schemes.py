@@ -1,0 +1,35 @@
+"""Stores a scheme as a project's next version."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotator.models import Label, Project, SchemeVersion
+from mlcore.scheme import Scheme
+
+
+@transaction.atomic
+def add_version(project: Project, scheme: Scheme, author: User | None = None) -> SchemeVersion:
+    project.lock()
+    version = project.versions.create(
+        number=project.versions.count() + 1,
+        options=scheme.model_dump(mode="json", exclude={"labels"}),
+        author=author,
+    )
+    positions = {key: position for position, key in enumerate(scheme.by_key)}
+    rows: dict[str | None, Label] = {}
+    for label in scheme.tree:
+        rows[label.key] = version.labels.create(
+            position=positions[label.key],
+            key=label.key,
+            title=label.title,
+            definition=label.definition,
+            kind=label.kind,
+            parent=rows.get(label.parent),
+            propagates_up="up" in label.propagate,
+            propagates_down="down" in label.propagate,
+            uncertain_as=label.uncertain_as,
+            terms=label.terms,
+            exceptions=label.exceptions,
+            options=list(label.options.items()),
+        )
+    return version

@@ -1,0 +1,119 @@
+import os
+import socket
+from datetime import timedelta
+from pathlib import Path
+
+import environ
+
+from annotator.home import open_home, secret_key
+
+env = environ.Env()
+
+try:
+    HOME = open_home()
+    SECRET_KEY = secret_key(HOME)
+except OSError as error:
+    raise SystemExit(
+        f"Cannot use {error.filename}: {error.strerror}. Set GOLDREAD_HOME to a folder that you can write to."
+    ) from None
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", socket.gethostname()]
+ALLOWED_HOSTS += env.list("GOLDREAD_ALLOWED_HOSTS", default=[])
+CSRF_TRUSTED_ORIGINS = env.list("GOLDREAD_TRUSTED_ORIGINS", default=[])
+
+INSTALLED_APPS = [
+    "annotator",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "annotator.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["django.contrib.humanize.templatetags.humanize", "django.templatetags.static"],
+        },
+    }
+]
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+
+if os.environ.get("DATABASE_URL"):
+    _database = env.db("DATABASE_URL")
+else:
+    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "goldread.sqlite3"}
+if _database.get("ENGINE") == "django.db.backends.sqlite3":
+    # One writer at a time: take the lock at the start of a transaction, and wait for it.
+    # FULL keeps a saved reading through a power cut.
+    _database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 120,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
+    }
+elif _database.get("ENGINE") != "django.db.backends.postgresql":
+    raise SystemExit("DATABASE_URL is not understood. Write it as postgres://USER:PASSWORD@HOST/DATABASE.")
+DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = env.str("TZ", default="UTC").removeprefix(":")
+
+LOGIN_REDIRECT_URL = "/"
+LOGOUT_REDIRECT_URL = "login"
+AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
+# A scheme of many labels sends one field a label, and a folder of reports one file a report.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+DATA_UPLOAD_MAX_NUMBER_FILES = 1_000
+
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+# A worker that is killed loses the messages that it had fetched.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_IMPORTS = ["annotator.tasks"]
+
+# How long a report stays with a reader who has stopped working on it.
+HOLD = timedelta(minutes=env.float("GOLDREAD_HOLD_MINUTES", default=15))
+# How long a worker may be silent before it counts as gone.
+WORKER_SILENCE = timedelta(seconds=env.float("GOLDREAD_WORKER_SILENCE_SECONDS", default=20))
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "safe": {"()": "annotator.logs.PatientSafeFormatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "safe"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}

@@ -1,0 +1,1 @@
+"""Thin pages: check access, parse, call a service, respond."""

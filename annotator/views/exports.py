@@ -1,0 +1,24 @@
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from annotator.services import downloads
+from annotator.views.access import ProjectRequest, for_admins
+
+OFFERS = {
+    "gold": ("Gold set", "The reports that people have labelled, with their text, labels and provenance."),
+    "predictions": (
+        "Labels for every report",
+        "The current model's labels, evidence and probabilities, by id.",
+    ),
+    "auto": ("Automatic labels", "Unread reports on which a confident model agrees with the rules."),
+    "queue": ("Queue", "The reports that wait for a reader, most urgent first, with the reason."),
+    "reports": ("Reports", "Every report as stored, without labels."),
+    "model": ("Model", "A zip of the current model's folder, for “goldread label --model”."),
+}
+
+
+@for_admins
+def choose(request: ProjectRequest) -> HttpResponse:
+    if (what := request.POST.get("what", "")) in OFFERS:
+        return redirect(downloads.launch(request.project, what, request.user))
+    return render(request, "exports/choose.html", {"offers": OFFERS})

@@ -1,0 +1,58 @@
+import uuid
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from annotator.forms.imports import ROLES, ImportForm
+from annotator.forms.refusals import shown_on
+from annotator.services import importing, uploads
+from annotator.views.access import ProjectRequest, for_admins
+from mlcore.errors import Refusal
+from mlcore.formats import FORMATS, preview
+
+FILES_SHOWN = 3
+
+
+@for_admins
+def upload(request: ProjectRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "imports/upload.html", {"formats": [kind.title for kind in FORMATS.values()]})
+    if not (files := request.FILES.getlist("files")):
+        raise Refusal("No file arrived. Choose one or more files.")
+    return redirect("import-preview", request.project.name, uploads.keep(request.project, files))
+
+
+@for_admins
+def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
+    paths = uploads.paths(request.project, upload_id)
+    form = ImportForm(request.POST)
+    previews = {}
+    if form.is_valid():
+        if "import" in request.POST:
+            return redirect(uploads.launch(request.project, upload_id, form.options(), request.user))
+        with shown_on(form):
+            options = importing.options_for(request.project.scheme, form.options())
+            previews = {path.name: preview(path, options) for path in paths[:FILES_SHOWN]}
+    form.offer_columns(list(previews.values()))
+    tables = [
+        {
+            "name": name,
+            "rows": found.rows,
+            "lacks_text": "text" not in found.roles,
+            "columns": [
+                (column, next((ROLES[role] for role in ROLES if found.roles.get(role) == column), ""))
+                for column in found.columns
+            ],
+        }
+        for name, found in previews.items()
+    ]
+    context = {"form": form, "tables": tables, "others": len(paths[FILES_SHOWN:]), "upload_id": upload_id}
+    return render(request, "imports/preview.html", context)
+
+
+@require_POST
+@for_admins
+def discard(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
+    uploads.discard(request.project, upload_id)
+    return redirect("import", request.project.name)

@@ -1,0 +1,55 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import PasswordChangeView
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from annotator.forms.projects import ProjectForm
+from annotator.forms.refusals import shown_on
+from annotator.services import progress, projects
+from annotator.views.access import ProjectRequest, UserRequest, for_members, signed_in
+
+
+@signed_in
+def home(request: UserRequest) -> HttpResponse:
+    memberships = request.user.memberships.select_related("project").order_by("project__name")
+    context = {"memberships": memberships, "may_create": projects.may_create(request.user)}
+    return render(request, "projects/home.html", context)
+
+
+@signed_in
+def create(request: UserRequest) -> HttpResponse:
+    if not projects.may_create(request.user):
+        raise PermissionDenied
+    form = ProjectForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        with shown_on(form):
+            project = projects.create(
+                form.cleaned_data["name"],
+                form.scheme(),
+                evaluation_size=form.cleaned_data["evaluation_size"],
+                readers=form.cleaned_data["readers"],
+                author=request.user,
+            )
+            return redirect(project)
+    return render(request, "projects/create.html", {"form": form})
+
+
+@for_members
+def overview(request: ProjectRequest) -> HttpResponse:
+    context: dict[str, Any] = {"mine": progress.of_reader(request.member)}
+    if request.member.is_admin:
+        context["progress"] = progress.of_project(request.project)
+        context["jobs"] = progress.recent_jobs(request.project)
+    return render(request, "projects/overview.html", context)
+
+
+class ChangePassword(PasswordChangeView):
+    template_name = "registration/password.html"
+    success_url = "/"
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, "Your password is changed.")
+        return super().form_valid(form)

@@ -1,0 +1,56 @@
+from dataclasses import asdict
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotator.forms.refusals import shown_on
+from annotator.forms.rounds import TITLES, RoundForm
+from annotator.models import Reason
+from annotator.services import rounds
+from annotator.views.access import ProjectRequest, for_admins
+from mlcore.loop.settings import RoundSettings
+
+
+@for_admins
+def launch(request: ProjectRequest) -> HttpResponse:
+    project = request.project
+    form = RoundForm(request.POST or None, initial=asdict(rounds.next_settings(project)))
+    if form.is_valid():
+        with shown_on(form):
+            return redirect(rounds.launch(project, RoundSettings(**form.cleaned_data), request.user))
+    history = [
+        (round_, sum(round_.summary["queued"].values())) for round_ in project.rounds.published().reverse()
+    ]
+    context = {"form": form, "running": rounds.active_job(project), "history": history}
+    return render(request, "rounds/list.html", context)
+
+
+@for_admins
+def detail(request: ProjectRequest, number: int) -> HttpResponse:
+    round_ = get_object_or_404(request.project.rounds.published(), number=number)
+    queued = round_.summary["queued"]
+    context = {
+        "round": round_,
+        "queued": sum(queued.values()),
+        "reasons": [(reason.label, queued[reason]) for reason in Reason if reason in queued],
+        "strategy": TITLES[round_.settings["strategy"]],
+        "recipe": TITLES[round_.settings["recipe"]],
+    }
+    return render(request, "rounds/detail.html", context)
+
+
+@require_POST
+@for_admins
+def pin(request: ProjectRequest, number: int) -> HttpResponse:
+    round_ = get_object_or_404(request.project.rounds.published(), number=number)
+    return redirect(rounds.pin(request.project, round_, request.user))
+
+
+@require_POST
+@for_admins
+def unpin(request: ProjectRequest) -> HttpResponse:
+    rounds.unpin(request.project)
+    messages.success(request, "The next round will train a new model.")
+    return redirect("rounds", request.project.name)

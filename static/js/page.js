@@ -1,0 +1,29 @@
+// What every page shares: the CSRF token, confirmations, and a word when a request fails.
+
+// Read afresh each time: signing in again in another tab changes it.
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
+
+export function causeOf(xhr) {
+  if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") && xhr.status < 500) return xhr.responseText;
+  if (xhr.status === 0) return "The server did not answer. Check the connection, then try again.";
+  if (xhr.status === 401 || xhr.status === 403) return "Your sign-in has expired. Sign in again in another tab, then try again here.";
+  if (xhr.status === 404) return "This is no longer open to you. Reload the page.";
+  return "The server failed. Try again, and tell your admin if it goes on.";
+}
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  detail.headers["X-CSRFToken"] = csrfToken();
+  delete detail.parameters.csrfmiddlewaretoken;
+});
+
+document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
+  if (target.closest?.("[data-own-errors]")) return;
+  const trouble = document.getElementById("trouble");
+  trouble.hidden = detail.successful === true;
+  trouble.textContent = trouble.hidden ? "" : causeOf(detail.xhr);
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});

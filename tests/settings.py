@@ -1,0 +1,20 @@
+"""The product's settings, in a scratch home."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["GOLDREAD_HOME"] = tempfile.mkdtemp(prefix="goldread-tests-")
+atexit.register(shutil.rmtree, os.environ["GOLDREAD_HOME"], ignore_errors=True)
+# Playwright runs an event loop in the test's thread, which Django takes for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+from annotator.settings import *  # noqa: F403
+from annotator.settings import DATABASES, HOME
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, as in production: threads lock an in-memory database differently.
+    DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}

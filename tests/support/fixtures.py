@@ -1,0 +1,53 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+
+@pytest.fixture
+def lab(db):
+    from tests.support.lab import Lab
+
+    return Lab()
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+    ]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=quiet)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def sign_in(chromium):
+    """`sign_in(address, name)` gives a browser page, signed in. A script error fails the test."""
+    from tests.support.lab import PASSWORD
+
+    contexts, errors = [], []
+
+    def open_page(address, name, password=PASSWORD, **options):
+        contexts.append(
+            chromium.new_context(base_url=address, **{"viewport": {"width": 1400, "height": 900}} | options)
+        )
+        contexts[-1].on("weberror", lambda error: errors.append(error.error))
+        page = contexts[-1].new_page()
+        page.goto("/accounts/login/")
+        page.fill("[name=username]", name)
+        page.fill("[name=password]", password)
+        page.get_by_role("button", name="Sign in").click()
+        page.get_by_role("button", name="Sign out").wait_for()
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
