@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotator.views import agreement, inbox, releases
+
+urlpatterns = [
+    path("agreement/", agreement.figures, name="agreement"),
+    path("inbox/", inbox.notes, name="inbox"),
+    path("releases/", releases.freeze, name="releases"),
+]
