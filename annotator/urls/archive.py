@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotator.views import archive
+
+urlpatterns = [
+    path("reports/", archive.search, name="reports"),
+    path("reports/<int:report_id>/", archive.report, name="report"),
+]

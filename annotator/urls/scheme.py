@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotator.views import scheme
+
+urlpatterns = [
+    path("scheme/", scheme.tree, name="scheme"),
+    path("scheme/labels/<str:key>/", scheme.label, name="scheme-label"),
+]
