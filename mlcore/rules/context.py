@@ -1,6 +1,5 @@
 """What a sentence says about some of its words: denied, hedged, someone else's, past, on which side."""
 
-from collections.abc import Container
 from typing import NamedTuple
 
 from mlcore.rules.cues import AFTER, ENDS, JOINS, NEGATIONS, SIDES, Cue, Cues
@@ -22,10 +21,12 @@ class Context(NamedTuple):
     side: str | None
 
 
-def context_of(cues: Cues, start: int, end: int, named: Container[int]) -> Context:
-    """Read the tokens from `start` to `end`. Those not in `named` fill a term's gap and may be cues."""
+def context_of(cues: Cues, named: tuple[int, ...]) -> Context:
+    """Read the tokens at the positions `named`. Others among them fill a term's gap and may be cues."""
+    start, end = named[0], named[-1] + 1
     left, right = cues.left_of(start), cues.right_of(end)
-    inside = [cue for cue in cues.between(start, end) if cue.start not in named] if end > start + 2 else []
+    in_gaps = cues.between(start, end) if end - start > len(named) else []
+    inside = [cue for cue in in_gaps if not any(cue.start <= position < cue.end for position in named)]
     state, cue = _state(cues, start, end, left, inside, right)
     historical = not _HISTORICAL.isdisjoint(cues.roles) and _is_historical(left, right)
     side = None if SIDES.isdisjoint(cues.roles) else _side(cues, start, end)

@@ -12,10 +12,19 @@ REACH = 50
 
 Roles = frozenset[str]
 BEFORE = frozenset(
-    ["negation before", "negation either", "removal before", "hedge before", "hedge either", "hypothetical before"]
+    [
+        "negation before",
+        "negation either",
+        "removal before",
+        "hedge before",
+        "hedge either",
+        "hypothetical before",
+    ]
 )
 AFTER = frozenset(["negation after", "negation either", "hedge after", "hedge either", "hypothetical after"])
-NEGATIONS = frozenset(["negation before", "negation after", "negation either", "negation next", "removal before"])
+NEGATIONS = frozenset(
+    ["negation before", "negation after", "negation either", "negation next", "removal before"]
+)
 SIDES = frozenset(["left", "right", "both"])
 ENDS = frozenset(["turn", "stop", "patient"])
 JOINS = frozenset([",", ":", "and", "or"])
@@ -48,11 +57,8 @@ class Cues:
         return self.between(position - REACH, position)[::-1]
 
     def right_of(self, position: int) -> list[Cue]:
-        """The cues in reach that end after `position`, nearest first."""
-        first = bisect_left(self._starts, position)
-        if first and self.all[first - 1].end > position:
-            first -= 1
-        return self.all[first : bisect_left(self._starts, position + REACH)]
+        """The cues in reach from `position` on, nearest first."""
+        return self.between(position, position + REACH)
 
     def near(self, start: int, end: int) -> list[Cue]:
         return self.between(start - REACH, end + REACH)

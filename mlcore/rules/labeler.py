@@ -4,8 +4,9 @@ from functools import cache, lru_cache
 
 from mlcore.errors import Refusal
 from mlcore.rules.choices import Chooser, Read
+from mlcore.rules.findings import Finding
 from mlcore.rules.mentions import Mention, RuleResult
-from mlcore.rules.reading import Finding, SentenceReader
+from mlcore.rules.reading import SentenceReader
 from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme
 from mlcore.scheme.propagation import propagate
 from mlcore.text.languages import language
@@ -25,10 +26,9 @@ class RuleLabeler:
         self.scheme = scheme
         self._outliner = _outliner(scheme.language)
         self._ignored = frozenset([*scheme.ignore_sections, "family"])
+        self._defaults = scheme.defaults()
         self._reader = SentenceReader(scheme)
-        self._choosers = [
-            Chooser(label, scheme) for label in scheme.labels if any(label.options.values())
-        ]
+        self._choosers = [Chooser(label, scheme) for label in scheme.labels if any(label.options.values())]
         # Reports repeat their sentences, and far more so their answers.
         self._read_short = lru_cache(_SENTENCES_REMEMBERED)(self._reader.read)
         self._propagated = lru_cache(_ANSWERS_REMEMBERED)(self._propagate)
@@ -70,11 +70,15 @@ class RuleLabeler:
         return Mention("", UNMENTIONED, range, range)
 
     def _with_choices(
-        self, labels: dict[str, str], stated: dict[str, str], text: str, read: list[Read], mentions: list[Mention]
+        self,
+        labels: dict[str, str],
+        stated: dict[str, str],
+        text: str,
+        read: list[Read],
+        mentions: list[Mention],
     ) -> dict[str, str]:
         for chooser in self._choosers:
-            parent = self.scheme.by_key[chooser.key].parent
-            if parent is None or labels[parent] == PRESENT:
+            if chooser.parent is None or labels[chooser.parent] == PRESENT:
                 option, evidence = chooser.choose(text, read)
                 if option:
                     stated[chooser.key] = option
@@ -83,7 +87,7 @@ class RuleLabeler:
         return self._propagated(frozenset(stated.items()))
 
     def _propagate(self, stated: frozenset[tuple[str, str]]) -> dict[str, str]:
-        return propagate(self.scheme, self.scheme.defaults() | dict(stated))
+        return propagate(self.scheme, self._defaults | dict(stated))
 
 
 @cache

@@ -19,21 +19,20 @@ _NEVER_IN_A_GAP = frozenset([",", ";", START, END])
 _TRANSPARENT = frozenset("()?")
 _SKIP = " "
 _ROOT = frozenset([0])
-LONGEST_STEM = 100
 
 Value = TypeVar("Value", bound=Hashable)
 # The words of the patterns that one word of a report can stand for.
 Symbols = frozenset[str]
 
 
-class Pattern(NamedTuple, Generic[Value]):
+class _Pattern(NamedTuple, Generic[Value]):
     value: Value
     words: frozenset[str]
 
 
 class _State(NamedTuple, Generic[Value]):
     nodes: frozenset[int]
-    patterns: tuple[Pattern[Value], ...]
+    patterns: tuple[_Pattern[Value], ...]
     values: frozenset[Value]
 
 
@@ -43,31 +42,35 @@ class Matcher(Generic[Value]):
         self._forms: Callable[[str], set[str]] = language.lemmas if inflect else language.respellings
         self._skips_brackets = inflect
         self._edges: list[dict[str, list[int]]] = [{}]
-        self._accepted: dict[int, Pattern[Value]] = {}
+        self._accepted: dict[int, _Pattern[Value]] = {}
         for text, value in patterns:
             self._add(parse(text), value)
         self._index_words()
         self._step = lru_cache(_STEPS_REMEMBERED)(self._follow)
         # For a word as typed: its symbols, and the state after it if a pattern starts with it.
-        self.look_up = lru_cache(WORDS_REMEMBERED)(self._look_up)
+        self._entry = lru_cache(WORDS_REMEMBERED)(self._look_up)
 
-    def find_all(self, words: Sequence[str]) -> list[tuple[Pattern[Value], tuple[int, ...]]]:
-        """Every match, with the positions of the words that its pattern names."""
-        entries = list(map(self.look_up, words))
+    def find_all(self, words: Sequence[str]) -> list[tuple[Value, tuple[int, ...]]]:
+        """Each pattern's longest match at each place, as its value and the positions that it names."""
+        entries = list(map(self._entry, words))
         matches = []
         for start, (_, state) in enumerate(entries):
-            end = start + 1
+            if state is None:
+                continue
+            end, ends = start + 1, {}
             while state:
                 for pattern in state.patterns:
-                    named = (i for i in range(start, end) if not pattern.words.isdisjoint(entries[i][0]))
-                    matches.append((pattern, tuple(named) if end > start + 1 else (start,)))
+                    ends[pattern] = end
                 state = self._step(state.nodes, entries[end][0]) if end < len(entries) else None
                 end += 1
+            for (value, known), end in ends.items():
+                named = [i for i in range(start, end) if not known.isdisjoint(entries[i][0])]
+                matches.append((value, tuple(named)))
         return matches
 
     def find_longest(self, words: Sequence[str]) -> list[tuple[int, int, frozenset[Value]]]:
         """From the left, the longest match at each place, as start, end and values. None overlap."""
-        entries = list(map(self.look_up, words))
+        entries = list(map(self._entry, words))
         matches = []
         taken = 0
         for start, (_, state) in enumerate(entries):
@@ -86,7 +89,7 @@ class Matcher(Generic[Value]):
     def _add(self, phrase: Phrase, value: Value) -> None:
         words: set[str] = set()
         reached = self._add_phrase([0], phrase, self._new_node(), words)
-        self._accepted.update(dict.fromkeys(reached, Pattern(value, frozenset(words))))
+        self._accepted.update(dict.fromkeys(reached, _Pattern(value, frozenset(words))))
 
     def _add_phrase(self, reached: list[int], phrase: Phrase, last: int, words: set[str]) -> list[int]:
         """Go on from the nodes `reached`, and return those at which the phrase may end."""
@@ -132,9 +135,9 @@ class Matcher(Generic[Value]):
         keys = self._forms(word)
         for form in list(keys):
             if form.startswith(self._prefixes):
-                keys.update(f"{form[:length]}*" for length in range(1, min(len(form), LONGEST_STEM) + 1))
+                keys.update(f"{form[:length]}*" for length in range(1, len(form) + 1))
             if form.endswith(self._suffixes):
-                keys.update(f"*{form[-length:]}" for length in range(1, min(len(form), LONGEST_STEM) + 1))
+                keys.update(f"*{form[-length:]}" for length in range(1, len(form) + 1))
             keys.update(f"*{infix}*" for infix in self._infixes if infix in form)
         symbols = {symbol for key in keys for symbol in self._words_by_form.get(key, ())}
         if self._skips_brackets and word in _TRANSPARENT:

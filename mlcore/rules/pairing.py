@@ -2,38 +2,43 @@
 
 from mlcore.rules.cues import JOINS, Cue, Cues
 
-# Only "and", with an article or a preposition or two, stands between the halves of "left and right".
-_LONGEST_LINK = 4
+# Little more than "and" stands between the halves of "left in 2010 and on the right".
+_LONGEST_LINK = 5
+# How much each kind of cue parts a qualifier from a mention.
+_PARTING = {"and": 1, ",": 2, "negation before": 2, "turn": 8, "patient": 8}
+_LATER_CLAUSE = 2
 
 
 def accompanying(cues: Cues, start: int, end: int, qualifiers: list[Cue]) -> list[Cue]:
-    """The qualifier that is closest in the sentence's structure, with any that are joined to it."""
-    if not qualifiers:
-        return []
-    distances = [_distance(cues, start, end, qualifier) for qualifier in qualifiers]
-    best = distances.index(min(distances))
-    chosen = [qualifiers[best]]
-    if best + 1 < len(qualifiers) and _are_joined(cues, qualifiers[best], qualifiers[best + 1], start, end):
-        chosen.append(qualifiers[best + 1])
-    elif best and _are_joined(cues, qualifiers[best - 1], qualifiers[best], start, end):
-        chosen.append(qualifiers[best - 1])
-    return chosen
+    """The qualifier that is closest in the sentence's structure, then any that is joined to it."""
+    if len(qualifiers) < 2:
+        return qualifiers
+    following = sum(qualifier.start < start for qualifier in qualifiers)
+    # One further off is never closer, unless it announces the clause, as in "left: ...".
+    rivals = range(max(following - 2, 0), min(following + 1, len(qualifiers)))
+    best = min(rivals, key=lambda number: _distance(cues, start, end, qualifiers[number]))
+    for first in (best, best - 1):
+        pair = qualifiers[max(first, 0) : first + 2]
+        if len(pair) == 2 and _are_joined(cues, pair[0], pair[1], start, end):
+            return pair if first == best else pair[::-1]
+    return [qualifiers[best]]
 
 
-def _distance(cues: Cues, start: int, end: int, qualifier: Cue) -> tuple[int, bool, int]:
-    """Clauses crossed; then whether it lies in a later clause; then tokens crossed."""
-    first, last = (end, qualifier.start) if qualifier.start >= start else (qualifier.end, start)
-    crossed = 0
-    for cue in cues.between(first, last):
-        if "turn" in cue.roles or "patient" in cue.roles:
-            crossed += 4
-        elif not cue.roles.isdisjoint([",", "and", "negation before"]):
-            crossed += 1
-    # In "left: A, B, right: C" the side announces what follows it.
-    announces = any(":" in cue.roles for cue in cues.between(qualifier.end, qualifier.end + 1))
-    if announces and crossed:
-        crossed = crossed + 4 if qualifier.start >= start else 1
-    return crossed, crossed > 0 and qualifier.start >= start, last - first
+def is_in_later_clause(cues: Cues, end: int, qualifier: Cue) -> bool:
+    return any("," in cue.roles or "turn" in cue.roles for cue in cues.between(end, qualifier.start))
+
+
+def _distance(cues: Cues, start: int, end: int, qualifier: Cue) -> tuple[int, int]:
+    """How much parts them, then how many tokens."""
+    follows = qualifier.start >= start
+    first, last = (end, qualifier.start) if follows else (qualifier.end, start)
+    parted = sum(_PARTING.get(role, 0) for cue in cues.between(first, last) for role in cue.roles)
+    # In "left: A, B, right: C" a side belongs to what comes after it.
+    if parted and cues.words[qualifier.end] == ":":
+        parted = parted + _PARTING["turn"] if follows else 1
+    if follows and is_in_later_clause(cues, end, qualifier):
+        parted += _LATER_CLAUSE
+    return parted, last - first
 
 
 def _are_joined(cues: Cues, first: Cue, second: Cue, start: int, end: int) -> bool:
@@ -44,7 +49,7 @@ def _are_joined(cues: Cues, first: Cue, second: Cue, start: int, end: int) -> bo
         return False
     if second.end <= start:
         return links[0].start == first.end
-    # "Left effusion and right pneumothorax": the second side has a noun of its own.
+    # In "effusion on the left and right pneumothorax" the second side has a noun of its own.
     lead, following = cues.words[links[0].end : second.start], cues.words[second.end]
     is_connector = cues.language.is_connector
     return (not following.isalpha() or is_connector(following)) and (not lead or is_connector(lead[0]))

@@ -1,62 +1,25 @@
-"""Everything that the rules find in one sentence. It depends on no other, so it can be remembered."""
+"""Reads one sentence. The result depends on no other sentence, so it can be remembered."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from mlcore.rules.context import Context, context_of
+from mlcore.rules.context import context_of
 from mlcore.rules.cues import REACH, Cue, Cues
-from mlcore.rules.matcher import Matcher
-from mlcore.rules.pairing import accompanying
+from mlcore.rules.findings import OTHER_SIDE, Finding, Option, Reading
+from mlcore.rules.pairing import accompanying, is_in_later_clause
+from mlcore.rules.terms import Match, Meaning, TermFinder, start_of
 from mlcore.scheme.labels import ABSENT, UNMENTIONED, Scheme
 from mlcore.text.languages import language
 from mlcore.text.patterns import END, START
 from mlcore.text.tokens import TOKEN, Range
 
-# Stands for an option where a sentence says "the other side".
-OTHER_SIDE = ""
-
-
-class Option(NamedTuple):
-    choice: str
-    option: str
-    range: Range
-
-
-class Finding(NamedTuple):
-    """A mention, with ranges that count from its sentence's start."""
-
-    label: str
-    state: str
-    range: Range
-    cue: Range | None
-    historical: bool
-    side: str | None
-    options: tuple[Option, ...] = ()
-
-
-class Reading(NamedTuple):
-    findings: tuple[Finding, ...] = ()
-    # Every option that the sentence affirms, whether or not it goes with a finding.
-    options: tuple[Option, ...] = ()
-
-
-class _Meaning(NamedTuple):
-    # term, except, option, ignore or keep
-    kind: str
-    label: str = ""
-    option: str = ""
-
-
-# What a term means, and the positions of the words that it names.
-_Match = tuple[_Meaning, tuple[int, ...]]
 _NOTHING = Reading()
 
 
 class SentenceReader:
     def __init__(self, scheme: Scheme) -> None:
         self._language = language(scheme.language)
-        self._matcher = Matcher(_terms(scheme), self._language, inflect=True)
+        self._finder = TermFinder(scheme)
         # For each label, the choices that its mentions can answer: those under it or under an ancestor.
         self._choices = {
             label.key: [
@@ -71,124 +34,72 @@ class SentenceReader:
     def read(self, sentence: str) -> Reading | None:
         """None if the scheme leaves the sentence out."""
         words = [START, *TOKEN.findall(sentence), END]
-        matches = [(pattern.value, named) for pattern, named in self._matcher.find_all(words)]
-        if not matches:
-            return _NOTHING
-        kinds = {meaning.kind for meaning, _ in matches}
-        if "ignore" in kinds and "keep" not in kinds:
+        matches = self._finder.find(words)
+        if matches is None:
             return None
-        if "except" in kinds:
-            matches = _without_exceptions(matches)
-        terms = _longest([match for match in matches if match[0].kind == "term"])
-        options = _longest([match for match in matches if match[0].kind == "option"], apart=True)
-        if not terms and not options:
+        if not matches.terms and not matches.options:
             return _NOTHING
-        if ":" in words:
-            terms = _without_repeated_field_name(terms, words.index(":"))
-        parsed = _Sentence(sentence, Cues(words, self._language))
-        findings = (parsed.finding(match, options, self._choices[match[0].label]) for match in terms)
-        return Reading(
-            tuple(finding for finding in findings if finding.state != UNMENTIONED), parsed.affirmed(options)
-        )
+        parsed = _Sentence(sentence, Cues(words, self._language), matches.options)
+        findings = [parsed.finding(match, self._choices[match[0].label]) for match in matches.terms]
+        counted = tuple([finding for finding in findings if finding.state != UNMENTIONED])
+        if not matches.options:
+            return Reading(counted)
+        fallbacks = [parsed.finding(match, [match[0].label]) for match in matches.fallbacks]
+        lent = [
+            option for each in fallbacks if _affirms(each) for option in each.options if not option.is_remote
+        ]
+        return Reading(counted, tuple(parsed.affirmed_options()), tuple(lent))
 
     def read_range(self, sentence: str, start: int, end: int) -> Finding:
-        parsed = _Sentence(sentence, Cues([START, *TOKEN.findall(sentence), END], self._language))
-        first = bisect_right([token_end for _, token_end in parsed.spans], start, 1, len(parsed.spans) - 1)
-        last = bisect_left([token_start for token_start, _ in parsed.spans], end, 1, len(parsed.spans) - 1)
-        return parsed.finding((_Meaning("term"), tuple(range(first, max(last, first + 1)))), [], [])
+        parsed = _Sentence(sentence, Cues([START, *TOKEN.findall(sentence), END], self._language), [])
+        return parsed.finding((Meaning("term"), parsed.positions(start, end)), [])
 
 
 class _Sentence:
-    def __init__(self, text: str, cues: Cues) -> None:
+    def __init__(self, text: str, cues: Cues, options: list[Match]) -> None:
         self._cues = cues
-        self.spans = [(0, 0), *[token.span() for token in TOKEN.finditer(text)]]
-        self.spans.append((self.spans[-1][1],) * 2)
+        self._options = options
+        spans = [token.span() for token in TOKEN.finditer(text)] or [(0, 0)]
+        # The sentence's start and end are tokens too, of no length.
+        self._spans = [(spans[0][0],) * 2, *spans, (spans[-1][1],) * 2]
 
-    def finding(self, match: _Match, options: list[_Match], choices: list[str]) -> Finding:
+    def finding(self, match: Match, choices: list[str]) -> Finding:
         meaning, named = match
         start, end = named[0], named[-1] + 1
-        state, cue, historical, side = self._context(named)
-        paired = tuple(option for key in choices for option in self._paired(key, start, end, options))
+        state, cue, historical, side = context_of(self._cues, named)
+        options = tuple(each for key in choices for each in self._paired(key, start, end)) if choices else ()
         cue_range = self._range(cue.start, cue.end) if cue else None
-        return Finding(meaning.label, state, self._range(start, end), cue_range, historical, side, paired)
+        return Finding(meaning.label, state, self._range(start, end), cue_range, historical, side, options)
 
-    def affirmed(self, options: list[_Match]) -> tuple[Option, ...]:
-        return tuple(
-            Option(meaning.label, meaning.option, self._range(named[0], named[-1] + 1))
-            for meaning, named in options
-            if self._context(named).state not in (ABSENT, UNMENTIONED)
-        )
+    def affirmed_options(self) -> Iterator[Option]:
+        for match in self._options:
+            if _affirms(finding := self.finding(match, [])):
+                yield Option(match[0].label, match[0].option, finding.range)
 
-    def _context(self, named: tuple[int, ...]) -> Context:
-        return context_of(self._cues, named[0], named[-1] + 1, named)
+    def positions(self, start: int, end: int) -> tuple[int, ...]:
+        """The tokens that a range of characters touches."""
+        last = len(self._cues.words) - 1
+        first = bisect_right(self._spans, start, 1, last, key=lambda span: span[1])
+        after = bisect_left(self._spans, end, 1, last, key=lambda span: span[0])
+        return tuple(range(first, max(after, first + 1)))
 
-    def _paired(self, choice: str, start: int, end: int, options: list[_Match]) -> Iterator[Option]:
-        low, high = (bisect_left(options, at, key=_start) for at in (start - REACH, end + REACH))
+    def _paired(self, choice: str, start: int, end: int) -> Iterator[Option]:
+        low, high = (bisect_left(self._options, at, key=start_of) for at in (start - REACH, end + REACH))
         candidates = [
             Cue(named[0], named[-1] + 1, frozenset([meaning.option]))
-            for meaning, named in options[low:high]
+            for meaning, named in self._options[low:high]
             if meaning.label == choice
         ]
         others = [cue for cue in self._cues.near(start, end) if "other side" in cue.roles]
         candidates += [Cue(cue.start, cue.end, frozenset([OTHER_SIDE])) for cue in others]
-        for cue in accompanying(self._cues, start, end, sorted(candidates)):
-            yield Option(choice, min(cue.roles), self._range(cue.start, cue.end))
+        chosen = accompanying(self._cues, start, end, sorted(candidates))
+        for cue in chosen:
+            is_remote = is_in_later_clause(self._cues, end, chosen[0])
+            yield Option(choice, min(cue.roles), self._range(cue.start, cue.end), is_remote)
 
     def _range(self, start: int, end: int) -> Range:
-        return self.spans[max(start, 1)][0], self.spans[end - 1][1]
+        return self._spans[start][0], self._spans[end - 1][1]
 
 
-def _terms(scheme: Scheme) -> Iterator[tuple[str, _Meaning]]:
-    yield from ((term, _Meaning("ignore")) for term in scheme.ignore_sentences)
-    yield from ((term, _Meaning("keep")) for term in scheme.keep_sentences)
-    for label in scheme.labels:
-        yield from ((term, _Meaning("term", label.key)) for term in label.terms)
-        yield from ((term, _Meaning("except", label.key)) for term in label.exceptions)
-        for option, terms in label.options.items():
-            yield from ((term, _Meaning("option", label.key, option)) for term in terms)
-
-
-def _start(match: _Match) -> int:
-    return match[1][0]
-
-
-def _without_exceptions(matches: list[_Match]) -> list[_Match]:
-    """Drop the matches that share a word with an exception of their label, unless they are longer."""
-    longest: dict[tuple[str, int], int] = {}
-    for meaning, named in matches:
-        if meaning.kind == "except":
-            for position in named:
-                longest[meaning.label, position] = max(len(named), longest.get((meaning.label, position), 0))
-    return [
-        (meaning, named)
-        for meaning, named in matches
-        if all(longest.get((meaning.label, position), 0) < len(named) for position in named)
-    ]
-
-
-def _longest(matches: list[_Match], *, apart: bool = False) -> list[_Match]:
-    """Give each word to the longest match that names it. Equally long matches of other labels share it.
-
-    With `apart`, labels do not compete: two choices may read the same word.
-    """
-    if len(matches) < 2:
-        return matches
-    kept = []
-    owners: dict[int, list[tuple[int, str]]] = {}
-    for meaning, named in sorted(matches, key=lambda match: (-len(match[1]), match[1][-1] - match[1][0])):
-        rivals = [owner for position in named for owner in owners.get(position, ())]
-        if not any(label == meaning.label or (length > len(named) and not apart) for length, label in rivals):
-            kept.append((meaning, named))
-            for position in named:
-                owners.setdefault(position, []).append((len(named), meaning.label))
-    return sorted(kept, key=_start)
-
-
-def _without_repeated_field_name(terms: list[_Match], colon: int) -> list[_Match]:
-    """In "Effusion: no effusion" the first word only names the field."""
-    answered = {meaning.label for meaning, named in terms if named[0] > colon}
-    return [
-        (meaning, named)
-        for meaning, named in terms
-        if not (named[0] == 1 and named[-1] == colon - 1 and meaning.label in answered)
-    ]
+def _affirms(finding: Finding) -> bool:
+    return finding.state not in (ABSENT, UNMENTIONED)

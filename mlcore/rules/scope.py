@@ -62,18 +62,20 @@ def _is_listed(start: int, joins: list[Cue], said: Roles, right: list[Cue], open
     if any(":" in join.roles for join in joins):
         return False
     later, said_after = _rest_of_list(right)
-    said |= said_after
-    joins = joins + later
-    if "affirmer" in said:
+    if "verb" in said or "affirmer" in said or "affirmer" in said_after:
         return False
-    if any("or" in join.roles for join in joins):
+    # The last item of a list may carry the verb of the whole: "no A, B or C is seen".
+    if "or" in joins[0].roles:
+        return True
+    said, joins = said | said_after, joins + later
+    if later and "or" in later[-1].roles:
         return "verb" not in said
     # Nothing closes the list but "and", or nothing at all: only a bare item can belong to it.
     if not _DESCRIBING.isdisjoint(said) or start - joins[0].end > _LONGEST_BARE_ITEM:
         return False
     if len(joins) == 1:
         return "verb" not in said and ("and" in joins[0].roles or open_list == 2)
-    return open_list > 0 and "verb" not in said - said_after
+    return open_list > 0
 
 
 def _is_removed(way: list[Cue], joins: list[Cue], right: list[Cue]) -> bool:

@@ -34,6 +34,8 @@ class Label(_Strict):
     terms: tuple[str, ...] = ()
     exceptions: tuple[str, ...] = Field((), alias="except")
     options: dict[str, tuple[str, ...]] = {}
+    # When no option goes with the parent's mentions, a choice takes the one that goes with these terms.
+    fallback: tuple[str, ...] = ()
     uncertain_as: Literal["present", "absent"] = "present"
 
     @model_validator(mode="before")
@@ -61,7 +63,7 @@ class Label(_Strict):
             return {option: terms or () for option, terms in options.items()}
         return options
 
-    @field_validator("terms", "exceptions")
+    @field_validator("terms", "exceptions", "fallback")
     @classmethod
     def _check_terms(cls, terms: tuple[str, ...]) -> tuple[str, ...]:
         return _checked(terms)
@@ -79,6 +81,8 @@ class Label(_Strict):
             raise ValueError("a choice has no terms of its own; put them under its 'options'")
         if self.kind != "choice" and self.options:
             raise ValueError("only a choice has 'options'; add 'kind: choice' or remove them")
+        if self.fallback and (self.kind != "choice" or self.parent is None):
+            raise ValueError("only a choice with a parent has a 'fallback'; remove it")
         if self.kind != "flag" and self.uncertain_as != PRESENT:
             raise ValueError("only a flag has 'uncertain_as'; add 'kind: flag' or remove it")
         return self

@@ -12,7 +12,7 @@ from mlcore.errors import Refusal
 from mlcore.scheme.labels import Label, Scheme
 
 BUILTIN_FOLDER = Path(__file__).with_name("builtin")
-_LISTS = ("terms", "except", "propagate", "ignore_sections", "ignore_sentences", "keep_sentences")
+_LISTS = ("terms", "except", "fallback", "propagate", "ignore_sections", "ignore_sentences", "keep_sentences")
 
 
 def builtin_names() -> list[str]:
@@ -69,7 +69,9 @@ class _TextLoader(yaml.BaseLoader):
         seen = set()
         for name, value in node.value:
             if name.value in seen:
-                raise yaml.MarkedYAMLError(problem=f"'{name.value}' is repeated", problem_mark=name.start_mark)
+                raise yaml.MarkedYAMLError(
+                    problem=f"'{name.value}' is repeated", problem_mark=name.start_mark
+                )
             seen.add(name.value)
             if name.value == "parent" and value.value in ("", "~", "null"):
                 mapping["parent"] = None

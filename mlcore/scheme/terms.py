@@ -30,7 +30,7 @@ def check_term(term: str) -> None:
 def literal_term(selection: str) -> str:
     """The term that matches words selected in a report, with nothing in them read as syntax."""
     # A term cannot name a bracket or a question mark, but it matches across them.
-    text = " ".join(re.sub(r"[()|*\[\]{}\\^$?…]|\.{2,}|\.(?=\+)", " ", selection).split())
+    text = " ".join(re.sub(r"[()|*\[\]{}\\^$?…]|\.{2,}|\.(?=\+)|['’](?![^\W_])", " ", selection).split())
     words = [token for token in TOKEN.finditer(text) if token[0][0].isalnum()]
     if not words:
         raise Refusal("The selection holds no word. Select the words that name the finding.")

@@ -52,6 +52,8 @@ class Language(BaseModel):
     final_abbreviations: tuple[str, ...]
     connectors: tuple[str, ...]
     headings: dict[Section, tuple[str, ...]]
+    # With a side, these make a title that holds for the lines under it.
+    paired_organs: tuple[str, ...]
     relatives: tuple[str, ...]
     relative_sentences: tuple[str, ...]
     sets: dict[str, str]

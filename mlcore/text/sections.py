@@ -47,9 +47,7 @@ class Outliner:
                 blocks[-1][2].append((start, end))
         return _close_sections(text, blocks)
 
-    def _open_sections(
-        self, text: str, start: int, end: int, blocks: list[_Block]
-    ) -> int:
+    def _open_sections(self, text: str, start: int, end: int, blocks: list[_Block]) -> int:
         """Start a block at each heading in a sentence, and return where the rest of it begins."""
         for mark in _HEADING_END.finditer(text, start, end):
             reach = max(start, mark.start() - _LONGEST_HEADING)
@@ -69,13 +67,19 @@ class Outliner:
             return section, 0
         for word in list(re.finditer(r"(\S+)\s+(?=\w)", before))[-self._longest :]:
             heading = before[word.end() :]
-            stands_out = heading[0].isupper() and not self._language.is_connector(word[1])
-            if self._language.capitalises_nouns or before.isupper():
-                stands_out = stands_out and (word[1][-1] in ",;" or ":" in before or not before.isupper())
-                stands_out = stands_out and (heading.isupper() or word[1][0].isupper())
-            if stands_out and (section := self._look_up(heading)):
+            section = self._look_up(heading)
+            if section and self._stands_out(heading, word[1], section):
                 return section, word.end()
         return None, 0
+
+    def _stands_out(self, heading: str, previous: str, section: str) -> bool:
+        if not heading[0].isupper() or self._language.is_connector(previous):
+            return False
+        if previous[-1] in ",;":
+            return True
+        if previous.isupper() and heading.isupper():
+            return section in _BODY
+        return heading.isupper() or not (self._language.capitalises_nouns and previous.islower())
 
     def _look_up(self, heading: str) -> str | None:
         return self._sections.get(self._language.plain(heading))
@@ -95,16 +99,20 @@ def _close_sections(text: str, blocks: list[_Block]) -> list[Sentence]:
     findings, impression = (last.get(section, -1) for section in _BODY)
     sentences: list[Sentence] = []
     for number, (section, heading_end, ranges) in enumerate(blocks):
-        if len(ranges) < 2 or section is None or section in _BODY or (number < findings and section != "family"):
+        if (
+            len(ranges) < 2
+            or section is None
+            or section in _BODY
+            or (number < findings and section != "family")
+        ):
             sentences += [(start, end, section) for start, end in ranges]
             continue
         inline = "\n" not in text[heading_end : ranges[0][0]]
         # With no other place for the findings, they follow this section's first sentence.
         holds_findings = max(findings, impression) < 0 and number == len(blocks) - 1 and not blocks[0][2]
-        if inline and (section == "family" or (holds_findings and "\n" not in text[heading_end:])):
+        length = _paragraph_length(text, ranges, one_line=inline and number > impression)
+        if inline and (section == "family" or (holds_findings and length == len(ranges))):
             length = 1
-        else:
-            length = _paragraph_length(text, ranges, one_line=inline and number > impression)
         sentences += [(start, end, section if i < length else None) for i, (start, end) in enumerate(ranges)]
     return sentences
 

@@ -8,13 +8,18 @@ from mlcore.text.tokens import Range, fold
 
 _BREAK = re.compile(r"[.!?\n•](?<!\d\.(?=\d))(?:(?<![\n•])[.!?)\]\"»”]*+)?\s*+")
 _LAST_WORD = re.compile(r"(?:(?<!\w)[^\W\d]\. ?)*[\w\u0300-\u036f]+$")
+_ONE_LETTER = re.compile(r"(?<!\w)[^\W\d]")
 _INITIAL = re.compile(r"[^\W\d]\.")
+_SHORT_ABBREVIATION = re.compile(r"[^\W\d]{1,3}\b")
 _ITEM = re.compile(r"(?:[-–—*•>]+|\(?\d{1,2}[.)/](?!\d)|\d{1,2} ?[-–] |\(?[a-z]\)) *")
 _FIELD = re.compile(r"[^\W\d][^\n:.,;]{0,45}:(?!\d)")
 _FIRST_WORD = re.compile(r"\S{0,40}")
+_LINE_IN_CAPITALS = re.compile(r"[^\n.a-zα-ω]{5,60}\n")
 _RUNS_TO_A_STOP = re.compile(r"(?:[^\n.:]{0,200}\n){0,6}?[^\n.:]{0,200}\.")
 # No one wraps narrower than the first; a full line as wide as the second is wrapped even with no stop.
 _NARROWEST_WRAP, _USUAL_WRAP = 20, 60
+# A field with more text than a "yes" or "none" may run on.
+_LONGEST_VALUE = 10
 
 
 class SentenceSplitter:
@@ -23,14 +28,16 @@ class SentenceSplitter:
         self._abbreviations = {_spelt(word) for word in language.abbreviations}
         self._final_abbreviations = {_spelt(word) for word in language.final_abbreviations}
         self._conjunctions = {
-            word for word in language.plain_set(language.cues["or"] + language.cues["and"]) if word[1:].isalpha()
+            word
+            for word in language.plain_set(language.cues["or"] + language.cues["and"])
+            if word[1:].isalpha()
         }
         self._headings = language.plain_set(h for headings in language.headings.values() for h in headings)
         self._plain = lru_cache(WORDS_REMEMBERED)(language.plain)
         self._stop_after = lru_cache(WORDS_REMEMBERED)(self._kind_of_stop)
 
     def split(self, text: str) -> list[Range]:
-        sentences = []
+        sentences: list[Range] = []
         start = len(text) - len(text.lstrip())
         width = max(map(len, text.split("\n")))
         for mark in _BREAK.finditer(text, start):
@@ -72,9 +79,11 @@ class SentenceSplitter:
         following = text[after : after + 1]
         if kind == "abbreviation" or following in (",", ";", ":"):
             return False
-        if len(self._plain(text[max(at - 2, 0) : at]).rpartition(" ")[2]) == 1 and kind != "number":
-            if _INITIAL.match(text, after) or (after == at + 1 and following.islower()):
-                return False
+        # The first stop of "e.g." or "f.eks."
+        if _ONE_LETTER.match(text, at - 1) and (
+            _INITIAL.match(text, after) or (after == at + 1 and _SHORT_ABBREVIATION.match(text, after))
+        ):
+            return False
         if kind == "number":
             return not (self._language.ordinals_take_a_stop and following.islower())
         return not (following.islower() or following.isdigit() or self._continues(text, after))
@@ -100,10 +109,16 @@ class SentenceSplitter:
             return False
         if word[0].isupper() and word[1:2].islower() and not self._language.capitalises_nouns:
             return True
+        if not line.isupper() and _LINE_IN_CAPITALS.match(text, after) and word.isupper():
+            return True
         # Case tells nothing here. A line was wrapped if the next word would not have fitted on it.
         if width < _NARROWEST_WRAP or at - line_start + 1 + len(word) <= width:
-            return not (self._language.is_connector(last_word) and last_word.islower())
-        return width < _USUAL_WRAP and not _RUNS_TO_A_STOP.match(text, after)
+            return start >= line_start or not _RUNS_TO_A_STOP.match(text, after)
+        return (
+            width < _USUAL_WRAP
+            and ":" not in line[:-_LONGEST_VALUE]
+            and not _RUNS_TO_A_STOP.match(text, after)
+        )
 
     def _continues(self, text: str, at: int) -> bool:
         return self._plain(_first_word(text, at)) in self._conjunctions

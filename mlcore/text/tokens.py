@@ -5,12 +5,13 @@ import unicodedata
 
 Range = tuple[int, int]
 
-# Combining accents, soft hyphens and zero-width marks belong to the word that they sit in.
 _LETTER = r"[^\W_]"
-_INSIDE = r"(?:[\u0300-\u036f\u00ad\u200b-\u200d]++[^\W_]*+)"
+# Combining accents, soft hyphens and zero-width marks belong to the word that they sit in.
+_INSIDE = r"(?:[\u0300-\u036f\u00ad\u200b-\u200d][^\W_]{0,60}+)"
 _APOSTROPHES = "'’‘´`"
+# Words are remembered, so their length is bounded.
 # An elided word keeps its apostrophe, which tells French "d'" from "D" for the right side.
-WORD = rf"{_LETTER}++(?:(?<=\d)[.,]\d++)?{_INSIDE}*+(?:[{_APOSTROPHES}](?={_LETTER}))?"
+WORD = rf"{_LETTER}{{1,80}}+(?:(?<=\d)[.,]\d{{1,9}}+)?{_INSIDE}{{0,12}}+(?:[{_APOSTROPHES}](?={_LETTER}))?"
 MARKS = frozenset(",;:()/?+")
 MARK = r"[,;:()/?+\u00b7\u0387]"
 # Hyphens, full stops and quotes only part words.

@@ -29,6 +29,8 @@ labels:
       - breast (conservation|conserving|reduction|augmentation|reconstruction|lift)
       - (radiotherapy|radiation (therapy|treatment|change)|irradiation|irradiated|brachytherapy|xrt)
       - (implant|tissue expander|(diep|tram|latissimus) flap|fat graft)
+      - implant ... (removed|explanted)
+      - (removal|explantation) of ... implant
       - axillary (|lymph) (|node) (dissection|clearance)
     except:
       - surgery (consultation|consult|referral|clinic|department)
@@ -43,6 +45,8 @@ labels:
       left: [left, lt, l]
       right: [right, rt, r]
       both: [bilateral, bilaterally, bilat, b/l, both (breasts|sides), each breast, double mastectomy]
+    # "Right breast cancer. Treated with lumpectomy." names the side only once.
+    fallback: [side, laterality, scar, cancer, "*carcinoma", dcis, malignancy, tumor, fibroadenoma, papilloma]
     except:
       - (left|right|bilateral) (|digital) (|screening|diagnostic) (|digital) (mammogram|mammography|ultrasound|tomosynthesis)
       - (left|right|bilateral) (|total) (hip|knee|shoulder|ovary|kidney|lung|oophorectomy|salpingo oophorectomy|nephrectomy|*colectomy)

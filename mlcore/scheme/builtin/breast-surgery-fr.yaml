@@ -15,7 +15,7 @@ ignore_sentences:
     hystérectomie|ovariectomie|annexectomie|thyroïdectomie|*colectomie|néphrectomie|cholécystectomie|lobectomie|appendicectomie|
     myomectomie|gastrectomie|conisation|sternotomie|thoracotomie|pontage|pacemaker|sleeve|abdominoplastie|pth|ptg)
 keep_sentences:
-  - (sein|mammaire|mamelon|aréole|*aréolaire|quadrant|qse|qsi|qie|qii|adénofibrome|fibroadénome|axillaire)
+  - (sein|mammaire|mamelon|aréole|*aréolaire|quadrant|qse|qsi|qie|qii|adénofibrome|fibroadénome|axillaire|conservateur|conservatrice|sentinelle)
   - (mastectomie|mammectomie|tumorectomie|zonectomie|quadrantectomie|pyramidectomie|patey|mastopexie|mammoplastie)
 labels:
   - key: surgery
@@ -39,10 +39,16 @@ labels:
       - (prothèse|implant|expandeur|lipofilling|lipomodelage|diep|lambeau|symétrisation)
       - (réduction|augmentation|reconstruction|lifting) (mammaire|du sein|des seins|des deux seins)
       - sein reconstruit
+      - (prothèse|implant) ... (retiré|enlevé|explanté|déposé)
+      - (retrait|ablation|explantation|dépose) ... (prothèse|implant)
+      - (nodule|adénofibrome|fibroadénome|papillome|tumeur|kyste|sein) ... (retiré|enlevé)
+      - (retiré|enlevé) (un|une|le|la|l') (nodule|adénofibrome|fibroadénome|papillome|tumeur|kyste|sein)
       - curage (|ganglionnaire) axillaire
     except:
       - (consultation|avis|service|équipe|rendez vous) (|de|en) (chirurgie|chir)
       - (adressé|orienté) (en|pour) chirurgie
+      - (*mastectomie|tumorectomie|zonectomie|exérèse|chirurgie|reconstruction) ... à discuter
+      - tumorectomie (rénale|hépatique|cérébrale|ovarienne|parotidienne|pulmonaire)
       - implant (contraceptif|progestatif|dentaire|cochléaire)
       - (exérèse|ablation|résection) ... (macrobiopsie|aspiration|percutané|mammotome)
       - (chirurgie|chir|opéré|opération|exérèse|prothèse|radiothérapie|intervention|plastie|résection|kystectomie) (|totale) (|de|du|des|d'|au|pour|sur) (|la|l'|le|un|une) (|cancer|kyste|nodule|tumeur|canal) (|de|du) (|la|l') (ovaire|utérus|thyroïde|côlon|rein|poumon|hanche|genou|épaule|carpien|hernie|cardiaque|abdominal|pelvien|bariatrique|ovarien)
@@ -55,7 +61,18 @@ labels:
     options:
       left: [gauche, g, gche, gch, sg]
       right: [droit, d, dt, dte, drt, sd]
-      both: [bilatéral, bilatéralement, bilat, (deux|2) (seins|côtés), chaque (sein|côté), double (mastectomie|mammectomie)]
+      both:
+        - bilatéral
+        - bilatéralement
+        - bilat
+        - (deux|2) (seins|côtés|implants|prothèses)
+        - chaque (sein|côté)
+        - double (mastectomie|mammectomie)
+    # "Cancer du sein droit. Traitement par tumorectomie." names the side only once.
+    fallback:
+      - (côté|latéralité|cicatrice|cicatriciel)
+      - (cancer|*carcinome|néoplasie|néo|k|tumeur|cci|cli|ccis|adénofibrome|fibroadénome|papillome|abcès)
+      - (sein|lésion) traité
     except:
       - (mammographie|mammo|échographie|écho|irm|tomosynthèse|examen|incidence|cliché|bilan) (|mammaire|numérique|de dépistage|de contrôle|de surveillance) (|unilatérale|unilat) (bilatérale|bilat|gauche|droite|g|d)
       - (acr|birads|bi rads|acr1|acr2|acr3|acr4|acr5|acr6) (|1|2|3|4|5|6) (|à|des) (bilatéral|bilat|gauche|droite|g|d|deux côtés)

@@ -188,8 +188,9 @@ labels:
     terms:
       - (kardiomegali|cardiomegali|hjerteforstørrelse|ectasia cordis)
       - (forstørret|ektatisk|breddeøget) (hjerte|cor|hjerteskygge)
-      - (hjerte|cor|hjerteskygge) (|er) (|ikke|fortsat|uændret) (|let|lettere|moderat|svært|betydeligt) (forstørret|ektatisk|breddeøget)
+      - (hjerte|cor|hjerteskygge) ... (forstørret|ektatisk|breddeøget)
       - øget hjertestørrelse
+    except: [(hjerte|cor|hjerteskygge) ... normal ... (forstørret|ektatisk|breddeøget)]
 
   - key: PericardialEffusion
     title: Perikardieeffusion
@@ -226,7 +227,7 @@ labels:
     definition: Mediastinum er bredere end normalt.
     terms:
       - (breddeøget|bred|forstørret|breddeøgning af) mediastin*
-      - mediastinum (|er) (|ikke) (|let) (breddeøget|bred|forstørret)
+      - mediastinum ... (breddeøget|bred|forstørret)
   - key: MediastinalTumor
     title: Mediastinaltumor
     definition: En rumopfyldende proces i mediastinum.
@@ -262,12 +263,12 @@ labels:
     terms:
       - (højtstående|eleveret|elevation af|højstand af) (|højre|venstre) (*diafragma*|*diaphragma*)
       - diafragmahøjstand
-      - "*diafragma* (|er) (|ikke) (højtstående|eleveret)"
+      - "*diafragma* ... (højtstående|eleveret)"
 
   - key: FlattenedDiaphragm
     title: Affladet diafragma
     definition: Diafragmakuplerne er flade.
-    terms: [(affladet|flad|affladning af) (*diafragma*|*diaphragma*), "*diafragma* (|er) (|ikke) affladet"]
+    terms: [(affladet|flad|affladning af) (*diafragma*|*diaphragma*), "*diafragma* ... affladet"]
 
   - key: HiatusHernia
     title: Hiatushernie

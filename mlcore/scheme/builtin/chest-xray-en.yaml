@@ -19,7 +19,8 @@ labels:
       - (widened|wide|enlarged|prominent) (|superior|upper) (mediastinum|mediastinal (silhouette|contour)|cardiomediastinal (silhouette|contour))
       - (widening|enlargement|prominence) of (|the) (|superior|upper) (mediastinum|mediastinal|cardiomediastinal)
       - (mediastinal|cardiomediastinal) (widening|enlargement)
-      - (mediastinum|(mediastinal|cardiomediastinal) (silhouette|contour)) (|is|are|appears|remains) (|not|again|still) (|mildly|slightly|moderately|markedly|stably) (widened|enlarged)
+      - (mediastinum|(mediastinal|cardiomediastinal) (silhouette|contour)) ... (widened|enlarged)
+    except: [(mediastinum|mediastinal|cardiomediastinal) ... (normal|unremarkable|heart) ... (widened|enlarged)]
   - key: cardiomegaly
     title: Cardiomegaly
     definition: An enlarged heart or cardiac silhouette, of any degree. A heart at the upper limit of normal is not enlarged.
@@ -32,8 +33,8 @@ labels:
       - (heart|cardiac (silhouette|size|contour|shadow)) ... enlarged
       - heart (|size) (|is) (|mildly|slightly|moderately) (large|increased)
       - enlargement of (|the) (heart|cardiac)
-      - increased (heart size|cardiac size|cardiothoracic ratio)
-    except: [heart ... normal ... enlarged]
+      - (increased|increase in) (heart size|cardiac size|cardiothoracic ratio)
+    except: [(heart|cardiac) ... normal ... enlarged]
 
   - key: lung_opacity
     title: Lung opacity
@@ -49,14 +50,16 @@ labels:
   # "No focal opacity" does not rule out each cause of one, so denial stays with the parent.
   - key: atelectasis
     title: Atelectasis
-    definition: Collapse or incomplete expansion of a lung, a lobe or a smaller part.
+    definition: Collapse or incomplete expansion of a lung, a lobe or a smaller part. "Atelectasis or scarring" counts.
     parent: lung_opacity
     propagate: [up]
     terms:
       - atelecta*
       - microatelecta*
+      - atelecta* (or|and/or|versus|vs) ... scar
+      - scar (or|and/or|versus|vs) ... atelecta*
       - (lobar|lobe|lung|segmental|lingular) collapse
-      - collapse of ... (lobe|lung)
+      - collapse of (|the) ... (lobe|lung)
       - collapsed (lobe|lung)
   - key: consolidation
     title: Consolidation
@@ -73,7 +76,7 @@ labels:
     definition: Infection of the lung, named as the diagnosis.
     parent: lung_opacity
     propagate: [up]
-    terms: ["*pneumonia", pneumonic, pneumonitis, infectious (process|infiltrate|etiology), (lung|pulmonary) infection]
+    terms: ["*pneumonia", pneumonic, pneumonitis, (lung|pulmonary) infection]
   - key: edema
     title: Pulmonary edema
     definition: Interstitial or alveolar edema. Vascular congestion alone is not edema.
@@ -87,20 +90,22 @@ labels:
     parent: lung_opacity
     propagate: [up]
     terms: [fibrosis, fibrotic, honeycombing]
+    except: [cystic fibrosis]
   - key: lung_lesion
     title: Lung lesion
-    definition: A nodule, a mass or a cavity in the lung.
+    definition: A nodule, a nodular opacity, a mass or a cavity in the lung.
     parent: lung_opacity
     propagate: [up]
     terms:
       - (lung|pulmonary|cavitary|spiculated|parenchymal) lesion
+      - nodular (density|opacity|lesion)
       - (lung|pulmonary) (cancer|carcinoma|neoplasm|metastasis|tumor)
       - cavitation
   - key: nodule
     title: Nodule
-    definition: A rounded opacity of up to 3 cm, calcified or not. A granuloma counts only where it is called a nodule.
+    definition: A rounded opacity of up to 3 cm, calcified or not. It counts only where the report calls it a nodule.
     parent: lung_lesion
-    terms: [nodule, micronodule, nodular (density|opacity|lesion)]
+    terms: [nodule, micronodule]
     except: [thyroid nodule]
   - key: mass
     title: Mass
@@ -158,7 +163,7 @@ labels:
     parent: pleural_other
     terms:
       - (pleural|fissural|pleuroparenchymal) (|parenchymal) thickening
-      - pleural (effusion|fluid|scar) (or|and|versus|/) thickening
+      - pleural ... thickening
       - thickening (of|along|in) ... (pleura|fissure)
       - thickened (pleura|fissure)
       - (apical|pleural|biapical) cap

@@ -16,7 +16,8 @@ labels:
     propagate: [up]
     terms:
       - ensanchamiento (|del|de la silueta) (mediastínico|mediastino|mediastinal|cardiomediastínico)
-      - (mediastino|silueta cardiomediastínica) (|superior) (|no) (|está) (ensanchado|aumentado)
+      - (mediastino|silueta cardiomediastínica) ... (ensanchado|aumentado)
+    except: [(mediastino|cardiomediastínica) ... normal ... (ensanchado|aumentado)]
   - key: cardiomegaly
     title: Cardiomegalia
     definition: Corazón o silueta cardíaca aumentados, en cualquier grado. El límite alto de la normalidad no cuenta.
@@ -24,8 +25,9 @@ labels:
     propagate: [up]
     terms:
       - cardiomegalia
-      - (corazón|silueta cardíaca|índice cardiotorácico|ict) (|de tamaño) (|no) (|está) (|levemente|ligeramente|discretamente|muy) (aumentado|agrandado|elevado)
+      - (corazón|silueta cardíaca|índice cardiotorácico|ict) ... (aumentado|agrandado)
       - (aumento|crecimiento|agrandamiento) (de|del) (|tamaño de) (|la) (silueta cardíaca|índice cardiotorácico|ict|cavidades cardíacas)
+    except: [(corazón|cardíaca|cardiotorácico|ict) ... normal ... aumentado]
 
   - key: lung_opacity
     title: Opacidad pulmonar

@@ -24,6 +24,7 @@ headings:
   findings: [(fund|beskrivelse|resultat|resultater|svar|røntgenbeskrivelse)]
   impression: [(konklusion|vurdering|diagnose|røntgendiagnose|rd|sammenfatning|resumé)]
   recommendation: [(anbefaling|anbefalinger|plan)]
+paired_organs: [mamma, bryst, lunge, side, nyre, aksil]
 relatives: [mor, moder, fader, søster, bror, broder, datter, søn, moster, faster, tante, onkel, mormor, farmor, morfar, farfar, kusine, fætter, bedstemor, bedstefar]
 relative_sentences:
   - Hendes mor havde {term}.
@@ -127,6 +128,7 @@ cues:
     - (i|ved|langs) (den|det|de)
     - (efter|omkring|siden|under|svarende til)
     - (kontrol|opfølgning|udredning|biopsi|vurdering) af
+    - af (den|det|de)
   or: [eller, og/eller, el, ", eller", /]
   and: [og, ", og", samt, +]
   affirmer:

@@ -12,7 +12,7 @@ abbreviations: [z.b, v.a, z.n, d.h, u.a, i.s, i.s.e, i.v, a.e, i.r, z.t, u.u, bz
 final_abbreviations: [usw, etc, cm, mm, ml, re, li, bds, bilat, lat, med, ant, post, sup, inf, o.b, p.a, a.p, max]
 connectors:
   - (der|die|das|des|dem|den|ein|eine|einer|eines|einem|einen|kein|keine|keinen|keiner|keines|keinem)
-  - (in|im|am|an|auf|für|mit|ohne|von|vom|zu|zum|zur|bei|beim|nach|über|unter|durch|und|oder|sowie|weder|noch|aber|als|versus)
+  - (dd|in|im|am|an|auf|für|mit|ohne|von|vom|zu|zum|zur|bei|beim|nach|über|unter|durch|und|oder|sowie|weder|noch|aber|als|versus)
   - (recht|link|beid|klein|groß|größer|frisch|umschrieben|pneumonisch|pulmonal|relevant|sicher|eindeutig|suspekt|bekannt|gering|deutlich|akut|fokal)(e|er|es|en|em)
 headings:
   indication:
@@ -25,6 +25,7 @@ headings:
   findings: [(befund|befunde|beschreibung|ergebnis|ergebnisse), befund( und |/)beurteilung]
   impression: [(beurteilung|zusammenfassung|fazit|diagnose|diagnosen|schlussfolgerung|gesamtbeurteilung)]
   recommendation: [(empfehlung|empfehlungen|procedere|prozedere)]
+paired_organs: [Mamma, Brust, Lunge, Seite, Niere, Axilla]
 relatives: [Mutter, Vater, Schwester, Bruder, Tochter, Sohn, Tante, Onkel, Großmutter, Großvater, Oma, Opa, Cousine, Cousin, Nichte, Neffe, Ehemann, Ehefrau]
 relative_sentences:
   - Die Mutter hatte {term}.
@@ -58,6 +59,7 @@ cues:
     - (entfernte|entfernter|entferntes|entfernten|gezogene|gezogener|gezogenen)
     - (spricht|sprechen) gegen
     - mit kein<e>
+    - (kein<e>|ohne) (rezidiv|wiederauftreten|darstellung|residuen) (|des|der)
   negation after:
     - nicht <quite> <quite> <seen>
     - nicht (|mehr) (vor|<end>)
@@ -123,6 +125,7 @@ cues:
   shield:
     - (im|in der|in dem|innerhalb|am|an der|um den|um das|um die|im bereich|entlang|neben|nach|seit)
     - (kontrolle|verlaufskontrolle|abklärung|biopsie|punktion|beurteilung) (des|der)
+    - (des|der)
   or: [oder, noch, und/oder, bzw, ", oder", /]
   and: [und, sowie, +]
   affirmer:

@@ -29,6 +29,7 @@ headings:
   findings: [(finding|findings|report|result|results|description|observations|interpretation), findings( and |/)impression]
   impression: ["(|final |overall )(impression|conclusion|opinion|summary|assessment)(|s)"]
   recommendation: ["recommendation(|s)", plan, advice]
+paired_organs: [breast, lung, side, kidney, axilla, hemithorax, mammogram]
 relatives:
   [mother, father, sister, brother, daughter, son, aunt, uncle, grandmother, grandfather, cousin, niece, nephew,
    parent, grandparent, sibling, mom, mum, dad, wife, husband]
@@ -73,6 +74,7 @@ cues:
     - (with|and) (no|neither)
     - (no longer|not) (has|have|had|shows|with)
     - (not|don't) (believe|think|feel|see) (|that) (|the patient|he|she|there) (|is|has)
+    - (no|without) (|definite) (evidence of|) (recurrence|reaccumulation|visualization|persistence|return) of
   negation after:
     - (|<be>) (not|no longer|never) <quite> <seen>
     - (isn't|aren't|wasn't|weren't) <quite> <seen>
@@ -92,7 +94,7 @@ cues:
   negation next: [non]
   hedge before:
     - (possible|possibly|probable|probably|likely|perhaps|maybe|presumed|presumably|presumptive|questionable|questionably)
-    - (equivocal|suspected|suspect|doubtful|borderline|potential|potentially|query|poss|prob|favor|favors|favour|favours|favoring)
+    - (equivocal|suspected|suspect|doubtful|potential|potentially|query|poss|prob|favor|favors|favour|favours|favoring)
     - (may|might|could) (|also) (|be|represent|reflect|indicate) (|due to|related to|secondary to)
     - (can|would) (|also) (represent|reflect|be seen with|be seen in)
     - (likely|probably|possibly|presumably) (due to|related to|secondary to|from|represents|representing|reflects)
@@ -128,6 +130,8 @@ cues:
     - (will|plans to|is to|going to|scheduled to|due to) (undergo|have|need|require)
     - (recommend|recommends|advise|consider)
     - to (ensure|document|confirm|assess|verify) (|complete|for) <going> of
+    - (sensitive|sensitivity) (in|for) (detecting|the detection of)
+    - to (identify|assess for|evaluate for|screen for)
   hypothetical after:
     - (<be>|will be|would be|is being) (|also|strongly|now) (planned|scheduled|recommended|advised|proposed|discussed|offered|declined|refused|indicated|warranted)
     - (planned|scheduled|recommended|advised|declined|pending) (<end>|for|next|on|in)
@@ -168,6 +172,7 @@ cues:
     - (accompanied by|per|according to|discussed with|with|by) (|her|his|the|the patient's) <family>
     - <family> (reports|states|says|notes|noticed|reported|stated|brought)
     - (if any|if anything|may (19*|20*|1|2|3))
+    - (mother|father) of (two|three|four|five|2|3|4|5)
   turn:
     - (but|however|although|though|nevertheless|nonetheless|whereas|while|yet|except|apart from|aside from|other than|besides|otherwise|despite)
   stop:
@@ -184,6 +189,7 @@ cues:
     - (following|after|since|post|during)
     - (follow up|followup|evaluation|characterization|assessment|biopsy|surveillance|monitoring|ct|comparison|complication|complications|drainage|correlation) (of|for the|for this)
     - (evaluate|characterize|characterise|assess|follow) (the|this|these)
+    - of (the|this|these|her|his)
   or: [or, nor, and/or, ", or", /]
   and: [and, ", and", +, as well as]
   affirmer:

@@ -23,6 +23,7 @@ headings:
   impression:
     - (conclusión|conclusiones|impresión|impresión diagnóstica|diagnóstico|juicio clínico|juicio diagnóstico|resumen|opinión)
   recommendation: [(recomendación|recomendaciones|plan)]
+paired_organs: [mama, pulmón, lado, riñón, axila, hemitórax]
 relatives: [madre, padre, hermana, hermano, hija, hijo, tía, tío, abuela, abuelo, prima, primo, sobrina, sobrino, esposa, esposo, marido]
 relative_sentences:
   - Su madre tuvo {term}.
@@ -64,6 +65,7 @@ cues:
     - (con|y) (ausencia|ningún|ninguna)
     - (imposibilidad (de|para)|incapacidad para|impide)
     - (no|sin) (identificándose|observándose|apreciándose|objetivándose|evidenciándose|presentando|presencia de|con)
+    - (sin|no hay|no se <sees>|ni) (evidencia|signos|restos|recidiva|reaparición|visualización|persistencia) <de>
   negation after:
     - (|ya) no se <sees> (|actualmente|ahora) <end>
     - (|ya) no <be> <quite> <seen>
@@ -155,7 +157,7 @@ cues:
   shield:
     - (en|sobre|junto a|adyacente a) (el|la|los|las|este|esta|su)
     - (tras|después de|desde|durante|alrededor del|dentro del|a nivel|en el interior)
-    - (control|seguimiento|biopsia|estudio|valoración) (del|de la)
+    - (del|de (la|los|las|su|este|esta))
   or: [o, u, ni, y/o, ", (o|ni)", y (de|del), /]
   and: [y, e, ", y", +, así como]
   affirmer:

@@ -7,10 +7,10 @@ spellings: {oe: e}
 endings:
   {eaux: eau, aux: al|au, ales: al, ale: al, elles: el|eau, elle: el|eau, euses: eux, euse: eux, eux: eux|eu, ives: if, ive: if,
    ennes: en, enne: en, ieres: ier, iere: ier, ees: e, ee: e, es: e|, s: "", e: e|}
-abbreviations: [vs, cf, ex, p.ex, dr, pr, mme, mlle, env, c.a.d, chir, atcd, sd, susp, prob, st, ste, réf]
+abbreviations: [vs, cf, ex, p.ex, dr, pr, mme, mlle, env, c.a.d, chir, atcd, sd, susp, prob, st, ste, réf, mat, pat, fam]
 final_abbreviations:
-  [etc, cm, mm, ml, dt, dte, dr, drt, g, d, gche, gch, bilat, unilat, sup, inf, ant, post, ext, int, lat, méd, op, mat, pat,
-   fam, perso, microcalc, mammo, écho, max, min]
+  [etc, cm, mm, ml, dt, dte, dr, drt, g, d, gche, gch, bilat, unilat, sup, inf, ant, post, ext, int, lat, méd, op,
+   perso, microcalc, mammo, écho, max, min]
 connectors:
   - (le|la|les|un|une|de|du|des|au|aux|à|en|dans|sur|sous|par|pour|avec|sans|chez|entre|vers|après|avant|depuis)
   - (et|ou|ni|mais|ne|qui|que|dont|est|sont|été|ce|cet|cette|ces|sa|son|ses|votre|notre|il|elle|on|se|si|versus)
@@ -32,6 +32,7 @@ headings:
   findings: ["(résultat|description|constatation|observation|interprétation)(|s)", compte rendu]
   impression: [(conclusion|conclusions|en conclusion|au total|synthèse|impression|résumé|en résumé|avis)]
   recommendation: [(recommandation|recommandations|conduite à tenir|cat)]
+paired_organs: [sein, poumon, côté, rein, aisselle, hémithorax, mammographie, mammo]
 relatives: [mère, père, sœur, frère, tante, oncle, grand-mère, grand-père, cousine, cousin, nièce, neveu, maman, jumelle, demi-sœur, mari, épouse]
 relative_sentences:
   - "Sa mère a eu : {term}."
@@ -79,6 +80,7 @@ cues:
     - avec (absence|aucun|aucune)
     - (il|ce|on|elle) <ne> <aux> pas (|été) <seen>
     - <ne> (a|ont|avait|avons|ai) pas (retrouvé|objectivé|identifié|observé|noté|constaté|détecté|décelé|confirmé|mis en évidence)
+    - (pas|sans|absence|aucun|aucune|ni) (|de|d') (visualisation|individualisation|mise en évidence|récidive|réapparition|persistance|trace) <de>
   negation after:
     - <ne> <aux> <quite> (pas|plus|jamais) <quite> (|été|pu être) <seen>
     - <ne> se (voit|voient|retrouve|retrouvent|visualise|distingue) (pas|plus)
@@ -87,7 +89,7 @@ cues:
     - <aux> <quite> (|été) <quite> (<gone>|<excluded>)
     - <aux> (complètement|totalement|entièrement) régressé
     - <aux> régressé (complètement|totalement|en totalité)
-    - (<be>|est revenu<e>|sont revenu<e>|s'est révélé<e>) (absent<e>|négatif|négative|négatifs|négatives)
+    - <be> absent<e>
     - (absent<e>|négatif|négative|négatifs|négatives|néant|<gone>|<excluded>) (<end>|et|ce jour|depuis|par|en|le)
     - (peut|peuvent) être <quite> <excluded>
     - en (résolution|régression) (complète|totale)
@@ -124,18 +126,19 @@ cues:
     - (si|s' il|en cas|au cas où|dans l'éventualité|dans l'hypothèse)
     - (pour|afin de|afin d') (|mieux) (<exclude>|rechercher|dépister|prévenir|éviter)
     - (à la recherche|recherche|dépistage|risque|risques|prévention|prophylaxie|en vue|en prévision|dans l'attente|en attente) <de>
-    - (projet|projets|proposition|demande|souhait|désir|perspective) (<de>|:)
+    - (projet|projets|discussion|décision|décider|proposition|demande|souhait|désir|perspective) (<de>|:)
     - (une|pose l'|posé l'|pas d'|:|,|^) indication (<de>|à)
     - (avant|préalable à|candidate à|candidat à|programmé<e> pour|prévu<e> pour|futur<e>|prochaine)
-    - (envisage|envisageons|envisager|souhaite|souhaiterait|désire|propose|proposons|proposer|recommande|recommandons|conseille|conseillons|préconise|préconisons|prévoir|programmer|refuse|refusé|refus)
+    - (envisage|envisageons|envisager|souhaite|souhaiterait|désire|propose|proposons|proposer|recommande|recommandons|conseille|conseillons|préconise|préconisons|prévoir|programmer|discuter|refuse|refusé|refus)
     - (va|doit|devra|devrait) (subir|bénéficier|être|avoir)
     - (sera|seront|bénéficiera|subira|nécessitera)
+    - indication (opératoire|chirurgicale)
   hypothetical after:
     - (|<be>|sera|seront|serait|a été) (|donc|alors|fortement) (prévu<e>|programmé<e>|envisagé<e>|planifié<e>|proposé<e>|recommandé<e>|conseillé<e>|préconisé<e>|souhaitable|souhaité<e>|refusé<e>|récusé<e>|annulé<e>)
     - (<be>|sera|seront|serait) (nécessaire|nécessaires|indiqué<e>|discuté<e>|requis<e>)
     - (sera|seront|serait|devra être|doit être|pourra être|pourrait être) (|<seen>|effectué<e>|pratiqué<e>)
     - à (prévoir|programmer|envisager|organiser|réaliser|planifier|venir|faire|fixer)
-    - (en réflexion|en discussion|en attente|en projet|s'impose|la semaine prochaine|le mois prochain)
+    - (en réflexion|en discussion|en attente|en projet|s'impose|prochain|prochaine|prochainement)
   relative before:
     - (<family>|(sa|ses|une de ses) <child>|<start> <child>)
     - (antécédent|antécédents|atcd|atcds|histoire|contexte|terrain|notion) (fam|familial|familiale|familiaux)
@@ -166,8 +169,11 @@ cues:
     - (quasi|presque) <going>
     - <going> (partielle|partiel|incomplète|quasi|presque|progressive)
     - (non|<ne> (était|étaient) pas) <seen> (auparavant|antérieurement|précédemment|sur (le|l'|les) (|cliché|examen|clichés) (précédent|antérieur|précédents|antérieurs))
-    - (accompagné<e> (de|par)|selon|d'après) (sa|son|ses|la) (<family>|<child>)
-    - (il y a|il n'y a) (un|une|des)
+    - ((accompagné<e>|adressé<e>|amené<e>) (de|par)|selon|d'après) (sa|son|ses|la) (<family>|<child>)
+    - il y a (un|une|des)
+    - (mère|père) (de famille|de (deux|trois|quatre|cinq|2|3|4|5) enfants|d' un enfant)
+    # Said of a test or a sample, which is there all the same.
+    - (<be>|est revenu<e>|sont revenu<e>) (négatif|négative|négatifs|négatives)
   turn:
     - (mais|cependant|toutefois|néanmoins|en revanche|par contre|pourtant|sauf|hormis|excepté|à part|en dehors|à l'exception|malgré|alors que|alors qu'|tandis que|bien que|bien qu'|par ailleurs|si ce n'est)
   stop:
@@ -175,7 +181,7 @@ cues:
     - (pas|sans|absence|aucun|aucune|ni) (|de|d') (modification|changement)
     - (pour (lequel|laquelle|lesquels|lesquelles)|justifiant|nécessitant|associé<e> à|car|qui|en raison|à cause|du fait|secondaire à|dû à|due à|présence|persistance|stabilité|notons)
     - (on note|on retrouve|on observe|il existe|il persiste|suivi<e> pour|traité<e> pour|hospitalisé<e> pour|adressé<e> pour|consulte|consulté|admis<e> pour)
-    - (et|,) (a|avait|était|présente|présentait|il|on|montre|montrait)
+    - (et|,) (a (été|eu|présenté|montré|objectivé|révélé|subi|bénéficié)|avait|était|présente|présentait|il|on|montre|montrait)
     - (cause|origine|étiologie) (du|de la|de l'|de cette|de ce)
     - (expliquer|expliquant)
     - (est|a été) (adressé<e>|admis<e>|hospitalisé<e>|suivi<e>)
@@ -184,8 +190,8 @@ cues:
     - (au sein|au niveau|en regard|autour|au contact|à distance|le long|au décours|à proximité|au voisinage|dans les suites|lors) <de>
     - (sur|dans) (le|la|l'|les|ce|cette)
     - (après|depuis|post|suite à|pendant|chez)
-    - (site|lit|zone|loge|cicatrice|contrôle|surveillance|suivi|biopsie|complication|complications|récidive) (du|de la|de l'|de ce|de cette)
-    - (site|lit|loge) (de|d')
+    - (du|des|de (la|l'|ce|cet|cette|ces|sa|son|ses))
+    - (site|lit|loge|paroi) (de|d')
   or: [ou, ni, et/ou, ", (de|d')", "et (de|d')", ", (ou|ni)", /]
   and: [et, ", et", +, ainsi que, ainsi qu']
   affirmer:

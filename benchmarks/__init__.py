@@ -1,0 +1,1 @@
+"""Measurements beside the peers. Run each from the repository root with `python -m`."""

@@ -1,0 +1,34 @@
+"""What the rules find in one sentence. Ranges count from the sentence's start."""
+
+from typing import NamedTuple
+
+from mlcore.text.tokens import Range
+
+# Stands for an option where a sentence says "the other side".
+OTHER_SIDE = ""
+
+
+class Option(NamedTuple):
+    choice: str
+    option: str
+    range: Range
+    # It stands in a later clause than the mention, so it may well describe something else.
+    is_remote: bool = False
+
+
+class Finding(NamedTuple):
+    label: str
+    state: str
+    range: Range
+    cue: Range | None
+    historical: bool
+    side: str | None
+    options: tuple[Option, ...]
+
+
+class Reading(NamedTuple):
+    findings: tuple[Finding, ...] = ()
+    # Every option that the sentence affirms, whether or not it goes with a finding.
+    options: tuple[Option, ...] = ()
+    # Those that go with one of a choice's fallback terms.
+    fallback_options: tuple[Option, ...] = ()

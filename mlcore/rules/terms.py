@@ -1,0 +1,108 @@
+"""Finds a scheme's terms in a sentence, and settles which of those that overlap count."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from mlcore.rules.matcher import Matcher
+from mlcore.scheme.labels import Scheme
+from mlcore.text.languages import language
+
+Kind = Literal["term", "except", "option", "fallback", "ignore", "keep"]
+
+
+class Meaning(NamedTuple):
+    kind: Kind
+    label: str = ""
+    option: str = ""
+
+
+# What a term means, and the positions of the words that it names.
+Match = tuple[Meaning, tuple[int, ...]]
+
+
+class Matches(NamedTuple):
+    terms: list[Match]
+    options: list[Match]
+    fallbacks: list[Match]
+
+
+_NOTHING = Matches([], [], [])
+
+
+class TermFinder:
+    def __init__(self, scheme: Scheme) -> None:
+        self._matcher = Matcher(_meanings(scheme), language(scheme.language), inflect=True)
+
+    def find(self, words: list[str]) -> Matches | None:
+        """Each kind of match in the sentence's order, or None if the scheme leaves the sentence out."""
+        matches = self._matcher.find_all(words)
+        if not matches:
+            return _NOTHING
+        kinds = {meaning.kind for meaning, _ in matches}
+        if "ignore" in kinds and "keep" not in kinds:
+            return None
+        if "except" in kinds:
+            matches = _without_exceptions(matches)
+        terms = _longest([match for match in matches if match[0].kind == "term"], labels_compete=True)
+        if ":" in words:
+            terms = _without_repeated_field_name(terms, words.index(":"))
+        if "option" not in kinds:
+            return Matches(terms, [], [])
+        options = _longest([match for match in matches if match[0].kind == "option"], labels_compete=False)
+        return Matches(terms, options, [match for match in matches if match[0].kind == "fallback"])
+
+
+def start_of(match: Match) -> int:
+    return match[1][0]
+
+
+def _meanings(scheme: Scheme) -> Iterator[tuple[str, Meaning]]:
+    yield from ((term, Meaning("ignore")) for term in scheme.ignore_sentences)
+    yield from ((term, Meaning("keep")) for term in scheme.keep_sentences)
+    for label in scheme.labels:
+        yield from ((term, Meaning("term", label.key)) for term in label.terms)
+        yield from ((term, Meaning("except", label.key)) for term in label.exceptions)
+        yield from ((term, Meaning("fallback", label.key)) for term in label.fallback)
+        for option, terms in label.options.items():
+            yield from ((term, Meaning("option", label.key, option)) for term in terms)
+
+
+def _without_exceptions(matches: list[Match]) -> list[Match]:
+    """Drop the matches that share a word with an exception of their label, unless they are longer."""
+    longest: dict[tuple[str, int], int] = {}
+    for meaning, named in matches:
+        if meaning.kind == "except":
+            for position in named:
+                longest[meaning.label, position] = max(len(named), longest.get((meaning.label, position), 0))
+    return [
+        (meaning, named)
+        for meaning, named in matches
+        if all(longest.get((meaning.label, position), 0) < len(named) for position in named)
+    ]
+
+
+def _longest(matches: list[Match], *, labels_compete: bool) -> list[Match]:
+    """Give each word to the longest match that names it. Equally long matches of other labels share it."""
+    if all(len(named) == 1 for _, named in matches):
+        return list(dict.fromkeys(matches))
+    kept = []
+    owners: dict[int, list[tuple[int, str]]] = {}
+    for meaning, named in sorted(matches, key=lambda match: (-len(match[1]), match[1][-1] - match[1][0])):
+        rivals = [owner for position in named for owner in owners.get(position, ())]
+        if not any(
+            key == meaning.label or (labels_compete and length > len(named)) for length, key in rivals
+        ):
+            kept.append((meaning, named))
+            for position in named:
+                owners.setdefault(position, []).append((len(named), meaning.label))
+    return sorted(kept, key=start_of)
+
+
+def _without_repeated_field_name(terms: list[Match], colon: int) -> list[Match]:
+    """In "Effusion: no effusion" the first word only names the field."""
+    answered = {meaning.label for meaning, named in terms if named[0] > colon}
+    return [
+        (meaning, named)
+        for meaning, named in terms
+        if not (named[0] <= 2 and named[-1] == colon - 1 and meaning.label in answered)
+    ]

@@ -1,0 +1,83 @@
+import pytest
+
+from mlcore.rules import RuleLabeler
+from mlcore.scheme import builtin_names, dump_scheme, load_scheme, parse_scheme
+
+
+@pytest.mark.parametrize("name", builtin_names())
+def test_a_builtin_scheme_defines_its_labels_and_says_that_it_awaits_review(name):
+    scheme = load_scheme(name)
+    assert "await a radiologist's review" in scheme.description
+    assert [label.key for label in scheme.labels if not label.definition] == []
+    assert parse_scheme(dump_scheme(scheme)) == scheme
+
+
+def test_the_danish_scheme_has_49_labels_each_with_terms():
+    assert sum(bool(label.terms) for label in load_scheme("chest-xray-da").labels) == 49
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        (
+            "chest-xray-en",
+            "The heart is not enlarged. Bibasilar atelectasis. Pericardial effusion. Subcutaneous emphysema.",
+            {
+                "cardiomegaly": "absent",
+                "lung_opacity": "present",
+                "effusion": "unmentioned",
+                "emphysema": "unmentioned",
+            },
+        ),
+        (
+            "chest-xray-en",
+            "Right PICC line. No focal consolidation, pleural effusion, or pneumothorax is seen.",
+            {"abnormal": "absent", "support_devices": "present", "pneumothorax": "absent"},
+        ),
+        (
+            "chest-xray-es",
+            "Índice cardiotorácico aumentado. Condensación basal derecha. Sin derrame ni neumotórax.",
+            {
+                "cardiomegaly": "present",
+                "consolidation": "present",
+                "effusion": "absent",
+                "pneumothorax": "absent",
+            },
+        ),
+        (
+            "chest-xray-da",
+            "Diffuse infiltrater. Hjertet er ikke forstørret. Subkutant emfysem. Velplaceret CVK.",
+            {
+                "DiffuseInfiltrate": "present",
+                "Infiltrate": "present",
+                "Cardiomegaly": "absent",
+                "SubcutaneousEmphysema": "present",
+                "Emphysema": "unmentioned",
+                "CorrectPlacement": "present",
+            },
+        ),
+        (
+            "chest-xray-da",
+            "Ingen infiltrater. Intet abnormt.",
+            {"DiffuseInfiltrate": "absent", "NotAbnormal": "present"},
+        ),
+        (
+            "breast-surgery-en",
+            "Bilateral screening mammogram. HISTORY: Left lumpectomy in 2015. Right knee surgery.",
+            {"surgery": "present", "side": "left"},
+        ),
+        (
+            "breast-surgery-en",
+            "Her sister had a mastectomy. Core biopsy on the left. Lumpectomy is planned.",
+            {"surgery": "absent"},
+        ),
+        (
+            "breast-surgery-en",
+            "Right breast cancer. Treated with lumpectomy. No recurrence at the lumpectomy site.",
+            {"surgery": "present", "side": "right"},
+        ),
+    ],
+)
+def test_a_builtin_scheme_labels_a_report(name, text, expected):
+    labels = RuleLabeler(load_scheme(name)).label(text).labels
+    assert {key: labels.get(key) for key in expected} == expected
