@@ -1,0 +1,100 @@
+"""Counts for each state of each label: in the sample, and in bootstrap resamples of its patients."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlcore.evaluation.sample import NOT_ASSESSED, Floats, Sample, States
+
+RESAMPLES = 1000
+# More patients than this are dealt at random into this many blocks, and the blocks are resampled.
+# The spread is the same, and time and memory no longer grow with the sample.
+MOST_BLOCKS = 1000
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Reports that the gold puts in a cell, that a labeler puts there, and that both do.
+
+    The last axis runs over cells. The first of `said` and `hits` runs over the predictions, then the rules.
+    """
+
+    true: Floats
+    said: Floats
+    hits: Floats
+
+    def pooled(self, cells: NDArray[np.bool_]) -> Self:
+        return type(self)(*(part[..., cells].sum(axis=-1, keepdims=True) for part in self._parts))
+
+    def total(self) -> Self:
+        return type(self)(*(part.sum(axis=-2) for part in self._parts))
+
+    def resampled(self, seed: int) -> Self:
+        """From a row for each block to a row for each resample, after a first for the sample itself."""
+        draws = _draws(len(self.true), seed)
+        return type(self)(*(draws @ part for part in self._parts))
+
+    @property
+    def precision(self) -> Floats:
+        return ratio(self.hits, self.said)
+
+    @property
+    def recall(self) -> Floats:
+        return ratio(self.hits, self.true)
+
+    @property
+    def f1(self) -> Floats:
+        return ratio(2 * self.hits, self.true + self.said)
+
+    @property
+    def _parts(self) -> tuple[Floats, Floats, Floats]:
+        return self.true, self.said, self.hits
+
+
+def ratio(above: Floats, below: Floats) -> Floats:
+    """NaN where there is nothing to divide."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return above / below
+
+
+def count(sample: Sample) -> Tally:
+    """Plain numbers of reports."""
+    return _tally(sample, np.zeros(len(sample), dtype=np.intp), np.ones(len(sample))).total()
+
+
+def count_by_block(sample: Sample, seed: int) -> Tally:
+    """Weighted counts, with a row for each patient or block of patients."""
+    patients = sample.patient_numbers()
+    blocks = np.random.default_rng(seed).permutation(patients.max(initial=0) + 1)[patients] % MOST_BLOCKS
+    return _tally(sample, blocks, np.ones(len(sample)) if sample.weights is None else sample.weights)
+
+
+def _tally(sample: Sample, blocks: NDArray[np.intp], weights: Floats) -> Tally:
+    edges = np.cumsum([0, *(len(label.states) for label in sample.scheme.labels)])
+    height, width = blocks.max(initial=0) + 1, edges[-1]
+    rows, columns = np.nonzero(sample.gold != NOT_ASSESSED)
+    first_cells, row_weights = blocks[rows] * width + edges[columns], weights[rows]
+
+    def add_up(states: States, counted: NDArray[np.bool_]) -> Floats:
+        sums = np.bincount((first_cells + states)[counted], row_weights[counted], height * width)
+        return sums.astype(float).reshape(height, width)
+
+    gold = sample.gold[rows, columns]
+    answers = [states[rows, columns] for states in (sample.predicted, sample.rules) if states is not None]
+    return Tally(
+        add_up(gold, gold != NOT_ASSESSED),
+        np.stack([add_up(states, states != NOT_ASSESSED) for states in answers]),
+        np.stack([add_up(states, states == gold) for states in answers]),
+    )
+
+
+@lru_cache(maxsize=2)
+def _draws(blocks: int, seed: int) -> Floats:
+    """How often each resample holds each block."""
+    picks = np.random.default_rng(seed).integers(blocks, size=(RESAMPLES, blocks))
+    picks += np.arange(RESAMPLES)[:, None] * blocks
+    times = np.bincount(picks.ravel(), minlength=RESAMPLES * blocks).reshape(RESAMPLES, blocks)
+    return np.vstack([np.ones(blocks), times])

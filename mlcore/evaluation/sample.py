@@ -1,0 +1,87 @@
+"""Gold and predictions side by side, as arrays with a row for each report and a column for each label."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlcore.scheme import PRESENT, Label, Scheme
+
+Labels = Mapping[str, str]
+# A state's place in its label's `states`.
+States = NDArray[np.int16]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+NOT_ASSESSED = -1
+
+
+def encode(scheme: Scheme, reports: Iterable[Labels]) -> States:
+    """A label or a state that the scheme lacks, as gold of an older version may hold, is not assessed."""
+    rows = list(reports)
+    states = np.empty((len(rows), len(scheme.labels)), dtype=np.int16)
+    for column, label in enumerate(scheme.labels):
+        key, places = label.key, {state: place for place, state in enumerate(label.states)}
+        states[:, column] = [places.get(row.get(key, ""), NOT_ASSESSED) for row in rows]
+    return states
+
+
+def is_positive(label: Label, state: str) -> bool:
+    """Whether the headline figures count this state."""
+    return label.kind == "choice" or state == PRESENT
+
+
+def positives(scheme: Scheme, states: States) -> States:
+    """The states that the headline figures count, with `NOT_ASSESSED` in place of the others."""
+    is_choice = np.array([label.kind == "choice" for label in scheme.labels])
+    # `present` is the first state of a finding and of a flag.
+    return np.where(is_choice | (states == 0), states, NOT_ASSESSED).astype(np.int16)
+
+
+@dataclass(frozen=True)
+class Sample:
+    scheme: Scheme
+    gold: States
+    predicted: States
+    rules: States | None = None
+    # How many of the archive's reports each one stands for. None: one each.
+    weights: Floats | None = None
+    # A report without a patient counts as a patient of its own.
+    patients: Sequence[str] | None = None
+
+    @classmethod
+    def of(
+        cls,
+        scheme: Scheme,
+        gold: Iterable[Labels],
+        predicted: Iterable[Labels],
+        rules: Iterable[Labels] | None = None,
+        *,
+        weights: Sequence[float] | None = None,
+        patients: Sequence[str] | None = None,
+    ) -> Self:
+        return cls(
+            scheme,
+            encode(scheme, gold),
+            encode(scheme, predicted),
+            None if rules is None else encode(scheme, rules),
+            None if weights is None else np.array(weights, dtype=float),
+            patients,
+        )
+
+    def __len__(self) -> int:
+        return len(self.gold)
+
+    def patient_numbers(self) -> NDArray[np.intp]:
+        numbers: dict[str | int, int] = {}
+        names = self.patients or [""] * len(self)
+        return np.array(
+            [numbers.setdefault(name or row, len(numbers)) for row, name in enumerate(names)], dtype=np.intp
+        )
+
+    def errors(self) -> Mask:
+        """The answers that the headline figures count as wrong."""
+        differ = positives(self.scheme, self.gold) != positives(self.scheme, self.predicted)
+        return np.asarray(differ & (self.gold != NOT_ASSESSED))

@@ -1,0 +1,145 @@
+"""Precision, recall and F1 for each state of each label, and their averages."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlcore.evaluation.counts import Tally, count, count_by_block, ratio
+from mlcore.evaluation.intervals import LEAST_EXAMPLES, Figure, figures
+from mlcore.evaluation.sample import NOT_ASSESSED, Floats, Mask, Sample, is_positive
+from mlcore.scheme import ABSENT, PRESENT, Scheme
+
+# The Danish study takes the ten findings most often present, and the ten most often denied.
+MOST_FREQUENT = 10
+AVERAGES = {
+    "micro_f1": "Micro F1",
+    "micro_precision": "Micro precision",
+    "micro_recall": "Micro recall",
+    "macro_f1": "Macro F1",
+    "positive_f1": "Positive F1",
+    "negative_f1": "Negative F1",
+    "weighted_f1": "Weighted F1",
+}
+
+
+@dataclass(frozen=True)
+class StateScores:
+    label: str
+    state: str
+    # Numbers of reports, never weighted: in the gold, in the predictions, and in both.
+    examples: int
+    predicted: int
+    correct: int
+    precision: Figure
+    recall: Figure
+    f1: Figure
+
+
+@dataclass(frozen=True)
+class Averages:
+    labels: list[str]
+    micro_f1: Figure
+    micro_precision: Figure
+    micro_recall: Figure
+    macro_f1: Figure
+    positive_f1: Figure
+    negative_f1: Figure
+    weighted_f1: Figure
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    reports: int
+    overall: Averages
+    most_frequent: Averages
+    # Only of the labels that the gold assesses.
+    states: list[StateScores]
+
+
+class _Cells:
+    """Each state of each label, in the order of a tally's last axis."""
+
+    def __init__(self, scheme: Scheme) -> None:
+        pairs = [(label, state) for label in scheme.labels for state in label.states]
+        self.keys = np.array([label.key for label, _ in pairs])
+        self.states = [state for _, state in pairs]
+        self.headline = np.array([is_positive(label, state) for label, state in pairs])
+        self.present = np.array([label.kind != "choice" and state == PRESENT for label, state in pairs])
+        # A flag's `absent` is mostly silence, so it is no negative mention.
+        self.denied = np.array([label.kind == "finding" and state == ABSENT for label, state in pairs])
+
+
+def evaluate(sample: Sample, seed: int = 0) -> Evaluation:
+    cells, plain, drawn = _Cells(sample.scheme), count(sample), count_by_block(sample, seed).resampled(seed)
+    is_assessed = (sample.gold != NOT_ASSESSED).any(axis=0)
+    assessed = [label.key for label, known in zip(sample.scheme.labels, is_assessed, strict=True) if known]
+    frequent = _most_frequent(cells, drawn.true[0])
+    numbers = np.column_stack([plain.true, plain.said[0], plain.hits[0]]).astype(int).tolist()
+    measures = zip(*_measures(plain, drawn), strict=True)
+    return Evaluation(
+        len(sample),
+        _averages(assessed, cells, plain, drawn),
+        _averages([key for key in assessed if key in frequent], cells, plain, drawn),
+        [
+            StateScores(key, state, *counts, *measured)
+            for key, state, counts, measured in zip(
+                cells.keys.tolist(), cells.states, numbers, measures, strict=True
+            )
+            if key in assessed
+        ],
+    )
+
+
+def micro_f1(sample: Sample, seed: int = 0) -> Figure:
+    """`evaluate(sample).overall.micro_f1` in a fraction of the time."""
+    cells = _Cells(sample.scheme).headline
+    drawn = count_by_block(sample, seed).pooled(cells).resampled(seed)
+    return figures(drawn.f1, count(sample).pooled(cells).true)[0]
+
+
+def _measures(plain: Tally, drawn: Tally) -> tuple[list[Figure], list[Figure], list[Figure]]:
+    return (
+        figures(drawn.precision, plain.said),
+        figures(drawn.recall, plain.true),
+        figures(drawn.f1, plain.true),
+    )
+
+
+def _most_frequent(cells: _Cells, true: Floats) -> set[str]:
+    ranked = np.argsort(-true, kind="stable")[: np.count_nonzero(true)]
+    return {
+        key
+        for kind in (cells.headline, cells.denied)
+        for key in list(dict.fromkeys(cells.keys[ranked[kind[ranked]]].tolist()))[:MOST_FREQUENT]
+    }
+
+
+def _averages(keys: Sequence[str], cells: _Cells, plain: Tally, drawn: Tally) -> Averages:
+    chosen = np.isin(cells.keys, keys)
+    headline = chosen & cells.headline
+    (precision,), (recall,), (f1,) = _measures(plain.pooled(headline), drawn.pooled(headline))
+    by_state, enough = drawn.f1, chosen & (plain.true >= LEAST_EXAMPLES)
+    macro, positive, negative = (
+        _mean(by_state[..., enough & kind], plain.true[enough & kind])
+        for kind in (cells.headline, cells.present, cells.denied)
+    )
+    mentions = (cells.keys[:, None] == np.array(keys, dtype=str)) & (cells.present | cells.denied)[:, None]
+    return Averages(
+        list(keys), f1, precision, recall, macro, positive, negative, _weighted(mentions, plain, drawn)
+    )
+
+
+def _weighted(mentions: Mask, plain: Tally, drawn: Tally) -> Figure:
+    """Each label's positive and negative F1, weighted by their support, then the mean over labels."""
+    examples = plain.true @ mentions
+    used = mentions.any(axis=1)
+    members = mentions[used][:, examples >= LEAST_EXAMPLES].astype(float)
+    support = drawn.true[:, used]
+    by_label = ratio(np.nan_to_num(drawn.f1[..., used] * support) @ members, support @ members)
+    return _mean(by_label, examples[examples >= LEAST_EXAMPLES])
+
+
+def _mean(values: Floats, examples: Floats) -> Figure:
+    mean = ratio(np.nansum(values, axis=-1), np.isfinite(values).sum(axis=-1))
+    return figures(mean[..., None], examples.sum(keepdims=True))[0]
