@@ -10,9 +10,9 @@ from mlcore.learners.layout import NOT_ASSESSED, PRESENT_INDEX, Floats, Layout, 
 _SHARPNESS_BOUNDS = (0.25, 4.0)
 # The price, in nats, of a sharpness that is e times what the learner gave.
 _SHARPNESS_PRIOR = 10.0
-_LEANINGS = (0.5, -0.5, 1.0, -1.0, 1.5, 2.0)
+_LEANINGS = (0.5, -0.5, 1.0, -1.0)
 # A threshold moves only for a gain of this many standard errors.
-_CONVINCING = 1.5
+_CONVINCING = 2.5
 
 
 def calibrate(layout: Layout, logits: Floats, targets: States) -> Calibration:

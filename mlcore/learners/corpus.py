@@ -54,9 +54,13 @@ class Corpus:
         return Tokens.split(self.sentences, self.layout.scheme.language)
 
     @cached_property
+    def sentence_phrases(self) -> sparse.csr_array:
+        return phrase_features(self.tokens)
+
+    @cached_property
     def phrases(self) -> sparse.csr_array:
         """Reports by hashed phrases."""
-        return self.holds @ phrase_features(self.tokens)
+        return self.holds @ self.sentence_phrases
 
     @cached_property
     def contexts(self) -> sparse.csr_array:

@@ -1,9 +1,10 @@
 """The linear learner's feature matrix: a row for each label in each report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from mlcore.learners.corpus import Corpus
 from mlcore.learners.features import FEATURES, hashed
@@ -12,8 +13,8 @@ from mlcore.learners.sentences import DENIED
 from mlcore.learners.wording import Wording
 
 # A feature's value sets how freely its weight moves.
-D = dict(rule=4.0, rule_label=1.0, shared=1.0, crossed=1.0, denied=0.5, norm=0.0)
-_GROUND, _CONTEXT, _WORDING = range(3)
+D = dict(rule=4.0, rule_label=1.0, shared=1.0, crossed=1.0, denied=0.5, option=1.0)
+_GROUND, _CONTEXT, _WORDING, _OPTION = range(4)
 
 # The rows, features and values of some entries of the matrix.
 Entries = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -25,6 +26,7 @@ def design(corpus: Corpus, rows: Rows, places: Sequence[int], wording: Sequence[
         *_rule_entries(corpus, rows, places),
         *_context_entries(corpus, rows, places),
         *_wording_entries(corpus, rows, places, wording),
+        *_option_entries(corpus, rows, places, wording),
     ]
     cells, features, values = (np.concatenate(column) for column in zip(*parts, strict=True))
     # Sorted by hand: scipy would also sort within each row, which nothing here needs.
@@ -73,3 +75,22 @@ def _wording_entries(
     features = hashed(_WORDING, phrases, np.array(places)[block])
     report, which = corpus.phrases[rows][:, phrases].tocoo().coords
     return [(block[which] * len(rows) + report, features[which], values[which])]
+
+
+def _option_entries(
+    corpus: Corpus, rows: Rows, places: Sequence[int], wording: Sequence[Wording]
+) -> Iterator[Entries]:
+    """For a choice, the phrases of the sentences that speak for its parent, by a term or by learned wording."""
+    layout, mentions = corpus.layout, corpus.mentions
+    for block, place in enumerate(places):
+        label = layout.labels[place]
+        if label.kind != "choice" or label.parent is None:
+            continue
+        parent, held = wording[layout.place[label.parent]], corpus.holds[rows]
+        sentences = np.unique(held.indices)
+        phrases = corpus.sentence_phrases[sentences]
+        speaks = phrases[:, parent.phrases] @ parent.values
+        speaks += 6 * np.isin(sentences, mentions.sentence[mentions.label == place])
+        shares = normalize(held[:, sentences].multiply(speaks**2).tocsr(), norm="l1")
+        entries = (shares @ phrases).tocoo()
+        yield block * len(rows) + entries.row, hashed(_OPTION, entries.col, place), D["option"] * entries.data

@@ -15,7 +15,7 @@ _BITS = 22
 FEATURES = 2**_BITS
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
-F = dict(pair=3, window=8, near=2, far=0.5, close=0.7, inside=0.7, trait=1.0, bigram=0.5)
+F = dict(pair=2, window=8, near=2, far=0.5, close=0.7, inside=0.7, trait=1.0, bigram=0.5)
 _WORD, _HEDGED, _PAIR, _AROUND, _BESIDE, _TRAIT, _BIGRAM = range(1, 8)
 
 
@@ -47,7 +47,9 @@ def phrase_features(tokens: Tokens) -> sparse.csr_array:
 def context_features(tokens: Tokens, mentions: Mentions) -> sparse.csr_array:
     """Mentions by the words in and around them, each crossed with the mention's strength."""
     # The words around a near miss mean what they would around a term.
-    strength = mentions.strength + NEAR_MISS_STEP * np.array([found.is_near_miss for found in mentions.found], int)
+    strength = mentions.strength + NEAR_MISS_STEP * np.array(
+        [found.is_near_miss for found in mentions.found], int
+    )
     parts = [
         (
             rows.astype(np.int32),

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from mlcore.learners.choosing import LAST, NEW, RULES
 from mlcore.learners.committee import Committee
 from mlcore.learners.corpus import Corpus, read_corpus
-from mlcore.learners.layout import Floats, Predictions, Rows, States
+from mlcore.learners.interface import Lesson
+from mlcore.learners.layout import Floats, Mask, Predictions, Rows, States
 from mlcore.learners.rule_trust import rule_probabilities
 from mlcore.scheme import Scheme
 
@@ -41,6 +42,9 @@ class Model:
     @property
     def committees(self) -> list[Committee]:
         return list(dict.fromkeys([self.newest, *self.answered_by.values()]))
+
+    def has_seen(self, gold: Lesson) -> Mask:
+        return np.isin(digests(gold.corpus.texts[row] for row in gold.rows), self.seen)
 
     def predict(self, texts: Sequence[str]) -> Predictions:
         return self.score(read_corpus(self.scheme, texts), np.arange(len(texts)))

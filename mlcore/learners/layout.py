@@ -124,6 +124,9 @@ class Predictions:
     def __len__(self) -> int:
         return len(self.states)
 
+    def only(self, rows: Rows) -> "Predictions":
+        return Predictions(self.layout, self.states[rows], self.rule_states[rows], self.probabilities[rows])
+
     def labels(self, row: int) -> dict[str, str]:
         return self.layout.decode(self.states[row])
 

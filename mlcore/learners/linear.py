@@ -24,7 +24,7 @@ from mlcore.learners.layout import NOT_ASSESSED, Floats, Layout, Rows
 from mlcore.learners.progress import Progress
 from mlcore.learners.wording import Wording, choose_wording
 
-T = dict(C=1.0, weak=40.0, balance=0.0)
+T = dict(C=1.0, weak=15.0, balance=0.0)
 _REPORTS_PER_CHUNK = 4000
 
 

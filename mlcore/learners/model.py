@@ -105,21 +105,9 @@ def _keep_what_was_better(
 def _unseen_answers(model: Model, gold: Lesson) -> tuple[States, Mask]:
     """The model's states for the gold, and the reports for which they owe nothing to having seen them."""
     texts = digests(gold.corpus.texts[row] for row in gold.rows)
-    is_fair = ~np.isin(texts, model.seen)
+    is_fair = ~model.has_seen(gold)
     states = np.full_like(gold.targets, NOT_ASSESSED)
     states[is_fair] = model.score(gold.corpus, gold.rows[is_fair]).states
     _, here, there = np.intersect1d(texts, model.checked, return_indices=True)
     states[here], is_fair[here] = model.checked_states[there], True
     return states, is_fair
-
-
-def cross_checked(model: Model, gold: Lesson) -> Trained:
-    """A model that was trained earlier, with its predictions for the gold that it has not seen."""
-    is_unseen = ~np.isin(digests(gold.corpus.texts[row] for row in gold.rows), model.seen)
-    unseen = gold.only(np.flatnonzero(is_unseen & (model.scheme == gold.corpus.layout.scheme)))
-    layout, rules = gold.corpus.layout, gold.corpus.rules[unseen.rows]
-    if not len(unseen):
-        return Trained(
-            model, unseen, Predictions(layout, rules, rules, np.empty((0, layout.width), np.float32))
-        )
-    return Trained(model, unseen, model.score(gold.corpus, unseen.rows))

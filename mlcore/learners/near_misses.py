@@ -30,7 +30,9 @@ def plain_terms(label: Label) -> list[str]:
 def near_misses(scheme: Scheme, sentences: Sequence[Sentence], tokens: Tokens) -> Iterator[tuple[int, Found]]:
     """Each with the number of its sentence. A label that the rules found in a sentence has none there."""
     names = {
-        label.key: [name for text in (label.title, *plain_terms(label)) if (name := words(text, scheme.language))]
+        label.key: [
+            name for text in (label.title, *plain_terms(label)) if (name := words(text, scheme.language))
+        ]
         for label in scheme.labels
         if label.kind != "choice"
     }

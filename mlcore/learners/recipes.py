@@ -17,6 +17,7 @@ from mlcore.learners.rule_trust import has_terms
 MOST_RULE_LABELLED = 3000
 # Readers are taken never to use a state once they have overruled it this often, and never given it.
 _OVERRULED = 5
+_USUAL = 0.9
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def _rule_targets(corpus: Corpus, rows: Rows, gold: Lesson) -> States:
 
 
 def in_readers_states(rules: States, gold: Lesson) -> States:
-    """Replace each state that the readers never use with what they say instead.
+    """Replace each state that the readers never use with what they usually say instead, if anything.
 
     Imported gold often has `absent` for all that is not present. Thousands of rule labels that
     say `unmentioned` would otherwise drown it.
@@ -78,5 +79,6 @@ def in_readers_states(rules: States, gold: Lesson) -> States:
     for state in np.setdiff1d(given, answers):
         instead = answers[(given == state) & (answers != NOT_ASSESSED)]
         if len(instead) >= _OVERRULED:
-            translated[(rules == state) & findings] = np.bincount(instead).argmax()
+            shares = np.bincount(instead) / len(instead)
+            translated[(rules == state) & findings] = shares.argmax() if shares.max() >= _USUAL else NOT_ASSESSED
     return translated

@@ -16,7 +16,14 @@ from mlcore.learners.sentences import (
 )
 
 # How often rules are right before any reading, by their strongest mention.
-_PRIOR_TRUST = {SILENT: 0.997, DENIED: 0.99, NEARLY_HEDGED: 0.8, NEARLY_AFFIRMED: 0.65, HEDGED: 0.7, AFFIRMED: 0.92}
+_PRIOR_TRUST = {
+    SILENT: 0.997,
+    DENIED: 0.99,
+    NEARLY_HEDGED: 0.8,
+    NEARLY_AFFIRMED: 0.65,
+    HEDGED: 0.7,
+    AFFIRMED: 0.92,
+}
 _TRUST_WITHOUT_TERMS = 0.8
 # The prior counts as this many readings.
 _PRIOR_READINGS = 10

@@ -60,7 +60,9 @@ class Mentions:
     in_sentence: sparse.csr_array
 
     @classmethod
-    def collect(cls, layout: Layout, distinct: Sequence[Sentence], near_misses: Iterable[tuple[int, Found]]) -> Self:
+    def collect(
+        cls, layout: Layout, distinct: Sequence[Sentence], near_misses: Iterable[tuple[int, Found]]
+    ) -> Self:
         bearing = _bearing(layout)
         exact = ((number, mention) for number, sentence in enumerate(distinct) for mention in sentence.found)
         found, table = [], array("i")

@@ -68,7 +68,9 @@ class Tokens:
             first.append(len(word))
         offset = np.cumsum([0, *(len(sentence.text) + 1 for sentence in sentences)])
         owner = np.repeat(np.arange(len(sentences), dtype=np.int32), np.diff(first))
-        return cls(hashes, np.array(word), np.array(stance), offset[owner] + start, owner, np.array(first), offset)
+        return cls(
+            hashes, np.array(word), np.array(stance), offset[owner] + start, owner, np.array(first), offset
+        )
 
 
 def _stances(cues: list[Cue], length: int) -> bytearray:

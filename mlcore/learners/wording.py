@@ -1,6 +1,6 @@
 """Finds, for each label, the few phrases that explain what the rules miss."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from scipy import sparse
 from mlcore.learners.interface import Lesson
 from mlcore.learners.layout import NOT_ASSESSED, Floats, Layout, Rows, States
 
-W = dict(top=30, shrink=2.0, scale=4.0, least=1.5, power=1.0)
+W = dict(top=5, passes=12, fade=0.25, lift=0.1, shrink=2.0, scale=4.0, least=1.5, power=2)
 
 
 class Wording(NamedTuple):
@@ -26,7 +26,7 @@ def choose_wording(layout: Layout, weighted: Sequence[tuple[Lesson, float]]) -> 
     targets = np.vstack([lesson.targets for lesson, _ in weighted])
     weights = np.concatenate([np.full(len(lesson), weight) for lesson, weight in weighted])
     phrases = np.unique(held.indices).astype(np.intp)
-    holders = held[:, phrases].T.astype(np.float32)
+    holders = held[:, phrases].T.tocsr().astype(np.float32)
     wording = []
     for place in range(len(layout.labels)):
         chosen, values = _telling(layout, place, holders, rules[:, place], targets[:, place], weights)
@@ -35,7 +35,7 @@ def choose_wording(layout: Layout, weighted: Sequence[tuple[Lesson, float]]) -> 
 
 
 def _telling(
-    layout: Layout, place: int, holders: sparse.csc_array, rules: States, targets: States, weights: np.ndarray
+    layout: Layout, place: int, holders: sparse.csr_array, rules: States, targets: States, weights: np.ndarray
 ) -> tuple[Rows, Floats]:
     """The phrases whose reports have a state more often than the rules' answer predicts."""
     best = np.zeros(holders.shape[0], dtype=np.float32)
@@ -44,13 +44,26 @@ def _telling(
         missed = open_to * (targets == state)
         if state == layout.defaults[place] or not missed.any():
             continue
-        rate = missed.sum() / open_to.sum()
-        hits, seen = holders @ missed, holders @ open_to
-        excess = hits - rate * seen
-        lift = excess / (seen + W["shrink"])
-        evidence = excess * lift / (rate * (1 - rate) + 1e-9)
-        top = np.argsort(-evidence, kind="stable")[: W["top"]]
-        top = top[(hits[top] >= min(W["least"], missed.sum() / 3)) & (excess[top] > 0)]
-        best[top] = np.maximum(best[top], W["scale"] * lift[top] ** W["power"])
+        rate, hits, seen = missed.sum() / open_to.sum(), holders @ missed, holders @ open_to
+        lift = (hits - rate * seen) / (seen + W["shrink"])
+        enough = min(W["least"], missed.sum() / 3)
+        candidates = np.flatnonzero((lift > W["lift"]) & (hits >= enough))
+        for chosen in _covering(holders[candidates], lift[candidates], missed, enough):
+            best[candidates[chosen]] = np.maximum(best[candidates[chosen]], W["scale"] * lift[candidates[chosen]])
     chosen = np.flatnonzero(best)
     return chosen, best[chosen]
+
+
+def _covering(holders: sparse.csr_array, lift: np.ndarray, missed: np.ndarray, enough: float) -> Iterator[Rows]:
+    """The best few phrases, then the best for the reports that those leave unexplained, and so on."""
+    lift, unexplained = lift.copy(), missed.copy()
+    for _ in range(W["passes"]):
+        hits = holders @ unexplained
+        evidence = (hits >= enough) * hits * lift**W["power"]
+        top = np.argsort(-evidence, kind="stable")[: W["top"]]
+        top = top[evidence[top] > 0]
+        if not len(top):
+            return
+        yield top
+        lift[top] = 0
+        unexplained[holders[top].indices] *= W["fade"]

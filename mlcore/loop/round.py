@@ -1,5 +1,6 @@
 """One round: train, score the archive, label what is safe to, and pick what to read next."""
 
+import math
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
@@ -11,12 +12,14 @@ from mlcore.learners.folds import numbered
 from mlcore.learners.interface import Lesson
 from mlcore.learners.labeler import Model, digests
 from mlcore.learners.layout import Mask, Predictions
-from mlcore.learners.model import Trained, cross_checked, gold_lesson, train_model
+from mlcore.learners.model import Trained, gold_lesson, train_model
 from mlcore.learners.progress import Progress, part_of, silent
 from mlcore.learners.separation import usable
 from mlcore.learners.training import make_learner
+from mlcore.loop.movement import measure_movement
 from mlcore.loop.scoring import score_with_new, score_with_pinned
 from mlcore.loop.settings import RoundSettings
+from mlcore.loop.stopping import Movement
 from mlcore.loop.suggestions import suggest_terms
 from mlcore.records import Record
 from mlcore.sampling.agreement import agreed, contradicted
@@ -44,8 +47,8 @@ class RoundResult:
     # Training gold id -> labels from a model that did not see it.
     out_of_fold: dict[str, dict[str, str]]
     suggested_terms: dict[str, list[str]]
-    # The share of out-of-fold answers that are right on gold picked at random; None without such gold.
-    random_accuracy: float | None = None
+    # For `stopped_helping`. None in a first or a pinned round, and where the last model is not comparable.
+    movement: Movement | None = None
 
 
 def run_round(
@@ -75,37 +78,32 @@ def run_round(
     allowed = usable(records)
     gold = gold_lesson(corpus, records, allowed)
     if learner:
-        rival = previous if previous and _may_compete(previous, gold, allowed, settings) else None
-        trained = train_model(learner, gold, allowed, settings, part_of(progress, 0.2, 0.7), rival)
+        previous = previous if previous and _may_compete(previous, gold, allowed, settings) else None
+        trained = train_model(learner, gold, allowed, settings, part_of(progress, 0.2, 0.7), previous)
         progress("Scoring", 0.7)
         predictions, belief = score_with_new(trained.model, gold)
     elif previous:
         progress("Scoring", 0.3)
-        trained = cross_checked(previous, gold)
         predictions = belief = score_with_pinned(previous, gold)
+        unseen = gold.only(np.flatnonzero(~previous.has_seen(gold)))
+        trained, previous = Trained(previous, unseen, predictions.only(unseen.rows)), None
     progress("Picking reports", 0.9)
     is_unread = allowed & np.array([record.labels is None for record in records], dtype=bool)
+    is_random = np.array([record.id in random_gold for record in records], dtype=bool)
     automatic = is_unread & agreed(predictions, belief)
     picks = fill(_empty_batch(corpus, records, is_unread, unavailable), belief, gold, automatic, settings)
-    automatic[[pick.row for pick in picks if pick.reason not in ("audit", "random")]] = False
-    reviews = [
-        pick
-        for pick in contradicted(trained.checked, trained.out_of_fold)
-        if records[pick.row].id not in reviewed and records[pick.row].id not in unavailable
-    ]
-    result = RoundResult(
+    automatic[[pick.row for pick in picks if pick.labels]] = False
+    return RoundResult(
         trained.model,
         predictions,
         np.flatnonzero(automatic).tolist(),
         picks,
-        reviews[: -(-settings.size // _PICKS_PER_REVIEW)],
-        _training_ids(records, gold, trained.model),
+        _reviews(trained, records, (reviewed, unavailable))[: math.ceil(settings.size / _PICKS_PER_REVIEW)],
+        [records[row].id for row in gold.rows[trained.model.has_seen(gold)]],
         {records[row].id: trained.out_of_fold.labels(at) for at, row in enumerate(trained.checked.rows)},
         suggest_terms(gold),
-        _random_accuracy(trained, [records[row].id in random_gold for row in trained.checked.rows]),
+        measure_movement(previous, trained, gold, predictions, is_unread, is_random) if previous else None,
     )
-    progress("Done", 1.0)
-    return result
 
 
 def _may_compete(previous: Model, gold: Lesson, allowed: Mask, settings: RoundSettings) -> bool:
@@ -131,12 +129,6 @@ def _empty_batch(
     return Batch(corpus, numbered([record.site for record in records]), is_open, texts)
 
 
-def _training_ids(records: Sequence[Record], gold: Lesson, model: Model) -> list[str]:
-    is_seen = np.isin(digests(records[row].text for row in gold.rows), model.seen)
-    return [records[row].id for row in gold.rows[is_seen]]
-
-
-def _random_accuracy(trained: Trained, is_random: list[bool]) -> float | None:
-    targets, states = trained.checked.targets[is_random], trained.out_of_fold.states[is_random]
-    is_right = (targets == states)[targets >= 0]
-    return float(is_right.mean()) if len(is_right) else None
+def _reviews(trained: Trained, records: Sequence[Record], spared: Sequence[Container[str]]) -> list[Pick]:
+    picks = contradicted(trained.checked, trained.out_of_fold)
+    return [pick for pick in picks if not any(records[pick.row].id in ids for ids in spared)]

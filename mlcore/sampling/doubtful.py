@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from mlcore.learners.layout import Floats, Mask, Rows
+from mlcore.learners.layout import NOT_ASSESSED, Floats, Mask, Rows
+from mlcore.learners.sentences import DENIED
 from mlcore.sampling.batch import Batch
 
-S = dict(short=20, label=0.9, same=0.3, novel=0.5, power=1.0, dis=1.0)
+S = dict(short=20, label=0.9, same=0.3, novel=0.5, power=1.0, dis=1.0, least=20, share=0.2)
 _MOST_NAMED = 5
 
 
@@ -13,6 +14,8 @@ def take_doubtful(
     batch: Batch, doubt: Floats, disagrees: Mask, read: Rows, count: int, random: np.random.Generator
 ) -> None:
     """Take `count` reports. Each pick lowers the doubt that its reading will settle in the others."""
+    if not count:
+        return
     rows = _shortlist(batch, (doubt ** S["power"]).sum(axis=1), S["short"] * count, random)
     open_doubt = doubt[rows] ** S["power"]
     phrases = batch.corpus.phrases[rows]
@@ -38,6 +41,25 @@ def take_doubtful(
         own = mentioning[[best]].indices
         alike, which = mentioning[:, own].nonzero()
         open_doubt[alike, mentions.label[own[which]]] *= S["same"]
+
+
+def take_unexplored(
+    batch: Batch, doubt: Floats, disagrees: Mask, read: Rows, room: int, random: np.random.Generator
+) -> None:
+    """Take reports in which the rules found nothing, for any label that doubt alone would leave without some.
+
+    A model cannot doubt wording that no reading has shown it. With many labels this takes nothing, since a
+    report that is picked for one of them is silent on most others.
+    """
+    corpus = batch.corpus
+    likely = np.argsort(-doubt.sum(axis=1) * batch.is_open)[:room]
+    covered = np.concatenate([read, np.array([pick.row for pick in batch.picks], dtype=np.intp), likely])
+    is_silent = (corpus.strength <= DENIED) & (corpus.layout.defaults != NOT_ASSESSED)
+    lacking = max(S["least"], S["share"] * len(covered)) - is_silent[covered].sum(axis=0)
+    # A label that the rules find nearly everywhere has no such reports to spare.
+    lacking[is_silent[batch.is_open].sum(axis=0) < room] = 0
+    count = int(np.clip(lacking.max(), 0, room // 2))
+    take_doubtful(batch, doubt * (is_silent & (lacking > 0)), disagrees, read, count, random)
 
 
 def _shortlist(batch: Batch, doubt: Floats, length: int, random: np.random.Generator) -> Rows:

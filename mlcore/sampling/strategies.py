@@ -7,7 +7,7 @@ from mlcore.learners.layout import NOT_ASSESSED, Floats, Mask, Predictions
 from mlcore.learners.recipes import in_readers_states
 from mlcore.loop.settings import RoundSettings
 from mlcore.sampling.batch import Batch, Pick
-from mlcore.sampling.doubtful import S, take_doubtful
+from mlcore.sampling.doubtful import S, take_doubtful, take_unexplored
 from mlcore.sampling.rare import take_rare
 from mlcore.sampling.uncertainty import uncertainty
 
@@ -35,6 +35,7 @@ def fill(
     doubt = uncertainty(belief.layout, belief.probabilities, settings.strategy) * _label_weights(gold)
     if settings.strategy == "mammobert":
         doubt *= 1 + S["dis"] * disagrees
+    take_unexplored(batch, doubt, disagrees, gold.rows, size - len(batch.picks), random)
     take_doubtful(batch, doubt, disagrees, gold.rows, size - len(batch.picks), random)
     return sorted(batch.picks, key=lambda pick: _URGENCY.index(pick.reason))
 

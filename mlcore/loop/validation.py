@@ -1,0 +1,85 @@
+"""How well a model carries over to a site that it has not seen. Uses training gold only."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mlcore.errors import Refusal
+from mlcore.learners.corpus import Corpus, read_corpus
+from mlcore.learners.interface import Learner
+from mlcore.learners.model import gold_lesson, train_model
+from mlcore.learners.progress import Progress, part_of, silent
+from mlcore.learners.separation import usable
+from mlcore.learners.training import make_learner
+from mlcore.loop.settings import RoundSettings
+from mlcore.loop.stopping import stopped_helping
+from mlcore.records import TEST, Record
+from mlcore.scheme import Scheme
+
+__all__ = ["held_out_site", "leave_one_site_out", "stopped_helping"]
+
+# Gold id -> labels.
+Answers = dict[str, dict[str, str]]
+
+
+def held_out_site(
+    scheme: Scheme, records: Sequence[Record], settings: RoundSettings, site: str, progress: Progress = silent
+) -> Answers:
+    """Labels for the training gold of `site`, from a model that saw none of its reports, patients or texts."""
+    return _hold_out(scheme, records, settings, [site], progress)[site]
+
+
+def leave_one_site_out(
+    scheme: Scheme, records: Sequence[Record], settings: RoundSettings, progress: Progress = silent
+) -> dict[str, Answers]:
+    """`held_out_site` for each site that has training gold."""
+    return _hold_out(scheme, records, settings, None, progress)
+
+
+def _hold_out(
+    scheme: Scheme,
+    records: Sequence[Record],
+    settings: RoundSettings,
+    sites: list[str] | None,
+    progress: Progress,
+) -> dict[str, Answers]:
+    records = [record for record, allowed in zip(records, usable(records), strict=True) if allowed]
+    read = sorted({record.site for record in records if record.labels})
+    if len(read) < 2:
+        raise Refusal(
+            "Holding a site out needs training gold from two sites or more. Read more reports first."
+        )
+    named = [site for site in read if site]
+    for site in sites or ():
+        if site not in named:
+            raise Refusal(f"The site '{site}' has no training gold. Use one of: {', '.join(named)}.")
+    learner, sites = make_learner(scheme, settings), sites or named
+    corpus = read_corpus(scheme, [record.text for record in records], part_of(progress, 0, 0.1))
+    step = 0.9 / len(sites)
+    return {
+        site: _answers(
+            learner,
+            corpus,
+            records,
+            settings,
+            site,
+            part_of(progress, 0.1 + at * step, 0.1 + (at + 1) * step),
+        )
+        for at, site in enumerate(sites)
+    }
+
+
+def _answers(
+    learner: Learner,
+    corpus: Corpus,
+    records: Sequence[Record],
+    settings: RoundSettings,
+    site: str,
+    progress: Progress,
+) -> Answers:
+    allowed = usable([replace(record, split=TEST) if record.site == site else record for record in records])
+    model = train_model(learner, gold_lesson(corpus, records, allowed), allowed, settings, progress).model
+    rows = np.flatnonzero([record.site == site and bool(record.labels) for record in records])
+    predictions = model.score(corpus, rows)
+    return {records[row].id: predictions.labels(at) for at, row in enumerate(rows)}
