@@ -1,21 +1,39 @@
-"""Waits for a job from the command line."""
+"""Waits for a round from the command line."""
 
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
 
 from annotator.celery import app
-from annotator.models import Job
+from annotator.models import Job, Project
 from annotator.runtime.processes import child
-from annotator.services import jobs
+from annotator.services import jobs, rounds
 from mlcore.errors import Refusal
+from mlcore.loop.settings import RoundSettings
 
 POLL_SECONDS = 0.1
 # A worker that was just killed still counts as alive, so one that does not take the job is not waited for.
 PATIENCE_SECONDS = 4
 
 
-def wait(job: Job, say: Callable[[str], object]) -> Job:
+def run_round(project: Project, settings: RoundSettings, say: Callable[[str], object]) -> Job:
+    """Run a round to its end, after the one under way if there is one."""
+    _check_broker()
+    if earlier := rounds.active_job(project):
+        say("Waiting for the round that is under way")
+        say(_wait(earlier, say).message)
+    job = rounds.launch(project, settings)
+    try:
+        _wait(job, say)
+    except (KeyboardInterrupt, Refusal):
+        jobs.cancel(job)
+        raise
+    if job.state != Job.State.DONE:
+        raise Refusal(f"The round did not finish; the last model and queue stay. {job.message}")
+    return job
+
+
+def _wait(job: Job, say: Callable[[str], object]) -> Job:
     """Return the job once it has ended. A worker is started for the while if none takes it."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     worker, said = None, ""
@@ -23,7 +41,6 @@ def wait(job: Job, say: Callable[[str], object]) -> Job:
         while job.active:
             if job.state == Job.State.WAITING:
                 if worker is None and (time.monotonic() > deadline or not jobs.worker_is_alive()):
-                    _check_broker()
                     private_queue = f"job-{job.pk}"
                     jobs.send(job, private_queue)
                     worker = stack.enter_context(child("worker", "--private-queue", private_queue))

@@ -17,6 +17,11 @@ class ReaderProgress:
     waiting: int
 
     @property
+    def more(self) -> bool:
+        """Whether there may be more waiting than were counted."""
+        return self.waiting == seats.MOST_COUNTED
+
+    @property
     def days_work(self) -> int:
         return self.today + self.waiting
 

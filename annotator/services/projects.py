@@ -2,6 +2,7 @@ import re
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet
 
 from annotator.models import Project
 from annotator.services import queue, schemes
@@ -50,8 +51,16 @@ def find(name: str) -> Project:
     return project
 
 
+def _creators() -> QuerySet[User]:
+    return User.objects.filter(Q(is_staff=True) | Q(memberships__is_admin=True))
+
+
 def may_create(user: User) -> bool:
-    return user.is_staff or user.memberships.filter(is_admin=True).exists()
+    return _creators().filter(pk=user.pk).exists()
+
+
+def anyone_may_create() -> bool:
+    return _creators().exists()
 
 
 @transaction.atomic

@@ -81,6 +81,14 @@ def take(item: QueueItem, member: Membership) -> Seat | None:
     return seat
 
 
+def retake(item: QueueItem, member: Membership) -> Seat | None:
+    """Like `take`, but only for an item that the member has had before: nobody picks their own reports."""
+    had = (
+        item.seats.filter(reader=member.user_id).exists() or item.skips.filter(reader=member.user_id).exists()
+    )
+    return take(item, member) if had else None
+
+
 def keep_holding(item: QueueItem, member: Membership) -> None:
     """Renew the hold of a reader who is still at work. Most calls find it fresh and write nothing."""
     until = timezone.now() + settings.HOLD

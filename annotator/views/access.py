@@ -14,7 +14,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django_htmx.middleware import HtmxDetails
 
-from annotator.models import Membership, Project
+from annotator.models import Membership, Project, Role
 from mlcore.errors import Refusal
 
 View = Callable[..., HttpResponseBase]
@@ -62,15 +62,22 @@ def for_members(view: View) -> View:
     return checked
 
 
-def for_admins(view: View) -> View:
-    @for_members
-    @wraps(view)
-    def checked(request: ProjectRequest, **arguments: Any) -> HttpResponseBase:
-        if not request.member.is_admin:
-            raise PermissionDenied
-        return view(request, **arguments)
+def _for_roles(*roles: Role) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @for_members
+        @wraps(view)
+        def checked(request: ProjectRequest, **arguments: Any) -> HttpResponseBase:
+            if not set(roles).intersection(request.member.roles):
+                raise PermissionDenied
+            return view(request, **arguments)
 
-    return checked
+        return checked
+
+    return decorate
+
+
+for_admins = _for_roles(Role.ADMIN)
+for_readers = _for_roles(Role.READER, Role.ADJUDICATOR)
 
 
 def _refuse(request: ProjectRequest, refusal: Refusal) -> HttpResponse:

@@ -27,7 +27,7 @@ def members(request: ProjectRequest) -> HttpResponse:
         for member in project.members.select_related("user").order_by("user__username")
     ]
     return render(
-        request, "team/members.html", {"form": form, "account": account, "rows": rows, "roles": Role}
+        request, "team/members.html", {"form": form, "account": account, "rows": rows, "roles": list(Role)}
     )
 
 

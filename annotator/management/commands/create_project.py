@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from annotator.management.arguments import SCHEME_HELP
+from annotator.management.base import GoldreadCommand
+from annotator.services import projects
+from mlcore.scheme import load_scheme
+
+
+class Command(GoldreadCommand):
+    help = "Create a project from a label scheme."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name")
+        parser.add_argument("--scheme", required=True, help=SCHEME_HELP)
+        parser.add_argument(
+            "--eval-size", type=int, help="default: 300 reports, or a tenth of a smaller pool"
+        )
+        parser.add_argument("--readers", type=int, default=1, help="independent readers for each report")
+
+    def handle(self, *, name: str, scheme: str, eval_size: int | None, readers: int, **_: Any) -> None:
+        project = projects.create(name, load_scheme(scheme), evaluation_size=eval_size, readers=readers)
+        self.say(f"Created '{name}' with {len(project.scheme.labels)} labels.")

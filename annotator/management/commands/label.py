@@ -1,0 +1,38 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from annotator.management.arguments import SCHEME_HELP, add_file_options, read_options
+from annotator.management.base import GoldreadCommand
+from annotator.services.importing import options_for
+from mlcore.formats import read_records
+from mlcore.labelling import label_with_model, label_with_rules
+from mlcore.records import Record
+from mlcore.scheme import Scheme, load_scheme
+
+
+class Command(GoldreadCommand):
+    help = "Label a file's reports with a scheme's rules or with a model, as JSONL in input order."
+    uses_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        labeler = parser.add_mutually_exclusive_group(required=True)
+        labeler.add_argument("--scheme", help=SCHEME_HELP)
+        labeler.add_argument("--model", type=Path, metavar="DIR", help="a model folder")
+        parser.add_argument("file", type=Path, metavar="FILE")
+        add_file_options(parser)
+
+    def handle(self, *, scheme: str, model: Path | None, file: Path, **options: Any) -> None:
+        def records(of: Scheme) -> list[Record]:
+            return read_records([file], options_for(of, read_options(options)), of, keep_repeats=True)
+
+        if model is None:
+            rules = load_scheme(scheme)
+            self.write_objects(label_with_rules(rules, records(rules)))
+        else:
+            # Imported here, so that labelling with rules does not wait for the learning libraries.
+            from mlcore.learners.model import load_model
+
+            loaded = load_model(model)
+            self.write_objects(label_with_model(loaded, records(loaded.scheme)))

@@ -1,0 +1,27 @@
+import os
+import signal
+from typing import Any
+
+from django.core.management import CommandParser
+
+from annotator.management.base import GoldreadCommand
+from annotator.models import Job
+from annotator.runtime.processes import stop_with_parent
+from annotator.services import performing
+
+
+class Command(GoldreadCommand):
+    help = "Internal: the process in which a worker does one job."
+    # The worker has migrated already.
+    uses_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("job_id")
+
+    def handle(self, *, job_id: str, **_: Any) -> None:
+        stop_with_parent()
+        # Ctrl-C reaches the worker too, which stops this process and records why.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        # Readers come first.
+        os.nice(10)
+        performing.perform(Job.objects.get(pk=job_id))

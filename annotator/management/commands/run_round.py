@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from annotator.management.arguments import add_learner_options, round_settings
+from annotator.management.base import GoldreadCommand
+from annotator.runtime import waiting
+from annotator.services import jobs, projects, rounds
+from mlcore.loop.settings import STRATEGIES
+
+
+class Command(GoldreadCommand):
+    help = "Retrain, score every report, auto-label, and queue the doubtful reports."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name")
+        parser.add_argument("--size", type=int, help="reports to queue; default: 50")
+        parser.add_argument("--strategy", choices=STRATEGIES, help=f"default: {STRATEGIES[0]}")
+        add_learner_options(parser)
+        parser.add_argument(
+            "--wait", action="store_true", help="return when done; starts a worker if none runs"
+        )
+
+    def handle(self, *, name: str, wait: bool, **options: Any) -> None:
+        project, settings = projects.find(name), round_settings(options)
+        if wait:
+            self.say(waiting.run_round(project, settings, self.say).message)
+        else:
+            rounds.launch(project, settings)
+            waits = (
+                ""
+                if jobs.worker_is_alive()
+                else " It waits for a worker: run 'goldread serve' or 'goldread worker'."
+            )
+            self.say(f"The round is launched.{waits}")

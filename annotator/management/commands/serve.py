@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from annotator.management.base import GoldreadCommand
+from annotator.runtime import server, waiting
+from annotator.services import demo, projects
+from mlcore.loop.settings import RoundSettings
+
+
+class Command(GoldreadCommand):
+    help = "Run the web server and a Celery worker."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="add demo projects of synthetic reports")
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--no-worker", action="store_true", help="when workers run elsewhere")
+
+    def handle(self, *, host: str, port: int, no_worker: bool, **options: Any) -> None:
+        listener = server.listen(host, port)
+        accounts = self.prepare_demo() if options["demo"] else []
+
+        def announce(address: str) -> None:
+            self.stdout.write("\n".join([f"Goldread is at {address}", *accounts]))
+            self.stdout.flush()
+            if not projects.anyone_may_create():
+                self.say("There is no admin yet. Make one with: goldread create_user NAME --role admin")
+
+        server.serve(listener, with_worker=not no_worker, announce=announce)
+
+    def prepare_demo(self) -> list[str]:
+        self.say("Preparing the demo projects")
+        for project in demo.ensure_projects():
+            if project.current_round is None:
+                self.say(
+                    f"{project.name}: {waiting.run_round(project, RoundSettings(), lambda _: None).message}"
+                )
+        return [f"  {role}: {name}  password: {password}" for role, name, password in demo.reset_accounts()]

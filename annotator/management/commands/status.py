@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from annotator.management.base import GoldreadCommand
+from annotator.services import progress, projects
+
+
+class Command(GoldreadCommand):
+    help = "Show a project's counts, its queue and its latest jobs."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name")
+
+    def handle(self, *, name: str, **_: Any) -> None:
+        project = projects.find(name)
+        counts = progress.of_project(project)
+        lines = [
+            f"Reports: {counts.reports:,}",
+            f"Gold: {counts.gold:,}",
+            f"Evaluation set: {counts.evaluation_read:,} of {counts.evaluation:,} read",
+            f"Queue: {counts.waiting_total:,}",
+            *(f"  {reason}: {count:,}" for reason, count in counts.waiting),
+        ]
+        for job in progress.recent_jobs(project):
+            state = f"{job.state} {job.progress:.0%}" if job.active else job.state
+            lines.append(f"{job.created_at:%Y-%m-%d %H:%M} UTC  {job.kind}, {state}: {job.message}")
+        self.stdout.write("\n".join(lines))

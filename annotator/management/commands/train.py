@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from annotator.management.arguments import (
+    SCHEME_HELP,
+    add_file_options,
+    add_learner_options,
+    read_options,
+    round_settings,
+)
+from annotator.management.base import GoldreadCommand
+from annotator.services import importing
+from mlcore.learners.model import train
+from mlcore.scheme import load_scheme
+
+
+class Command(GoldreadCommand):
+    help = 'Train a model on a file. Records with labels are gold; those with "split": "test" are left out.'
+    uses_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--scheme", required=True, help=SCHEME_HELP)
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="the model's folder")
+        add_learner_options(parser)
+        add_file_options(parser)
+
+    def handle(self, *, scheme: str, file: Path, out: Path, **options: Any) -> None:
+        loaded, settings = load_scheme(scheme), round_settings(options)
+        records, remark = importing.read(loaded, [file], read_options(options | {"gold": True}))
+        said = set()
+
+        def say_once(step: str, _: float) -> None:
+            if step not in said:
+                said.add(step)
+                self.say(step)
+
+        train(loaded, records, settings, say_once).save(out)
+        self.say(f"The model is in {out}.{remark}")

@@ -1,0 +1,30 @@
+"""Readers' flags and proposed terms."""
+
+from annotator.models import Membership, Note, QueueItem
+from mlcore.errors import Refusal
+from mlcore.records import TEST
+from mlcore.scheme.terms import literal_term
+
+LONGEST_NOTE = 2000
+
+
+def flag(item: QueueItem, member: Membership, text: str) -> Note:
+    return _add(item, member, text, "")
+
+
+def propose_term(item: QueueItem, member: Membership, words: str, key: str) -> Note:
+    if item.report.split == TEST:
+        raise Refusal(
+            "This report tests the rules, so its words may not shape them. Propose them from another."
+        )
+    if key not in member.project.scheme.by_key:
+        raise Refusal("The scheme no longer has that label. Reload the page.")
+    return _add(item, member, literal_term(words), key)
+
+
+def _add(item: QueueItem, member: Membership, text: str, key: str) -> Note:
+    # A request that is sent twice makes one note.
+    fields = {"report_id": item.report_id, "author_id": member.user_id, "text": text, "label_key": key}
+    return member.project.notes.filter(closed_at=None, **fields).first() or member.project.notes.create(
+        **fields
+    )

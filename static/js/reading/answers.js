@@ -1,0 +1,117 @@
+// The reader's answers on one sheet. The server works out what they imply, so that the rule exists once.
+
+import { post } from "./requests.js";
+
+const optionsOf = (row) => [...row.querySelectorAll("input")];
+const statedOn = (row) => row.querySelector("input:checked")?.value ?? null;
+
+export class Answers {
+  constructor(form) {
+    this.form = form;
+    this.rows = [...form.querySelectorAll(".label")];
+    this.notice = form.querySelector("#contradictions");
+    this.history = [{ states: this.states, row: null }];
+    this.settled = Promise.resolve();
+    this.asked = 0;
+    this.draw();
+  }
+
+  get states() {
+    return Object.fromEntries(this.rows.map((row) => [row.dataset.key, statedOn(row)]));
+  }
+
+  get touched() {
+    return JSON.stringify(this.states) !== JSON.stringify(this.history[0].states);
+  }
+
+  get contradictions() {
+    return this.notice.hidden ? "" : this.notice.textContent;
+  }
+
+  // The last option of a row is the one that says nothing; a flag has no "unmentioned" but that one.
+  setByDigit(row, digit) {
+    const options = optionsOf(row);
+    const clears = digit === "0" || (digit === "4" && row.dataset.kind === "flag");
+    const option = clears ? options.at(-1) : options.find((input) => input.dataset.digit === digit);
+    if (option) this.set(row, option);
+  }
+
+  cycle(row, by) {
+    const options = optionsOf(row);
+    this.set(row, options.at((options.findIndex((input) => input.checked) + by) % options.length));
+  }
+
+  set(row, option) {
+    option.checked = true;
+    // A choice would make its parent present again.
+    if (option.value !== "present") {
+      for (const child of this.rows.filter((other) => other.dataset.parent === row.dataset.key)) {
+        if (child.dataset.kind === "choice") optionsOf(child).at(-1).checked = true;
+      }
+    }
+    row.dataset.state = option.value;
+    row.classList.remove("implied", "folded");
+    this.history.push({ states: this.states, row });
+    this.changed();
+  }
+
+  // Returns the row whose change was undone.
+  undo() {
+    if (this.history.length < 2) return null;
+    const { row } = this.history.pop();
+    this.check(this.history.at(-1).states);
+    return row;
+  }
+
+  restore(states) {
+    this.check(states);
+    this.history.push({ states: this.states, row: null });
+  }
+
+  check(states) {
+    for (const row of this.rows.filter((row) => row.dataset.key in states)) {
+      for (const input of optionsOf(row)) input.checked = input.value === states[row.dataset.key];
+    }
+    this.changed();
+  }
+
+  changed() {
+    this.draw();
+    const question = ++this.asked;
+    // If this fails, saving will too, and will say why.
+    this.settled = post(this.form.dataset.impliedUrl, this.form).then(
+      (answer) => question === this.asked && this.show(JSON.parse(answer)),
+      () => {},
+    );
+  }
+
+  show({ labels, contradictions }) {
+    for (const row of this.rows) {
+      const state = labels[row.dataset.key] ?? "";
+      row.dataset.state = state;
+      row.querySelector(".implication .state").textContent = state;
+      row.classList.toggle("implied", state !== "" && state !== statedOn(row));
+      row.classList.toggle("clashing", contradictions.some(({ key }) => key === row.dataset.key));
+    }
+    this.notice.hidden = contradictions.length === 0;
+    this.notice.textContent = contradictions.map(({ message }) => message).join(" ");
+    this.draw();
+  }
+
+  draw() {
+    const byKey = new Map(this.rows.map((row) => [row.dataset.key, row]));
+    for (const row of this.rows) {
+      const options = optionsOf(row);
+      const parent = byKey.get(row.dataset.parent);
+      for (const input of options) input.parentElement.classList.toggle("follows", input.value === row.dataset.state);
+      if (row.dataset.kind === "choice" && parent) {
+        const asked = parent.dataset.state === "present" || !options.at(-1).checked;
+        row.classList.toggle("unasked", !asked);
+        if (asked) row.classList.remove("folded");
+      }
+      if (!options.at(-1).checked || ["present", "uncertain"].includes(row.dataset.state)) {
+        for (let shown = row; shown; shown = byKey.get(shown.dataset.parent)) shown.classList.remove("folded");
+      }
+    }
+  }
+}

@@ -1,0 +1,21 @@
+// What a key press means, whatever the layout.
+
+const ACTIONS = {
+  Enter: "save", n: "nothing", s: "skip", b: "back", r: "replace", z: "undo",
+  ArrowDown: "down", j: "down", ArrowUp: "up", k: "up", ArrowLeft: "left", ArrowRight: "right",
+  f: "find", "/": "find", d: "define", m: "more", g: "flag", t: "term", "?": "help",
+};
+
+export function actionOf(event) {
+  if (event.ctrlKey || event.metaKey) return event.key === "z" ? "undo" : undefined;
+  if (event.altKey) return undefined;
+  // On a Greek keyboard no key gives a Latin letter, so its place has to do.
+  const greek = /^\p{Script=Greek}$/u.test(event.key) && event.code.slice(-1);
+  return ACTIONS[event.key] ?? ACTIONS[(greek || event.key).toLowerCase()];
+}
+
+// By place, since a French keyboard's top row gives digits only with Shift.
+export function digitOf(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
+  return event.key.match(/^\d$/)?.[0] ?? event.code.match(/^Digit(\d)$/)?.[1];
+}
