@@ -2,15 +2,18 @@
 
 from typing import NamedTuple
 
-from mlcore.rules.cues import AFTER, ENDS, JOINS, NEGATIONS, SIDES, Cue, Cues
+from mlcore.rules.backward import reaching_back
+from mlcore.rules.cues import AFTER, BEFORE, ENDS, JOINS, NEGATIONS, SIDES, Cue, Cues, Roles
+from mlcore.rules.forward import reaching_forward
 from mlcore.rules.pairing import accompanying
-from mlcore.rules.scope import is_shielded, reaching_back, reaching_forward
 from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
 
 _RELATIVE = frozenset(["relative before", "relative after"])
 _HYPOTHETICAL = frozenset(["hypothetical before", "hypothetical after"])
 _HISTORICAL = frozenset(["historical before", "historical after"])
 _HEDGES = frozenset(["hedge before", "hedge after", "hedge either"])
+# When several cues govern a mention, the first of these wins: "no sign to suggest A" denies A.
+_EFFECTS = ((_HYPOTHETICAL, UNMENTIONED), (NEGATIONS, ABSENT), (_HEDGES, UNCERTAIN))
 
 
 class Context(NamedTuple):
@@ -38,24 +41,30 @@ def _state(
 ) -> tuple[str, Cue | None]:
     if not _RELATIVE.isdisjoint(cues.roles) and (relative := _relative(left, right)):
         return UNMENTIONED, relative
-    before = reaching_forward(start, left, right, cues.language.open_list)
-    after = None if AFTER.isdisjoint(cues.roles) else reaching_back(left, right)
-    if after and before and any("," in cue.roles for cue in cues.between(before[0].end, start)):
-        # "No A, B cannot be excluded": B is the subject of its own clause.
-        before = []
-    if after and "hypothetical after" in after.roles and is_shielded(start, left):
-        after = None
-    governing = [*inside, *before, after] if after else [*inside, *before]
-    if left and "negation next" in left[0].roles and left[0].end >= start:
-        governing.insert(0, left[0])
-    for roles, state in ((_HYPOTHETICAL, UNMENTIONED), (NEGATIONS, ABSENT), (_HEDGES, UNCERTAIN)):
-        for cue in governing:
-            if not roles.isdisjoint(cue.roles):
+    governing = _governing(cues, start, left, inside, right)
+    for effect, state in _EFFECTS:
+        for cue, roles in governing:
+            if not effect.isdisjoint(roles):
                 return state, cue
     for cue in (*left[:1], *right[:1]):
         if "hedge beside" in cue.roles and (cue.end == start or cue.start == end):
             return UNCERTAIN, cue
     return PRESENT, None
+
+
+def _governing(
+    cues: Cues, start: int, left: list[Cue], inside: list[Cue], right: list[Cue]
+) -> list[tuple[Cue, Roles]]:
+    """The cues that reach a mention, each with the roles that it has from where it stands."""
+    governing = [(cue, cue.roles) for cue in inside]
+    if left and "negation next" in left[0].roles and left[0].end >= start:
+        governing.append((left[0], NEGATIONS))
+    before = list(reaching_forward(start, left, right, cues.language.open_list))
+    after = None if AFTER.isdisjoint(cues.roles) else reaching_back(start, left, right)
+    # In "no A, B cannot be excluded", B is the subject of a clause of its own.
+    if not (after and before and any("," in cue.roles for cue in cues.between(before[0].end, start))):
+        governing += [(cue, cue.roles & BEFORE) for cue in before]
+    return [*governing, (after, after.roles & AFTER)] if after else governing
 
 
 def _relative(left: list[Cue], right: list[Cue]) -> Cue | None:

@@ -27,6 +27,7 @@ NEGATIONS = frozenset(
 )
 SIDES = frozenset(["left", "right", "both"])
 ENDS = frozenset(["turn", "stop", "patient"])
+CLAUSE_ENDS = ENDS | BEFORE
 JOINS = frozenset([",", ":", "and", "or"])
 _MARKS = {",": ",", ":": ":", "[": "(", "]": ")", ";": "turn"}
 

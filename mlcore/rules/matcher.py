@@ -18,6 +18,7 @@ _NEVER_IN_A_GAP = frozenset([",", ";", START, END])
 # A term cannot name these, so it matches across them.
 _TRANSPARENT = frozenset("()?")
 _SKIP = " "
+_UNKNOWN_WORD = frozenset([GAP])
 _ROOT = frozenset([0])
 
 Value = TypeVar("Value", bound=Hashable)
@@ -138,10 +139,13 @@ class Matcher(Generic[Value]):
                 keys.update(f"{form[:length]}*" for length in range(1, len(form) + 1))
             if form.endswith(self._suffixes):
                 keys.update(f"*{form[-length:]}" for length in range(1, len(form) + 1))
-            keys.update(f"*{infix}*" for infix in self._infixes if infix in form)
-        symbols = {symbol for key in keys for symbol in self._words_by_form.get(key, ())}
+            if self._infixes:
+                keys.update(f"*{infix}*" for infix in self._infixes if infix in form)
         if self._skips_brackets and word in _TRANSPARENT:
             return frozenset([_SKIP]), None
+        if word not in _NEVER_IN_A_GAP and self._words_by_form.keys().isdisjoint(keys):
+            return _UNKNOWN_WORD, None
+        symbols = {symbol for key in keys for symbol in self._words_by_form.get(key, ())}
         if word not in _NEVER_IN_A_GAP:
             symbols.add(GAP)
         return (frozen := frozenset(symbols)), self._step(_ROOT, frozen)

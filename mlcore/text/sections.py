@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from mlcore.text.languages import WORDS_REMEMBERED, Language
+from mlcore.text.languages import Language
 from mlcore.text.sentences import SentenceSplitter
 from mlcore.text.tokens import Range
 
@@ -13,8 +13,9 @@ Sentence = tuple[int, int, str | None]
 _Block = tuple[str | None, int, list[Range]]
 
 _LONGEST_HEADING = 50
+_HEADINGS_REMEMBERED = 10_000
 _BODY = ("findings", "impression")
-_HEADING_END = re.compile(r":\s*|\s[-–—]\s+")
+_HEADING_END = re.compile(r"[:–—-](?:(?<=:)|(?<=\s.)\s)\s*")
 _NUMBERING = re.compile(r"(?:[-–*•]|\d{1,2}[.)](?!\d))\s*")
 _FIELD = re.compile(r"[^\n:.,;]{1,45}:")
 
@@ -31,8 +32,8 @@ class Outliner:
             for heading in language.plain_set(headings)
         }
         self._longest = max(heading.count(" ") for heading in self._sections) + 1
-        self._heading_ending = lru_cache(WORDS_REMEMBERED)(self._find_heading)
-        self._section_named = lru_cache(WORDS_REMEMBERED)(self._look_up)
+        self._heading_ending = lru_cache(_HEADINGS_REMEMBERED)(self._find_heading)
+        self._section_named = lru_cache(_HEADINGS_REMEMBERED)(self._look_up)
 
     def outline(self, text: str) -> list[Sentence]:
         blocks: list[_Block] = [(None, 0, [])]
@@ -40,7 +41,7 @@ class Outliner:
             sentence = text[start:end]
             if ":" in sentence or " - " in sentence or "–" in sentence or "—" in sentence:
                 start = self._open_sections(text, start, end, blocks)
-            elif self._is_alone_on_line(text, start, end) and (section := self._section_named(sentence)):
+            elif sentence[-1] != "." and (section := self._section_named(sentence[: _LONGEST_HEADING + 1])):
                 blocks.append((section, end, []))
                 continue
             if start < end:
@@ -82,15 +83,7 @@ class Outliner:
         return heading.isupper() or not (self._language.capitalises_nouns and previous.islower())
 
     def _look_up(self, heading: str) -> str | None:
-        return self._sections.get(self._language.plain(heading))
-
-    @staticmethod
-    def _is_alone_on_line(text: str, start: int, end: int) -> bool:
-        return (
-            text[end - 1] != "."
-            and end - start <= _LONGEST_HEADING
-            and (start == 0 or not text[start - 1].isalnum())
-        )
+        return self._sections.get(self._language.plain(heading)) if len(heading) <= _LONGEST_HEADING else None
 
 
 def _close_sections(text: str, blocks: list[_Block]) -> list[Sentence]:

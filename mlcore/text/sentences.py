@@ -6,8 +6,8 @@ from functools import lru_cache
 from mlcore.text.languages import WORDS_REMEMBERED, Language
 from mlcore.text.tokens import Range, fold
 
-_BREAK = re.compile(r"[.!?\n•](?<!\d\.(?=\d))(?:(?<![\n•])[.!?)\]\"»”]*+)?\s*+")
-_LAST_WORD = re.compile(r"(?:(?<!\w)[^\W\d]\. ?)*[\w\u0300-\u036f]+$")
+_BREAK = re.compile(r"[.!?\n•](?<!\d\.(?=\d))((?<![\n•])[.!?)\]\"»”]*+)?\s*+")
+_LAST_WORD = re.compile(r"(?<!\w)(?:[^\W\d]\. ?)*[\w\u0300-\u036f]++$")
 _ONE_LETTER = re.compile(r"(?<!\w)[^\W\d]")
 _INITIAL = re.compile(r"[^\W\d]\.")
 _SHORT_ABBREVIATION = re.compile(r"[^\W\d]{1,3}\b")
@@ -34,6 +34,7 @@ class SentenceSplitter:
         }
         self._headings = language.plain_set(h for headings in language.headings.values() for h in headings)
         self._plain = lru_cache(WORDS_REMEMBERED)(language.plain)
+        self._is_connector = lru_cache(WORDS_REMEMBERED)(language.is_connector)
         self._stop_after = lru_cache(WORDS_REMEMBERED)(self._kind_of_stop)
 
     def split(self, text: str) -> list[Range]:
@@ -45,6 +46,10 @@ class SentenceSplitter:
             sign = text[at]
             if sign == ".":
                 kind = self._stop_after(text[max(at - 10, start) : at])
+                if kind is None and text[start].isalpha():
+                    sentences.append((start, mark.end(1)))
+                    start = after
+                    continue
                 ends = kind is None or self._stop_ends(text, at, after, kind)
             elif sign == "\n":
                 ends = self._line_ends(text, start, at, after, width)
@@ -94,7 +99,7 @@ class SentenceSplitter:
         if not line or after == len(text) or text.count("\n", at, after) > 1:
             return True
         last_word = line.rsplit(None, 1)[-1]
-        open_ended = line[-1] in ",(/'’+" or (len(last_word) > 1 and self._language.is_connector(last_word))
+        open_ended = line[-1] in ",(/'’+" or (len(last_word) > 1 and self._is_connector(last_word[-30:]))
         if _ITEM.match(text, after):
             return True
         if field := _FIELD.match(text, after):

@@ -34,6 +34,7 @@ labels:
       - axillary (|lymph) (|node) (dissection|clearance)
     except:
       - surgery (consultation|consult|referral|clinic|department)
+      - implanted*
       - vacuum (|assisted) excision
       - (hip|knee|shoulder|spine|heart|cardiac|thyroid|ovarian|colon|lung|abdominal|pelvic|bypass) (|replacement) (surgery|resection|implant)
   - key: side
@@ -49,4 +50,5 @@ labels:
     fallback: [side, laterality, scar, cancer, "*carcinoma", dcis, malignancy, tumor, fibroadenoma, papilloma]
     except:
       - (left|right|bilateral) (|digital) (|screening|diagnostic) (|digital) (mammogram|mammography|ultrasound|tomosynthesis)
+      - r/o
       - (left|right|bilateral) (|total) (hip|knee|shoulder|ovary|kidney|lung|oophorectomy|salpingo oophorectomy|nephrectomy|*colectomy)

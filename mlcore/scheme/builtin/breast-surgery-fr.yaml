@@ -33,7 +33,7 @@ labels:
       - intervention (mammaire|(sur|du|au|des|aux) (|le|les) (|deux) sein)
       - traitement (conservateur|radical|radio chirurgical|radiochirurgical)
       - (ablation|amputation) ... (sein|nodule|adénofibrome|fibroadénome|kyste|papillome|tumeur|lésion|mamelon|masse)
-      - (radiothérapie|curiethérapie|irradié|irradiation (mammaire|du sein|des seins|pariétale|de la paroi)|post radique|postradique)
+      - (radiothérapie|rte|rth|curiethérapie|irradié|irradiation (mammaire|du sein|des seins|pariétale|de la paroi)|post radique|postradique)
       - (post (op|opératoire|chirurgical|thérapeutique)|postopératoire|postchirurgical|séquelle thérapeutique)
       - (lit|site|cicatrice|clip|zone|loge|foyer) opératoire
       - (prothèse|implant|expandeur|lipofilling|lipomodelage|diep|lambeau|symétrisation)
@@ -49,6 +49,9 @@ labels:
       - (adressé|orienté) (en|pour) chirurgie
       - (*mastectomie|tumorectomie|zonectomie|exérèse|chirurgie|reconstruction) ... à discuter
       - tumorectomie (rénale|hépatique|cérébrale|ovarienne|parotidienne|pulmonaire)
+      - implanté*
+      - (douleur|mastodynie) ... irradié
+      - (macrobiopsie|microbiopsie) exérèse
       - implant (contraceptif|progestatif|dentaire|cochléaire)
       - (exérèse|ablation|résection) ... (macrobiopsie|aspiration|percutané|mammotome)
       - (chirurgie|chir|opéré|opération|exérèse|prothèse|radiothérapie|intervention|plastie|résection|kystectomie) (|totale) (|de|du|des|d'|au|pour|sur) (|la|l'|le|un|une) (|cancer|kyste|nodule|tumeur|canal) (|de|du) (|la|l') (ovaire|utérus|thyroïde|côlon|rein|poumon|hanche|genou|épaule|carpien|hernie|cardiaque|abdominal|pelvien|bariatrique|ovarien)

@@ -122,7 +122,7 @@ labels:
     definition: Aktiv eller tidligere tuberkulose.
     parent: PneumoniaInfection
     propagate: [up]
-    terms: [(*tuberkul*|tb|tbc)]
+    terms: [(*tuberkulos*|tuberkulom|tb|tbc)]
   - key: Aspergillosis
     title: Aspergillose
     definition: Infektion med Aspergillus, herunder aspergillom.
@@ -134,6 +134,7 @@ labels:
     title: Malignitet
     definition: Primær kræft eller metastaser.
     terms: [(malign*|*cancer|*kræft|*karcinom|*carcinom|*metastase|metastatisk|*karcinomatose|mesoteliom)]
+    except: [(bekræft*|afkræft*)]
 
   - key: PleuralChanges
     title: Pleurale forandringer

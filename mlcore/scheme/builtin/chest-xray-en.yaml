@@ -47,7 +47,7 @@ labels:
       - (increased|prominent|coarse|coarsened) (interstitial|lung|bronchovascular) markings
       - interstitial (prominence|lung disease|pattern)
       - (patchy|streaky|hazy|linear|parenchymal) density
-  # "No focal opacity" does not rule out each cause of one, so denial stays with the parent.
+  # "No opacity" denies a consolidation and an infiltrate, which are kinds of opacity. It denies no diagnosis.
   - key: atelectasis
     title: Atelectasis
     definition: Collapse or incomplete expansion of a lung, a lobe or a smaller part. "Atelectasis or scarring" counts.
@@ -105,12 +105,14 @@ labels:
     title: Nodule
     definition: A rounded opacity of up to 3 cm, calcified or not. It counts only where the report calls it a nodule.
     parent: lung_lesion
+    propagate: [up]
     terms: [nodule, micronodule]
     except: [thyroid nodule]
   - key: mass
     title: Mass
     definition: An opacity over 3 cm, or anything in the chest that the report calls a mass.
     parent: lung_lesion
+    propagate: [up]
     terms: [mass, masslike]
     except: [mass effect, (breast|neck|abdominal|thyroid|body|bone) mass]
 
@@ -161,6 +163,7 @@ labels:
     title: Pleural thickening
     definition: Thickened pleura, at an apex, along the chest wall or in a fissure.
     parent: pleural_other
+    propagate: [up]
     terms:
       - (pleural|fissural|pleuroparenchymal) (|parenchymal) thickening
       - pleural ... thickening

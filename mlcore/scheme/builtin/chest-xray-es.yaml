@@ -91,12 +91,14 @@ labels:
     title: Nódulo
     definition: Opacidad redondeada de hasta 3 cm, calcificada o no.
     parent: lung_lesion
+    propagate: [up]
     terms: [nódulo, micronódulo, (imagen|opacidad|lesión|densidad) (nodular|pseudonodular)]
     except: [nódulo tiroideo]
   - key: mass
     title: Masa
     definition: Opacidad de más de 3 cm, o lo que el informe llama masa en el tórax.
     parent: lung_lesion
+    propagate: [up]
     terms: [masa, tumoración]
     except: [efecto (|de) masa, masa (ósea|corporal|muscular)]
 
@@ -140,6 +142,7 @@ labels:
     title: Engrosamiento pleural
     definition: Pleura engrosada en un vértice, en la pared torácica o en una cisura.
     parent: pleural_other
+    propagate: [up]
     terms: [engrosamiento (pleural|pleuroapical|cisural|de la (pleura|cisura)), paquipleuritis, casquete (apical|pleural)]
 
   - key: fracture

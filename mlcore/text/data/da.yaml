@@ -39,7 +39,7 @@ sets:
   sees: ses|sees|påvises|findes|genfindes|erkendes|identificeres|visualiseres|konstateres|observeres|fremstilles|bekræftes|foreligger|afgrænses
   seen: påvist|set|fundet|genfundet|synlig|synligt|synlige|til stede|tilstede|påviselig|påviseligt|påviselige|erkendt|bekræftet|konstateret|udført
   quite: "|helt|nu|sikkert|med sikkerhed|fuldstændig|fuldstændigt|fuldt|komplet|ganske|længere|mere|dog|aktuelt|endnu|siden|tydeligt|således"
-  gone: forsvundet|svundet|fjernet|seponeret|resorberet|ophævet|væk|udtaget|trukket ud|opklaret|klaret op
+  gone: forsvundet|svundet|fjernet|seponeret|resorberet|ophævet|væk|udtaget|trukket ud|opklaret|klaret op|gået helt tilbage|gået fuldstændig tilbage
   family: <relative>|moderen|moren|faderen|faren|søsteren|broderen|broren|datteren|sønnen|søstre|brødre|forældre|søskende
   change: ændring|ændringer|progression|regression|forværring|bedring|tiltagen|aftagen|vækst|øgning|tilvækst|reduktion
   degree: "|sikker|sikre|væsentlig|væsentlige|nævneværdig|betydende|signifikant|yderligere|tydelig"
@@ -94,7 +94,9 @@ cues:
     - (for at|mhp at|med henblik på at) (udelukke|afkræfte|forebygge|undgå|påvise)
     - (til|mhp|for) udelukkelse af
     - (mhp|med henblik på|risiko for|screening for|forebyggelse af|planlagt|planlagte|forud for|henvises til|afventer|der anbefales)
-  hypothetical after: [(anbefales|planlægges|tilrådes|foreslås|er planlagt|er indiceret|bør udføres)]
+  hypothetical after:
+    - (anbefales|planlægges|tilrådes|foreslås|er planlagt|er indiceret|bør udføres)
+    - (|bør|må|skal) udelukkes
   relative before:
     - (<family>|(patientens|hendes|hans|pts|^|:) far)
     - (familiær disposition|familiært disponeret|familieanamnese|disponeret til|disponeret for)

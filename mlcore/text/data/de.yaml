@@ -64,10 +64,11 @@ cues:
     - nicht <quite> <quite> <seen>
     - nicht (|mehr) (vor|<end>)
     - (<gone>|ausgeschlossen|auszuschließen|ausschließen|verneint)
-    - (vollständig|komplett) regredient
+    - (vollständig|komplett) (regredient|rückläufig)
     - (fehlt|fehlen|negativ)
     - ": (nein|kein<e>|0|kein nachweis|kein anhalt|kein hinweis|ohne nachweis) <end>"
     - (nein|kein<e>) $
+    - kein<e> (|sicher<e>) (anhalt|hinweis|hinweise|nachweis|anhaltspunkt) <end>
   removal before:
     - (entfernung|zug|explantation) (|von|des|der|eines|einer)
     - (vollständig<e>|komplett<e>) (rückbildung|regredienz|resorption|remission) (|von|des|der)
@@ -79,11 +80,14 @@ cues:
     - nicht <quite> (auszuschließen|ausgeschlossen|ausschließbar) (ist|sind|werden kann)
     - nicht <quite> auszuschließend<e>
     - kein <quite> (|sicherer) ausschluss
+    - (kann|können) (|auch) (einer|einem|ausdruck|zeichen)
   hedge after:
     - nicht <quite> <quite> (auszuschließen|ausgeschlossen|ausschließbar|ausschließen)
     - (|ist|sind|erscheint) (möglich|wahrscheinlich|fraglich|denkbar|unwahrscheinlich|unsicher|vereinbar) (<end>|ist|sind)
     - (vermutet|zu vermuten|anzunehmen|zu diskutieren|zu erwägen|in betracht|in frage|infrage)
     - "? (|]) $"
+    - (könnte|könnten|kann|können|dürfte) (vorliegen|bestehen|vorhanden sein)
+    - (sollte|sollten|muss|müsste) <quite> ausgeschlossen werden
   hedge either: [(versus|vs|dd)]
   hedge beside: [oder, und/oder, "?"]
   hypothetical before:
@@ -115,6 +119,7 @@ cues:
     - (zuvor|vorher|in der voruntersuchung|in der voraufnahme) (|noch) nicht <seen>
     - (in begleitung|laut|angaben) (|der|des) <family>
     - (cm|mm) entfernt
+    - (kann|sollte|muss) (entfernt|gezogen) werden
   turn:
     - (aber|jedoch|allerdings|dagegen|hingegen|sondern|außer|abgesehen von|bis auf|trotz|obwohl|während|ansonsten|sonst|dafür|wohl aber)
   stop:

@@ -20,10 +20,11 @@ headings:
     - reason(| for (|the )(exam|examination|study|request|referral|visit))
     - clinical(| (information|details|data|question|statement|concern|notes|diagnosis))
     - (question|query|referral|request|chief complaint|admitting diagnosis|signs and symptoms|symptoms)
+    - history of present illness
   history:
     - (|clinical |patient |medical |past |past medical |surgical |past surgical |personal |relevant |social )history
-    - (hx|pmh|pmhx|history of present illness|history and indication|history/indication|indication/history|background)
-  family: [family (history|hx|medical history), fhx]
+    - (hx|pmh|pmhx|history and indication|history/indication|indication/history|background)
+  family: [family (history|hx|medical history), fhx, fh]
   comparison: ["(comparison|prior|previous)(|s| study| studies| exam| exams| examination| film| films| imaging)"]
   technique: [(technique|protocol|procedure|exam|examination|study|views|contrast|type of exam|exam type)]
   findings: [(finding|findings|report|result|results|description|observations|interpretation), findings( and |/)impression]
@@ -116,6 +117,7 @@ cues:
     - (may|might|could) (|also) (be present|be <seen>|exist|coexist|have this appearance|have a similar appearance)
     - (should|must|could|may) (|also) be considered
     - "? (|]) $"
+    - (should|must|needs to|need to|has to|to) be <quite> <excluded>
   hedge either: [(versus|vs)]
   hedge beside: [or, and/or, "?"]
   hypothetical before:
@@ -158,6 +160,7 @@ cues:
     - (years|year|months|month|weeks|decades) (ago|earlier|previously)
     - (in the past|in childhood|as a child|last year|by history)
     - (in|[) (19*|20*)
+    - history (<end>|and)
   pseudo:
     - not (only|just|necessarily|significantly changed|changed|increased|decreased|improved|worsened|progressed|grown)
     - (|<be>) not <quite> <seen> (previously|before)
@@ -173,6 +176,9 @@ cues:
     - <family> (reports|states|says|notes|noticed|reported|stated|brought)
     - (if any|if anything|may (19*|20*|1|2|3))
     - (mother|father) of (two|three|four|five|2|3|4|5)
+    - (should|must|can|could|may|will|needs to|to) be (removed|withdrawn|pulled|discontinued)
+    - (|<be>) (pulled|withdrawn) (back|by|slightly|into|to)
+    - (day|days|week|weeks|hour) history of
   turn:
     - (but|however|although|though|nevertheless|nonetheless|whereas|while|yet|except|apart from|aside from|other than|besides|otherwise|despite)
   stop:
@@ -189,7 +195,7 @@ cues:
     - (following|after|since|post|during)
     - (follow up|followup|evaluation|characterization|assessment|biopsy|surveillance|monitoring|ct|comparison|complication|complications|drainage|correlation) (of|for the|for this)
     - (evaluate|characterize|characterise|assess|follow) (the|this|these)
-    - of (the|this|these|her|his)
+    - (of|for) (the|this|these|her|his)
   or: [or, nor, and/or, ", or", /]
   and: [and, ", and", +, as well as]
   affirmer:
@@ -199,7 +205,9 @@ cues:
   describer:
     - (a|the|new|chronic|increased|increasing|decreased|decreasing|worsening|extensive|diffuse|patchy|scattered|multiple|basilar|low|large)
     - (previously|earlier) (seen|noted|described|identified|reported|demonstrated|visualized|present)
-  verb: [(is|are|was|were|remains|remain|persists|persist|has|have|appears|measures|measuring)]
+  verb:
+    - (is|are|was|were|remains|remain|persists|persist|has|have|appears|measures|measuring)
+    - (|and) there (is|are|has been|remains|remain)
   left: [(left|lt|lll|lul|lingula|lingular), left sided]
   right: [(right|rt|rll|rml|rul), right sided]
   both: [(bilateral|bilaterally|bilat|both|bibasilar|bibasal|biapical|b/l), (either|each) side]

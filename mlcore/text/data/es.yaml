@@ -96,6 +96,10 @@ cues:
     - no (|se) (descarta|descartan|descartándose|descartamos|excluye|excluyen)
     - (difícil|imposible) (|de) <exclude>
     - (a descartar|diagnóstico diferencial)
+    - (|debe|se debe|conviene|habría que|hay que) <exclude>
+    - por (posible|probable|sospecha)
+    - (dudosamente|potencial|probabilidad de|indicios de|orientación diagnóstica)
+    - (puede|pueden|pudo|pudiendo) (estar en|guardar) relación
   hedge after:
     - no (|se) <can> (|ser) (<exclude>|<excluded>) <quite> <end>
     - no (puede|pueden) ser <quite> <excluded>
@@ -104,6 +108,7 @@ cues:
     - <be> (|muy|poco|más|menos) (posible|probable|dudos<o>|improbable|inciert<o>) <end>
     - (|muy|poco) (posible|probable|dudos<o>|improbable|a descartar|a confirmar|por confirmar) <end>
     - "? (|]) $"
+    - (debe|debería) (descartarse|ser <excluded>) <end>
   hedge either: [(versus|vs)]
   hedge beside: [o, y/o, "?", (probable|posible|dudos<o>)]
   hypothetical before:
@@ -112,6 +117,7 @@ cues:
     - (riesgo|prevención|profilaxis|cribado|despistaje|en busca|búsqueda|pendiente|a la espera|en espera) <de>
     - (programad<o>|candidat<o>|propuest<o>) (para|a)
     - (se recomienda|recomendamos|se aconseja|se propone|se programa|vigilar|antes de|previo a)
+    - ", si (aparece|aparecen|apareciera|hubiera|empeora|persistiera|desarrolla|presentara)"
   hypothetical after:
     - (|<be>) (programad<o>|previst<o>|recomendad<o>|recomendable|aconsejable|planificad<o>) (<end>|para|en)
     - pendiente <end>
@@ -143,10 +149,12 @@ cues:
     - no <seen> (previamente|anteriormente|en (|el|los) (estudio|estudios|control) (previo|previos|anterior))
     - (acompañad<o> (de|por)|según|refiere) (su|sus|la|el) <family>
     - (|su|la|el) <family> (refiere|refieren|comenta|cuenta|dice)
+    - (debe|debería|puede) ser retirad<o>
   turn:
     - (pero|aunque|sin embargo|no obstante|sino|salvo|excepto|a excepción|aparte de|a pesar|pese a|mientras que|en cambio|más que)
-    - (pero|aunque|,) si
-    - si (se <sees>|que) (un|una)
+    # "Sí", which affirms, folds to "si".
+    - (pero|aunque|,|:) si
+    - si (se <sees>|que)
   stop:
     - (sin|no hay|no|ni|no se <sees>|no presenta|no muestra|no existe|no existen) <degree> <change> <degree> (del|de la|de las|de los|en el|en la|en los|en las|respecto)
     - (con|identificándose|observándose|apreciándose|objetivándose|evidenciándose|porque|ya que|por lo que|debido a|secundari<o> a|a causa de|dado|dada|presencia de|persiste|persisten|persistencia|persistiendo|destaca|destacando|donde)

@@ -120,6 +120,7 @@ cues:
     - <be> (|très|fort|peu|plus|moins|le plus|également) (possible|probable|possibles|probables|vraisemblable|suspectée|suspectées|évoqué<e>|douteux|douteuse|incertain<e>|envisageable)
     - (|très|peu) (possible|possibles|probable|probables|vraisemblable|suspectée|suspectées|douteux|douteuse|incertain<e>|à confirmer|à discuter|à évoquer) (<end>|du|de la|des|à|au|dans|en|sur)
     - "? (|]) $"
+    - (doit|doivent|devra|devrait) être <quite> <excluded>
   hedge either: [(versus|vs)]
   hedge beside: [ou, et/ou, "?", (possible|probable|possibles|probables)]
   hypothetical before:
@@ -172,6 +173,8 @@ cues:
     - ((accompagné<e>|adressé<e>|amené<e>) (de|par)|selon|d'après) (sa|son|ses|la) (<family>|<child>)
     - il y a (un|une|des)
     - (mère|père) (de famille|de (deux|trois|quatre|cinq|2|3|4|5) enfants|d' un enfant)
+    - (doit|doivent|devra|devrait|peut|pourra) être (retiré<e>|enlevé<e>)
+    - (|<aux>) (|été) retiré<e> de (quelques|1*|2*|3*|4*|5*)
     # Said of a test or a sample, which is there all the same.
     - (<be>|est revenu<e>|sont revenu<e>) (négatif|négative|négatifs|négatives)
   turn:
@@ -192,7 +195,7 @@ cues:
     - (après|depuis|post|suite à|pendant|chez)
     - (du|des|de (la|l'|ce|cet|cette|ces|sa|son|ses))
     - (site|lit|loge|paroi) (de|d')
-  or: [ou, ni, et/ou, ", (de|d')", "et (de|d')", ", (ou|ni)", /]
+  or: [ou, ni, et/ou, ", (|notamment|en particulier) (de|d')", "et (de|d')", ", (ou|ni)", /]
   and: [et, ", et", +, ainsi que, ainsi qu']
   affirmer:
     - (petit<e>|discret|discrète|discrets|discrètes|minime|léger|légère|modéré<e>|important<e>|volumineux|volumineuse|quelques|multiples)

@@ -1,0 +1,125 @@
+"""How far a cue reaches forward: through a list, but not into a statement of its own.
+
+`left` and `right` are the cues on each side of a mention, nearest first.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from mlcore.rules.cues import AFTER, BEFORE, CLAUSE_ENDS, ENDS, JOINS, SIDES, Cue, Roles
+
+# A shield, such as "in the", only covers the noun phrase that follows it.
+_SHIELD_REACH = 3
+_LONGEST_BARE_ITEM = 3
+_BARRIERS = ENDS | AFTER
+_DESCRIBING = frozenset(["describer", "historical before"]) | SIDES
+
+
+def reaching_forward(start: int, left: list[Cue], right: list[Cue], open_list: int) -> Iterator[Cue]:
+    """The cues before a mention that govern it, nearest first."""
+    way: list[Cue] = []
+    depth = 0
+    for cue in left:
+        # What is said inside closed brackets stays there.
+        depth += (")" in cue.roles) - ("(" in cue.roles and depth > 0)
+        if depth:
+            continue
+        if not BEFORE.isdisjoint(cue.roles):
+            if way and not _passes(cue, way, start, right, open_list):
+                return
+            yield cue
+            if "stop" in cue.roles:
+                return
+        elif not _BARRIERS.isdisjoint(cue.roles):
+            return
+        way.append(cue)
+
+
+def shield_of(start: int, left: list[Cue]) -> Cue | None:
+    for cue in left:
+        if start - cue.end > _SHIELD_REACH or not JOINS.isdisjoint(cue.roles):
+            break
+        if "shield" in cue.roles:
+            return cue
+    return None
+
+
+def _passes(cue: Cue, way: list[Cue], start: int, right: list[Cue], open_list: int) -> bool:
+    """Whether a cue gets past those on the `way` from the mention to it."""
+    is_hypothetical = "hypothetical before" in cue.roles
+    shield = shield_of(start, way)
+    # A denial that has had no object yet, as in "there is not in the lung any A", still waits for one.
+    if shield and (shield.start > cue.end or is_hypothetical):
+        return False
+    if not is_hypothetical and any("with" in each.roles for each in way):
+        return False
+    joins = [
+        each
+        for each in way
+        if not JOINS.isdisjoint(each.roles)
+        and BEFORE.isdisjoint(each.roles)
+        and not (":" in each.roles and each.start == cue.end)
+    ]
+    if "removal before" in cue.roles:
+        return _is_removed([*way, cue], joins, right)
+    if not joins:
+        return True
+    said = frozenset().union(*[each.roles for each in way if each.start > joins[-1].start])
+    # In "no A, possible B" the second cue opens a statement of its own.
+    return _is_listed(
+        start, joins, said if BEFORE.isdisjoint(said) else said | {"affirmer"}, right, open_list
+    )
+
+
+def _is_listed(start: int, joins: list[Cue], said: Roles, right: list[Cue], open_list: int) -> bool:
+    """Whether a mention beyond these commas and conjunctions is one more item of a list."""
+    if all("or" in join.roles for join in joins):
+        return True
+    if any(":" in join.roles for join in joins):
+        return False
+    later, said_after = _rest_of_list(right)
+    if "verb" in said or "affirmer" in said or "affirmer" in said_after:
+        return False
+    # The last item of a list may carry the verb of the whole: "no A, B or C is seen".
+    if "or" in joins[0].roles:
+        return True
+    said, joins = said | said_after, joins + later
+    if later and "or" in later[-1].roles:
+        return "verb" not in said
+    # Nothing closes the list but "and", or nothing at all: only a bare item can belong to it.
+    if not _DESCRIBING.isdisjoint(said) or start - joins[0].end > _LONGEST_BARE_ITEM:
+        return False
+    if len(joins) == 1:
+        return "verb" not in said and ("and" in joins[0].roles or open_list == 2)
+    return open_list > 0
+
+
+def _is_removed(way: list[Cue], joins: list[Cue], right: list[Cue]) -> bool:
+    """A removal takes its object and what "and" adds to it. `way` leads from the mention to the cue."""
+    # In "after removal of the drain small pneumothorax", "small" opens a new phrase.
+    if any("affirmer" in cue.roles and cue.start > before.end for cue, before in pairwise(way)):
+        return False
+    if not joins:
+        return True
+    later, said = _rest_of_list(right)
+    said = said.union(*(cue.roles for cue in way if cue.start > joins[-1].start))
+    is_closed = any(not join.roles.isdisjoint(["and", "or"]) for join in [joins[0], *later])
+    return is_closed and said.isdisjoint(["verb", "affirmer"])
+
+
+def _rest_of_list(right: list[Cue]) -> tuple[list[Cue], Roles]:
+    """The joins after a mention up to the list's close, and the roles in the rest of its own item."""
+    joins: list[Cue] = []
+    said: Roles = frozenset()
+    for cue in right:
+        if not JOINS.isdisjoint(cue.roles) and ":" not in cue.roles:
+            joins.append(cue)
+            if "or" in cue.roles:
+                break
+        elif not (CLAUSE_ENDS.isdisjoint(cue.roles) and cue.roles.isdisjoint([":", "with"])):
+            break
+        elif "verb" in cue.roles and joins:
+            return [], said
+        elif not joins:
+            said |= cue.roles
+    return joins, said
