@@ -1,16 +1,14 @@
 """A round's scores on the evaluation set. Only totals leave this module, never a report's errors."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-from django.db.models import QuerySet
 
-from annotator.models import Prediction, Project, Report, Round, Training
+from annotator.models import Prediction, Project, Round, Training
 from annotator.models.rounds import unpack_states
 from mlcore.evaluation import Evaluation, Sample, evaluate
-from mlcore.evaluation.sample import States, encode
+from mlcore.evaluation.sample import Floats, States, encode, encode_gold
 from mlcore.evaluation.weights import archive_weights
 from mlcore.records import TEST
 from mlcore.scheme import Scheme
@@ -24,9 +22,9 @@ class RoundScores:
     # The evaluation set's size, and how many of it have gold.
     size: int
     read: int
-    weighted: bool
     # None until a report that the round labelled has been read.
-    evaluation: Evaluation | None
+    evaluation: Evaluation | None = None
+    weighted: bool = False
 
     @property
     def unread(self) -> int:
@@ -38,52 +36,58 @@ class RoundScores:
         return self.read - (self.evaluation.reports if self.evaluation else 0)
 
 
+@dataclass(frozen=True)
+class Benchmark:
+    """Gold to hold a round's predictions against."""
+
+    scheme: Scheme
+    report_ids: list[int]
+    gold: States
+    patients: list[str]
+    weights: Floats | None = None
+
+    def sample(self, round_: Round, packed: Packed) -> Sample:
+        rows = [packed[pk] for pk in self.report_ids]
+        model, rules = (unpacked([row[side] for row in rows], round_.scheme, self.scheme) for side in (0, 1))
+        return Sample(self.scheme, self.gold, model, rules, self.weights, self.patients)
+
+
 class EvaluationSet:
     def __init__(self, project: Project) -> None:
-        self._reports: QuerySet[Report] = project.reports.included().filter(split=TEST)
-        self._rows = list(
-            self._reports.order_by("external_id").values_list(
-                "pk", "external_id", "patient", "evaluation_chance", "gold__labels", named=True
-            )
-        )
+        self._reports = project.reports.included().filter(split=TEST)
+        columns = "pk", "external_id", "patient", "evaluation_chance", "gold__labels"
+        # Sorted here, so that no database's collation changes the resamples.
+        self._rows = sorted(self._reports.values_list(*columns, named=True), key=lambda row: row.external_id)
+        self.read: dict[str, int] = {row.external_id: row.pk for row in self._rows if row.gold__labels}
 
     def __len__(self) -> int:
         return len(self._rows)
 
-    @cached_property
-    def read(self) -> dict[str, int]:
-        """The hospital's id -> primary key, for the reports with gold."""
-        return {row.external_id: row.pk for row in self._rows if row.gold__labels}
-
     def predictions(self, rounds: Sequence[Round]) -> list[Packed]:
         """Each round's states for the read reports, but for any that trained it before joining the set."""
         packed: dict[int, Packed] = {round_.pk: {} for round_ in rounds}
-        stored = Prediction.objects.filter(
-            round__in=packed, report__in=self._reports.filter(gold__isnull=False).values("pk")
-        )
-        for round_id, pk, states, rule_states in stored.values_list(
-            "round", "report", "states", "rule_states"
-        ):
-            packed[round_id][pk] = states, rule_states
+        read = self._reports.filter(gold__isnull=False).values("pk")
+        stored = Prediction.objects.filter(round__in=packed, report__in=read)
+        for round_id, pk, states, rules in stored.values_list("round", "report", "states", "rule_states"):
+            packed[round_id][pk] = states, rules
         # A pinned round shares its model, and so what that has seen.
         trainings = Training.objects.filter(round__model_id__in=[round_.model_id for round_ in rounds])
         for model_id, trained in trainings.values_list("round__model_id", "report_ids"):
-            for external_id in self.read.keys() & trained:
-                for round_ in rounds:
-                    if round_.model_id == model_id:
-                        packed[round_.pk].pop(self.read[external_id], None)
+            seen = self.read.keys() & trained
+            for round_ in rounds:
+                for external_id in seen if round_.model_id == model_id else ():
+                    packed[round_.pk].pop(self.read[external_id], None)
         return list(packed.values())
 
-    def gold(self, scheme: Scheme, report_ids: Collection[int]) -> tuple[list[int], Sample]:
-        """These reports in order, and their weighted gold as a sample that predicts itself."""
-        is_used = np.array(
-            [bool(row.gold__labels) and row.pk in report_ids for row in self._rows], dtype=bool
-        )
+    def benchmark(self, scheme: Scheme, report_ids: Container[int]) -> Benchmark:
+        is_used = np.array([bool(row.gold__labels) and row.pk in report_ids for row in self._rows], bool)
         rows = [row for row, used in zip(self._rows, is_used, strict=True) if used]
-        gold = encode(scheme, [row.gold__labels for row in rows])
-        weights = archive_weights(np.array([row.evaluation_chance for row in self._rows]), is_used)
-        return [row.pk for row in rows], Sample(
-            scheme, gold, gold, None, weights, [row.patient for row in rows]
+        return Benchmark(
+            scheme,
+            [row.pk for row in rows],
+            encode_gold(scheme, [row.gold__labels for row in rows]),
+            [row.patient for row in rows],
+            archive_weights(np.array([row.evaluation_chance for row in self._rows]), is_used),
         )
 
 
@@ -95,12 +99,10 @@ def unpacked(packed: Sequence[str], packed_by: Scheme, scheme: Scheme) -> States
 
 
 def of_round(round_: Round) -> RoundScores:
-    reports, scheme = EvaluationSet(round_.project), round_.scheme
+    reports = EvaluationSet(round_.project)
     (packed,) = reports.predictions([round_])
-    order, gold = reports.gold(scheme, packed)
-    if not order:
-        return RoundScores(len(reports), len(reports.read), False, None)
-    model, rules = (unpacked([packed[pk][side] for pk in order], scheme, scheme) for side in (0, 1))
-    sample = Sample(scheme, gold.gold, model, rules, gold.weights, gold.patients)
-    weighted = not np.allclose(gold.weights, gold.weights[0])
-    return RoundScores(len(reports), len(reports.read), weighted, evaluate(sample))
+    sample = reports.benchmark(round_.scheme, packed).sample(round_, packed)
+    if not len(sample):
+        return RoundScores(len(reports), len(reports.read))
+    weighted = sample.weights is not None and not np.allclose(sample.weights, sample.weights[0])
+    return RoundScores(len(reports), len(reports.read), evaluate(sample), weighted)

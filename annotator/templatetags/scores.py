@@ -1,22 +1,25 @@
 """Scores in a page: figures as text, and the tables that every kind of evaluation shares."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from django import template
+from django.urls import reverse
 
 from annotator.models import Round
 from annotator.services import scores
 from mlcore.evaluation import Estimate, Evaluation, Figure
 from mlcore.evaluation.sample import is_positive
 from mlcore.evaluation.scores import AVERAGES, StateScores
-from mlcore.evaluation.wording import interval, signed, value
+from mlcore.evaluation.wording import in_full, interval, signed, value
 from mlcore.scheme import Label
 
 register = template.Library()
 register.filter("score", value)
 register.filter("interval", interval)
 register.filter("signed", signed)
+register.filter("in_full", in_full)
 
 SOURCES = {"rules": "Rules", "last": "Earlier model", "new": "This round's model"}
 SECTIONS = [
@@ -44,15 +47,18 @@ def round_scores(round_: Round) -> dict[str, Any]:
 
 @register.inclusion_tag("evaluation/_sections.html", takes_context=True)
 def evaluation_sections(context: template.RequestContext) -> dict[str, Any]:
-    return {"sections": SECTIONS, "request": context["request"]}
+    request = context["request"]
+    links = [(title, reverse(route, args=[request.project.name])) for title, route in SECTIONS]
+    here = max((address for _, address in links if request.path.startswith(address)), key=len)
+    return {"links": links, "here": here}
 
 
 @register.simple_tag
 def state_rows(evaluation: Evaluation, round_: Round, every_state: bool = False) -> list[StateRow]:
     """The states that the headline counts, or all that occur."""
-    labels, sources = round_.scheme.by_key, dict(round_.summary["sources"])
+    labels, sources = round_.scheme.by_key, {label.key: source for label, source in label_sources(round_)}
     return [
-        StateRow(labels[row.label], row, SOURCES[sources.get(row.label, "rules")])
+        StateRow(labels[row.label], row, sources[row.label])
         for row in evaluation.states
         if (row.examples + row.predicted if every_state else is_positive(labels[row.label], row.state))
     ]
@@ -75,3 +81,20 @@ def tone(difference: Estimate | None) -> str:
 @register.filter
 def percent(share: float) -> str:
     return f"{share:.1%}"
+
+
+@register.filter
+def markdown_text(text: str) -> str:
+    """Users' words stay words in a Markdown file, on one line."""
+    return re.sub(r"[\\`*_\[\]<>|&~#]", r"\\\g<0>", " ".join(text.split()))
+
+
+@register.simple_tag
+def label_sources(round_: Round) -> list[tuple[Label, str]]:
+    sources = dict(round_.summary["sources"])
+    return [(label, SOURCES[sources.get(label.key, "rules")]) for label in round_.scheme.labels]
+
+
+@register.filter
+def too_few(rows: list[StateRow]) -> list[StateRow]:
+    return [row for row in rows if row.scores.f1.model is None]

@@ -1,9 +1,17 @@
 from django.urls import path
 
-from annotator.views import evaluation
+from annotator.views import diagnostics, evaluation
 
 urlpatterns = [
-    path("evaluation/", evaluation.pending, name="evaluation"),
-    path("evaluation/set/", evaluation.pending, name="evaluation-set"),
-    path("evaluation/model-card/<int:number>/", evaluation.pending, name="model-card"),
+    path("evaluation/", evaluation.overview, name="evaluation"),
+    path("evaluation/states/", evaluation.states, name="evaluation-states"),
+    path("evaluation/curve/", evaluation.curve, name="evaluation-curve"),
+    path("evaluation/set/", evaluation.evaluation_set, name="evaluation-set"),
+    path("evaluation/set/enlarge/", evaluation.enlarge, name="evaluation-enlarge"),
+    path("evaluation/model-card/<int:number>/", evaluation.model_card, name="model-card"),
+    path("evaluation/folds/", diagnostics.folds, name="evaluation-folds"),
+    path("evaluation/folds/errors/", diagnostics.errors, name="evaluation-errors"),
+    path("evaluation/sites/", diagnostics.by_site, name="evaluation-sites"),
+    path("evaluation/audit/", diagnostics.automatic, name="evaluation-audit"),
+    path("evaluation/terms/", diagnostics.terms, name="evaluation-terms"),
 ]

@@ -1,9 +1,97 @@
-from django.http import HttpResponse
-from django.shortcuts import render
+"""The dashboard's pages that rest on the evaluation set."""
 
-from annotator.views.access import ProjectRequest, for_admins
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from annotator.forms.evaluation import EnlargementForm
+from annotator.forms.rounds import TITLES
+from annotator.models import Round
+from annotator.services import audit, enlargement, learning_curve, scores
+from annotator.views.access import ProjectRequest, View, for_admins
+from mlcore.errors import Refusal
+from mlcore.evaluation.intervals import more_readings
+
+MARGINS = (0.05, 0.03, 0.02, 0.01)
+
+
+def on_current_round(view: Callable[[ProjectRequest, Round], HttpResponse]) -> View:
+    @for_admins
+    @wraps(view)
+    def checked(request: ProjectRequest) -> HttpResponse:
+        if (round_ := request.project.current_round) is None:
+            return render(request, "evaluation/no_round.html")
+        round_.project = request.project
+        return view(request, round_)
+
+    return checked
+
+
+@on_current_round
+def overview(request: ProjectRequest, round_: Round) -> HttpResponse:
+    stopped = learning_curve.has_levelled_off(request.project)
+    context = {"round": round_, "scores": scores.of_round(round_), "stopped": stopped}
+    return render(request, "evaluation/scores.html", context)
+
+
+@on_current_round
+def states(request: ProjectRequest, round_: Round) -> HttpResponse:
+    return render(request, "evaluation/states.html", {"round": round_, "scores": scores.of_round(round_)})
+
+
+@on_current_round
+def curve(request: ProjectRequest, round_: Round) -> HttpResponse:
+    project = request.project
+    context = {
+        "round": round_,
+        "curve": learning_curve.of_project(project),
+        "stopped": learning_curve.has_levelled_off(project),
+    }
+    return render(request, "evaluation/curve.html", context)
+
+
+@on_current_round
+def evaluation_set(request: ProjectRequest, round_: Round) -> HttpResponse:
+    scored = scores.of_round(round_)
+    context = {"round": round_, "scores": scored, "form": EnlargementForm(initial={"from_size": scored.size})}
+    if (evaluation := scored.evaluation) and (f1 := evaluation.overall.micro_f1.model):
+        needs = [(margin, more_readings(f1, evaluation.reports, margin)) for margin in MARGINS]
+        context |= {"f1": f1, "needs": [(margin, more) for margin, more in needs if more]}
+    return render(request, "evaluation/set.html", context)
+
+
+@require_POST
+@for_admins
+def enlarge(request: ProjectRequest) -> HttpResponse:
+    form = EnlargementForm(request.POST)
+    if not form.is_valid():
+        raise Refusal("Give the number of reports to add, from 1 to 10,000.")
+    added = enlargement.enlarge(request.project, **form.cleaned_data)
+    messages.success(request, f"Reports added to the evaluation set and queued: {added:,}.")
+    return redirect("evaluation-set", request.project.name)
 
 
 @for_admins
-def pending(request: ProjectRequest, number: int = 0) -> HttpResponse:
-    return render(request, "evaluation/no_round.html")
+def model_card(request: ProjectRequest, number: int) -> HttpResponse:
+    project = request.project
+    round_ = get_object_or_404(project.rounds.published(), number=number)
+    # A pinned round trains nothing: its model is described by the round that made it.
+    origin = project.rounds.published().filter(model_id=round_.model_id)[0]
+    context = {
+        "round": round_,
+        "origin": origin,
+        "trained_on": len(origin.training.report_ids),
+        "recipe": TITLES[origin.settings["recipe"]],
+        "strategy": TITLES[origin.settings["strategy"]],
+        "scores": scores.of_round(round_),
+        "audit": audit.of_project(project, up_to_round=number),
+    }
+    disposition = content_disposition_header(True, f"{project.name}-round-{number}-model-card.md")
+    card = render_to_string("evaluation/model_card.md", context)
+    return HttpResponse(card, "text/markdown; charset=utf-8", headers={"Content-Disposition": disposition})

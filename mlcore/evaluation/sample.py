@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.scheme import PRESENT, Label, Scheme
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Label, Scheme
 
 Labels = Mapping[str, str]
 # A state's place in its label's `states`.
@@ -23,9 +23,31 @@ def encode(scheme: Scheme, reports: Iterable[Labels]) -> States:
     rows = list(reports)
     states = np.empty((len(rows), len(scheme.labels)), dtype=np.int16)
     for column, label in enumerate(scheme.labels):
-        key, places = label.key, {state: place for place, state in enumerate(label.states)}
-        states[:, column] = [places.get(row.get(key, ""), NOT_ASSESSED) for row in rows]
+        key, places = label.key, _places(label)
+        states[:, column] = [places.get(row.get(key), NOT_ASSESSED) for row in rows]
     return states
+
+
+def _places(label: Label) -> dict[str | None, int]:
+    places: dict[str | None, int] = {state: place for place, state in enumerate(label.states)}
+    if label.kind == "flag":
+        # Gold from when it was a finding.
+        places |= {UNMENTIONED: places[ABSENT], UNCERTAIN: places[label.uncertain_as]}
+    return places
+
+
+def encode_gold(scheme: Scheme, reports: Iterable[Labels]) -> States:
+    """Also masks a parent that has gold only where a child implies it: it could never be found wrong."""
+    gold = encode(scheme, reports)
+    columns = {key: gold[:, column] for column, key in enumerate(scheme.by_key)}
+    assessed_below = {key: np.zeros(len(gold), dtype=bool) for key in [None, *scheme.by_key]}
+    for label in reversed(scheme.tree):
+        own, below = columns[label.key], assessed_below[label.key]
+        assessed_below[label.parent] |= below | (own != NOT_ASSESSED)
+        negative = [place for place, state in enumerate(label.states) if state in (ABSENT, UNMENTIONED)]
+        if (below & (own == NOT_ASSESSED)).any() and not np.isin(own, negative).any():
+            own[:] = NOT_ASSESSED
+    return gold
 
 
 def is_positive(label: Label, state: str) -> bool:
@@ -64,7 +86,7 @@ class Sample:
     ) -> Self:
         return cls(
             scheme,
-            encode(scheme, gold),
+            encode_gold(scheme, gold),
             encode(scheme, predicted),
             None if rules is None else encode(scheme, rules),
             None if weights is None else np.array(weights, dtype=float),

@@ -1,0 +1,88 @@
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from annotator.management.arguments import (
+    SCHEME_HELP,
+    add_file_options,
+    add_learner_options,
+    read_options,
+    round_settings,
+)
+from annotator.management.base import GoldreadCommand
+from annotator.management.tables import table
+from annotator.services import importing
+from mlcore.loop.settings import STRATEGIES
+from mlcore.loop.simulation import ABLATION_SHARES, simulate
+from mlcore.scheme import load_scheme
+
+
+class Command(GoldreadCommand):
+    help = (
+        "Replay the loop on a labelled file: a learning curve for each strategy, and the data-size ablation."
+    )
+    uses_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--scheme", required=True, help=SCHEME_HELP)
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--budget", required=True, type=int, metavar="N", help="readings in all")
+        parser.add_argument(
+            "--strategy",
+            dest="strategies",
+            action="extend",
+            nargs="+",
+            choices=STRATEGIES,
+            help=f"default: {STRATEGIES[0]} and random",
+        )
+        parser.add_argument("--seeds", type=int, default=3, metavar="N", help="runs to average; default: 3")
+        parser.add_argument("--size", type=int, help="readings a round; default: 50")
+        parser.add_argument(
+            "--no-ablation", action="store_true", help="skip training on shares of all the gold"
+        )
+        parser.add_argument("--json", action="store_true", help="write one JSON object")
+        add_learner_options(parser)
+        add_file_options(parser)
+
+    def handle(self, *, scheme: str, file: Path, budget: int, seeds: int, **options: Any) -> None:
+        loaded, settings = load_scheme(scheme), round_settings(options)
+        records, remark = importing.read(loaded, [file], read_options(options | {"gold": True}))
+        if remark:
+            self.say(remark.strip())
+        say_once = cache(self.say)
+        result = simulate(
+            loaded,
+            records,
+            budget,
+            options["strategies"] or (STRATEGIES[0], "random"),
+            seeds,
+            settings=settings,
+            ablation=() if options["no_ablation"] else ABLATION_SHARES,
+            progress=lambda step, _: say_once(step),
+        )
+        self.stdout.write(json.dumps(result) if options["json"] else _report(result))
+
+
+def _report(result: dict[str, Any]) -> str:
+    rules = result["rules"]
+    parts = [
+        f"Test reports: {result['test_reports']:,}. Seeds: {result['seeds']}. "
+        f"The rules alone: micro F1 {rules['micro_f1']:.3f}, macro F1 {rules['macro_f1']:.3f}.",
+        _points("Strategy", [(name, point) for name, curve in result["curves"].items() for point in curve]),
+    ]
+    if result["ablation"]:
+        parts.append(
+            _points("Share of the gold", [(f"{point['share']:.0%}", point) for point in result["ablation"]])
+        )
+    return "\n\n".join(parts)
+
+
+def _points(title: str, points: list[tuple[str, dict[str, Any]]]) -> str:
+    rows = [[title, "Readings", "Micro F1", "Over the seeds", "Macro F1"]]
+    for name, point in points:
+        spread = f"{min(point['micro_f1_by_seed']):.3f} to {max(point['micro_f1_by_seed']):.3f}"
+        rows.append([name, point["readings"], f"{point['micro_f1']:.3f}", spread, f"{point['macro_f1']:.3f}"])
+    return table(rows)
