@@ -1,8 +1,16 @@
 from django.urls import path
 
-from annotator.views import scheme
+from annotator.views import scheme, scheme_editing, term_trials
 
 urlpatterns = [
     path("scheme/", scheme.tree, name="scheme"),
-    path("scheme/labels/<str:key>/", scheme.label, name="scheme-label"),
+    path("scheme/assess/", scheme.assess, name="scheme-assess"),
+    path("scheme/versions/", scheme.versions, name="scheme-versions"),
+    path("scheme/versions/<int:number>.yaml", scheme.download, name="scheme-download"),
+    path("scheme/add/", scheme_editing.label, name="scheme-add"),
+    path("scheme/labels/<str:key>/", scheme_editing.label, name="scheme-label"),
+    path("scheme/labels/<str:key>/remove/", scheme_editing.remove, name="scheme-remove"),
+    path("scheme/options/", scheme_editing.options, name="scheme-options"),
+    path("scheme/upload/", scheme_editing.upload, name="scheme-upload"),
+    path("scheme/trials/<uuid:job_id>/", term_trials.detail, name="scheme-trial"),
 ]

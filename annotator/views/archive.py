@@ -1,14 +1,78 @@
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
+from annotator.forms.refusals import shown_on
+from annotator.forms.search import SearchForm
+from annotator.models import Report
+from annotator.services import exclusions, exports, own_work, queue, search, selections, word_search
+from annotator.views import excerpts
 from annotator.views.access import ProjectRequest, for_admins
+from annotator.views.exports import OFFERS
+from mlcore.errors import Refusal
+from mlcore.scheme import PRESENT, Scheme
+
+REPORTS_A_PAGE = 50
 
 
 @for_admins
-def search(request: ProjectRequest) -> HttpResponse:
-    return render(request, "archive/search.html")
+def find(request: ProjectRequest) -> HttpResponse:
+    form = SearchForm(request.project, request.GET)
+    context: dict[str, Any] = {"form": form, "exports": {what: OFFERS[what][0] for what in exports.EXPORTS}}
+    if form.is_valid():
+        with shown_on(form):
+            # The ids in one pass: a count and a page would each read every text.
+            found = sorted(search.find(request.member, form.query()).values_list("pk", flat=True))
+            page = Paginator(found, REPORTS_A_PAGE).get_page(request.GET.get("page"))
+            context |= {"page": page, "query": form.query(), "rows": _rows(request, form, list(page))}
+            context["is_empty"] = not found and not request.project.reports.exists()
+    return render(request, "archive/search.html", context)
 
 
+def _rows(request: ProjectRequest, form: SearchForm, report_ids: Sequence[int]) -> list[dict[str, Any]]:
+    reports = Report.objects.filter(pk__in=report_ids)
+    veiled = set(reports.filter(own_work.veiled(request.member)).values_list("pk", flat=True))
+    queued = Exists(queue.waiting(request.project).filter(report=OuterRef("pk")))
+    words = re.compile("|".join(map(word_search.pattern, word_search.phrases(form.query().words))))
+    return [
+        {
+            "report": report,
+            "excerpt": excerpts.around(
+                report.text, hit.span() if (hit := words.search(report.text)) else (0, 0)
+            ),
+            "findings": [] if report.pk in veiled else _gold_findings(form.scheme, report),
+        }
+        for report in reports.select_related("gold").annotate(queued=queued).order_by("pk")
+    ]
+
+
+def _gold_findings(scheme: Scheme, report: Report) -> list[str]:
+    """The titles of the most specific labels that gold has as present."""
+    labels = report.gold.labels if hasattr(report, "gold") else {}
+    present = [label for label in scheme.tree if labels.get(label.key) == PRESENT]
+    parents = {label.parent for label in present}
+    return [label.title for label in present if label.key not in parents]
+
+
+@require_POST
 @for_admins
-def report(request: ProjectRequest, report_id: int) -> HttpResponse:
-    return redirect("reports", request.project.name)
+def act(request: ProjectRequest) -> HttpResponse:
+    """Do one thing to everything that the search in the address finds."""
+    form, action = SearchForm(request.project, request.GET), request.POST.get("action", "")
+    if not form.is_valid():
+        raise Refusal("That search is no longer valid. Search again.")
+    if action == "exclude":
+        details = {"reason": exclusions.checked_reason(request.POST.get("reason", ""))}
+    elif action == "export" and request.POST.get("what") in exports.EXPORTS:
+        details = {"what": request.POST["what"]}
+    elif action in ("queue", "restore"):
+        details = {}
+    else:
+        raise Refusal("Choose what to do with these reports.")
+    return redirect(selections.launch(request.member, action, form.query(), **details))

@@ -1,14 +1,63 @@
+from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
 
+from annotator.services import label_use, scheme_changes, selections
 from annotator.views.access import ProjectRequest, for_admins
+from mlcore.errors import Refusal
+from mlcore.scheme import dump_scheme
+
+VERSIONS_A_PAGE = 10
 
 
 @for_admins
 def tree(request: ProjectRequest) -> HttpResponse:
-    return render(request, "scheme/tree.html", {"scheme": request.project.scheme})
+    version = request.project.version
+    scheme = version.scheme
+    tally = label_use.tally(request.project, scheme)
+    rows = [
+        {
+            "label": label,
+            "ancestors": list(scheme.ancestors(label.key)),
+            "terms": len(label.terms) + sum(map(len, label.options.values())),
+            "assessed": tally.assessed[label.key],
+            "missing": tally.missing[label.key],
+        }
+        for label in scheme.tree
+    ]
+    context = {"version": version, "scheme": scheme, "rows": rows, "has_gaps": bool(tally.missing)}
+    return render(request, "scheme/tree.html", context)
+
+
+@require_POST
+@for_admins
+def assess(request: ProjectRequest) -> HttpResponse:
+    keys = [key for key in request.project.scheme.by_key if key in request.POST.getlist("keys")]
+    if not keys:
+        raise Refusal("No label is ticked. Tick those to ask for.")
+    return redirect(selections.launch(request.member, "assess", keys=keys))
 
 
 @for_admins
-def label(request: ProjectRequest, key: str) -> HttpResponse:
-    return redirect("scheme", request.project.name)
+def versions(request: ProjectRequest) -> HttpResponse:
+    history = list(request.project.versions.select_related("author").order_by("-number"))
+    pairs = list(zip(history, [*history[1:], None], strict=True))
+    page = Paginator(pairs, VERSIONS_A_PAGE).get_page(request.GET.get("page"))
+    rows = [
+        (version, before and scheme_changes.between(before.scheme, version.scheme))
+        for version, before in page
+    ]
+    return render(request, "scheme/versions.html", {"page": page, "rows": rows})
+
+
+@for_admins
+def download(request: ProjectRequest, number: int) -> HttpResponse:
+    version = get_object_or_404(request.project.versions, number=number)
+    disposition = content_disposition_header(True, f"{request.project.name}-scheme-{number}.yaml")
+    return HttpResponse(
+        dump_scheme(version.scheme),
+        content_type="application/yaml; charset=utf-8",
+        headers={"Content-Disposition": disposition},
+    )

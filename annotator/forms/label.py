@@ -1,0 +1,132 @@
+import re
+from typing import Any
+
+from django import forms
+
+from annotator.forms.scheme import EditForm, ProseField, TermsField
+from annotator.models import SchemeVersion
+from annotator.services import scheme_edits
+from mlcore.errors import Refusal
+from mlcore.scheme import PRESENT, Label, Scheme
+from mlcore.scheme.terms import literal_term
+from mlcore.text.tokens import fold
+
+SPARE_OPTIONS = 12
+
+
+class LabelForm(EditForm):
+    title = forms.CharField(max_length=200)
+    key = forms.CharField(
+        required=False, max_length=100, help_text="Its name in exports, for life. Empty: made from the title."
+    )
+    kind = forms.ChoiceField(
+        choices=[
+            ("finding", "Finding"),
+            ("flag", "Flag"),
+            ("choice", "Choice"),
+        ],
+        help_text="A finding can also be uncertain or unmentioned. A flag is present or absent.",
+    )
+    propagate = forms.MultipleChoiceField(
+        label="Propagation",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        choices=[
+            ("up", "It makes its parent present or uncertain"),
+            ("down", "An absent parent makes it absent"),
+        ],
+    )
+    uncertain_as = forms.ChoiceField(
+        label="A hedged mention counts as",
+        required=False,
+        choices=[("present", "Present"), ("absent", "Absent")],
+    )
+    definition = ProseField(help_text="Readers see this while they read.")
+    terms = TermsField(
+        rows=8,
+        help_text="One a line. Case, accents and inflection do not matter. (a|b) offers alternatives, "
+        "(a|) is optional, * stands for the rest of a word, and ... allows a few words between.",
+    )
+    exceptions = TermsField(help_text="Phrases that hold a term but mean something else, one a line.")
+    fallback = TermsField(
+        label="Fallback terms",
+        help_text="If no option goes with the parent's mentions, the one that goes with these terms counts.",
+    )
+
+    def __init__(
+        self, seen: SchemeVersion, label: Label | None, data: Any = None, parent: str = "", term: str = ""
+    ) -> None:
+        blank = {"kind": "finding", "propagate": ["up", "down"], "parent": parent}
+        super().__init__(seen, data, **(label.model_dump() if label else blank))
+        self.label = label
+        self._offer_places(seen.scheme)
+        self.option_rows = self._add_options(label.options if label else {})
+        # Words from a report or from the model, as a term.
+        self.proposed = literal_term(term) if term else ""
+        if label:
+            self.fields["key"].disabled = True
+            self.fields["key"].help_text = "Its name in exports. It never changes."
+        terms = self.initial.get("terms", ())
+        if self.proposed and self.proposed not in terms and self.initial["kind"] != "choice":
+            self.initial["terms"] = [*terms, self.proposed]
+
+    def _offer_places(self, scheme: Scheme) -> None:
+        parents = [("", "None")]
+        for other in scheme.tree:
+            above = list(scheme.ancestors(other.key))
+            if other.kind != "choice" and self.label not in (other, *above):
+                parents.append((other.key, "\u2003" * len(above) + other.title))
+        siblings = scheme.children[self.label.parent] if self.label else []
+        places = [(other.key, f"After {other.title}") for other in siblings if other != self.label]
+        self.fields["parent"] = forms.ChoiceField(required=False, choices=parents)
+        self.fields["after"] = forms.ChoiceField(
+            label="Place",
+            required=False,
+            choices=[("", "Where it is"), (scheme_edits.FIRST, "First"), *places],
+        )
+        self.has_siblings = bool(places)
+
+    def _add_options(self, options: dict[str, tuple[str, ...]]) -> list[list[forms.BoundField]]:
+        rows = []
+        for row, (option, terms) in enumerate([*options.items(), *[("", ())] * SPARE_OPTIONS], 1):
+            self.fields[f"option_{row}"] = forms.CharField(
+                label=f"Option {row}",
+                required=False,
+                initial=option,
+                widget=forms.TextInput({"placeholder": "Add an option"}),
+            )
+            self.fields[f"option_{row}_terms"] = TermsField(label=f"Terms of option {row}", initial=terms)
+            rows.append([self[f"option_{row}"], self[f"option_{row}_terms"]])
+        return rows
+
+    def clean_key(self) -> str:
+        if self.label:
+            return self.label.key
+        title = fold(self.cleaned_data.get("title", ""))
+        key: str = self.cleaned_data["key"] or "_".join(re.findall(r"\w+", title))[:100]
+        if key.casefold() in map(str.casefold, self.seen.scheme.by_key):
+            raise forms.ValidationError(f"Another label has the key '{key}'. Give this one its own.")
+        return key
+
+    def _options(self) -> dict[str, list[str]]:
+        options = {}
+        for name, terms in self.option_rows:
+            option, option_terms = self.cleaned_data[name.name], self.cleaned_data[terms.name]
+            if option in options:
+                raise Refusal(f"The option “{option}” is there twice. Keep one.")
+            if option:
+                options[option] = option_terms
+        return options
+
+    def edit(self, scheme: Scheme) -> Scheme:
+        typed = self.cleaned_data
+        fields = {name: typed[name] for name in ("key", "title", "definition", "kind", "propagate")}
+        fields |= {"parent": typed["parent"] or None, "except": typed["exceptions"]}
+        # The page hides the fields of the other kinds, but still sends them.
+        if typed["kind"] == "choice":
+            fields |= {"options": self._options(), "fallback": typed["fallback"]}
+        else:
+            fields["terms"] = typed["terms"]
+        if typed["kind"] == "flag":
+            fields["uncertain_as"] = typed["uncertain_as"] or PRESENT
+        return scheme_edits.with_label(scheme, fields, typed["after"])

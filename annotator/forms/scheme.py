@@ -1,0 +1,98 @@
+"""Forms that edit a scheme. Each remembers the version that its page showed."""
+
+from typing import Any
+
+from django import forms
+
+from annotator.models import SchemeVersion
+from annotator.services import scheme_edits
+from mlcore.scheme import Scheme, parse_scheme
+from mlcore.scheme.terms import check_term
+from mlcore.text.languages import SECTIONS, language, language_codes
+
+
+class TermsField(forms.CharField):
+    """One term a line."""
+
+    def __init__(self, rows: int = 3, **options: Any) -> None:
+        widget = forms.Textarea({"rows": rows, "spellcheck": "false", "class": "terms"})
+        super().__init__(required=False, widget=widget, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return "\n".join(" ".join(term.split()) for term in value)
+        return value
+
+    def clean(self, value: Any) -> list[str]:
+        lines = (" ".join(line.split()) for line in super().clean(value).splitlines())
+        terms = list(dict.fromkeys(filter(None, lines)))
+        for term in terms:
+            try:
+                check_term(term)
+            except ValueError as error:
+                raise forms.ValidationError(f"T{str(error)[1:]}.") from None
+        return terms
+
+
+class ProseField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, widget=forms.Textarea({"rows": 3}), **options)
+
+    def clean(self, value: Any) -> str:
+        # Browsers send every line break as CR LF.
+        return "\n".join(super().clean(value).splitlines())
+
+
+class EditForm(forms.Form):
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, seen: SchemeVersion, data: Any = None, **initial: Any) -> None:
+        super().__init__(data, initial=initial | {"version": seen.number})
+        self.seen = seen
+
+    def edit(self, scheme: Scheme) -> Scheme:
+        raise NotImplementedError
+
+
+class OptionsForm(EditForm):
+    name = forms.CharField(max_length=100)
+    language = forms.ChoiceField(choices=lambda: [(code, language(code).name) for code in language_codes()])
+    description = ProseField()
+    ignore_sections = forms.MultipleChoiceField(
+        label="Sections to ignore",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        choices=[(section, section.capitalize()) for section in SECTIONS],
+    )
+    ignore_sentences = TermsField(
+        label="Ignore a sentence that holds",
+        help_text="One term a line. Rules and models alike leave it out.",
+    )
+    keep_sentences = TermsField(label="Unless it also holds", help_text="One term a line.")
+
+    def __init__(self, seen: SchemeVersion, data: Any = None) -> None:
+        super().__init__(seen, data, **seen.scheme.model_dump(exclude={"labels"}))
+
+    def edit(self, scheme: Scheme) -> Scheme:
+        options = {name: typed for name, typed in self.cleaned_data.items() if name != "version"}
+        if set(options["ignore_sections"]) == set(scheme.ignore_sections):
+            del options["ignore_sections"]
+        return scheme_edits.with_options(scheme, options)
+
+
+class RemovalForm(EditForm):
+    def __init__(self, seen: SchemeVersion, key: str, data: Any = None) -> None:
+        super().__init__(seen, data)
+        self.key = key
+
+    def edit(self, scheme: Scheme) -> Scheme:
+        return scheme_edits.without_label(scheme, self.key)
+
+
+class FileForm(EditForm):
+    """Carries an uploaded scheme from its review to its saving."""
+
+    content = forms.CharField(widget=forms.HiddenInput, strip=False)
+
+    def edit(self, scheme: Scheme) -> Scheme:
+        return parse_scheme(self.cleaned_data["content"])

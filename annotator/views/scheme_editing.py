@@ -1,0 +1,112 @@
+"""Each page here proposes one edit, which the admin can try on the reports and then save."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotator.forms.label import LabelForm
+from annotator.forms.refusals import shown_on
+from annotator.forms.scheme import EditForm, FileForm, OptionsForm, RemovalForm
+from annotator.models import SchemeVersion
+from annotator.services import label_use, scheme_changes, scheme_edits, term_trials
+from annotator.views.access import ProjectRequest, for_admins
+from mlcore.errors import Refusal
+from mlcore.scheme import Label, dump_scheme, parse_scheme
+
+
+@for_admins
+def label(request: ProjectRequest, key: str | None = None) -> HttpResponse:
+    seen = _seen(request)
+    known = _label(seen, key) if key else None
+    form = LabelForm(
+        seen, known, request.POST or None, request.GET.get("parent", ""), request.GET.get("term", "").strip()
+    )
+    return _submit(request, form) or render(request, "scheme/label.html", {"form": form, "label": known})
+
+
+@for_admins
+def options(request: ProjectRequest) -> HttpResponse:
+    form = OptionsForm(_seen(request), request.POST or None)
+    return _submit(request, form) or render(request, "scheme/options.html", {"form": form})
+
+
+@for_admins
+def remove(request: ProjectRequest, key: str) -> HttpResponse:
+    seen = _seen(request)
+    title = _label(seen, key).title
+    form = RemovalForm(seen, key, request.POST or None)
+    return _submit(request, form) or _review(request, form, f"Remove {title}")
+
+
+@require_POST
+@for_admins
+def upload(request: ProjectRequest) -> HttpResponse:
+    if "content" in request.POST:
+        form = FileForm(_seen(request), request.POST)
+        if response := _submit(request, form):
+            return response
+    elif file := request.FILES.get("file"):
+        latest, content = request.project.version, dump_scheme(parse_scheme(file.read(), str(file.name)))
+        form = FileForm(latest, {"version": latest.number, "content": content})
+    else:
+        raise Refusal("No file arrived. Choose a YAML file.")
+    return _review(request, form, "Review the uploaded scheme")
+
+
+def _seen(request: ProjectRequest) -> SchemeVersion:
+    if request.method != "POST":
+        return request.project.version
+    number = request.POST.get("version", "")
+    return get_object_or_404(request.project.versions, number=int(number) if number.isdecimal() else 0)
+
+
+def _label(seen: SchemeVersion, key: str) -> Label:
+    if key not in seen.scheme.by_key:
+        raise Refusal("The scheme has no such label. It may have been removed: see the scheme's versions.")
+    return seen.scheme.by_key[key]
+
+
+def _submit(request: ProjectRequest, form: EditForm) -> HttpResponse | None:
+    """Try the edit if htmx asks, else save it. None: show the page, with any errors."""
+    if request.htmx:
+        return _try(request, form)
+    if form.is_valid():
+        with shown_on(form):
+            version = scheme_edits.save(request.project, form.seen, form.edit, request.user)
+            messages.success(request, _outcome(request, version) if version else "Nothing has changed.")
+            return redirect("scheme", request.project.name)
+    return None
+
+
+def _outcome(request: ProjectRequest, version: SchemeVersion) -> str:
+    before = request.project.versions.get(number=version.number - 1).scheme
+    lines = [f"Saved as version {version.number}."]
+    for gone in scheme_changes.removed(before, version.scheme):
+        use = label_use.use_of(request.project, gone)
+        if use.readings or use.gold:
+            lines.append(f"Answers kept for {gone.title}. Readings: {use.readings:,}. Gold: {use.gold:,}.")
+    return "\n".join(lines)
+
+
+def _try(request: ProjectRequest, form: EditForm) -> HttpResponse:
+    if form.is_valid():
+        with shown_on(form):
+            proposed = scheme_edits.propose(request.project, form.seen, form.edit)
+            if not scheme_changes.between(request.project.scheme, proposed):
+                raise Refusal("Nothing has changed yet. Change a term, then try it.")
+            job = term_trials.launch(request.project, proposed, request.user)
+            return redirect("scheme-trial", request.project.name, job.pk)
+    return render(request, "scheme/_faults.html", {"form": form})
+
+
+def _review(request: ProjectRequest, form: EditForm, heading: str) -> HttpResponse:
+    context: dict[str, Any] = {"form": form, "heading": heading}
+    if not form.errors:
+        latest, proposed = request.project.scheme, scheme_edits.propose(request.project, form.seen, form.edit)
+        uses = [label_use.use_of(request.project, gone) for gone in scheme_changes.removed(latest, proposed)]
+        context["changes"] = scheme_changes.between(latest, proposed)
+        context["uses"] = [use for use in uses if use.readings or use.gold]
+    return render(request, "scheme/review.html", context)
