@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from iterstrat.ml_stratifiers import IterativeStratification
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from mlcore.learners.interface import Lesson
-from mlcore.learners.layout import NOT_ASSESSED, Rows
+from mlcore.learners.layout import NOT_ASSESSED, Mask, Rows
 from mlcore.records import Record
 
 FOLDS = 5
@@ -41,8 +40,21 @@ def stratified_folds(lesson: Lesson, count: int, seed: int) -> Rows:
     rows, places = np.nonzero((lesson.targets != NOT_ASSESSED) & (lesson.targets != layout.defaults))
     has_state = np.zeros((len(names), layout.width), dtype=bool)
     has_state[groups[rows], layout.starts[places] + lesson.targets[rows, places]] = True
-    random = np.random.RandomState(seed)
-    order = random.permutation(len(names))
-    folds = np.empty(len(names), dtype=np.intp)
-    folds[order] = IterativeStratification(has_state[order], np.full(count, 1 / count), random)
-    return folds[groups]
+    return _stratify(has_state, count, np.random.default_rng(seed))[groups]
+
+
+def _stratify(has_state: Mask, count: int, random: np.random.Generator) -> Rows:
+    """Deal out the rarest state first, each group to the fold that has least of it.
+
+    The iterative-stratification package would do, but it installs a top-level `tests` that shadows any other.
+    """
+    folds = np.full(len(has_state), -1, dtype=np.intp)
+    held, sizes = np.zeros((count, has_state.shape[1])), np.zeros(count)
+    while (waiting := folds < 0).any():
+        left = has_state[waiting].sum(axis=0)
+        rarest = np.where(left > 0, left, np.inf).argmin()
+        for group in random.permutation(np.flatnonzero(waiting & (has_state[:, rarest] | ~left.any()))):
+            folds[group] = fold = np.lexsort((sizes, held[:, rarest] * left.any()))[0]
+            held[fold] += has_state[group]
+            sizes[fold] += 1
+    return folds
