@@ -5,6 +5,7 @@ python -m benchmarks.rules --data ../shared/data
 """
 
 import argparse
+import gc
 import hashlib
 import json
 import os
@@ -51,6 +52,9 @@ def micro_and_macro(scored: Sequence[tuple[Labels, Labels]], positive: Collectio
 
 def one_pass(label: Callable[[str], Labels], texts: Sequence[str]) -> tuple[list[Labels], float]:
     """The labels, and reports per second of processor time, which other work disturbs less than the clock."""
+    # Neither labeler should pay for collecting the other's objects.
+    gc.collect()
+    gc.freeze()
     started = time.process_time()
     found = [label(text) for text in texts]
     return found, len(texts) / (time.process_time() - started)

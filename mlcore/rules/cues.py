@@ -54,8 +54,14 @@ class Cues:
         self._starts = [cue.start for cue in self.all]
 
     def left_of(self, position: int) -> list[Cue]:
-        """The cues in reach that start before `position`, nearest first."""
-        return self.between(position - REACH, position)[::-1]
+        """The cues in reach before `position`, nearest first."""
+        left = self.between(position - REACH, position)
+        if left and left[-1].end > position and NEGATIONS.isdisjoint(left[-1].roles):
+            # The term "change in vision" leaves only the "no" of the cue "no change in".
+            offset = left.pop().start
+            found = cue_matcher(self.language).find_longest(self.words[offset:position])
+            left += [Cue(offset + start, offset + end, roles) for start, end, roles in found]
+        return left[::-1]
 
     def right_of(self, position: int) -> list[Cue]:
         """The cues in reach from `position` on, nearest first."""

@@ -51,8 +51,6 @@ def _passes(cue: Cue, way: list[Cue], start: int, right: list[Cue], open_list: i
     # A denial that has had no object yet, as in "there is not in the lung any A", still waits for one.
     if shield and (shield.start > cue.end or is_hypothetical):
         return False
-    if not is_hypothetical and any("with" in each.roles for each in way):
-        return False
     joins = [
         each
         for each in way
@@ -60,15 +58,29 @@ def _passes(cue: Cue, way: list[Cue], start: int, right: list[Cue], open_list: i
         and BEFORE.isdisjoint(each.roles)
         and not (":" in each.roles and each.start == cue.end)
     ]
+    if not is_hypothetical and _is_complement(way, joins, right):
+        return False
     if "removal before" in cue.roles:
         return _is_removed([*way, cue], joins, right)
     if not joins:
         return True
     said = frozenset().union(*[each.roles for each in way if each.start > joins[-1].start])
+    if "opens list" in cue.roles and len(joins) > 1:
+        return said.isdisjoint(["affirmer", "verb", "hedge before"])
     # In "no A, possible B" the second cue opens a statement of its own.
     return _is_listed(
         start, joins, said if BEFORE.isdisjoint(said) else said | {"affirmer"}, right, open_list
     )
+
+
+def _is_complement(way: list[Cue], joins: list[Cue], right: list[Cue]) -> bool:
+    """In "no A with B" the cue stops at "with"; in "no A with B, C or D" its list goes on after it."""
+    word = next((each for each in way if "with" in each.roles), None)
+    if word is None:
+        return False
+    beyond = [join for join in joins if join.start > word.start]
+    is_next_item = any("," in join.roles for join in beyond)
+    return not (is_next_item and any("or" in join.roles for join in beyond + _rest_of_list(right)[0]))
 
 
 def _is_listed(start: int, joins: list[Cue], said: Roles, right: list[Cue], open_list: int) -> bool:

@@ -29,7 +29,7 @@ Role = Literal[
     "hypothetical before", "hypothetical after",
     "relative before", "relative after", "patient",
     "historical before", "historical after",
-    "pseudo", "turn", "stop", "with", "shield", "or", "and", "affirmer", "describer", "verb",
+    "pseudo", "turn", "stop", "with", "opens list", "shield", "or", "and", "affirmer", "describer", "verb",
     "left", "right", "both", "other side",
 ]  # fmt: skip
 

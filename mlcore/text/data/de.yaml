@@ -60,6 +60,7 @@ cues:
     - (spricht|sprechen) gegen
     - mit kein<e>
     - (kein<e>|ohne) (rezidiv|wiederauftreten|darstellung|residuen) (|des|der)
+    - ^ nicht <quite> <seen>
   negation after:
     - nicht <quite> <quite> <seen>
     - nicht (|mehr) (vor|<end>)

@@ -67,15 +67,18 @@ cues:
     - (no|without) (|prior|previous|known|past|personal) history of
     - (doesn't|don't|didn't|hasn't|haven't|isn't|aren't|wasn't)
     - (not|never) (associated|accompanied|complicated) (with|by)
-    - (negative|neg) (|for)
+    - (negative|neg)
+    - (|<be>) <quite> (negative|neg|ruled out) for
     - (absence|lack|free|clear|devoid) of
     - (deny|denies|denied|denying)
     - (fails|failed|fail) to (reveal|show|demonstrate|identify|detect)
-    - (ruled out for|rules out|excludes|unremarkable for|rather than|instead of|argues against|argue against)
+    - (nothing|inconsistent with|rules out|excludes|unremarkable for|rather than|instead of|argues against|argue against)
     - (with|and) (no|neither)
     - (no longer|not) (has|have|had|shows|with)
     - (not|don't) (believe|think|feel|see) (|that) (|the patient|he|she|there) (|is|has)
     - (no|without) (|definite) (evidence of|) (recurrence|reaccumulation|visualization|persistence|return) of
+    - (|<be>|has|have|had) (not|never) <quite> <seen> (any|to have|to be|a|an)
+    - (no|without) <degree> (change|changes) (suggestive of|to suggest|consistent with|concerning for)
   negation after:
     - (|<be>) (not|no longer|never) <quite> <seen>
     - (isn't|aren't|wasn't|weren't) <quite> <seen>
@@ -85,11 +88,12 @@ cues:
     - (has|have|had) <quite> <quite> (<gone>|subsided)
     - (can|may) be <quite> <excluded>
     - (absent|negative|neg|none|nil|denied|<gone>|<excluded>|free) <end>
-    - ": (no|not|0|n|never|no evidence|no sign|no signs|none|nil) (|<seen>) <end>"
+    - ": (no|not|0|n|denies|never|no evidence|no sign|no signs|none|nil) (|<seen>) <end>"
     - ": (none|absent|negative|nil|resolved|removed)"
     - (no|none <seen>) $
     - "[ (absent|none|no|<gone>|now <gone>) ]"
     - (has|have|did|does) not (recur|recurred|persist|developed|reaccumulated)
+    - free (overnight|since|at|on|for|today|now|throughout)
   negation either: [(resolved|removed|ruled out)]
   removal before: [<going> of]
   negation next: [non]
@@ -186,10 +190,15 @@ cues:
     - (no|without|or|nor) <degree> (|interval) <degree> <change> (in|of|to)
     - (no|without) (evidence|sign|signs) of <degree> (|interval) <change> (in|of)
     - (|and) there (is|are|has been|remains|remain)
-    - (with|because|secondary to|due to|owing to|given|who|for which|showing|revealed|positive for|presents|presented|complains|admitted)
+    - with (follow up|followup|further|ct|recommendation)
+    - (admits|admitting|endorses|endorsed|reports|complained|complaining|relief|help|relieve|relieved|tolerate|able to)
+    - (because|secondary to|due to|owing to|given|who|for which|showing|revealed|positive for|presents|presented|complains|admitted)
     - (and|,) (has|had|was|is|does|shows|reports|noted|still|now)
     - (cause|source|etiology|explanation|reason|diagnosis|treatment) (for|of (the|this|her|his))
     - to (explain|account for)
+  with: [with]
+  # What follows these is a list of things denied, however it is worded.
+  opens list: [(deny|denies|denied|denying), (|<be>) <quite> (negative|neg) for]
   shield:
     - (in|within|around|at|near|along|adjacent to|surrounding|beneath|from|on|over|overlying|inside) (the|this|these|her|his)
     - (following|after|since|post|during)
@@ -205,6 +214,7 @@ cues:
   describer:
     - (a|the|new|chronic|increased|increasing|decreased|decreasing|worsening|extensive|diffuse|patchy|scattered|multiple|basilar|low|large)
     - (previously|earlier) (seen|noted|described|identified|reported|demonstrated|visualized|present)
+    - (consistent|compatible|in keeping) with
   verb:
     - (is|are|was|were|remains|remain|persists|persist|has|have|appears|measures|measuring)
     - (|and) there (is|are|has been|remains|remain)

@@ -58,7 +58,7 @@ cues:
     - (no|tampoco) se <sees>
     - (no|sin|ni) (|hay|presenta|tiene|refiere) (|otros) (antecedente|antecedentes|historia) (|personales|previos|previa) (|de)
     - (ausencia|libre|libres|exent<o>|falta) <de>
-    - negativ<o> (para|a)
+    - (|<be>) negativ<o> (para|a)
     - (descarta|descartan|descartó|descartaron|descartando|descartándose|descartamos|cediendo|desapareciendo|resolviéndose|retirándose|excluye|excluyen|en lugar de|en vez de)
     - (permite|permiten) <exclude>
     - no (asociad<o> (a|con)|acompañad<o> de)
@@ -68,7 +68,6 @@ cues:
     - (sin|no hay|no se <sees>|ni) (evidencia|signos|restos|recidiva|reaparición|visualización|persistencia) <de>
   negation after:
     - (|ya) no se <sees> (|actualmente|ahora) <end>
-    - (|ya) no <be> <quite> <seen>
     - no (visible|visibles|visualizad<o>|identificad<o>|confirmad<o>|objetivad<o>|presente|presentes|realizad<o>)
     - (<be>|ha|han) <quite> (<gone>|<excluded>|ausente|ausentes|negativ<o>)
     - (ausente|ausentes|negativ<o>|neg|<gone>|<excluded>)
@@ -79,6 +78,7 @@ cues:
   negation either:
     - (|ya) no se <sees> (en|actualmente|hoy|con|tras)
     - ya no se <sees>
+    - (|ya) no <be> <quite> <seen>
     - se (ha|han) (retirado|resuelto|descartado|extraído)
     - (se retira|se retiran|se retiró|(ha|han) (desaparecido|descartado|cedido))
     - (desaparece|desaparecen|desapareció|desaparecieron|cede|ceden|cedió|cedieron|remite|remitió)

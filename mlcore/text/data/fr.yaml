@@ -72,7 +72,8 @@ cues:
     - (pas|sans|absence|aucun|aucune|ni) (|de|d') (signe|signes|argument|arguments|image|images|élément|éléments) (|en faveur|pour|évocateur|évocateurs) (|<de>)
     - <ne> (|y) (a|avait|existe|voit|retrouve|retrouvons|note|observe|visualise|montre|présente|persiste) plus
     - (^|,|:) plus <de>
-    - (négatif|négative|négatifs|négatives) pour
+    - (|<be>|est revenu<e>) (négatif|négative|négatifs|négatives) pour
+    - <ne> <aux> (pas|plus) (|été) <seen> (de|d')
     - (permet|permettant|permis|permettent) d' <exclude>
     - (élimine|éliminant|éliminait|exclut|excluant|excluait|écarte|écartant|infirme|infirmant|plutôt que|plutôt qu'|au lieu de)
     - (a|ont|avait) <quite> (exclu|éliminé|écarté)
