@@ -4,16 +4,19 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from mlcore.learners.corpus import Corpus
-from mlcore.learners.features import FEATURES, hashed
+from mlcore.learners.features import FEATURES, compacted, hashed, narrowed
 from mlcore.learners.layout import Rows
 from mlcore.learners.sentences import DENIED
 from mlcore.learners.wording import Wording
 
 # A feature's value sets how freely its weight moves.
-D = dict(rule=4.0, rule_label=1.0, shared=1.0, crossed=1.0, denied=0.5, option=1.0)
+_RULE_VALUE, _SHARED_VALUE, _OWN_VALUE = 4.0, 1.2, 0.8
+# Denials are most mentions, and are seldom wrong.
+_DENIAL_SHARE = 0.5
+# A term speaks for a choice's parent as much as two sure phrases do.
+_VOICE_OF_A_TERM = 6
 _GROUND, _CONTEXT, _WORDING, _OPTION = range(4)
 
 # The rows, features and values of some entries of the matrix.
@@ -41,8 +44,8 @@ def _rule_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[Ent
     cells, label = np.arange(len(state)), np.repeat(places, len(rows))
     shared = hashed(_GROUND, state, strength)
     return [
-        (cells, shared, np.full(len(cells), D["rule"])),
-        (cells, hashed(shared, label), np.full(len(cells), D["rule_label"])),
+        (cells, shared, np.full(len(cells), _RULE_VALUE)),
+        (cells, hashed(shared, label), np.ones(len(cells))),
     ]
 
 
@@ -56,13 +59,13 @@ def _context_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[
     deciding = (block[label] >= 0) & (strength == corpus.strength[rows[report], label])
     report, mention, label, strength = (array[deciding] for array in (report, mention, label, strength))
     cells = block[label] * len(rows) + report
-    share = np.where(strength == DENIED, D["denied"], 1.0) / np.bincount(cells)[cells] ** D.get("pool", 1.0)
+    share = np.where(strength == DENIED, _DENIAL_SHARE, 1.0) / np.bincount(cells)[cells]
     around = corpus.contexts[mention].tocoo()
     which, features = around.coords
     values = around.data * share[which]
     return [
-        (cells[which], features, values * D["shared"]),
-        (cells[which], hashed(_CONTEXT, features, label[which]), values * D["crossed"]),
+        (cells[which], features, values * _SHARED_VALUE),
+        (cells[which], hashed(_CONTEXT, features, label[which]), values * _OWN_VALUE),
     ]
 
 
@@ -73,7 +76,8 @@ def _wording_entries(
     values = np.concatenate([wording[place].values for place in places])
     block = np.repeat(np.arange(len(places)), [len(wording[place].phrases) for place in places])
     features = hashed(_WORDING, phrases, np.array(places)[block])
-    report, which = corpus.phrases[rows][:, phrases].tocoo().coords
+    distinct, columns = np.unique(phrases, return_inverse=True)
+    report, which = narrowed(corpus.phrases[rows], distinct)[:, columns].tocoo().coords
     return [(block[which] * len(rows) + report, features[which], values[which])]
 
 
@@ -89,8 +93,10 @@ def _option_entries(
         parent, held = wording[layout.place[label.parent]], corpus.holds[rows]
         sentences = np.unique(held.indices)
         phrases = corpus.sentence_phrases[sentences]
-        speaks = phrases[:, parent.phrases] @ parent.values
-        speaks += 6 * np.isin(sentences, mentions.sentence[mentions.label == place])
-        shares = normalize(held[:, sentences].multiply(speaks**2).tocsr(), norm="l1")
-        entries = (shares @ phrases).tocoo()
-        yield block * len(rows) + entries.row, hashed(_OPTION, entries.col, place), D["option"] * entries.data
+        speaks = narrowed(phrases, parent.phrases) @ parent.values
+        speaks += _VOICE_OF_A_TERM * np.isin(sentences, mentions.sentence[mentions.label == place])
+        voices = held[:, sentences].multiply(speaks**2).tocsr()
+        phrases, features = compacted(phrases)
+        entries = (voices @ phrases).tocoo()
+        shares = entries.data / voices.sum(axis=1)[entries.row]
+        yield block * len(rows) + entries.row, hashed(_OPTION, features[entries.col], place), shares

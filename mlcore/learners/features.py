@@ -15,8 +15,13 @@ _BITS = 22
 FEATURES = 2**_BITS
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
-F = dict(pair=2, window=8, near=2, far=0.5, close=0.7, inside=0.7, trait=1.0, bigram=0.5)
-_WORD, _HEDGED, _PAIR, _AROUND, _BESIDE, _TRAIT, _BIGRAM = range(1, 8)
+# How far apart, in words, the two of a pair may be.
+_PAIR_REACH = 2
+# A mention's context is this many words on each side. The nearest also count with their side.
+_WINDOW, _NEAREST = 8, 2
+# A feature's value sets how freely its weight moves.
+_WORD_VALUE, _STATE_VALUE, _QUALIFIER_VALUE = 0.7, 1.0, 0.3
+_WORD, _HEDGED, _PAIR, _AROUND, _BESIDE, _INSIDE, _TRAIT = range(1, 8)
 
 
 def hashed(*parts: ArrayLike) -> np.ndarray:
@@ -28,12 +33,28 @@ def hashed(*parts: ArrayLike) -> np.ndarray:
     return (mixed >> np.uint64(64 - _BITS)).astype(np.int32)
 
 
+def narrowed(matrix: sparse.csr_array, features: np.ndarray) -> sparse.csr_array:
+    """`matrix[:, features]`, for sorted distinct features. scipy's own way costs milliseconds at this width."""
+    if matrix.nnz > FEATURES // 32 or not len(features):
+        return matrix[:, features]
+    column = np.searchsorted(features, matrix.indices).clip(max=len(features) - 1)
+    is_kept = features[column] == matrix.indices
+    ends = np.append(0, is_kept.cumsum())[matrix.indptr]
+    return sparse.csr_array((matrix.data[is_kept], column[is_kept], ends), (matrix.shape[0], len(features)))
+
+
+def compacted(matrix: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
+    """The matrix without its empty columns, and the features that remain."""
+    features = np.unique(matrix.indices).astype(np.intp)
+    return narrowed(matrix, features), features
+
+
 def phrase_features(tokens: Tokens) -> sparse.csr_array:
     """Sentences by words and by pairs of nearby words. A denied word is another feature than the plain one."""
     word, sentence, denied = tokens.word, tokens.sentence, tokens.stance == DENIED_WORD
     hedged = tokens.stance == HEDGED_WORD
     parts = [(sentence, hashed(_WORD, word, denied)), (sentence[hedged], hashed(_HEDGED, word[hedged]))]
-    for gap in range(1, F["pair"] + 1):
+    for gap in range(1, _PAIR_REACH + 1):
         left = np.flatnonzero(sentence[:-gap] == sentence[gap:])
         # Unordered, so that "enlarged heart" and "heart is enlarged" are one feature.
         low, high = np.sort([word[left], word[left + gap]], axis=0)
@@ -57,7 +78,6 @@ def context_features(tokens: Tokens, mentions: Mentions) -> sparse.csr_array:
             np.full(len(rows), value, np.float32),
         )
         for rows, features, value in _context_parts(tokens, mentions)
-        if value
     ]
     rows, features, values = (np.concatenate(column) for column in zip(*parts, strict=True))
     return sparse.csr_array((values, (rows, features)), (len(mentions.found), FEATURES))
@@ -68,18 +88,22 @@ def _context_parts(tokens: Tokens, mentions: Mentions) -> Iterator[tuple[np.ndar
     start = np.searchsorted(tokens.start, offset + [found.start for found in mentions.found])
     end = np.searchsorted(tokens.start, offset + [found.end for found in mentions.found])
     first, last = tokens.first[mentions.sentence], tokens.first[mentions.sentence + 1]
-    for distance in range(F["window"]):
+    for distance in range(_WINDOW):
         for side, position in enumerate((start - 1 - distance, end + distance)):
             rows = np.flatnonzero((first <= position) & (position < last))
-            yield rows, hashed(_AROUND, F.get("sided", 1) * side, tokens.word[position[rows]]), F["far"]
-            if distance < F["near"]:
-                yield rows, hashed(_BESIDE, side, tokens.word[position[rows]]), F["close"]
+            yield rows, hashed(_AROUND, tokens.word[position[rows]]), _WORD_VALUE
+            if distance < _NEAREST:
+                yield rows, hashed(_BESIDE, side, tokens.word[position[rows]]), _WORD_VALUE
         rows = np.flatnonzero(start + distance < end)
-        yield rows, hashed(_AROUND, 2, tokens.word[start[rows] + distance]), F["inside"]
+        yield rows, hashed(_INSIDE, tokens.word[start[rows] + distance]), _WORD_VALUE
     trait = cache(lambda *values: crc32(repr(values).encode()))
-    yield everyone, hashed(_TRAIT, [trait(found.label, found.state) for found in mentions.found]), F["trait"]
+    yield (
+        everyone,
+        hashed(_TRAIT, [trait(found.label, found.state) for found in mentions.found]),
+        _STATE_VALUE,
+    )
     yield (
         everyone,
         hashed(_TRAIT, [trait(found.historical, found.side) for found in mentions.found]),
-        F.get("side", 0.3),
+        _QUALIFIER_VALUE,
     )

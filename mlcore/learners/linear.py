@@ -17,14 +17,17 @@ from sklearn.linear_model import LogisticRegression
 
 from mlcore.learners.corpus import Corpus
 from mlcore.learners.design import design
-from mlcore.learners.features import FEATURES
+from mlcore.learners.features import FEATURES, compacted, narrowed
 from mlcore.learners.folds import FOLDS
 from mlcore.learners.interface import Lesson
 from mlcore.learners.layout import NOT_ASSESSED, Floats, Layout, Rows
 from mlcore.learners.progress import Progress
 from mlcore.learners.wording import Wording, choose_wording
 
-T = dict(C=1.0, weak=15.0, balance=0.0)
+# A lesson of rule or automatic labels weighs as much as this many gold reports, whatever its size.
+_WEAK_LESSON = 20.0
+_HEAVIEST_WEAK_REPORT = 0.1
+_INVERSE_PENALTY = 1.5
 _REPORTS_PER_CHUNK = 4000
 
 
@@ -41,7 +44,7 @@ class LinearScorer:
         for start in range(0, len(rows), _REPORTS_PER_CHUNK):
             chunk = slice(start, start + _REPORTS_PER_CHUNK)
             for places, (features, weights) in zip(layout.families, self.regressions, strict=True):
-                scores = design(corpus, rows[chunk], places, self.wording)[:, features] @ weights
+                scores = narrowed(design(corpus, rows[chunk], places, self.wording), features) @ weights
                 for place, block in zip(places, np.split(scores, len(places)), strict=True):
                     logits[chunk, layout.columns[place]] = block
         return logits
@@ -84,7 +87,7 @@ class LinearLearner:
 
 
 def _weight(lesson: Lesson) -> float:
-    return 1.0 if lesson.is_gold else min(0.1, T["weak"] / len(lesson))
+    return 1.0 if lesson.is_gold else min(_HEAVIEST_WEAK_REPORT, _WEAK_LESSON / len(lesson))
 
 
 def _regress(
@@ -103,13 +106,13 @@ def _regress(
     matrix, answers, weight_of = _merge_equal_rows(
         sparse.vstack(blocks, format="csr"), np.concatenate(targets), np.concatenate(weights)
     )
-    features = np.unique(matrix.indices).astype(np.intp)
+    matrix, features = compacted(matrix)
     # An empty row for each state lets the regression know states that no lesson shows.
-    matrix = sparse.vstack([matrix[:, features], sparse.csr_array((states, len(features)))], format="csr")
+    matrix = sparse.vstack([matrix, sparse.csr_array((states, len(features)))], format="csr")
     answers, weight_of = np.append(answers, range(states)), np.append(weight_of, np.ones(states))
-    regression = LogisticRegression(
-        C=T["C"], fit_intercept=False, max_iter=300, tol=T.get("tol", 1e-2) / weight_of.sum()
-    )
+    # The loss is a mean over cells, nearly all of them easy, so the usual tolerance would stop far too soon.
+    tolerance = 0.01 / weight_of.sum()
+    regression = LogisticRegression(C=_INVERSE_PENALTY, fit_intercept=False, max_iter=1000, tol=tolerance)
     coefficients = regression.fit(matrix, answers, sample_weight=weight_of).coef_.T
     if states == 2:
         coefficients = np.hstack([np.zeros_like(coefficients), coefficients])

@@ -80,5 +80,7 @@ def in_readers_states(rules: States, gold: Lesson) -> States:
         instead = answers[(given == state) & (answers != NOT_ASSESSED)]
         if len(instead) >= _OVERRULED:
             shares = np.bincount(instead) / len(instead)
-            translated[(rules == state) & findings] = shares.argmax() if shares.max() >= _USUAL else NOT_ASSESSED
+            translated[(rules == state) & findings] = (
+                shares.argmax() if shares.max() >= _USUAL else NOT_ASSESSED
+            )
     return translated

@@ -6,10 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from mlcore.learners.features import compacted
 from mlcore.learners.interface import Lesson
 from mlcore.learners.layout import NOT_ASSESSED, Floats, Layout, Rows, States
 
-W = dict(top=5, passes=12, fade=0.25, lift=0.1, shrink=2.0, scale=4.0, least=1.5, power=2)
+# Phrases are chosen a few at a time. A report that they explain then counts for less.
+_PASSES, _PER_PASS, _EXPLAINED = 12, 5, 0.25
+# A phrase needs two reports once a state has enough of them, and must raise the state's rate by this much.
+_LEAST_REPORTS, _LEAST_LIFT = 1.5, 0.1
+# As if each phrase had also been seen in this many ordinary reports.
+_SHRINKAGE = 2.0
+_VALUE_OF_A_SURE_PHRASE = 4.0
 
 
 class Wording(NamedTuple):
@@ -25,8 +32,8 @@ def choose_wording(layout: Layout, weighted: Sequence[tuple[Lesson, float]]) -> 
     rules = np.vstack([lesson.corpus.rules[lesson.rows] for lesson, _ in weighted])
     targets = np.vstack([lesson.targets for lesson, _ in weighted])
     weights = np.concatenate([np.full(len(lesson), weight) for lesson, weight in weighted])
-    phrases = np.unique(held.indices).astype(np.intp)
-    holders = held[:, phrases].T.tocsr().astype(np.float32)
+    held, phrases = compacted(held)
+    holders = held.T.tocsr().astype(np.float32)
     wording = []
     for place in range(len(layout.labels)):
         chosen, values = _telling(layout, place, holders, rules[:, place], targets[:, place], weights)
@@ -45,25 +52,27 @@ def _telling(
         if state == layout.defaults[place] or not missed.any():
             continue
         rate, hits, seen = missed.sum() / open_to.sum(), holders @ missed, holders @ open_to
-        lift = (hits - rate * seen) / (seen + W["shrink"])
-        enough = min(W["least"], missed.sum() / 3)
-        candidates = np.flatnonzero((lift > W["lift"]) & (hits >= enough))
-        for chosen in _covering(holders[candidates], lift[candidates], missed, enough):
-            best[candidates[chosen]] = np.maximum(best[candidates[chosen]], W["scale"] * lift[candidates[chosen]])
+        lift = (hits - rate * seen) / (seen + _SHRINKAGE)
+        enough = min(_LEAST_REPORTS, missed.sum() / 3)
+        candidates = np.flatnonzero((lift > _LEAST_LIFT) & (hits >= enough))
+        for top in _covering(holders[candidates], lift[candidates], missed, enough):
+            np.maximum.at(best, candidates[top], lift[candidates[top]])
     chosen = np.flatnonzero(best)
-    return chosen, best[chosen]
+    return chosen, _VALUE_OF_A_SURE_PHRASE * best[chosen]
 
 
-def _covering(holders: sparse.csr_array, lift: np.ndarray, missed: np.ndarray, enough: float) -> Iterator[Rows]:
+def _covering(
+    holders: sparse.csr_array, lift: np.ndarray, missed: np.ndarray, enough: float
+) -> Iterator[Rows]:
     """The best few phrases, then the best for the reports that those leave unexplained, and so on."""
     lift, unexplained = lift.copy(), missed.copy()
-    for _ in range(W["passes"]):
+    for _ in range(_PASSES):
         hits = holders @ unexplained
-        evidence = (hits >= enough) * hits * lift**W["power"]
-        top = np.argsort(-evidence, kind="stable")[: W["top"]]
+        evidence = (hits >= enough) * hits * lift**2
+        top = np.argsort(-evidence, kind="stable")[:_PER_PASS]
         top = top[evidence[top] > 0]
         if not len(top):
             return
         yield top
         lift[top] = 0
-        unexplained[holders[top].indices] *= W["fade"]
+        unexplained[holders[top].indices] *= _EXPLAINED

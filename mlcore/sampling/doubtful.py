@@ -2,11 +2,18 @@
 
 import numpy as np
 
+from mlcore.learners.features import compacted
 from mlcore.learners.layout import NOT_ASSESSED, Floats, Mask, Rows
 from mlcore.learners.sentences import DENIED
 from mlcore.sampling.batch import Batch
 
-S = dict(short=20, label=0.9, same=0.3, novel=0.5, power=1.0, dis=1.0, least=20, share=0.2)
+_SHORTLISTED_PER_PICK = 20
+# What is left of the doubt about a label once it is picked for, and about a sentence once it is picked.
+_LEFT_OF_LABEL, _LEFT_OF_SENTENCE = 0.9, 0.3
+# Unread wording of the usual amount raises a report's gain by this share.
+_NOVELTY_BONUS = 0.5
+# For each label, this many of the read reports, and this share of them, should be ones where the rules are silent.
+_LEAST_SILENT, _LEAST_SILENT_SHARE = 20, 0.2
 _MOST_NAMED = 5
 
 
@@ -16,11 +23,9 @@ def take_doubtful(
     """Take `count` reports. Each pick lowers the doubt that its reading will settle in the others."""
     if not count:
         return
-    rows = _shortlist(batch, (doubt ** S["power"]).sum(axis=1), S["short"] * count, random)
-    open_doubt = doubt[rows] ** S["power"]
-    phrases = batch.corpus.phrases[rows]
-    known = np.unique(phrases.indices)
-    holds = phrases[:, known].astype(np.float32)
+    rows = _shortlist(batch, doubt.sum(axis=1), _SHORTLISTED_PER_PICK * count, random)
+    open_doubt = doubt[rows]
+    holds, known = compacted(batch.corpus.phrases[rows].astype(np.float32))
     # A phrase is worth meeting if many reports hold it, and no reader has met it yet.
     worth = np.log(holds.sum(axis=0)) * ~np.isin(known, batch.corpus.phrases[read].indices)
     length = np.sqrt(holds.sum(axis=1) + 1)
@@ -31,16 +36,16 @@ def take_doubtful(
         if not allowed.any():
             return
         novelty = holds @ worth / length
-        gain = (open_doubt.sum(axis=1) + 1e-9) * (1 + S["novel"] * novelty / (novelty.mean() + 1e-9))
+        gain = (open_doubt.sum(axis=1) + 1e-9) * (1 + _NOVELTY_BONUS * novelty / (novelty.mean() + 1e-9))
         best = int(np.where(allowed, gain, -1).argmax())
         row = rows[best]
         places = _in_doubt(doubt[row], disagrees[row])
         batch.take(row, "disagreement" if disagrees[row].any() else "uncertain", places)
         worth[holds.indices[holds.indptr[best] : holds.indptr[best + 1]]] = 0
-        open_doubt[:, places] *= S["label"]
+        open_doubt[:, places] *= _LEFT_OF_LABEL
         own = mentioning[[best]].indices
         alike, which = mentioning[:, own].nonzero()
-        open_doubt[alike, mentions.label[own[which]]] *= S["same"]
+        open_doubt[alike, mentions.label[own[which]]] *= _LEFT_OF_SENTENCE
 
 
 def take_unexplored(
@@ -55,7 +60,7 @@ def take_unexplored(
     likely = np.argsort(-doubt.sum(axis=1) * batch.is_open)[:room]
     covered = np.concatenate([read, np.array([pick.row for pick in batch.picks], dtype=np.intp), likely])
     is_silent = (corpus.strength <= DENIED) & (corpus.layout.defaults != NOT_ASSESSED)
-    lacking = max(S["least"], S["share"] * len(covered)) - is_silent[covered].sum(axis=0)
+    lacking = max(_LEAST_SILENT, _LEAST_SILENT_SHARE * len(covered)) - is_silent[covered].sum(axis=0)
     # A label that the rules find nearly everywhere has no such reports to spare.
     lacking[is_silent[batch.is_open].sum(axis=0) < room] = 0
     count = int(np.clip(lacking.max(), 0, room // 2))

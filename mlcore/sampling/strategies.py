@@ -7,12 +7,12 @@ from mlcore.learners.layout import NOT_ASSESSED, Floats, Mask, Predictions
 from mlcore.learners.recipes import in_readers_states
 from mlcore.loop.settings import RoundSettings
 from mlcore.sampling.batch import Batch, Pick
-from mlcore.sampling.doubtful import S, take_doubtful, take_unexplored
+from mlcore.sampling.doubtful import take_doubtful, take_unexplored
 from mlcore.sampling.rare import take_rare
 from mlcore.sampling.uncertainty import uncertainty
 
 # Shares of a batch, rounded to the nearest report.
-SH = dict(random=0.06, audit=0.04, rare=0.1)
+_RANDOM_SHARE, _AUDIT_SHARE, _RARE_SHARE = 0.06, 0.04, 0.1
 # Gold that leaves a label out is likely to go on doing so, and then doubt about it is never settled.
 _WEIGHT_OF_AN_UNREAD_LABEL = 0.05
 _URGENCY = ("disagreement", "uncertain", "rare", "random", "audit")
@@ -28,13 +28,13 @@ def fill(
         batch.take_random(batch.is_open, size, "random", random)
         return batch.picks
     # The blind shares are drawn first, while the pool is still a fair sample.
-    batch.take_random(batch.is_open, round(SH["random"] * size), "random", random)
-    batch.take_random(automatic, round(SH["audit"] * size), "audit", random)
-    take_rare(batch, gold, belief.probabilities, round(SH["rare"] * size), random)
+    batch.take_random(batch.is_open, round(_RANDOM_SHARE * size), "random", random)
+    batch.take_random(automatic, round(_AUDIT_SHARE * size), "audit", random)
+    take_rare(batch, gold, belief.probabilities, round(_RARE_SHARE * size), random)
     disagrees = _disagreements(belief, gold)
     doubt = uncertainty(belief.layout, belief.probabilities, settings.strategy) * _label_weights(gold)
     if settings.strategy == "mammobert":
-        doubt *= 1 + S["dis"] * disagrees
+        doubt[disagrees] *= 2
     take_unexplored(batch, doubt, disagrees, gold.rows, size - len(batch.picks), random)
     take_doubtful(batch, doubt, disagrees, gold.rows, size - len(batch.picks), random)
     return sorted(batch.picks, key=lambda pick: _URGENCY.index(pick.reason))

@@ -1,0 +1,133 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from mlcore.errors import Refusal
+from mlcore.learners.calibration import calibrate
+from mlcore.learners.layout import Layout
+from mlcore.learners.model import load_model, train
+from mlcore.loop.settings import RoundSettings
+from mlcore.records import TEST, Record
+from mlcore.scheme import parse_scheme
+
+
+@pytest.fixture(scope="module")
+def model(archive):
+    return train(archive.scheme, archive.with_gold(120), RoundSettings(ensemble=True))
+
+
+@pytest.fixture
+def folder(model, tmp_path):
+    model.save(tmp_path / "model")
+    return tmp_path / "model"
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "state"),
+    [
+        ("An old calcified nodule at the base.", "nodule", "absent"),
+        ("A solid nodule.", "nodule", "present"),
+        ("Pacemaker in place.", "device", "present"),
+        ("There is no pacemaker in place.", "device", "absent"),
+        ("There is a hydrothorax.", "pleura", "present"),
+        ("Status after right lobectomy.", "side", "right"),
+        ("Sarcoidosis.", "never", "present"),
+        ("The lungs are clear. " * 3000 + "Pacemaker in place.", "device", "present"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_the_model_learns_what_the_rules_get_wrong_and_keeps_the_rest(model, text, key, state):
+    assert model.predict([text]).labels(0)[key] == state
+
+
+def test_rules_that_make_no_mistake_keep_their_label(archive):
+    records = [replace(record, labels={"surgery": record.labels["surgery"]}) for record in archive.read[:80]]
+    assert set(train(archive.scheme, records, RoundSettings()).sources.values()) == {"rules"}
+
+
+def test_a_label_that_was_not_assessed_is_not_learned_as_absent(archive):
+    records = archive.read[:40] + [
+        replace(record, labels={"nodule": record.labels["nodule"]}) for record in archive.read[40:]
+    ]
+    model = train(archive.scheme, records, RoundSettings())
+    assert model.predict(["Pacemaker in place."]).labels(0)["device"] == "present"
+
+
+def test_gold_that_says_absent_for_unmentioned_is_followed_after_a_few_readings(archive):
+    records = archive.with_gold(0)
+    for row, record in enumerate(archive.read[:30]):
+        state = "present" if record.labels["effusion"] == "present" else "absent"
+        records[row] = replace(record, labels={"effusion": state})
+    predictions = train(archive.scheme, records, RoundSettings()).predict(["Clear.", "Small effusion."])
+    assert [predictions.labels(row)["effusion"] for row in (0, 1)] == ["absent", "present"]
+
+
+def test_another_form_of_a_labels_name_is_learned_from_other_labels():
+    forms = {"fibrosis": "Fibrotic", "atelectasis": "Atelectatic", "emphysema": "Emphysematous"}
+    scheme = parse_scheme(
+        f"name: s\nlabels: {[{'key': key, 'kind': 'flag', 'terms': [key]} for key in forms]}"
+    )
+    records = [
+        Record(f"{key}{n}", f"{forms[key]} change {n}.", labels=scheme.defaults() | {key: "present"})
+        for key in ("fibrosis", "atelectasis")
+        for n in range(10)
+    ]
+    predictions = train(scheme, records, RoundSettings()).predict(["Emphysematous change.", "Bony change."])
+    assert [predictions.labels(row)["emphysema"] for row in (0, 1)] == ["present", "absent"]
+
+
+def test_overconfident_logits_are_softened_and_a_timid_threshold_moves():
+    layout = Layout(parse_scheme("name: s\nlabels: [{key: a, kind: flag}]"))
+    random = np.random.default_rng(0)
+    true = random.normal(0, 2, 3000)
+    targets = (random.random(3000) > 1 / (1 + np.exp(-true))).astype(np.int16)[:, None]
+
+    overconfident = calibrate(layout, np.column_stack([3 * true, 0 * true]), targets)
+    timid = calibrate(layout, np.column_stack([true - 1.5, 0 * true]), targets)
+
+    assert overconfident.sharpness[0] == pytest.approx(1 / 3, abs=0.05)
+    assert timid.leaning[0] > 0
+
+
+def test_a_saved_ensemble_predicts_the_same_and_holds_no_report_text(archive, model, folder):
+    texts = [record.text for record in archive.read]
+    loaded = load_model(folder)
+    assert (len(loaded.newest.members), loaded.scheme, loaded.sources) == (5, model.scheme, model.sources)
+    assert np.array_equal(loaded.predict(texts).probabilities, model.predict(texts).probabilities)
+    assert not any(b"pacemaker" in path.read_bytes().lower() for path in folder.rglob("*.*"))
+
+
+def test_saving_replaces_a_model_but_nothing_else(model, folder):
+    model.save(folder)
+    (folder / "notes.txt").write_text("mine")
+    with pytest.raises(Refusal, match="holds other files"):
+        model.save(folder)
+    assert (folder / "notes.txt").read_text() == "mine"
+    assert list(folder.parent.iterdir()) == [folder]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("model.json", "{", "not a Goldread model"),
+        ("model.json", '{"format": "other"}', "not a Goldread model"),
+        (
+            "model.json",
+            json.dumps({"format": "goldread-model", "version": 2, "files": {}}),
+            "format version 2",
+        ),
+        ("model.json", json.dumps({"format": "goldread-model", "version": 1, "files": {}}), "damaged"),
+        ("member-0-0/linear.safetensors", "", "damaged"),
+    ],
+)
+def test_a_damaged_or_foreign_folder_is_refused(folder, name, content, cause):
+    (folder / name).write_text(content)
+    with pytest.raises(Refusal, match=cause):
+        load_model(folder)
+
+
+def test_training_on_nothing_but_the_test_split_is_refused(archive):
+    with pytest.raises(Refusal, match="nothing to train on"):
+        train(archive.scheme, [replace(archive.read[0], split=TEST)], RoundSettings())
