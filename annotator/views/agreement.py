@@ -1,9 +1,66 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
+from annotator.forms.quality import PilotForm
+from annotator.forms.refusals import shown_on
+from annotator.services import agreement, disputes, pilot, queue, reader_figures
 from annotator.views.access import ProjectRequest, for_admins
+from mlcore.agreement.coefficients import FEWEST_EXAMPLES, FEWEST_REPORTS
 
 
 @for_admins
-def figures(request: ProjectRequest) -> HttpResponse:
-    return render(request, "base.html")
+def by_label(request: ProjectRequest) -> HttpResponse:
+    comparison, presence = agreement.compare(request.project), "presence" in request.GET
+    groups = [blind for blind in (True, False) if comparison.count(blind)]
+    figures = [comparison.measure(blind, presence) for blind in groups]
+    context = {
+        "groups": [(blind, comparison.count(blind)) for blind in groups],
+        "rows": [(label, cells) for label, *cells in zip(comparison.labels, *figures, strict=True)],
+        "presence": presence,
+        "fewest": {"reports": FEWEST_REPORTS, "examples": FEWEST_EXAMPLES},
+    }
+    return render(request, "quality/labels.html", context)
+
+
+@for_admins
+def by_reader(request: ProjectRequest) -> HttpResponse:
+    people, everyone = reader_figures.of_team(request.project)
+    context = {"people": [*people, everyone] if len(people) > 1 else people}
+    return render(request, "quality/readers.html", context)
+
+
+@for_admins
+def waiting_disputes(request: ProjectRequest) -> HttpResponse:
+    project = request.project
+    page = Paginator(disputes.listing(project), 50).get_page(request.GET.get("page"))
+    context = {
+        "page": page,
+        "disputes": disputes.describe(project, page),
+        "stuck": disputes.stuck(project).count(),
+    }
+    return render(request, "quality/disputes.html", context)
+
+
+@for_admins
+def pilot_batch(request: ProjectRequest) -> HttpResponse:
+    project, form = request.project, PilotForm(request.POST or None)
+    if form.is_valid():
+        with shown_on(form):
+            count = queue.add_pilot(project, form.cleaned_data["size"])
+            messages.success(request, f"The pilot is first in every reader's queue. Reports: {count:,}.")
+            return redirect("pilot", project.name)
+    cases, chosen = pilot.cases(project), project.scheme.by_key.get(request.GET.get("label", ""))
+    shown = [case for case in cases if not chosen or any(it.label == chosen for it in case.differences)]
+    context = {
+        "form": form,
+        "progress": pilot.progress(project),
+        "finished": pilot.finished(project).count(),
+        "differing": len(cases),
+        "labels": pilot.hardest_labels(cases),
+        "chosen": chosen,
+        "language": project.scheme.language,
+        "page": Paginator(shown, 10).get_page(request.GET.get("page")),
+    }
+    return render(request, "quality/pilot.html", context)

@@ -1,9 +1,51 @@
+from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
 
+from annotator.models import Project
+from annotator.services import inbox
 from annotator.views.access import ProjectRequest, for_admins
+
+PAGE_SIZE = 50
+
+
+def _counts(project: Project) -> dict[str, int]:
+    return {
+        "open": inbox.notes(project, closed=False).count(),
+        "closed": inbox.notes(project, closed=True).count(),
+        "late": inbox.late_readings(project).count(),
+    }
 
 
 @for_admins
-def notes(request: ProjectRequest) -> HttpResponse:
-    return render(request, "base.html")
+def notes(request: ProjectRequest, closed: bool = False) -> HttpResponse:
+    project = request.project
+    page = Paginator(inbox.notes(project, closed), PAGE_SIZE).get_page(request.GET.get("page"))
+    labels = project.scheme.by_key
+    rows = [(note, labels.get(note.label_key)) for note in page]
+    context = {"page": page, "rows": rows, "closed": closed, "counts": _counts(project)}
+    return render(request, "quality/notes.html", context)
+
+
+@for_admins
+def late_readings(request: ProjectRequest) -> HttpResponse:
+    page = Paginator(inbox.late_readings(request.project), PAGE_SIZE).get_page(request.GET.get("page"))
+    rows = [(reading, inbox.findings(reading)) for reading in page]
+    context = {"page": page, "rows": rows, "counts": _counts(request.project)}
+    return render(request, "quality/late.html", context)
+
+
+@require_POST
+@for_admins
+def close(request: ProjectRequest, note_id: int) -> HttpResponse:
+    inbox.close(get_object_or_404(request.project.notes, pk=note_id))
+    return redirect(reverse("inbox", args=[request.project.name], query=request.GET))
+
+
+@require_POST
+@for_admins
+def reopen(request: ProjectRequest, note_id: int) -> HttpResponse:
+    inbox.reopen(get_object_or_404(request.project.notes, pk=note_id))
+    return redirect(reverse("inbox-closed", args=[request.project.name], query=request.GET))

@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from annotator.management.base import GoldreadCommand
+from annotator.services import projects, releases
+from mlcore.errors import Refusal
+
+
+class Command(GoldreadCommand):
+    help = "Freeze the gold set under a name, or write out the release that has that name."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name")
+        parser.add_argument("release")
+        parser.add_argument(
+            "-o", "--output", type=Path, metavar="FOLDER", help="write the gold and its data sheet here"
+        )
+
+    def handle(self, *, name: str, release: str, output: Path | None, **_: Any) -> None:
+        project = projects.find(name)
+        if output and output.exists() and not output.is_dir():
+            raise Refusal(f"{output} is a file, and a release is written as two. Name a folder.")
+        if frozen := releases.find(project, release):
+            releases.open_gold(frozen).close()
+            self.say(f"'{frozen.name}' was frozen on {frozen.created_at:%Y-%m-%d}, and stays as it was.")
+        else:
+            frozen = releases.freeze(project, release)
+            self.say(f"The release '{frozen.name}' is frozen. Reports: {frozen.count:,}.")
+        if output:
+            self.say("Written: {} and {}.".format(*releases.write_out(frozen, output)))
+        self.stdout.write(f"{frozen.sha256}  {releases.file_name(frozen, 'jsonl')}")

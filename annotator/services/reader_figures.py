@@ -1,0 +1,99 @@
+"""Each reader's work: how much, how fast, and how far a suggestion sways them."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+from statistics import median
+
+from django.contrib.auth.models import User
+from django.db.models import Q
+
+from annotator.models import Project, QueueItem, Reading
+from annotator.services import independence
+from mlcore.agreement import Estimate, difference, share
+
+FEWEST_REPORTS = 5
+
+
+@dataclass
+class Following:
+    """How often a reading equalled the suggestion on every label."""
+
+    readings: int = 0
+    same: int = 0
+    items: set[int] = field(default_factory=set)
+
+    @property
+    def estimate(self) -> Estimate | None:
+        # Two readings of one report are not two independent cases, so the interval goes by reports.
+        enough = len(self.items) >= FEWEST_REPORTS
+        return share(self.same / self.readings, len(self.items)) if enough else None
+
+
+@dataclass
+class ReaderFigures:
+    name: str
+    # Why they read no more. Empty: they still do.
+    gone: str = ""
+    read: set[int] = field(default_factory=set)
+    adjudicated: set[int] = field(default_factory=set)
+    seconds: list[float] = field(default_factory=list)
+    shown: Following = field(default_factory=Following)
+    hidden: Following = field(default_factory=Following)
+
+    @property
+    def pace(self) -> float | None:
+        return median(self.seconds) if self.seconds else None
+
+    @property
+    def anchoring(self) -> Estimate | None:
+        shown, hidden = self.shown.estimate, self.hidden.estimate
+        return difference(shown, hidden) if shown and hidden else None
+
+
+def of_team(project: Project) -> tuple[list[ReaderFigures], ReaderFigures]:
+    """The figures of each present or past reader, and those of all together."""
+    people, everyone = _people(project), ReaderFigures("Everyone")
+    # Somebody may save their first reading between the queries.
+    known = defaultdict(lambda: ReaderFigures(""), people)
+    _count_work(project, known, everyone)
+    _count_following(project, known, everyone)
+    return list(people.values()), everyone
+
+
+def _count_work(project: Project, people: dict[int, ReaderFigures], everyone: ReaderFigures) -> None:
+    readings = independence.countable(project).exclude(kind=Reading.Kind.LATE)
+    rows = readings.values_list("reader", "item__report", "kind", "revision", "seconds")
+    for reader, report, kind, revision, seconds in rows:
+        adjudicates = kind == Reading.Kind.ADJUDICATION
+        for figures in (people[reader], everyone):
+            (figures.adjudicated if adjudicates else figures.read).add(report)
+            if not adjudicates and revision == 1 and seconds is not None:
+                figures.seconds.append(seconds)
+
+
+def _count_following(project: Project, people: dict[int, ReaderFigures], everyone: ReaderFigures) -> None:
+    """Only among the doubtful picks is it chance alone that hides the suggestion."""
+    doubtful = independence.countable(project).filter(item__reason__in=QueueItem.DOUBTFUL)
+    columns = "blind", independence.as_text("labels"), independence.as_text("suggested")
+    for item, answers in independence.by_item(doubtful, *columns):
+        for reader, (blind, labels, suggested) in answers.items():
+            same = labels == suggested or json.loads(labels) == json.loads(suggested)
+            for figures in (people[reader], everyone):
+                following = figures.hidden if blind else figures.shown
+                following.readings += 1
+                following.same += same
+                following.items.add(item)
+
+
+def _people(project: Project) -> dict[int, ReaderFigures]:
+    members = set(project.members.values_list("user", flat=True))
+    working = project.members.filter(Q(is_reader=True) | Q(is_adjudicator=True)).values("user")
+    past = Reading.objects.filter(project=project).values("reader")
+    users = User.objects.filter(Q(pk__in=working) | Q(pk__in=past)).order_by("username")
+    return {
+        user.pk: ReaderFigures(
+            user.username, "removed" if user.pk not in members else "" if user.is_active else "deactivated"
+        )
+        for user in users
+    }

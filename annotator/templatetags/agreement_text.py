@@ -1,0 +1,7 @@
+from django import template
+
+from annotator.services import figure_text
+
+register = template.Library()
+for function in (figure_text.percent, figure_text.points, figure_text.seconds):
+    register.filter(function.__name__, function)

@@ -1,0 +1,79 @@
+import krippendorff
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import binomtest
+from sklearn.metrics import cohen_kappa_score
+
+from mlcore.agreement import MISSING, difference, measure_agreement, share
+
+seeds = st.integers(0, 10_000)
+
+
+def panel(seed, reports=80, readers=2, missing=0.0):
+    """Readers who give the true one of three states, or at times a random one."""
+    rng, shape = np.random.default_rng(seed), (reports, readers)
+    truth = rng.choice(3, (reports, 1), p=[0.6, 0.3, 0.1])
+    answers = np.where(rng.random(shape) < 0.3, rng.integers(3, size=shape), truth)
+    return np.where(rng.random(shape) < missing, MISSING, answers).astype(np.int16)
+
+
+@given(seeds)
+def test_one_pair_gets_scikit_learns_kappa(seed):
+    answers = panel(seed, missing=0.1)
+    both = answers[(answers != MISSING).all(axis=1)]
+    found = measure_agreement(answers)
+    assert (found.method, found.reports) == ("kappa", len(both))
+    assert found.value == pytest.approx(cohen_kappa_score(*both.T))
+    assert found.differing == (both[:, 0] != both[:, 1]).sum()
+
+
+@given(seeds, st.integers(3, 6), st.sampled_from([0, 0.2, 0.4]))
+def test_more_or_varying_readers_get_the_krippendorff_packages_alpha(seed, readers, missing):
+    answers = panel(seed, readers=readers, missing=missing)
+    expected = krippendorff.alpha(
+        np.where(answers == MISSING, np.nan, answers).T, level_of_measurement="nominal"
+    )
+    found = measure_agreement(answers)
+    assert (found.method, found.value) == ("alpha", pytest.approx(expected))
+
+
+def test_a_reader_with_nobody_to_compare_leaves_a_pair_a_pair():
+    pair = panel(0)
+    three = np.full((81, 3), MISSING, np.int16)
+    three[:80, :2], three[80, 2] = pair, 1
+    assert measure_agreement(three) == measure_agreement(pair)
+
+
+@pytest.mark.parametrize("readers", [2, 3])
+def test_the_interval_holds_the_true_value_about_95_times_in_100(readers):
+    truth = measure_agreement(panel(999, 200_000, readers)).value
+    intervals = [measure_agreement(panel(seed, 150, readers)).interval for seed in range(300)]
+    assert 0.91 <= np.mean([low <= truth <= high for low, high in intervals]) <= 0.98
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [[], [[0, MISSING]] * 50, [[0, 0]] * 50, [[0, 0]] * 50 + [[1, 1]] * 4, [[0, 1], [1, 0], [2, 2]] * 3],
+)
+def test_too_few_reports_or_examples_give_no_figure(rows):
+    assert measure_agreement(np.array(rows, np.int16).reshape(-1, 2)).value is None
+
+
+def test_full_agreement_claims_no_interval():
+    found = measure_agreement(np.array([[0, 0]] * 10 + [[1, 1]] * 5, np.int16))
+    assert (found.value, found.interval, found.examples) == (1, None, 5)
+
+
+@pytest.mark.parametrize(("hits", "count"), [(0, 7), (3, 10), (20, 20), (812, 1000)])
+def test_a_share_has_wilsons_interval(hits, count):
+    found = share(hits / count, count)
+    assert (found.low, found.high) == pytest.approx(binomtest(hits, count).proportion_ci(method="wilson"))
+
+
+def test_the_interval_of_a_difference_holds_the_true_one_about_95_times_in_100():
+    rng = np.random.default_rng(0)
+    draws = zip(rng.binomial(180, 0.8, 2000) / 180, rng.binomial(20, 0.6, 2000) / 20, strict=True)
+    gaps = [difference(share(shown, 180), share(hidden, 20)) for shown, hidden in draws]
+    assert 0.93 <= np.mean([gap.low <= 0.2 <= gap.high for gap in gaps]) <= 0.97
