@@ -20,7 +20,9 @@ def child(*arguments: str) -> Iterator[subprocess.Popen[bytes]]:
     path = [str(Path(annotator.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
     environment = os.environ | {_TETHERED: "1", "PYTHONPATH": os.pathsep.join(filter(None, path))}
     command = [sys.executable, "-P", "-m", "annotator", *arguments]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.__stderr__, env=environment) as process:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=environment
+    ) as process:
         try:
             yield process
         finally:

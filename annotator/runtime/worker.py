@@ -4,7 +4,9 @@ import logging
 import os
 import socket
 import threading
+import warnings
 
+from celery.exceptions import SecurityWarning
 from celery.signals import worker_shutting_down
 from django.db import DatabaseError, close_old_connections
 from django.utils import timezone
@@ -24,6 +26,8 @@ log = logging.getLogger(__name__)
 def run(private_queue: str | None = None) -> None:
     """With a private queue, the worker serves only the command that started it."""
     name = f"{os.getpid()}@{socket.gethostname()}"
+    # Its warning about running as root concerns pickled messages, and this worker takes only JSON.
+    warnings.simplefilter("ignore", SecurityWarning)
     worker_shutting_down.connect(lambda **_: worker_stopping.set(), weak=False)
     if private_queue is None:
         threading.Thread(target=_sweep, args=[name], daemon=True).start()

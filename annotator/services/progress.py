@@ -55,8 +55,8 @@ def of_reader(member: Membership) -> ReaderProgress:
 
 def of_project(project: Project) -> ProjectProgress:
     reports = project.reports.included()
-    by_site = dict(reports.values_list("site").annotate(Count("*")))
-    by_reason = dict(queue.waiting(project).values_list("reason").annotate(Count("*")))
+    by_site = dict(reports.values_list("site").annotate(count=Count("*")))
+    by_reason = dict(queue.waiting(project).values_list("reason").annotate(count=Count("*")))
     return ProjectProgress(
         reports=sum(by_site.values()),
         sites=len(by_site.keys() - {""}),

@@ -59,7 +59,7 @@ def perform(job: Job) -> None:
         "sources": list(result.model.sources.items()),
         "pinned": project.pinned_round and project.pinned_round.number,
     }
-    _publish(round_, _queue_items(round_, result, report_ids))
+    _publish(round_, _queue_items(round_, result, report_ids), round_.get_absolute_url())
     _prune_predictions(project, before=round_.number - 1)
 
 
@@ -124,7 +124,7 @@ def _queue_items(round_: Round, result: RoundResult, report_ids: Sequence[int]) 
 
 
 @transaction.atomic
-def _publish(round_: Round, items: list[QueueItem]) -> None:
+def _publish(round_: Round, items: list[QueueItem], url: str) -> None:
     project = round_.project
     project.lock()
     queue.withdraw(_replaceable(project))
@@ -143,7 +143,7 @@ def _publish(round_: Round, items: list[QueueItem]) -> None:
         round_.job,
         f"Round {round_.number} labelled {round_.summary['scored']:,} reports. "
         f"Automatic labels: {round_.summary['automatic']:,}. Queued: {len(queued):,}.",
-        url=round_.get_absolute_url(),
+        url=url,
     )
 
 

@@ -67,15 +67,12 @@ def _urgency(sheet: sheets.Sheet, shown: dict[str, str]) -> dict[str, int]:
     urgency: dict[str, int] = {}
     for label in reversed(scheme.tree):
         own = QUIET
+        awaits_option = label.kind == "choice" and shown.get(label.parent or "") == PRESENT
         if label.key in sheet.doubts:
             own = DOUBTFUL
         elif shown.get(label.key) in (PRESENT, UNCERTAIN):
             own = POSITIVE
-        elif (
-            label.key in mentioned
-            or sheet.stated.get(label.key) != label.default
-            or (label.kind == "choice" and shown.get(label.parent or "") == PRESENT)
-        ):
+        elif label.key in mentioned or sheet.stated.get(label.key) != label.default or awaits_option:
             own = MENTIONED
         urgency[label.key] = min([own, *(urgency[child.key] for child in scheme.children[label.key])])
     return urgency

@@ -13,6 +13,7 @@ from annotator.management.arguments import (
 from annotator.management.base import GoldreadCommand
 from annotator.services import importing
 from mlcore.learners.model import train
+from mlcore.learners.storage import check_replaceable
 from mlcore.scheme import load_scheme
 
 
@@ -29,6 +30,7 @@ class Command(GoldreadCommand):
 
     def handle(self, *, scheme: str, file: Path, out: Path, **options: Any) -> None:
         loaded, settings = load_scheme(scheme), round_settings(options)
+        check_replaceable(out)
         records, remark = importing.read(loaded, [file], read_options(options | {"gold": True}))
         said = set()
 

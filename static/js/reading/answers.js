@@ -89,7 +89,6 @@ export class Answers {
     for (const row of this.rows) {
       const state = labels[row.dataset.key] ?? "";
       row.dataset.state = state;
-      row.querySelector(".implication .state").textContent = state;
       row.classList.toggle("implied", state !== "" && state !== statedOn(row));
       row.classList.toggle("clashing", contradictions.some(({ key }) => key === row.dataset.key));
     }
@@ -103,6 +102,7 @@ export class Answers {
     for (const row of this.rows) {
       const options = optionsOf(row);
       const parent = byKey.get(row.dataset.parent);
+      row.querySelector(".outcome b").textContent = row.dataset.state;
       for (const input of options) input.parentElement.classList.toggle("follows", input.value === row.dataset.state);
       if (row.dataset.kind === "choice" && parent) {
         const asked = parent.dataset.state === "present" || !options.at(-1).checked;

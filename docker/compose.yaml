@@ -1,0 +1,58 @@
+name: goldread
+
+x-goldread: &goldread
+  build:
+    context: ..
+    dockerfile: docker/Dockerfile
+  restart: unless-stopped
+  init: true
+  environment:
+    DATABASE_URL: postgres://goldread@postgres/goldread
+    PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD to a password of your choice}
+    CELERY_BROKER_URL: redis://redis:6379/0
+    GOLDREAD_ALLOWED_HOSTS: ${GOLDREAD_ALLOWED_HOSTS:-}
+    GOLDREAD_TRUSTED_ORIGINS: ${GOLDREAD_TRUSTED_ORIGINS:-}
+  # Web and worker share uploads, models and exports.
+  volumes:
+    - home:/data
+  depends_on:
+    postgres:
+      condition: service_healthy
+    redis:
+      condition: service_healthy
+
+services:
+  web:
+    <<: *goldread
+    command: [serve, --host, 0.0.0.0, --no-worker]
+    ports:
+      - 127.0.0.1:8000:8000
+
+  worker:
+    <<: *goldread
+    command: [worker]
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: goldread
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?}
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, goldread]
+      interval: 3s
+      retries: 20
+
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 3s
+      retries: 20
+
+volumes:
+  home:
+  database:
