@@ -42,7 +42,9 @@ class SearchForm(forms.Form):
     def __init__(self, project: Project, data: Any) -> None:
         super().__init__(data)
         self.scheme = scheme = project.scheme
-        sites = project.reports.exclude(site="").order_by("site").values_list("site", flat=True).distinct()
+        # These three columns are an index, so no text is read.
+        places = project.reports.values_list("exclusion", "split", "site").distinct()
+        sites = sorted({site for _, _, site in places if site})
         has_read = Exists(project.readings.filter(reader=OuterRef("pk")))
         readers = User.objects.filter(
             has_read | Q(pk__in=project.members.filter(is_reader=True).values("user"))

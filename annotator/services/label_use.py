@@ -100,7 +100,9 @@ def _is_missing(label: Label, labels: Mapping[str, str]) -> bool:
 def tally(project: Project, scheme: Scheme) -> Tally:
     counts = Tally(Counter(), Counter())
     # Most reports share their answers with many others.
-    for labels, count in project.gold.filter(report__exclusion="").values_list("labels").annotate(Count("*")):
+    for labels, count in (
+        project.gold.filter(report__exclusion="").values_list("labels").annotate(count=Count("*"))
+    ):
         for label in scheme.labels:
             if label.key in labels:
                 counts.assessed[label.key] += count

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from django.core.paginator import Page, Paginator
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Substr
 from django.db.models.lookups import In, IsNull
@@ -15,6 +16,7 @@ from mlcore.scheme import PRESENT, UNCERTAIN
 
 GOLD, NO_GOLD, AUTOMATIC, MODEL, RULES = "gold", "no_gold", "automatic", "model", "rules"
 NOT_ASSESSED = "(not assessed)"
+REPORTS_A_PAGE = 50
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,16 @@ def find(member: Membership, query: Query) -> QuerySet[Report]:
     for phrase in word_search.phrases(query.words):
         conditions.append(Q(external_id__icontains=phrase) | Q(patient=phrase) | word_search.holding(phrase))
     return project.reports.filter(*conditions)
+
+
+def page_of(reports: QuerySet[Report], number: int) -> "Page[int]":
+    """One page of primary keys. The count goes on where the page stopped, so each text is read once."""
+    skipped = max(number - 1, 0) * REPORTS_A_PAGE
+    shown = list(reports.order_by("pk").values_list("pk", flat=True)[skipped : skipped + REPORTS_A_PAGE])
+    if skipped and not shown:
+        return page_of(reports, 1)
+    later = reports.filter(pk__gt=shown[-1]).count() if len(shown) == REPORTS_A_PAGE else 0
+    return Page(shown, max(number, 1), Paginator(range(skipped + len(shown) + later), REPORTS_A_PAGE))
 
 
 def _by_columns(project: Project, query: Query) -> Q:

@@ -2,7 +2,6 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -18,8 +17,6 @@ from annotator.views.exports import OFFERS
 from mlcore.errors import Refusal
 from mlcore.scheme import PRESENT, Scheme
 
-REPORTS_A_PAGE = 50
-
 
 @for_admins
 def find(request: ProjectRequest) -> HttpResponse:
@@ -27,11 +24,11 @@ def find(request: ProjectRequest) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "exports": {what: OFFERS[what][0] for what in exports.EXPORTS}}
     if form.is_valid():
         with shown_on(form):
-            # The ids in one pass: a count and a page would each read every text.
-            found = sorted(search.find(request.member, form.query()).values_list("pk", flat=True))
-            page = Paginator(found, REPORTS_A_PAGE).get_page(request.GET.get("page"))
+            number = request.GET.get("page", "")
+            found = search.find(request.member, form.query())
+            page = search.page_of(found, int(number[:9]) if number.isdecimal() else 1)
             context |= {"page": page, "query": form.query(), "rows": _rows(request, form, list(page))}
-            context["is_empty"] = not found and not request.project.reports.exists()
+            context["is_empty"] = not page and not request.project.reports.exists()
     return render(request, "archive/search.html", context)
 
 

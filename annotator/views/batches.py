@@ -16,7 +16,9 @@ def history(request: ProjectRequest) -> HttpResponse:
     project = request.project
     newest_first = project.batches.select_related("author").order_by("-pk")
     page = Paginator(newest_first, IMPORTS_A_PAGE).get_page(request.GET.get("page"))
-    gold = dict(Verdict.objects.filter(batch__project=project).values_list("batch").annotate(Count("*")))
+    gold = dict(
+        Verdict.objects.filter(batch__project=project).values_list("batch").annotate(count=Count("*"))
+    )
     read = set(project.readings.values_list("item__report__batch", flat=True).distinct())
     rows = [(batch, gold.get(batch.pk, 0), batch.pk in read) for batch in page]
     return render(request, "archive/batches.html", {"page": page, "rows": rows})
