@@ -17,7 +17,7 @@ from mlcore.loop.settings import RoundSettings
 from mlcore.scheme import Scheme
 
 # Without a GPU, cross-validation stops after the fold that brings it to this many reports trained on.
-_REPORTS_FOR_FOLDS = 1000
+_REPORTS_FOR_FOLDS = 400
 
 
 class TransformerLearner:
@@ -33,7 +33,7 @@ class TransformerLearner:
         self._warmed: tuple[Lesson, Classifier] | None = None
 
     def affordable_folds(self, gold: int) -> int:
-        return FOLDS if device().type == "cuda" else max(1, min(FOLDS, _REPORTS_FOR_FOLDS // max(gold, 1)))
+        return FOLDS if device().type == "cuda" else max(1, min(FOLDS, _REPORTS_FOR_FOLDS // max(gold, 160)))
 
     def fit(self, lessons: Sequence[Lesson], progress: Progress) -> TransformerScorer:
         weak = next((lesson for lesson in lessons if not lesson.is_gold), None)

@@ -26,8 +26,8 @@ U = dict(
     table=1e-2,
     batch=16,
     epochs=3,
-    steps=60,
-    most_epochs=8,
+    steps=30,
+    most_epochs=30,
     weak_epochs=1,
     balance=0.25,
     plain=1.0,
@@ -35,7 +35,7 @@ U = dict(
     tokens=384,
     undo=1.0,
     valid=400,
-    keep=0.3,
+    keep=0.2,
     drop=0,
     freeze=0,
 )
@@ -148,10 +148,10 @@ def _thinned(
     is_finding = np.array([label.kind == "finding" for label in layout.labels])
     is_kept = (passages.strength > np.where(is_finding, SILENT, DENIED)).any(axis=1)
     is_kept |= random.random(len(is_kept)) < U["keep"]
-    is_wrong = (layout.differ(targets, passages.rules) & (targets != NOT_ASSESSED)).any(axis=1)
+    is_missed = (layout.is_positive(targets) & (targets != passages.rules)).any(axis=1)
     of_report = [
         pieces if wrong else [piece for piece in pieces if is_kept[piece]] or pieces[:1]
-        for pieces, wrong in zip(passages.of_report, is_wrong, strict=True)
+        for pieces, wrong in zip(passages.of_report, is_missed, strict=True)
     ]
     return _Examples(replace(passages, of_report=of_report), targets).only(np.arange(len(targets)))
 

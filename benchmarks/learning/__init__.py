@@ -1,0 +1,1 @@
+"""Benchmarks of the learning loop. docs/learning.md has their figures."""
