@@ -1,12 +1,14 @@
 """Agreement between readers, label by label."""
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, count
+from operator import getitem
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic_core import from_json
 
 from annotator.models import Project, Seat
 from annotator.services import independence
@@ -63,12 +65,11 @@ def compare(project: Project) -> Comparison:
 
 def _encode(labels: Sequence[Label], texts: list[str]) -> NDArray[np.int16]:
     """A label that a reading was not asked for, or a state that the scheme has dropped, is missing."""
-    readings = [json.loads(text) for text in texts]
-    columns = []
-    for label in labels:
-        key, codes = label.key, {state: code for code, state in enumerate(label.states)}
-        columns.append([codes.get(reading.get(key), MISSING) for reading in readings])
-    return np.array(columns, np.int16).T
+    keys = [label.key for label in labels]
+    codes = [defaultdict(lambda: MISSING, zip(label.states, count())) for label in labels]
+    # `map` keeps the loop over every answer of every reading out of Python.
+    rows = (map(getitem, codes, map(from_json(text).get, keys)) for text in texts)
+    return np.fromiter(chain.from_iterable(rows), np.int16).reshape(len(texts), len(labels))
 
 
 def _forget_rereads(answers: NDArray[np.int16], reports: list[int]) -> None:

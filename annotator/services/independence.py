@@ -12,7 +12,9 @@ from annotator.models import Project, Reading
 
 def countable(project: Project) -> QuerySet[Reading]:
     """Whoever made them, and whether or not they are still in the team."""
-    return project.readings.filter(item__report__exclusion="")
+    # Answered from an index, where a join would fetch every report.
+    excluded = project.reports.filter(exclusion__gt="")
+    return project.readings.exclude(item__report__in=excluded)
 
 
 def as_text(field: str) -> Cast:

@@ -1,12 +1,12 @@
 """Each reader's work: how much, how fast, and how far a suggestion sways them."""
 
-import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 from statistics import median
 
 from django.contrib.auth.models import User
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
+from pydantic_core import from_json
 
 from annotator.models import Project, QueueItem, Reading
 from annotator.services import independence
@@ -64,8 +64,9 @@ def of_team(project: Project) -> tuple[list[ReaderFigures], ReaderFigures]:
 def _count_work(project: Project, people: dict[int, ReaderFigures], everyone: ReaderFigures) -> None:
     readings = independence.countable(project).exclude(kind=Reading.Kind.LATE)
     rows = readings.values_list("reader", "item__report", "kind", "revision", "seconds")
+    adjudication = Reading.Kind.ADJUDICATION.value
     for reader, report, kind, revision, seconds in rows:
-        adjudicates = kind == Reading.Kind.ADJUDICATION
+        adjudicates = kind == adjudication
         for figures in (people[reader], everyone):
             (figures.adjudicated if adjudicates else figures.read).add(report)
             if not adjudicates and revision == 1 and seconds is not None:
@@ -78,7 +79,7 @@ def _count_following(project: Project, people: dict[int, ReaderFigures], everyon
     columns = "blind", independence.as_text("labels"), independence.as_text("suggested")
     for item, answers in independence.by_item(doubtful, *columns):
         for reader, (blind, labels, suggested) in answers.items():
-            same = labels == suggested or json.loads(labels) == json.loads(suggested)
+            same = labels == suggested or from_json(labels) == from_json(suggested)
             for figures in (people[reader], everyone):
                 following = figures.hidden if blind else figures.shown
                 following.readings += 1
@@ -89,8 +90,8 @@ def _count_following(project: Project, people: dict[int, ReaderFigures], everyon
 def _people(project: Project) -> dict[int, ReaderFigures]:
     members = set(project.members.values_list("user", flat=True))
     working = project.members.filter(Q(is_reader=True) | Q(is_adjudicator=True)).values("user")
-    past = Reading.objects.filter(project=project).values("reader")
-    users = User.objects.filter(Q(pk__in=working) | Q(pk__in=past)).order_by("username")
+    has_read = Exists(project.readings.filter(reader=OuterRef("pk")))
+    users = User.objects.filter(Q(pk__in=working) | has_read).order_by("username")
     return {
         user.pk: ReaderFigures(
             user.username, "removed" if user.pk not in members else "" if user.is_active else "deactivated"

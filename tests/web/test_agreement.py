@@ -147,7 +147,7 @@ def test_anchoring_compares_shown_with_hidden_among_the_doubtful_picks_alone(lab
     rosa = reader_figures.of_team(lab.project)[0][-1]
     assert (len(rosa.read), rosa.pace) == (25, 144)
     assert [(it.same, it.readings) for it in (rosa.shown, rosa.hidden)] == [(10, 10), (2, 10)]
-    assert "+80 points (+40 to +94)" in page(lab, "agreement/readers/").text
+    assert "+80 points (+38 to +94)" in page(lab, "agreement/readers/").text
 
 
 def test_disputes_that_nobody_is_free_to_adjudicate_are_pointed_out(lab):

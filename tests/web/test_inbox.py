@@ -26,9 +26,9 @@ def test_a_flag_links_to_its_report_and_can_be_closed_and_reopened(lab):
 
 def test_only_the_projects_own_admins_close_a_note(lab):
     note, other = leave(lab, "Odd"), Lab("other")
-    assert lab.client(lab.rosa).post(lab.url(f"inbox/{note.pk}/close/")).status_code == 403
+    assert other.client(other.rosa).post(lab.url(f"inbox/{note.pk}/close/")).status_code == 403
     assert other.client(other.ada).post(other.url(f"inbox/{note.pk}/close/")).status_code == 404
-    assert "Odd" in page(lab)
+    assert lab.project.notes.get().closed_at is None
 
 
 def test_a_term_opens_in_the_scheme_editor_while_its_label_exists(lab):
