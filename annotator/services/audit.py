@@ -6,9 +6,9 @@ import numpy as np
 
 from annotator.models import Project, QueueItem, Reason
 from annotator.services import suggestions
+from annotator.services.scores import open_gold
 from mlcore.evaluation import Estimate, Sample
 from mlcore.evaluation.intervals import share
-from mlcore.records import TRAIN
 from mlcore.scheme import Label
 
 
@@ -38,10 +38,12 @@ class Audit:
 
 
 def of_project(project: Project, up_to_round: int | None = None) -> Audit:
-    items = project.items.filter(reason=Reason.AUDIT, report__split=TRAIN, report__exclusion="")
+    items = project.items.filter(reason=Reason.AUDIT, report__exclusion="")
     if up_to_round is not None:
         items = items.filter(round__number__lte=up_to_round)
-    answered = items.filter(state__in=QueueItem.ANSWERED, report__gold__isnull=False).order_by("-pk")
+    answered = items.filter(
+        state__in=QueueItem.ANSWERED, report__in=open_gold(project).values("pk")
+    ).order_by("-pk")
     rows = answered.values_list(
         "round__version",
         "round__number",

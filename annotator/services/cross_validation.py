@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotator.models import Round, Training
-from annotator.services.scores import unpacked
+from annotator.services.scores import open_gold, unpacked
 from mlcore.evaluation import Sample
 from mlcore.evaluation.sample import NOT_ASSESSED, encode, encode_gold
-from mlcore.records import TRAIN
 from mlcore.scheme import Label
 
 
@@ -43,12 +42,12 @@ class Folds:
 
 
 def of_round(round_: Round) -> Folds:
-    """Against today's gold. A report that has since joined the evaluation set is left out."""
+    """Against today's gold. What has since joined the evaluation set is left out."""
     scheme, project = round_.scheme, round_.project
     answers = Training.objects.filter(round=round_).values_list("out_of_fold", flat=True).get()
-    stored = round_.predictions.filter(
-        report__in=project.gold.values("pk"), report__split=TRAIN, report__exclusion=""
-    ).values_list("report__external_id", "report", "report__patient", "report__gold__labels", "rule_states")
+    stored = round_.predictions.filter(report__in=open_gold(project).values("pk")).values_list(
+        "report__external_id", "report", "report__patient", "report__gold__labels", "rule_states"
+    )
     rows = sorted(row for row in stored if row[0] in answers)
     external_ids, report_ids, patients, gold, rules = zip(*rows, strict=True) if rows else [()] * 5
     sample = Sample(

@@ -20,13 +20,14 @@ def size_of(project: Project) -> int:
 
 @transaction.atomic
 def enlarge(project: Project, count: int, *, from_size: int) -> int:
-    """Draw and queue up to `count` reports. `from_size` keeps a form that is sent twice from drawing twice."""
+    """Draw and queue up to `count` reports. With `from_size`, a form that is sent twice draws once."""
     project.lock()
     round_ = _round_to_draw_from(project, from_size)
     rows = _drawn_or_free(round_)
     if all(row[1] == TEST for row in rows):
         raise Refusal(
-            "Every report has been read, waits in the queue, or shares a patient or a text with one that has. Import more, then run a round."
+            "Every report has been read, waits in the queue, or shares a patient or a text "
+            "with one that has. Import more, then run a round."
         )
     report_ids, splits, sites, chances, rule_states = map(np.array, zip(*rows, strict=True))
     findings = enlargement.rule_findings(
@@ -50,7 +51,8 @@ def _round_to_draw_from(project: Project, from_size: int) -> Round:
         raise Refusal("A round is under way. Wait for it to end, then enlarge the evaluation set.")
     if (size := size_of(project)) != from_size:
         raise Refusal(
-            f"The evaluation set has changed since this page was opened: it holds {size:,} reports now. Send this again to add more."
+            f"The evaluation set has changed since this page was opened: it holds {size:,} reports now. "
+            "Send this again to add more."
         )
     return project.current_round
 

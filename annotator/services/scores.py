@@ -4,8 +4,9 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from django.db.models import QuerySet
 
-from annotator.models import Prediction, Project, Round, Training
+from annotator.models import Gold, Prediction, Project, Round, Training
 from annotator.models.rounds import unpack_states
 from mlcore.evaluation import Evaluation, Sample, evaluate
 from mlcore.evaluation.sample import Floats, States, encode, encode_gold
@@ -89,6 +90,12 @@ class EvaluationSet:
             [row.patient for row in rows],
             archive_weights(np.array([row.evaluation_chance for row in self._rows]), is_used),
         )
+
+
+def open_gold(project: Project) -> QuerySet[Gold]:
+    """The gold whose errors may be shown: of no evaluation report, nor of one's text."""
+    held_out = project.reports.included().filter(split=TEST).values("text_hash")
+    return project.gold.filter(report__exclusion="").exclude(report__text_hash__in=held_out)
 
 
 def unpacked(packed: Sequence[str], packed_by: Scheme, scheme: Scheme) -> States:

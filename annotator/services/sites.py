@@ -57,7 +57,7 @@ def distribution(round_: Round) -> Distribution:
     # One long string a site: counting in it is several times faster than a SUBSTR for each label.
     included = round_.project.reports.included().filter(predictions__round=round_)
     joined = included.values_list("site").annotate(
-        Count("*"), states=_Joined("predictions__states", Value(""))
+        size=Count("*"), states=_Joined("predictions__states", Value(""))
     )
     sites = sorted(joined, key=lambda row: (-row[1], row[0]))
     codes = [np.frombuffer(row[2].encode("utf-32-le"), "<u4").reshape(row[1], -1) for row in sites]

@@ -12,7 +12,7 @@ from annotator.services import scores
 from mlcore.evaluation import Estimate, Evaluation, Figure
 from mlcore.evaluation.sample import is_positive
 from mlcore.evaluation.scores import AVERAGES, StateScores
-from mlcore.evaluation.wording import in_full, interval, signed, value
+from mlcore.evaluation.wording import ABSENT_INCLUDES_SILENCE, in_full, interval, signed, value
 from mlcore.scheme import Label
 
 register = template.Library()
@@ -68,6 +68,11 @@ def state_rows(evaluation: Evaluation, round_: Round, every_state: bool = False)
 def average_rows(evaluation: Evaluation) -> list[tuple[str, list[Figure]]]:
     groups = evaluation.overall, evaluation.most_frequent
     return [(title, [getattr(group, name) for group in groups]) for name, title in AVERAGES.items()]
+
+
+@register.filter
+def caveat(evaluation: Evaluation) -> str:
+    return ABSENT_INCLUDES_SILENCE if evaluation.absent_includes_silence else ""
 
 
 @register.filter

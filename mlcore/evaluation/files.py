@@ -1,11 +1,12 @@
 """Joins a file of gold with a file of predictions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 from mlcore.errors import Refusal
-from mlcore.evaluation.sample import Labels, Sample
+from mlcore.evaluation.sample import NOT_ASSESSED, Labels, Sample
 from mlcore.formats import ReadOptions, preview, read_labels, read_records
 from mlcore.records import Record
 from mlcore.rules import RuleLabeler
@@ -20,7 +21,7 @@ class Joined:
     sample: Sample
     # Gold ids that lack a prediction.
     missing: list[str]
-    # Keys of the findings and flags that the gold assesses and the predictions never do.
+    # Keys of the labels that the gold assesses and the predictions never do.
     unanswered: list[str]
 
 
@@ -41,8 +42,7 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme) -> Joine
     answers = [propagate(scheme, predicted[record.id]) for record in records]
     patients = [record.patient for record in records]
     sample = Sample.of(scheme, truth, answers, _rule_labels(scheme, records), patients=patients)
-    never = _keys(truth) - _keys(answers)
-    return Joined(sample, missing, [key for key in scheme.defaults() if key in never])
+    return Joined(sample, missing, _unanswered(sample))
 
 
 def named(ids: Sequence[str]) -> str:
@@ -50,8 +50,9 @@ def named(ids: Sequence[str]) -> str:
     return ", ".join(ids[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 
 
-def _keys(reports: Sequence[Mapping[str, str]]) -> set[str]:
-    return {key for labels in reports for key in labels}
+def _unanswered(sample: Sample) -> list[str]:
+    is_never = (sample.gold != NOT_ASSESSED).any(axis=0) & (sample.predicted == NOT_ASSESSED).all(axis=0)
+    return list(compress(sample.scheme.by_key, is_never))
 
 
 def _read_gold(path: Path, scheme: Scheme) -> list[Record]:

@@ -8,7 +8,7 @@ import numpy as np
 from mlcore.evaluation.counts import Tally, count, count_by_block, ratio
 from mlcore.evaluation.intervals import LEAST_EXAMPLES, Figure, figures
 from mlcore.evaluation.sample import NOT_ASSESSED, Floats, Mask, Sample, is_positive
-from mlcore.scheme import ABSENT, PRESENT, Scheme
+from mlcore.scheme import ABSENT, PRESENT, UNMENTIONED, Scheme
 
 # The Danish study takes the ten findings most often present, and the ten most often denied.
 MOST_FREQUENT = 10
@@ -55,6 +55,8 @@ class Evaluation:
     most_frequent: Averages
     # Only of the labels that the gold assesses.
     states: list[StateScores]
+    # The gold writes `absent` for silence too, and a labeler does not: figures on `absent` then mislead.
+    absent_includes_silence: bool
 
 
 class _Cells:
@@ -68,6 +70,7 @@ class _Cells:
         self.present = np.array([label.kind != "choice" and state == PRESENT for label, state in pairs])
         # A flag's `absent` is mostly silence, so it is no negative mention.
         self.denied = np.array([label.kind == "finding" and state == ABSENT for label, state in pairs])
+        self.silent = np.array([label.kind == "finding" and state == UNMENTIONED for label, state in pairs])
 
 
 def evaluate(sample: Sample, seed: int = 0) -> Evaluation:
@@ -82,12 +85,13 @@ def evaluate(sample: Sample, seed: int = 0) -> Evaluation:
         _averages(assessed, cells, plain, drawn),
         _averages([key for key in assessed if key in frequent], cells, plain, drawn),
         [
-            StateScores(key, state, *counts, *measured)
-            for key, state, counts, measured in zip(
+            StateScores(key, state, true, said, hits, *measured)
+            for key, state, (true, said, hits), measured in zip(
                 cells.keys.tolist(), cells.states, numbers, measures, strict=True
             )
             if key in assessed
         ],
+        bool(plain.said[:, cells.silent].any() and not plain.true[cells.silent].any()),
     )
 
 

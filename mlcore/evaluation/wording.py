@@ -3,6 +3,10 @@
 from mlcore.evaluation.intervals import Estimate
 
 TOO_FEW = "too few"
+ABSENT_INCLUDES_SILENCE = (
+    "This gold never says 'unmentioned', so its 'absent' also stands for silence. "
+    "Do not quote negative F1, weighted F1 or the figures on 'absent'."
+)
 
 
 def value(estimate: Estimate | None) -> str:

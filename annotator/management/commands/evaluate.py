@@ -11,7 +11,7 @@ from annotator.management.tables import table
 from mlcore.evaluation import Evaluation, Figure, evaluate
 from mlcore.evaluation.files import join_files, named
 from mlcore.evaluation.scores import AVERAGES
-from mlcore.evaluation.wording import in_full
+from mlcore.evaluation.wording import ABSENT_INCLUDES_SILENCE, in_full
 from mlcore.scheme import load_scheme
 
 JSON_FORMAT = 1
@@ -34,6 +34,8 @@ class Command(GoldreadCommand):
         if joined.unanswered:
             self.say(f"Never predicted, so each example counts as missed: {', '.join(joined.unanswered)}.")
         evaluation = evaluate(joined.sample)
+        if evaluation.absent_includes_silence:
+            self.say(ABSENT_INCLUDES_SILENCE)
         if options["json"]:
             self.stdout.write(
                 json.dumps({"format": JSON_FORMAT, "missing": joined.missing} | asdict(evaluation))
