@@ -37,9 +37,8 @@ class Augmentation:
             # Before the first heading, so that it cannot land in an ignored section.
             texts.append(f"{sentence}\n{gold.corpus.texts[gold.rows[origin]]}")
             targets[number, place] = gold.targets[origin, place]
-        groups = None if gold.groups is None else gold.groups[origins]
         corpus = read_corpus(layout.scheme, texts)
-        return cls(Lesson(corpus, np.arange(len(texts)), targets, groups=groups), origins)
+        return cls(Lesson(corpus, np.arange(len(texts)), targets, gold.groups[origins]), origins)
 
     def from_reports(self, kept: Rows) -> Lesson:
         """Only what was made from these gold reports, so that nothing of a held-out fold trains."""

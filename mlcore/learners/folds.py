@@ -35,8 +35,7 @@ def numbered(values: Sequence[object]) -> Rows:
 def stratified_folds(lesson: Lesson, count: int, seed: int) -> Rows:
     """The fold of each report, by iterative stratification on the states other than the default."""
     layout = lesson.corpus.layout
-    groups = np.arange(len(lesson)) if lesson.groups is None else lesson.groups
-    names, groups = np.unique(groups, return_inverse=True)
+    names, groups = np.unique(lesson.groups, return_inverse=True)
     rows, places = np.nonzero((lesson.targets != NOT_ASSESSED) & (lesson.targets != layout.defaults))
     has_state = np.zeros((len(names), layout.width), dtype=bool)
     has_state[groups[rows], layout.starts[places] + lesson.targets[rows, places]] = True

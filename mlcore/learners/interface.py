@@ -17,17 +17,16 @@ class Lesson:
     corpus: Corpus
     rows: Rows
     targets: States
+    # Reports that share a patient or a text share a number, and are never parted into folds.
+    groups: Rows
     # False for the rules' and for automatic labels, which weigh less.
     is_gold: bool = True
-    # Where each report's patient and text put it, so that a validation part shares neither with training.
-    groups: Rows | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def only(self, kept: Rows) -> "Lesson":
-        groups = None if self.groups is None else self.groups[kept]
-        return Lesson(self.corpus, self.rows[kept], self.targets[kept], self.is_gold, groups)
+        return Lesson(self.corpus, self.rows[kept], self.targets[kept], self.groups[kept], self.is_gold)
 
 
 class Scorer(Protocol):

@@ -32,7 +32,7 @@ class Course:
     @classmethod
     def plan(cls, recipe: str, gold: Lesson, pool: Rows, random: np.random.Generator) -> Self:
         rows = np.sort(random.permutation(pool)[:MOST_RULE_LABELLED])
-        ruled = Lesson(gold.corpus, rows, _rule_targets(gold.corpus, rows, gold), is_gold=False)
+        ruled = Lesson(gold.corpus, rows, _rule_targets(gold.corpus, rows, gold), groups=rows, is_gold=False)
         return cls(recipe, gold, ruled, Augmentation.of(gold, random))
 
     def teach(self, learner: Learner, kept: Rows, progress: Progress) -> Scorer:

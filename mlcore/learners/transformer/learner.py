@@ -16,7 +16,7 @@ from mlcore.learners.transformer.tuning import fine_tune
 from mlcore.loop.settings import RoundSettings
 from mlcore.scheme import Scheme
 
-# Without a GPU, cross-validation stops after the fold that brings it to this many reports trained on.
+# Without a GPU, cross-validation gets as many folds as fit in this many reports, and one at least.
 _REPORTS_FOR_FOLDS = 400
 
 
@@ -33,18 +33,18 @@ class TransformerLearner:
         self._warmed: tuple[Lesson, Classifier] | None = None
 
     def affordable_folds(self, gold: int) -> int:
-        return FOLDS if device().type == "cuda" else max(1, min(FOLDS, _REPORTS_FOR_FOLDS // max(gold, 160)))
+        # Little gold is learned in more epochs, so a fold is never cheaper than half the allowance.
+        return FOLDS if device().type == "cuda" else max(1, min(2, _REPORTS_FOR_FOLDS // max(gold, 1)))
 
     def fit(self, lessons: Sequence[Lesson], progress: Progress) -> TransformerScorer:
         weak = next((lesson for lesson in lessons if not lesson.is_gold), None)
         gold = [lesson for lesson in lessons if lesson.is_gold and len(lesson)]
-        with torch.random.fork_rng():
-            if weak is None:
-                classifier = self._untrained(lessons[0])
-            else:
-                classifier = copy.deepcopy(self._after(weak, part_of(progress, 0, 0.5)))
-            if gold:
-                fine_tune(classifier, self._encoder, gold, self._seed, part_of(progress, 0.5, 1))
+        if weak is None:
+            classifier = self._untrained(lessons[0])
+        else:
+            classifier = copy.deepcopy(self._after(weak, part_of(progress, 0, 0.3)))
+        if gold:
+            fine_tune(classifier, self._encoder, gold, self._seed, part_of(progress, 0.3, 1))
         return TransformerScorer(replace(self._encoder, network=classifier.encoder), classifier.heads)
 
     def _after(self, weak: Lesson, progress: Progress) -> Classifier:

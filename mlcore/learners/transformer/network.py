@@ -10,7 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from mlcore.learners.layout import Layout
+from mlcore.learners.layout import PRESENT_INDEX, Layout
+from mlcore.learners.rule_trust import has_terms
 from mlcore.learners.sentences import (
     AFFIRMED,
     DENIED,
@@ -24,7 +25,8 @@ from mlcore.learners.transformer.encoder import padded_batches
 from mlcore.learners.transformer.passages import Passages
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN
 
-N = dict(silent=-4.0, lead=3.0, pool="max", shared=1.0)
+# Before training: the logit of a state that nothing mentions, of one in doubt, and the lead of the rules' answer.
+_UNSEEN, _UNSEEN_WITHOUT_RULES, _DOUBTFUL, _LEAD = -5.0, -3.0, -1.5, 3.0
 _STATE_OF = {DENIED: ABSENT, HEDGED: UNCERTAIN, AFFIRMED: PRESENT}
 
 
@@ -49,8 +51,8 @@ class Heads(nn.Module):
         self.own = nn.Linear(hidden, layout.width)
         # What a sentence means for any label that the rules found in it, by the strength of that mention.
         self.shared = nn.Linear(hidden, len(STRENGTHS) * len(names))
-        self.mention_logit = nn.Parameter(_mention_logits(layout))
-        self.rule_logit = nn.Parameter(torch.full((layout.width,), N["lead"]))
+        self.mention_logit = nn.Parameter(_mention_logits(layout, with_rules))
+        self.rule_logit = nn.Parameter(torch.full((layout.width,), _LEAD))
         # Added after training, to undo the skew that class weights leave in the probabilities.
         self.offset: Tensor
         self.register_buffer("offset", torch.zeros(layout.width))
@@ -60,7 +62,7 @@ class Heads(nn.Module):
     def of_pieces(self, vectors: Tensor, strength: Tensor) -> Tensor:
         strength = strength[:, self.label]
         shared = self.shared(vectors).gather(1, self.kind * len(STRENGTHS) + strength) * (strength != SILENT)
-        logits: Tensor = self.own(vectors) + N["shared"] * shared + self.mention_logit.gather(0, strength)
+        logits: Tensor = self.own(vectors) + shared + self.mention_logit.gather(0, strength)
         return logits
 
     def of_reports(self, piece_logits: Tensor, passages: Passages, with_rules: bool) -> Tensor:
@@ -72,28 +74,26 @@ class Heads(nn.Module):
         counts = torch.tensor([len(held) for held in passages.of_report], device=device, dtype=torch.long)
         held = piece_logits[pieces]
         report = torch.repeat_interleave(counts)[:, None].expand_as(held)
-        pooled = held.new_full((len(counts), held.shape[1]), N["silent"])
+        pooled = held.new_full((len(counts), held.shape[1]), _UNSEEN)
         pooled = pooled.scatter_reduce(0, report, held, "amax", include_self=False)
-        logits = pooled * ~self.is_default + self.offset
-        if not with_rules:
-            return logits
-        rules = torch.from_numpy(passages.rules).to(device)[:, self.label]
-        return logits + self.rule_logit * (rules == self.index)
+        if with_rules:
+            rules = torch.from_numpy(passages.rules).to(device)[:, self.label]
+            pooled = pooled + self.rule_logit * (rules == self.index)
+        return pooled * ~self.is_default + self.offset
 
 
-def _mention_logits(layout: Layout) -> Tensor:
+def _mention_logits(layout: Layout, with_rules: bool) -> Tensor:
     """Strengths by columns. A mention lifts its own state to even odds, and the rules' answer tips it."""
-    logits = np.full((len(STRENGTHS), layout.width), N["silent"], dtype=np.float32)
-    for label, columns in zip(layout.labels, layout.columns, strict=True):
+    logits = np.empty((len(STRENGTHS), layout.width), dtype=np.float32)
+    for label, columns, seen in zip(layout.labels, layout.columns, has_terms(layout), strict=True):
+        logits[:, columns] = _UNSEEN if seen and with_rules else _UNSEEN_WITHOUT_RULES
+        if label.kind == "choice":
+            logits[SILENT + 1 :, columns] = 0
+            continue
+        logits[[NEARLY_HEDGED, NEARLY_AFFIRMED, HEDGED], columns.start + PRESENT_INDEX] = _DOUBTFUL
         for strength, state in _STATE_OF.items():
-            if label.kind == "choice":
-                logits[strength, columns] = 0
-            elif state in label.states:
+            if state in label.states:
                 logits[strength, columns.start + label.states.index(state)] = 0
-        if label.kind != "choice":
-            logits[[NEARLY_HEDGED, NEARLY_AFFIRMED], columns.start] = 0
-        if label.kind == "flag":
-            logits[HEDGED, columns.start] = -2
     return torch.from_numpy(logits)
 
 
@@ -116,11 +116,7 @@ class Classifier(nn.Module):
     def _vectors(self, ids: Tensor, mask: Tensor) -> Tensor:
         with torch.autocast(ids.device.type, torch.bfloat16, enabled=_has_bfloat16(ids.device)):
             tokens: Tensor = self.encoder(input_ids=ids, attention_mask=mask.long()).last_hidden_state
-        tokens = tokens.float()
-        if N["pool"] == "mean":
-            pooled = (tokens * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
-        else:
-            pooled = tokens.masked_fill(~mask[..., None], -torch.inf).amax(dim=1)
+        pooled = tokens.float().masked_fill(~mask[..., None], -torch.inf).amax(dim=1)
         # Encoders differ in scale, and one learning rate must suit them all.
         return nn.functional.layer_norm(pooled, pooled.shape[1:])
 

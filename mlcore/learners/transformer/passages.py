@@ -19,6 +19,7 @@ class Passages:
     # For each report, its pieces and the rules' states.
     of_report: list[list[int]]
     rules: States
+    by_sentence: bool
 
     @classmethod
     def read(cls, corpus: Corpus, rows: Rows, encoder: Encoder, by_sentence: bool) -> Self:
@@ -45,6 +46,7 @@ class Passages:
             np.repeat(strength, [len(pieces) for pieces in cut], axis=0),
             [[piece for passage in passages for piece in spans[passage]] for passages in held],
             corpus.rules[rows],
+            by_sentence,
         )
 
     def only(self, reports: Rows) -> "Passages":
@@ -54,7 +56,11 @@ class Passages:
         ]
         kept = list(numbers)
         return Passages(
-            [self.pieces[piece] for piece in kept], self.strength[kept], of_report, self.rules[reports]
+            [self.pieces[piece] for piece in kept],
+            self.strength[kept],
+            of_report,
+            self.rules[reports],
+            self.by_sentence,
         )
 
 

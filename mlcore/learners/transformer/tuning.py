@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -13,187 +13,128 @@ from transformers import get_linear_schedule_with_warmup
 
 from mlcore.learners.folds import stratified_folds
 from mlcore.learners.interface import Lesson
-from mlcore.learners.layout import NOT_ASSESSED, Layout, Rows, States
+from mlcore.learners.layout import NOT_ASSESSED, Layout, States
 from mlcore.learners.progress import Progress
-from mlcore.learners.sentences import DENIED, SILENT
+from mlcore.learners.transformer.batches import BATCH, Examples, epoch
 from mlcore.learners.transformer.encoder import Encoder
 from mlcore.learners.transformer.network import Classifier
 from mlcore.learners.transformer.passages import Passages
 
-U = dict(
-    lr=1e-4,
-    head=1e-3,
-    table=1e-2,
-    batch=16,
-    epochs=3,
-    steps=30,
-    most_epochs=30,
-    weak_epochs=1,
-    balance=0.25,
-    plain=1.0,
-    hide=1.0,
-    tokens=384,
-    undo=1.0,
-    valid=400,
-    keep=0.2,
-    drop=0,
-    freeze=0,
-)
-_VALIDATION_PARTS = 10
-
-
-@dataclass(frozen=True)
-class _Examples:
-    passages: Passages
-    targets: States
-
-    def only(self, reports: Rows) -> "_Examples":
-        return _Examples(self.passages.only(reports), self.targets[reports])
+# The encoder's rate is for one of MiniLM's width, and falls for wider ones.
+_ENCODER_RATE, _AT_WIDTH = 1e-4, 384
+_HEAD_RATE, _RULE_RATE = 2e-3, 1e-2
+_EPOCHS, _LEAST_STEPS = 3, 30
+# Full balance would weigh one example of a rare finding like hundreds of others, so it is raised to this power.
+_BALANCE = 0.25
+# A tenth is held out for validation, once that is enough to tell checkpoints apart.
+_VALIDATION_PARTS, _LEAST_FOR_VALIDATION = 10, 400
+# Small enough that a batch's sentences are encoded in a few groups of like length.
+_TOKENS_AT_ONCE = {"cpu": 384, "cuda": 8192}
 
 
 def fine_tune(
     classifier: Classifier, encoder: Encoder, lessons: Sequence[Lesson], seed: int, progress: Progress
 ) -> None:
     """Train in place. The first lesson gives the validation part, and the others only add to training."""
-    first, random = lessons[0], np.random.default_rng(seed)
+    first, heads, random = lessons[0], classifier.heads, np.random.default_rng(seed)
     if not (first.targets != NOT_ASSESSED).any():
         return
-    torch.manual_seed(seed)
-    layout, heads = first.corpus.layout, classifier.heads
-    training, validation = _split(lessons, seed)
-    read = [_read(lesson, encoder, heads.with_rules) for lesson in training]
-    checks = _read(validation, encoder, heads.with_rules)
+    layout, count = first.corpus.layout, _epoch_count(first, heads.with_rules)
+    training, validation = _split(lessons, seed) if count > 1 else (lessons, [])
+    read, checks = (
+        [_read(one, encoder, heads.with_rules) for one in part] for part in (training, validation)
+    )
     weights = _class_weights(layout, training[0].targets).to(heads.offset.device)
-    epochs = [_epoch(read, layout, random) for _ in range(_epoch_count(training[0]))]
-    steps = sum(map(len, epochs))
+    # With the rules in sight, their own labels would teach the encoder nothing.
+    loss = _Loss(classifier, layout, weights, hide_rules=not first.is_gold)
+    epochs = [epoch(read, layout, random) for _ in range(count)]
+    steps, step = sum(map(len, epochs)), "Training on gold" if first.is_gold else "Training on rule labels"
     optimizer = _optimizer(classifier)
     schedule = get_linear_schedule_with_warmup(optimizer, steps // 10, steps + 1)
     heads.offset.zero_()
+    # Without dropout: a stage is short, and a step is much faster on a processor.
+    classifier.eval()
     best_loss, best = math.inf, None
     for batches in epochs:
-        classifier.train(bool(U["drop"]))
-        for examples, reports in batches:
-            progress(
-                "Training on gold" if first.is_gold else "Training on rule labels",
-                schedule.last_epoch / steps,
-            )
-            # With the rules in sight, their labels would teach the encoder nothing.
-            hide_rules = not first.is_gold and random.random() < U["hide"]
-            _loss(
-                classifier,
-                _thinned(examples.only(reports), layout, heads.with_rules, random),
-                layout,
-                weights,
-                hide_rules,
-            ).backward()
+        for batch in batches:
+            progress(step, schedule.last_epoch / steps)
+            loss(batch).backward()
             torch.nn.utils.clip_grad_norm_(classifier.parameters(), 1.0)
             optimizer.step()
             schedule.step()
             optimizer.zero_grad()
-        if len(validation):
-            with torch.no_grad():
-                loss = _loss(classifier.eval(), checks, layout, weights, not first.is_gold).item()
-            if loss < best_loss:
-                best_loss, best = loss, copy.deepcopy(classifier.state_dict())
+        with torch.no_grad():
+            if checks and (checked := loss(checks[0]).item()) < best_loss:
+                best_loss, best = checked, copy.deepcopy(classifier.state_dict())
     if best:
         classifier.load_state_dict(best)
-    heads.offset.copy_(-U["undo"] * weights.log())
+    heads.offset.copy_(-weights.log())
 
 
-def _split(lessons: Sequence[Lesson], seed: int) -> tuple[list[Lesson], Lesson]:
-    """Hold a tenth out, unless that is too few to tell checkpoints apart."""
-    first = lessons[0]
-    if len(first) < U["valid"] or _epoch_count(first) == 1:
-        return list(lessons), first.only(np.arange(0))
-    is_held = stratified_folds(first, _VALIDATION_PARTS, seed) == 0
-    validation = first.only(np.flatnonzero(is_held))
-    training = [lesson.only(np.flatnonzero(~np.isin(lesson.groups, validation.groups))) for lesson in lessons]
-    return training, validation
-
-
-def _read(lesson: Lesson, encoder: Encoder, by_sentence: bool) -> _Examples:
-    return _Examples(Passages.read(lesson.corpus, lesson.rows, encoder, by_sentence), lesson.targets)
-
-
-def _epoch_count(lesson: Lesson) -> int:
+def _epoch_count(lesson: Lesson, by_sentence: bool) -> int:
     if not lesson.is_gold:
-        return U["weak_epochs"]
-    return int(np.clip(math.ceil(U["steps"] * U["batch"] / len(lesson)), U["epochs"], U["most_epochs"]))
+        # Beside the rules, the encoder need only meet the archive's wording. Alone, it must learn all they know.
+        return 1 if by_sentence else _EPOCHS
+    return max(_EPOCHS, math.ceil(_LEAST_STEPS / math.ceil(len(lesson) / BATCH)))
 
 
-def _epoch(
-    read: Sequence[_Examples], layout: Layout, random: np.random.Generator
-) -> list[tuple[_Examples, Rows]]:
-    """Shuffled batches. Reports with nothing to find are most of an archive and teach least, so some sit out."""
-    batches = []
-    for examples in read:
-        is_telling = layout.is_positive(examples.targets).any(axis=1) | layout.is_positive(
-            examples.passages.rules
-        ).any(axis=1)
-        plain = random.permutation(np.flatnonzero(~is_telling))[
-            : max(int(U["plain"] * is_telling.sum()), 100)
-        ]
-        reports = random.permutation(np.append(np.flatnonzero(is_telling), plain))
-        batches += [(examples, reports[at : at + U["batch"]]) for at in range(0, len(reports), U["batch"])]
-    return [batches[at] for at in random.permutation(len(batches))]
+def _split(lessons: Sequence[Lesson], seed: int) -> tuple[Sequence[Lesson], Sequence[Lesson]]:
+    first = lessons[0]
+    if len(first) < _LEAST_FOR_VALIDATION:
+        return lessons, []
+    validation = first.only(np.flatnonzero(stratified_folds(first, _VALIDATION_PARTS, seed) == 0))
+    training = [lesson.only(np.flatnonzero(~np.isin(lesson.groups, validation.groups))) for lesson in lessons]
+    return training, [validation]
 
 
-def _thinned(
-    examples: _Examples, layout: Layout, by_sentence: bool, random: np.random.Generator
-) -> _Examples:
-    """Where the rules were right, sentences in which they found nothing only repeat that, so most sit out."""
-    if not by_sentence:
-        return examples
-    passages, targets = examples.passages, examples.targets
-    is_finding = np.array([label.kind == "finding" for label in layout.labels])
-    is_kept = (passages.strength > np.where(is_finding, SILENT, DENIED)).any(axis=1)
-    is_kept |= random.random(len(is_kept)) < U["keep"]
-    is_missed = (layout.is_positive(targets) & (targets != passages.rules)).any(axis=1)
-    of_report = [
-        pieces if wrong else [piece for piece in pieces if is_kept[piece]] or pieces[:1]
-        for pieces, wrong in zip(passages.of_report, is_missed, strict=True)
-    ]
-    return _Examples(replace(passages, of_report=of_report), targets).only(np.arange(len(targets)))
+def _read(lesson: Lesson, encoder: Encoder, by_sentence: bool) -> Examples:
+    return Examples(Passages.read(lesson.corpus, lesson.rows, encoder, by_sentence), lesson.targets)
 
 
 def _class_weights(layout: Layout, targets: States) -> Tensor:
-    """A weight for each column: balanced within its label, then tempered."""
+    """A weight for each column."""
     weights = np.ones(layout.width, dtype=np.float32)
     for start, answers in zip(layout.starts, targets.T, strict=True):
         answers = answers[answers != NOT_ASSESSED]
         if len(states := np.unique(answers)):
             weights[start + states] = compute_class_weight("balanced", classes=states, y=answers)
-    return torch.from_numpy(weights ** U["balance"])
+    return torch.from_numpy(weights**_BALANCE)
 
 
 def _optimizer(classifier: Classifier) -> torch.optim.Optimizer:
-    heads = classifier.heads
+    encoder, heads = classifier.encoder, classifier.heads
     # The word table is half of a small encoder's weights, and a batch touches few of its rows.
-    classifier.encoder.get_input_embeddings().requires_grad_(False)
-    for layer in classifier.encoder.encoder.layer[: U["freeze"]]:
-        layer.requires_grad_(False)
+    encoder.get_input_embeddings().requires_grad_(False)
+    narrowness = min(1, _AT_WIDTH / encoder.config.hidden_size)
     groups = [
-        {"params": [one for one in classifier.encoder.parameters() if one.requires_grad], "lr": U["lr"]},
-        {"params": [*heads.own.parameters(), *heads.shared.parameters()], "lr": U["head"]},
-        {"params": [heads.mention_logit, heads.rule_logit], "lr": U["table"], "weight_decay": 0.0},
+        {
+            "params": [one for one in encoder.parameters() if one.requires_grad],
+            "lr": _ENCODER_RATE * narrowness**2,
+        },
+        {"params": [*heads.own.parameters(), *heads.shared.parameters()], "lr": _HEAD_RATE * narrowness},
+        {"params": [heads.mention_logit, heads.rule_logit], "lr": _RULE_RATE, "weight_decay": 0.0},
     ]
     return torch.optim.AdamW(groups, fused=True)
 
 
-def _loss(
-    classifier: Classifier, examples: _Examples, layout: Layout, weights: Tensor, hide_rules: bool
-) -> Tensor:
+@dataclass(frozen=True)
+class _Loss:
     """Cross-entropy summed over the heads, per report. Cells that were not assessed are masked."""
-    logits = classifier(examples.passages, U["tokens"] if weights.device.type == "cpu" else 32768, hide_rules)
-    targets = torch.from_numpy(examples.targets).to(logits.device).long()
-    losses = [
-        torch.nn.functional.cross_entropy(
-            logits[:, columns],
-            targets[:, place],
-            weights[columns],
-            ignore_index=NOT_ASSESSED,
-            reduction="sum",
+
+    classifier: Classifier
+    layout: Layout
+    weights: Tensor
+    hide_rules: bool
+
+    def __call__(self, examples: Examples) -> Tensor:
+        logits = self.classifier(
+            examples.passages, _TOKENS_AT_ONCE[self.weights.device.type], self.hide_rules
         )
-        for place, columns in enumerate(layout.columns)
-    ]
-    return torch.stack(losses).sum() / len(targets)
+        targets = torch.from_numpy(examples.targets).to(logits.device).long()
+        losses = [
+            torch.nn.functional.cross_entropy(
+                logits[:, columns], answers, self.weights[columns], ignore_index=NOT_ASSESSED, reduction="sum"
+            )
+            for columns, answers in zip(self.layout.columns, targets.T, strict=True)
+        ]
+        return torch.stack(losses).sum() / len(targets)

@@ -1,0 +1,101 @@
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+from transformers import AutoModel, BertConfig, BertModel, BertTokenizer
+
+from mlcore.errors import Refusal
+from mlcore.learners.model import load_model, train
+from mlcore.learners.transformer.encoder import Encoder
+from mlcore.loop.round import run_round
+from mlcore.loop.settings import RoundSettings
+from mlcore.records import Record
+from mlcore.scheme import parse_scheme
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+@pytest.fixture(scope="module")
+def tiny_encoder(archive, tmp_path_factory):
+    """An untrained BERT that reads 30 tokens at a time."""
+    folder = tmp_path_factory.mktemp("encoder")
+    words = sorted({word for record in archive.read for word in record.text.lower().replace(".", "").split()})
+    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", *words]
+    BertTokenizer(vocab={word: number for number, word in enumerate(vocabulary)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 64, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
+    BertModel(BertConfig(vocab_size=len(vocabulary), max_position_embeddings=32, **sizes)).save_pretrained(
+        folder
+    )
+    return folder
+
+
+def test_minilm_is_fine_tuned_and_carries_a_label_without_terms_over_to_new_wording(tmp_path):
+    scheme = parse_scheme("name: s\nlabels: [{key: hardware, kind: flag}]")
+    said = {"Pacemaker in place.": "present", "Defibrillator leads.": "present", "Clear lungs.": "absent"}
+    said |= {"Normal heart.": "absent", "No pacemaker.": "absent"}
+    records = [
+        Record(f"{n}{text}", text, labels={"hardware": state}) for text, state in said.items() for n in (0, 1)
+    ]
+
+    train(scheme, records, RoundSettings(learner="transformer", encoder=MINILM, recipe="gold")).save(
+        tmp_path / "m"
+    )
+
+    texts = ["Lungs are clear. A pacemaker is seen.", "The heart is normal."]
+    assert [load_model(tmp_path / "m").predict(texts).labels(row)["hardware"] for row in (0, 1)] == [
+        "present",
+        "absent",
+    ]
+    name = "encoder.layer.0.attention.self.query.weight"
+    tuned = load_file(tmp_path / "m/member-0-0/encoder/model.safetensors")[name]
+    assert not torch.equal(tuned, AutoModel.from_pretrained(MINILM).state_dict()[name])
+
+
+@pytest.mark.parametrize("architecture", ["sentences", "report"])
+def test_a_saved_model_needs_no_other_folder_and_reads_a_long_report_to_its_end(
+    archive, tiny_encoder, tmp_path, architecture
+):
+    encoder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    settings = RoundSettings(learner="transformer", encoder=str(encoder), architecture=architecture)
+    model = train(archive.scheme, archive.read, settings)
+    model.save(tmp_path / "model")
+    shutil.rmtree(encoder)
+    texts = ["lungs are expanded " * 200 + ending for ending in ("pacemaker in place", "lungs are expanded")] + [
+        "HISTORY: none"
+    ]
+
+    loaded = load_model(tmp_path / "model").predict(texts)
+
+    assert np.array_equal(loaded.probabilities, model.predict(texts).probabilities)
+    assert not np.array_equal(loaded.probabilities[0], loaded.probabilities[1])
+
+
+@pytest.mark.parametrize("gold", [0, 3])
+def test_the_same_seed_gives_the_same_round_with_little_or_no_gold(archive, tiny_encoder, gold):
+    settings = RoundSettings(
+        size=5, learner="transformer", encoder=str(tiny_encoder), recipe="gold-then-auto"
+    )
+    first, second = (run_round(archive.scheme, archive.with_gold(gold)[:40], settings) for _ in range(2))
+    assert len(first.picks) == 5
+    assert first.picks == second.picks
+    assert np.array_equal(first.predictions.probabilities, second.predictions.probabilities)
+
+
+def test_pieces_of_a_long_text_fit_the_encoder_and_hold_all_of_it(tiny_encoder):
+    encoder = Encoder.load(tiny_encoder)
+    text = " ".join(map(str, range(300)))
+    (pieces,) = encoder.pieces([text])
+    assert max(map(len, pieces)) <= 32
+    assert {token for piece in pieces for token in piece} == set(encoder.tokenizer(text)["input_ids"])
+
+
+@pytest.mark.parametrize("missing", ["config.json", "model.safetensors", "tokenizer.json"])
+def test_an_encoder_that_cannot_be_loaded_is_refused_with_the_remedy(
+    archive, tiny_encoder, tmp_path, missing
+):
+    encoder = shutil.copytree(tiny_encoder, tmp_path / "encoder", ignore=shutil.ignore_patterns(missing))
+    with pytest.raises(Refusal, match=r"Cannot load the encoder.*give its folder"):
+        run_round(archive.scheme, archive.read, RoundSettings(learner="transformer", encoder=str(encoder)))
