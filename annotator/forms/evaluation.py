@@ -6,6 +6,12 @@ from django import forms
 
 class EnlargementForm(forms.Form):
     count = forms.IntegerField(label="Reports to add", min_value=1, max_value=10_000, initial=100)
+    stratified = forms.BooleanField(
+        label="Favour rare findings",
+        required=False,
+        initial=True,
+        help_text="This narrows the rare labels' intervals and that of macro F1. For micro F1, untick it.",
+    )
     from_size = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
 
 

@@ -19,7 +19,7 @@ def size_of(project: Project) -> int:
 
 
 @transaction.atomic
-def enlarge(project: Project, count: int, *, from_size: int) -> int:
+def enlarge(project: Project, count: int, *, from_size: int, stratified: bool = True) -> int:
     """Draw and queue up to `count` reports. With `from_size`, a form that is sent twice draws once."""
     project.lock()
     round_ = _round_to_draw_from(project, from_size)
@@ -33,6 +33,8 @@ def enlarge(project: Project, count: int, *, from_size: int) -> int:
     findings = enlargement.rule_findings(
         round_.scheme, unpacked(rule_states.tolist(), round_.scheme, round_.scheme)
     )
+    if not stratified:
+        findings = np.ones((len(rows), 1), dtype=bool)
     random = np.random.default_rng([from_size, *project.name.encode()])
     drawn, raised = enlargement.enlarge(findings, sites.tolist(), chances, splits == TRAIN, count, random)
     _store_chances(report_ids[raised != chances], raised[raised != chances])

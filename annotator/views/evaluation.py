@@ -61,8 +61,12 @@ def evaluation_set(request: ProjectRequest, round_: Round) -> HttpResponse:
     scored = scores.of_round(round_)
     context = {"round": round_, "scores": scored, "form": EnlargementForm(initial={"from_size": scored.size})}
     if (evaluation := scored.evaluation) and (f1 := evaluation.overall.micro_f1.model):
-        needs = [(margin, more_readings(f1, evaluation.reports, margin)) for margin in MARGINS]
-        context |= {"f1": f1, "needs": [(margin, more) for margin, more in needs if more]}
+        estimates = [f1, evaluation.overall.macro_f1.model]
+        needs = [
+            (margin, [one and more_readings(one, evaluation.reports, margin) for one in estimates])
+            for margin in MARGINS
+        ]
+        context |= {"f1": f1, "needs": needs}
     return render(request, "evaluation/set.html", context)
 
 

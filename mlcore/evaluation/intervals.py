@@ -34,7 +34,7 @@ class Figure:
     difference: Estimate | None = None
 
 
-def figures(values: Floats, examples: Floats) -> list[Figure]:
+def figures(values: Floats, examples: Floats, *, is_f1: bool = False) -> list[Figure]:
     """A figure for each column of `values`: by labeler, then the sample and its resamples, then column.
 
     `examples` counts the reports behind each column, for all labelers or for each.
@@ -42,7 +42,7 @@ def figures(values: Floats, examples: Floats) -> list[Figure]:
     examples = np.broadcast_to(examples, values[:, 0].shape)
     sides = [
         [
-            _never_certain(estimate, number)
+            _never_certain(estimate, number, is_f1)
             for estimate, number in zip(_estimates(*side), side[1], strict=True)
         ]
         for side in zip(values, examples, strict=True)
@@ -64,14 +64,16 @@ def _estimates(values: Floats, examples: Floats) -> list[Estimate | None]:
     ]
 
 
-def _never_certain(estimate: Estimate | None, examples: float) -> Estimate | None:
+def _never_certain(estimate: Estimate | None, examples: float, is_f1: bool) -> Estimate | None:
     """With every answer right, or none, all resamples agree. The exact binomial bound then stands in."""
     if estimate is None:
         return None
     bound = float(_TAIL ** (1 / examples))
+    # F1 counts a hit twice, where a plain share counts it once.
+    low, high = (2 * part / (1 + part) if is_f1 else part for part in (bound, 1 - bound))
     if math.isclose(estimate.low, 1):
-        return Estimate(1.0, bound, 1.0)
-    return Estimate(0.0, 0.0, 1 - bound) if estimate.high == 0 else estimate
+        return Estimate(1.0, low, 1.0)
+    return Estimate(0.0, 0.0, high) if estimate.high == 0 else estimate
 
 
 def share(part: int, whole: int) -> Estimate | None:

@@ -99,14 +99,14 @@ def micro_f1(sample: Sample, seed: int = 0) -> Figure:
     """`evaluate(sample).overall.micro_f1` in a fraction of the time."""
     cells = _Cells(sample.scheme).headline
     drawn = count_by_block(sample, seed).pooled(cells).resampled(seed)
-    return figures(drawn.f1, count(sample).pooled(cells).true)[0]
+    return figures(drawn.f1, count(sample).pooled(cells).true, is_f1=True)[0]
 
 
 def _measures(plain: Tally, drawn: Tally) -> tuple[list[Figure], list[Figure], list[Figure]]:
     return (
         figures(drawn.precision, plain.said),
         figures(drawn.recall, plain.true),
-        figures(drawn.f1, plain.true),
+        figures(drawn.f1, plain.true, is_f1=True),
     )
 
 
@@ -146,4 +146,4 @@ def _weighted(mentions: Mask, plain: Tally, drawn: Tally) -> Figure:
 
 def _mean(values: Floats, examples: Floats) -> Figure:
     mean = ratio(np.nansum(values, axis=-1), np.isfinite(values).sum(axis=-1))
-    return figures(mean[..., None], examples.sum(keepdims=True))[0]
+    return figures(mean[..., None], examples.sum(keepdims=True), is_f1=True)[0]

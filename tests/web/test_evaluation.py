@@ -1,5 +1,6 @@
 """The dashboard's figures, on a project small enough to count by hand."""
 
+import math
 import re
 from dataclasses import replace
 
@@ -86,6 +87,13 @@ def test_the_dashboard_sets_the_model_beside_the_rules(studied):
     # Of 20 effusions, 20 pleural abnormalities and 10 large hearts, the rules find 30.
     assert (f1.rules.value, f1.model.value, f1.difference.value) == (60 / 80, 1, 0.25)
     assert all(words in page(studied) for words in ("0.750", "+0.250", "too few", "This round&#x27;s model"))
+
+
+def test_the_set_page_says_how_many_more_readings_a_narrower_interval_needs(lab):
+    lab.add(reports("HELD", 40, split=TEST))
+    margin = scores.of_round(run(lab)).evaluation.overall.micro_f1.model.margin
+
+    assert f"about {math.ceil(40 * (margin / 0.05) ** 2) - 40} more" in page(lab, "set/")
 
 
 def test_scores_are_weighted_by_chance_and_for_reports_that_wait(lab):

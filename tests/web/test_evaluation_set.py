@@ -137,6 +137,14 @@ def test_enlarging_queues_rare_findings_blind_and_raises_their_chance(drawn):
     assert not project.current_round.predictions.filter(report__split=TEST, automatic=True).exists()
 
 
+def test_a_plain_enlargement_gives_every_report_the_same_chance(drawn):
+    enlargement.enlarge(drawn.project, 30, from_size=20, stratified=False)
+
+    assert list(drawn.project.reports.values_list("evaluation_chance", flat=True)) == pytest.approx(
+        [50 / 206] * 206
+    )
+
+
 def test_enlarging_takes_nothing_that_gold_has_touched_and_queues_nothing_read(drawn):
     project, rules = drawn.project, suggestions.labeler(drawn.project.version.pk)
     drawn.read(drawn.rosa)

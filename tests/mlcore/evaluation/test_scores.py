@@ -185,6 +185,7 @@ def test_ten_right_of_ten_is_not_called_certain():
     row = evaluate(Sample.of(SCHEME, *effusions((10, "present", "present")))).states[0]
 
     assert row.recall.model == Estimate(1, pytest.approx(binomtest(10, 10).proportion_ci().low), 1)
+    assert row.f1.model.low == pytest.approx(0.8176, abs=1e-4)
 
 
 def test_uncertain_counts_as_not_present_on_both_sides():
