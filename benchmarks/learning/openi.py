@@ -32,7 +32,7 @@ def flags(hedged: str = PRESENT, terms: str = TERMS[0]) -> Scheme:
     """The corpus knows only `present` and `absent`, so its labels are flags."""
     builtin, labels = load_scheme("chest-xray-en").by_key, []
     for number, key in enumerate(KEYS):
-        wording = {
+        wording: dict[str, dict[str, object]] = {
             "full": {"terms": builtin[key].terms, "except": builtin[key].exceptions},
             "names": {"terms": [key.replace("_", " ")]},
             "none": {},

@@ -56,7 +56,8 @@ def main() -> None:
         for seed in range(arguments.seeds):
             wall, processor = time.perf_counter(), time.process_time()
             model = train(scheme, records, replace(named[name], seed=seed))
-            took = f"{time.perf_counter() - wall:.0f} s ({time.process_time() - processor:.0f} s of processor time)"
+            wall, processor = time.perf_counter() - wall, time.process_time() - processor
+            took = f"{wall:.0f} s ({processor:.0f} s of processor time)"
             result = scores(model, [record for record in records if record.split == TEST])
             print(f"{name}, seed {seed}: {result}; {took} at {openi.load()}", flush=True)
             if arguments.keep:

@@ -26,7 +26,7 @@ def beats_rules(gold: Lesson, checked: Lesson, new: States) -> Mask:
 
 
 def clearly_better(targets: States, last: States, chosen: States) -> Mask:
-    """The labels where `last` leads by more than chance. The new model has seen more, so it wins a close call."""
+    """The labels where `last` leads by more than chance. The new model wins a close call."""
     wins, losses = _duels(targets, last, chosen)
     is_better: Mask = wins - losses > 1.5 * np.sqrt(wins + losses)
     return is_better

@@ -40,7 +40,7 @@ def design(corpus: Corpus, rows: Rows, places: Sequence[int], wording: Sequence[
 
 def _rule_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[Entries]:
     """The rules' answer and its strongest mention, for all labels and for this one."""
-    state, strength = (array[np.ix_(rows, places)].T.ravel() for array in (corpus.rules, corpus.strength))
+    state, strength = (array[rows][:, places].T.ravel() for array in (corpus.rules, corpus.strength))
     cells, label = np.arange(len(state)), np.repeat(places, len(rows))
     shared = hashed(_GROUND, state, strength)
     return [
@@ -84,7 +84,7 @@ def _wording_entries(
 def _option_entries(
     corpus: Corpus, rows: Rows, places: Sequence[int], wording: Sequence[Wording]
 ) -> Iterator[Entries]:
-    """For a choice, the phrases of the sentences that speak for its parent, by a term or by learned wording."""
+    """For a choice, the phrases of the sentences that name its parent or hold its learned wording."""
     layout, mentions = corpus.layout, corpus.mentions
     for block, place in enumerate(places):
         label = layout.labels[place]

@@ -25,7 +25,7 @@ _WORD, _HEDGED, _PAIR, _AROUND, _BESIDE, _INSIDE, _TRAIT = range(1, 8)
 
 
 def hashed(*parts: ArrayLike) -> np.ndarray:
-    """A feature for each combination of the integers in `parts`. Saved models depend on it staying as it is."""
+    """A feature for each combination of the integers in `parts`. Saved models depend on its values."""
     mixed = np.ones(1, dtype=np.uint64)
     for part in parts:
         mixed = (mixed ^ (mixed >> np.uint64(29)) ^ np.asarray(part).astype(np.uint64)) * _MIXER
@@ -34,7 +34,7 @@ def hashed(*parts: ArrayLike) -> np.ndarray:
 
 
 def narrowed(matrix: sparse.csr_array, features: np.ndarray) -> sparse.csr_array:
-    """`matrix[:, features]`, for sorted distinct features. scipy's own way costs milliseconds at this width."""
+    """`matrix[:, features]`, for sorted distinct features. scipy's own way is slow at this width."""
     if matrix.nnz > FEATURES // 32 or not len(features):
         return matrix[:, features]
     column = np.searchsorted(features, matrix.indices).clip(max=len(features) - 1)
@@ -50,7 +50,7 @@ def compacted(matrix: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
 
 
 def phrase_features(tokens: Tokens) -> sparse.csr_array:
-    """Sentences by words and by pairs of nearby words. A denied word is another feature than the plain one."""
+    """Sentences by words and by pairs of nearby words. A denied word is a feature of its own."""
     word, sentence, denied = tokens.word, tokens.sentence, tokens.stance == DENIED_WORD
     hedged = tokens.stance == HEDGED_WORD
     parts = [(sentence, hashed(_WORD, word, denied)), (sentence[hedged], hashed(_HEDGED, word[hedged]))]

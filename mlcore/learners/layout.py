@@ -92,7 +92,8 @@ class Layout:
     def is_positive(self, states: States) -> Mask:
         """Where a finding or a flag is present, or a choice has a value."""
         is_choice = self.defaults == NOT_ASSESSED
-        return np.where(is_choice, states != NOT_ASSESSED, states == PRESENT_INDEX)
+        positive: Mask = np.where(is_choice, states != NOT_ASSESSED, states == PRESENT_INDEX)
+        return positive
 
     def differ(self, first: States, second: States) -> Mask:
         """Where two answers differ by more than `absent` against `unmentioned`."""
@@ -118,7 +119,8 @@ class Predictions:
     layout: Layout
     states: States
     rule_states: States
-    # A column for each state of each label, in the scheme's order. A choice's assume that its parent is present.
+    # A column for each state of each label, in the scheme's order.
+    # A choice's probabilities assume that its parent is present.
     probabilities: Floats
 
     def __len__(self) -> int:

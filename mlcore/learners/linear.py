@@ -50,7 +50,7 @@ class LinearScorer:
         return logits
 
     def save(self, folder: Path) -> None:
-        arrays = {}
+        arrays: dict[str, np.ndarray] = {}
         for place, (phrases, values) in enumerate(self.wording):
             arrays |= {f"phrases.{place}": phrases, f"values.{place}": values}
         for number, (features, weights) in enumerate(self.regressions):
@@ -122,7 +122,7 @@ def _regress(
 def _merge_equal_rows(
     matrix: sparse.csr_array, answers: np.ndarray, weights: np.ndarray
 ) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
-    """Most cells are alike, with no mention and no known wording. Merging them makes the fit many times faster."""
+    """Most cells are alike, with no mention and no known wording. Merged, they fit many times faster."""
     fingerprints = matrix @ _probe() + answers
     _, first, merged = np.unique(fingerprints, return_index=True, return_inverse=True)
     return matrix[first], answers[first], np.bincount(merged, weights)
@@ -130,4 +130,5 @@ def _merge_equal_rows(
 
 @cache
 def _probe() -> np.ndarray:
-    return np.random.default_rng(0).random(FEATURES)
+    probe: np.ndarray = np.random.default_rng(0).random(FEATURES)
+    return probe

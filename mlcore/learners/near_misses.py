@@ -4,10 +4,10 @@ The rules pass over "emphysematous" and "pleural fluid or thickening". As weak m
 put before a reader early, and the learner can tell from their context whether they count.
 """
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from os.path import commonprefix
 
 import numpy as np
 
@@ -61,7 +61,7 @@ def _places(wanted: set[str], tokens: Tokens) -> dict[str, np.ndarray]:
         word: [
             tokens.hashes[lemma]
             for lemma in by_root.get(word[:_SHORTEST_ROOT], ())
-            if len(commonprefix([word, lemma])) >= _ROOT_SHARE * max(len(word), len(lemma))
+            if _share_a_root(word, lemma)
         ]
         for word in wanted
     }
@@ -69,3 +69,8 @@ def _places(wanted: set[str], tokens: Tokens) -> dict[str, np.ndarray]:
     candidates = np.flatnonzero(is_form & (tokens.stance != DENIED_WORD))
     hashes = tokens.word[candidates]
     return {word: candidates[np.isin(hashes, group)] for word, group in forms.items()}
+
+
+def _share_a_root(first: str, second: str) -> bool:
+    root = math.ceil(_ROOT_SHARE * max(len(first), len(second)))
+    return first[:root] == second[:root]

@@ -58,7 +58,7 @@ def _telling(
         for top in _covering(holders[candidates], lift[candidates], missed, enough):
             np.maximum.at(best, candidates[top], lift[candidates[top]])
     chosen = np.flatnonzero(best)
-    return chosen, _VALUE_OF_A_SURE_PHRASE * best[chosen]
+    return chosen, np.float32(_VALUE_OF_A_SURE_PHRASE) * best[chosen]
 
 
 def _covering(

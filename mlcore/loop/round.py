@@ -115,7 +115,9 @@ def _may_compete(previous: Model, gold: Lesson, allowed: Mask, settings: RoundSe
     if settings.learner == "linear" and kinds - {"linear"}:
         return False
     # The evaluation set may have grown into what it was trained on.
-    return not np.isin(digests(corpus.texts[row] for row in np.flatnonzero(~allowed)), previous.seen).any()
+    return not np.isin(
+        digests(corpus.texts[row] for row in np.flatnonzero(~allowed).tolist()), previous.seen
+    ).any()
 
 
 def _empty_batch(

@@ -27,7 +27,7 @@ def score_with_new(model: Model, gold: Lesson) -> tuple[Predictions, Predictions
 
 
 def score_with_pinned(model: Model, gold: Lesson) -> Predictions:
-    """Predictions in the corpus's scheme. The rules answer any label that the model has otherwise, or not at all."""
+    """Predictions in the corpus's scheme. The rules answer labels that are new or have other states."""
     corpus, layout = gold.corpus, gold.corpus.layout
     rows = np.arange(len(corpus))
     if model.scheme == layout.scheme:

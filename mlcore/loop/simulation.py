@@ -40,7 +40,7 @@ def simulate(
 ) -> dict[str, Any]:
     """A learning curve for each strategy, and the score with each share of the gold, as means over seeds.
 
-    Scores are the F1 of `present` and of each option on the "test" split, or else on a fifth that is set aside.
+    Scores are the F1 of `present` and of each option on the "test" split, or else on a fifth.
     """
     settings = settings or RoundSettings()
     if min(budget, seeds, settings.size) < 1:

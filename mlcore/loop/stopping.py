@@ -27,7 +27,7 @@ class Movement(TypedDict):
 
 
 def stopped_helping(movements: Sequence[Movement | Mapping[str, float] | None]) -> bool:
-    """Judge the rounds' movements, oldest first. None, as after a change of scheme, starts the count afresh."""
+    """Judge the rounds' movements, oldest first. A None starts the count afresh."""
     readings = changed = gained = rounds = 0.0
     for movement in reversed(movements):
         if movement is None:

@@ -26,7 +26,7 @@ Answers = dict[str, dict[str, str]]
 def held_out_site(
     scheme: Scheme, records: Sequence[Record], settings: RoundSettings, site: str, progress: Progress = silent
 ) -> Answers:
-    """Labels for the training gold of `site`, from a model that saw none of its reports, patients or texts."""
+    """Labels for the training gold of `site`, from a model that saw none of its patients or texts."""
     return _hold_out(scheme, records, settings, [site], progress)[site]
 
 
@@ -82,4 +82,4 @@ def _answers(
     model = train_model(learner, gold_lesson(corpus, records, allowed), allowed, settings, progress).model
     rows = np.flatnonzero([record.site == site and bool(record.labels) for record in records])
     predictions = model.score(corpus, rows)
-    return {records[row].id: predictions.labels(at) for at, row in enumerate(rows)}
+    return {records[row].id: predictions.labels(at) for at, row in enumerate(rows.tolist())}

@@ -12,7 +12,7 @@ _SHORTLISTED_PER_PICK = 20
 _LEFT_OF_LABEL, _LEFT_OF_SENTENCE = 0.9, 0.3
 # Unread wording of the usual amount raises a report's gain by this share.
 _NOVELTY_BONUS = 0.5
-# For each label, this many of the read reports, and this share of them, should be ones where the rules are silent.
+# For each label, the rules should be silent in this many of the read reports, and in this share of them.
 _LEAST_SILENT, _LEAST_SILENT_SHARE = 20, 0.2
 _MOST_NAMED = 5
 

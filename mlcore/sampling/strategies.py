@@ -42,7 +42,8 @@ def fill(
 
 def _disagreements(belief: Predictions, gold: Lesson) -> Mask:
     layout, rules = belief.layout, in_readers_states(belief.rule_states, gold)
-    return layout.differ(belief.states, rules) & (belief.states != NOT_ASSESSED) & (rules != NOT_ASSESSED)
+    both_answer: Mask = (belief.states != NOT_ASSESSED) & (rules != NOT_ASSESSED)
+    return layout.differ(belief.states, rules) & both_answer
 
 
 def _label_weights(gold: Lesson) -> Floats:

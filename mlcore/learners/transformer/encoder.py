@@ -47,13 +47,13 @@ class Encoder:
             except Exception as error:
                 cause = str(error).strip().partition("\n")[0]
                 raise Refusal(
-                    f"Cannot load the encoder '{name}': {cause} Check its name, or download it on a machine with "
-                    "internet access and give its folder as the encoder. The linear learner needs no encoder."
+                    f"Cannot load the encoder '{name}': {cause} Check its name, or download it on a machine "
+                    "with internet access and give its folder as the encoder. The linear learner needs none."
                 ) from None
 
     @classmethod
     def _load(cls, name: str | Path, offline: bool) -> Self:
-        options = {"local_files_only": offline, "trust_remote_code": False}
+        options: dict[str, Any] = {"local_files_only": offline, "trust_remote_code": False}
         network = AutoModel.from_pretrained(name, dtype=torch.float32, **options)
         if network.config.is_encoder_decoder:
             raise ValueError("It is an encoder-decoder model, not an encoder.")

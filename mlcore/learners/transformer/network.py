@@ -25,7 +25,7 @@ from mlcore.learners.transformer.encoder import padded_batches
 from mlcore.learners.transformer.passages import Passages
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN
 
-# Before training: the logit of a state that nothing mentions, of one in doubt, and the lead of the rules' answer.
+# Before training: the logits of an unmentioned state and of a doubtful one, and the rules' lead.
 _UNSEEN, _UNSEEN_WITHOUT_RULES, _DOUBTFUL, _LEAD = -5.0, -3.0, -1.5, 3.0
 _STATE_OF = {DENIED: ABSENT, HEDGED: UNCERTAIN, AFFIRMED: PRESENT}
 

@@ -24,7 +24,7 @@ from mlcore.learners.transformer.passages import Passages
 _ENCODER_RATE, _AT_WIDTH = 1e-4, 384
 _HEAD_RATE, _RULE_RATE = 2e-3, 1e-2
 _EPOCHS, _LEAST_STEPS = 3, 30
-# Full balance would weigh one example of a rare finding like hundreds of others, so it is raised to this power.
+# Full balance would weigh one example of a rare finding like hundreds of others. This power tempers it.
 _BALANCE = 0.25
 # A tenth is held out for validation, once that is enough to tell checkpoints apart.
 _VALIDATION_PARTS, _LEAST_FOR_VALIDATION = 10, 400
@@ -73,7 +73,7 @@ def fine_tune(
 
 def _epoch_count(lesson: Lesson, by_sentence: bool) -> int:
     if not lesson.is_gold:
-        # Beside the rules, the encoder need only meet the archive's wording. Alone, it must learn all they know.
+        # Beside the rules, the encoder need only meet the wording. Alone, it must learn all they know.
         return 1 if by_sentence else _EPOCHS
     return max(_EPOCHS, math.ceil(_LEAST_STEPS / math.ceil(len(lesson) / BATCH)))
 

@@ -63,9 +63,8 @@ def test_a_saved_model_needs_no_other_folder_and_reads_a_long_report_to_its_end(
     model = train(archive.scheme, archive.read, settings)
     model.save(tmp_path / "model")
     shutil.rmtree(encoder)
-    texts = ["lungs are expanded " * 200 + ending for ending in ("pacemaker in place", "lungs are expanded")] + [
-        "HISTORY: none"
-    ]
+    filler = "lungs are expanded "
+    texts = [filler * 200 + "pacemaker in place", filler * 201, "HISTORY: none"]
 
     loaded = load_model(tmp_path / "model").predict(texts)
 
