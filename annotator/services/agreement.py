@@ -1,19 +1,17 @@
 """Agreement between readers, label by label."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
-from operator import getitem
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic_core import from_json
 
 from annotator.models import Project, Seat
 from annotator.services import independence
 from mlcore.agreement import MISSING, Agreement, measure_agreement
-from mlcore.scheme import PRESENT, Label
+from mlcore.scheme import PRESENT, Label, Scheme
 
 
 @dataclass(frozen=True)
@@ -41,35 +39,31 @@ class Comparison:
 
 
 def compare(project: Project) -> Comparison:
-    labels = project.scheme.tree
+    version = project.version
     shared = Seat.objects.filter(item__project=project, number__gt=1, done=True).values("item")
     readings = independence.countable(project).filter(item__in=shared)
-    found = independence.by_item(readings, "item__report", "blind", independence.as_text("labels"))
-    items = [answers for _, answers in found if len(answers) > 1]
+    items = [item for _, item in independence.by_item(readings, "item__report", "blind") if len(item) > 1]
     readers: dict[int, int] = {}
-    texts: dict[str, int] = {}
     cells = [
-        (row, readers.setdefault(reader, len(readers)), texts.setdefault(text, len(texts)))
+        (row, readers.setdefault(reader, len(readers)), reading[0])
         for row, item in enumerate(items)
-        for reader, (_, _, text) in item.items()
+        for reader, reading in item.items()
     ]
-    answers = np.full((len(items), len(readers), len(labels)), MISSING, np.int16)
+    answers = np.full((len(items), len(readers), len(version.scheme.tree)), MISSING, np.int16)
     if cells:
-        rows, columns, kinds = np.array(cells).T
-        answers[rows, columns] = _encode(labels, list(texts))[kinds]
+        rows, columns, ids = np.array(cells).T
+        answers[rows, columns] = independence.digested(_encoder, version.pk, ids.tolist(), "labels")
     about = [next(iter(item.values())) for item in items]
-    _forget_rereads(answers, [report for report, _, _ in about])
+    _forget_rereads(answers, [report for _, report, _ in about])
     kept = (answers != MISSING).any(axis=(1, 2))
-    return Comparison(labels, answers[kept], np.array([blind for _, blind, _ in about], bool)[kept])
+    blind = np.array([blind for _, _, blind in about], bool)
+    return Comparison(version.scheme.tree, answers[kept], blind[kept])
 
 
-def _encode(labels: Sequence[Label], texts: list[str]) -> NDArray[np.int16]:
+def _encoder(scheme: Scheme) -> Callable[[dict[str, str]], NDArray[np.int16]]:
     """A label that a reading was not asked for, or a state that the scheme has dropped, is missing."""
-    keys = [label.key for label in labels]
-    codes = [defaultdict(lambda: MISSING, zip(label.states, count())) for label in labels]
-    # `map` keeps the loop over every answer of every reading out of Python.
-    rows = (map(getitem, codes, map(from_json(text).get, keys)) for text in texts)
-    return np.fromiter(chain.from_iterable(rows), np.int16).reshape(len(texts), len(labels))
+    codes = [(label.key, dict(zip(label.states, count()))) for label in scheme.tree]
+    return lambda labels: np.array([code.get(labels.get(key, ""), MISSING) for key, code in codes], np.int16)
 
 
 def _forget_rereads(answers: NDArray[np.int16], reports: list[int]) -> None:

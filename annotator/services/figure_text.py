@@ -1,6 +1,7 @@
 """Agreement figures in words, so that the pages and the data sheet say the same."""
 
-from mlcore.agreement import Agreement, Estimate
+from mlcore.agreement import Agreement
+from mlcore.evaluation import Estimate
 
 TOO_FEW = "too few"
 

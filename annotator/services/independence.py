@@ -1,13 +1,21 @@
 """The readings that a reader made alone. Only these say how far readers agree."""
 
+import uuid
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
+from pydantic_core import from_json
 
 from annotator.models import Project, Reading
+from annotator.models.schemes import scheme_of
+from annotator.services.chunks import chunks
+from mlcore.scheme import Scheme
+
+T = TypeVar("T")
 
 
 def countable(project: Project) -> QuerySet[Reading]:
@@ -17,13 +25,28 @@ def countable(project: Project) -> QuerySet[Reading]:
     return project.readings.exclude(item__report__in=excluded)
 
 
-def as_text(field: str) -> Cast:
-    """A JSON column unparsed, so that the many readings with equal answers need parsing only once."""
-    return Cast(field, TextField())
+def digested(
+    prepare: Callable[[Scheme], Callable[..., T]], version_id: uuid.UUID, ids: list[int], *fields: str
+) -> list[T]:
+    """Apply `prepare(scheme)` to these JSON fields of each of these readings.
+
+    A reading never changes, and parsing thousands would take most of a page's time, so each result is kept.
+    """
+    digest, known = prepare(scheme_of(version_id)), _memory(prepare, version_id)
+    texts = [Cast(field, TextField()) for field in fields]
+    for chunk in chunks(pk for pk in ids if pk not in known):
+        for pk, *values in Reading.objects.filter(pk__in=chunk).values_list("pk", *texts):
+            known[pk] = digest(*map(from_json, values))
+    return [known[pk] for pk in ids]
 
 
-def by_item(readings: QuerySet[Reading], *columns: Any) -> Iterator[tuple[int, dict[int, tuple[Any, ...]]]]:
-    """Yield each item's id, oldest first, with `columns` of each reader's independent reading.
+@lru_cache(maxsize=16)
+def _memory(prepare: object, version_id: uuid.UUID) -> dict[int, Any]:
+    return {}
+
+
+def by_item(readings: QuerySet[Reading], *columns: str) -> Iterator[tuple[int, dict[int, tuple[Any, ...]]]]:
+    """Yield each item's id, oldest first, with the id and `columns` of each reader's independent reading.
 
     An adjudicator has seen the others' answers, and a late reading has no seat. A revision counts until
     the last reader saves: from then on, its author may know of a difference.
@@ -36,7 +59,7 @@ def by_item(readings: QuerySet[Reading], *columns: Any) -> Iterator[tuple[int, d
         count = len({row[2] for row in saved[item_id]})
         answers = {}
         for row in saved[item_id]:
-            answers[row[2]] = row[3:]
+            answers[row[2]] = (row[0], *row[3:])
             if len(answers) == count > 1:
                 break
         yield item_id, answers

@@ -72,9 +72,9 @@ def cases(project: Project) -> list[Case]:
     tree, found = project.scheme.tree, []
     for item_id, answers in alone:
         readers = sorted(answers, key=names.__getitem__)
-        first = [answers[reader][0] for reader in readers]
-        now = [latest.get((item_id, reader), answers[reader][0]) for reader in readers]
-        asked = _asked_of_all(tree, {version for _, version in answers.values()})
+        first = [answers[reader][1] for reader in readers]
+        now = [latest.get((item_id, reader), answers[reader][1]) for reader in readers]
+        asked = _asked_of_all(tree, {version for _, _, version in answers.values()})
         if differences := _differences(by_id[item_id], asked, first, now):
             found.append(Case(by_id[item_id], [names[reader] for reader in readers], differences))
     return sorted(found, key=lambda case: case.item.state != QueueItem.State.DISPUTED)

@@ -1,18 +1,19 @@
 """Each reader's work: how much, how fast, and how far a suggestion sways them."""
 
+import operator
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from statistics import median
 
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q
-from pydantic_core import from_json
 
 from annotator.models import Project, QueueItem, Reading
 from annotator.services import independence
-from mlcore.agreement import Estimate, difference, share
-
-FEWEST_REPORTS = 5
+from mlcore.agreement import difference
+from mlcore.evaluation.intervals import Estimate, share
+from mlcore.scheme import Scheme
 
 
 @dataclass
@@ -26,8 +27,9 @@ class Following:
     @property
     def estimate(self) -> Estimate | None:
         # Two readings of one report are not two independent cases, so the interval goes by reports.
-        enough = len(self.items) >= FEWEST_REPORTS
-        return share(self.same / self.readings, len(self.items)) if enough else None
+        value, reports = self.same / max(self.readings, 1), len(self.items)
+        estimate = share(round(value * reports), reports)
+        return replace(estimate, value=value) if estimate else None
 
 
 @dataclass
@@ -76,15 +78,23 @@ def _count_work(project: Project, people: dict[int, ReaderFigures], everyone: Re
 def _count_following(project: Project, people: dict[int, ReaderFigures], everyone: ReaderFigures) -> None:
     """Only among the doubtful picks is it chance alone that hides the suggestion."""
     doubtful = independence.countable(project).filter(item__reason__in=QueueItem.DOUBTFUL)
-    columns = "blind", independence.as_text("labels"), independence.as_text("suggested")
-    for item, answers in independence.by_item(doubtful, *columns):
-        for reader, (blind, labels, suggested) in answers.items():
-            same = labels == suggested or from_json(labels) == from_json(suggested)
-            for figures in (people[reader], everyone):
-                following = figures.hidden if blind else figures.shown
-                following.readings += 1
-                following.same += same
-                following.items.add(item)
+    found = [
+        (item, reader, pk, blind)
+        for item, answers in independence.by_item(doubtful, "blind")
+        for reader, (pk, blind) in answers.items()
+    ]
+    ids = [pk for _, _, pk, _ in found]
+    matches = independence.digested(_matcher, project.version.pk, ids, "labels", "suggested")
+    for (item, reader, _, blind), same in zip(found, matches, strict=True):
+        for figures in (people[reader], everyone):
+            following = figures.hidden if blind else figures.shown
+            following.readings += 1
+            following.same += same
+            following.items.add(item)
+
+
+def _matcher(scheme: Scheme) -> Callable[[dict[str, str], dict[str, str]], bool]:
+    return operator.eq
 
 
 def _people(project: Project) -> dict[int, ReaderFigures]:

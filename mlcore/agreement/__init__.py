@@ -1,6 +1,6 @@
 """How far readers agree with each other, and with a suggestion."""
 
 from mlcore.agreement.coefficients import MISSING, Agreement, measure_agreement
-from mlcore.agreement.shares import Estimate, difference, share
+from mlcore.agreement.shares import difference
 
-__all__ = ["MISSING", "Agreement", "Estimate", "difference", "measure_agreement", "share"]
+__all__ = ["MISSING", "Agreement", "difference", "measure_agreement"]

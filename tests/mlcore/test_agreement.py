@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 
-from mlcore.agreement import MISSING, difference, measure_agreement, share
+from mlcore.agreement import MISSING, difference, measure_agreement
+from mlcore.evaluation.intervals import share
 
 seeds = st.integers(0, 10_000)
 
@@ -66,14 +66,8 @@ def test_full_agreement_claims_no_interval():
     assert (found.value, found.interval, found.examples) == (1, None, 5)
 
 
-@pytest.mark.parametrize(("hits", "count"), [(0, 7), (3, 10), (20, 20), (812, 1000)])
-def test_a_share_has_wilsons_interval(hits, count):
-    found = share(hits / count, count)
-    assert (found.low, found.high) == pytest.approx(binomtest(hits, count).proportion_ci(method="wilson"))
-
-
 def test_the_interval_of_a_difference_holds_the_true_one_about_95_times_in_100():
     rng = np.random.default_rng(0)
-    draws = zip(rng.binomial(180, 0.8, 2000) / 180, rng.binomial(20, 0.6, 2000) / 20, strict=True)
+    draws = zip(rng.binomial(180, 0.8, 2000), rng.binomial(20, 0.6, 2000), strict=True)
     gaps = [difference(share(shown, 180), share(hidden, 20)) for shown, hidden in draws]
     assert 0.93 <= np.mean([gap.low <= 0.2 <= gap.high for gap in gaps]) <= 0.97

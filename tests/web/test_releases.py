@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -12,7 +13,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from annotator.models import Job, Reason
-from annotator.services import exports, jobs, markdown, performing, releases, schemes, team
+from annotator.services import exports, jobs, markdown, performing, releases, rounds, schemes, team
+from mlcore.loop.settings import RoundSettings
 from mlcore.scheme import dump_scheme, parse_scheme
 from tests.support.double_reading import read_twice
 from tests.support.lab import SCHEME, Lab, records
@@ -77,6 +79,14 @@ def test_the_data_sheet_describes_the_release(lab):
     ]:
         assert expected in sheet
     assert [parse_scheme(token.content) for token in PARSER.parse(sheet) if token.type == "fence"] == [scheme]
+
+
+def test_the_data_sheet_lists_each_round_with_its_settings(lab):
+    lab.add(30)
+    rounds.launch(lab.project, RoundSettings(size=3, strategy="random", seed=7))
+    lab.work()
+    lab.read(lab.rosa)
+    assert re.search(r"\| 1 \| [\d-]+ \| 1 \| 3 \| .*seed 7, size 3, strategy random", freeze(lab).data_sheet)
 
 
 @given(st.text("ab1 \n\\`*_[]()<>|&;~#!:-/", min_size=1).filter(str.strip))
