@@ -25,7 +25,7 @@ class LabelForm(EditForm):
             ("flag", "Flag"),
             ("choice", "Choice"),
         ],
-        help_text="A finding can also be uncertain or unmentioned. A flag is present or absent.",
+        help_text="A flag is present or absent. A finding can also be uncertain or unmentioned.",
     )
     propagate = forms.MultipleChoiceField(
         label="Propagation",

@@ -62,7 +62,8 @@ class OptionsForm(EditForm):
         label="Sections to ignore",
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        choices=[(section, section.capitalize()) for section in SECTIONS],
+        choices=[(section, section.capitalize()) for section in SECTIONS if section != "family"],
+        help_text="Family history is always ignored.",
     )
     ignore_sentences = TermsField(
         label="Ignore a sentence that holds",
@@ -75,7 +76,7 @@ class OptionsForm(EditForm):
 
     def edit(self, scheme: Scheme) -> Scheme:
         options = {name: typed for name, typed in self.cleaned_data.items() if name != "version"}
-        if set(options["ignore_sections"]) == set(scheme.ignore_sections):
+        if set(options["ignore_sections"]) == set(scheme.ignore_sections) - {"family"}:
             del options["ignore_sections"]
         return scheme_edits.with_options(scheme, options)
 

@@ -17,7 +17,7 @@ from mlcore.rules import Mention, RuleLabeler, RuleResult
 from mlcore.scheme import PRESENT, Label, Scheme, dump_scheme, parse_scheme
 
 FORMAT = 1
-MOST_TRIED = 10_000
+MOST_TRIED = 5000
 MOST_EXAMPLES = 8
 
 
@@ -129,7 +129,10 @@ class _Trial:
         for score, answer in zip(effect.scores, answers, strict=True):
             score["hit" if answer == truth else "extra"] += answer in positive
             score["missed"] += truth in positive and answer != truth
-        was_right, is_right = ((answer or label.default) == truth for answer in answers)
+        # As in F1, the states that are not positive count as one.
+        was_right, is_right = (
+            answer == truth or (answer not in positive and truth not in positive) for answer in answers
+        )
         effect.assessed += 1
         effect.mended += is_right and not was_right
         effect.spoilt += was_right and not is_right

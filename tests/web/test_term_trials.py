@@ -7,7 +7,7 @@ from tests.support.scheme_pages import opened
 REPORTS = [
     Record("missed", "Pleural fluid <b>on</b> the left.", labels={"effusion": "present"}),
     Record("found", "Small effusion.", labels={"effusion": "present"}),
-    Record("other", "Fluid overload.", labels={"effusion": "unmentioned"}),
+    Record("other", "Fluid overload.", labels={"effusion": "absent"}),
     Record("unread", "No pleural fluid.", patient="p1"),
     Record("held-out", "Secret pleural fluid.", patient="p2", labels={"effusion": "present"}, split="test"),
     Record("copy", "Secret pleural fluid."),
