@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -20,12 +21,9 @@ NOT_ASSESSED = -1
 
 def encode(scheme: Scheme, reports: Iterable[Labels]) -> States:
     """A label or a state that the scheme lacks, as gold of an older version may hold, is not assessed."""
-    rows = list(reports)
-    states = np.empty((len(rows), len(scheme.labels)), dtype=np.int16)
-    for column, label in enumerate(scheme.labels):
-        key, places = label.key, _places(label)
-        states[:, column] = [places.get(row.get(key), NOT_ASSESSED) for row in rows]
-    return states
+    keys, places = list(scheme.by_key), [_places(label) for label in scheme.labels]
+    rows = [list(map(dict.get, places, map(labels.get, keys), repeat(NOT_ASSESSED))) for labels in reports]
+    return np.array(rows, dtype=np.int16).reshape(-1, len(keys))
 
 
 def _places(label: Label) -> dict[str | None, int]:
