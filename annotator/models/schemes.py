@@ -41,6 +41,7 @@ class Label(models.Model):
     uncertain_as = models.CharField(max_length=10)
     terms = models.JSONField()
     exceptions = models.JSONField()
+    fallback = models.JSONField()
     # [option, terms] pairs, since PostgreSQL does not keep the order of a JSON object's keys.
     options = models.JSONField()
 
@@ -60,6 +61,7 @@ class Label(models.Model):
             "uncertain_as": self.uncertain_as,
             "terms": self.terms,
             "except": self.exceptions,
+            "fallback": self.fallback,
             "options": dict(self.options),
         }
 

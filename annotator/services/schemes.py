@@ -30,6 +30,7 @@ def add_version(project: Project, scheme: Scheme, author: User | None = None) ->
             uncertain_as=label.uncertain_as,
             terms=label.terms,
             exceptions=label.exceptions,
+            fallback=label.fallback,
             options=list(label.options.items()),
         )
     return version

@@ -40,5 +40,5 @@ def suggest(project: Project, version: SchemeVersion, report: Report) -> Suggest
     return Suggestion(rules, propagate(version.scheme, labels))
 
 
-def _meaning(label: Label) -> tuple[object, ...]:
-    return label.kind, label.terms, label.exceptions, label.options, label.uncertain_as
+def _meaning(label: Label) -> dict[str, object]:
+    return label.model_dump(exclude={"title", "definition"})

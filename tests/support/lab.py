@@ -1,5 +1,6 @@
 """A small project with named people, so that a test reads as a story."""
 
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.test import Client
 
@@ -50,7 +51,9 @@ class Lab:
         self.rosa = self.enrol("rosa", "reader")
         self.ben = self.enrol("ben", "reader")
         self.judy = self.enrol("judy", "adjudicator")
-        self.otto, _ = User.objects.get_or_create(username="otto")
+        self.otto, _ = User.objects.get_or_create(
+            username="otto", defaults={"password": make_password(PASSWORD)}
+        )
 
     def enrol(self, name, *roles):
         team.enrol(name, self.project, roles, PASSWORD)
