@@ -1,47 +1,49 @@
-"""Learning curves of the linear learner on Open-i: against random order, and with poorer terms.
+"""Learning curves of the linear learner on Open-i, by strategy and by the quality of the terms.
 
-python -m benchmarks.learning.curves [--terms full names] [--as-built]
+python -m benchmarks.learning.curves [--terms names] [--strategy random] [--shares 0.5 1]
 """
 
-from collections.abc import Sequence
+from typing import Any
 
 from benchmarks.learning import openi
+from mlcore.loop.settings import STRATEGIES, RoundSettings
 from mlcore.loop.simulation import simulate
-from mlcore.records import Record
-from mlcore.scheme import Scheme, load_scheme
+from mlcore.scheme import load_scheme
 
-# With the whole pool of 2,142 reports: about 200, 400, 1,000, 1,500 and all of them.
-RANDOM_SHARES = (0.1, 0.2, 0.5, 0.7, 1.0)
+AS_BUILT = "chest-xray-en"
 
 
-def show(name: str, scheme: Scheme, records: Sequence[Record], budget: int, seeds: int, ablate: bool) -> None:
-    strategies, shares = (["mammobert", "random"], RANDOM_SHARES) if ablate else (["mammobert"], ())
-    report = simulate(scheme, records, budget, strategies, seeds, ablation=shares)
-    print(f"{name}: rules micro {report['rules']['micro_f1']:.3f}, macro {report['rules']['macro_f1']:.3f}")
-    for order, points in (*report["curves"].items(), ("random, stratified", report["ablation"])):
+def show(report: dict[str, Any]) -> None:
+    print(f"rules: micro {report['rules']['micro_f1']:.3f}, macro {report['rules']['macro_f1']:.3f}")
+    for order, points in (*report["curves"].items(), ("stratified share", report["ablation"])):
         for point in points:
             spread = f"{min(point['micro_f1_by_seed']):.3f} to {max(point['micro_f1_by_seed']):.3f}"
-            print(
-                f"  {order}, {point['readings']} readings: micro {point['micro_f1']:.3f} ({spread})", end=""
-            )
-            print(f", macro {point['macro_f1']:.3f}", flush=True)
+            print(f"{order}, {point['readings']} readings: micro {point['micro_f1']:.3f} ({spread})", end="")
+            print(f", macro {point['macro_f1']:.3f}")
 
 
 def main() -> None:
     parser = openi.parser(__doc__)
-    parser.add_argument("--terms", choices=openi.TERMS, nargs="*", default=openi.TERMS)
-    parser.add_argument(
-        "--as-built", action="store_true", help="also chest-xray-en itself, with its findings"
-    )
+    parser.add_argument("--terms", choices=(*openi.TERMS, AS_BUILT), default=openi.TERMS[0])
+    parser.add_argument("--strategy", choices=STRATEGIES, nargs="*", default=STRATEGIES[:1])
+    parser.add_argument("--shares", type=float, nargs="*", default=(), help="of all the training gold")
     parser.add_argument("--budget", type=int, default=400)
+    parser.add_argument("--size", type=int, default=50, help="readings a round")
     parser.add_argument("--seeds", type=int, default=5)
-    arguments = parser.parse_args()
-    records = openi.read(arguments.data)
-    schemes = {terms: openi.flags(arguments.hedged, terms) for terms in arguments.terms}
-    if arguments.as_built:
-        schemes["chest-xray-en"] = load_scheme("chest-xray-en")
-    for name, scheme in schemes.items():
-        show(name, scheme, records, arguments.budget, arguments.seeds, ablate=name == "full")
+    given = parser.parse_args()
+    scheme = load_scheme(AS_BUILT) if given.terms == AS_BUILT else openi.flags(given.hedged, given.terms)
+    records, settings = openi.read(given.data), RoundSettings(size=given.size)
+    show(
+        simulate(
+            scheme,
+            records,
+            given.budget,
+            given.strategy,
+            given.seeds,
+            settings=settings,
+            ablation=given.shares,
+        )
+    )
 
 
 if __name__ == "__main__":
