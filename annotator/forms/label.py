@@ -5,7 +5,7 @@ from django import forms
 
 from annotator.forms.scheme import EditForm, ProseField, TermsField
 from annotator.models import SchemeVersion
-from annotator.services import scheme_edits
+from annotator.services.scheme import scheme_edits
 from mlcore.errors import Refusal
 from mlcore.scheme import PRESENT, Label, Scheme
 from mlcore.scheme.terms import literal_term

@@ -1,7 +1,7 @@
 from django import forms
 
 from annotator.models import Role
-from annotator.services.projects import MOST_READERS
+from annotator.services.project.projects import MOST_READERS
 from mlcore.scheme import Scheme, builtin_names, load_scheme, parse_scheme
 
 

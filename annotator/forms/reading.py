@@ -4,9 +4,9 @@ from django import forms
 from django.http import QueryDict
 
 from annotator.models import Membership, QueueItem
-from annotator.services import sheets
-from annotator.services.notes import LONGEST_NOTE
-from annotator.services.readings import Answers
+from annotator.services.reading import sheets
+from annotator.services.reading.notes import LONGEST_NOTE
+from annotator.services.reading.readings import Answers
 from mlcore.errors import Refusal
 
 RELOAD = "The page and the server are out of step. Reload the page."

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from annotator.models import SchemeVersion
-from annotator.services import scheme_edits
+from annotator.services.scheme import scheme_edits
 from mlcore.scheme import Scheme, parse_scheme
 from mlcore.scheme.terms import check_term
 from mlcore.text.languages import SECTIONS, language, language_codes

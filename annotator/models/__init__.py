@@ -2,7 +2,7 @@ from annotator.models.jobs import Job, Worker
 from annotator.models.projects import Membership, Project, Role
 from annotator.models.queue import QueueItem, Reason, Seat, Skip
 from annotator.models.readings import Gold, Note, Reading, Release, Source, Verdict
-from annotator.models.reports import Batch, Report
+from annotator.models.reports import Batch, Report, SearchText
 from annotator.models.rounds import Prediction, Round, Training
 from annotator.models.schemes import Label, SchemeVersion
 
@@ -23,6 +23,7 @@ __all__ = [
     "Role",
     "Round",
     "SchemeVersion",
+    "SearchText",
     "Seat",
     "Skip",
     "Source",

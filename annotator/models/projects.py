@@ -4,9 +4,11 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 
+from mlcore.records import TEST, TRAIN
 from mlcore.scheme import Scheme
 
 if TYPE_CHECKING:
+    from annotator.models.reports import ReportQuerySet
     from annotator.models.schemes import SchemeVersion
 
 
@@ -38,6 +40,16 @@ class Project(models.Model):
     @property
     def scheme(self) -> Scheme:
         return self.version.scheme
+
+    def reports_apart_from_evaluation(self) -> "ReportQuerySet":
+        """Leaves out the evaluation set, its patients' other reports and copies of its texts."""
+        held_out = self.reports.filter(split=TEST)
+        return (
+            self.reports.included()
+            .filter(split=TRAIN)
+            .exclude(text_hash__in=held_out.values("text_hash"))
+            .exclude(patient__in=held_out.exclude(patient="").values("patient"))
+        )
 
     def lock(self) -> None:
         """Inside a transaction: wait for other changes to this project, then reload it."""

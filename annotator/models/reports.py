@@ -13,6 +13,8 @@ class Batch(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
     file_names = models.JSONField()
     added = models.PositiveIntegerField()
+    # How many of those were drawn at random for the evaluation set.
+    drawn = models.PositiveIntegerField(default=0)
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -50,6 +52,13 @@ class Report(models.Model):
         return Record(
             self.external_id, self.text, self.site, self.patient, self.date, self.meta, labels, self.split
         )
+
+
+class SearchText(models.Model):
+    """A report's id and text without case, accents or line breaks. Apart, so that Report stays narrow."""
+
+    report = models.OneToOneField(Report, models.CASCADE, primary_key=True, related_name="search_text")
+    folded = models.TextField()
 
 
 def text_hash(text: str) -> str:

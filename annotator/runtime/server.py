@@ -7,9 +7,9 @@ import sys
 import threading
 from collections.abc import Callable
 
-import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
 
 from annotator.runtime.processes import child
 from mlcore.errors import Refusal
@@ -31,7 +31,7 @@ def serve(listener: socket.socket, *, with_worker: bool, announce: Callable[[str
     host, port = listener.getsockname()[:2]
     name = f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS.append(name)
-    server = waitress.create_server(
+    server = create_server(
         get_wsgi_application(), sockets=[listener], threads=THREADS, max_request_body_size=LARGEST_UPLOAD
     )
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())

@@ -9,7 +9,7 @@ from django.db import DatabaseError, close_old_connections, connection
 
 from annotator.models import Job
 from annotator.runtime.processes import child
-from annotator.services import jobs
+from annotator.services.background import jobs
 
 BEAT_SECONDS = 1
 

@@ -7,7 +7,8 @@ from contextlib import ExitStack
 from annotator.celery import app
 from annotator.models import Job, Project
 from annotator.runtime.processes import child
-from annotator.services import jobs, rounds
+from annotator.services.background import jobs
+from annotator.services.learning import rounds
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
 

@@ -14,7 +14,7 @@ from django.utils import timezone
 from annotator.celery import app
 from annotator.models import Worker
 from annotator.runtime.supervisor import worker_stopping
-from annotator.services import housekeeping, jobs
+from annotator.services.background import housekeeping, jobs
 
 # Two, so that an export need not wait for a long round.
 JOBS_AT_ONCE = 2

@@ -8,7 +8,7 @@ from django import template
 from django.urls import reverse
 
 from annotator.models import Round
-from annotator.services import scores
+from annotator.services.evaluation import scores
 from mlcore.evaluation import Estimate, Evaluation, Figure
 from mlcore.evaluation.sample import is_positive
 from mlcore.evaluation.scores import AVERAGES, StateScores

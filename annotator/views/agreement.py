@@ -5,7 +5,8 @@ from django.shortcuts import redirect, render
 
 from annotator.forms.quality import PilotForm
 from annotator.forms.refusals import shown_on
-from annotator.services import agreement, disputes, pilot, queue, reader_figures
+from annotator.services.quality import agreement, disputes, pilot, reader_figures
+from annotator.services.reading import queue
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.agreement.coefficients import FEWEST_EXAMPLES, FEWEST_REPORTS
 

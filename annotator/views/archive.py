@@ -1,4 +1,3 @@
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +9,9 @@ from django.views.decorators.http import require_POST
 from annotator.forms.refusals import shown_on
 from annotator.forms.search import SearchForm
 from annotator.models import Report
-from annotator.services import exclusions, exports, own_work, queue, search, selections, word_search
+from annotator.services.archive import exclusions, own_work, search, selections, word_search
+from annotator.services.export import exports
+from annotator.services.reading import queue
 from annotator.views import excerpts
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.exports import OFFERS
@@ -36,13 +37,11 @@ def _rows(request: ProjectRequest, form: SearchForm, report_ids: Sequence[int]) 
     reports = Report.objects.filter(pk__in=report_ids)
     veiled = set(reports.filter(own_work.veiled(request.member)).values_list("pk", flat=True))
     queued = Exists(queue.waiting(request.project).filter(report=OuterRef("pk")))
-    words = re.compile("|".join(map(word_search.pattern, word_search.phrases(form.query().words))))
+    words = word_search.phrases(form.query().words)
     return [
         {
             "report": report,
-            "excerpt": excerpts.around(
-                report.text, hit.span() if (hit := words.search(report.text)) else (0, 0)
-            ),
+            "excerpt": excerpts.around(report.text, word_search.first_hit(report.text, words)),
             "findings": [] if report.pk in veiled else _gold_findings(form.scheme, report),
         }
         for report in reports.select_related("gold").annotate(queued=queued).order_by("pk")

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.models import Verdict
-from annotator.services import batches, selections
+from annotator.services.archive import batches, selections
 from annotator.views.access import ProjectRequest, for_admins
 
 IMPORTS_A_PAGE = 50

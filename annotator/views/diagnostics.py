@@ -7,7 +7,8 @@ from django.shortcuts import redirect, render
 from annotator.forms.evaluation import HoldOutForm
 from annotator.forms.refusals import shown_on
 from annotator.models import Round
-from annotator.services import audit, cross_validation, sites, suggested_terms
+from annotator.services.evaluation import audit, cross_validation, sites
+from annotator.services.scheme import suggested_terms
 from annotator.views.access import ProjectRequest
 from annotator.views.evaluation import on_current_round
 from mlcore.evaluation import evaluate

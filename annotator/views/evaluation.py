@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from annotator.forms.evaluation import EnlargementForm
 from annotator.forms.rounds import TITLES
 from annotator.models import Round
-from annotator.services import audit, enlargement, learning_curve, scores
+from annotator.services.evaluation import audit, enlargement, learning_curve, scores
 from annotator.views.access import ProjectRequest, View, for_admins
 from mlcore.errors import Refusal
 from mlcore.evaluation.intervals import more_readings

@@ -1,7 +1,7 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from annotator.services import downloads
+from annotator.services.export import downloads
 from annotator.views.access import ProjectRequest, for_admins
 
 OFFERS = {

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.forms.imports import ROLES, ImportForm
 from annotator.forms.refusals import shown_on
-from annotator.services import importing, uploads
+from annotator.services.archive import importing, uploads
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal
 from mlcore.formats import FORMATS, preview

@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotator.models import Project
-from annotator.services import inbox
+from annotator.services.quality import inbox
 from annotator.views.access import ProjectRequest, for_admins
 
 PAGE_SIZE = 50

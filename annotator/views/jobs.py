@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.models import Job
-from annotator.services import jobs
+from annotator.services.background import jobs
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal
 

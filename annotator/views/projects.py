@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 
 from annotator.forms.projects import ProjectForm
 from annotator.forms.refusals import shown_on
-from annotator.services import progress, projects
+from annotator.services.project import progress, projects
 from annotator.views.access import ProjectRequest, UserRequest, for_members, signed_in
 
 

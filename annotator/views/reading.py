@@ -7,7 +7,9 @@ from django.views.decorators.http import require_POST
 
 from annotator.forms.reading import AnswersForm, NoteForm
 from annotator.models import QueueItem, Reading, Seat
-from annotator.services import notes, progress, readings, rounds, seats, sheets
+from annotator.services.learning import rounds
+from annotator.services.project import progress
+from annotator.services.reading import notes, readings, seats, sheets
 from annotator.views import highlight, sheet_rows
 from annotator.views.access import ProjectRequest, for_members, for_readers
 from mlcore.errors import Refusal

@@ -5,7 +5,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.forms.quality import ReleaseForm
 from annotator.forms.refusals import shown_on
-from annotator.services import disputes, releases
+from annotator.services.export import releases
+from annotator.services.quality import disputes
 from annotator.views.access import ProjectRequest, for_admins
 
 

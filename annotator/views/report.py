@@ -8,7 +8,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.models import QueueItem, Report
-from annotator.services import exclusions, own_work, queue, report_answers, suggestions
+from annotator.services.archive import exclusions, own_work, report_answers
+from annotator.services.reading import queue, suggestions
 from annotator.views import highlight
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from annotator.forms.refusals import shown_on
 from annotator.forms.rounds import TITLES, RoundForm
 from annotator.models import Reason
-from annotator.services import rounds
+from annotator.services.learning import rounds
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.loop.settings import RoundSettings
 

@@ -4,7 +4,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
-from annotator.services import label_use, scheme_changes, selections
+from annotator.services.archive import selections
+from annotator.services.scheme import label_use, scheme_changes
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal
 from mlcore.scheme import dump_scheme

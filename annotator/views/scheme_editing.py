@@ -11,7 +11,7 @@ from annotator.forms.label import LabelForm
 from annotator.forms.refusals import shown_on
 from annotator.forms.scheme import EditForm, FileForm, OptionsForm, RemovalForm
 from annotator.models import SchemeVersion
-from annotator.services import label_use, scheme_changes, scheme_edits, term_trials
+from annotator.services.scheme import label_use, scheme_changes, scheme_edits, term_trials
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal
 from mlcore.scheme import Label, dump_scheme, parse_scheme

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from annotator.services import readings, sheets
+from annotator.services.reading import readings, sheets
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Label
 
 # A list this short is quicker to scan whole, in its fixed order.

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from annotator.forms.projects import MemberForm, RolesForm, SettingsForm
 from annotator.forms.refusals import shown_on
 from annotator.models import Role
-from annotator.services import projects, team
+from annotator.services.project import projects, team
 from annotator.views.access import ProjectRequest, for_admins
 
 

@@ -5,7 +5,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from annotator.models import Job, Report
-from annotator.services import jobs, own_work, term_trials
+from annotator.services.archive import own_work
+from annotator.services.background import jobs
+from annotator.services.scheme import term_trials
 from annotator.views import excerpts
 from annotator.views.access import ProjectRequest, for_admins
 
@@ -25,7 +27,7 @@ def detail(request: ProjectRequest, job_id: uuid.UUID) -> HttpResponse:
 def _comparison(request: ProjectRequest, effects: list[dict[str, Any]]) -> dict[str, Any]:
     wanted = {example["report"] for effect in effects for example in effect["gained"] + effect["lost"]}
     # Asked afresh: a report may have been queued or set aside since the trial ran.
-    visible = term_trials.open_to_terms(request.project).filter(~own_work.veiled(request.member))
+    visible = request.project.reports_apart_from_evaluation().filter(~own_work.veiled(request.member))
     reports = visible.select_related("gold").in_bulk(wanted)
     rows = [
         effect

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from annotator.models import Seat
-from annotator.services import projects
+from annotator.services.project import projects
 
 
 def read_twice(lab, answers, **item_fields):

@@ -5,7 +5,10 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from annotator.models import Job
-from annotator.services import importing, jobs, performing, projects, queue, readings, seats, team
+from annotator.services.archive import importing
+from annotator.services.background import jobs, performing
+from annotator.services.project import projects, team
+from annotator.services.reading import queue, readings, seats
 from mlcore.records import Record
 from mlcore.scheme import parse_scheme
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotator.logs import PatientSafeFormatter
 from annotator.models import Job, Project
-from annotator.services import jobs
+from annotator.services.background import jobs
 from mlcore.records import Record
 
 

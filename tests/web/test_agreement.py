@@ -5,17 +5,11 @@ from django.test.utils import CaptureQueriesContext
 from sklearn.metrics import cohen_kappa_score
 
 from annotator.models import Note, QueueItem, Reading, Reason
-from annotator.services import (
-    agreement,
-    exports,
-    projects,
-    queue,
-    reader_figures,
-    releases,
-    schemes,
-    seats,
-    team,
-)
+from annotator.services.export import exports, releases
+from annotator.services.project import projects, team
+from annotator.services.quality import agreement, reader_figures
+from annotator.services.reading import queue, seats
+from annotator.services.scheme import schemes
 from mlcore.scheme import dump_scheme, parse_scheme
 from tests.support.double_reading import let_holds_run_out, read_twice
 from tests.support.lab import SCHEME

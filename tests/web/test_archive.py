@@ -1,16 +1,15 @@
 import json
-import re
 from urllib.parse import urlencode
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from annotator.models import Prediction
 from annotator.models.rounds import pack_states
-from annotator.services import jobs, queue, seats, word_search
+from annotator.services.archive import word_search
+from annotator.services.background import jobs
+from annotator.services.reading import queue, seats
 from mlcore.records import Record
 from mlcore.scheme import parse_scheme
 from tests.support.lab import SCHEME, Lab, records
@@ -89,11 +88,14 @@ def test_words_are_found_whatever_their_case_and_accents_and_are_never_syntax(la
     assert found(lab, words=words) == ids
 
 
-@settings(derandomize=True, max_examples=300)
-@given(st.text(st.characters(max_codepoint=0x500, exclude_categories=["Cc", "Mn"]), max_size=8))
-def test_a_phrase_matches_itself(query):
-    for phrase in word_search.phrases(query):
-        assert re.search(word_search.pattern(phrase), phrase)
+@pytest.mark.parametrize(
+    ("query", "hit"),
+    [("oedeme", "Œdème"), ("panch", "épanchement"), ('base "a  la"', "à\n la"), ("zebra", "")],
+)
+def test_the_first_hit_is_placed_in_the_text_as_stored(query, hit):
+    text = "Cœur normal. Œdème et épanchement à\n la base."
+
+    assert text[slice(*word_search.first_hit(text, word_search.phrases(query)))] == hit
 
 
 def test_reports_are_filtered_by_label_state_and_source(lab):

@@ -10,7 +10,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotator.models import Job, Reason, Training
-from annotator.services import audit, cross_validation, learning_curve, queue, rounds, schemes, scores, sites
+from annotator.services.evaluation import audit, cross_validation, learning_curve, scores, sites
+from annotator.services.learning import rounds
+from annotator.services.reading import queue
+from annotator.services.scheme import schemes
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
 from mlcore.scheme import build_scheme, propagate

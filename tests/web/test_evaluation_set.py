@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from annotator.models import Gold, Job, QueueItem, Reason
-from annotator.services import enlargement, queue, rounds, suggestions
+from annotator.services.evaluation import enlargement
+from annotator.services.learning import rounds
+from annotator.services.reading import queue, suggestions
 from mlcore.errors import Refusal
 from mlcore.loop.settings import STRATEGIES, RoundSettings
 from mlcore.records import TEST, TRAIN, Record

@@ -1,4 +1,4 @@
-from annotator.services import seats
+from annotator.services.reading import seats
 from tests.support.double_reading import let_holds_run_out
 from tests.support.lab import Lab
 

@@ -6,7 +6,7 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from annotator.models import Gold, Note, Reading
-from annotator.services import rounds
+from annotator.services.learning import rounds
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record
 from mlcore.scheme import load_scheme

@@ -13,7 +13,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from annotator.models import Job, Reason
-from annotator.services import exports, jobs, markdown, performing, releases, rounds, schemes, team
+from annotator.services.background import jobs, performing
+from annotator.services.export import exports, markdown, releases
+from annotator.services.learning import rounds
+from annotator.services.project import team
+from annotator.services.scheme import schemes
 from mlcore.loop.settings import RoundSettings
 from mlcore.scheme import dump_scheme, parse_scheme
 from tests.support.double_reading import read_twice

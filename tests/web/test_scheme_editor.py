@@ -5,7 +5,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
-from annotator.services import archive, exports, queue, seats
+from annotator.services.export import exports
+from annotator.services.learning.training_records import learning_records
+from annotator.services.reading import queue, seats
 from mlcore.records import Record
 from mlcore.scheme import builtin_names, dump_scheme, load_scheme, parse_scheme
 from tests.support.lab import SCHEME, Lab
@@ -57,7 +59,7 @@ def test_a_new_label_is_not_assessed_on_old_gold_until_it_is_asked_for_alone(lab
     edit(lab, "add/", title="Lung nodule", terms="nodule")
 
     assert [record["labels"] for record in exported(lab)] == before
-    assert [record.labels for _, record in archive.learning_records(lab.project.reports.all())] == before
+    assert [record.labels for _, record in learning_records(lab.project.reports.all())] == before
     assert lab.client(lab.ada).get(lab.url("scheme/")).context["rows"][-1]["missing"] == 50
     assert "50" in assess(lab, "lung_nodule").message
     assert lab.read(lab.ben, lung_nodule="present").labels == {"lung_nodule": "present"}

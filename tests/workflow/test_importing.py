@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from annotator.models import Gold, Reason
-from annotator.services import exports, queue
+from annotator.services.export import exports
+from annotator.services.reading import queue
 from mlcore.errors import Refusal
 from mlcore.records import Record
 from tests.support.lab import Lab, records

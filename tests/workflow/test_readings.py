@@ -4,9 +4,11 @@ import pytest
 from django.utils import timezone
 
 from annotator.models import Gold, QueueItem, Reading, Seat
-from annotator.services import progress, projects, queue, readings, schemes, seats, team
+from annotator.services.project import progress, projects, team
+from annotator.services.reading import queue, readings, seats
+from annotator.services.scheme import schemes
 from mlcore.errors import Refusal
-from mlcore.scheme import Label
+from mlcore.scheme import Label, Scheme, builtin_names, load_scheme
 from tests.support.lab import SCHEME, Lab
 
 
@@ -154,6 +156,8 @@ def test_a_late_reader_does_not_slip_into_the_adjudicators_seat(pair):
     pair.read(pair.ben)
 
     assert pair.answer(item, judy).kind == "late"
+    assert seats.take_next(judy) is None
+    assert progress.of_project(pair.project).stuck == 1
     assert not Gold.objects.exists()
 
 
@@ -236,9 +240,7 @@ def test_every_reader_reads_the_pilot_first_and_one_who_leaves_does_not_block_it
 
 def test_readings_under_two_scheme_versions_make_gold_of_what_both_were_asked(pair):
     pair.read(pair.rosa)
-    schemes.add_version(
-        pair.project, type(SCHEME)(name="small", labels=[*SCHEME.labels, Label(key="nodule")])
-    )
+    schemes.add_version(pair.project, Scheme(name="small", labels=[*SCHEME.labels, Label(key="nodule")]))
 
     pair.read(pair.ben, nodule="present")
 
@@ -247,9 +249,16 @@ def test_readings_under_two_scheme_versions_make_gold_of_what_both_were_asked(pa
 
 
 def test_the_stored_scheme_is_the_scheme_that_was_given(db):
-    from mlcore.scheme import builtin_names, load_scheme
-
     for scheme in [SCHEME, *map(load_scheme, builtin_names())]:
         stored = projects.create(scheme.name, scheme).scheme
         assert stored == scheme
         assert [label.states for label in stored.labels] == [label.states for label in scheme.labels]
+
+
+def test_a_stale_page_cannot_store_a_state_that_the_label_has_lost(lab):
+    lab.queue(1)
+    item, old = seats.take_next(lab.rosa).item, lab.project.version
+    schemes.add_version(lab.project, Scheme(name="small", labels=[Label(key="effusion", kind="flag")]))
+
+    with pytest.raises(Refusal, match="changed while this page was open"):
+        readings.submit(item, lab.rosa, readings.Answers(old, {"effusion": "uncertain"}))

@@ -3,7 +3,11 @@ from dataclasses import replace
 import pytest
 
 from annotator.models import Gold, Job, Prediction, QueueItem
-from annotator.services import exports, jobs, performing, projects, queue, round_work, rounds, seats
+from annotator.services.background import jobs, performing
+from annotator.services.export import exports
+from annotator.services.learning import round_work, rounds
+from annotator.services.project import projects
+from annotator.services.reading import queue, seats
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
 from tests.support.lab import Lab, records

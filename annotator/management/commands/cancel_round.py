@@ -3,7 +3,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
-from annotator.services import jobs, projects, rounds
+from annotator.services.background import jobs
+from annotator.services.learning import rounds
+from annotator.services.project import projects
 
 
 class Command(GoldreadCommand):

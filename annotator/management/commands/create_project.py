@@ -4,7 +4,7 @@ from django.core.management import CommandParser
 
 from annotator.management.arguments import SCHEME_HELP
 from annotator.management.base import GoldreadCommand
-from annotator.services import projects
+from annotator.services.project import projects
 from mlcore.scheme import load_scheme
 
 

@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
 from annotator.models import Role
-from annotator.services import projects, team
+from annotator.services.project import projects, team
 
 
 class Command(GoldreadCommand):

@@ -5,7 +5,8 @@ from django.core.management import CommandParser
 
 from annotator.management.arguments import add_file_options, read_options
 from annotator.management.base import GoldreadCommand
-from annotator.services import importing, projects
+from annotator.services.archive import importing
+from annotator.services.project import projects
 
 
 class Command(GoldreadCommand):

@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from annotator.management.arguments import SCHEME_HELP, add_file_options, read_options
 from annotator.management.base import GoldreadCommand
-from annotator.services.importing import options_for
+from annotator.services.archive.importing import options_for
 from mlcore.formats import read_records
 from mlcore.labelling import label_with_model, label_with_rules
 from mlcore.records import Record

@@ -7,7 +7,7 @@ from django.core.management import CommandParser
 from annotator.management.base import GoldreadCommand
 from annotator.models import Job
 from annotator.runtime.processes import stop_with_parent
-from annotator.services import performing
+from annotator.services.background import performing
 
 
 class Command(GoldreadCommand):

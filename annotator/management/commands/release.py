@@ -4,7 +4,8 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
-from annotator.services import projects, releases
+from annotator.services.export import releases
+from annotator.services.project import projects
 from mlcore.errors import Refusal
 
 

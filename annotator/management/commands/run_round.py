@@ -5,7 +5,9 @@ from django.core.management import CommandParser
 from annotator.management.arguments import add_learner_options, round_settings
 from annotator.management.base import GoldreadCommand
 from annotator.runtime import waiting
-from annotator.services import jobs, projects, rounds
+from annotator.services.background import jobs
+from annotator.services.learning import rounds
+from annotator.services.project import projects
 from mlcore.loop.settings import STRATEGIES
 
 

@@ -4,7 +4,7 @@ from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
 from annotator.runtime import server, waiting
-from annotator.services import demo, projects
+from annotator.services.project import demo, projects
 from mlcore.loop.settings import RoundSettings
 
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
-from annotator.services import progress, projects
+from annotator.services.project import progress, projects
 
 
 class Command(GoldreadCommand):

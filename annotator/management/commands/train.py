@@ -11,7 +11,7 @@ from annotator.management.arguments import (
     round_settings,
 )
 from annotator.management.base import GoldreadCommand
-from annotator.services import importing
+from annotator.services.archive import importing
 from mlcore.learners.model import train
 from mlcore.learners.storage import check_replaceable
 from mlcore.scheme import load_scheme

@@ -1,0 +1,37 @@
+"""Takes an import back."""
+
+from django.db import transaction
+
+from annotator.models import Batch, Job, QueueItem, Reading, Report, Verdict
+from annotator.services.archive import own_work
+from annotator.services.chunks import chunks
+from annotator.services.evaluation import evaluation_set
+from annotator.services.reading import gold
+from mlcore.errors import Refusal
+
+
+def check_free(batch: Batch, user_id: int | None) -> None:
+    """Refuse unless this user can take the import back without losing anyone's work."""
+    if batch.project.jobs.filter(kind=Job.Kind.ROUND, state__in=Job.ACTIVE).exists():
+        raise Refusal("A round is under way. Wait for it to end, or cancel it, then take the import back.")
+    if Reading.objects.filter(project=batch.project_id, item__report__batch=batch).exists():
+        raise Refusal("Some reports of this import have been read, so it stays. Exclude its reports instead.")
+    if Verdict.objects.filter(report__batch=batch).exclude(batch=batch).exists():
+        raise Refusal("A later import brought gold for these reports. Take that import back first.")
+    if reader := own_work.someone_reading(QueueItem.objects.filter(report__batch=batch), but=user_id):
+        raise Refusal(f"{reader} is reading a report of this import now. Exclude its reports first.")
+
+
+@transaction.atomic
+def take_back(batch: Batch, user_id: int | None = None) -> None:
+    project = batch.project
+    project.lock()
+    # Wait for any reading that is being saved, so that the check sees it.
+    list(QueueItem.objects.filter(report__batch=batch).select_for_update(of=["self"]).values_list("pk"))
+    check_free(batch, user_id)
+    older = list(batch.verdicts.exclude(report__batch=batch).values_list("report", flat=True))
+    for chunk in chunks(list(batch.reports.values_list("pk", flat=True))):
+        Report.objects.filter(pk__in=chunk).only("pk").delete()
+    batch.delete()
+    gold.refresh(project, older)
+    evaluation_set.queue_unread(project)

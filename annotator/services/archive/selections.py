@@ -1,0 +1,98 @@
+"""Jobs that act on many reports at once: a search's whole result, or an import."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from annotator.models import Job, Membership, Report
+from annotator.services.archive import batches, exclusions, search
+from annotator.services.background import jobs
+from annotator.services.export import downloads, exports
+from annotator.services.reading import queue
+from annotator.services.scheme import label_use
+from mlcore.errors import Refusal
+
+
+def launch(member: Membership, action: str, query: search.Query | None = None, **details: Any) -> Job:
+    # What a search finds depends on who asks.
+    selected = {"query": asdict(query), "user": member.user_id} if query else {}
+    params = {"action": action} | selected | details
+    return jobs.launch(member.project, Job.Kind.SELECTION, params, member.user)
+
+
+def perform(job: Job) -> None:
+    jobs.report_progress(job, "Finding the reports", 0.1)
+    _ACTIONS[job.params["action"]](job)
+
+
+def _reports(job: Job) -> QuerySet[Report]:
+    member = Membership(project=job.project, user_id=job.params["user"])
+    member = job.project.members.filter(user=member.user_id).first() or member
+    return search.find(member, search.Query(**job.params["query"]))
+
+
+def _report_ids(job: Job) -> list[int]:
+    report_ids = list(_reports(job).order_by("pk").values_list("pk", flat=True))
+    # The last point at which cancelling leaves everything as it was.
+    jobs.report_progress(job, f"Changing {len(report_ids):,} reports", 0.3)
+    return report_ids
+
+
+def _finish(job: Job, message: str, route: str = "reports") -> None:
+    jobs.finish(job, message, url=reverse(route, args=[job.project.name]))
+
+
+def _queue(job: Job) -> None:
+    report_ids = _report_ids(job)
+    queued = queue.request(job.project, report_ids)
+    left = len(report_ids) - queued
+    _finish(
+        job, f"Reports queued: {queued:,}." + (f" Waiting already, or excluded: {left:,}." if left else "")
+    )
+
+
+def _export(job: Job) -> None:
+    project, what = job.project, job.params["what"]
+    objects = exports.EXPORTS[what](project, _reports(job).filter(exclusion=""))
+    downloads.offer(job, f"{project.name}-{what}-selection.jsonl", objects)
+
+
+def _exclude(job: Job) -> None:
+    count = exclusions.exclude(job.project, _report_ids(job), job.params["reason"])
+    _finish(job, f"Reports excluded: {count:,}.")
+
+
+def _restore(job: Job) -> None:
+    _finish(job, f"Reports restored: {exclusions.restore(job.project, _report_ids(job)):,}.")
+
+
+def _assess(job: Job) -> None:
+    queued, found = label_use.queue_missing(job.project, job.params["keys"])
+    message = f"Reports queued for the missing labels alone: {queued:,}."
+    if queued < found:
+        message += f" Waiting already: {found - queued:,}. Queue these again once they are read."
+    _finish(job, message, "scheme")
+
+
+@transaction.atomic
+def _take_back(job: Job) -> None:
+    job.project.lock()
+    batch = job.project.batches.filter(pk=job.params["batch"]).first()
+    if batch is None:
+        raise Refusal("That import has been taken back already.")
+    batches.take_back(batch, job.author_id)
+    _finish(job, f"The import was taken back. Reports removed: {batch.added:,}.", "batches")
+
+
+_ACTIONS: dict[str, Callable[[Job], None]] = {
+    "queue": _queue,
+    "export": _export,
+    "exclude": _exclude,
+    "restore": _restore,
+    "assess": _assess,
+    "take_back": _take_back,
+}

@@ -1,0 +1,59 @@
+"""Files from the browser, kept between their preview and their import."""
+
+import shutil
+import uuid
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.files.storage import FileSystemStorage
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+
+from annotator.models import Job, Project
+from annotator.services.archive import importing
+from annotator.services.background import jobs
+from mlcore.errors import Refusal
+from mlcore.formats import ReadOptions
+
+
+def _folder(project: Project, upload: uuid.UUID | str) -> Path:
+    return Path(settings.HOME, "uploads", f"{project.pk}-{upload}")
+
+
+def keep(project: Project, files: Sequence["UploadedFile[bytes]"]) -> uuid.UUID:
+    upload = uuid.uuid4()
+    # A folder each, since a text file's name is its report's id and must not be changed to make it unique.
+    for number, file in enumerate(files):
+        FileSystemStorage(_folder(project, upload) / f"{number:04}").save(file.name, file)
+    return upload
+
+
+def paths(project: Project, upload: uuid.UUID | str) -> list[Path]:
+    found = sorted(_folder(project, upload).glob("*/*"))
+    if not found:
+        raise Refusal(
+            "The uploaded files are no longer here: they were imported or discarded. Upload them again."
+        )
+    return found
+
+
+def discard(project: Project, upload: uuid.UUID | str) -> None:
+    shutil.rmtree(_folder(project, upload), ignore_errors=True)
+
+
+def launch(project: Project, upload: uuid.UUID, options: ReadOptions, author: User) -> Job:
+    return jobs.launch(project, Job.Kind.IMPORT, {"upload": str(upload), "options": asdict(options)}, author)
+
+
+def perform(job: Job) -> None:
+    files = paths(job.project, job.params["upload"])
+    jobs.report_progress(job, "Reading the files", 0.1)
+    records, remark = importing.read(job.project.scheme, files, ReadOptions(**job.params["options"]))
+    jobs.report_progress(job, f"Storing {len(records):,} reports", 0.5)
+    with transaction.atomic():
+        imported = importing.store(job.project, records, [file.name for file in files], job.author)
+        jobs.finish(job, f"{imported}{remark}")
+    discard(job.project, job.params["upload"])

@@ -1,0 +1,52 @@
+"""Finds words in reports whatever their case and accents, alike on SQLite and PostgreSQL."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import accumulate
+
+from django.db.models import Q
+
+from annotator.models import Report, SearchText
+from mlcore.text.tokens import Range, fold
+
+_QUOTED_OR_SINGLE = re.compile(r'["“„«]([^"“”»]*)["“”»]|([^\s"“”„«»]+)')
+_PIECE = re.compile(r"\w+|\s+|.")
+_fold_word = lru_cache(maxsize=50_000)(fold)
+
+
+def _folded(text: str) -> str:
+    words = text.split()
+    return fold(" ".join(words)) if text.isascii() else " ".join(map(_fold_word, words))
+
+
+def index(reports: Iterable[Report]) -> None:
+    rows = (
+        SearchText(report_id=report.pk, folded=f"{_folded(report.external_id)}\n{_folded(report.text)}")
+        for report in reports
+    )
+    SearchText.objects.bulk_create(rows)
+
+
+def phrases(query: str) -> list[str]:
+    """Single words, and the runs of words in quotes."""
+    parts = _QUOTED_OR_SINGLE.findall(query)
+    return [phrase for quoted, single in parts if (phrase := " ".join((quoted or single).split()))]
+
+
+def holding(phrase: str) -> Q:
+    return Q(search_text__folded__contains=_folded(phrase))
+
+
+def first_hit(text: str, wanted: Sequence[str]) -> Range:
+    """The whole words of the text that hold the earliest of these phrases; an empty range for none."""
+    pieces = _PIECE.findall(text) if wanted else []
+    folded = [_folded(piece) or " " for piece in pieces]
+    whole = "".join(folded)
+    hits = [(at, at + len(it)) for it in map(_folded, wanted) if it and (at := whole.find(it)) >= 0]
+    if not hits:
+        return 0, 0
+    (start, end), folded_ends = min(hits), list(accumulate(map(len, folded)))
+    cuts = [0, *accumulate(map(len, pieces))]
+    return cuts[bisect_right(folded_ends, start)], cuts[bisect_right(folded_ends, end - 1) + 1]

@@ -1,0 +1,47 @@
+"""Sets new reports aside at random, to be read blind and never trained on."""
+
+import random
+from collections.abc import Sequence
+
+from annotator.models import Batch, Project, QueueItem, Reason, Report
+from annotator.services.reading import queue
+from mlcore.records import TEST, TRAIN
+
+DEFAULT_SIZE = 300
+
+
+def draw(batch: Batch, unread: Sequence[Report], brought: int) -> None:
+    """Mark a share of the unsaved, unread reports of an import. `brought` others came marked already."""
+    project = batch.project
+    # A patient whose gold has trained a model cannot test it.
+    trained = set(project.gold.filter(report__split=TRAIN).values_list("report__patient", flat=True)) - {""}
+    eligible = [report for report in unread if report.split == TRAIN and report.patient not in trained]
+    pool = project.reports.count()
+    count = max(0, min(_wanted(project, pool, batch.added) - brought, len(eligible)))
+    batch.drawn = count
+    batch.save(update_fields=["drawn"])
+    for report in eligible:
+        report.evaluation_chance = count / len(eligible)
+    for report in random.Random(f"{project.name} {pool}").sample(eligible, count):
+        report.split = TEST
+
+
+def _wanted(project: Project, pool: int, arriving: int) -> int:
+    size = DEFAULT_SIZE if project.evaluation_size is None else project.evaluation_size
+    target = min(size, (pool + arriving) // 10) if project.evaluation_size is None else size
+    shortfall = target - project.reports.filter(split=TEST).count()
+    # Later imports are sampled at the same rate, but one import never asks for more than a whole set.
+    drawn = sum(project.batches.values_list("drawn", flat=True))
+    in_proportion = min(size, round(arriving * drawn / pool)) if pool else 0
+    return max(shortfall, in_proportion)
+
+
+def queue_unread(project: Project) -> int:
+    """Queue the evaluation reports that have no gold, in random order, so that any part read is a sample."""
+    unread = project.reports.included().filter(split=TEST, gold=None).order_by("pk")
+    shuffle = random.Random(project.name)
+    items = [
+        QueueItem(report_id=report_id, reason=Reason.EVALUATION, priority=shuffle.random() * DEFAULT_SIZE)
+        for report_id in unread.values_list("pk", flat=True)
+    ]
+    return len(queue.add(project, items))

@@ -1,0 +1,61 @@
+"""How the score has grown with the readings, and whether more of them still help."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from annotator.models import Project, Round
+from annotator.services.evaluation.scores import EvaluationSet
+from mlcore.evaluation import Figure
+from mlcore.evaluation.sample import NOT_ASSESSED
+from mlcore.evaluation.scores import micro_f1
+from mlcore.loop.stopping import stopped_helping
+
+MOST_POINTS = 20
+
+
+@dataclass(frozen=True)
+class Point:
+    round: Round
+    readings: int
+    f1: Figure
+
+
+@dataclass(frozen=True)
+class Curve:
+    points: list[Point]
+    # What every point is measured on.
+    reports: int
+    labels: int
+
+
+def of_project(project: Project) -> Curve:
+    """Every round, or an even spread of many, on the reports and labels that they all have."""
+    rounds, reports = _spread(_trained(project)), EvaluationSet(project)
+    labelled = [pair for pair in zip(rounds, reports.predictions(rounds), strict=True) if pair[1]]
+    if not labelled:
+        return Curve([], 0, 0)
+    scheme = labelled[-1][0].scheme
+    benchmark = reports.benchmark(scheme, set.intersection(*(set(packed) for _, packed in labelled)))
+    known = [{(label.key, label.states) for label in round_.scheme.labels} for round_, _ in labelled]
+    is_shared = [all((label.key, label.states) in labels for labels in known) for label in scheme.labels]
+    benchmark = replace(benchmark, gold=np.where(is_shared, benchmark.gold, NOT_ASSESSED).astype(np.int16))
+    points = [
+        Point(round_, round_.summary["gold"], micro_f1(benchmark.sample(round_, packed)))
+        for round_, packed in labelled
+    ]
+    return Curve(points, len(benchmark.report_ids), int((benchmark.gold != NOT_ASSESSED).any(axis=0).sum()))
+
+
+def has_levelled_off(project: Project) -> bool:
+    """Judged on training gold and unread reports. The evaluation set never decides when to stop."""
+    return stopped_helping([round_.summary.get("movement") for round_ in _trained(project)])
+
+
+def _trained(project: Project) -> list[Round]:
+    return [round_ for round_ in project.rounds.published() if not round_.summary.get("pinned")]
+
+
+def _spread(rounds: list[Round]) -> list[Round]:
+    places = np.linspace(0, len(rounds) - 1, min(len(rounds), MOST_POINTS))
+    return [rounds[round(place)] for place in places]

@@ -1,0 +1,57 @@
+"""Launching rounds. The work itself is in `round_work`, which only a job's process imports."""
+
+from contextlib import suppress
+from dataclasses import asdict, replace
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotator.models import Job, Project, Round, Verdict
+from annotator.services.background import jobs
+from mlcore.errors import Refusal
+from mlcore.loop.settings import RoundSettings
+
+
+def launch(project: Project, settings: RoundSettings, author: User | None = None) -> Job:
+    if not project.reports.included().exists():
+        raise Refusal(f"The project '{project.name}' has no reports. Import some first.")
+    return jobs.launch(project, Job.Kind.ROUND, asdict(settings), author)
+
+
+def active_job(project: Project) -> Job | None:
+    jobs.fail_abandoned()
+    return project.jobs.filter(kind=Job.Kind.ROUND, state__in=Job.ACTIVE).first()
+
+
+def next_settings(project: Project) -> RoundSettings:
+    """The last round's settings, with a seed of its own."""
+    if project.current_round is None:
+        return RoundSettings()
+    return replace(RoundSettings(**project.current_round.settings), seed=project.current_round.number)
+
+
+def launch_if_due(project: Project) -> None:
+    if not project.auto_round_every:
+        return
+    # Counted from the last launch, so that a round that fails is not tried again after every reading.
+    last = project.jobs.filter(kind=Job.Kind.ROUND).order_by("-created_at").first()
+    read = Verdict.objects.filter(item__project=project, created_at__gt=(last or project).created_at)
+    if not (last and last.active) and read.count() >= project.auto_round_every:
+        # Another reader's save may have launched it first.
+        with suppress(Refusal):
+            launch(project, next_settings(project))
+
+
+@transaction.atomic
+def pin(project: Project, round_: Round, author: User | None = None) -> Job:
+    """Go back to a round's model: score the archive with it, and train no other until it is unpinned."""
+    project.lock()
+    if active_job(project):
+        raise Refusal("A round is under way. Wait for it to end, or cancel it, then pin the model.")
+    project.pinned_round = round_
+    project.save(update_fields=["pinned_round"])
+    return launch(project, next_settings(project), author)
+
+
+def unpin(project: Project) -> None:
+    Project.objects.filter(pk=project.pk).update(pinned_round=None)

@@ -1,0 +1,62 @@
+"""Accounts, and their roles in a project."""
+
+import secrets
+from collections.abc import Collection
+
+from django.contrib.auth.models import User
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from annotator.models import Membership, Project, Role
+from annotator.services.reading import gold, seats
+from mlcore.errors import Refusal
+
+
+@transaction.atomic
+def enrol(
+    name: str, project: Project | None, roles: Collection[str], password: str | None = None
+) -> str | None:
+    """Add roles to an account, making it if needed. Returns the password if one was generated.
+
+    With no project, the admin role is the right to create projects.
+    """
+    if project is None and set(roles) != {Role.ADMIN}:
+        raise Refusal("Readers and adjudicators belong to a project. Name it with --project.")
+    user = User.objects.filter(username__iexact=name).first()
+    generated = None
+    if user is None:
+        user = User(username=name)
+        if password is None:
+            password = generated = secrets.token_urlsafe(12)
+    elif user.username != name:
+        raise Refusal(f"There is an account '{user.username}'. Write it that way, or choose another name.")
+    user.is_staff |= project is None
+    try:
+        if password is not None:
+            validate_password(password, user)
+            user.set_password(password)
+        user.full_clean()
+    except ValidationError as error:
+        raise Refusal(f"Cannot save the account '{name}'. {' '.join(error.messages)}") from None
+    user.save()
+    if project:
+        project.members.update_or_create(user=user, defaults={f"is_{role}": True for role in roles})
+    return generated
+
+
+@transaction.atomic
+def set_roles(member: Membership, roles: Collection[str]) -> None:
+    """No roles removes the member. Their readings stay, and the reports that they held are freed."""
+    project = member.project
+    project.lock()
+    if Role.ADMIN not in roles and not project.members.filter(is_admin=True).exclude(pk=member.pk).exists():
+        raise Refusal("A project needs an admin. Make someone else an admin first.")
+    for role in Role:
+        setattr(member, f"is_{role}", role in roles)
+    for item in seats.vacate(member):
+        gold.settle(item)
+    if roles:
+        member.save()
+    else:
+        member.delete()

@@ -1,0 +1,1 @@
+"""How well the readers agree, and what they tell the admins."""

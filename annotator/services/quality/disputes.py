@@ -1,0 +1,78 @@
+"""The disputes that wait, and who could decide them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.utils import timezone
+
+from annotator.models import Membership, Project, QueueItem, Reading
+from annotator.services.reading import gold
+from mlcore.records import TEST
+
+
+@dataclass(frozen=True)
+class Dispute:
+    item: QueueItem
+    readers: list[str]
+    # Titles. Empty for an evaluation report, whose hard labels could inspire terms.
+    labels: list[str]
+    # The adjudicators who did not read it, and those of them who have skipped it.
+    free: list[str]
+    skipped_by: list[str]
+    held_by: str | None
+
+
+def _adjudicators(project: Project) -> QuerySet[Membership]:
+    return project.members.filter(is_adjudicator=True, user__is_active=True)
+
+
+def waiting(project: Project) -> QuerySet[QueueItem]:
+    return project.items.filter(state=QueueItem.State.DISPUTED, report__exclusion="")
+
+
+def _decidable(project: Project) -> Exists:
+    took_part = Reading.objects.filter(item=OuterRef(OuterRef("pk")), reader=OuterRef("user"))
+    return Exists(_adjudicators(project).filter(~Exists(took_part)))
+
+
+def stuck(project: Project) -> QuerySet[QueueItem]:
+    """Disputes that every adjudicator has read, or that have no adjudicator at all."""
+    return waiting(project).filter(~_decidable(project))
+
+
+def listing(project: Project) -> QuerySet[QueueItem]:
+    """The stuck ones first, with what `describe` needs."""
+    readings = Reading.objects.current().select_related("reader")
+    items = waiting(project).alias(decidable=_decidable(project)).order_by("decidable", "priority", "pk")
+    return items.select_related("report").prefetch_related(
+        Prefetch("readings", readings),
+        "seats",
+        "skips",
+    )
+
+
+def describe(project: Project, items: Iterable[QueueItem]) -> list[Dispute]:
+    adjudicators = dict(
+        _adjudicators(project).order_by("user__username").values_list("user", "user__username")
+    )
+    titles = {label.key: label.title for label in project.scheme.labels}
+    return [_describe(item, adjudicators, titles) for item in items]
+
+
+def _describe(item: QueueItem, adjudicators: dict[int, str], titles: dict[str, str]) -> Dispute:
+    readings = [reading for reading in item.readings.all() if reading.kind == Reading.Kind.READING]
+    readers = {reading.reader_id for reading in item.readings.all()}
+    free = {user: name for user, name in adjudicators.items() if user not in readers}
+    keys = [] if item.report.split == TEST else gold.disputed_keys(readings)
+    holders = (
+        seat.reader_id for seat in item.seats.all() if seat.held_until and seat.held_until > timezone.now()
+    )
+    return Dispute(
+        item=item,
+        readers=sorted(reading.reader.username for reading in readings),
+        labels=[titles.get(key, key) for key in keys],
+        free=list(free.values()),
+        skipped_by=[free[skip.reader_id] for skip in item.skips.all() if skip.reader_id in free],
+        held_by=next((free[user] for user in holders if user in free), None),
+    )

@@ -1,0 +1,110 @@
+"""Each reader's work: how much, how fast, and how far a suggestion sways them."""
+
+import operator
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from statistics import median
+
+from django.contrib.auth.models import User
+from django.db.models import Exists, OuterRef, Q
+
+from annotator.models import Project, QueueItem, Reading
+from annotator.services.quality import independence
+from mlcore.agreement import difference
+from mlcore.evaluation.intervals import Estimate, share
+from mlcore.scheme import Scheme
+
+
+@dataclass
+class Following:
+    """How often a reading equalled the suggestion on every label."""
+
+    readings: int = 0
+    same: int = 0
+    items: set[int] = field(default_factory=set)
+
+    @property
+    def estimate(self) -> Estimate | None:
+        # Two readings of one report are not two independent cases, so the interval goes by reports.
+        value, reports = self.same / max(self.readings, 1), len(self.items)
+        estimate = share(round(value * reports), reports)
+        return replace(estimate, value=value) if estimate else None
+
+
+@dataclass
+class ReaderFigures:
+    name: str
+    # Why they read no more. Empty: they still do.
+    gone: str = ""
+    read: set[int] = field(default_factory=set)
+    adjudicated: set[int] = field(default_factory=set)
+    seconds: list[float] = field(default_factory=list)
+    shown: Following = field(default_factory=Following)
+    hidden: Following = field(default_factory=Following)
+
+    @property
+    def pace(self) -> float | None:
+        return median(self.seconds) if self.seconds else None
+
+    @property
+    def anchoring(self) -> Estimate | None:
+        shown, hidden = self.shown.estimate, self.hidden.estimate
+        return difference(shown, hidden) if shown and hidden else None
+
+
+def of_team(project: Project) -> tuple[list[ReaderFigures], ReaderFigures]:
+    """The figures of each present or past reader, and those of all together."""
+    people, everyone = _people(project), ReaderFigures("Everyone")
+    # Somebody may save their first reading between the queries.
+    known = defaultdict(lambda: ReaderFigures(""), people)
+    _count_work(project, known, everyone)
+    _count_following(project, known, everyone)
+    return list(people.values()), everyone
+
+
+def _count_work(project: Project, people: dict[int, ReaderFigures], everyone: ReaderFigures) -> None:
+    readings = independence.countable(project).exclude(kind=Reading.Kind.LATE)
+    rows = readings.values_list("reader", "item__report", "kind", "revision", "seconds")
+    adjudication = Reading.Kind.ADJUDICATION.value
+    for reader, report, kind, revision, seconds in rows:
+        adjudicates = kind == adjudication
+        for figures in (people[reader], everyone):
+            (figures.adjudicated if adjudicates else figures.read).add(report)
+            if not adjudicates and revision == 1 and seconds is not None:
+                figures.seconds.append(seconds)
+
+
+def _count_following(project: Project, people: dict[int, ReaderFigures], everyone: ReaderFigures) -> None:
+    """Only among the doubtful picks is it chance alone that hides the suggestion."""
+    doubtful = independence.countable(project).filter(item__reason__in=QueueItem.DOUBTFUL)
+    found = [
+        (item, reader, pk, blind)
+        for item, answers in independence.by_item(doubtful, "blind")
+        for reader, (pk, blind) in answers.items()
+    ]
+    ids = [pk for _, _, pk, _ in found]
+    matches = independence.digested(_matcher, project.version.pk, ids, "labels", "suggested")
+    for (item, reader, _, blind), same in zip(found, matches, strict=True):
+        for figures in (people[reader], everyone):
+            following = figures.hidden if blind else figures.shown
+            following.readings += 1
+            following.same += same
+            following.items.add(item)
+
+
+def _matcher(scheme: Scheme) -> Callable[[dict[str, str], dict[str, str]], bool]:
+    return operator.eq
+
+
+def _people(project: Project) -> dict[int, ReaderFigures]:
+    members = set(project.members.values_list("user", flat=True))
+    working = project.members.filter(Q(is_reader=True) | Q(is_adjudicator=True)).values("user")
+    has_read = Exists(project.readings.filter(reader=OuterRef("pk")))
+    users = User.objects.filter(Q(pk__in=working) | has_read).order_by("username")
+    return {
+        user.pk: ReaderFigures(
+            user.username, "removed" if user.pk not in members else "" if user.is_active else "deactivated"
+        )
+        for user in users
+    }

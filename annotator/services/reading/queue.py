@@ -1,0 +1,127 @@
+"""Puts reports in the queue and takes them out."""
+
+import random
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotator.models import Project, QueueItem, Reason, Report, Seat
+from annotator.services.chunks import chunks
+from mlcore.errors import Refusal
+from mlcore.records import TEST
+
+# A round's picks and the evaluation reports take the priorities from 0 up.
+PILOT_PRIORITY = -2.0
+REQUEST_PRIORITY = -1.0
+REREAD_PRIORITY = 1e9
+
+
+def waiting(project: Project) -> QuerySet[QueueItem]:
+    return project.items.filter(state__in=QueueItem.WAITING)
+
+
+@transaction.atomic
+def add(project: Project, items: Sequence[QueueItem], readers: Sequence[int] = ()) -> list[QueueItem]:
+    """Store unsaved items with their seats, but for reports that are excluded or wait already.
+
+    `readers` reserves a seat for each of these users, in place of the project's usual number.
+    """
+    project.lock()
+    added = []
+    for chunk in chunks(items):
+        in_queue = QueueItem.objects.filter(report=OuterRef("pk"), state__in=QueueItem.WAITING)
+        reports = Report.objects.filter(~Exists(in_queue), pk__in=[item.report_id for item in chunk])
+        splits = dict(reports.included().values_list("pk", "split"))
+        fresh = [item for item in chunk if item.report_id in splits]
+        for item in fresh:
+            item.project = project
+            item.blind |= splits[item.report_id] == TEST
+        added += QueueItem.objects.bulk_create(fresh)
+        _seat(project, fresh, readers)
+    return added
+
+
+def _seat(project: Project, items: Iterable[QueueItem], readers: Sequence[int] = ()) -> None:
+    def occupants(item: QueueItem) -> Sequence[int | None]:
+        shared = random.Random(item.pk).random() * 100 < project.overlap_percent
+        return readers or [None] * (project.readers_per_report if shared else 1)
+
+    Seat.objects.bulk_create(
+        Seat(item=item, number=number, reader_id=reader)
+        for item in items
+        for number, reader in enumerate(occupants(item), 1)
+    )
+
+
+def request(project: Project, report_ids: Iterable[int], only_labels: Sequence[str] = ()) -> int:
+    """Queue reports that an admin chose. Those with gold are re-read, after everything else."""
+    read = set(project.gold.values_list("pk", flat=True))
+    items = [
+        QueueItem(
+            report_id=report_id,
+            reason=Reason.NEW_LABEL if only_labels else Reason.REQUESTED,
+            priority=REREAD_PRIORITY if report_id in read else REQUEST_PRIORITY,
+            only_labels=list(only_labels),
+        )
+        for report_id in report_ids
+    ]
+    # Brief transactions, so that readers can save in between.
+    return sum(len(add(project, chunk)) for chunk in chunks(items))
+
+
+def add_pilot(project: Project, size: int) -> int:
+    """Queue random reports that every reader reads first, blind, to settle the definitions."""
+    readers = list(
+        project.members.filter(is_reader=True, user__is_active=True).values_list("user", flat=True)
+    )
+    if len(readers) < 2:
+        raise Refusal("A pilot compares readers, and this project has fewer than two. Add readers first.")
+    pool = (
+        project.reports_apart_from_evaluation()
+        .filter(gold=None)
+        .exclude(pk__in=waiting(project).values("report"))
+    )
+    distinct = list(dict(pool.values_list("text_hash", "pk")).values())
+    if not distinct:
+        raise Refusal("No unread report is free for a pilot. Import reports first.")
+    items = [
+        QueueItem(report_id=report_id, reason=Reason.PILOT, priority=PILOT_PRIORITY, blind=True)
+        for report_id in random.sample(distinct, min(size, len(distinct)))
+    ]
+    return len(add(project, items, readers))
+
+
+def unclaimed(items: QuerySet[QueueItem]) -> QuerySet[QueueItem]:
+    taken = Seat.objects.filter(item=OuterRef("pk"), reader__isnull=False)
+    return items.filter(~Exists(taken), state=QueueItem.State.OPEN)
+
+
+def _lock(items: QuerySet[QueueItem]) -> list[int]:
+    """The ids of `items`, asked for again once no reader is in the middle of taking one."""
+    list(items.select_for_update(no_key=True, of=["self"]).order_by("pk").values_list("pk"))
+    return list(items.values_list("pk", flat=True))
+
+
+@transaction.atomic
+def withdraw(items: QuerySet[QueueItem], state: QueueItem.State = QueueItem.State.WITHDRAWN) -> None:
+    """Close items without a verdict. Their rows stay, so that a reading on its way is still kept."""
+    for chunk in chunks(_lock(items.filter(state__in=QueueItem.WAITING))):
+        Seat.objects.filter(item__in=chunk, done=False).delete()
+        QueueItem.objects.filter(pk__in=chunk).update(state=state)
+
+
+@transaction.atomic
+def reseat(project: Project) -> None:
+    """Give the items that nobody has begun the project's present number of readers."""
+    for chunk in chunks(_lock(unclaimed(project.items.all()))):
+        Seat.objects.filter(item__in=chunk).delete()
+        _seat(project, QueueItem.objects.filter(pk__in=chunk))
+
+
+def mix_in_evaluation(project: Project) -> None:
+    """Alternate the unread evaluation reports with a round's picks, whose priorities are 0, 1, 2..."""
+    items = list(waiting(project).filter(reason=Reason.EVALUATION).order_by("priority", "pk").only("pk"))
+    for rank, item in enumerate(items):
+        item.priority = rank + 0.5
+    QueueItem.objects.bulk_update(items, ["priority"], batch_size=500)

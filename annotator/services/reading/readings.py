@@ -1,0 +1,98 @@
+"""Saves readings. None is ever lost, overwritten or counted twice."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from annotator.models import Membership, QueueItem, Reading, SchemeVersion, Seat, Skip
+from annotator.services.reading import gold, seats, suggestions
+from mlcore.errors import Refusal
+from mlcore.scheme import Scheme, propagate
+
+
+@dataclass(frozen=True)
+class Answers:
+    # The version that the reader had on screen, which may no longer be the latest.
+    version: SchemeVersion
+    stated: dict[str, str]
+    # The revision of their own reading that they started from; 0 for none.
+    revision: int = 0
+    seconds: float | None = None
+
+
+class Conflict(Refusal):
+    def __init__(self, saved: Reading) -> None:
+        super().__init__("You have already saved other answers for this report, in another tab or window.")
+        self.saved = saved
+
+
+def latest(item: QueueItem, member: Membership) -> Reading | None:
+    return item.readings.filter(reader=member.user_id).order_by("-revision").first()
+
+
+def implied(scheme: Scheme, item: QueueItem, stated: Mapping[str, str]) -> dict[str, str]:
+    labels = propagate(scheme, stated)
+    return {key: state for key, state in labels.items() if key in (item.only_labels or labels)}
+
+
+@transaction.atomic
+def submit(item: QueueItem, member: Membership, answers: Answers) -> Reading:
+    item.lock()
+    previous = latest(item, member)
+    if previous and previous.stated == answers.stated and previous.kind != Reading.Kind.LATE:
+        return previous
+    seat = _seat_for(item, member)
+    if previous and previous.stated == answers.stated and seat is None:
+        return previous
+    if previous and previous.revision != answers.revision and previous.stated != answers.stated:
+        raise Conflict(previous)
+    _check_still_valid(member.project.scheme, answers.stated)
+    reading = item.readings.create(
+        project=member.project,
+        reader_id=member.user_id,
+        revision=previous.revision + 1 if previous else 1,
+        kind=_kind(seat),
+        version=answers.version,
+        stated=answers.stated,
+        labels=implied(answers.version.scheme, item, answers.stated),
+        suggested=(seat and seat.suggested)
+        or suggestions.suggest(member.project, answers.version, item.report).labels,
+        blind=item.blind,
+        seconds=answers.seconds,
+    )
+    item.skips.filter(reader=member.user_id).delete()
+    if seat:
+        item.seats.filter(pk=seat.pk).update(done=True, held_until=None)
+        gold.settle(item)
+    return reading
+
+
+def _check_still_valid(scheme: Scheme, stated: Mapping[str, str]) -> None:
+    for label in scheme.labels:
+        if label.key in stated and stated[label.key] not in label.states:
+            raise Refusal(f"The answers for '{label.title}' changed while this page was open. Reload it.")
+
+
+def _seat_for(item: QueueItem, member: Membership) -> Seat | None:
+    # A late reader must not slip into the adjudicator's seat without having seen the answers.
+    if item.state != QueueItem.State.OPEN:
+        return item.seats.filter(reader=member.user_id).first()
+    return seats.take(item, member)
+
+
+def _kind(seat: Seat | None) -> Reading.Kind:
+    if seat is None:
+        return Reading.Kind.LATE
+    return Reading.Kind.ADJUDICATION if seat.adjudicates else Reading.Kind.READING
+
+
+def previous_item(member: Membership, current: QueueItem | None) -> QueueItem | None:
+    """The item that the member read or skipped just before `current`, or last of all."""
+    read = Reading.objects.filter(project=member.project_id, reader=member.user_id, revision=1)
+    skipped = Skip.objects.filter(reader=member.user_id, item__in=seats.available(member))
+    steps = [rows.order_by("-created_at").values_list("created_at", "item") for rows in (read, skipped)]
+    if here := next((step for rows in steps if (step := rows.filter(item=current).first())), None):
+        steps = [rows.filter(created_at__lt=here[0]) for rows in steps]
+    earlier = [step for rows in steps if (step := rows.first())]
+    return QueueItem.objects.get(pk=max(earlier)[1]) if earlier else None

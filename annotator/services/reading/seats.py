@@ -1,0 +1,144 @@
+"""Hands reports to readers, so that no two take one seat and nobody takes two of one report."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from annotator.models import Membership, QueueItem, Reading, Seat, Skip
+
+MOST_COUNTED = 1000
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """Why nothing could be handed to a reader."""
+
+    held_by_others: int
+    free_at: datetime | None
+    skipped: int
+
+
+def _free() -> Q:
+    return Q(done=False) & (Q(reader=None) | Q(held_until__lt=timezone.now()) | Q(reader__is_active=False))
+
+
+def _states(member: Membership) -> list[str]:
+    """The states of the items that this member works on, in the order that they are handed out."""
+    allowed = {QueueItem.State.DISPUTED: member.is_adjudicator, QueueItem.State.OPEN: member.is_reader}
+    return [state for state, may in allowed.items() if may]
+
+
+def unread(member: Membership) -> QuerySet[QueueItem]:
+    """The items that this member may yet be asked to read or adjudicate."""
+    # A late reading has no seat, but its author must not adjudicate that report either.
+    read = Reading.objects.filter(item=OuterRef("pk"), reader=member.user_id)
+    return QueueItem.objects.filter(~Exists(read), project=member.project_id, state__in=_states(member))
+
+
+def _skipped(member: Membership) -> Exists:
+    return Exists(Skip.objects.filter(item=OuterRef("pk"), reader=member.user_id))
+
+
+def available(member: Membership) -> QuerySet[QueueItem]:
+    seat = Seat.objects.filter(_free() | Q(reader=member.user_id), item=OuterRef("pk"))
+    return unread(member).filter(Exists(seat))
+
+
+def take_next(member: Membership) -> Seat | None:
+    while item := _next_item(member):
+        # None means that another reader was quicker.
+        if seat := take(item, member):
+            return seat
+    return None
+
+
+def _next_item(member: Membership) -> QueueItem | None:
+    held = Seat.objects.filter(
+        reader=member.user_id, done=False, held_until__isnull=False, item__project=member.project_id
+    )
+    offered = available(member).filter(~_skipped(member)).order_by("priority", "pk")
+    # One query a state, so that each can stop at the first row of the index.
+    choices = [offered.filter(pk__in=list(held.values_list("item", flat=True)))]
+    choices += [offered.filter(state=state) for state in _states(member)]
+    return next((item for items in choices if (item := items.first())), None)
+
+
+@transaction.atomic
+def take(item: QueueItem, member: Membership) -> Seat | None:
+    """The member's seat on this item, with its hold renewed; else a free one; else None."""
+    item.lock()
+    seat = item.seats.filter(reader=member.user_id).first()
+    if seat and seat.held_until is None:
+        return seat
+    if seat is None and item.state in _states(member):
+        seat = item.seats.filter(_free()).order_by("held_until", "number").first()
+    if seat:
+        seat.reader_id = member.user_id
+        seat.held_until = timezone.now() + settings.HOLD
+        seat.save(update_fields=["reader", "held_until"])
+    return seat
+
+
+def retake(item: QueueItem, member: Membership) -> Seat | None:
+    """Like `take`, but only for an item that the member has had before: nobody picks their own reports."""
+    had = (
+        item.seats.filter(reader=member.user_id).exists() or item.skips.filter(reader=member.user_id).exists()
+    )
+    return take(item, member) if had else None
+
+
+def keep_holding(item: QueueItem, member: Membership) -> None:
+    """Renew the hold of a reader who is still at work. Most calls find it fresh and write nothing."""
+    until = timezone.now() + settings.HOLD
+    ageing = item.seats.filter(reader=member.user_id, held_until__lt=until - settings.HOLD / 10)
+    if ageing.exists():
+        ageing.update(held_until=until)
+
+
+@transaction.atomic
+def skip(item: QueueItem, member: Membership) -> None:
+    item.lock()
+    seat = item.seats.filter(reader=member.user_id, done=False)
+    if seat.exists():
+        item.skips.get_or_create(reader_id=member.user_id)
+        seat.filter(held_until__isnull=False).update(reader=None, held_until=None)
+
+
+def restore_skipped(member: Membership) -> None:
+    Skip.objects.filter(reader=member.user_id, item__project=member.project_id).delete()
+
+
+def outlook(member: Membership) -> Outlook:
+    held = Seat.objects.filter(
+        item__in=unread(member).filter(~_skipped(member)), held_until__gte=timezone.now()
+    ).order_by("held_until")
+    return Outlook(
+        held_by_others=held.values("item").distinct().order_by().count(),
+        free_at=held.values_list("held_until", flat=True).first(),
+        skipped=available(member).filter(_skipped(member)).count(),
+    )
+
+
+def vacate(member: Membership) -> list[QueueItem]:
+    """Free the seats that the member's roles no longer cover. Returns the items that lost a seat."""
+    seats = Seat.objects.filter(reader=member.user_id, done=False, item__project=member.project_id)
+    shrunk = []
+    for seat in seats.exclude(item__state__in=_states(member)).select_related("item").order_by("item"):
+        seat.item.lock()
+        if_still_open = seats.filter(pk=seat.pk)
+        # A pilot has one seat for each reader, so nobody else could take this one.
+        if seat.held_until is None and seat.item.seats.count() > 1:
+            if_still_open.delete()
+            shrunk.append(seat.item)
+        else:
+            if_still_open.update(reader=None, held_until=None)
+    return shrunk
+
+
+def count_waiting(member: Membership) -> int:
+    """Counting stops at `MOST_COUNTED`, so that a huge queue does not slow each report."""
+    return available(member)[:MOST_COUNTED].count()

@@ -1,0 +1,104 @@
+"""Changes to a project's scheme. Each becomes a new version, and none may spoil a stored answer."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotator.models import Project, SchemeVersion
+from annotator.services.reading import queue
+from annotator.services.scheme import label_use, scheme_changes, schemes
+from mlcore.errors import Refusal
+from mlcore.scheme import Scheme, build_scheme
+
+# An edit is a function, so that it can be applied to a version newer than the one its author saw.
+Edit = Callable[[Scheme], Scheme]
+Fields = dict[str, Any]
+FIRST = "(first)"
+
+
+def _fields(scheme: Scheme) -> Fields:
+    return scheme.model_dump(mode="json", by_alias=True)
+
+
+def with_options(scheme: Scheme, options: Fields) -> Scheme:
+    return build_scheme(_fields(scheme) | options)
+
+
+def with_label(scheme: Scheme, label: Fields, after: str = "") -> Scheme:
+    """Add or replace a label. It moves to follow the sibling `after`, or to be `FIRST`."""
+    labels = _fields(scheme)["labels"]
+    others = [other for other in labels if other["key"] != label["key"]]
+    keys = [other["key"] for other in others]
+    known = scheme.by_key.get(label["key"])
+    if known is None or known.parent != label["parent"]:
+        place = len(others)
+    elif after in keys:
+        place = keys.index(after) + 1
+    elif after == FIRST:
+        place = scheme.labels.index(scheme.children[known.parent][0])
+    else:
+        place = scheme.labels.index(known)
+    return with_options(scheme, {"labels": [*others[:place], label, *others[place:]]})
+
+
+def without_label(scheme: Scheme, key: str) -> Scheme:
+    """The labels under it move up to its parent."""
+    if key not in scheme.by_key:
+        return scheme
+    if len(scheme.labels) == 1:
+        raise Refusal("This is the scheme's only label. Add another before you remove it.")
+    for child in scheme.children[key]:
+        if child.kind == "choice":
+            raise Refusal(f"The choice “{child.title}” depends on this label. Move or remove it first.")
+    labels = [label for label in _fields(scheme)["labels"] if label["key"] != key]
+    for label in labels:
+        if label["parent"] == key:
+            label["parent"] = scheme.by_key[key].parent
+    return with_options(scheme, {"labels": labels})
+
+
+def propose(project: Project, seen: SchemeVersion, edit: Edit) -> Scheme:
+    """The latest scheme with an edit that its author made to the version `seen`."""
+    latest = project.scheme
+    touched = {change.key for change in scheme_changes.between(seen.scheme, edit(seen.scheme))}
+    proposed = edit(latest) if touched else latest
+    if not scheme_changes.between(latest, proposed):
+        return latest
+    theirs = scheme_changes.between(seen.scheme, latest)
+    if clashes := [change for change in theirs if change.key in touched]:
+        raise _overtaken(clashes)
+    # A whole file, for one, would undo whatever was saved in the meantime.
+    if {change.key for change in scheme_changes.between(latest, proposed)} - touched:
+        raise _overtaken(theirs)
+    label_use.check_answers_stay_valid(project, latest, proposed)
+    return proposed
+
+
+def _overtaken(changes: list[scheme_changes.Change]) -> Refusal:
+    listed = "\n".join(map(str, changes))
+    return Refusal(
+        f"The scheme has changed since you opened this page.\n{listed}\n"
+        "Nothing was saved. Open the page again, then repeat your change."
+    )
+
+
+@transaction.atomic
+def save(project: Project, seen: SchemeVersion, edit: Edit, author: User | None) -> SchemeVersion | None:
+    """Returns the new version, or None if the edit changes nothing."""
+    project.lock()
+    latest, proposed = project.scheme, propose(project, seen, edit)
+    if not scheme_changes.between(latest, proposed):
+        return None
+    if scheme_changes.removed(latest, proposed):
+        _withdraw_empty_requests(project, proposed)
+    return schemes.add_version(project, proposed, author)
+
+
+def _withdraw_empty_requests(project: Project, scheme: Scheme) -> None:
+    """Close the queue items that ask only for labels that are gone."""
+    waiting = queue.waiting(project)
+    for keys in list(waiting.values_list("only_labels", flat=True).distinct()):
+        if keys and scheme.by_key.keys().isdisjoint(keys):
+            queue.withdraw(waiting.filter(only_labels=keys))

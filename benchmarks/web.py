@@ -1,0 +1,183 @@
+"""Times the reading room in Chromium and every page over HTTP, against a real server and worker.
+
+python -m benchmarks.web [--home FOLDER]
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import django
+from playwright.sync_api import Page, sync_playwright
+
+if TYPE_CHECKING:
+    from annotator.models import Project
+
+PORT = 8765
+READINGS = 100
+REPEATS = 5
+SEARCHES = [
+    "words=effusion",
+    "words=left+base",
+    "words=zebra",
+    "label=effusion",
+    "source=automatic",
+    "page=30",
+]
+# From the key going down until a frame with the next report has been painted.
+TIME_ONE_SAVE = """() => { window.saved = new Promise((resolve) => {
+    let pressed;
+    addEventListener("keydown", (event) => (pressed = event.timeStamp), {once: true, capture: true});
+    addEventListener("htmx:afterSwap", () => requestAnimationFrame(() => setTimeout(() =>
+        resolve(performance.now() - pressed))), {once: true});
+}) }"""
+SCRIPT_BYTES = """performance.getEntriesByType("resource")
+    .filter((entry) => entry.name.endsWith(".js")).reduce((sum, entry) => sum + entry.decodedBodySize, 0)"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--home", type=Path, help="keeps the projects for another run")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["GOLDREAD_HOME"] = str(parser.parse_args().home or scratch)
+        os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
+        os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+        django.setup()
+        measure()
+
+
+def measure() -> None:
+    from django.core.management import call_command
+
+    from benchmarks.web_project import build
+
+    call_command("migrate", verbosity=0)
+    small, large = build("small", "chest-xray-en", 2_000), build("large", "chest-xray-en", 100_000)
+    wide = build("wide", "chest-xray-da", 2_000)
+    with serving() as sign_in:
+        time_pages(sign_in("ada"), small, large)
+        reader = sign_in("rosa")
+        print("\n| Enter to the next report | Median ms | 95th percentile | Saves |\n|---|---|---|---|")
+        time_reading(reader, small, "2,000 reports")
+        time_reading(reader, large, "100,000 reports")
+        time_reading(reader, wide, "2,000 reports, 49 labels")
+        time_reading_during_a_round(reader, large)
+        print(
+            f"\nJavaScript on the reading page: {reader.evaluate(SCRIPT_BYTES) / 1000:.0f} kB, uncompressed"
+        )
+    print(f"Load average: {os.getloadavg()[0]:.1f}")
+
+
+@contextmanager
+def serving() -> Iterator[Callable[[str], Page]]:
+    from annotator.runtime.processes import child
+    from annotator.services.background import jobs
+    from benchmarks.web_project import PASSWORD
+
+    with child("serve", "--port", str(PORT)) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
+        )
+        while not jobs.worker_is_alive() and server.poll() is None:
+            time.sleep(0.2)
+
+        def sign_in(name: str) -> Page:
+            page = browser.new_page(base_url=f"http://127.0.0.1:{PORT}")
+            page.goto("/accounts/login/")
+            page.fill("[name=username]", name)
+            page.fill("[name=password]", PASSWORD)
+            page.keyboard.press("Enter")
+            page.get_by_role("button", name="Sign out").wait_for()
+            return page
+
+        yield sign_in
+
+
+def time_reading(
+    page: Page, project: "Project", title: str, goes_on: Callable[[int], bool] = READINGS.__gt__
+) -> None:
+    page.goto(f"{project.get_absolute_url()}read/")
+    times: list[float] = []
+    while goes_on(len(times)) and page.locator(".sheet").count():
+        page.evaluate(TIME_ONE_SAVE)
+        page.keyboard.press("n" if page.locator("[data-action=nothing]").count() else "Enter")
+        times.append(page.evaluate("window.saved"))
+        page.wait_for_timeout(250)
+    print(
+        f"| {title} | {statistics.median(times):.0f} | {statistics.quantiles(times, n=20)[-1]:.0f} | {len(times)} |"
+    )
+
+
+def time_reading_during_a_round(page: Page, project: "Project") -> None:
+    from annotator.services.learning import rounds
+    from benchmarks.web_project import QUEUED
+    from mlcore.loop.settings import RoundSettings
+
+    job = rounds.launch(project, RoundSettings(size=QUEUED))
+    time_reading(
+        page, project, "100,000 reports, through a whole round", lambda _: bool(rounds.active_job(project))
+    )
+    job.refresh_from_db()
+    print(f"\nThat round: {job.state} after {(time.time() - job.created_at.timestamp()):.0f} s")
+
+
+def page_paths(project: "Project") -> dict[str, str]:
+    """Every route of a project that takes no argument, and one example of those that do."""
+    from django.urls import URLResolver, get_resolver
+
+    areas = [entry for entry in get_resolver().url_patterns if isinstance(entry, URLResolver)]
+    routes = [str(route.pattern) for area in areas for route in area.url_patterns]
+    paths = [route for route in routes if "<" not in route]
+    paths += ["rounds/1/", "scheme/labels/effusion/", *(f"reports/?{search}" for search in SEARCHES)]
+    examples = {
+        "reports/ID/": f"reports/{project.readings.earliest('pk').item.report_id}/",
+        "jobs/ID/": f"jobs/{project.jobs.earliest('created_at').pk}/",
+    }
+    return {
+        name: project.get_absolute_url() + path for name, path in ({p: p for p in paths} | examples).items()
+    }
+
+
+def count_queries(url: str) -> int | None:
+    """None for a route that is not a page."""
+    from django.contrib.auth.models import User
+    from django.db import connection
+    from django.test import Client
+    from django.test.utils import CaptureQueriesContext
+
+    client = Client(headers={"host": "localhost"})
+    client.force_login(User.objects.get(username="ada"))
+    if client.get(url).status_code in (403, 405):
+        return None
+    with CaptureQueriesContext(connection) as queries:
+        client.get(url)
+    return len(queries)
+
+
+def time_pages(page: Page, small: "Project", large: "Project") -> None:
+    print(
+        "| Page, 100,000 reports | First view ms | Median ms | Queries | With 2,000 |\n|---|---|---|---|---|"
+    )
+    small_paths = page_paths(small)
+    for name, url in page_paths(large).items():
+        if (queries := count_queries(url)) is None:
+            continue
+        times = []
+        for _ in range(1 + REPEATS):
+            start = time.perf_counter()
+            if not page.request.get(url).ok:
+                raise SystemExit(f"{url} failed")
+            times.append((time.perf_counter() - start) * 1000)
+        figures = f"{times[0]:.0f} | {statistics.median(times[1:]):.0f}"
+        print(f"| /{name} | {figures} | {queries} | {count_queries(small_paths[name])} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
