@@ -83,7 +83,7 @@ elif _database.get("ENGINE") != "django.db.backends.postgresql":
     raise SystemExit("DATABASE_URL is not understood. Write it as postgres://USER:PASSWORD@HOST/DATABASE.")
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-TIME_ZONE = env.str("TZ", default="UTC").removeprefix(":")
+TIME_ZONE = env.str("GOLDREAD_TIME_ZONE", default="UTC")
 
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = "login"

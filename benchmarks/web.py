@@ -110,9 +110,8 @@ def time_reading(
         page.keyboard.press("n" if page.locator("[data-action=nothing]").count() else "Enter")
         times.append(page.evaluate("window.saved"))
         page.wait_for_timeout(250)
-    print(
-        f"| {title} | {statistics.median(times):.0f} | {statistics.quantiles(times, n=20)[-1]:.0f} | {len(times)} |"
-    )
+    median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    print(f"| {title} | {median:.0f} | {slow:.0f} | {len(times)} |")
 
 
 def time_reading_during_a_round(page: Page, project: "Project") -> None:

@@ -44,6 +44,7 @@ def serve(listener: socket.socket, *, with_worker: bool, announce: Callable[[str
         server.run()
     finally:
         stopping.set()
+        listener.close()
 
 
 def _keep_a_worker(stopping: threading.Event) -> None:
