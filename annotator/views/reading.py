@@ -36,7 +36,7 @@ def _show(
             "sheet": sheet,
             "item": item,
             "rows": rows,
-            "folded": sum(row.folded for row in rows),
+            "folds": any(row.folded for row in rows),
             "doubts": [row.label.title for row in rows if row.doubtful],
             "segments": highlight.segments(item.report.text, sheet.mentions),
         }

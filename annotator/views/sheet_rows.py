@@ -1,6 +1,5 @@
 """Lays a sheet's labels out as rows: the tree, with what needs a look first and the rest folded."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from annotator.services.reading import readings, sheets
@@ -24,7 +23,6 @@ class Option:
 @dataclass(frozen=True)
 class Row:
     label: Label
-    depth: int
     options: list[Option]
     state: str
     implied: bool
@@ -37,45 +35,40 @@ def rows(sheet: sheets.Sheet) -> list[Row]:
     scheme = sheet.version.scheme
     asked = {label.key for label in sheets.asked(scheme, sheet.item)}
     shown = readings.implied(scheme, sheet.item, sheet.stated)
-    urgency = _urgency(sheet, shown)
-    unaided = sheet.item.blind and not sheet.adjudicating and not sheet.saved
-    folds = len(asked) > NEVER_FOLDED and not unaided
+    mentioned = {mention.label for mention in sheet.mentions}
+    urgency = {label.key: _urgency(label, sheet, shown, mentioned) for label in scheme.labels}
+    folds = len(asked) > NEVER_FOLDED
 
-    def branch(parent: str | None, depth: int) -> Iterator[Row]:
-        for label in sorted(scheme.children[parent], key=lambda label: urgency[label.key] * folds):
-            if label.key in asked:
-                yield Row(
-                    label,
-                    depth,
-                    _options(
-                        label, None if label.key in sheet.undecided else sheet.stated.get(label.key, "")
-                    ),
-                    state=shown.get(label.key, ""),
-                    implied=label.key in shown and shown[label.key] != sheet.stated.get(label.key),
-                    folded=folds and urgency[label.key] == QUIET,
-                    doubtful=label.key in sheet.doubts,
-                    opinions=sheet.opinions.get(label.key, []),
-                )
-            yield from branch(label.key, depth + (label.key in asked))
+    def branch(parent: str | None) -> list[Label]:
+        branches = [[label, *branch(label.key)] for label in scheme.children[parent]]
+        if folds:
+            branches.sort(key=lambda labels: min(urgency[label.key] for label in labels))
+        return [label for labels in branches for label in labels]
 
-    return list(branch(None, 0))
+    return [
+        Row(
+            label,
+            _options(label, None if label.key in sheet.undecided else sheet.stated.get(label.key, "")),
+            state=shown.get(label.key, ""),
+            implied=label.key in shown and shown[label.key] != sheet.stated.get(label.key),
+            folded=folds and urgency[label.key] == QUIET,
+            doubtful=label.key in sheet.doubts,
+            opinions=sheet.opinions.get(label.key, []),
+        )
+        for label in branch(None)
+        if label.key in asked
+    ]
 
 
-def _urgency(sheet: sheets.Sheet, shown: dict[str, str]) -> dict[str, int]:
-    """Each label's own urgency or, if greater, that of a label under it."""
-    scheme, mentioned = sheet.version.scheme, {mention.label for mention in sheet.mentions}
-    urgency: dict[str, int] = {}
-    for label in reversed(scheme.tree):
-        own = QUIET
-        awaits_option = label.kind == "choice" and shown.get(label.parent or "") == PRESENT
-        if label.key in sheet.doubts:
-            own = DOUBTFUL
-        elif shown.get(label.key) in (PRESENT, UNCERTAIN):
-            own = POSITIVE
-        elif label.key in mentioned or sheet.stated.get(label.key) != label.default or awaits_option:
-            own = MENTIONED
-        urgency[label.key] = min([own, *(urgency[child.key] for child in scheme.children[label.key])])
-    return urgency
+def _urgency(label: Label, sheet: sheets.Sheet, shown: dict[str, str], mentioned: set[str]) -> int:
+    if label.key in sheet.doubts:
+        return DOUBTFUL
+    if shown.get(label.key) in (PRESENT, UNCERTAIN):
+        return POSITIVE
+    awaits_option = label.kind == "choice" and (not label.parent or shown.get(label.parent) == PRESENT)
+    if label.key in mentioned or sheet.stated.get(label.key) != label.default or awaits_option:
+        return MENTIONED
+    return QUIET
 
 
 def _options(label: Label, stated: str | None) -> list[Option]:

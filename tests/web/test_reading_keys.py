@@ -139,6 +139,17 @@ def test_among_49_labels_the_mentioned_come_first_and_another_is_found_by_typing
     assert Gold.objects.get().labels[wanted.key] == "present"
 
 
+def test_on_a_blind_report_a_label_is_found_by_a_term_and_the_marked_ones_stay_in_view(room):
+    lab = Lab(scheme=load_scheme("chest-xray-da"), evaluation_size=1)
+    lab.add([Record("D1", "Pacemaker. Ingen pneumothorax.")])
+    page = room(lab)
+    expect(page.locator(".label:visible")).to_have_count(49)
+
+    page.keyboard.type("fpacem1fpneumoth3")
+
+    expect(page.locator(".label:visible .title")).to_have_text(["Pneumothorax", "Udstyr"])
+
+
 def test_keys_work_on_french_danish_and_greek_keyboards(small, room):
     page = room(small)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from annotator.models import Membership, QueueItem, Reading, SchemeVersion, Seat
 from annotator.services.reading import gold, readings, suggestions
 from mlcore.rules import Mention
-from mlcore.scheme import Label, Scheme
+from mlcore.scheme import PRESENT, Label, Scheme
 from mlcore.scheme.propagation import without_implied
 
 
@@ -24,6 +24,10 @@ class Sheet:
     adjudicating: bool = False
     # The reader's own earlier reading, which this sheet revises.
     saved: Reading | None = None
+
+    @property
+    def starts_empty(self) -> bool:
+        return self.item.blind and not self.adjudicating and not self.saved
 
 
 def asked(scheme: Scheme, item: QueueItem) -> list[Label]:
@@ -60,9 +64,20 @@ def _with_suggestion(sheet: Sheet, suggestion: suggestions.Suggestion) -> Sheet:
         sheet,
         stated=stated,
         mentions=mentions,
-        doubts=list(dict.fromkeys(differing + sheet.item.doubts)),
+        doubts=list(dict.fromkeys(differing + _own_doubts(scheme, sheet.item.doubts, model))),
         opinions={key: [("Rules", rules.get(key)), ("Model", model.get(key))] for key in differing},
     )
+
+
+def _own_doubts(scheme: Scheme, keys: list[str], labels: dict[str, str]) -> list[str]:
+    """Without the parents that share a child's doubt, and the choices that are not asked."""
+    doubts = [
+        label
+        for label in scheme.tree
+        if label.key in keys and not (label.options and label.parent and labels.get(label.parent) != PRESENT)
+    ]
+    above = {parent.key for label in doubts if not label.options for parent in scheme.ancestors(label.key)}
+    return [label.key for label in doubts if label.key not in above]
 
 
 def _with_dispute(sheet: Sheet) -> Sheet:

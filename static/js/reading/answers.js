@@ -109,9 +109,11 @@ export class Answers {
         row.classList.toggle("unasked", !asked);
         if (asked) row.classList.remove("folded");
       }
-      if (!options.at(-1).checked || ["present", "uncertain"].includes(row.dataset.state)) {
-        for (let shown = row; shown; shown = byKey.get(shown.dataset.parent)) shown.classList.remove("folded");
-      }
+      if (!options.at(-1).checked || ["present", "uncertain"].includes(row.dataset.state)) row.classList.remove("folded");
+      // A parent comes before its children, so it has been drawn. A folded one indents nothing.
+      const depth = (name, step) => (parent ? Number(parent.style.getPropertyValue(name)) + step : 0);
+      row.style.setProperty("--tree-depth", depth("--tree-depth", 1));
+      row.style.setProperty("--shown-depth", depth("--shown-depth", parent?.matches(".folded") ? 0 : 1));
     }
   }
 }

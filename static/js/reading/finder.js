@@ -1,16 +1,18 @@
-// Finding a label by typing a part of its title.
+// Finding a label by typing a part of its title, or of one of its terms.
 
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const wordsOf = (text) => fold(text).match(/[\p{L}\p{N}]+/gu) ?? [];
 
-// Lower is better: the whole title, its start, the starts of its words, anywhere. Null is no match.
+// Lower is better: the whole title, its start, the starts of its words, anywhere in it, a term. Null is no match.
 function rank(row, typed) {
   const title = wordsOf(row.getAttribute("aria-label"));
   const words = [...title, ...wordsOf(row.dataset.key)];
+  const within = (known) => typed.every((part) => known.some((word) => word.includes(part)));
   if (title.join(" ") === typed.join(" ")) return 0;
   if (title.join(" ").startsWith(typed.join(" "))) return 1;
   if (typed.every((part) => words.some((word) => word.startsWith(part)))) return 2;
-  return typed.every((part) => words.some((word) => word.includes(part))) ? 3 : null;
+  if (within(words)) return 3;
+  return within(wordsOf(row.dataset.terms)) ? 4 : null;
 }
 
 export class Finder {
@@ -39,10 +41,11 @@ export class Finder {
     if (searching) this.cursor.moveTo(found[0], { focus: false });
   }
 
-  // Shows the whole list again, with the cursor on the label that was found.
+  // Leaves the marked labels and the one that was found, so that the answers can be checked at a glance.
   close() {
     const row = this.cursor.row;
     row?.classList.remove("folded");
+    if (this.input.value) this.form.querySelector(".rows").classList.remove("unfolded");
     this.input.value = "";
     this.input.blur();
     this.filter();

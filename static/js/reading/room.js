@@ -63,7 +63,7 @@ const actions = {
   find: () => finder.input.focus(),
   define: () => room.classList.toggle("defining"),
   more() {
-    button("more").ariaExpanded = form.querySelector(".rows").classList.toggle("unfolded");
+    form.querySelector(".rows").classList.toggle("unfolded");
     if (!cursor.visible.includes(cursor.row)) cursor.start();
   },
   flag: () => openNote(document.getElementById("flag-dialog"), form),
