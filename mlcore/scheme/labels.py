@@ -17,10 +17,18 @@ UNCERTAIN = "uncertain"
 UNMENTIONED = "unmentioned"
 
 KEY_PATTERN = re.compile(r"\w[\w.-]{0,99}")
+_DEEPEST_TREE = 50
 
 
 class _Strict(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+
+    @field_validator("*")
+    @classmethod
+    def _check_storable(cls, value: Any) -> Any:
+        if _holds_nul(value):
+            raise ValueError("it holds a NUL character, which a database cannot store; remove it")
+        return value
 
 
 class Label(_Strict):
@@ -77,6 +85,8 @@ class Label(_Strict):
     def _check_kind(self) -> Self:
         if self.kind == "choice" and (len(self.options) < 2 or "" in self.options):
             raise ValueError("a choice needs two or more named 'options'")
+        if len({option.casefold() for option in self.options}) < len(self.options):
+            raise ValueError("two options differ only in case; rename or remove one")
         if self.kind == "choice" and self.terms:
             raise ValueError("a choice has no terms of its own; put them under its 'options'")
         if self.kind != "choice" and self.options:
@@ -130,10 +140,14 @@ class Scheme(_Strict):
     def _check_tree(self) -> Self:
         if not self.labels:
             raise ValueError("'labels' is empty; add at least one label")
+        # Files may spell a key in any case, so case cannot tell two keys apart.
+        spellings = {label.key.casefold(): label.key for label in self.labels}
         for number, label in enumerate(self.labels, 1):
             place = f"label {number} ({label.key})"
             if self.by_key[label.key] is not label:
                 raise ValueError(f"{place}: the key '{label.key}' is repeated; give each label its own")
+            if (twin := spellings[label.key.casefold()]) != label.key:
+                raise ValueError(f"{place}: its key differs from '{twin}' only in case; rename one")
             if label.parent is None:
                 continue
             if label.parent not in self.by_key:
@@ -141,16 +155,18 @@ class Scheme(_Strict):
             if self.by_key[label.parent].kind == "choice":
                 raise ValueError(f"{place}: its parent '{label.parent}' is a choice; use a finding or a flag")
         for label in self.labels:
-            self._check_no_cycle(label)
+            self._check_ancestors(label)
         return self
 
-    def _check_no_cycle(self, label: Label) -> None:
+    def _check_ancestors(self, label: Label) -> None:
         path = [label.key]
         for ancestor in self.ancestors(label.key):
             if ancestor.key in path:
                 cycle = " -> ".join([*path[path.index(ancestor.key) :], ancestor.key])
                 raise ValueError(f"the parents form a cycle: {cycle}; remove one 'parent'")
             path.append(ancestor.key)
+            if len(path) > _DEEPEST_TREE:
+                raise ValueError(f"'{label.key}' is over {_DEEPEST_TREE} levels deep; flatten the tree")
 
     @cached_property
     def by_key(self) -> dict[str, Label]:
@@ -205,6 +221,14 @@ def _checked(terms: tuple[str, ...]) -> tuple[str, ...]:
     for term in terms:
         check_term(term)
     return terms
+
+
+def _holds_nul(value: Any) -> bool:
+    if isinstance(value, dict):
+        value = tuple(value.items())
+    return (
+        any(map(_holds_nul, value)) if isinstance(value, tuple) else isinstance(value, str) and "\0" in value
+    )
 
 
 def _one_of(known: tuple[str, ...], name: str, kind: str) -> str:

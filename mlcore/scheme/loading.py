@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
+from yaml.reader import ReaderError
 
 from mlcore.errors import Refusal
 from mlcore.scheme.labels import Label, Scheme
@@ -37,9 +38,20 @@ def parse_scheme(content: str | bytes, origin: str = "The scheme") -> Scheme:
         fields = yaml.load(content, _TextLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise Refusal(f"{origin}, line {line}: {error.problem}. Correct the YAML there.") from None
-    except yaml.YAMLError:
-        raise Refusal(f"{origin} is not UTF-8 text. Save it as UTF-8.") from None
+        is_alias = "alias" in f"{error.context} {error.problem}"
+        remedy = (
+            'Put a term that starts with * in quotes: "*thorax"' if is_alias else "Correct the YAML there"
+        )
+        raise Refusal(f"{origin}, line {line}: {error.problem}. {remedy}.") from None
+    except ReaderError as error:
+        if error.encoding != "unicode":
+            raise Refusal(f"{origin} is not UTF-8 text. Save it as UTF-8.") from None
+        raise Refusal(
+            f"{origin}, character {error.position + 1}: U+{error.character:04X} is a control character. "
+            "Remove it."
+        ) from None
+    except RecursionError:
+        raise Refusal(f"{origin} nests too deeply to be a scheme. Check its brackets and indents.") from None
     return build_scheme(fields, origin)
 
 
