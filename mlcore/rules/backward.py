@@ -41,7 +41,8 @@ def _is_subject(cue: Cue, way: list[Cue], left: list[Cue]) -> bool:
     # "A, no longer seen" is about A, but "A, B not seen" is not.
     is_afterthought = joins[-1].end == cue.start and BEFORE.isdisjoint(cue.roles)
     if len(conjunctions) < len(joins) and not is_afterthought:
-        return joins[-1] in conjunctions and not has_verb and "affirmer" not in said
+        is_list = joins[-1] in conjunctions or "plural" in cue.roles
+        return is_list and not has_verb and "affirmer" not in said
     if not any("and" in each.roles for each in joins):
         return True
     # "Mild A and B cannot be excluded" affirms A; "the mild A and B have resolved" does not.

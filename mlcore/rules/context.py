@@ -8,7 +8,7 @@ from mlcore.rules.forward import reaching_forward
 from mlcore.rules.pairing import accompanying
 from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
 
-_RELATIVE = frozenset(["relative before", "relative after"])
+_RELATIVE = frozenset(["relative before", "relative after", "relative aside"])
 _HYPOTHETICAL = frozenset(["hypothetical before", "hypothetical after"])
 _HISTORICAL = frozenset(["historical before", "historical after"])
 _HEDGES = frozenset(["hedge before", "hedge after", "hedge either"])
@@ -45,11 +45,23 @@ def _state(
     for effect, state in _EFFECTS:
         for cue, roles in governing:
             if not effect.isdisjoint(roles):
-                return state, cue
+                return _supposed(cue, right) if state == UNMENTIONED else (state, cue)
     for cue in (*left[:1], *right[:1]):
         if "hedge beside" in cue.roles and (cue.end == start or cue.start == end):
             return UNCERTAIN, cue
     return PRESENT, None
+
+
+def _supposed(supposing: Cue, right: list[Cue]) -> tuple[str, Cue | None]:
+    """A hypothetical is no mention, except in "if A grows" and "the search for A was negative"."""
+    for cue in right:
+        if "ongoing" in cue.roles:
+            return PRESENT, None
+        if "negative result" in cue.roles:
+            return ABSENT, cue
+        if SIDES.isdisjoint(cue.roles):
+            break
+    return UNMENTIONED, supposing
 
 
 def _governing(
@@ -60,7 +72,7 @@ def _governing(
     if left and "negation next" in left[0].roles and left[0].end >= start:
         governing.append((left[0], NEGATIONS))
     before = list(reaching_forward(start, left, right, cues.language.open_list))
-    after = None if AFTER.isdisjoint(cues.roles) else reaching_back(start, left, right)
+    after = reaching_back(start, left, right)
     # In "no A, B cannot be excluded", B is the subject of a clause of its own.
     if not (after and before and any("," in cue.roles for cue in cues.between(before[0].end, start))):
         governing += [(cue, cue.roles & BEFORE) for cue in before]
@@ -69,13 +81,16 @@ def _governing(
 
 def _relative(left: list[Cue], right: list[Cue]) -> Cue | None:
     """A relative owns the rest of the sentence, until the patient comes back."""
-    joined = False
+    joined = past_comma = False
     for cue in left:
         if "patient" in cue.roles or "turn" in cue.roles:
             break
         if "relative before" in cue.roles or ("relative after" in cue.roles and not joined):
             return cue
+        if "relative aside" in cue.roles and not past_comma:
+            return cue
         joined = joined or not JOINS.isdisjoint(cue.roles)
+        past_comma = past_comma or "," in cue.roles
     is_patient = any("patient" in cue.roles for cue in left[:3])
     for cue in right:
         if "relative after" in cue.roles:

@@ -58,17 +58,24 @@ class Cues:
         left = self.between(position - REACH, position)
         if left and left[-1].end > position and NEGATIONS.isdisjoint(left[-1].roles):
             # The term "change in vision" leaves only the "no" of the cue "no change in".
-            offset = left.pop().start
-            found = cue_matcher(self.language).find_longest(self.words[offset:position])
-            left += [Cue(offset + start, offset + end, roles) for start, end, roles in found]
+            left += self._find(left.pop().start, position)
         return left[::-1]
 
     def right_of(self, position: int) -> list[Cue]:
         """The cues in reach from `position` on, nearest first."""
-        return self.between(position, position + REACH)
+        right = self.between(position, position + REACH)
+        for cut in self.between(position - 1, position):
+            if cut.end > position and "pseudo" in cut.roles:
+                # The term "culture" leaves only the "negative" of the cue "culture negative".
+                return self._find(position, position + REACH)
+        return right
 
     def near(self, start: int, end: int) -> list[Cue]:
         return self.between(start - REACH, end + REACH)
 
     def between(self, start: int, end: int) -> list[Cue]:
         return self.all[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+
+    def _find(self, first: int, last: int) -> list[Cue]:
+        found = cue_matcher(self.language).find_longest(self.words[first:last])
+        return [Cue(first + start, first + end, roles) for start, end, roles in found]

@@ -13,6 +13,7 @@ _SHIELD_REACH = 3
 _LONGEST_BARE_ITEM = 3
 _BARRIERS = ENDS | AFTER
 _DESCRIBING = frozenset(["describer", "historical before"]) | SIDES
+_STATING = _DESCRIBING | {"affirmer", "verb"}
 
 
 def reaching_forward(start: int, left: list[Cue], right: list[Cue], open_list: int) -> Iterator[Cue]:
@@ -65,8 +66,10 @@ def _passes(cue: Cue, way: list[Cue], start: int, right: list[Cue], open_list: i
     if not joins:
         return True
     said = frozenset().union(*[each.roles for each in way if each.start > joins[-1].start])
-    if "opens list" in cue.roles and len(joins) > 1:
-        return said.isdisjoint(["affirmer", "verb", "hedge before"])
+    if "opens list" in cue.roles:
+        later, said_after = _rest_of_list(right)
+        if len(joins) > 1 or (later and "affirmer" not in said_after):
+            return said.isdisjoint(["affirmer", "verb", "hedge before"])
     # In "no A, possible B" the second cue opens a statement of its own.
     return _is_listed(
         start, joins, said if BEFORE.isdisjoint(said) else said | {"affirmer"}, right, open_list
@@ -74,11 +77,14 @@ def _passes(cue: Cue, way: list[Cue], start: int, right: list[Cue], open_list: i
 
 
 def _is_complement(way: list[Cue], joins: list[Cue], right: list[Cue]) -> bool:
-    """In "no A with B" the cue stops at "with"; in "no A with B, C or D" its list goes on after it."""
+    """In "no A with B" the cue stops at "with"; in "no A with B or C" its list goes on after it."""
     word = next((each for each in way if "with" in each.roles), None)
     if word is None:
         return False
     beyond = [join for join in joins if join.start > word.start]
+    is_bare = all(each.roles.isdisjoint(_STATING) for each in way if each.start > word.start)
+    if is_bare and beyond and "or" in beyond[0].roles:
+        return False
     is_next_item = any("," in join.roles for join in beyond)
     return not (is_next_item and any("or" in join.roles for join in beyond + _rest_of_list(right)[0]))
 

@@ -10,11 +10,10 @@ from mlcore.rules.reading import SentenceReader
 from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme
 from mlcore.scheme.propagation import propagate
 from mlcore.text.languages import language
-from mlcore.text.sections import Outliner
+from mlcore.text.sections import LONGEST_REMEMBERED, Outliner
 from mlcore.text.tokens import Range
 
 _SENTENCES_REMEMBERED = 50_000
-_LONGEST_REMEMBERED = 300
 _ANSWERS_REMEMBERED = 5000
 _STRENGTH = {ABSENT: 1, UNCERTAIN: 2, PRESENT: 3}
 
@@ -40,7 +39,7 @@ class RuleLabeler:
         for start, end, section in self._outliner.outline(text):
             if section in self._ignored:
                 continue
-            reader = self._read_short if end - start <= _LONGEST_REMEMBERED else self._reader.read
+            reader = self._read_short if end - start <= LONGEST_REMEMBERED else self._reader.read
             if (reading := reader(text[start:end])) is None:
                 continue
             read.append(((start, end), reading))

@@ -7,6 +7,7 @@ the time taken grows with the text and not with how a term is written.
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
+from unicodedata import normalize
 
 from mlcore.text.languages import WORDS_REMEMBERED, Language
 from mlcore.text.patterns import END, GAP, START, Phrase, parse
@@ -134,6 +135,8 @@ class Matcher(Generic[Value]):
     def _look_up(self, token: str) -> tuple[Symbols, _State[Value] | None]:
         word = fold(token)
         keys = self._forms(word)
+        if synonym := self._language.homographs.get(normalize("NFC", token).lower()):
+            keys.add(fold(synonym))
         for form in list(keys):
             if form.startswith(self._prefixes):
                 keys.update(f"{form[:length]}*" for length in range(1, len(form) + 1))

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from mlcore.rules.context import context_of
-from mlcore.rules.cues import REACH, Cue, Cues
+from mlcore.rules.cues import REACH, Cue, Cues, cue_matcher
 from mlcore.rules.findings import OTHER_SIDE, Finding, Option, Reading
 from mlcore.rules.pairing import accompanying, is_in_later_clause
 from mlcore.rules.terms import Match, Meaning, TermFinder, start_of
@@ -20,6 +20,8 @@ class SentenceReader:
     def __init__(self, scheme: Scheme) -> None:
         self._language = language(scheme.language)
         self._finder = TermFinder(scheme)
+        # Compile the cues now, so that the first report does not wait for it.
+        cue_matcher(self._language)
         # For each label, the choices that its mentions can answer: those under it or under an ancestor.
         self._choices = {
             label.key: [

@@ -26,11 +26,11 @@ SECTIONS: tuple[str, ...] = get_args(Section)
 Role = Literal[
     "negation before", "negation after", "negation either", "negation next", "removal before",
     "hedge before", "hedge after", "hedge either", "hedge beside",
-    "hypothetical before", "hypothetical after",
-    "relative before", "relative after", "patient",
+    "hypothetical before", "hypothetical after", "ongoing", "negative result",
+    "relative before", "relative after", "relative aside", "patient",
     "historical before", "historical after",
     "pseudo", "turn", "stop", "with", "opens list", "shield", "or", "and", "affirmer", "describer", "verb",
-    "left", "right", "both", "other side",
+    "plural", "left", "right", "both", "other side",
 ]  # fmt: skip
 
 
@@ -47,10 +47,14 @@ class Language(BaseModel):
     # The fewest items that make a list of "no A, B, C" although no "or" closes it. 0: it never is one.
     open_list: int = 3
     spellings: dict[str, str] = {}
+    # Words that only their accent tells from another, each with a synonym for the cues to name.
+    homographs: dict[str, str] = {}
     endings: dict[str, str]
     abbreviations: tuple[str, ...]
     final_abbreviations: tuple[str, ...]
     connectors: tuple[str, ...]
+    # After a question mark these answer it, and start no sentence.
+    answers: tuple[str, ...] = ()
     headings: dict[Section, tuple[str, ...]]
     # With a side, these make a title that holds for the lines under it.
     paired_organs: tuple[str, ...]

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from mlcore.text.languages import Language
 from mlcore.text.sentences import SentenceSplitter
@@ -13,11 +14,23 @@ Sentence = tuple[int, int, str | None]
 _Block = tuple[str | None, int, list[Range]]
 
 _LONGEST_HEADING = 50
+LONGEST_REMEMBERED = 300
 _HEADINGS_REMEMBERED = 10_000
 _BODY = ("findings", "impression")
 _HEADING_END = re.compile(r"[:–—-](?:(?<=:)|(?<=\s.)\s)\s*")
 _NUMBERING = re.compile(r"(?:[-–*•]|\d{1,2}[.)](?!\d))\s*")
 _FIELD = re.compile(r"[^\n:.,;]{1,45}:")
+
+
+class _Heading(NamedTuple):
+    """Positions count from the start of its sentence."""
+
+    section: str
+    # Where the words before it end.
+    before_end: int
+    end: int
+    # Where its section's text starts.
+    body: int
 
 
 class Outliner:
@@ -33,34 +46,38 @@ class Outliner:
         }
         self._longest = max(heading.count(" ") for heading in self._sections) + 1
         self._heading_ending = lru_cache(_HEADINGS_REMEMBERED)(self._find_heading)
-        self._section_named = lru_cache(_HEADINGS_REMEMBERED)(self._look_up)
+        self._headings_in_short = lru_cache(_HEADINGS_REMEMBERED)(self._headings_in)
 
     def outline(self, text: str) -> list[Sentence]:
         blocks: list[_Block] = [(None, 0, [])]
         for start, end in self._splitter.split(text):
-            sentence = text[start:end]
-            if ":" in sentence or " - " in sentence or "–" in sentence or "—" in sentence:
-                start = self._open_sections(text, start, end, blocks)
-            elif sentence[-1] != "." and (section := self._section_named(sentence[: _LONGEST_HEADING + 1])):
-                blocks.append((section, end, []))
-                continue
-            if start < end:
-                blocks[-1][2].append((start, end))
+            find = self._headings_in_short if end - start <= LONGEST_REMEMBERED else self._headings_in
+            rest = start
+            for section, before_end, heading_end, body in find(text[start:end]):
+                if rest < start + before_end:
+                    blocks[-1][2].append((rest, start + before_end))
+                blocks.append((section, start + heading_end, []))
+                rest = start + body
+            if rest < end:
+                blocks[-1][2].append((rest, end))
         return _close_sections(text, blocks)
 
-    def _open_sections(self, text: str, start: int, end: int, blocks: list[_Block]) -> int:
-        """Start a block at each heading in a sentence, and return where the rest of it begins."""
-        for mark in _HEADING_END.finditer(text, start, end):
-            reach = max(start, mark.start() - _LONGEST_HEADING)
-            section, offset = self._heading_ending(text[reach : mark.start()])
-            if section is None or (reach + offset > start and mark[0][0] != ":"):
+    def _headings_in(self, sentence: str) -> list[_Heading]:
+        marks = list(_HEADING_END.finditer(sentence))
+        if not marks and sentence[-1] != "." and (section := self._look_up(sentence)):
+            return [_Heading(section, 0, len(sentence), len(sentence))]
+        headings = []
+        body = 0
+        for mark in marks:
+            reach = max(body, mark.start() - _LONGEST_HEADING)
+            section, offset = self._heading_ending(sentence[reach : mark.start()])
+            if section is None or (reach + offset > body and mark[0][0] != ":"):
                 continue
-            if before := text[start : reach + offset].rstrip():
-                blocks[-1][2].append((start, start + len(before)))
-            blocks.append((section, mark.start(), []))
-            numbering = _NUMBERING.match(text, mark.end(), end)
-            start = numbering.end() if numbering else mark.end()
-        return start
+            before_end = body + len(sentence[body : reach + offset].rstrip())
+            numbering = _NUMBERING.match(sentence, mark.end())
+            body = numbering.end() if numbering else mark.end()
+            headings.append(_Heading(section, before_end, mark.start(), body))
+        return headings
 
     def _find_heading(self, before: str) -> tuple[str | None, int]:
         """The known heading that `before` ends with. After other words it needs a capital."""

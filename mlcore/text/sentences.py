@@ -14,6 +14,7 @@ _SHORT_ABBREVIATION = re.compile(r"[^\W\d]{1,3}\b")
 _ITEM = re.compile(r"(?:[-–—*•>]+|\(?\d{1,2}[.)/](?!\d)|\d{1,2} ?[-–] |\(?[a-z]\)) *")
 _FIELD = re.compile(r"[^\W\d][^\n:.,;]{0,45}:(?!\d)")
 _FIRST_WORD = re.compile(r"\S{0,40}")
+_LONE_WORD = re.compile(r"\w{1,12}(?= *(?:[.,;\r\n]|$))")
 _LINE_IN_CAPITALS = re.compile(r"[^\n.a-zα-ω]{5,60}\n")
 _RUNS_TO_A_STOP = re.compile(r"(?:[^\n.:]{0,200}\n){0,6}?[^\n.:]{0,200}\.")
 # No one wraps narrower than the first; a full line as wide as the second is wrapped even with no stop.
@@ -33,6 +34,7 @@ class SentenceSplitter:
             if word[1:].isalpha()
         }
         self._headings = language.plain_set(h for headings in language.headings.values() for h in headings)
+        self._answers = language.plain_set(language.answers)
         self._plain = lru_cache(WORDS_REMEMBERED)(language.plain)
         self._is_connector = lru_cache(WORDS_REMEMBERED)(language.is_connector)
         self._stop_after = lru_cache(WORDS_REMEMBERED)(self._kind_of_stop)
@@ -54,8 +56,7 @@ class SentenceSplitter:
             elif sign == "\n":
                 ends = self._line_ends(text, start, at, after, width)
             else:
-                # A question mark before a word, as in "?pneumonia", is a hedge.
-                ends = sign != "?" or (at > start and (after > at + 1 or text[at - 1] not in " ("))
+                ends = sign != "?" or (at > start and self._question_ends(text, at, after))
             if ends:
                 _add(sentences, text, start, after if sign != "•" else at)
                 start = after
@@ -92,6 +93,13 @@ class SentenceSplitter:
         if kind == "number":
             return not (self._language.ordinals_take_a_stop and following.islower())
         return not (following.islower() or following.isdigit() or self._continues(text, after))
+
+    def _question_ends(self, text: str, at: int, after: int) -> bool:
+        """Neither the hedge of "?pneumonia" nor the question of "Pneumonia? No." ends a sentence."""
+        if after == at + 1 and text[at - 1] in " (":
+            return False
+        answer = _LONE_WORD.match(text, after)
+        return not (answer and self._plain(answer[0]) in self._answers)
 
     def _line_ends(self, text: str, start: int, at: int, after: int, width: int) -> bool:
         line_start = text.rfind("\n", 0, at) + 1

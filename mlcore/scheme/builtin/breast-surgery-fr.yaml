@@ -13,7 +13,10 @@ ignore_sentences:
     cervical|hernie|cerveau|cérébral|œil|cataracte|oreille|cochléaire|dentaire|parotide|larynx|orl|visage|nez|abdominal|abdomen|
     pelvien|pelvis|digestif|gynécologique|orthopédique|thoracique|varice|mélanome|appendicite|césarienne|contraceptif|lymphome|hodgkin|
     hystérectomie|ovariectomie|annexectomie|thyroïdectomie|*colectomie|néphrectomie|cholécystectomie|lobectomie|appendicectomie|
-    myomectomie|gastrectomie|conisation|sternotomie|thoracotomie|pontage|pacemaker|sleeve|abdominoplastie|pth|ptg)
+    myomectomie|gastrectomie|conisation|sternotomie|thoracotomie|pontage|pacemaker|sleeve|abdominoplastie|pth|ptg|
+    amygdale|végétation|dent|sinus|auditif|ménisque|ligament|tendon|doigt|orteil|hallux|clavicule|humérus|tibia|vertèbre|vertébral|
+    méningiome|hypophyse|surrénale|rate|intestin|intestinal|œsophage|hémorroïde|prolapsus|endométriose|carotide|vasculaire|
+    paupière|joue|lèvre|cuisse|cuir chevelu|basocellulaire|naevus)
 keep_sentences:
   - (sein|mammaire|mamelon|aréole|*aréolaire|quadrant|qse|qsi|qie|qii|adénofibrome|fibroadénome|axillaire|conservateur|conservatrice|sentinelle)
   - (mastectomie|mammectomie|tumorectomie|zonectomie|quadrantectomie|pyramidectomie|patey|mastopexie|mammoplastie)
@@ -29,9 +32,13 @@ labels:
       - (patey|halsted|pamectomie|galactophorectomie|mastopexie|mammoplastie|mastoplastie|oncoplastie|oncoplastique|plastie)
       - (chirurgie|chir|opéré|réopéré|opération|exérèse|résection|excision|tumorectomisé|mastectomisé)
       - (intervention|biopsie|reprise|traitement|geste|cicatrice|clip|agrafe|remaniement|séquelle|antécédent|ablation|drainage|site) (chirurgical|chir)
-      - (traité|retiré|enlevé) chirurgicalement
+      - (traité|retiré|enlevé|drainé|repris) chirurgicalement
+      - (cure|incision|mise à plat) (chirurgicale|d'un abcès|d'abcès)
+      - traité (de (façon|manière) conservatrice|par rayons)
+      - (remaniement|séquelle) cicatriciel
+      - même (geste|intervention)
       - intervention (mammaire|(sur|du|au|des|aux) (|le|les) (|deux) sein)
-      - traitement (conservateur|radical|radio chirurgical|radiochirurgical)
+      - (traitement|ttt|trt) (conservateur|radical|radio chirurgical|radiochirurgical)
       - (ablation|amputation) ... (sein|nodule|adénofibrome|fibroadénome|kyste|papillome|tumeur|lésion|mamelon|masse)
       - (radiothérapie|rte|rth|curiethérapie|irradié|irradiation (mammaire|du sein|des seins|pariétale|de la paroi)|post radique|postradique)
       - (post (op|opératoire|chirurgical|thérapeutique)|postopératoire|postchirurgical|séquelle thérapeutique)
@@ -50,6 +57,7 @@ labels:
       - (*mastectomie|tumorectomie|zonectomie|exérèse|chirurgie|reconstruction) ... à discuter
       - tumorectomie (rénale|hépatique|cérébrale|ovarienne|parotidienne|pulmonaire)
       - implanté*
+      - (remaniement|séquelle) cicatriciel ... (*biopsie|biopsique|traumatisme|traumatique|abcès|mastite|brûlure)
       - (douleur|mastodynie) ... irradié
       - (macrobiopsie|microbiopsie) exérèse
       - implant (contraceptif|progestatif|dentaire|cochléaire)
@@ -69,7 +77,8 @@ labels:
         - bilatéralement
         - bilat
         - (deux|2) (seins|côtés|implants|prothèses)
-        - chaque (sein|côté)
+        - (chaque|chacun des) (sein|côté)
+        - de part et d'autre
         - double (mastectomie|mammectomie)
     # "Cancer du sein droit. Traitement par tumorectomie." names the side only once.
     fallback:

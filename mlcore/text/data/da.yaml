@@ -13,6 +13,7 @@ final_abbreviations: [osv, etc, mv, m.v, m.m, cm, mm, ml, hø, ve, dxt, sin, bil
 connectors:
   - (en|et|den|det|de|i|på|af|til|for|med|uden|ved|fra|om|over|under|efter|mod|omkring)
   - (og|eller|men|samt|hverken|der|som|at|er|kan|har|hvis|versus|højre|venstre|begge|nogen)
+answers: [ja, nej]
 headings:
   indication:
     - (indikation|indikationer|henvisning|henvisningsårsag|henvisningsdiagnose|henvisningstekst|problemstilling|klinisk problemstilling|kliniske oplysninger|klinisk information|klinik|spørgsmål)
@@ -43,6 +44,7 @@ sets:
   family: <relative>|moderen|moren|faderen|faren|søsteren|broderen|broren|datteren|sønnen|søstre|brødre|forældre|søskende
   change: ændring|ændringer|progression|regression|forværring|bedring|tiltagen|aftagen|vækst|øgning|tilvækst|reduktion
   degree: "|sikker|sikre|væsentlig|væsentlige|nævneværdig|betydende|signifikant|yderligere|tydelig"
+  kins: mors|moders|moderens|morens|fars|faders|faderens|farens|søsters|søsterens|brors|broderens|brorens|datterens|sønnens
 cues:
   negation before:
     - (ingen|intet|ikke|uden|hverken|aldrig|ej|heller ikke|benægter|nægter)
@@ -63,6 +65,9 @@ cues:
     - kan <quite> (udelukkes|afkræftes)
     - ": (nej|ingen|intet|0|ikke|ingen tegn) <end>"
     - (nej|ingen|intet) $
+    - "? nej <end>"
+    - er der (ikke|ingen) (|sikre) (tegn|holdepunkt|holdepunkter) (på|til|for) <end>
+    - (|er) (|gået) i (fuld|fuldstændig|komplet) regression
   negation either:
     - <sees> <quite> (|heller) ikke <quite> <place>
     - kan <quite> ikke <quite> <sees>
@@ -75,11 +80,12 @@ cues:
   hedge before:
     - (mulig|muligt|mulige|muligvis|måske|formentlig|formentligt|formodentlig|formodet|formodede|sandsynlig|sandsynligt|sandsynligvis|antagelig|antageligt|tvivlsom|tvivlsomt|eventuel|eventuelt|evt|obs|mistænkt)
     - (mistanke om|mistanke på|suspekt for|suspekte for|mistænkelig for|mistænkeligt for|mulighed for|tyder på|tydende på|tyde på|differentialdiagnostisk)
-    - (kan|kunne) (|også|godt) (repræsentere|være|skyldes|dreje sig om|ligne|passe med|være forenelig med)
+    - (kan|kunne) (|også|godt|dog|evt|muligvis) (repræsentere|være|skyldes|dreje sig om|ligne|passe med|være forenelig med)
     - (forenelig|foreneligt|forenelige) med
     - (kan|kunne) (|man) <quite> ikke <quite> udelukke
     - (der|det) kan <quite> ikke <quite> udelukkes
     - (udelukker ikke|svært at udelukke|vanskeligt at udelukke|man mistænker|der mistænkes)
+    - (der|det) kan <quite> ikke <quite> (udelukkes|afvises) (|,) at (|der er|der foreligger|det er)
   hedge after:
     - (|kan|kunne) <quite> ikke <quite> (udelukkes|afvises|afkræftes)
     - (|er) ikke <quite> (udelukket|afkræftet)
@@ -94,6 +100,7 @@ cues:
     - (for at|mhp at|med henblik på at) (udelukke|afkræfte|forebygge|undgå|påvise)
     - (til|mhp|for) udelukkelse af
     - (mhp|med henblik på|risiko for|screening for|forebyggelse af|planlagt|planlagte|forud for|henvises til|afventer|der anbefales)
+    - (ved (udvikling af|nytilkommen|nytilkomne|recidiv af)|^ skulle)
   hypothetical after:
     - (anbefales|planlægges|tilrådes|foreslås|er planlagt|er indiceret|bør udføres)
     - (|bør|må|skal) udelukkes
@@ -101,6 +108,7 @@ cues:
     - (<family>|(patientens|hendes|hans|pts|^|:) far)
     - (familiær disposition|familiært disponeret|familieanamnese|disponeret til|disponeret for)
     - <start> (hos <family>|i familien)
+    - <kins>
   relative after: [hos (|patientens|hendes|hans|sin|en) (<family>|far), i familien, "[ (<family>|far)"]
   patient:
     - (patienten|pt|hun|han) (|har|er) selv
@@ -111,6 +119,10 @@ cues:
     - (i|[) (19*|20*)
     - (år|måneder) siden
     - (som barn|i barndommen|af ældre dato)
+  relative aside:
+    - (på grund af|pga|grundet) (|patientens|hendes|hans) <kins>
+  ongoing:
+    - (vokser|tiltager|persisterer|progredierer|forværres)
   pseudo:
     - ikke (kun|blot|alene|ændret|tiltaget|aftaget)
     - (uden tvivl|uden kontrast|uden iv kontrast)
@@ -119,8 +131,11 @@ cues:
     - (ikke <seen> tidligere|ikke tidligere <seen>|sås ikke)
     - (ledsaget af|ifølge) (|sin) <family>
     - (fra|siden|som|med|end) tidligere
+    - "? ja"
+    - ikke (forskudt|forskudte|disloceret|dislocerede|forkalket|forkalkede|småcellet)
   turn:
     - (men|dog|derimod|imidlertid|bortset fra|fraset|udover|ud over|undtagen|selvom|selv om|trods|mens|til gengæld|i øvrigt)
+    - (fund|forandringer|abnormt|andet) end
   stop:
     - (ingen|uden|ikke|eller) (|tegn på) <degree> <change> (af|i)
     - (med|fordi|pga|på grund af|grundet|som følge af|hvilket)

@@ -14,6 +14,7 @@ connectors:
   - (der|die|das|des|dem|den|ein|eine|einer|eines|einem|einen|kein|keine|keinen|keiner|keines|keinem)
   - (dd|in|im|am|an|auf|für|mit|ohne|von|vom|zu|zum|zur|bei|beim|nach|über|unter|durch|und|oder|sowie|weder|noch|aber|als|versus)
   - (recht|link|beid|klein|groß|größer|frisch|umschrieben|pneumonisch|pulmonal|relevant|sicher|eindeutig|suspekt|bekannt|gering|deutlich|akut|fokal)(e|er|es|en|em)
+answers: [ja, nein]
 headings:
   indication:
     - (indikation|rechtfertigende indikation|fragestellung|klinik|klinische angaben|klinische information|klinische fragestellung|zuweisung|überweisungsgrund)
@@ -61,6 +62,7 @@ cues:
     - mit kein<e>
     - (kein<e>|ohne) (rezidiv|wiederauftreten|darstellung|residuen) (|des|der)
     - ^ nicht <quite> <seen>
+    - nichts (spricht|deutet)
   negation after:
     - nicht <quite> <quite> <seen>
     - nicht (|mehr) (vor|<end>)
@@ -70,6 +72,10 @@ cues:
     - ": (nein|kein<e>|0|kein nachweis|kein anhalt|kein hinweis|ohne nachweis) <end>"
     - (nein|kein<e>) $
     - kein<e> (|sicher<e>) (anhalt|hinweis|hinweise|nachweis|anhaltspunkt) <end>
+    - "? nein <end>"
+    - (findet|finden|zeigt|zeigen) sich <quite> nicht <quite> (im|in|auf)
+    - nicht mehr ein <end>
+    - (konnte|konnten) <quite> ausgeschlossen werden
   removal before:
     - (entfernung|zug|explantation) (|von|des|der|eines|einer)
     - (vollständig<e>|komplett<e>) (rückbildung|regredienz|resorption|remission) (|von|des|der)
@@ -82,6 +88,7 @@ cues:
     - nicht <quite> auszuschließend<e>
     - kein <quite> (|sicherer) ausschluss
     - (kann|können) (|auch) (einer|einem|ausdruck|zeichen)
+    - (kann|könnte) (|es) sich (|auch|hierbei|dabei) um
   hedge after:
     - nicht <quite> <quite> (auszuschließen|ausgeschlossen|ausschließbar|ausschließen)
     - (|ist|sind|erscheint) (möglich|wahrscheinlich|fraglich|denkbar|unwahrscheinlich|unsicher|vereinbar) (<end>|ist|sind)
@@ -96,6 +103,7 @@ cues:
     - bei (zeichen|anzeichen|auftreten|symptomen|klinischem verdacht|anhaltend<e>)
     - (zum|zwecks) (|sicheren|weiteren) (ausschluss|nachweis)
     - (, um|frage nach|risiko|gefahr|zur vermeidung|zur prophylaxe|screening auf|geplante|geplanter|geplanten|vor geplant<e>|wir empfehlen|empfehle|indikation zur|indikation zum)
+    - ^ bei verdacht auf
   hypothetical after:
     - (empfohlen|empfehlenswert|geplant|vorgesehen|angeraten|indiziert|ratsam|erforderlich|abgelehnt|terminiert)
   relative before:
@@ -112,6 +120,8 @@ cues:
   historical before:
     - (zustand nach|z n|zn|zust n|status nach|st p|status post|anamnestisch|alt<e>|älter<e>|früher<e>|stattgehabt<e>|abgelaufen<e>|ehemalig<e>)
   historical after: [(19*|200*|201*|202*), vor ... (jahren|monaten), (in der (vorgeschichte|anamnese|kindheit))]
+  ongoing:
+    - (wächst|zunimmt|persistiert|fortbesteht)
   pseudo:
     - nicht (nur|verändert|zugenommen|abgenommen|progredient)
     - (ohne kontrastmittel|ohne km|ohne zweifel|kein zweifel|triple negativ)
@@ -121,6 +131,8 @@ cues:
     - (in begleitung|laut|angaben) (|der|des) <family>
     - (cm|mm) entfernt
     - (kann|sollte|muss) (entfernt|gezogen) werden
+    - "? ja"
+    - (ändert|verändert|bessert|vergrößert|verkleinert) sich nicht
   turn:
     - (aber|jedoch|allerdings|dagegen|hingegen|sondern|außer|abgesehen von|bis auf|trotz|obwohl|während|ansonsten|sonst|dafür|wohl aber)
   stop:

@@ -7,13 +7,15 @@ spellings: {ae: e, oe: e, mour: mor, isation: ization}
 endings:
   {ies: y, sses: ss, ss: ss, us: us, is: is, xes: x, ches: ch, shes: sh, aces: ax, ices: ex|ix, s: "", es: "",
    ses: sis, ied: y, rred: r, rring: r, pped: p, pping: p, ed: e|, ing: e|, ae: a, li: lus, chi: chus, bi: bus,
-   ci: cus, ata: a, ula: ulum, ina: en, "'": ""}
+   ci: cus, ata: a, ula: ulum, ina: en, ila: ilum, tria: trium, stia: stium, pta: ptum, lei: leus, yces: yx,
+   anges: anx, eeth: ooth, feet: foot, "'": ""}
 abbreviations: [vs, v.s, e.g, eg, i.e, ie, dr, drs, mr, mrs, prof, st, approx, cf, incl, esp, fig, poss, prob, susp, pt, r.o, neg.for]
 final_abbreviations: [etc, cm, mm, ml, lt, rt, bilat, ant, post, lat, sup, inf, a.m, p.m, hx, fx, yr, yrs, y.o, min, max, resp]
 connectors:
   - (a|an|the|this|these|any|of|for|to|in|on|at|by|with|without|within|from|and|or|nor|but|not|neither|than|as)
   - (is|are|was|were|be|been|has|have|had|may|might|could|can|cannot|which|that|if|versus|vs|her|his|there)
   - (pleural|pulmonary|focal|acute|definite|significant|possible|probable|suspicious|longer)
+answers: [yes, no, none]
 headings:
   indication:
     - (|clinical )indication(|s)
@@ -51,7 +53,7 @@ sets:
   quite: >-
     |definitely|clearly|convincingly|currently|now|again|well|readily|confidently|entirely|completely|totally|fully|
     reliably|definitively|safely|radiographically|absolutely|essentially|effectively|since|yet|otherwise
-  gone: resolved|cleared|disappeared|removed|withdrawn|discontinued|pulled|explanted|extracted|taken out|gone
+  gone: resolved|cleared|disappeared|removed|withdrawn|discontinued|pulled|explanted|extracted|taken out|gone|abated|ceased
   going: resolution|removal|clearing|clearance|disappearance|withdrawal|discontinuation|explantation
   excluded: excluded|ruled out|eliminated|discounted|dismissed
   cannot: cannot|can not|can't|could not|couldn't|not|does not|do not|doesn't|did not|would not
@@ -60,6 +62,11 @@ sets:
     change|changes|increase|decrease|improvement|worsening|progression|regression|growth|enlargement|reduction|
     difference|alteration|resolution|expansion|displacement|migration|healing
   degree: "|significant|substantial|appreciable|definite|major|further|obvious|measurable|real|convincing|marked"
+  typed: culture|coagulase|hormone|receptor|node|guaiac|heme|hemoccult|er|pr|her2|rh
+  habit: vision|hearing|appetite|weight|mental status|bowel|bladder|stool|stools|urination|voice|speech|gait|sensation|behavior
+  acted: >-
+    became|began|developed|started|continued to|continues to|feels|felt|complains|suffers|drinks|smokes|takes|experienced|
+    states|notes|describes|says|went|came|required|underwent|did|c/o
 cues:
   negation before:
     - (no|not|without|w/o|neither|nor|never|nil|absent|zero|none of|cannot|can't)
@@ -79,6 +86,22 @@ cues:
     - (no|without) (|definite) (evidence of|) (recurrence|reaccumulation|visualization|persistence|return) of
     - (|<be>|has|have|had) (not|never) <quite> <seen> (any|to have|to be|a|an)
     - (no|without) <degree> (change|changes) (suggestive of|to suggest|consistent with|concerning for)
+    - (unable to|not able to|not been able to|could not|cannot) (see|identify|find|appreciate|detect|palpate|elicit|demonstrate)
+    - (has|have|had) (not|never) <quite> <seen>
+    - (not|never) (complained|complaining|endorsed|endorsing|reported|admitted) (of|to|any)
+    - (no|without) (reports|diagnosis|prior diagnosis|previous diagnosis) of
+    - not (|thought to be|felt to be|believed to be|appear to be) (due to|secondary to|caused by)
+    - (|<be>) not (felt|thought|believed) (that|to have|to be|to represent)
+    - (none of|neither) ... (showed|shows|revealed|demonstrated)
+    - (no|without) <degree> (change|changes) in (|her|his) <habit>
+    - (free from|uninvolved by|(non diagnostic|nondiagnostic) (for|of)|has yet to|pertinent negatives)
+    - <typed> (negative|neg) for
+    - (|her|his|the|patient's) <family> (denies|denied|has not noticed|has not seen|did not notice)
+    - "[ ]"
+    - ": (absent|negative|resolved|removed)"
+    - (:|, <be>|and <be>) <quite> (negative|neg|ruled out) for
+    - (|<be>) not (felt|thought|believed) (to be (due to|secondary to)|that (the patient|he|she) (has|had))
+    - no (study|studies|test|tests|imaging|image|images|biopsy|biopsies|scan|view) (showed|shows|revealed|demonstrates)
   negation after:
     - (|<be>) (not|no longer|never) <quite> <seen>
     - (isn't|aren't|wasn't|weren't) <quite> <seen>
@@ -94,9 +117,21 @@ cues:
     - "[ (absent|none|no|<gone>|now <gone>) ]"
     - (has|have|did|does) not (recur|recurred|persist|developed|reaccumulated)
     - free (overnight|since|at|on|for|today|now|throughout)
+    - ": (denies|denied|never|zero|nkda) (|use|used|smoked) <end>"
+    - ": no (|visible|definite|radiographic|convincing) (line|evidence|sign|signs|features) (|<seen>) <end>"
+    - "? (no|none) <end>"
+    - (absent|negative) (in|on|at|by|bilaterally|today|x|x2|x3|times)
+    - (went away|<gone> spontaneously)
+    - (was|were|came back|has been) <quite> negative (<end>|and|but)
+    - ": (absent|negative|resolved|removed) <end>"
+    - (does|do|did) not (appear|seem) to be present
   negation either: [(resolved|removed|ruled out)]
   removal before: [<going> of]
-  negation next: [non]
+  negation next:
+    - non
+    - none
+    - quit
+    - ": none"
   hedge before:
     - (possible|possibly|probable|probably|likely|perhaps|maybe|presumed|presumably|presumptive|questionable|questionably)
     - (equivocal|suspected|suspect|doubtful|potential|potentially|query|poss|prob|favor|favors|favour|favours|favoring)
@@ -110,6 +145,10 @@ cues:
     - (differential|ddx) (|diagnosis|diagnoses|considerations|consideration) (|includes|include|is|are|would include|of)
     - (considerations include|correlate for|correlate clinically for|whether|either|uncertain if|unclear if)
     - (^|,|:) ?
+    - (|<be>) (difficult|hard|impossible) to <quite> (exclude|rule out) (a|an|the|early|underlying|superimposed|small|subtle)
+    - (it is|it would be) (difficult|hard|impossible) to <quite> (exclude|rule out)
+    - (indeterminate|equivocal) for
+    - cannot (assess for|evaluate for|confirm) or exclude
   hedge after:
     - (|<be>) <cannot> <quite> (|be) <quite> <excluded>
     - (has|have) not been <quite> <excluded>
@@ -138,6 +177,9 @@ cues:
     - to (ensure|document|confirm|assess|verify) (|complete|for) <going> of
     - (sensitive|sensitivity) (in|for) (detecting|the detection of)
     - to (identify|assess for|evaluate for|screen for)
+    - (should you|^ should|in the event|as needed for|prn)
+    - (return|come back|call|seek) ... for (any|worsening|new|increased|recurrent)
+    - (instructed|advised|told) to (return|call|seek|come back)
   hypothetical after:
     - (<be>|will be|would be|is being) (|also|strongly|now) (planned|scheduled|recommended|advised|proposed|discussed|offered|declined|refused|indicated|warranted)
     - (planned|scheduled|recommended|advised|declined|pending) (<end>|for|next|on|in)
@@ -145,7 +187,7 @@ cues:
     - (prophylaxis|precautions|protocol)
     - (may|might|can) (not be <seen>|be missed|be occult)
   relative before:
-    - (|patient's|pt's) <family>
+    - (|patient's|pt's) (<family>|<relative>'s)
     - (family history|family hx|fhx|familial history|fh of)
     - <start> in (her|his|the|a) <family>
   relative after:
@@ -165,6 +207,14 @@ cues:
     - (in the past|in childhood|as a child|last year|by history)
     - (in|[) (19*|20*)
     - history (<end>|and)
+  plural:
+    - (are|were) (not|no longer) <quite> <seen>
+  ongoing:
+    - (grows|enlarges|persists|persist|worsens|worsen|increases|progresses|continues)
+  negative result:
+    - (was|were|came back|has been) <quite> negative (<end>|and|but)
+  relative aside:
+    - (given|because of|in view of|in light of|due to|owing to) (her|his|the|a|the patient's) <relative>'s
   pseudo:
     - not (only|just|necessarily|significantly changed|changed|increased|decreased|improved|worsened|progressed|grown)
     - (|<be>) not <quite> <seen> (previously|before)
@@ -183,8 +233,21 @@ cues:
     - (should|must|can|could|may|will|needs to|to) be (removed|withdrawn|pulled|discontinued)
     - (|<be>) (pulled|withdrawn) (back|by|slightly|into|to)
     - (day|days|week|weeks|hour) history of
+    - <typed> negative
+    - "? yes"
+    - (problem|problems|difficulty|difficulties|trouble|issues) with
+    - small (bowel|intestine|vessel|cell|airway|airways)
+    - (per protocol|not limited to|not surprisingly|not otherwise specified|whether or not|without treatment|without and with)
+    - (prior to|before) (|the|this|her|his) (admission|arrival|discharge|presentation|transfer|visit|fall|episode|onset|that|this|coming)
+    - (|her|his|the|patient's) <family> (called|found|thinks|feels|describes|witnessed)
+    - (|<be>) <quite> removed (with|by|using|via) (|a|the) (|cold|hot|jumbo) (snare|forceps|biopsy|polypectomy|cautery)
+    - "(|of|for) the following :"
+    - (episode|episodes|signs|symptoms) of (the|her|his)
+    - post (obstructive|nasal|void|traumatic|prandial|menopausal|ictal|tussive|stenotic)
   turn:
     - (but|however|although|though|nevertheless|nonetheless|whereas|while|yet|except|apart from|aside from|other than|besides|otherwise|despite)
+    - "[ + ]"
+    - ", +"
   stop:
     - (no|without|or|nor) <degree> (|interval) <degree> (change|changes|difference|improvement|worsening|progression)
     - (no|without|or|nor) <degree> (|interval) <degree> <change> (in|of|to)
@@ -196,23 +259,46 @@ cues:
     - (and|,) (has|had|was|is|does|shows|reports|noted|still|now)
     - (cause|source|etiology|explanation|reason|diagnosis|treatment) (for|of (the|this|her|his))
     - to (explain|account for)
-  with: [with]
+    - (and|,) <acted>
+    - (until|why|what|showed|shows|demonstrates|be advanced|be passed)
+    - (improve|improved|control|controlled|affect|alleviate|ease) (the|her|his)
+    - (medication|medications|therapy|intervention|needed|required) for
+    - (with|and) no <degree> (|interval) <degree> <change> (in|of|to)
+    - (change|alter) the
+  with:
+    - with
+    - when
   # What follows these is a list of things denied, however it is worded.
-  opens list: [(deny|denies|denied|denying), (|<be>) <quite> (negative|neg) for]
+  opens list:
+    - (deny|denies|denied|denying)
+    - (|<be>) <quite> (negative|neg) for
+    - pertinent negatives
+    - <typed> (negative|neg) for
+    - (|her|his|the|patient's) <family> (denies|denied)
+    - (:|, <be>|and <be>) <quite> (negative|neg) for
   shield:
     - (in|within|around|at|near|along|adjacent to|surrounding|beneath|from|on|over|overlying|inside) (the|this|these|her|his)
     - (following|after|since|post|during)
     - (follow up|followup|evaluation|characterization|assessment|biopsy|surveillance|monitoring|ct|comparison|complication|complications|drainage|correlation) (of|for the|for this)
     - (evaluate|characterize|characterise|assess|follow) (the|this|these)
     - (of|for) (the|this|these|her|his)
-  or: [or, nor, and/or, ", or", /]
+  or:
+    - or
+    - nor
+    - and/or
+    - ", or"
+    - /
+    - (or|nor) (change|changes) in (|her|his) <habit>
+    - new or (worsening|increased|increasing|progressive)
   and: [and, ", and", +, as well as]
   affirmer:
-    - (mild|mildly|moderate|moderately|severe|marked|small|tiny|trace|minimal|slight|some|few)
-    - (stable|unchanged|persistent|persisting|known|continued|improved|improving|again|still|only|just)
-    - (normal|intact|unremarkable)
+    - (mild|mildly|moderate|moderately|small|tiny|trace|minimal|slight|some|few)
+    - (stable|unchanged|persistent|persisting|continued|improved|improving|again|still|only|just)
+    - (normal|intact|unremarkable|good|regular|alert|awake|comfortable|comfortably|supple|equal|obese)
+    - (1|2|3|4) +
   describer:
     - (a|the|new|chronic|increased|increasing|decreased|decreasing|worsening|extensive|diffuse|patchy|scattered|multiple|basilar|low|large)
+    - (severe|marked|known|positive)
     - (previously|earlier) (seen|noted|described|identified|reported|demonstrated|visualized|present)
     - (consistent|compatible|in keeping) with
   verb:

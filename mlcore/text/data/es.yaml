@@ -9,6 +9,7 @@ final_abbreviations: [etc, cm, mm, ml, mg, izq, izda, izdo, dcha, dcho, der, dch
 connectors:
   - (el|la|los|las|un|una|unos|unas|de|del|al|a|en|con|sin|por|para|sobre|entre|tras|desde|hacia|hasta)
   - (y|e|o|u|ni|pero|se|que|es|son|hay|ha|han|su|sus|este|esta|versus)
+answers: [sí, no]
 headings:
   indication:
     - (indicación|indicaciones|motivo)(| clínica| de consulta| del estudio| de la exploración| de solicitud| de ingreso| del examen)
@@ -66,6 +67,7 @@ cues:
     - (imposibilidad (de|para)|incapacidad para|impide)
     - (no|sin) (identificándose|observándose|apreciándose|objetivándose|evidenciándose|presentando|presencia de|con)
     - (sin|no hay|no se <sees>|ni) (evidencia|signos|restos|recidiva|reaparición|visualización|persistencia) <de>
+    - nada (sugiere|indica|hace pensar)
   negation after:
     - (|ya) no se <sees> (|actualmente|ahora) <end>
     - no (visible|visibles|visualizad<o>|identificad<o>|confirmad<o>|objetivad<o>|presente|presentes|realizad<o>)
@@ -75,6 +77,8 @@ cues:
     - (se descarta|se descartan|se descartó|desaparece|desaparecen) <end>
     - ": (no|0|ningún|ninguna|ninguno|nunca|no hay|sin evidencia|niega) <end>"
     - no $
+    - ": (no se <sees>|no hay|sin) (trazo|línea|signos|imagen|imágenes) <end>"
+    - "? no <end>"
   negation either:
     - (|ya) no se <sees> (en|actualmente|hoy|con|tras)
     - ya no se <sees>
@@ -100,6 +104,8 @@ cues:
     - por (posible|probable|sospecha)
     - (dudosamente|potencial|probabilidad de|indicios de|orientación diagnóstica)
     - (puede|pueden|pudo|pudiendo) (estar en|guardar) relación
+    - (a valorar|sospechos<o> para)
+    - no (|se) <can> <exclude> <quite> (en|con|mediante)
   hedge after:
     - no (|se) <can> (|ser) (<exclude>|<excluded>) <quite> <end>
     - no (puede|pueden) ser <quite> <excluded>
@@ -109,6 +115,8 @@ cues:
     - (|muy|poco) (posible|probable|dudos<o>|improbable|a descartar|a confirmar|por confirmar) <end>
     - "? (|]) $"
     - (debe|debería) (descartarse|ser <excluded>) <end>
+    - como (|primera|segunda) (posibilidad|opción)
+    - no (|se) <can> <exclude> <quite> (en|con|mediante)
   hedge either: [(versus|vs)]
   hedge beside: [o, y/o, "?", (probable|posible|dudos<o>)]
   hypothetical before:
@@ -118,6 +126,7 @@ cues:
     - (programad<o>|candidat<o>|propuest<o>) (para|a)
     - (se recomienda|recomendamos|se aconseja|se propone|se programa|vigilar|antes de|previo a)
     - ", si (aparece|aparecen|apareciera|hubiera|empeora|persistiera|desarrolla|presentara)"
+    - ante (signos|síntomas|la aparición|cualquier signo) de
   hypothetical after:
     - (|<be>) (programad<o>|previst<o>|recomendad<o>|recomendable|aconsejable|planificad<o>) (<end>|para|en)
     - pendiente <end>
@@ -138,6 +147,13 @@ cues:
   historical after:
     - (en|[) (19*|20*)
     - (hace|en la infancia|antigu<o>|previ<o>|residual|residuales|consolidad<o>)
+  opens list:
+    - (niega|niegan|negaba|negó)
+    - (no|tampoco) se (observan|aprecian|identifican|visualizan|evidencian|objetivan)
+  ongoing:
+    - (crece|aumenta|persiste|progresa|empeora)
+  negative result:
+    - (fue|fueron|resultó|ha sido|resultaron) negativ<o>
   pseudo:
     - no (solo|solamente|obstante)
     - (sin duda|sin dudas|sin contraste|sin civ|gram negativ<o>|triple negativo|si bien|si mismo|si misma)
@@ -150,11 +166,13 @@ cues:
     - (acompañad<o> (de|por)|según|refiere) (su|sus|la|el) <family>
     - (|su|la|el) <family> (refiere|refieren|comenta|cuenta|dice)
     - (debe|debería|puede) ser retirad<o>
+    - "? sí"
   turn:
     - (pero|aunque|sin embargo|no obstante|sino|salvo|excepto|a excepción|aparte de|a pesar|pese a|mientras que|en cambio|más que)
     # "Sí", which affirms, folds to "si".
     - (pero|aunque|,|:) si
     - si (se <sees>|que)
+    - otr<o> (hallazgo|hallazgos|alteración|alteraciones) que
   stop:
     - (sin|no hay|no|ni|no se <sees>|no presenta|no muestra|no existe|no existen) <degree> <change> <degree> (del|de la|de las|de los|en el|en la|en los|en las|respecto)
     - (con|identificándose|observándose|apreciándose|objetivándose|evidenciándose|porque|ya que|por lo que|debido a|secundari<o> a|a causa de|dado|dada|presencia de|persiste|persisten|persistencia|persistiendo|destaca|destacando|donde)
@@ -173,7 +191,9 @@ cues:
     - (estable|estables|persistente|conocid<o>|solo|únicamente|normal|normales|buen|buena)
   describer: [(un|una|el|la)]
   verb: [(es|son|era|fue|están|permanece|mide|continúa|sigue)]
-  removal before: [<going> (|completa|total) <de>]
+  removal before:
+    - <going> (|completa|total) <de>
+    - ^ retirad<o> (el|la|los|las)
   negation next:
     - no (*ado|*ada|*adas|*ido|*ida|*oso|*osa|*ivo|*iva|*ico|*ica|*ble|*mente)
   left: [(izquierd<o>|izq|izda|izdo|língula|lsi|lii)]

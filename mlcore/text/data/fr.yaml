@@ -14,6 +14,7 @@ final_abbreviations:
 connectors:
   - (le|la|les|un|une|de|du|des|au|aux|à|en|dans|sur|sous|par|pour|avec|sans|chez|entre|vers|après|avant|depuis)
   - (et|ou|ni|mais|ne|qui|que|dont|est|sont|été|ce|cet|cette|ces|sa|son|ses|votre|notre|il|elle|on|se|si|versus)
+answers: [oui, non]
 headings:
   indication:
     - (indication|motif)(|s)(| clinique| cliniques| de l'examen| de la demande| de consultation| d'examen)
@@ -81,7 +82,10 @@ cues:
     - avec (absence|aucun|aucune)
     - (il|ce|on|elle) <ne> <aux> pas (|été) <seen>
     - <ne> (a|ont|avait|avons|ai) pas (retrouvé|objectivé|identifié|observé|noté|constaté|détecté|décelé|confirmé|mis en évidence)
-    - (pas|sans|absence|aucun|aucune|ni) (|de|d') (visualisation|individualisation|mise en évidence|récidive|réapparition|persistance|trace) <de>
+    - (pas|sans|absence|aucun|aucune|ni) (|de|d') (visualisation|visibilité|individualisation|mise en évidence|récidive|réapparition|persistance|trace) <de>
+    - rien (ne|n')
+    - non encore
+    - ": (négatif|négative) pour"
   negation after:
     - <ne> <aux> <quite> (pas|plus|jamais) <quite> (|été|pu être) <seen>
     - <ne> se (voit|voient|retrouve|retrouvent|visualise|distingue) (pas|plus)
@@ -91,15 +95,17 @@ cues:
     - <aux> (complètement|totalement|entièrement) régressé
     - <aux> régressé (complètement|totalement|en totalité)
     - <be> absent<e>
-    - (absent<e>|négatif|négative|négatifs|négatives|néant|<gone>|<excluded>) (<end>|et|ce jour|depuis|par|en|le)
+    - (absent<e>|négatif|négative|négatifs|négatives|néant|<gone>|<excluded>) (<end>|et|ce jour|depuis|par|en|le|à droite|à gauche)
     - (peut|peuvent) être <quite> <excluded>
     - en (résolution|régression) (complète|totale)
     - ": (non|0|aucun|aucune|aucuns|aucunes|jamais|nul|nulle|ras|absence|pas) <end>"
     - ": (absent<e>|néant|négatif|négative)"
     - (non|aucun|aucune) $
+    - ": (pas de|sans|absence de|aucun|aucune) (trait|signe|signes|image) (|<seen>) <end>"
+    - "? non <end>"
   removal before:
     - <going> (|complète|complet|totale|total) <de>
-    - (régression|levée|assèchement) (complète|complet|totale|total) <de>
+    - (régression|nettoyage|levée|assèchement) (complète|complet|totale|total) <de>
     - ablation <de> (|la|l'|ce|cette) (drain|drains|sonde|sondes|cathéter|cathéters|voie|chambre|matériel|tube|picc|fils|agrafes)
   negation next: [non]
   hedge before:
@@ -114,6 +120,7 @@ cues:
     - <ne> (exclut|élimine|écarte|excluant|éliminant|excluent) pas
     - (difficile|impossible|pas possible) (de|d') <exclude>
     - diagnostic différentiel
+    - (on discute|fait discuter|faisant discuter)
   hedge after:
     - <ne> (<aux>|peut|peuvent|pouvant|saurait) <quite> (|pas) <quite> (|pu) (|être|été) <quite> <excluded>
     - (non|pas) <quite> <excluded>
@@ -135,12 +142,20 @@ cues:
     - (va|doit|devra|devrait) (subir|bénéficier|être|avoir)
     - (sera|seront|bénéficiera|subira|nécessitera)
     - indication (opératoire|chirurgicale)
+    - si (|des|un|une) (signe|signes) <de>
+    - (permettrait|permettra) (de|d') <exclude>
+    - (justifiant|justifie|nécessite|nécessitant|relève d'|relevant d') (une|un)
+    - "(prévu<e>|programmé<e>|envisagé<e>|proposé<e>) :"
   hypothetical after:
     - (|<be>|sera|seront|serait|a été) (|donc|alors|fortement) (prévu<e>|programmé<e>|envisagé<e>|planifié<e>|proposé<e>|recommandé<e>|conseillé<e>|préconisé<e>|souhaitable|souhaité<e>|refusé<e>|récusé<e>|annulé<e>)
     - (<be>|sera|seront|serait) (nécessaire|nécessaires|indiqué<e>|discuté<e>|requis<e>)
     - (sera|seront|serait|devra être|doit être|pourra être|pourrait être) (|<seen>|effectué<e>|pratiqué<e>)
     - à (prévoir|programmer|envisager|organiser|réaliser|planifier|venir|faire|fixer)
     - (en réflexion|en discussion|en attente|en projet|s'impose|prochain|prochaine|prochainement)
+    - (|<be>) en cours de (discussion|programmation|réflexion)
+    - (|<be>) fixé<e> (au|le|pour)
+    - (discuté<e>|évoqué<e>) mais
+    - "(prévu<e>|programmé<e>|envisagé<e>|proposé<e>) :"
   relative before:
     - (<family>|(sa|ses|une de ses) <child>|<start> <child>)
     - (antécédent|antécédents|atcd|atcds|histoire|contexte|terrain|notion) (fam|familial|familiale|familiaux)
@@ -161,6 +176,10 @@ cues:
   historical after:
     - (en|[) (19*|20*)
     - (il y a|dans l'enfance|auparavant|l'an dernier|ancien|ancienne|anciens|anciennes|séquellaire|séquellaires|consolidé<e>)
+  ongoing:
+    - (grossit|augmente|persiste|progresse|s'aggrave|se majore)
+  negative result:
+    - (<be>|est revenu<e>|sont revenu<e>) (négatif|négative|négatifs|négatives)
   pseudo:
     - (non|pas) seulement
     - (non|pas) (modifié<e>|évolutif|évolutive|majoré<e>)
@@ -178,8 +197,11 @@ cues:
     - (|<aux>) (|été) retiré<e> de (quelques|1*|2*|3*|4*|5*)
     # Said of a test or a sample, which is there all the same.
     - (<be>|est revenu<e>|sont revenu<e>) (négatif|négative|négatifs|négatives)
+    - "? oui"
+    - (sa|son|ses|la|le) (<family>|<child>) (rapporte|signale|décrit|dit|a remarqué|a constaté)
   turn:
     - (mais|cependant|toutefois|néanmoins|en revanche|par contre|pourtant|sauf|hormis|excepté|à part|en dehors|à l'exception|malgré|alors que|alors qu'|tandis que|bien que|bien qu'|par ailleurs|si ce n'est)
+    - (anomalie|anomalies|lésion|lésions|image|particularité) (que|qu')
   stop:
     - (pas|sans|absence|aucun|aucune|ni) (|de|d') (|signe de|signe d') <degree> <change> <degree> <de>
     - (pas|sans|absence|aucun|aucune|ni) (|de|d') (modification|changement)
@@ -189,7 +211,13 @@ cues:
     - (cause|origine|étiologie) (du|de la|de l'|de cette|de ce)
     - (expliquer|expliquant)
     - (est|a été) (adressé<e>|admis<e>|hospitalisé<e>|suivi<e>)
-  with: [avec, puis, suivi<e> <de>]
+    - (justifiant|justifie|nécessite|nécessitant) (une|un)
+    - (a|ont|ayant|avait) (nécessité|justifié)
+  with:
+    - avec
+    - puis
+    - suivi<e> <de>
+    - ", puis"
   shield:
     - (au sein|au niveau|en regard|autour|au contact|à distance|le long|au décours|à proximité|au voisinage|dans les suites|lors) <de>
     - (sur|dans) (le|la|l'|les|ce|cette)
@@ -197,7 +225,14 @@ cues:
     - (du|des|de (la|l'|ce|cet|cette|ces|sa|son|ses))
     - (site|lit|loge|paroi) (de|d')
   or: [ou, ni, et/ou, ", (|notamment|en particulier) (de|d')", "et (de|d')", ", (ou|ni)", /]
-  and: [et, ", et", +, ainsi que, ainsi qu']
+  and:
+    - et
+    - ", et"
+    - +
+    - ainsi que
+    - ainsi qu'
+    - comme à
+    - ", puis"
   affirmer:
     - (petit<e>|discret|discrète|discrets|discrètes|minime|léger|légère|modéré<e>|important<e>|volumineux|volumineuse|quelques|multiples)
     - (stable|stables|inchangé<e>|connu<e>|persistant<e>|toujours|seulement|simple|normal|normale)
@@ -207,5 +242,6 @@ cues:
   right: [(droit|droite|droits|droites|d|dt|dte|drt|lsd|lid|lobe moyen)]
   both:
     - (bilatéral|bilatérale|bilatéraux|bilatérales|bilatéralement|bilat)
+    - de part et d'autre
     - (des|les|aux) (deux|2) (côtés|seins|poumons|bases|champs)
   other side: [(controlatéral|controlatérale|controlatéraux), (l'autre) (sein|côté|poumon), (côté|sein) opposé]

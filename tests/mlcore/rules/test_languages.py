@@ -62,3 +62,23 @@ def test_an_unknown_language_is_refused():
 def test_a_report_splits_into_sentences_and_sections(text, expected):
     outline = Outliner(language("en")).outline(text)
     assert [(text[start:end], section) for start, end, section in outline] == expected
+
+
+def test_the_accent_tells_greek_or_from_the(labeler_for):
+    labeler = labeler_for("συλλογή", language="el")
+    assert labeler.label("Ατελεκτασία ή συλλογή.").labels["x"] == "uncertain"
+    assert labeler.label("Σταθερή η συλλογή.").labels["x"] == "present"
+
+
+@pytest.mark.parametrize(
+    ("term", "plural"),
+    [
+        ("hilum", "hila"),
+        ("atrium", "atria"),
+        ("phalanx", "phalanges"),
+        ("calyx", "calyces"),
+        ("foot", "feet"),
+    ],
+)
+def test_a_term_matches_its_irregular_plural(matched, term, plural):
+    assert matched(term, plural) == [plural]
