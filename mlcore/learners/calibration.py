@@ -1,7 +1,5 @@
 """Fits calibration and thresholds on out-of-fold logits. With little gold, both stay where they are."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
@@ -12,10 +10,10 @@ from mlcore.learners.layout import NOT_ASSESSED, PRESENT_INDEX, Floats, Layout, 
 _SHARPNESS_BOUNDS = (0.25, 4.0)
 # The price, in nats, of a sharpness that is e times what the learner gave.
 _SHARPNESS_PRIOR = 10.0
-_LEANINGS = (0.5, -0.5, 1.0, -1.0)
+# Kept small: actively picked gold can lack a kind of report that is common just beyond the threshold.
+_LEANINGS = (0.5, -0.5)
 # A threshold moves only for a gain of this many standard errors.
 _CONVINCING = 2.5
-_MOST_REACH = 1.25
 
 
 def calibrate(layout: Layout, logits: Floats, targets: States) -> Calibration:
@@ -35,19 +33,6 @@ def calibrate(layout: Layout, logits: Floats, targets: States) -> Calibration:
         if layout.labels[place].kind != "choice":
             calibration.leaning[place] = _leaning(label_logits * calibration.sharpness[place], answers)
     return calibration
-
-
-def without_overreach(calibration: Calibration, layout: Layout, gold: Floats, archive: Floats) -> Calibration:
-    """Put back each threshold that changes a larger share of the archive's answers than of the gold's.
-
-    Actively picked gold can lack a kind of report that is common near the threshold.
-    """
-    unmoved = replace(calibration, leaning=np.zeros_like(calibration.leaning))
-    in_gold, in_archive = (
-        (calibration.apply(layout, logits)[0] != unmoved.apply(layout, logits)[0]).mean(axis=0)
-        for logits in (gold, archive)
-    )
-    return replace(calibration, leaning=calibration.leaning * (in_archive <= _MOST_REACH * in_gold))
 
 
 def _sharpness(logits: Floats, answers: States) -> float:

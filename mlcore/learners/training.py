@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlcore.learners.calibration import calibrate, without_overreach
+from mlcore.learners.calibration import calibrate
 from mlcore.learners.committee import Committee
 from mlcore.learners.folds import FOLDS, stratified_folds
 from mlcore.learners.interface import Learner, Lesson
@@ -54,9 +54,6 @@ def fit_committee(
         members.append(course.teach(learner, np.arange(len(gold)), next(steps)))
     checked = np.flatnonzero(np.isin(folds, held_out))
     calibration = calibrate(layout, logits[checked], gold.targets[checked])
-    if calibration.leaning.any():
-        archive = members[0].logits(gold.corpus, course.ruled.rows)
-        calibration = without_overreach(calibration, layout, logits[checked], archive)
     return Training(
         Committee(members, calibration), gold.only(checked), *calibration.apply(layout, logits[checked])
     )

@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 from mlcore.errors import Refusal
-from mlcore.learners.calibration import calibrate, without_overreach
-from mlcore.learners.committee import Calibration
+from mlcore.learners.calibration import calibrate
 from mlcore.learners.layout import Layout
 from mlcore.learners.model import load_model, train
 from mlcore.loop.settings import RoundSettings
@@ -90,15 +89,6 @@ def test_overconfident_logits_are_softened_and_a_timid_threshold_moves():
 
     assert overconfident.sharpness[0] == pytest.approx(1 / 3, abs=0.05)
     assert timid.leaning[0] > 0
-
-
-def test_a_threshold_stays_if_moving_it_would_change_far_more_than_the_gold_shows():
-    layout = Layout(parse_scheme("name: s\nlabels: [{key: a, kind: flag}]"))
-    moved = Calibration(sharpness=np.ones(1), leaning=np.ones(1))
-    gold, crowded = (np.array([[-0.5, 0]] * near + [[-9, 0]] * (100 - near)) for near in (5, 20))
-
-    assert without_overreach(moved, layout, gold, gold).leaning[0] == 1
-    assert without_overreach(moved, layout, gold, crowded).leaning[0] == 0
 
 
 def test_a_saved_ensemble_predicts_the_same_and_holds_no_report_text(archive, model, folder):
