@@ -1,15 +1,29 @@
 import os
 import sys
+from importlib.metadata import version
+from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, find_commands
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
-    try:
-        execute_from_command_line(["goldread", *sys.argv[1:]])
-    except ImproperlyConfigured as error:
-        sys.exit(str(error))
-    except KeyboardInterrupt:
-        sys.exit(130)
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(version("goldread"))
+    elif sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+        print(_overview())
+    else:
+        try:
+            execute_from_command_line(["goldread", *sys.argv[1:]])
+        except ImproperlyConfigured as error:
+            sys.exit(str(error))
+        except KeyboardInterrupt:
+            sys.exit(130)
+
+
+def _overview() -> str:
+    """Django's own list would bury these among its thirty."""
+    commands = sorted(set(find_commands(str(Path(__file__).with_name("management")))) - {"perform_job"})
+    lines = ["usage: goldread COMMAND ...", "", *(f"  {name}" for name in commands), ""]
+    return "\n".join([*lines, "'goldread COMMAND --help' explains one. Django's commands work too."])

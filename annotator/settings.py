@@ -1,13 +1,23 @@
 import os
 import socket
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
+from zoneinfo import available_timezones
 
 import environ
 
 from annotator.home import open_home, secret_key
 
 env = environ.Env()
+
+
+def _positive(name: str, default: float) -> float:
+    with suppress(ValueError):
+        if 0 < (number := float(os.environ.get(name) or default)) < 1e6:
+            return number
+    raise SystemExit(f"{name} is not understood. Give a number above 0, such as {default}.")
+
 
 try:
     HOME = open_home()
@@ -83,7 +93,9 @@ elif _database.get("ENGINE") != "django.db.backends.postgresql":
     raise SystemExit("DATABASE_URL is not understood. Write it as postgres://USER:PASSWORD@HOST/DATABASE.")
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-TIME_ZONE = env.str("GOLDREAD_TIME_ZONE", default="UTC")
+TIME_ZONE = os.environ.get("GOLDREAD_TIME_ZONE") or "UTC"
+if TIME_ZONE != "UTC" and TIME_ZONE not in available_timezones():
+    raise SystemExit("GOLDREAD_TIME_ZONE is not a time zone. Write it as Europe/Copenhagen, say.")
 
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = "login"
@@ -93,6 +105,8 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 1_000
 
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+if not CELERY_BROKER_URL.startswith(("redis://", "rediss://", "redis+socket://", "sqla+")):
+    raise SystemExit("CELERY_BROKER_URL is not understood. Write it as redis://HOST:6379/0.")
 # A worker that is killed loses the messages that it had fetched.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
@@ -103,9 +117,9 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_IMPORTS = ["annotator.tasks"]
 
 # How long a report stays with a reader who has stopped working on it.
-HOLD = timedelta(minutes=env.float("GOLDREAD_HOLD_MINUTES", default=15))
+HOLD = timedelta(minutes=_positive("GOLDREAD_HOLD_MINUTES", 15))
 # How long a worker may be silent before it counts as gone.
-WORKER_SILENCE = timedelta(seconds=env.float("GOLDREAD_WORKER_SILENCE_SECONDS", default=20))
+WORKER_SILENCE = timedelta(seconds=_positive("GOLDREAD_WORKER_SILENCE_SECONDS", 20))
 
 LOGGING = {
     "version": 1,

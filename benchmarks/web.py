@@ -34,7 +34,7 @@ SEARCHES = [
 # From the key going down until a frame with the next report has been painted.
 TIME_ONE_SAVE = """() => { window.saved = new Promise((resolve) => {
     let pressed;
-    addEventListener("keydown", (event) => (pressed = event.timeStamp), {once: true, capture: true});
+    onkeydown = (event) => { pressed = event.timeStamp; };
     addEventListener("htmx:afterSwap", () => requestAnimationFrame(() => setTimeout(() =>
         resolve(performance.now() - pressed))), {once: true});
 }) }"""
@@ -107,7 +107,7 @@ def time_reading(
     times: list[float] = []
     while goes_on(len(times)) and page.locator(".sheet").count():
         page.evaluate(TIME_ONE_SAVE)
-        page.keyboard.press("n" if page.locator("[data-action=nothing]").count() else "Enter")
+        page.keyboard.press("Shift+Enter" if page.locator("[data-action=nothing]").count() else "Enter")
         times.append(page.evaluate("window.saved"))
         page.wait_for_timeout(250)
     median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]

@@ -19,6 +19,7 @@ class AnswersForm(forms.Form):
     reader = forms.IntegerField()
     revision = forms.IntegerField(min_value=0)
     seconds = forms.FloatField(min_value=0, required=False)
+    rules_on = forms.IntegerField(required=False, min_value=1)
     nothing_mentioned = forms.BooleanField(required=False)
 
     def __init__(self, data: QueryDict, item: QueueItem, member: Membership) -> None:
@@ -41,7 +42,9 @@ class AnswersForm(forms.Form):
             for label in sheets.asked(version.scheme, self.item)
         }
         stated = version.scheme.check_labels({key: state for key, state in given.items() if state})
-        return Answers(version, stated, self.cleaned_data["revision"], self.cleaned_data["seconds"])
+        return Answers(
+            version, stated, **{name: self.cleaned_data[name] for name in ("revision", "seconds", "rules_on")}
+        )
 
     def answers(self) -> Answers:
         answers = self.draft()
@@ -50,9 +53,9 @@ class AnswersForm(forms.Form):
             raise Refusal(f"Choose an answer for: {', '.join(missing)}.")
         untouched = all(answers.stated.get(label.key) == label.default for label in labels)
         # Enter is a habit, and an empty form saved by habit would spoil the evaluation set.
-        first_reading = not answers.revision and self.item.state != QueueItem.State.DISPUTED
+        first_reading = not answers.revision and not answers.rules_on
         if self.item.blind and untouched and first_reading and not self.cleaned_data["nothing_mentioned"]:
-            raise Refusal("Nothing is marked. Mark what the report says, or press N if it mentions no label.")
+            raise Refusal("Nothing is marked. Mark a label, or press Shift+Enter for “nothing mentioned”.")
         return answers
 
 

@@ -1,6 +1,7 @@
 """What Goldread's commands share."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -60,18 +61,21 @@ class GoldreadCommand(BaseCommand):
 
     def write_objects(self, objects: Iterable[dict[str, Any]], path: Path | None = None) -> int:
         """Write JSONL to standard output, or to a file that appears only once it is whole."""
-        if path is None:
+        if path is None or str(path) == "-":
             count = write_jsonl(objects, sys.stdout.buffer)
             sys.stdout.buffer.flush()
             return count
         if path.exists() and not path.is_file():
             with path.open("wb") as device:
                 return write_jsonl(objects, device)
+        path = path.resolve()
         if not path.parent.is_dir():
             raise Refusal(f"There is no folder {path.parent}. Make it, or name another place.")
         partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
         try:
             with partial.open("wb") as out:
+                if path.exists():
+                    shutil.copymode(path, partial)
                 count = write_jsonl(objects, out)
             partial.replace(path)
         finally:

@@ -44,6 +44,8 @@ class Job(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     # Waiting: when its message was last sent. Running: its worker's last sign of life.
     heartbeat = models.DateTimeField(auto_now_add=True)
+    # When it was first found silent. Its next heartbeat clears this.
+    missed_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -71,7 +71,7 @@ class _Agreed(models.Model):
 
 
 class Verdict(_Agreed):
-    """The outcome of one queue item or one import, for one report."""
+    """The outcome of one queue item or one import, for one report. An import's labels are as stated."""
 
     report = models.ForeignKey(Report, models.CASCADE, related_name="verdicts")
     item = models.OneToOneField(QueueItem, models.CASCADE, null=True, related_name="verdict")

@@ -20,8 +20,9 @@ def child(*arguments: str) -> Iterator[subprocess.Popen[bytes]]:
     path = [str(Path(annotator.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
     environment = os.environ | {_TETHERED: "1", "PYTHONPATH": os.pathsep.join(filter(None, path))}
     command = [sys.executable, "-P", "-m", "annotator", *arguments]
+    # Ctrl-C is for the parent, which stops its children in order.
     with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=environment
+        command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=environment, process_group=0
     ) as process:
         try:
             yield process

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.models import Project
 from annotator.services.quality import inbox
+from annotator.services.reading import seats
 from annotator.views.access import ProjectRequest, for_admins
 
 PAGE_SIZE = 50
@@ -24,7 +25,16 @@ def notes(request: ProjectRequest, closed: bool = False) -> HttpResponse:
     project = request.project
     page = Paginator(inbox.notes(project, closed), PAGE_SIZE).get_page(request.GET.get("page"))
     labels = project.scheme.by_key
-    rows = [(note, labels.get(note.label_key)) for note in page]
+    # Another reader's note would give their answer away.
+    ahead = set(
+        seats.unread(request.member)
+        .filter(report__in=[note.report_id for note in page])
+        .values_list("report", flat=True)
+    )
+    rows = [
+        (note, labels.get(note.label_key), note.report_id in ahead and note.author != request.user)
+        for note in page
+    ]
     context = {"page": page, "rows": rows, "closed": closed, "counts": _counts(project)}
     return render(request, "quality/notes.html", context)
 

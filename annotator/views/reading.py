@@ -14,7 +14,6 @@ from annotator.views import highlight, sheet_rows
 from annotator.views.access import ProjectRequest, for_members, for_readers
 from mlcore.errors import Refusal
 from mlcore.scheme import ABSENT, UNMENTIONED
-from mlcore.scheme.propagation import contradictions
 
 PAGE_SIZE = 50
 
@@ -96,7 +95,7 @@ def implied(request: ProjectRequest, item_id: int) -> JsonResponse:
     scheme = draft.version.scheme
     clashes = [
         {"key": denied.key, "message": f"{denied.title} is marked absent, but {found.title} overrules that."}
-        for denied, found in contradictions(scheme, draft.stated)
+        for denied, found in readings.clashes(scheme, item, draft.stated)
     ]
     return JsonResponse({"labels": readings.implied(scheme, item, draft.stated), "contradictions": clashes})
 

@@ -51,6 +51,6 @@ def configure(request: ProjectRequest) -> HttpResponse:
     form = SettingsForm(request.POST or None, initial=model_to_dict(request.project))
     if form.is_valid():
         projects.configure(request.project, form.cleaned_data)
-        messages.success(request, "Saved. Reports that someone has begun keep their number of readers.")
+        messages.success(request, "Saved. The reports in the queue follow the new settings.")
         return redirect("settings", request.project.name)
     return render(request, "team/settings.html", {"form": form})

@@ -8,7 +8,7 @@ from typing import Any
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
-from mlcore.formats.table import Cells, cell_text
+from mlcore.formats.table import Cells, Row, cell_text
 from mlcore.records import TEST, TRAIN
 from mlcore.scheme import ABSENT, PRESENT, Scheme
 
@@ -38,6 +38,20 @@ class GoldColumns:
             elif fold(column) == "labels":
                 self._nested = column
         self.names = {self._split, self._nested, *(column for column, _ in self._flat)} - {""}
+
+    def holding_gold(self, rows: list[Row]) -> set[str]:
+        """Of the columns with such names, those that do hold states or splits, and not a hospital's notes."""
+
+        def values(column: str) -> set[str]:
+            return {cell_text(cells.get(column)) for _, cells in rows} - {""}
+
+        names = {self._nested}
+        if all(value.lower() in _SPLITS for value in values(self._split)):
+            names.add(self._split)
+        for column, key in self._flat:
+            if all((key, self._state(key, value)) in self._exact for value in values(column)):
+                names.add(column)
+        return names
 
     def split(self, cells: Cells) -> str:
         split = cell_text(cells.get(self._split)).lower()

@@ -21,6 +21,11 @@ LONGEST_TEXT = 1_000_000
 _ROUNDED = re.compile(r"\d[.,]\d+[Ee]\+\d\d")
 _RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans"}
 _EXPORT_KEYS = {"source", "readers", "scheme_version", "reason", "evidence", "probabilities"}
+_REASONS = ("evaluation", "disagreement", "uncertain", "rare", "random", "audit", "review")
+_EXPORT_VALUES = {
+    "source": (None, "automatic"),
+    "reason": (None, *_REASONS, "pilot", "requested", "new_label"),
+}
 
 
 def table_records(table: Table, options: ReadOptions, scheme: Scheme | None) -> Iterator[tuple[int, Record]]:
@@ -31,11 +36,19 @@ def table_records(table: Table, options: ReadOptions, scheme: Scheme | None) -> 
     roles = require_roles(table, options, "text")
     others = [column for column in table.columns if column not in roles.values()]
     gold = GoldColumns(others, scheme)
-    left_out = {"spans", *gold.names, *_export_keys(table)}
+    left_out = {
+        "spans",
+        *(gold.names if options.gold else gold.holding_gold(rows)),
+        *_export_keys(table, rows),
+    }
     kept = [column for column in others if column not in left_out]
     dates = _dates(table, rows, roles.get("date"), options.date_order)
     for (number, cells), date in zip(rows, dates, strict=True):
         try:
+            if options.gold and cells.get("source") == "automatic" and "labels" in cells:
+                raise Refusal(
+                    "these labels are automatic, and gold comes from people. Read the file without gold."
+                )
             text = checked(cells, roles, "text", LONGEST_TEXT)
             patient = checked(cells, roles, "patient")
             record = Record(
@@ -90,13 +103,18 @@ def _dates(table: Table, rows: list[Row], column: str | None, order: str) -> lis
     return [dates[cell] for cell in written]
 
 
-def _export_keys(table: Table) -> set[str]:
+def _export_keys(table: Table, rows: list[Row]) -> set[str]:
     """What an export adds to its records. A hospital's own `source` or `reason` column is kept."""
-    columns = set(table.columns)
-    is_export = table.nested and columns <= _RECORD_KEYS | _EXPORT_KEYS
-    if "scheme_version" in columns or (is_export and "source" not in columns):
+    if "scheme_version" in table.columns:
         return _EXPORT_KEYS
-    return set()
+    if not table.nested or not set(table.columns) <= _RECORD_KEYS | _EXPORT_KEYS:
+        return set()
+    own = {
+        key
+        for key, values in _EXPORT_VALUES.items()
+        if any(cells.get(key) not in values for _, cells in rows)
+    }
+    return _EXPORT_KEYS - own
 
 
 def _meta(cells: Cells, columns: list[str]) -> dict[str, Any]:

@@ -2,7 +2,10 @@
 document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "dark";
 
 document.addEventListener("click", (event) => {
-  if (!event.target.closest("[data-switch-theme]")) return;
+  const button = event.target.closest("[data-switch-theme]");
+  if (!button) return;
+  // After a mouse click, the next Enter is meant for the page.
+  if (event.detail) button.blur();
   const root = document.documentElement.dataset;
   root.theme = root.theme === "dark" ? "light" : "dark";
   localStorage.setItem("theme", root.theme);

@@ -34,6 +34,17 @@ def test_refusals_name_the_cause_and_change_nothing(site):
     assert site.run("export", "chest", "--what", "reports") == ""
 
 
+def test_an_export_goes_through_a_link_and_keeps_the_files_mode(site):
+    site.run("create_project", "chest", "--scheme", "chest-xray-en")
+    site.run("import_reports", "chest", site.write("reports.jsonl", RECORDS), "--gold")
+    (target := site.folder / "private.jsonl").touch(mode=0o600)
+    (site.folder / "link").symlink_to(target)
+
+    site.run("export", "chest", "-o", "link")
+
+    assert (len(target.read_text().splitlines()), target.stat().st_mode & 0o777) == (2, 0o600)
+
+
 def test_label_and_train_need_no_database(site):
     (site.folder / "tiny.yaml").write_text(SCHEME)
     site.write("reports.jsonl", RECORDS)

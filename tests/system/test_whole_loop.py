@@ -49,7 +49,7 @@ def test_from_sign_in_through_import_round_and_reading_to_the_exported_gold(site
         blind = reader.get_by_role("button", name="Nothing mentioned").is_visible()
         states = "rows => Object.fromEntries(rows.map(row => [row.dataset.key, row.dataset.state]))"
         shown[report_id] = reader.locator(".label").evaluate_all(states), "test" if blind else "train"
-        reader.keyboard.press("n" if blind else "Enter")
+        reader.keyboard.press("Shift+Enter" if blind else "Enter")
         expect(reader.get_by_text(f"Saved {report_id}")).to_be_visible()
     expect(reader.get_by_text("Nothing waits for you")).to_be_visible()
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 from annotator.logs import PatientSafeFormatter
 from annotator.models import Job, Project
 from annotator.services.background import jobs
+from annotator.services.reading import notes, seats
 from mlcore.records import Record
 
 
@@ -118,3 +119,27 @@ def test_the_migrations_match_the_models(db, capsys):
     call_command("makemigrations", dry_run=True)
 
     assert "No changes detected" in capsys.readouterr().out
+
+
+def test_a_silent_job_gets_a_last_chance_to_answer(lab):
+    job = jobs.launch(lab.project, Job.Kind.EXPORT, {"what": "gold"})
+    jobs.claim(job)
+    long_ago = timezone.now() - timedelta(minutes=1)
+    Job.objects.update(heartbeat=long_ago)
+
+    jobs.fail_abandoned()
+    assert Job.objects.exclude(missed_at=None).get().state == "running"
+    Job.objects.update(missed_at=long_ago)
+    jobs.fail_abandoned()
+
+    assert Job.objects.get().state == "failed"
+
+
+def test_an_admin_who_will_read_a_report_does_not_see_another_readers_note_on_it(lab):
+    lab.queue(1)
+    notes.flag(seats.take_next(lab.rosa).item, lab.rosa, "I called it present")
+    assert "I called it" in lab.client(lab.ada).get(lab.url("inbox/")).text
+
+    lab.enrol("ada", "reader")
+
+    assert "I called it" not in lab.client(lab.ada).get(lab.url("inbox/")).text

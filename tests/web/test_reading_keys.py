@@ -166,6 +166,16 @@ def test_keys_work_on_french_danish_and_greek_keyboards(small, room):
     expect(page.get_by_role("dialog", name="Keys")).to_be_visible()
 
 
+def test_a_long_report_scrolls_by_key(room):
+    lab = Lab()
+    lab.queue([Record("long", "Small effusion.\n" + "The lungs are clear.\n" * 100)])
+    page = room(lab)
+
+    press(page, "Space")
+
+    expect(page.locator("mark")).not_to_be_in_viewport()
+
+
 def test_a_held_enter_key_saves_one_report(small, room):
     page = room(small)
 
@@ -185,8 +195,10 @@ def test_a_blind_report_needs_a_mark_or_the_nothing_key(room):
     page = room(lab)
 
     press(page, "Enter")
-    expect(page.locator("#alert")).to_contain_text("press N")
-    press(page, "n")
+    expect(page.locator("#alert")).to_contain_text("press Shift+Enter")
+    page.keyboard.type("nnn")
+    assert not Reading.objects.exists()
+    press(page, "Shift+Enter")
 
     expect(page.get_by_text("Nothing waits for you")).to_be_visible()
     assert Reading.objects.get().blind

@@ -6,8 +6,9 @@ from annotator.models import Gold, Reason
 from annotator.services.export import exports
 from annotator.services.reading import queue
 from mlcore.errors import Refusal
+from mlcore.formats import ReadOptions, read_records
 from mlcore.records import Record
-from tests.support.lab import Lab, records
+from tests.support.lab import SCHEME, Lab, records
 
 pytestmark = pytest.mark.django_db
 
@@ -126,3 +127,61 @@ def test_absent_unmentioned_and_unread_stay_apart_through_export_and_import(lab)
         "R1": "unmentioned",
     }
     assert all("labels" not in row for row in exported(lab, "reports"))
+
+
+def test_corrected_gold_takes_back_what_the_mistake_implied(lab):
+    (report,) = records(1)
+    lab.add([replace(report, labels={"effusion": "present"})])
+
+    lab.add([replace(report, labels={"effusion": "absent"})])
+
+    assert Gold.objects.get().labels == {"effusion": "absent"}
+
+
+def test_the_evaluation_set_takes_whole_patients():
+    lab = Lab(evaluation_size=20)
+
+    lab.add([replace(record, patient=f"p{n % 20}") for n, record in enumerate(records(200))])
+
+    assert (len(evaluation_ids(lab)), lab.project.reports_apart_from_evaluation().count()) == (20, 180)
+
+
+def test_a_few_unread_reports_do_not_make_up_the_evaluation_set_of_a_labelled_archive():
+    lab = Lab(evaluation_size=None)
+    lab.add([replace(record, labels={"effusion": "absent"}) for record in records(500)])
+
+    assert lab.add(40).evaluation == 4
+
+
+def test_a_known_report_gains_a_missing_patient_but_not_another_one(lab):
+    lab.add([Record("1", "Clear.")])
+
+    lab.add([Record("1", "Clear.", patient="p1")])
+    with pytest.raises(Refusal, match="another patient"):
+        lab.add([Record("1", "Clear.", patient="p2")])
+
+    assert lab.project.reports.get().patient == "p1"
+
+
+@pytest.mark.parametrize(
+    ("content", "meta"),
+    [
+        ('{"text": "Clear.", "reason": "fall"}', {"reason": "fall"}),
+        *((f'{{"text": "Clear.", "reason": "{reason}"}}', {}) for reason in Reason.values),
+        ('{"text": "Clear.", "effusion": "left", "split": "A"}', {"effusion": "left", "split": "A"}),
+        ('{"text": "Clear.", "effusion": "present", "split": "test"}', {}),
+    ],
+)
+def test_a_hospitals_own_columns_are_kept_whatever_their_names(tmp_path, content, meta):
+    (tmp_path / "in.jsonl").write_text(content)
+
+    assert read_records([tmp_path / "in.jsonl"], ReadOptions(), SCHEME)[0].meta == meta
+
+
+def test_automatic_labels_are_refused_as_gold(tmp_path):
+    (tmp_path / "auto.jsonl").write_text(
+        '{"text": "Clear.", "labels": {"surgery": "absent"}, "source": "automatic"}'
+    )
+
+    with pytest.raises(Refusal, match="automatic"):
+        read_records([tmp_path / "auto.jsonl"], ReadOptions(gold=True), SCHEME)

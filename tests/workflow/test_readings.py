@@ -4,8 +4,9 @@ import pytest
 from django.utils import timezone
 
 from annotator.models import Gold, QueueItem, Reading, Seat
+from annotator.services.archive import batches, exclusions
 from annotator.services.project import progress, projects, team
-from annotator.services.reading import queue, readings, seats
+from annotator.services.reading import queue, readings, seats, sheets
 from annotator.services.scheme import schemes
 from mlcore.errors import Refusal
 from mlcore.scheme import Label, Scheme, builtin_names, load_scheme
@@ -120,7 +121,7 @@ def test_only_a_share_of_reports_gets_two_readers(lab):
     projects.configure(lab.project, {"readers_per_report": 2, "overlap_percent": 25})
 
     assert 25 < Seat.objects.filter(number=2).count() < 75
-    assert begun.seats.get().reader.username == "rosa"
+    assert begun.seats.get(number=1).reader.username == "rosa"
 
 
 def test_a_held_report_comes_free_and_the_late_reading_is_kept_but_not_counted(lab):
@@ -262,3 +263,84 @@ def test_a_stale_page_cannot_store_a_state_that_the_label_has_lost(lab):
 
     with pytest.raises(Refusal, match="changed while this page was open"):
         readings.submit(item, lab.rosa, readings.Answers(old, {"effusion": "uncertain"}))
+
+
+def test_revising_an_old_reading_does_not_overrule_a_later_adjudication(pair):
+    first = pair.read(pair.rosa, effusion="present").item
+    pair.read(pair.ben, effusion="present")
+    queue.request(pair.project, [first.report_id])
+    pair.read(pair.rosa, effusion="present")
+    pair.read(pair.ben)
+    pair.read(pair.judy, effusion="absent")
+
+    pair.answer(first, pair.ben)
+    pair.answer(first, pair.ben, effusion="present")
+
+    gold = Gold.objects.get()
+    assert (gold.source, gold.labels["effusion"]) == ("adjudication", "absent")
+    assert sheets.prepare(first, pair.ben, None).superseded
+
+
+def test_a_label_added_since_is_asked_neither_on_a_revision_nor_of_the_adjudicator(pair):
+    item = pair.read(pair.rosa, effusion="present").item
+    pair.read(pair.ben)
+    schemes.add_version(pair.project, Scheme(name="small", labels=[*SCHEME.labels, Label(key="nodule")]))
+
+    opened = [
+        sheets.prepare(item, pair.rosa, None),
+        sheets.prepare(item, pair.judy, seats.take_next(pair.judy)),
+    ]
+
+    assert [sheet.version.scheme for sheet in opened] == [SCHEME, SCHEME]
+
+
+def test_a_dispute_over_what_a_denial_implies_leaves_something_to_decide(pair):
+    item = pair.read(pair.rosa, pleural="absent", effusion="present").item
+    pair.read(pair.ben, effusion="present")
+
+    assert sheets.prepare(item, pair.judy, seats.take_next(pair.judy)).undecided == {"pneumothorax"}
+
+
+def test_a_ruling_on_answers_that_have_since_changed_is_refused(pair):
+    item = pair.read(pair.rosa, effusion="present").item
+    pair.read(pair.ben)
+    sheet = sheets.prepare(item, pair.judy, seats.take_next(pair.judy))
+    pair.answer(item, pair.ben, cardiomegaly="present")
+
+    with pytest.raises(Refusal, match="has revised"):
+        readings.submit(item, pair.judy, readings.Answers(sheet.version, {}, rules_on=sheet.rules_on))
+
+
+def test_asking_for_fewer_readers_settles_half_read_reports(pair):
+    pair.read(pair.rosa)
+
+    projects.configure(pair.project, {"readers_per_report": 1})
+
+    assert Gold.objects.get().readers == ["rosa"]
+
+
+def test_a_dispute_returns_when_its_report_is_restored_or_the_import_that_closed_it_is_taken_back(pair):
+    report = pair.read(pair.rosa, effusion="present").item.report
+    pair.read(pair.ben)
+
+    exclusions.exclude(pair.project, [report.pk], "Wrong study")
+    assert seats.take_next(pair.judy) is None
+    exclusions.restore(pair.project, [report.pk])
+    assert seats.available(pair.judy).count() == 1
+
+    pair.add([report.as_record({"effusion": "absent"})])
+    assert seats.take_next(pair.judy) is None
+    batches.take_back(pair.project.batches.latest("pk"))
+    assert seats.take_next(pair.judy).adjudicates
+
+
+def test_a_new_label_that_overrules_the_gold_above_it_is_a_contradiction(lab):
+    lab.queue(1)
+    report = lab.read(lab.rosa, pleural="absent").item.report
+    scheme = Scheme(name="small", labels=[*SCHEME.labels, Label(key="plaque", parent="pleural")])
+    schemes.add_version(lab.project, scheme)
+    queue.request(lab.project, [report.pk], ["plaque"])
+
+    found = readings.clashes(scheme, seats.take_next(lab.ben).item, {"plaque": "present"})
+
+    assert [(denied.key, label.key) for denied, label in found] == [("pleural", "plaque")]

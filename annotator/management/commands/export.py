@@ -24,7 +24,7 @@ class Command(GoldreadCommand):
         project = projects.find(name)
         if what != "model":
             count = self.write_objects(exports.EXPORTS[what](project, project.reports.included()), output)
-            self.say(f"Records exported: {count:,}.")
+            self.say(f"Records exported as JSONL: {count:,}.")
         elif output is None:
             raise Refusal("A model is a folder. Name one with -o.")
         else:

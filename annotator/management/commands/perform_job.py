@@ -1,5 +1,4 @@
 import os
-import signal
 from typing import Any
 
 from django.core.management import CommandParser
@@ -20,8 +19,6 @@ class Command(GoldreadCommand):
 
     def handle(self, *, job_id: str, **_: Any) -> None:
         stop_with_parent()
-        # Ctrl-C reaches the worker too, which stops this process and records why.
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
         # Readers come first.
         os.nice(10)
         performing.perform(Job.objects.get(pk=job_id))

@@ -6,7 +6,7 @@ from annotator.models import Batch, Job, QueueItem, Reading, Report, Verdict
 from annotator.services.archive import own_work
 from annotator.services.chunks import chunks
 from annotator.services.evaluation import evaluation_set
-from annotator.services.reading import gold
+from annotator.services.reading import gold, queue
 from mlcore.errors import Refusal
 
 
@@ -34,4 +34,6 @@ def take_back(batch: Batch, user_id: int | None = None) -> None:
         Report.objects.filter(pk__in=chunk).only("pk").delete()
     batch.delete()
     gold.refresh(project, older)
+    for chunk in chunks(older):
+        queue.reopen(project, QueueItem.objects.filter(report__in=chunk))
     evaluation_set.queue_unread(project)

@@ -27,8 +27,8 @@ def exclude(project: Project, report_ids: Iterable[int], reason: str) -> int:
     for chunk in chunks(report_ids):
         with transaction.atomic():
             project.lock()
-            count += Report.objects.filter(pk__in=chunk).included().update(exclusion=reason)
             queue.withdraw(QueueItem.objects.filter(report__in=chunk))
+            count += Report.objects.filter(pk__in=chunk).included().update(exclusion=reason)
     return count
 
 
@@ -40,6 +40,7 @@ def restore(project: Project, report_ids: Iterable[int]) -> int:
             excluded = Report.objects.filter(pk__in=chunk).exclude(exclusion="")
             for_evaluation = excluded.filter(split=TEST).exists()
             count += excluded.update(exclusion="")
+            queue.reopen(project, QueueItem.objects.filter(report__in=chunk))
             if for_evaluation:
                 evaluation_set.queue_unread(project)
     return count

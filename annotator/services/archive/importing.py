@@ -16,8 +16,10 @@ from annotator.services.reading import gold, queue
 from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions, read_records
 from mlcore.records import TEST, Record
-from mlcore.scheme import Scheme, propagate
+from mlcore.scheme import Scheme
 from mlcore.text import language
+
+_COLUMNS = ("text", "site", "patient", "date")
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,11 @@ def store(
 ) -> Imported:
     project.lock()
     evaluation_before = project.reports.filter(split=TEST).count()
-    ids = _known_ids(project, records)
+    ids = _match_known(project, records)
     known = [record for record in records if record.id in ids]
     new = [record for record in records if record.id not in ids]
-    batch = project.batches.create(file_names=list(file_names), added=len(new), author=author)
+    names = [name.encode(errors="replace").decode() for name in file_names]
+    batch = project.batches.create(file_names=names, added=len(new), author=author)
     _join_evaluation([ids[record.id] for record in known if record.split == TEST])
     ids |= _add_reports(batch, new)
     taken = _add_gold(batch, {ids[record.id]: record.labels for record in records if record.labels})
@@ -65,25 +68,37 @@ def store(
     return Imported(len(new), len(known), taken, evaluation)
 
 
-def _known_ids(project: Project, records: Sequence[Record]) -> dict[str, int]:
+def _match_known(project: Project, records: Sequence[Record]) -> dict[str, int]:
+    """The primary keys of the reports that are stored already. Their empty columns are filled in."""
     ids = {}
     for chunk in chunks(records):
-        texts = {record.id: record.text for record in chunk}
-        stored = project.reports.filter(external_id__in=texts).values_list("external_id", "text_hash", "pk")
-        for external_id, stored_hash, pk in stored:
-            if stored_hash != text_hash(texts[external_id]):
-                raise Refusal(
-                    f"The project has a report '{external_id}' with another text. "
-                    "Give this one an id of its own, or leave it out."
-                )
-            ids[external_id] = pk
+        given = {record.id: record for record in chunk}
+        stored = project.reports.filter(external_id__in=given).defer("meta")
+        filled = [report for report in stored if _fill_in(report, given[report.external_id])]
+        Report.objects.bulk_update(filled, _COLUMNS[1:], batch_size=200)
+        ids |= {report.external_id: report.pk for report in stored}
     return ids
+
+
+def _fill_in(report: Report, record: Record) -> bool:
+    filled = False
+    for column in _COLUMNS:
+        stored, given = getattr(report, column), getattr(record, column)
+        if stored and given and stored != given:
+            raise Refusal(
+                f"The project has a report '{record.id}' with another {column}. "
+                "Give this one an id of its own, or leave it out."
+            )
+        if given and not stored:
+            setattr(report, column, given)
+            filled = True
+    return filled
 
 
 def _join_evaluation(report_ids: list[int]) -> None:
     for chunk in chunks(report_ids):
-        Report.objects.filter(pk__in=chunk).exclude(split=TEST).update(split=TEST, evaluation_chance=1)
         QueueItem.objects.filter(report__in=chunk, state=QueueItem.State.OPEN).update(blind=True)
+        Report.objects.filter(pk__in=chunk).exclude(split=TEST).update(split=TEST, evaluation_chance=1)
 
 
 def _add_reports(batch: Batch, records: Sequence[Record]) -> dict[str, int]:
@@ -120,9 +135,9 @@ def _add_gold(batch: Batch, stated: dict[int, dict[str, str]]) -> int:
         earlier = Verdict.objects.filter(report__in=chunk, source=Source.IMPORT).order_by("pk")
         last_imported = dict(earlier.values_list("report", "labels"))
         verdicts = Verdict.objects.bulk_create(
-            Verdict(report_id=pk, batch=batch, labels=labels, source=Source.IMPORT, version=version)
+            Verdict(report_id=pk, batch=batch, labels=stated[pk], source=Source.IMPORT, version=version)
             for pk in chunk
-            if (labels := propagate(version.scheme, stated[pk])) != last_imported.get(pk)
+            if stated[pk] != last_imported.get(pk)
         )
         gold.refresh(batch.project, [verdict.report_id for verdict in verdicts])
         taken += len(verdicts)

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 from sqlalchemy.exc import SQLAlchemyError
@@ -18,6 +19,7 @@ from mlcore.errors import Refusal
 
 TASK_NAME = "goldread.run_job"
 RESEND_AFTER = timedelta(seconds=15)
+LAST_CHANCE = timedelta(seconds=3)
 
 log = logging.getLogger(__name__)
 
@@ -63,14 +65,14 @@ def claim(job: Job) -> bool:
 
 
 def beat(job: Job) -> bool:
-    return bool(_running(job).update(heartbeat=timezone.now()))
+    return bool(_running(job).update(heartbeat=timezone.now(), missed_at=None))
 
 
 def report_progress(job: Job, step: str, progress: float) -> None:
     if step == job.message and progress - job.progress < 0.01:
         return
     job.message, job.progress = step, progress
-    if not _running(job).update(message=step, progress=progress, heartbeat=timezone.now()):
+    if not _running(job).update(message=step, progress=progress):
         raise Interrupted
 
 
@@ -89,16 +91,14 @@ def cancel(job: Job) -> None:
 
 
 def fail_abandoned() -> None:
-    silent = Job.objects.filter(
-        state=Job.State.RUNNING, heartbeat__lt=timezone.now() - settings.WORKER_SILENCE
-    )
+    """In two steps: on SQLite, a long write by someone else keeps a healthy worker silent too."""
+    running = Job.objects.filter(state=Job.State.RUNNING)
+    silent = running.filter(heartbeat__lt=timezone.now() - settings.WORKER_SILENCE)
     # Asking first keeps pages that poll from taking SQLite's write lock.
     if silent.exists():
-        _end(
-            silent,
-            Job.State.FAILED,
-            "Its worker stopped answering. Check that a worker runs, then run it again.",
-        )
+        reason = "Its worker stopped answering. Check that a worker runs, then run it again."
+        _end(silent.filter(missed_at__lt=timezone.now() - LAST_CHANCE), Job.State.FAILED, reason)
+        silent.filter(missed_at=None).update(missed_at=Now())
 
 
 def resend_waiting() -> None:

@@ -1,7 +1,10 @@
 """Sets new reports aside at random, to be read blind and never trained on."""
 
+import math
 import random
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain, islice
 
 from annotator.models import Batch, Project, QueueItem, Reason, Report
 from annotator.services.reading import queue
@@ -17,19 +20,28 @@ def draw(batch: Batch, unread: Sequence[Report], brought: int) -> None:
     trained = set(project.gold.filter(report__split=TRAIN).values_list("report__patient", flat=True)) - {""}
     eligible = [report for report in unread if report.split == TRAIN and report.patient not in trained]
     pool = project.reports.count()
-    count = max(0, min(_wanted(project, pool, batch.added) - brought, len(eligible)))
+    count = max(0, min(_wanted(project, pool, batch.added, len(eligible)) - brought, len(eligible)))
     batch.drawn = count
     batch.save(update_fields=["drawn"])
     for report in eligible:
         report.evaluation_chance = count / len(eligible)
-    for report in random.Random(f"{project.name} {pool}").sample(eligible, count):
+    # Whole patients, since a drawn patient's other reports can never train.
+    by_patient: dict[str | int, list[Report]] = defaultdict(list)
+    for place, report in enumerate(eligible):
+        by_patient[report.patient or place].append(report)
+    patients = list(by_patient.values())
+    random.Random(f"{project.name} {pool}").shuffle(patients)
+    for report in islice(chain.from_iterable(patients), count):
         report.split = TEST
 
 
-def _wanted(project: Project, pool: int, arriving: int) -> int:
+def _wanted(project: Project, pool: int, arriving: int, eligible: int) -> int:
     size = DEFAULT_SIZE if project.evaluation_size is None else project.evaluation_size
-    target = min(size, (pool + arriving) // 10) if project.evaluation_size is None else size
-    shortfall = target - project.reports.filter(split=TEST).count()
+    have = project.reports.filter(split=TEST).count()
+    shortfall = size - have
+    if project.evaluation_size is None:
+        # A tenth of the archive, and no more of this import: it must not make up for others.
+        shortfall = min(shortfall, (pool + arriving) // 10 - have, math.ceil(eligible / 10))
     # Later imports are sampled at the same rate, but one import never asks for more than a whole set.
     drawn = sum(project.batches.values_list("drawn", flat=True))
     in_proportion = min(size, round(arriving * drawn / pool)) if pool else 0

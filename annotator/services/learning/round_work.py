@@ -62,7 +62,8 @@ def perform(job: Job) -> None:
         "sources": list(result.model.sources.items()),
         "pinned": project.pinned_round and project.pinned_round.number,
     }
-    _publish(round_, _queue_items(round_, result, report_ids), round_.get_absolute_url())
+    shortfall = _explain_shortfall(project) if len(result.picks) < job.params["size"] else ""
+    _publish(round_, _queue_items(round_, result, report_ids), round_.get_absolute_url(), shortfall)
     _prune_predictions(project, before=round_.number - 1)
 
 
@@ -126,8 +127,16 @@ def _queue_items(round_: Round, result: RoundResult, report_ids: Sequence[int]) 
     return items
 
 
+def _explain_shortfall(project: Project) -> str:
+    held_back = project.reports.included().count() - project.reports_apart_from_evaluation().count()
+    return (
+        " No more could be picked: the others have gold, wait in the queue, repeat a text, or belong to "
+        f"the evaluation set, its patients or its copies ({held_back:,} do)."
+    )
+
+
 @transaction.atomic
-def _publish(round_: Round, items: list[QueueItem], url: str) -> None:
+def _publish(round_: Round, items: list[QueueItem], url: str, shortfall: str) -> None:
     project = round_.project
     project.lock()
     queue.withdraw(_replaceable(project))
@@ -145,7 +154,7 @@ def _publish(round_: Round, items: list[QueueItem], url: str) -> None:
     jobs.finish(
         round_.job,
         f"Round {round_.number} labelled {round_.summary['scored']:,} reports. "
-        f"Automatic labels: {round_.summary['automatic']:,}. Queued: {len(queued):,}.",
+        f"Automatic labels: {round_.summary['automatic']:,}. Queued: {len(queued):,}.{shortfall}",
         url=url,
     )
 

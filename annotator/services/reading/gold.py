@@ -4,7 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from annotator.models import Gold, Project, QueueItem, Reading, Seat, Source, Verdict
+from django.db.models import Q
+from django.db.models.functions import Coalesce
+
+from annotator.models import Gold, Project, QueueItem, Reading, Report, Seat, Source, Verdict
 from annotator.models.schemes import scheme_of
 from annotator.services.chunks import chunks
 from mlcore.scheme import propagate
@@ -41,8 +44,14 @@ def settle(item: QueueItem) -> None:
         item.state = QueueItem.State.SETTLED
     else:
         Verdict.objects.filter(item=item).delete()
-        item.seats.get_or_create(number=Seat.ADJUDICATION)
-        item.state = QueueItem.State.DISPUTED
+        # Skipping it as a reader must not hide it from the same person as an adjudicator.
+        if item.state == QueueItem.State.OPEN:
+            item.skips.all().delete()
+        if item.report.exclusion:
+            item.state = QueueItem.State.WITHDRAWN
+        else:
+            item.seats.get_or_create(number=Seat.ADJUDICATION)
+            item.state = QueueItem.State.DISPUTED
     item.save(update_fields=["state"])
     refresh(item.project, [item.report_id])
 
@@ -63,8 +72,12 @@ def _record_verdict(
 
 def refresh(project: Project, report_ids: Iterable[int]) -> None:
     """Inside a transaction: rebuild these reports' gold from their verdicts."""
+    # By when the question was put, so that revising an old reading cannot overrule a newer verdict.
+    asked_at = Coalesce("item__created_at", "batch__created_at")
     for chunk in chunks(report_ids):
-        verdicts = Verdict.objects.filter(report__in=chunk).order_by("report", "pk")
+        # Wait for whoever else is changing these reports' gold, so as to see their verdicts.
+        list(Report.objects.filter(pk__in=chunk).select_for_update(no_key=True).order_by("pk").values("pk"))
+        verdicts = Verdict.objects.filter(report__in=chunk).order_by("report", asked_at, "pk")
         merged = [_merge(project, list(group)) for _, group in groupby(verdicts, attrgetter("report_id"))]
         Gold.objects.filter(pk__in=set(chunk) - {gold.report_id for gold in merged}).delete()
         Gold.objects.bulk_create(
@@ -75,26 +88,43 @@ def refresh(project: Project, report_ids: Iterable[int]) -> None:
         )
 
 
-def _merge(project: Project, verdicts: list[Verdict]) -> Gold:
-    labels: dict[str, str] = verdicts[0].labels
-    for verdict in verdicts[1:]:
-        scheme = scheme_of(verdict.version_id)
-        # A new answer for a parent also answers its choices, even by leaving them empty.
-        reopened = {label.key for label in scheme.labels if label.options and label.parent in verdict.labels}
-        labels = {key: state for key, state in labels.items() if key not in reopened} | verdict.labels
-        # Keep the tree consistent, but never fill in a label that nobody assessed.
-        implied = propagate(scheme, labels)
-        labels = {key: implied.get(key, state) for key, state in labels.items()}
-    deciding = [
-        verdict
-        for verdict in verdicts
-        if verdict is verdicts[-1] or not verdict.labels.keys() <= verdicts[-1].labels.keys()
-    ]
-    return Gold(
-        report_id=verdicts[-1].report_id,
-        project=project,
-        labels=labels,
-        source=verdicts[-1].source,
-        readers=sorted({name for verdict in deciding for name in verdict.readers}),
-        version_id=verdicts[-1].version_id,
+def is_superseded(item: QueueItem) -> bool:
+    """Whether a later reading of the whole report, or an import, goes over this item's verdict."""
+    later = Q(item__created_at__gt=item.created_at, item__only_labels=[]) | Q(
+        batch__created_at__gt=item.created_at
     )
+    return Verdict.objects.filter(later, report=item.report_id).exists()
+
+
+def _merge(project: Project, verdicts: list[Verdict]) -> Gold:
+    last = verdicts[-1]
+    deciding = [it for it in verdicts if it is last or not it.labels.keys() <= last.labels.keys()]
+    return Gold(
+        report_id=last.report_id,
+        project=project,
+        labels=_merged_labels(verdicts),
+        # Reading one new label does not change where the rest came from.
+        source=max(reversed(deciding), key=lambda verdict: len(verdict.labels)).source,
+        readers=sorted({name for verdict in deciding for name in verdict.readers}),
+        version_id=last.version_id,
+    )
+
+
+def _merged_labels(verdicts: list[Verdict]) -> dict[str, str]:
+    stated: dict[str, str] = {}
+    assessed: set[str] = set()
+    for verdict in verdicts:
+        scheme = scheme_of(verdict.version_id)
+        said = verdict.labels
+        if verdict.source == Source.IMPORT:
+            # What a file only implies is worked out last, so that it goes when its cause is corrected.
+            said = {
+                key: state for key, state in propagate(scheme, said).items() if key in said or key in stated
+            }
+            assessed.update(scheme.by_key)
+        # A new answer for a parent also answers its choices, even by leaving them empty.
+        reopened = {label.key for label in scheme.labels if label.options and label.parent in said}
+        stated = {key: state for key, state in stated.items() if key not in reopened} | said
+    # Keep the tree consistent, but never fill in a label that nobody was asked for.
+    implied = propagate(scheme, stated)
+    return stated | {key: state for key, state in implied.items() if key in stated or key in assessed}

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from annotator.models import Project, QueueItem, Reason, Report, Seat
 from annotator.services.chunks import chunks
+from annotator.services.reading import gold
 from mlcore.errors import Refusal
 from mlcore.records import TEST
 
@@ -42,15 +43,16 @@ def add(project: Project, items: Sequence[QueueItem], readers: Sequence[int] = (
     return added
 
 
-def _seat(project: Project, items: Iterable[QueueItem], readers: Sequence[int] = ()) -> None:
-    def occupants(item: QueueItem) -> Sequence[int | None]:
-        shared = random.Random(item.pk).random() * 100 < project.overlap_percent
-        return readers or [None] * (project.readers_per_report if shared else 1)
+def _readers_wanted(project: Project, item: QueueItem) -> int:
+    shared = random.Random(item.pk).random() * 100 < project.overlap_percent
+    return project.readers_per_report if shared else 1
 
+
+def _seat(project: Project, items: Iterable[QueueItem], readers: Sequence[int] = ()) -> None:
     Seat.objects.bulk_create(
         Seat(item=item, number=number, reader_id=reader)
         for item in items
-        for number, reader in enumerate(occupants(item), 1)
+        for number, reader in enumerate([*readers] or [None] * _readers_wanted(project, item), 1)
     )
 
 
@@ -113,10 +115,39 @@ def withdraw(items: QuerySet[QueueItem], state: QueueItem.State = QueueItem.Stat
 
 @transaction.atomic
 def reseat(project: Project) -> None:
-    """Give the items that nobody has begun the project's present number of readers."""
-    for chunk in chunks(_lock(unclaimed(project.items.all()))):
+    """Give the open items the project's present number of readers. A seat that is taken stays."""
+    items = project.items.filter(state=QueueItem.State.OPEN).exclude(reason=Reason.PILOT)
+    begun = _lock(items.exclude(pk__in=unclaimed(items)))
+    for chunk in chunks(_lock(unclaimed(items))):
         Seat.objects.filter(item__in=chunk).delete()
         _seat(project, QueueItem.objects.filter(pk__in=chunk))
+    for item in QueueItem.objects.filter(pk__in=begun):
+        _fit_seats(project, item)
+
+
+def reopen(project: Project, items: QuerySet[QueueItem]) -> None:
+    """With the project locked: take up again the closed items that someone had read."""
+    closed = items.filter(
+        state__in=[QueueItem.State.WITHDRAWN, QueueItem.State.IMPORTED], report__exclusion=""
+    )
+    for item in QueueItem.objects.filter(pk__in=_lock(closed.filter(Exists(_read_seats())))).order_by("-pk"):
+        later = item.report.items.filter(pk__gt=item.pk).exclude(state=QueueItem.State.WITHDRAWN)
+        if not later.exists() and not gold.is_superseded(item):
+            item.state = QueueItem.State.OPEN
+            item.save(update_fields=["state"])
+            _fit_seats(project, item)
+
+
+def _read_seats() -> QuerySet[Seat]:
+    return Seat.objects.filter(item=OuterRef("pk"), done=True)
+
+
+def _fit_seats(project: Project, item: QueueItem) -> None:
+    item.seats.filter(reader=None).delete()
+    taken = list(item.seats.values_list("number", flat=True))
+    for extra in range(_readers_wanted(project, item) - len(taken)):
+        item.seats.create(number=max(taken, default=0) + 1 + extra)
+    gold.settle(item)
 
 
 def mix_in_evaluation(project: Project) -> None:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from annotator.models import Membership, QueueItem, Reading, SchemeVersion, Seat, Skip
+from annotator.models import Gold, Membership, QueueItem, Reading, SchemeVersion, Seat, Skip
 from annotator.services.reading import gold, seats, suggestions
 from mlcore.errors import Refusal
-from mlcore.scheme import Scheme, propagate
+from mlcore.scheme import Label, Scheme, propagate
+from mlcore.scheme.propagation import contradictions
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Answers:
     # The revision of their own reading that they started from; 0 for none.
     revision: int = 0
     seconds: float | None = None
+    # For an adjudicator: the id of the newest reading that they had on screen.
+    rules_on: int | None = None
 
 
 class Conflict(Refusal):
@@ -36,6 +39,13 @@ def implied(scheme: Scheme, item: QueueItem, stated: Mapping[str, str]) -> dict[
     return {key: state for key, state in labels.items() if key in (item.only_labels or labels)}
 
 
+def clashes(scheme: Scheme, item: QueueItem, stated: Mapping[str, str]) -> list[tuple[Label, Label]]:
+    """Contradictions among the answers or, where only new labels are asked, with the report's gold."""
+    known = Gold.objects.filter(report=item.report_id).first() if item.only_labels else None
+    found = contradictions(scheme, {**(known.labels if known else {}), **stated})
+    return [(denied, label) for denied, label in found if label.key in stated or denied.key in stated]
+
+
 @transaction.atomic
 def submit(item: QueueItem, member: Membership, answers: Answers) -> Reading:
     item.lock()
@@ -47,6 +57,8 @@ def submit(item: QueueItem, member: Membership, answers: Answers) -> Reading:
         return previous
     if previous and previous.revision != answers.revision and previous.stated != answers.stated:
         raise Conflict(previous)
+    if answers.rules_on and item.readings.filter(kind=Reading.Kind.READING, pk__gt=answers.rules_on).exists():
+        raise Refusal("A reader has revised their answers since you opened this report. Reload the page.")
     _check_still_valid(member.project.scheme, answers.stated)
     reading = item.readings.create(
         project=member.project,

@@ -1,8 +1,9 @@
 """What a reader is given for one report: the answers to start from, and only what they may see."""
 
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 
-from annotator.models import Membership, QueueItem, Reading, SchemeVersion, Seat
+from annotator.models import Membership, Project, QueueItem, Reading, SchemeVersion, Seat
 from annotator.services.reading import gold, readings, suggestions
 from mlcore.rules import Mention
 from mlcore.scheme import PRESENT, Label, Scheme
@@ -21,9 +22,15 @@ class Sheet:
     opinions: dict[str, list[tuple[str, str | None]]] = field(default_factory=dict)
     # Keys that start with no answer and need one.
     undecided: frozenset[str] = frozenset()
-    adjudicating: bool = False
+    # For an adjudicator: the id of the newest reading shown.
+    rules_on: int | None = None
     # The reader's own earlier reading, which this sheet revises.
     saved: Reading | None = None
+    superseded: bool = False
+
+    @property
+    def adjudicating(self) -> bool:
+        return self.rules_on is not None
 
     @property
     def starts_empty(self) -> bool:
@@ -35,18 +42,34 @@ def asked(scheme: Scheme, item: QueueItem) -> list[Label]:
 
 
 def prepare(item: QueueItem, member: Membership, seat: Seat | None) -> Sheet:
-    version = member.project.version
+    saved = readings.latest(item, member)
+    disputed = _readers_answers(item) if seat and seat.adjudicates else []
+    version = _version_for(member.project, [saved] if saved else disputed)
     sheet = Sheet(item, version, version.scheme.defaults())
     suggestion = suggestions.suggest(member.project, version, item.report)
     if seat and not seat.done and seat.suggested != suggestion.labels:
         item.seats.filter(pk=seat.pk, reader=member.user_id).update(suggested=suggestion.labels)
     if not item.blind:
         sheet = _with_suggestion(sheet, suggestion)
-    if seat and seat.adjudicates:
-        sheet = _with_dispute(sheet)
-    if saved := readings.latest(item, member):
-        sheet = _with_own_answers(sheet, saved)
+    if disputed:
+        sheet = _with_dispute(sheet, disputed)
+    if saved:
+        own = {key: state for key, state in saved.stated.items() if key in version.scheme.by_key}
+        sheet = replace(sheet, stated=version.scheme.defaults() | own, doubts=[], undecided=frozenset())
+        return replace(sheet, saved=saved, superseded=gold.is_superseded(item))
     return sheet
+
+
+def _readers_answers(item: QueueItem) -> list[Reading]:
+    return [reading for reading in gold.counted_readings(item) if reading.kind == Reading.Kind.READING]
+
+
+def _version_for(project: Project, earlier: list[Reading]) -> SchemeVersion:
+    """The latest, unless it has labels that `earlier` never asked for: Enter would answer those unseen."""
+    latest = project.version
+    if earlier and not latest.scheme.by_key.keys() <= set(gold.shared_keys(earlier)):
+        return min((reading.version for reading in earlier), key=attrgetter("number"))
+    return latest
 
 
 def _with_suggestion(sheet: Sheet, suggestion: suggestions.Suggestion) -> Sheet:
@@ -80,38 +103,23 @@ def _own_doubts(scheme: Scheme, keys: list[str], labels: dict[str, str]) -> list
     return [label.key for label in doubts if label.key not in above]
 
 
-def _with_dispute(sheet: Sheet) -> Sheet:
-    given = [reading for reading in gold.counted_readings(sheet.item) if reading.kind == Reading.Kind.READING]
-    disputed = gold.disputed_keys(given)
+def _with_dispute(sheet: Sheet, given: list[Reading]) -> Sheet:
     scheme, first = sheet.version.scheme, given[0]
-    split = {
-        key for key in gold.shared_keys(given) if len({reading.stated.get(key) for reading in given}) > 1
-    }
+    disputed = [key for key in gold.disputed_keys(given) if key in scheme.by_key]
+    split = {key for key in gold.shared_keys(given) if len({it.stated.get(key) for it in given}) > 1}
     # Where one reader stated what another only implied, they agree on the outcome.
     stated = first.stated | {key: first.labels[key] for key in split if key in first.labels}
-    undecided = split.intersection(disputed)
+    causes = split.intersection(disputed)
+    lineage = {key: {key, *(parent.key for parent in scheme.ancestors(key))} for key in disputed}
+    # A disputed label that no cause above or below it will settle needs an answer of its own.
+    undecided = causes | {
+        key for key in disputed if not any(key in lineage[cause] or cause in lineage[key] for cause in causes)
+    }
     return replace(
         sheet,
         stated={key: state for key, state in (scheme.defaults() | stated).items() if key not in undecided},
-        doubts=[key for key in disputed if key in undecided] + _added_since(scheme, given),
+        doubts=[key for key in disputed if key in undecided],
         opinions={key: [(it.reader.username, it.labels.get(key)) for it in given] for key in disputed},
         undecided=frozenset(undecided),
-        adjudicating=True,
+        rules_on=max(reading.pk for reading in given),
     )
-
-
-def _with_own_answers(sheet: Sheet, saved: Reading) -> Sheet:
-    scheme = sheet.version.scheme
-    return replace(
-        sheet,
-        stated=scheme.defaults()
-        | {key: state for key, state in saved.stated.items() if key in scheme.by_key},
-        doubts=_added_since(scheme, [saved]),
-        undecided=frozenset(),
-        saved=saved,
-    )
-
-
-def _added_since(scheme: Scheme, earlier: list[Reading]) -> list[str]:
-    assessed = set(gold.shared_keys(earlier))
-    return [key for key in scheme.by_key if key not in assessed]

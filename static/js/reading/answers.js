@@ -43,6 +43,8 @@ export class Answers {
 
   set(row, option) {
     option.checked = true;
+    const parent = this.rows.find((other) => other.dataset.key === row.dataset.parent);
+    if (row.dataset.kind === "choice" && option.value && parent && statedOn(parent) === null) optionsOf(parent)[0].checked = true;
     // A choice would make its parent present again.
     if (option.value !== "present") {
       for (const child of this.rows.filter((other) => other.dataset.parent === row.dataset.key)) {

@@ -1,14 +1,18 @@
 // What a key press means, whatever the layout.
 
 const ACTIONS = {
-  Enter: "save", n: "nothing", s: "skip", b: "back", r: "replace", z: "undo",
+  Enter: "save", s: "skip", b: "back", r: "replace", z: "undo",
   ArrowDown: "down", j: "down", ArrowUp: "up", k: "up", ArrowLeft: "left", ArrowRight: "right",
   f: "find", "/": "find", d: "define", m: "more", g: "flag", t: "term", "?": "help",
+  " ": "pageDown", PageDown: "pageDown", PageUp: "pageUp",
 };
+// No letter saves, so a word typed outside the find box cannot make gold.
+const WITH_SHIFT = { Enter: "nothing", " ": "pageUp" };
 
 export function actionOf(event) {
   if (event.ctrlKey || event.metaKey) return event.key === "z" ? "undo" : undefined;
   if (event.altKey) return undefined;
+  if (event.shiftKey && event.key in WITH_SHIFT) return WITH_SHIFT[event.key];
   // On a Greek keyboard no key gives a Latin letter, so its place has to do.
   const greek = /^\p{Script=Greek}$/u.test(event.key) && event.code.slice(-1);
   return ACTIONS[event.key] ?? ACTIONS[(greek || event.key).toLowerCase()];

@@ -9,7 +9,7 @@ import { openNote, openTerm } from "./notes.js";
 
 const room = document.getElementById("room");
 const button = (action) => room.querySelector(`[data-action="${action}"]:not([hidden])`);
-// Unsaved answers by item, for a reader who goes back or skips and then returns.
+// Unsaved answers by question, for a reader who goes back or skips and then returns.
 const drafts = new Map();
 let form, cursor, answers, finder, shownAt, hiddenAt;
 let busy = false;
@@ -21,8 +21,8 @@ function enter() {
   cursor = new Cursor(form);
   answers = new Answers(form);
   finder = new Finder(form, cursor);
-  if (drafts.has(form.dataset.item)) answers.restore(drafts.get(form.dataset.item));
-  drafts.delete(form.dataset.item);
+  if (drafts.has(form.dataset.question)) answers.restore(drafts.get(form.dataset.question));
+  drafts.delete(form.dataset.question);
   cursor.start();
   shownAt = hiddenAt = performance.now();
 }
@@ -45,6 +45,11 @@ async function save({ nothingMentioned = false } = {}) {
   htmx.trigger(form, "save");
 }
 
+function scrollReport(pages) {
+  const report = form.querySelector(".report");
+  report.scrollBy(0, pages * report.clientHeight * 0.85);
+}
+
 const actions = {
   save,
   nothing() {
@@ -59,6 +64,8 @@ const actions = {
   up: () => cursor.step(-1),
   left: () => cursor.row && answers.cycle(cursor.row, -1),
   right: () => cursor.row && answers.cycle(cursor.row, 1),
+  pageDown: () => scrollReport(1),
+  pageUp: () => scrollReport(-1),
   undo: () => cursor.moveTo(answers.undo() ?? cursor.row),
   find: () => finder.input.focus(),
   define: () => room.classList.toggle("defining"),
@@ -70,12 +77,12 @@ const actions = {
   term: () => openTerm(form, cursor),
   help: () => document.getElementById("help-dialog").showModal(),
 };
-const MOVES = ["down", "up", "left", "right", "find"];
+const MOVES = ["down", "up", "left", "right", "pageDown", "pageUp", "find"];
 
 function onKey(event) {
   const action = actionOf(event);
   const digit = digitOf(event);
-  if (action === "save" && event.target.closest("a, button")) return false;
+  if (["Enter", " "].includes(event.key) && event.target.closest("a, button")) return false;
   if (action) {
     // Every other action has a button, which is there only when the action applies.
     if (form && MOVES.includes(action)) actions[action]();
@@ -134,7 +141,7 @@ room.addEventListener("submit", (event) => event.preventDefault());
 room.addEventListener("htmx:beforeRequest", () => (busy = true));
 room.addEventListener("htmx:beforeSwap", ({ detail }) => {
   const leavesAnswers = detail.shouldSwap && form && detail.requestConfig.elt !== form && answers.touched;
-  if (leavesAnswers) drafts.set(form.dataset.item, answers.states);
+  if (leavesAnswers) drafts.set(form.dataset.question, answers.states);
 });
 room.addEventListener("htmx:afterSwap", () => {
   busy = false;
