@@ -141,6 +141,7 @@ cues:
     - (med|fordi|pga|på grund af|grundet|som følge af|hvilket)
     - (og|,) der (er|<sees>)
     - (årsag til|forklaring på)
+    - (|der (<sees>|er)) <quite> ikke (|sket|tilkommet|set) (|nogen|tegn på) <degree> <change> (af|i)
   shield:
     - (i|ved|langs) (den|det|de)
     - (efter|omkring|siden|under|svarende til)

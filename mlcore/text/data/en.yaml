@@ -94,7 +94,7 @@ cues:
     - (|<be>) not (felt|thought|believed) (that|to have|to be|to represent)
     - (none of|neither) ... (showed|shows|revealed|demonstrated)
     - (no|without) <degree> (change|changes) in (|her|his) <habit>
-    - (free from|uninvolved by|(non diagnostic|nondiagnostic) (for|of)|has yet to|pertinent negatives)
+    - (free from|lacks|lacking|uninvolved by|(non diagnostic|nondiagnostic) (for|of)|has yet to|pertinent negatives)
     - <typed> (negative|neg) for
     - (|her|his|the|patient's) <family> (denies|denied|has not noticed|has not seen|did not notice)
     - "[ ]"
@@ -242,8 +242,10 @@ cues:
     - (|her|his|the|patient's) <family> (called|found|thinks|feels|describes|witnessed)
     - (|<be>) <quite> removed (with|by|using|via) (|a|the) (|cold|hot|jumbo) (snare|forceps|biopsy|polypectomy|cautery)
     - "(|of|for) the following :"
-    - (episode|episodes|signs|symptoms) of (the|her|his)
+    - (episode|episodes|evidence|signs|symptoms) of (the|her|his)
     - post (obstructive|nasal|void|traumatic|prandial|menopausal|ictal|tussive|stenotic)
+    - while (in|on|at)
+    - (|has|have) <gone> (|only) (partially|partly|incompletely)
   turn:
     - (but|however|although|though|nevertheless|nonetheless|whereas|while|yet|except|apart from|aside from|other than|besides|otherwise|despite)
     - "[ + ]"

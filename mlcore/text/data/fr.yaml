@@ -156,6 +156,7 @@ cues:
     - (|<be>) fixé<e> (au|le|pour)
     - (discuté<e>|évoqué<e>) mais
     - "(prévu<e>|programmé<e>|envisagé<e>|proposé<e>) :"
+    - (aura|auront) lieu
   relative before:
     - (<family>|(sa|ses|une de ses) <child>|<start> <child>)
     - (antécédent|antécédents|atcd|atcds|histoire|contexte|terrain|notion) (fam|familial|familiale|familiaux)
