@@ -70,7 +70,7 @@ def store(
 
 def _match_known(project: Project, records: Sequence[Record]) -> dict[str, int]:
     """The primary keys of the reports that are stored already. Their empty columns are filled in."""
-    ids = {}
+    ids: dict[str, int] = {}
     for chunk in chunks(records):
         given = {record.id: record for record in chunk}
         stored = project.reports.filter(external_id__in=given).defer("meta")
