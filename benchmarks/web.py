@@ -38,8 +38,7 @@ TIME_ONE_SAVE = """() => { window.saved = new Promise((resolve) => {
     addEventListener("htmx:afterSwap", () => requestAnimationFrame(() => setTimeout(() =>
         resolve(performance.now() - pressed))), {once: true});
 }) }"""
-SCRIPT_BYTES = """performance.getEntriesByType("resource")
-    .filter((entry) => entry.name.endsWith(".js")).reduce((sum, entry) => sum + entry.decodedBodySize, 0)"""
+SCRIPTS = "performance.getEntriesByType('resource').map((it) => it.name).filter((it) => it.endsWith('.js'))"
 
 
 def main() -> None:
@@ -69,9 +68,8 @@ def measure() -> None:
         time_reading(reader, large, "100,000 reports")
         time_reading(reader, wide, "2,000 reports, 49 labels")
         time_reading_during_a_round(reader, large)
-        print(
-            f"\nJavaScript on the reading page: {reader.evaluate(SCRIPT_BYTES) / 1000:.0f} kB, uncompressed"
-        )
+        script_bytes = sum(len(reader.request.get(url).body()) for url in reader.evaluate(SCRIPTS))
+        print(f"\nJavaScript on the reading page: {script_bytes / 1000:.0f} kB, uncompressed")
     print(f"Load average: {os.getloadavg()[0]:.1f}")
 
 

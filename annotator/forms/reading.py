@@ -20,6 +20,7 @@ class AnswersForm(forms.Form):
     revision = forms.IntegerField(min_value=0)
     seconds = forms.FloatField(min_value=0, required=False)
     rules_on = forms.IntegerField(required=False, min_value=1)
+    round_id = forms.IntegerField(required=False, min_value=1)
     nothing_mentioned = forms.BooleanField(required=False)
 
     def __init__(self, data: QueryDict, item: QueueItem, member: Membership) -> None:
@@ -43,7 +44,9 @@ class AnswersForm(forms.Form):
         }
         stated = version.scheme.check_labels({key: state for key, state in given.items() if state})
         return Answers(
-            version, stated, **{name: self.cleaned_data[name] for name in ("revision", "seconds", "rules_on")}
+            version,
+            stated,
+            **{name: self.cleaned_data[name] for name in ("revision", "seconds", "rules_on", "round_id")},
         )
 
     def answers(self) -> Answers:

@@ -59,7 +59,9 @@ class QueueItem(models.Model):
 
     def lock(self) -> None:
         """Inside a transaction: wait for other changes to this item and its seats, then reload it."""
-        self.state = QueueItem.objects.select_for_update(no_key=True).get(pk=self.pk).state
+        self.state = (
+            QueueItem.objects.select_for_update(no_key=True).values_list("state", flat=True).get(pk=self.pk)
+        )
 
 
 class Seat(models.Model):
@@ -72,8 +74,6 @@ class Seat(models.Model):
     # None with a reader: the seat is theirs for good, because they have read it or it is a pilot's.
     held_until = models.DateTimeField(null=True)
     done = models.BooleanField(default=False)
-    # The suggestion when the reader opened the report, shown or not.
-    suggested = models.JSONField(null=True)
 
     class Meta:
         constraints = [

@@ -55,7 +55,7 @@ class Report(models.Model):
 
 
 class SearchText(models.Model):
-    """A report's id and text without case, accents or line breaks. Apart, so that Report stays narrow."""
+    """A report's ids and text without case, accents or line breaks. Apart, so that Report stays narrow."""
 
     report = models.OneToOneField(Report, models.CASCADE, primary_key=True, related_name="search_text")
     folded = models.TextField()

@@ -1,11 +1,13 @@
 """The web server, with a worker beside it."""
 
+import gc
 import logging
 import signal
 import socket
 import sys
 import threading
 from collections.abc import Callable
+from importlib import import_module
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
@@ -34,6 +36,9 @@ def serve(listener: socket.socket, *, with_worker: bool, announce: Callable[[str
     server = create_server(
         get_wsgi_application(), sockets=[listener], threads=THREADS, max_request_body_size=LARGEST_UPLOAD
     )
+    # Load the views now, and spare the garbage collector from searching them during every request.
+    import_module(settings.ROOT_URLCONF)
+    gc.freeze()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     stopping = threading.Event()
     keeper = threading.Thread(target=_keep_a_worker, args=[stopping])

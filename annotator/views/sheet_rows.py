@@ -1,6 +1,9 @@
 """Lays a sheet's labels out as rows: the tree, with what needs a look first and the rest folded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from django.template.loader import render_to_string
 
 from annotator.services.reading import readings, sheets
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Label
@@ -22,13 +25,24 @@ class Option:
 
 @dataclass(frozen=True)
 class Row:
-    label: Label
-    options: list[Option]
+    key: str
+    label: Label = field(hash=False)
+    # None: it starts with no answer.
+    stated: str | None
     state: str
     implied: bool
     folded: bool
     doubtful: bool
-    opinions: list[tuple[str, str | None]]
+    opinions: tuple[tuple[str, str | None], ...]
+
+    def html(self) -> str:
+        return _render(self)
+
+
+@lru_cache(maxsize=4096)
+def _render(row: Row) -> str:
+    """Most rows look the same from one report to the next, and rendering them is most of a sheet's time."""
+    return render_to_string("reading/_row.html", {"row": row, "options": _options(row.label, row.stated)})
 
 
 def rows(sheet: sheets.Sheet) -> list[Row]:
@@ -47,13 +61,14 @@ def rows(sheet: sheets.Sheet) -> list[Row]:
 
     return [
         Row(
+            label.key,
             label,
-            _options(label, None if label.key in sheet.undecided else sheet.stated.get(label.key, "")),
+            stated=None if label.key in sheet.undecided else sheet.stated.get(label.key, ""),
             state=shown.get(label.key, ""),
             implied=label.key in shown and shown[label.key] != sheet.stated.get(label.key),
             folded=folds and urgency[label.key] == QUIET,
             doubtful=label.key in sheet.doubts,
-            opinions=sheet.opinions.get(label.key, []),
+            opinions=tuple(sheet.opinions.get(label.key, ())),
         )
         for label in branch(None)
         if label.key in asked

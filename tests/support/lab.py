@@ -83,7 +83,11 @@ class Lab:
         version, previous = self.project.version, readings.latest(item, member)
         defaults = {k: s for k, s in version.scheme.defaults().items() if k in (item.only_labels or [k])}
         answers = readings.Answers(
-            version, defaults | stated, previous.revision if previous else 0, seconds=5
+            version,
+            defaults | stated,
+            previous.revision if previous else 0,
+            seconds=5,
+            round_id=self.project.current_round_id,
         )
         return readings.submit(item, member, answers)
 

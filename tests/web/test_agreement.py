@@ -134,9 +134,8 @@ def test_anchoring_compares_shown_with_hidden_among_the_doubtful_picks_alone(lab
     QueueItem.objects.filter(pk__in=items[10:]).update(blind=True)
     for number in range(25):
         item = seats.take_next(lab.rosa).item
-        item.seats.update(suggested=SCHEME.defaults())
         reading = lab.answer(item, lab.rosa, **({} if number < 12 else {"cardiomegaly": P}))
-        Reading.objects.filter(pk=reading.pk).update(seconds=number**2)
+        Reading.objects.filter(pk=reading.pk).update(seconds=number**2, suggested=SCHEME.defaults())
 
     rosa = reader_figures.of_team(lab.project)[0][-1]
     assert (len(rosa.read), rosa.pace) == (25, 144)

@@ -9,8 +9,9 @@ from annotator.models import Gold, Note, Reading
 from annotator.services.learning import rounds
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record
+from mlcore.rules import RuleLabeler
 from mlcore.scheme import load_scheme
-from tests.support.lab import PASSWORD, Lab, records
+from tests.support.lab import PASSWORD, SCHEME, Lab, records
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -274,7 +275,11 @@ def test_a_flag_and_a_selected_term_reach_the_admin(small, room):
 
 def test_where_model_and_rules_disagree_both_are_shown_and_the_cursor_starts_there(room):
     lab = Lab()
-    taught = [Record(it.id, it.text, labels={"cardiomegaly": "unmentioned"}) for it in records(80)]
+    rules = RuleLabeler(SCHEME)
+    taught = [
+        Record(it.id, it.text, labels=rules.label(it.text).labels | {"cardiomegaly": "unmentioned"})
+        for it in records(80)
+    ]
     lab.add([*taught, Record("doubt", "Small left effusion. Mild cardiomegaly.")])
     rounds.launch(lab.project, RoundSettings(size=1))
     lab.work()

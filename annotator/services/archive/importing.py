@@ -76,6 +76,7 @@ def _match_known(project: Project, records: Sequence[Record]) -> dict[str, int]:
         stored = project.reports.filter(external_id__in=given).defer("meta")
         filled = [report for report in stored if _fill_in(report, given[report.external_id])]
         Report.objects.bulk_update(filled, _COLUMNS[1:], batch_size=200)
+        word_search.index(filled)
         ids |= {report.external_id: report.pk for report in stored}
     return ids
 

@@ -44,18 +44,13 @@ def find(member: Membership, query: Query) -> QuerySet[Report]:
     if query.label:
         conditions += [~own_work.veiled(member), _by_state(project, query)]
     for phrase in word_search.phrases(query.words):
-        conditions.append(word_search.holding(phrase) | Q(patient=phrase))
+        conditions.append(word_search.holding(phrase))
     return project.reports.filter(*conditions)
 
 
 def page_of(reports: QuerySet[Report], number: int) -> "Page[int]":
-    """One page of primary keys. The count goes on where the page stopped, so each text is read once."""
-    skipped = max(number - 1, 0) * REPORTS_A_PAGE
-    shown = list(reports.order_by("pk").values_list("pk", flat=True)[skipped : skipped + REPORTS_A_PAGE])
-    if skipped and not shown:
-        return page_of(reports, 1)
-    later = reports.filter(pk__gt=shown[-1]).count() if len(shown) == REPORTS_A_PAGE else 0
-    return Page(shown, max(number, 1), Paginator(range(skipped + len(shown) + later), REPORTS_A_PAGE))
+    """One page of primary keys. Fetching them all searches once; a count and a slice would search twice."""
+    return Paginator(sorted(reports.values_list("pk", flat=True)), REPORTS_A_PAGE).get_page(number)
 
 
 def _by_columns(project: Project, query: Query) -> Q:

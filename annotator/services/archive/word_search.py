@@ -23,10 +23,12 @@ def _folded(text: str) -> str:
 
 def index(reports: Iterable[Report]) -> None:
     rows = (
-        SearchText(report_id=report.pk, folded=f"{_folded(report.external_id)}\n{_folded(report.text)}")
-        for report in reports
+        SearchText(report_id=it.pk, folded="\n".join(map(_folded, [it.external_id, it.patient, it.text])))
+        for it in reports
     )
-    SearchText.objects.bulk_create(rows)
+    SearchText.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["report"], update_fields=["folded"]
+    )
 
 
 def phrases(query: str) -> list[str]:
@@ -36,7 +38,7 @@ def phrases(query: str) -> list[str]:
 
 
 def holding(phrase: str) -> Q:
-    return Q(search_text__folded__contains=_folded(phrase))
+    return Q(pk__in=SearchText.objects.filter(folded__contains=_folded(phrase)).values("pk"))
 
 
 def first_hit(text: str, wanted: Sequence[str]) -> Range:

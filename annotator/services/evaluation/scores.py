@@ -7,9 +7,9 @@ import numpy as np
 from django.db.models import QuerySet
 
 from annotator.models import Gold, Prediction, Project, Round, Training
-from annotator.models.rounds import unpack_states
+from annotator.models.rounds import pack_states
 from mlcore.evaluation import Evaluation, Sample, evaluate
-from mlcore.evaluation.sample import Floats, States, encode, encode_gold
+from mlcore.evaluation.sample import NOT_ASSESSED, Floats, States, encode, encode_gold
 from mlcore.evaluation.weights import archive_weights
 from mlcore.records import TEST
 from mlcore.scheme import Scheme
@@ -99,10 +99,16 @@ def open_gold(project: Project) -> QuerySet[Gold]:
 
 
 def unpacked(packed: Sequence[str], packed_by: Scheme, scheme: Scheme) -> States:
-    """Packed states as an array under `scheme`. Most reports share theirs, so each is unpacked once."""
-    places = {states: place for place, states in enumerate(dict.fromkeys(packed))}
-    distinct = encode(scheme, [unpack_states(packed_by, states) for states in places])
-    return distinct[[places[states] for states in packed]]
+    """Packed states as an array under `scheme`."""
+    codes = np.frombuffer("".join(packed).encode("utf-32-le"), "<u4").reshape(-1, len(packed_by.labels))
+    states = np.full((len(packed), len(scheme.labels)), NOT_ASSESSED, dtype=np.int16)
+    places = {key: place for place, key in enumerate(scheme.by_key)}
+    for column, label in enumerate(packed_by.labels):
+        if (place := places.get(label.key)) is not None:
+            for state in label.states:
+                code = ord(pack_states(packed_by, {label.key: state})[column])
+                states[codes[:, column] == code, place] = encode(scheme, [{label.key: state}])[0, place]
+    return states
 
 
 def of_round(round_: Round) -> RoundScores:

@@ -22,6 +22,8 @@ class Answers:
     seconds: float | None = None
     # For an adjudicator: the id of the newest reading that they had on screen.
     rules_on: int | None = None
+    # The round that was current when the page was made, and so gave the suggestion.
+    round_id: int | None = None
 
 
 class Conflict(Refusal):
@@ -68,8 +70,7 @@ def submit(item: QueueItem, member: Membership, answers: Answers) -> Reading:
         version=answers.version,
         stated=answers.stated,
         labels=implied(answers.version.scheme, item, answers.stated),
-        suggested=(seat and seat.suggested)
-        or suggestions.suggest(member.project, answers.version, item.report).labels,
+        suggested=suggestions.suggest(answers.round_id, answers.version, item.report).labels,
         blind=item.blind,
         seconds=answers.seconds,
     )
@@ -87,10 +88,9 @@ def _check_still_valid(scheme: Scheme, stated: Mapping[str, str]) -> None:
 
 
 def _seat_for(item: QueueItem, member: Membership) -> Seat | None:
+    own = item.seats.filter(reader=member.user_id).first()
     # A late reader must not slip into the adjudicator's seat without having seen the answers.
-    if item.state != QueueItem.State.OPEN:
-        return item.seats.filter(reader=member.user_id).first()
-    return seats.take(item, member)
+    return own or (seats.take(item, member) if item.state == QueueItem.State.OPEN else None)
 
 
 def _kind(seat: Seat | None) -> Reading.Kind:

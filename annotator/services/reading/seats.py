@@ -62,9 +62,11 @@ def _next_item(member: Membership) -> QueueItem | None:
     )
     offered = available(member).filter(~_skipped(member)).order_by("priority", "pk")
     # One query a state, so that each can stop at the first row of the index.
-    choices = [offered.filter(pk__in=list(held.values_list("item", flat=True)))]
-    choices += [offered.filter(state=state) for state in _states(member)]
-    return next((item for items in choices if (item := items.first())), None)
+    held_items = list(held.values_list("item", flat=True))
+    choices = [Q(state=state) for state in _states(member)]
+    if held_items:
+        choices.insert(0, Q(pk__in=held_items))
+    return next((item for choice in choices if (item := offered.filter(choice).first())), None)
 
 
 @transaction.atomic

@@ -46,11 +46,10 @@ def prepare(item: QueueItem, member: Membership, seat: Seat | None) -> Sheet:
     disputed = _readers_answers(item) if seat and seat.adjudicates else []
     version = _version_for(member.project, [saved] if saved else disputed)
     sheet = Sheet(item, version, version.scheme.defaults())
-    suggestion = suggestions.suggest(member.project, version, item.report)
-    if seat and not seat.done and seat.suggested != suggestion.labels:
-        item.seats.filter(pk=seat.pk, reader=member.user_id).update(suggested=suggestion.labels)
     if not item.blind:
-        sheet = _with_suggestion(sheet, suggestion)
+        sheet = _with_suggestion(
+            sheet, suggestions.suggest(member.project.current_round_id, version, item.report)
+        )
     if disputed:
         sheet = _with_dispute(sheet, disputed)
     if saved:

@@ -1,10 +1,10 @@
-"""What the rules and the current model say about one report."""
+"""What the rules and a round's model say about one report."""
 
 import uuid
 from dataclasses import dataclass
 from functools import lru_cache
 
-from annotator.models import Prediction, Project, Report, SchemeVersion
+from annotator.models import Prediction, Report, SchemeVersion
 from annotator.models.rounds import unpack_states
 from annotator.models.schemes import scheme_of
 from mlcore.rules import RuleLabeler, RuleResult
@@ -23,9 +23,9 @@ def labeler(version_id: uuid.UUID) -> RuleLabeler:
     return RuleLabeler(scheme_of(version_id))
 
 
-def suggest(project: Project, version: SchemeVersion, report: Report) -> Suggestion:
+def suggest(round_id: int | None, version: SchemeVersion, report: Report) -> Suggestion:
     rules = labeler(version.pk).label(report.text)
-    predictions = Prediction.objects.filter(round=project.current_round_id, report=report)
+    predictions = Prediction.objects.filter(round=round_id, report=report)
     prediction = predictions.values_list("states", "round__version").first()
     if prediction is None:
         return Suggestion(rules, rules.labels)

@@ -12,7 +12,7 @@ def add_version(project: Project, scheme: Scheme, author: User | None = None) ->
     project.lock()
     version = project.versions.create(
         number=project.versions.count() + 1,
-        options=scheme.model_dump(mode="json", exclude={"labels"}),
+        options=scheme.model_dump(mode="json", by_alias=True, exclude={"labels"}),
         author=author,
     )
     positions = {key: position for position, key in enumerate(scheme.by_key)}

@@ -140,8 +140,10 @@ room.addEventListener("submit", (event) => event.preventDefault());
 
 room.addEventListener("htmx:beforeRequest", () => (busy = true));
 room.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const leavesAnswers = detail.shouldSwap && form && detail.requestConfig.elt !== form && answers.touched;
-  if (leavesAnswers) drafts.set(form.dataset.question, answers.states);
+  if (!detail.shouldSwap || !form) return;
+  if (detail.requestConfig.elt !== form && answers.touched) drafts.set(form.dataset.question, answers.states);
+  // htmx would send a clean-up event to each of these hundreds of elements.
+  form.querySelector(".rows").remove();
 });
 room.addEventListener("htmx:afterSwap", () => {
   busy = false;
