@@ -15,7 +15,7 @@ from mlcore.learners.progress import Progress, silent
 from mlcore.learners.sentences import Mentions, Sentence, counted_sentences
 from mlcore.learners.tokens import Tokens
 from mlcore.rules import RuleLabeler
-from mlcore.scheme import Scheme
+from mlcore.scheme import ABSENT, Scheme
 
 _REPORTS_PER_PROGRESS = 2000
 
@@ -48,6 +48,16 @@ class Corpus:
         held = (self.holds @ self.mentions.in_sentence).tocoo()
         np.maximum.at(strength, (held.row, self.mentions.label[held.col]), self.mentions.strength[held.col])
         return strength
+
+    @cached_property
+    def stated(self) -> States:
+        """The rules' answers without the positive states that only rose from a child."""
+        named = np.zeros((len(self.sentences), self.rules.shape[1]), dtype=bool)
+        for number, sentence in enumerate(self.sentences):
+            for found in sentence.found:
+                named[number, self.layout.place[found.label]] |= found.state != ABSENT
+        rose = self.layout.differ(self.rules, self.layout.defaults) & ~(self.holds @ named)
+        return np.where(rose, self.layout.defaults, self.rules)
 
     @cached_property
     def tokens(self) -> Tokens:

@@ -62,6 +62,10 @@ class Model:
             columns = layout.columns[place]
             states[:, place] = answers[committee][0][:, place]
             probabilities[:, columns] = answers[committee][1][:, columns]
+        # A parent that the rules keep must not outlive the child that the model overruled.
+        is_kept = np.array([label.key not in self.answered_by for label in layout.labels], dtype=bool)
+        is_changed = (states != rules).any(axis=1)
+        states = np.where(np.outer(is_changed, is_kept), corpus.stated[rows], states)
         return Predictions(layout, layout.propagated(states, rules), rules, probabilities)
 
     def save(self, folder: Path) -> None:

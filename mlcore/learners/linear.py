@@ -14,6 +14,7 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from mlcore.learners.corpus import Corpus
 from mlcore.learners.design import design
@@ -113,7 +114,9 @@ def _regress(
     # The loss is a mean over cells, nearly all of them easy, so the usual tolerance would stop far too soon.
     tolerance = 0.01 / weight_of.sum()
     regression = LogisticRegression(C=_INVERSE_PENALTY, fit_intercept=False, max_iter=1000, tol=tolerance)
-    coefficients = regression.fit(matrix, answers, sample_weight=weight_of).coef_.T
+    # The vectors are short, and BLAS threads that wait for a busy core cost far more than they bring.
+    with threadpool_limits(1):
+        coefficients = regression.fit(matrix, answers, sample_weight=weight_of).coef_.T
     if states == 2:
         coefficients = np.hstack([np.zeros_like(coefficients), coefficients])
     return features, coefficients.astype(np.float32)

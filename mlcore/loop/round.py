@@ -90,7 +90,7 @@ def run_round(
     progress("Picking reports", 0.9)
     is_unread = allowed & np.array([record.labels is None for record in records], dtype=bool)
     is_random = np.array([record.id in random_gold for record in records], dtype=bool)
-    automatic = is_unread & agreed(predictions, belief)
+    automatic = is_unread & agreed(predictions, belief, gold)
     picks = fill(_empty_batch(corpus, records, is_unread, unavailable), belief, gold, automatic, settings)
     automatic[[pick.row for pick in picks if pick.labels]] = False
     return RoundResult(

@@ -5,20 +5,25 @@ import numpy as np
 from mlcore.learners.committee import CONFIDENT
 from mlcore.learners.interface import Lesson
 from mlcore.learners.layout import NOT_ASSESSED, Mask, Predictions
+from mlcore.learners.recipes import in_readers_states
 from mlcore.sampling.batch import Pick
 
 # Gold is read again when the out-of-fold model gives another answer at least this probability.
 _CONTRADICTING = 0.95
 
 
-def agreed(predictions: Predictions, belief: Predictions) -> Mask:
+def agreed(predictions: Predictions, belief: Predictions, gold: Lesson) -> Mask:
     """The reports where the model confidently gives the rules' answer for every label."""
     layout, states = predictions.layout, predictions.states
     sure = (
         np.minimum(*(layout.of_states(one.probabilities, states) for one in (predictions, belief)))
         >= CONFIDENT
     )
-    is_agreed: Mask = (sure & (states == predictions.rule_states)).all(axis=1)
+    rules = predictions.rule_states
+    # Readers who never say `unmentioned` mean the same by `absent`.
+    is_unused = in_readers_states(rules, gold) != rules
+    same = (states == rules) | (is_unused & ~layout.differ(states, rules))
+    is_agreed: Mask = (sure & same).all(axis=1)
     return is_agreed
 
 

@@ -8,6 +8,7 @@ from mlcore.errors import Refusal
 from mlcore.learners.calibration import calibrate
 from mlcore.learners.layout import Layout
 from mlcore.learners.model import load_model, train
+from mlcore.loop.round import run_round
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
 from mlcore.scheme import parse_scheme
@@ -131,3 +132,31 @@ def test_a_damaged_or_foreign_folder_is_refused(folder, name, content, cause):
 def test_training_on_nothing_but_the_test_split_is_refused(archive):
     with pytest.raises(Refusal, match="nothing to train on"):
         train(archive.scheme, [replace(archive.read[0], split=TEST)], RoundSettings())
+
+
+def test_a_parent_that_only_rose_from_an_overruled_child_goes_with_it():
+    scheme = parse_scheme("""
+        name: tree
+        labels:
+          - {key: lesion, kind: flag, terms: [lesion]}
+          - {key: nodule, kind: flag, parent: lesion, terms: [nodule]}
+    """)
+    said = {"Solid nodule.": "present", "Calcified nodule.": "absent", "Clear lungs.": "absent"}
+    records = [
+        Record(f"{text}{number}", f"{text} Film {number}.", labels={"nodule": state})
+        for text, state in said.items()
+        for number in range(20)
+    ]
+    model = train(scheme, records, RoundSettings())
+    assert model.sources == {"lesion": "rules", "nodule": "new"}
+    predicted = model.predict(["Calcified nodule.", "Calcified nodule. A lesion.", "Solid nodule."])
+    assert [predicted.labels(row)["lesion"] for row in range(3)] == ["absent", "present", "present"]
+
+
+def test_gold_that_says_absent_for_unmentioned_still_allows_automatic_labels(archive):
+    records = archive.with_gold(0)
+    for row, record in enumerate(archive.read[:120]):
+        labels = {key: "absent" if state == "unmentioned" else state for key, state in record.labels.items()}
+        records[row] = replace(record, labels=labels)
+    result = run_round(archive.scheme, records, RoundSettings(size=0))
+    assert any("effusion" not in records[row].text for row in result.automatic)
