@@ -1,11 +1,38 @@
 """The one record type that every file format is read into and written from."""
 
 import datetime
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 TRAIN = "train"
 TEST = "test"
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Span:
+    """An entity. Its ranges count code points, end excluded; they are in order and do not touch."""
+
+    ranges: tuple[tuple[int, int], ...]
+    label: str
+    code: str = ""
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+        return cls(
+            tuple((start, end) for start, end in fields["ranges"]), fields["label"], fields.get("code", "")
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        fields = {"label": self.label, "ranges": [list(stretch) for stretch in self.ranges]}
+        return fields | {"code": self.code} if self.code else fields
+
+    @property
+    def extent(self) -> tuple[int, int]:
+        return self.ranges[0][0], self.ranges[-1][1]
+
+    def words(self, text: str) -> str:
+        return " ".join(text[start:end] for start, end in self.ranges)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +46,12 @@ class Record:
     # None: nobody read the report. A missing key: that label was not assessed.
     labels: dict[str, str] | None = None
     split: str = TRAIN
+    # Sorted, with no repeats. None: nobody looked for entities. Empty: there are none.
+    spans: tuple[Span, ...] | None = None
+
+    @property
+    def is_gold(self) -> bool:
+        return self.labels is not None or self.spans is not None
 
     def columns(self) -> dict[str, Any]:
         """The filled columns other than text and labels, ready for JSON."""

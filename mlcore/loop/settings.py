@@ -6,7 +6,7 @@ from mlcore.errors import Refusal
 
 # The first of each is the default.
 STRATEGIES = ("mammobert", "entropy", "margin", "random")
-LEARNERS = ("linear", "transformer")
+LEARNERS = ("linear", "transformer", "bilstm-crf")
 RECIPES = ("rules-then-gold", "gold-then-auto", "gold", "rules")
 ARCHITECTURES = ("sentences", "report")
 
@@ -25,6 +25,15 @@ class RoundSettings:
     seed: int = 0
     # How the transformer reads: sentence by sentence beside the rules, or the whole report alone.
     architecture: str = ARCHITECTURES[0]
+    # Masked-language-model training of the encoder on the project's own reports, before the task.
+    adapt: bool = False
+    # For the transformer tagger: focal loss, a first pass over whole documents, and Optuna trials.
+    focal_loss: bool = False
+    whole_documents: bool = False
+    trials: int = 0
+    # For the bilstm-crf tagger, each a path: word vectors, and records with negation cues to learn first.
+    vectors: str = ""
+    transfer: str = ""
 
     def __post_init__(self) -> None:
         named = {

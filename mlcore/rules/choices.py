@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from mlcore.rules.cues import SIDES, cue_matcher
 from mlcore.rules.findings import OTHER_SIDE, Finding, Option, Reading
 from mlcore.rules.mentions import Mention
-from mlcore.scheme.labels import ABSENT, Label, Scheme
+from mlcore.scheme import ABSENT, Label, Scheme
 from mlcore.text.languages import Language, language
 from mlcore.text.tokens import TOKEN, Range
 

@@ -6,7 +6,7 @@ from mlcore.rules.backward import reaching_back
 from mlcore.rules.cues import AFTER, BEFORE, ENDS, JOINS, NEGATIONS, SIDES, Cue, Cues, Roles
 from mlcore.rules.forward import reaching_forward
 from mlcore.rules.pairing import accompanying
-from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
 
 _RELATIVE = frozenset(["relative before", "relative after", "relative aside"])
 _HYPOTHETICAL = frozenset(["hypothetical before", "hypothetical after"])

@@ -7,7 +7,7 @@ from mlcore.rules.choices import Chooser, Read
 from mlcore.rules.findings import Finding
 from mlcore.rules.mentions import Mention, RuleResult
 from mlcore.rules.reading import SentenceReader
-from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme
 from mlcore.scheme.propagation import propagate
 from mlcore.text.languages import language
 from mlcore.text.sections import LONGEST_REMEMBERED, Outliner

@@ -8,7 +8,7 @@ from mlcore.rules.cues import REACH, Cue, Cues, cue_matcher
 from mlcore.rules.findings import OTHER_SIDE, Finding, Option, Reading
 from mlcore.rules.pairing import accompanying, is_in_later_clause
 from mlcore.rules.terms import Match, Meaning, TermFinder, start_of
-from mlcore.scheme.labels import ABSENT, UNMENTIONED, Scheme
+from mlcore.scheme import ABSENT, UNMENTIONED, Scheme
 from mlcore.text.languages import language
 from mlcore.text.patterns import END, START
 from mlcore.text.tokens import TOKEN, Range

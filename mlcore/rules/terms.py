@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mlcore.rules.matcher import Matcher
-from mlcore.scheme.labels import Scheme
+from mlcore.scheme import Scheme
 from mlcore.text.languages import language
 
 Kind = Literal["term", "except", "option", "fallback", "ignore", "keep"]

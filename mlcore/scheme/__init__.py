@@ -1,8 +1,10 @@
 """Label schemes: the tree, its checks and its propagation rules."""
 
-from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Label, Scheme
+from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Label
 from mlcore.scheme.loading import build_scheme, builtin_names, dump_scheme, load_scheme, parse_scheme
 from mlcore.scheme.propagation import propagate
+from mlcore.scheme.scheme import Scheme
+from mlcore.scheme.span_types import SpanType
 
 __all__ = [
     "ABSENT",
@@ -11,6 +13,7 @@ __all__ = [
     "UNMENTIONED",
     "Label",
     "Scheme",
+    "SpanType",
     "build_scheme",
     "builtin_names",
     "dump_scheme",

@@ -1,6 +1,7 @@
 """Schemes to and from YAML, with refusals that name the place."""
 
 import difflib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,27 @@ from pydantic_core import ErrorDetails
 from yaml.reader import ReaderError
 
 from mlcore.errors import Refusal
-from mlcore.scheme.labels import Label, Scheme
+from mlcore.scheme.fields import Strict
+from mlcore.scheme.labels import Label
+from mlcore.scheme.scheme import Scheme
+from mlcore.scheme.span_types import SpanType
 
 BUILTIN_FOLDER = Path(__file__).with_name("builtin")
-_LISTS = ("terms", "except", "fallback", "propagate", "ignore_sections", "ignore_sentences", "keep_sentences")
+_ENTRIES: dict[str | int, tuple[str, type[Strict]]] = {
+    "labels": ("label", Label),
+    "spans": ("span type", SpanType),
+}
+_LISTS = (
+    "labels",
+    "spans",
+    "terms",
+    "except",
+    "fallback",
+    "propagate",
+    "ignore_sections",
+    "ignore_sentences",
+    "keep_sentences",
+)
 
 
 def builtin_names() -> list[str]:
@@ -30,7 +48,16 @@ def load_scheme(source: str | Path) -> Scheme:
             f"Cannot read the scheme '{source}': {error.strerror}. "
             f"Give a YAML file or one of: {', '.join(builtin_names())}."
         ) from None
-    return parse_scheme(content, path.name)
+    scheme = parse_scheme(content, path.name)
+    return with_codes(
+        scheme, {kind.key: str(path.absolute().parent / kind.codes) for kind in scheme.spans if kind.codes}
+    )
+
+
+def with_codes(scheme: Scheme, codes: Mapping[str, str]) -> Scheme:
+    """The scheme with other terminologies for these span types."""
+    spans = [kind.model_copy(update={"codes": codes.get(kind.key, kind.codes)}) for kind in scheme.spans]
+    return Scheme.model_validate(scheme.model_dump(by_alias=True) | {"spans": spans}) if codes else scheme
 
 
 def parse_scheme(content: str | bytes, origin: str = "The scheme") -> Scheme:
@@ -66,10 +93,12 @@ def build_scheme(fields: Any, origin: str = "The scheme") -> Scheme:
 
 
 def dump_scheme(scheme: Scheme) -> str:
-    fields = scheme.model_dump(mode="json", by_alias=True, exclude={"labels"})
-    fields["labels"] = [
-        label.model_dump(mode="json", by_alias=True, exclude_defaults=True) for label in scheme.labels
-    ]
+    fields = scheme.model_dump(mode="json", by_alias=True, exclude={"labels", "spans"})
+    for name in ("labels", "spans"):
+        if entries := getattr(scheme, name):
+            fields[name] = [
+                it.model_dump(mode="json", by_alias=True, exclude_defaults=True) for it in entries
+            ]
     return yaml.safe_dump(fields, allow_unicode=True, sort_keys=False, default_flow_style=None, width=100)
 
 
@@ -95,12 +124,12 @@ class _TextLoader(yaml.BaseLoader):
 def _explain(fault: ErrorDetails, fields: dict[str, Any], origin: str) -> str:
     place = [origin]
     path = list(fault["loc"])
-    model: type[Label | Scheme] = Scheme
-    if len(path) > 1 and path[0] == "labels" and isinstance(index := path[1], int):
-        entry = fields["labels"][index]
+    model: type[Strict] = Scheme
+    if len(path) > 1 and path[0] in _ENTRIES and isinstance(index := path[1], int):
+        entry, (noun, model) = fields[str(path[0])][index], _ENTRIES[path[0]]
         key = f" ({entry['key']})" if isinstance(entry, dict) and "key" in entry else ""
-        place.append(f"label {index + 1}{key}")
-        path, model = path[2:], Label
+        place.append(f"{noun} {index + 1}{key}")
+        path = path[2:]
     name = str(path[0]) if path else ""
     if fault["type"] == "extra_forbidden":
         known = [field.alias or attribute for attribute, field in model.model_fields.items()]

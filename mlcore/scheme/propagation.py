@@ -2,7 +2,8 @@
 
 from collections.abc import Container, Iterator, Mapping
 
-from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, Label, Scheme
+from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, Label
+from mlcore.scheme.scheme import Scheme
 
 _POSITIVE = (PRESENT, UNCERTAIN)
 
