@@ -1,7 +1,7 @@
 """The one record type that every file format is read into and written from."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -33,6 +33,14 @@ class Span:
 
     def words(self, text: str) -> str:
         return " ".join(text[start:end] for start, end in self.ranges)
+
+
+def spans_from_json(spans: Iterable[Mapping[str, Any]] | None) -> tuple[Span, ...] | None:
+    return None if spans is None else tuple(sorted(set(map(Span.from_json, spans))))
+
+
+def spans_as_json(spans: Iterable[Span] | None) -> list[dict[str, Any]] | None:
+    return None if spans is None else [span.as_json() for span in sorted(set(spans))]
 
 
 @dataclass(frozen=True, slots=True)

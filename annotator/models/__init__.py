@@ -4,10 +4,11 @@ from annotator.models.queue import QueueItem, Reason, Seat, Skip
 from annotator.models.readings import Gold, Note, Reading, Release, Source, Verdict
 from annotator.models.reports import Batch, Report, SearchText
 from annotator.models.rounds import Prediction, Round, Training
-from annotator.models.schemes import Label, SchemeVersion
+from annotator.models.schemes import CodeList, Label, SchemeVersion
 
 __all__ = [
     "Batch",
+    "CodeList",
     "Gold",
     "Job",
     "Label",

@@ -39,6 +39,9 @@ class Reading(models.Model):
     labels = models.JSONField()
     # What rules and model said, after propagation. A blind reader did not see it.
     suggested = models.JSONField()
+    # Each as `Span.as_json` gives it. None: the reader was not asked for entities.
+    spans = models.JSONField(null=True)
+    suggested_spans = models.JSONField(null=True)
     blind = models.BooleanField()
     seconds = models.FloatField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -61,6 +64,8 @@ class Source(models.TextChoices):
 
 class _Agreed(models.Model):
     labels = models.JSONField()
+    # Each as `Span.as_json` gives it. None: nobody looked for entities.
+    spans = models.JSONField(null=True)
     source = models.CharField(max_length=12, choices=Source)
     # User names.
     readers = models.JSONField(default=list)

@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db import models
 
 from annotator.models.projects import Project
-from mlcore.records import TRAIN, Record
+from mlcore.records import TRAIN, Record, Span
 
 
 class Batch(models.Model):
@@ -48,10 +48,11 @@ class Report(models.Model):
         # Counts by split, site or exclusion are answered from this index, without reading the texts.
         indexes = [models.Index(fields=["project", "exclusion", "split", "site"])]
 
-    def as_record(self, labels: dict[str, str] | None = None) -> Record:
-        return Record(
-            self.external_id, self.text, self.site, self.patient, self.date, self.meta, labels, self.split
-        )
+    def as_record(
+        self, labels: dict[str, str] | None = None, spans: tuple[Span, ...] | None = None
+    ) -> Record:
+        columns = self.external_id, self.text, self.site, self.patient, self.date, self.meta
+        return Record(*columns, labels, self.split, spans)
 
 
 class SearchText(models.Model):

@@ -58,6 +58,8 @@ class Training(models.Model):
     out_of_fold = models.JSONField()
     # Label key -> phrases that the model learned and the rules lack.
     suggested_terms = models.JSONField()
+    # For each coded mention in the evaluation set's gold: the rank of its code among the candidates, or None.
+    link_ranks = models.JSONField(default=list)
 
 
 class Prediction(models.Model):
@@ -70,6 +72,8 @@ class Prediction(models.Model):
     rule_states = models.TextField()
     # Little-endian float16: each label in the scheme's order, each of its states in order.
     probabilities = models.BinaryField()
+    # Each as `Entity.as_json` gives it. None: the scheme has no span types.
+    entities = models.JSONField(null=True)
     automatic = models.BooleanField(default=False)
 
     class Meta:

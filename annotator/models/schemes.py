@@ -1,7 +1,9 @@
 import uuid
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import models
 
@@ -64,6 +66,21 @@ class Label(models.Model):
             "fallback": self.fallback,
             "options": dict(self.options),
         }
+
+
+class CodeList(models.Model):
+    """An uploaded terminology. A span type's `codes` names it, and the latest of that name counts."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="code_lists")
+    name = models.CharField(max_length=255)
+    sha256 = models.CharField(max_length=64)
+    count = models.PositiveIntegerField()
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def path(self) -> Path:
+        return Path(settings.HOME, "terminologies", f"{self.sha256}.csv")
 
 
 @lru_cache(maxsize=64)

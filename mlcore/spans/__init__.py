@@ -1,0 +1,1 @@
+"""Entities: finding them in a report, and linking them to a terminology's codes."""

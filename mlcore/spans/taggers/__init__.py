@@ -1,0 +1,1 @@
+"""Learned taggers. Only the modules of each kind import torch."""
