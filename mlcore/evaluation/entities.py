@@ -1,0 +1,125 @@
+"""Counts of entities and codes that were found against those in the gold."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from mlcore.records import Span
+
+Ranges = tuple[tuple[int, int], ...]
+# Readers pick among this many candidates at a glance.
+SHORT_LIST = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    gold: int = 0
+    found: int = 0
+    # Lenient matching gives a part of 1 for a partial match.
+    correct: float = 0
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(self.gold + other.gold, self.found + other.found, self.correct + other.correct)
+
+    @property
+    def precision(self) -> float:
+        return self.correct / (self.found or 1)
+
+    @property
+    def recall(self) -> float:
+        return self.correct / (self.gold or 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.correct / (self.gold + self.found or 1)
+
+
+@dataclass(frozen=True)
+class Linking:
+    mentions: int
+    accuracy: float
+    recall_at_5: float
+    mrr: float
+
+
+def entity_counts(
+    gold: Sequence[Sequence[Span]], found: Sequence[Sequence[Span]], lenient: bool = False
+) -> dict[str, Counts]:
+    """By type, over reports. Codes play no part, so the same words with two codes are one entity."""
+    totals: dict[str, Counts] = defaultdict(Counts)
+    for true, said in zip(gold, found, strict=True):
+        for label, exact, partial in compare_entities(true, said):
+            totals[label] += partial if lenient else exact
+    return dict(sorted(totals.items()))
+
+
+def compare_entities(gold: Iterable[Span], found: Iterable[Span]) -> Iterator[tuple[str, Counts, Counts]]:
+    """Each type in one report, with its exact and its lenient counts."""
+    true, said = _by_type(gold), _by_type(found)
+    for label in true.keys() | said.keys():
+        wanted, given = true[label], said[label]
+        exact = len(wanted & given)
+        # Jaccard distance is a metric, so pairing the equal ones first never lowers the best total.
+        partial = _best_overlap(wanted - given, given - wanted)
+        yield label, Counts(len(wanted), len(given), exact), Counts(len(wanted), len(given), exact + partial)
+
+
+def code_counts(gold: Sequence[Sequence[Span]], found: Sequence[Sequence[Span]]) -> Counts:
+    """Each report's distinct codes, wherever in it they stand."""
+    return sum((compare_codes(true, said) for true, said in zip(gold, found, strict=True)), Counts())
+
+
+def compare_codes(gold: Iterable[Span], found: Iterable[Span]) -> Counts:
+    true, said = ({span.code.casefold() for span in spans if span.code} for spans in (gold, found))
+    return Counts(len(true), len(said), len(true & said))
+
+
+def rank_of(code: str, candidates: Iterable[str]) -> int | None:
+    """The code's place among the candidates, from 1."""
+    ranked = list(dict.fromkeys(candidate.casefold() for candidate in candidates))
+    return ranked.index(code.casefold()) + 1 if code.casefold() in ranked else None
+
+
+def linking(ranks: Sequence[int | None]) -> Linking:
+    """From the rank of each gold mention's code. None: it was not among the candidates."""
+    return Linking(len(ranks), *(link_credits(ranks).sum(axis=0) / (len(ranks) or 1)).tolist())
+
+
+def link_credits(ranks: Sequence[int | None]) -> np.ndarray:
+    """A row a mention: what it adds to accuracy, to recall at 5 and to the mean reciprocal rank."""
+    places = np.array([rank or np.inf for rank in ranks], dtype=float)
+    return np.column_stack([places == 1, places <= SHORT_LIST, 1 / places])
+
+
+def _by_type(spans: Iterable[Span]) -> dict[str, set[Ranges]]:
+    by_type = defaultdict(set)
+    for span in spans:
+        by_type[span.label].add(span.ranges)
+    return by_type
+
+
+def _best_overlap(gold: set[Ranges], found: set[Ranges]) -> float:
+    """The greatest sum of Jaccard indexes over one-to-one pairs."""
+    pairs = {
+        (true, said): share
+        for true in gold
+        for said in found
+        if true[0][0] < said[-1][1] and said[0][0] < true[-1][1] and (share := _jaccard(true, said))
+    }
+    rows, columns = sorted({true for true, _ in pairs}), sorted({said for _, said in pairs})
+    if len(rows) == len(columns) == len(pairs):
+        return sum(pairs.values())
+    # Imported late, since every command imports this package and few compare entities.
+    from scipy.optimize import linear_sum_assignment
+
+    shares = np.array([[pairs.get((true, said), 0) for said in columns] for true in rows])
+    return float(shares[linear_sum_assignment(shares, maximize=True)].sum())
+
+
+def _jaccard(first: Ranges, second: Ranges) -> float:
+    """The characters that both hold, as a share of those that either does."""
+    both = sum(max(0, min(a[1], b[1]) - max(a[0], b[0])) for a in first for b in second)
+    return both / (sum(end - start for start, end in (*first, *second)) - both)
