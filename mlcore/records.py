@@ -43,6 +43,15 @@ def spans_as_json(spans: Iterable[Span] | None) -> list[dict[str, Any]] | None:
     return None if spans is None else [span.as_json() for span in sorted(set(spans))]
 
 
+def codes_json(spans: Iterable[Span]) -> list[dict[str, Any]]:
+    """Each code with the ranges of its spans. A list, since Arrow would make a column of every key."""
+    support: dict[str, list[Any]] = {}
+    for span in sorted(set(spans)):
+        if span.code:
+            support.setdefault(span.code, []).append(span.as_json()["ranges"])
+    return [{"code": code, "spans": support[code]} for code in sorted(support)]
+
+
 @dataclass(frozen=True, slots=True)
 class Record:
     id: str

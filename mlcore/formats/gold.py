@@ -1,4 +1,4 @@
-"""The labels and the split that a file gives its reports."""
+"""The labels, the spans and the split that a file gives its reports."""
 
 import json
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ _YES_AND_NO = dict.fromkeys(("1", "true", "yes"), PRESENT) | dict.fromkeys(("0",
 
 
 class GoldColumns:
-    """A table's `labels` and `split`, and the columns named after the scheme's labels."""
+    """A table's `labels`, `spans` and `split`, and the columns named after the scheme's labels."""
 
     def __init__(self, columns: Iterable[str], scheme: Scheme | None) -> None:
         self._scheme = scheme
@@ -28,7 +28,7 @@ class GoldColumns:
         self._keys = {fold(label.title): label.key for label in labels}
         self._keys |= {fold(label.key): label.key for label in labels}
         self._exact = {pair: pair for label in labels for pair in product([label.key], label.states)}
-        self._split = self._nested = ""
+        self._split = self._nested = self.spans = ""
         self._flat: list[tuple[str, str]] = []
         for column in columns:
             if key := self._key(column.removeprefix("labels.").removesuffix(" (2)")):
@@ -37,7 +37,9 @@ class GoldColumns:
                 self._split = column
             elif fold(column) == "labels":
                 self._nested = column
-        self.names = {self._split, self._nested, *(column for column, _ in self._flat)} - {""}
+            elif fold(column) == "spans":
+                self.spans = column
+        self.names = {self._split, self._nested, self.spans, *(column for column, _ in self._flat)} - {""}
 
     def holding_gold(self, rows: list[Row]) -> set[str]:
         """Of the columns with such names, those that do hold states or splits, and not a hospital's notes."""
@@ -45,7 +47,7 @@ class GoldColumns:
         def values(column: str) -> set[str]:
             return {cell_text(cells.get(column)) for _, cells in rows} - {""}
 
-        names = {self._nested}
+        names = {self._nested, self.spans}
         if all(value.lower() in _SPLITS for value in values(self._split)):
             names.add(self._split)
         for column, key in self._flat:

@@ -52,16 +52,19 @@ def read_records(
     *,
     keep_repeats: bool = False,
     skipped: list[str] | None = None,
+    remarks: list[str] | None = None,
 ) -> list[Record]:
     """Read files, folders and zips. A repeated report is kept once, unless `keep_repeats` asks for every row.
 
     A row without text is refused, unless the caller gives `skipped` to collect such rows' places.
+    `remarks` collects a sentence about each span that was mended or left out.
     """
+    remarks = [] if remarks is None else remarks
     by_id: dict[str, Record] = {}
     places: dict[str, str] = {}
     every_row = []
     for path in paths:
-        for place, record in _placed_records(path, options, scheme, may_be_empty=keep_repeats):
+        for place, record in _placed_records(path, options, scheme, remarks, may_be_empty=keep_repeats):
             if keep_repeats:
                 every_row.append(record)
             elif not record.text:
@@ -120,11 +123,11 @@ def _tables(path: Path, options: ReadOptions) -> Iterator[tuple[str, Table]]:
 
 
 def _placed_records(
-    path: Path, options: ReadOptions, scheme: Scheme | None, *, may_be_empty: bool
+    path: Path, options: ReadOptions, scheme: Scheme | None, remarks: list[str], *, may_be_empty: bool
 ) -> Iterator[tuple[str, Record]]:
     found = False
     for _, table in _tables(path, options):
-        for number, record in table_records(table, options, scheme):
+        for number, record in table_records(table, options, scheme, remarks):
             found = True
             yield table.place(number), record
     if not found and not may_be_empty:

@@ -27,6 +27,8 @@ def merged(first: Record, again: Record, first_place: str, place: str) -> Record
                 f"{place}: the same report is in {first_place}, with another state of '{key}'. "
                 "Make the two agree, or give each report an id of its own."
             )
+    if None not in (first.spans, again.spans) and first.spans != again.spans:
+        raise conflict(first.id, "set of spans", first_place, place)
     return replace(
         first,
         text=first.text or again.text,
@@ -35,6 +37,7 @@ def merged(first: Record, again: Record, first_place: str, place: str) -> Record
         date=first.date or again.date,
         meta=again.meta | first.meta,
         labels=labels or None,
+        spans=again.spans if first.spans is None else first.spans,
         # A report that any row holds out must never be trained on.
         split=TEST if again.split == TEST else first.split,
     )

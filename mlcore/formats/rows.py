@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from mlcore.errors import Refusal
-from mlcore.formats.columns import ROLES, require_roles
+from mlcore.formats.columns import ROLES, is_name, require_roles
 from mlcore.formats.dates import read_dates
 from mlcore.formats.gold import GoldColumns
+from mlcore.formats.gold_spans import Marked, SpanReader
 from mlcore.formats.options import ReadOptions
 from mlcore.formats.table import Cells, Row, Table, cell_text
 from mlcore.records import TRAIN, Record
@@ -19,7 +20,7 @@ LONGEST_NAME = 200
 LONGEST_TEXT = 1_000_000
 
 _ROUNDED = re.compile(r"\d[.,]\d+[Ee]\+\d\d")
-_RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans"}
+_RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans", "codes"}
 _EXPORT_KEYS = {"source", "readers", "scheme_version", "reason", "evidence", "probabilities"}
 _REASONS = ("evaluation", "disagreement", "uncertain", "rare", "random", "audit", "review")
 _EXPORT_VALUES = {
@@ -28,7 +29,9 @@ _EXPORT_VALUES = {
 }
 
 
-def table_records(table: Table, options: ReadOptions, scheme: Scheme | None) -> Iterator[tuple[int, Record]]:
+def table_records(
+    table: Table, options: ReadOptions, scheme: Scheme | None, remarks: list[str]
+) -> Iterator[tuple[int, Record]]:
     """Each row's number and record. A record's text may be empty."""
     rows = list(table.rows)
     if not rows and table.has_header and len(table.columns) != 1:
@@ -37,20 +40,31 @@ def table_records(table: Table, options: ReadOptions, scheme: Scheme | None) -> 
     others = [column for column in table.columns if column not in roles.values()]
     gold = GoldColumns(others, scheme)
     left_out = {
-        "spans",
+        # An export's codes repeat what its spans say.
+        *(["codes"] if gold.spans else []),
         *(gold.names if options.gold else gold.holding_gold(rows)),
         *_export_keys(table, rows),
     }
     kept = [column for column in others if column not in left_out]
+    span_reader = SpanReader(scheme) if options.gold and gold.spans else None
+    if span_reader and scheme and not scheme.spans:
+        span_reader = None
+        if any(cells.get(gold.spans) for _, cells in rows):
+            remarks.append(f"{table.name}: its spans are left out, as the scheme has no span types.")
     dates = _dates(table, rows, roles.get("date"), options.date_order)
     for (number, cells), date in zip(rows, dates, strict=True):
         try:
-            if options.gold and cells.get("source") == "automatic" and "labels" in cells:
+            if options.gold and cells.get("source") == "automatic" and cells.keys() & {"labels", "spans"}:
                 raise Refusal(
                     "these labels are automatic, and gold comes from people. Read the file without gold."
                 )
             text = checked(cells, roles, "text", LONGEST_TEXT)
             patient = checked(cells, roles, "patient")
+            marked = Marked()
+            if span_reader:
+                raw = cells.get(roles["text"])
+                raw = "\n".join(raw) if isinstance(raw, list) else raw if isinstance(raw, str) else text
+                marked = span_reader.read(cells.get(gold.spans), raw, text)
             record = Record(
                 checked(cells, roles, "id") or derived_id(text, patient, date),
                 text,
@@ -60,9 +74,13 @@ def table_records(table: Table, options: ReadOptions, scheme: Scheme | None) -> 
                 _meta(cells, kept),
                 gold.labels(cells) if options.gold else None,
                 gold.split(cells) if options.gold else TRAIN,
+                marked.spans,
             )
         except Refusal as refusal:
             raise Refusal(f"{table.place(number)}: {refusal}") from None
+        for fault in marked.faults:
+            name = f", report '{record.id}'" if is_name(record.id) else ""
+            remarks.append(f"{table.place(number)}{name}: {fault}.")
         yield number, record
 
 

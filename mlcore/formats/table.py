@@ -85,12 +85,16 @@ def storable(text: str, nul: str = " ") -> str:
     return _SURROGATE.sub("\ufffd", text).replace("\0", nul)
 
 
+def normalised(text: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text)
+
+
 def cell_text(cell: Any) -> str:
     """A single value as stored text: NFC, with \\n line ends and no outer whitespace."""
     if isinstance(cell, str):
-        if "\r" in cell:
-            cell = cell.replace("\r\n", "\n").replace("\r", "\n")
-        return unicodedata.normalize("NFC", cell.strip())
+        return normalised(cell.strip())
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
     return "" if cell is None else str(cell)

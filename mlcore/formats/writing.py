@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
-from mlcore.records import Record
+from mlcore.records import Record, codes_json, spans_as_json
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 # JSON allows these in a string, but many programs take them for the end of a line.
@@ -13,7 +13,11 @@ _LINE_BREAKS = {character: f"\\u{ord(character):04x}" for character in "\x85\u20
 
 def record_json(record: Record) -> dict[str, Any]:
     fields = {"id": record.id, "text": record.text} | record.columns()
-    return fields if record.labels is None else fields | {"labels": record.labels}
+    if record.labels is not None:
+        fields["labels"] = record.labels
+    if record.spans is not None:
+        fields |= {"spans": spans_as_json(record.spans), "codes": codes_json(record.spans)}
+    return fields
 
 
 def write_jsonl(objects: Iterable[dict[str, Any]], out: BinaryIO) -> int:

@@ -15,11 +15,12 @@ from annotator.services.evaluation import evaluation_set
 from annotator.services.reading import gold, queue
 from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions, read_records
-from mlcore.records import TEST, Record
+from mlcore.records import TEST, Record, spans_as_json
 from mlcore.scheme import Scheme
 from mlcore.text import language
 
 _COLUMNS = ("text", "site", "patient", "date")
+_REMARKS_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,14 @@ def options_for(scheme: Scheme, options: ReadOptions) -> ReadOptions:
 
 
 def read(scheme: Scheme, paths: Sequence[Path], options: ReadOptions) -> tuple[list[Record], str]:
-    """The files' records, and a sentence to add to the outcome about the rows that had no text."""
+    """The files' records, and what to add to the outcome about the rows and spans that were left out."""
     skipped: list[str] = []
-    records = read_records(paths, options_for(scheme, options), scheme, skipped=skipped)
-    return records, f" Left out for having no text: {len(skipped):,}, first {skipped[0]}." if skipped else ""
+    remarks: list[str] = []
+    records = read_records(paths, options_for(scheme, options), scheme, skipped=skipped, remarks=remarks)
+    if len(remarks) > _REMARKS_SHOWN:
+        remarks[_REMARKS_SHOWN:] = [f"And {len(remarks) - _REMARKS_SHOWN:,} more such remarks."]
+    blank = f" Left out for having no text: {len(skipped):,}, first {skipped[0]}." if skipped else ""
+    return records, "\n".join([blank, *remarks])
 
 
 @transaction.atomic
@@ -60,7 +65,7 @@ def store(
     batch = project.batches.create(file_names=names, added=len(new), author=author)
     _join_evaluation([ids[record.id] for record in known if record.split == TEST])
     ids |= _add_reports(batch, new)
-    taken = _add_gold(batch, {ids[record.id]: record.labels for record in records if record.labels})
+    taken = _add_gold(batch, {ids[record.id]: record for record in records if _has_gold(record)})
     evaluation_set.queue_unread(project)
     if not new and not taken:
         batch.delete()
@@ -119,7 +124,7 @@ def _add_reports(batch: Batch, records: Sequence[Record]) -> dict[str, int]:
         )
         for record in records
     ]
-    unread = [report for report, record in zip(reports, records, strict=True) if not record.labels]
+    unread = [report for report, record in zip(reports, records, strict=True) if not _has_gold(record)]
     brought = sum(record.split == TEST for record in records)
     evaluation_set.draw(batch, unread, brought)
     for chunk in chunks(reports):
@@ -127,19 +132,27 @@ def _add_reports(batch: Batch, records: Sequence[Record]) -> dict[str, int]:
     return {report.external_id: report.pk for report in reports}
 
 
-def _add_gold(batch: Batch, stated: dict[int, dict[str, str]]) -> int:
+def _has_gold(record: Record) -> bool:
+    return bool(record.labels) or record.spans is not None
+
+
+def _add_gold(batch: Batch, stated: dict[int, Record]) -> int:
     version = batch.project.version
     taken = 0
     for chunk in chunks(stated):
         queue.withdraw(QueueItem.objects.filter(report__in=chunk), QueueItem.State.IMPORTED)
         # The same file again must not undo a reading made since.
         earlier = Verdict.objects.filter(report__in=chunk, source=Source.IMPORT).order_by("pk")
-        last_imported = dict(earlier.values_list("report", "labels"))
-        verdicts = Verdict.objects.bulk_create(
-            Verdict(report_id=pk, batch=batch, labels=stated[pk], source=Source.IMPORT, version=version)
-            for pk in chunk
-            if stated[pk] != last_imported.get(pk)
-        )
+        rows = list(earlier.values_list("report", "labels", "spans"))
+        last_labels = {pk: labels for pk, labels, _ in rows if labels}
+        last_spans = {pk: spans for pk, _, spans in rows if spans is not None}
+        verdicts = []
+        for pk in chunk:
+            labels, spans = stated[pk].labels or {}, spans_as_json(stated[pk].spans)
+            if labels not in ({}, last_labels.get(pk)) or spans not in (None, last_spans.get(pk)):
+                said = {"labels": labels, "spans": spans, "source": Source.IMPORT}
+                verdicts.append(Verdict(report_id=pk, batch=batch, version=version, **said))
+        Verdict.objects.bulk_create(verdicts)
         gold.refresh(batch.project, [verdict.report_id for verdict in verdicts])
         taken += len(verdicts)
     return taken

@@ -16,6 +16,7 @@ from annotator.services.reading import queue, suggestions
 from mlcore.errors import Refusal
 from mlcore.formats import record_json
 from mlcore.labelling import by_state, prediction_json
+from mlcore.records import spans_from_json
 
 Objects = Iterator[dict[str, Any]]
 Reports = QuerySet[Report]
@@ -28,7 +29,7 @@ def gold(project: Project, reports: Reports) -> Objects:
         # The scheme's order first, whatever order the database keeps a JSON object's keys in.
         keys = [*scheme_of(row.version_id).by_key, *sorted(row.labels)]
         labels = {key: row.labels[key] for key in keys if key in row.labels}
-        yield record_json(row.report.as_record(labels)) | {
+        yield record_json(row.report.as_record(labels, spans_from_json(row.spans))) | {
             "split": row.report.split,
             "source": row.source,
             "readers": row.readers,

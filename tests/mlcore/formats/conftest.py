@@ -13,6 +13,9 @@ def scheme():
           - {key: effusion, title: Pleural effusion}
           - {key: surgery, kind: flag}
           - {key: side, kind: choice, parent: surgery, options: [left, right]}
+        spans:
+          - {key: finding}
+          - {key: anatomy, title: Body part}
     """)
 
 

@@ -1,0 +1,111 @@
+"""The entities that a file gives its reports."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+from mlcore.errors import Refusal
+from mlcore.formats.columns import fold, is_name
+from mlcore.formats.offsets import to_stored
+from mlcore.formats.table import cell_text
+from mlcore.records import Span
+from mlcore.scheme import Scheme
+
+LONGEST_CODE = 100
+_SHAPE = (
+    '\'spans\' must be a list such as [{"label": "finding", "ranges": [[28, 36]]}]. '
+    "Correct it, or read the file without gold."
+)
+
+Ranges = list[tuple[int, int]]
+
+
+@dataclass
+class Marked:
+    spans: tuple[Span, ...] | None = None
+    # A sentence about each span that was mended or left out.
+    faults: list[str] = field(default_factory=list)
+
+
+class SpanReader:
+    def __init__(self, scheme: Scheme | None) -> None:
+        self._scheme = scheme
+        kinds = scheme.spans if scheme else ()
+        self._keys = {fold(kind.title): kind.key for kind in kinds}
+        self._keys |= {fold(kind.key): kind.key for kind in kinds}
+
+    def read(self, cell: Any, raw: str, stored: str) -> Marked:
+        """The spans of a cell, whose offsets count in `raw`, on the stored text."""
+        if cell is None or (isinstance(cell, str) and not cell.strip()):
+            return Marked()
+        if isinstance(cell, str):
+            with suppress(ValueError, RecursionError):
+                cell = json.loads(cell)
+        if not isinstance(cell, list) or not all(isinstance(item, dict) for item in cell):
+            raise Refusal(_SHAPE)
+        moved, spans, faults = to_stored(raw, stored), set(), []
+        for number, item in enumerate(cell, 1):
+            label, given = self._type(item.get("label")), sorted(_ranges(item))
+            possible = all(0 <= start <= end <= len(raw) for start, end in given)
+            ranges = _joined([(moved(start), moved(end)) for start, end in given]) if possible else []
+            if not ranges:
+                faults.append(f"span {number} is left out, as {_shown(given)} marks no words of the text")
+                continue
+            if len(ranges) < len(given) and _is_untidy(given):
+                faults.append(f"span {number} has empty or overlapping ranges, {_shown(given)}, now joined")
+            spans.add(Span(tuple(ranges), label, _code(item.get("code"))))
+        return Marked(tuple(sorted(spans)), faults)
+
+    def _type(self, label: Any) -> str:
+        if not isinstance(label, str) or not (name := cell_text(label)):
+            raise Refusal(_SHAPE)
+        if self._scheme is None or name in self._scheme.span_types:
+            return name
+        if key := self._keys.get(fold(name)):
+            return key
+        raise Refusal(
+            f"the scheme has no span type '{name if is_name(name) else '…'}'. "
+            f"Add it to the scheme, or use one of: {', '.join(self._scheme.span_types)}."
+        )
+
+
+def _ranges(item: dict[str, Any]) -> Ranges:
+    try:
+        pairs = item["ranges"] if "ranges" in item else [(item["start"], item["end"])]
+        return [(_offset(start), _offset(end)) for start, end in pairs]
+    except (KeyError, TypeError, ValueError):
+        raise Refusal(_SHAPE) from None
+
+
+def _offset(number: Any) -> int:
+    return number if type(number) is int else int(cell_text(number))
+
+
+def _joined(ranges: Ranges) -> Ranges:
+    joined: Ranges = []
+    for start, end in ranges:
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        elif start < end:
+            joined.append((start, end))
+    return joined
+
+
+def _is_untidy(ranges: Ranges) -> bool:
+    return any(start == end for start, end in ranges) or any(a[1] > b[0] for a, b in pairwise(ranges))
+
+
+def _shown(ranges: Ranges) -> str:
+    return json.dumps(ranges[:10])
+
+
+def _code(cell: Any) -> str:
+    code = cell_text(cell)
+    if isinstance(cell, dict | list | bool) or len(code) > LONGEST_CODE:
+        raise Refusal(
+            f"a span's code must be one text of up to {LONGEST_CODE} characters. "
+            "For several codes, repeat the span."
+        )
+    return code
