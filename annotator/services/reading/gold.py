@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from annotator.models import Gold, Project, QueueItem, Reading, Report, Seat, Source, Verdict
 from annotator.models.schemes import scheme_of
 from annotator.services.chunks import chunks
+from annotator.services.reading import marked
+from mlcore.records import spans_as_json
 from mlcore.scheme import propagate
 
 
@@ -37,7 +39,7 @@ def settle(item: QueueItem) -> None:
         return
     readings = counted_readings(item)
     ruling = [reading for reading in readings if reading.kind == Reading.Kind.ADJUDICATION]
-    if ruling or not disputed_keys(readings):
+    if ruling or not (disputed_keys(readings) or marked.disputed(readings)):
         source = Source.CONSENSUS if len(readings) > 1 else Source.READING
         _record_verdict(item, Source.ADJUDICATION if ruling else source, ruling or readings, readings)
         item.seats.filter(done=False).delete()
@@ -63,6 +65,7 @@ def _record_verdict(
     verdict = {
         "report_id": item.report_id,
         "labels": {key: oldest.labels[key] for key in shared_keys(deciding) if key in oldest.labels},
+        "spans": spans_as_json(marked.markers(deciding)) if marked.shared_types(deciding) else None,
         "source": source,
         "readers": [reading.reader.username for reading in everyone],
         "version": oldest.version,
@@ -70,21 +73,24 @@ def _record_verdict(
     Verdict.objects.update_or_create(item=item, defaults=verdict)
 
 
+def in_order(verdicts: QuerySet[Verdict]) -> QuerySet[Verdict]:
+    """By when the question was put, so that revising an old reading cannot overrule a newer verdict."""
+    return verdicts.order_by("report", Coalesce("item__created_at", "batch__created_at"), "pk")
+
+
 def refresh(project: Project, report_ids: Iterable[int]) -> None:
     """Inside a transaction: rebuild these reports' gold from their verdicts."""
-    # By when the question was put, so that revising an old reading cannot overrule a newer verdict.
-    asked_at = Coalesce("item__created_at", "batch__created_at")
     for chunk in chunks(report_ids):
         # Wait for whoever else is changing these reports' gold, so as to see their verdicts.
         list(Report.objects.filter(pk__in=chunk).select_for_update(no_key=True).order_by("pk").values("pk"))
-        verdicts = Verdict.objects.filter(report__in=chunk).order_by("report", asked_at, "pk")
+        verdicts = in_order(Verdict.objects.filter(report__in=chunk))
         merged = [_merge(project, list(group)) for _, group in groupby(verdicts, attrgetter("report_id"))]
         Gold.objects.filter(pk__in=set(chunk) - {gold.report_id for gold in merged}).delete()
         Gold.objects.bulk_create(
             merged,
             update_conflicts=True,
             unique_fields=["report"],
-            update_fields=["labels", "source", "readers", "version"],
+            update_fields=["labels", "spans", "source", "readers", "version"],
         )
 
 
@@ -98,13 +104,20 @@ def is_superseded(item: QueueItem) -> bool:
 
 def _merge(project: Project, verdicts: list[Verdict]) -> Gold:
     last = verdicts[-1]
-    deciding = [it for it in verdicts if it is last or not it.labels.keys() <= last.labels.keys()]
+    marking = next((it for it in reversed(verdicts) if it.spans is not None), None)
+    labelling = [it for it in verdicts if it.labels or it.spans is None] or [last]
+    deciding = [
+        it
+        for it in verdicts
+        if it in (marking, labelling[-1]) or it.labels.keys() - labelling[-1].labels.keys()
+    ]
     return Gold(
         report_id=last.report_id,
         project=project,
-        labels=_merged_labels(verdicts),
+        labels=_merged_labels(labelling),
+        spans=marking.spans if marking else None,
         # Reading one new label does not change where the rest came from.
-        source=max(reversed(deciding), key=lambda verdict: len(verdict.labels)).source,
+        source=max(reversed(deciding), key=lambda it: len(it.labels) + (it is marking)).source,
         readers=sorted({name for verdict in deciding for name in verdict.readers}),
         version_id=last.version_id,
     )

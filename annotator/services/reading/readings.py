@@ -1,13 +1,15 @@
 """Saves readings. None is ever lost, overwritten or counted twice."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
 
 from annotator.models import Gold, Membership, QueueItem, Reading, SchemeVersion, Seat, Skip
-from annotator.services.reading import gold, seats, suggestions
+from annotator.services.reading import gold, marked, seats, suggestions
 from mlcore.errors import Refusal
+from mlcore.records import Span, spans_as_json
 from mlcore.scheme import Label, Scheme, propagate
 from mlcore.scheme.propagation import contradictions
 
@@ -24,6 +26,8 @@ class Answers:
     rules_on: int | None = None
     # The round that was current when the page was made, and so gave the suggestion.
     round_id: int | None = None
+    # None: they did not look for entities. Empty: they found none.
+    spans: Sequence[Span] | None = None
 
 
 class Conflict(Refusal):
@@ -52,16 +56,21 @@ def clashes(scheme: Scheme, item: QueueItem, stated: Mapping[str, str]) -> list[
 def submit(item: QueueItem, member: Membership, answers: Answers) -> Reading:
     item.lock()
     previous = latest(item, member)
-    if previous and previous.stated == answers.stated and previous.kind != Reading.Kind.LATE:
+    spans = _spans_to_store(item, answers, previous)
+    repeated = previous and (previous.stated, previous.spans) == (answers.stated, spans)
+    if previous and repeated and previous.kind != Reading.Kind.LATE:
         return previous
     seat = _seat_for(item, member)
-    if previous and previous.stated == answers.stated and seat is None:
+    if previous and repeated and seat is None:
         return previous
-    if previous and previous.revision != answers.revision and previous.stated != answers.stated:
+    if previous and previous.revision != answers.revision and not repeated:
         raise Conflict(previous)
     if answers.rules_on and item.readings.filter(kind=Reading.Kind.READING, pk__gt=answers.rules_on).exists():
         raise Refusal("A reader has revised their answers since you opened this report. Reload the page.")
     _check_still_valid(member.project.scheme, answers.stated)
+    if seat and seat.adjudicates and spans is None and marked.is_asked(answers.version.scheme, item):
+        _check_no_entity_is_dropped(item)
+    suggestion = suggestions.suggest(answers.round_id, answers.version, item.report)
     reading = item.readings.create(
         project=member.project,
         reader_id=member.user_id,
@@ -70,7 +79,8 @@ def submit(item: QueueItem, member: Membership, answers: Answers) -> Reading:
         version=answers.version,
         stated=answers.stated,
         labels=implied(answers.version.scheme, item, answers.stated),
-        suggested=suggestions.suggest(answers.round_id, answers.version, item.report).labels,
+        suggested=suggestion.labels,
+        spans=spans,
         blind=item.blind,
         seconds=answers.seconds,
     )
@@ -79,6 +89,28 @@ def submit(item: QueueItem, member: Membership, answers: Answers) -> Reading:
         item.seats.filter(pk=seat.pk).update(done=True, held_until=None)
         gold.settle(item)
     return reading
+
+
+def _spans_to_store(
+    item: QueueItem, answers: Answers, previous: Reading | None
+) -> list[dict[str, Any]] | None:
+    scheme = answers.version.scheme
+    if not marked.is_asked(scheme, item):
+        if answers.spans:
+            raise Refusal("This report is not read for entities. Send its labels alone.")
+        return None
+    if answers.spans is not None:
+        marked.check(scheme, item.report.text, answers.spans)
+        return spans_as_json(answers.spans)
+    if not scheme.labels:
+        raise Refusal("This report is read for its entities. Send them, or an empty list if it has none.")
+    # Revising the labels alone leaves the entities as they were.
+    return previous.spans if previous else None
+
+
+def _check_no_entity_is_dropped(item: QueueItem) -> None:
+    if marked.markers(gold.counted_readings(item)):
+        raise Refusal("The readers marked entities on this report. Send those that stand with your labels.")
 
 
 def _check_still_valid(scheme: Scheme, stated: Mapping[str, str]) -> None:

@@ -1,0 +1,27 @@
+"""A lab whose readers mark entities."""
+
+from annotator.services.reading import readings, seats
+from mlcore.records import Span
+from mlcore.scheme import parse_scheme
+
+TYPES = """
+spans:
+  - {key: finding, definition: Something that is seen., terms: [effusion, pneumothorax]}
+  - {key: anatomy, terms: [pleural]}
+  - {key: size, finds: measurements}
+"""
+ENTITIES_ONLY = parse_scheme(f"name: entities{TYPES}")
+BOTH = parse_scheme(f"name: both\nlabels: [{{key: effusion, terms: [effusion]}}, {{key: mass}}]{TYPES}")
+
+
+def span(text, label, *pieces, code=""):
+    return Span(tuple((text.index(it), text.index(it) + len(it)) for it in pieces), label, code)
+
+
+def mark(lab, member, spans, item=None, **stated):
+    """Save these entities on `item`, or on the member's next report."""
+    item = item or seats.take_next(member).item
+    version, previous = lab.project.version, readings.latest(item, member)
+    revision = previous.revision if previous else 0
+    answers = readings.Answers(version, version.scheme.defaults() | stated, revision, spans=spans)
+    return readings.submit(item, member, answers)
