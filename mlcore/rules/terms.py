@@ -42,13 +42,15 @@ class TermFinder:
         if "ignore" in kinds and "keep" not in kinds:
             return None
         if "except" in kinds:
-            matches = _without_exceptions(matches)
-        terms = _longest([match for match in matches if match[0].kind == "term"], labels_compete=True)
+            matches = without_exceptions(matches)
+        terms = longest_matches([match for match in matches if match[0].kind == "term"], labels_compete=True)
         if ":" in words:
             terms = _without_repeated_field_name(terms, words.index(":"))
         if "option" not in kinds:
             return Matches(terms, [], [])
-        options = _longest([match for match in matches if match[0].kind == "option"], labels_compete=False)
+        options = longest_matches(
+            [match for match in matches if match[0].kind == "option"], labels_compete=False
+        )
         return Matches(terms, options, [match for match in matches if match[0].kind == "fallback"])
 
 
@@ -67,7 +69,7 @@ def _meanings(scheme: Scheme) -> Iterator[tuple[str, Meaning]]:
             yield from ((term, Meaning("option", label.key, option)) for term in terms)
 
 
-def _without_exceptions(matches: list[Match]) -> list[Match]:
+def without_exceptions(matches: list[Match]) -> list[Match]:
     """Drop the matches that share a word with an exception of their label, unless they are longer."""
     longest: dict[tuple[str, int], int] = {}
     for meaning, named in matches:
@@ -81,7 +83,7 @@ def _without_exceptions(matches: list[Match]) -> list[Match]:
     ]
 
 
-def _longest(matches: list[Match], *, labels_compete: bool) -> list[Match]:
+def longest_matches(matches: list[Match], *, labels_compete: bool) -> list[Match]:
     """Give each word to the longest match that names it. Equally long matches of other labels share it."""
     if all(len(named) == 1 for _, named in matches):
         return list(dict.fromkeys(matches))

@@ -8,5 +8,5 @@ from mlcore.scheme.fields import Keyed
 class SpanType(Keyed):
     # The terminology that its entities take their codes from: the path of a CSV file.
     codes: str = ""
-    # What the rules suggest for it besides its terms: sizes with their units, or the language's cues.
-    finds: Literal["measurements", "negations", "hedges"] | None = None
+    # What the rules suggest for it besides its terms: sizes, their units alone, or the language's cues.
+    finds: Literal["measurements", "units", "negations", "hedges"] | None = None
