@@ -18,7 +18,7 @@ class Concept:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """The title and the synonyms, then each without its asides: "Pneumonia, unspecified" is "Pneumonia"."""
+        """The title and the synonyms, then each without asides such as ", unspecified"."""
         names = [self.title, *self.synonyms]
         return tuple(dict.fromkeys(names + [_ASIDE.sub("", name).strip() or name for name in names]))
 
