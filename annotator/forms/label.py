@@ -1,24 +1,20 @@
-import re
 from typing import Any
 
 from django import forms
 
-from annotator.forms.scheme import EditForm, ProseField, TermsField
+from annotator.forms.scheme import KeyedForm, TermsField
 from annotator.models import SchemeVersion
 from annotator.services.scheme import scheme_edits
 from mlcore.errors import Refusal
 from mlcore.scheme import PRESENT, Label, Scheme
 from mlcore.scheme.terms import literal_term
-from mlcore.text.tokens import fold
 
 SPARE_OPTIONS = 12
 
 
-class LabelForm(EditForm):
-    title = forms.CharField(max_length=200)
-    key = forms.CharField(
-        required=False, max_length=100, help_text="Its name in exports, for life. Empty: made from the title."
-    )
+class LabelForm(KeyedForm):
+    noun = "label"
+
     kind = forms.ChoiceField(
         choices=[
             ("finding", "Finding"),
@@ -41,13 +37,6 @@ class LabelForm(EditForm):
         required=False,
         choices=[("present", "Present"), ("absent", "Absent")],
     )
-    definition = ProseField(help_text="Readers see this while they read.")
-    terms = TermsField(
-        rows=8,
-        help_text="One a line. Case, accents and inflection do not matter. (a|b) offers alternatives, "
-        "(a|) is optional, * stands for the rest of a word, and ... allows a few words between.",
-    )
-    exceptions = TermsField(help_text="Phrases that hold a term but mean something else, one a line.")
     fallback = TermsField(
         label="Fallback terms",
         help_text="If no option goes with the parent's mentions, the one that goes with these terms counts.",
@@ -56,16 +45,14 @@ class LabelForm(EditForm):
     def __init__(
         self, seen: SchemeVersion, label: Label | None, data: Any = None, parent: str = "", term: str = ""
     ) -> None:
-        blank = {"kind": "finding", "propagate": ["up", "down"], "parent": parent}
-        super().__init__(seen, data, **(label.model_dump() if label else blank))
+        super().__init__(
+            seen, label, seen.scheme.by_key, data, kind="finding", propagate=["up", "down"], parent=parent
+        )
         self.label = label
         self._offer_places(seen.scheme)
         self.option_rows = self._add_options(label.options if label else {})
         # Words from a report or from the model, as a term.
         self.proposed = literal_term(term) if term else ""
-        if label:
-            self.fields["key"].disabled = True
-            self.fields["key"].help_text = "Its name in exports. It never changes."
         terms = self.initial.get("terms", ())
         if self.proposed and self.proposed not in terms and self.initial["kind"] != "choice":
             self.initial["terms"] = [*terms, self.proposed]
@@ -98,15 +85,6 @@ class LabelForm(EditForm):
             self.fields[f"option_{row}_terms"] = TermsField(label=f"Terms of option {row}", initial=terms)
             rows.append([self[f"option_{row}"], self[f"option_{row}_terms"]])
         return rows
-
-    def clean_key(self) -> str:
-        if self.label:
-            return self.label.key
-        title = fold(self.cleaned_data.get("title", ""))
-        key: str = self.cleaned_data["key"] or "_".join(re.findall(r"\w+", title))[:100]
-        if key.casefold() in map(str.casefold, self.seen.scheme.by_key):
-            raise forms.ValidationError(f"Another label has the key '{key}'. Give this one its own.")
-        return key
 
     def _options(self) -> dict[str, list[str]]:
         options = {}

@@ -1,14 +1,18 @@
 """Forms that edit a scheme. Each remembers the version that its page showed."""
 
+import re
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
 
 from annotator.models import SchemeVersion
-from annotator.services.scheme import scheme_edits
+from annotator.services.scheme import scheme_edits, terminologies
 from mlcore.scheme import Scheme, parse_scheme
+from mlcore.scheme.fields import Keyed
 from mlcore.scheme.terms import check_term
 from mlcore.text.languages import SECTIONS, language, language_codes
+from mlcore.text.tokens import fold
 
 
 class TermsField(forms.CharField):
@@ -54,6 +58,42 @@ class EditForm(forms.Form):
         raise NotImplementedError
 
 
+class KeyedForm(EditForm):
+    """What a label and an entity type share."""
+
+    noun: str
+
+    title = forms.CharField(max_length=200)
+    key = forms.CharField(
+        required=False, max_length=100, help_text="Its name in exports, for life. Empty: made from the title."
+    )
+    definition = ProseField(help_text="Readers see this while they read.")
+    terms = TermsField(
+        rows=8,
+        help_text="One a line. Case, accents and inflection do not matter. (a|b) offers alternatives, "
+        "(a|) is optional, * stands for the rest of a word, and ... allows a few words between.",
+    )
+    exceptions = TermsField(help_text="Phrases that hold a term but mean something else, one a line.")
+
+    def __init__(
+        self, seen: SchemeVersion, known: Keyed | None, taken: Collection[str], data: Any, **blank: Any
+    ) -> None:
+        super().__init__(seen, data, **(known.model_dump() if known else blank))
+        self.known, self._taken = known, taken
+        if known:
+            self.fields["key"].disabled = True
+            self.fields["key"].help_text = "Its name in exports. It never changes."
+
+    def clean_key(self) -> str:
+        if self.known:
+            return self.known.key
+        title = fold(self.cleaned_data.get("title", ""))
+        key: str = self.cleaned_data["key"] or "_".join(re.findall(r"\w+", title))[:100]
+        if key.casefold() in map(str.casefold, self._taken):
+            raise forms.ValidationError(f"Another {self.noun} has the key '{key}'. Give this one its own.")
+        return key
+
+
 class OptionsForm(EditForm):
     name = forms.CharField(max_length=100)
     language = forms.ChoiceField(choices=lambda: [(code, language(code).name) for code in language_codes()])
@@ -72,7 +112,7 @@ class OptionsForm(EditForm):
     keep_sentences = TermsField(label="Unless it also holds", help_text="One term a line.")
 
     def __init__(self, seen: SchemeVersion, data: Any = None) -> None:
-        super().__init__(seen, data, **seen.scheme.model_dump(exclude={"labels"}))
+        super().__init__(seen, data, **seen.scheme.model_dump(exclude={"labels", "spans"}))
 
     def edit(self, scheme: Scheme) -> Scheme:
         options = {name: typed for name, typed in self.cleaned_data.items() if name != "version"}
@@ -82,12 +122,12 @@ class OptionsForm(EditForm):
 
 
 class RemovalForm(EditForm):
-    def __init__(self, seen: SchemeVersion, key: str, data: Any = None) -> None:
+    def __init__(self, seen: SchemeVersion, removal: scheme_edits.Edit, data: Any = None) -> None:
         super().__init__(seen, data)
-        self.key = key
+        self._removal = removal
 
     def edit(self, scheme: Scheme) -> Scheme:
-        return scheme_edits.without_label(scheme, self.key)
+        return self._removal(scheme)
 
 
 class FileForm(EditForm):
@@ -96,4 +136,4 @@ class FileForm(EditForm):
     content = forms.CharField(widget=forms.HiddenInput, strip=False)
 
     def edit(self, scheme: Scheme) -> Scheme:
-        return parse_scheme(self.cleaned_data["content"])
+        return terminologies.with_names(parse_scheme(self.cleaned_data["content"]))

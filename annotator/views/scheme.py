@@ -1,14 +1,19 @@
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
+from annotator.models import Project
 from annotator.services.archive import selections
-from annotator.services.scheme import label_use, scheme_changes
+from annotator.services.scheme import label_use, scheme_changes, scheme_edits, span_use, terminologies
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal
-from mlcore.scheme import dump_scheme
+from mlcore.scheme import Scheme, dump_scheme
 
 VERSIONS_A_PAGE = 10
 
@@ -29,7 +34,37 @@ def tree(request: ProjectRequest) -> HttpResponse:
         for label in scheme.tree
     ]
     context = {"version": version, "scheme": scheme, "rows": rows, "has_gaps": bool(tally.missing)}
-    return render(request, "scheme/tree.html", context)
+    return render(request, "scheme/tree.html", context | _span_types(request.project, scheme))
+
+
+def _span_types(project: Project, scheme: Scheme) -> dict[str, object]:
+    if not scheme.spans:
+        return {}
+    lists, marked = terminologies.current(project), span_use.marked(project)
+    return {
+        "span_rows": [(kind, lists.get(kind.codes), marked[kind.key]) for kind in scheme.spans],
+        "unmarked": len(span_use.unmarked(project)),
+    }
+
+
+@require_POST
+@for_admins
+def terminology(request: ProjectRequest) -> HttpResponse:
+    if (upload := request.FILES.get("file")) is None:
+        raise Refusal("No file arrived. Choose a CSV file.")
+    with TemporaryDirectory() as folder:
+        (file := Path(folder, str(upload.name))).write_bytes(upload.read())
+        stored = scheme_edits.save_terminology(
+            request.project, request.POST.get("key", ""), file, request.user
+        )
+    messages.success(request, f"{stored.name} is in use. Codes: {stored.count:,}.")
+    return redirect("scheme", request.project.name)
+
+
+@require_POST
+@for_admins
+def mark(request: ProjectRequest) -> HttpResponse:
+    return redirect(selections.launch(request.member, "mark"))
 
 
 @require_POST

@@ -1,6 +1,8 @@
 """Each page here proposes one edit, which the admin can try on the reports and then save."""
 
-from typing import Any
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -10,17 +12,20 @@ from django.views.decorators.http import require_POST
 from annotator.forms.label import LabelForm
 from annotator.forms.refusals import shown_on
 from annotator.forms.scheme import EditForm, FileForm, OptionsForm, RemovalForm
+from annotator.forms.span_type import SpanTypeForm
 from annotator.models import SchemeVersion
 from annotator.services.scheme import label_use, scheme_changes, scheme_edits, term_trials
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal
-from mlcore.scheme import Label, dump_scheme, parse_scheme
+from mlcore.scheme import dump_scheme, parse_scheme
+
+Entry = TypeVar("Entry")
 
 
 @for_admins
 def label(request: ProjectRequest, key: str | None = None) -> HttpResponse:
     seen = _seen(request)
-    known = _label(seen, key) if key else None
+    known = _entry(seen.scheme.by_key, key, "label") if key else None
     form = LabelForm(
         seen, known, request.POST or None, request.GET.get("parent", ""), request.GET.get("term", "").strip()
     )
@@ -36,8 +41,24 @@ def options(request: ProjectRequest) -> HttpResponse:
 @for_admins
 def remove(request: ProjectRequest, key: str) -> HttpResponse:
     seen = _seen(request)
-    title = _label(seen, key).title
-    form = RemovalForm(seen, key, request.POST or None)
+    title = _entry(seen.scheme.by_key, key, "label").title
+    form = RemovalForm(seen, partial(scheme_edits.without_label, key=key), request.POST or None)
+    return _submit(request, form) or _review(request, form, f"Remove {title}")
+
+
+@for_admins
+def span_type(request: ProjectRequest, key: str | None = None) -> HttpResponse:
+    seen = _seen(request)
+    known = _entry(seen.scheme.span_types, key, "entity type") if key else None
+    form = SpanTypeForm(seen, known, request.POST or None)
+    return _submit(request, form) or render(request, "scheme/span_type.html", {"form": form})
+
+
+@for_admins
+def remove_span_type(request: ProjectRequest, key: str) -> HttpResponse:
+    seen = _seen(request)
+    title = _entry(seen.scheme.span_types, key, "entity type").title
+    form = RemovalForm(seen, partial(scheme_edits.without_span_type, key=key), request.POST or None)
     return _submit(request, form) or _review(request, form, f"Remove {title}")
 
 
@@ -63,10 +84,10 @@ def _seen(request: ProjectRequest) -> SchemeVersion:
     return get_object_or_404(request.project.versions, number=int(number) if number.isdecimal() else 0)
 
 
-def _label(seen: SchemeVersion, key: str) -> Label:
-    if key not in seen.scheme.by_key:
-        raise Refusal("The scheme has no such label. It may have been removed: see the scheme's versions.")
-    return seen.scheme.by_key[key]
+def _entry(entries: Mapping[str, Entry], key: str, noun: str) -> Entry:
+    if key not in entries:
+        raise Refusal(f"The scheme has no such {noun}. It may have been removed: see the scheme's versions.")
+    return entries[key]
 
 
 def _submit(request: ProjectRequest, form: EditForm) -> HttpResponse | None:

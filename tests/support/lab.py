@@ -9,6 +9,7 @@ from annotator.services.archive import importing
 from annotator.services.background import jobs, performing
 from annotator.services.project import projects, team
 from annotator.services.reading import queue, readings, seats
+from annotator.services.scheme import terminologies
 from mlcore.records import Record
 from mlcore.scheme import parse_scheme
 
@@ -49,7 +50,13 @@ class Lab:
     """Ada is the admin, Rosa and Ben read, Judy adjudicates, and Otto is an outsider."""
 
     def __init__(self, name="chest", scheme=SCHEME, evaluation_size=0, readers=1):
-        self.project = projects.create(name, scheme, evaluation_size=evaluation_size, readers=readers)
+        self.project = projects.create(
+            name,
+            scheme,
+            evaluation_size=evaluation_size,
+            readers=readers,
+            code_files=terminologies.files_of(scheme),
+        )
         self.ada = self.enrol("ada", "admin")
         self.rosa = self.enrol("rosa", "reader")
         self.ben = self.enrol("ben", "reader")

@@ -188,9 +188,10 @@ def test_labels_move_among_siblings_and_between_parents(lab):
 @pytest.mark.parametrize("name", builtin_names())
 def test_saving_an_untouched_page_makes_no_version(db, name):
     lab = Lab(scheme=load_scheme(name))
-    labels = lab.project.scheme.labels
+    labels, spans = lab.project.scheme.labels, lab.project.scheme.spans
+    paths = [f"labels/{label.key}/" for label in labels[:3] + labels[-1:]]
 
-    for path in ["options/", *(f"labels/{label.key}/" for label in [*labels[:3], labels[-1]])]:
+    for path in ["options/", *paths, *(f"entities/{kind.key}/" for kind in spans)]:
         assert told(edit(lab, path)) == "Nothing has changed."
 
 

@@ -13,7 +13,7 @@ from annotator.services.archive import batches, exclusions, search
 from annotator.services.background import jobs
 from annotator.services.export import downloads, exports
 from annotator.services.reading import queue
-from annotator.services.scheme import label_use
+from annotator.services.scheme import label_use, span_use
 from mlcore.errors import Refusal
 
 
@@ -47,7 +47,14 @@ def _finish(job: Job, message: str, route: str = "reports") -> None:
 
 
 def _queue(job: Job) -> None:
-    report_ids = _report_ids(job)
+    _request(job, _report_ids(job))
+
+
+def _mark(job: Job) -> None:
+    _request(job, span_use.unmarked(job.project))
+
+
+def _request(job: Job, report_ids: list[int]) -> None:
     queued = queue.request(job.project, report_ids)
     left = len(report_ids) - queued
     _finish(
@@ -94,5 +101,6 @@ _ACTIONS: dict[str, Callable[[Job], None]] = {
     "exclude": _exclude,
     "restore": _restore,
     "assess": _assess,
+    "mark": _mark,
     "take_back": _take_back,
 }

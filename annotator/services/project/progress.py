@@ -9,6 +9,7 @@ from annotator.models import Job, Membership, Project, Reading, Reason
 from annotator.services.background import jobs
 from annotator.services.quality import disputes, inbox
 from annotator.services.reading import queue, seats
+from annotator.services.scheme import terminologies
 from mlcore.records import TEST
 
 
@@ -41,6 +42,7 @@ class ProjectProgress:
     stuck: int
     readers: int
     open_notes: int
+    missing_terminologies: list[str]
 
     @property
     def waiting_total(self) -> int:
@@ -70,6 +72,7 @@ def of_project(project: Project) -> ProjectProgress:
         stuck=disputes.stuck(project).count(),
         readers=project.members.filter(is_reader=True).count(),
         open_notes=inbox.notes(project, closed=False).count(),
+        missing_terminologies=terminologies.missing(project),
     )
 
 

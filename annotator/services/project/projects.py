@@ -1,4 +1,6 @@
 import re
+from collections.abc import Sequence
+from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
@@ -6,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from annotator.models import Project
 from annotator.services.reading import queue
-from annotator.services.scheme import schemes
+from annotator.services.scheme import schemes, terminologies
 from mlcore.errors import Refusal
 from mlcore.scheme import Scheme
 
@@ -21,6 +23,7 @@ def create(
     *,
     evaluation_size: int | None = None,
     readers: int = 1,
+    code_files: Sequence[Path] = (),
     author: User | None = None,
 ) -> Project:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}", name):
@@ -37,7 +40,9 @@ def create(
         )
     except IntegrityError:
         raise Refusal(f"A project named '{name}' exists already. Choose another name.") from None
-    schemes.add_version(project, scheme, author)
+    schemes.add_version(project, terminologies.with_names(scheme), author)
+    for file in code_files:
+        terminologies.store(project, file, author)
     if author:
         project.members.create(user=author, is_admin=True, is_reader=True)
     return project

@@ -4,10 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mlcore.scheme import Label, Scheme
+from mlcore.scheme.fields import Strict
 
 _NAMES = {
     "propagate": "propagation",
     "uncertain_as": "state of a hedged mention",
+    "codes": "terminology",
+    "finds": "other suggestions",
     "fallback": "fallback terms",
     "ignore_sections": "ignored sections",
     "ignore_sentences": "ignored sentences",
@@ -39,17 +42,30 @@ def between(old: Scheme, new: Scheme) -> list[Change]:
         if _reordered(*([label.key for label in scheme.children[parent]] for scheme in (old, new))):
             place = f"under {new.by_key[parent].title}" if parent else "at the top"
             changes.append(Change(f"order {parent}", f"Labels {place}", ["order changed"]))
-    return [change for change in changes if change.details]
+    return [change for change in [*changes, *_span_changes(old, new)] if change.details]
+
+
+def _span_changes(old: Scheme, new: Scheme) -> Iterator[Change]:
+    for key, kind in (old.span_types | new.span_types).items():
+        if key not in new.span_types:
+            details = ["removed; the entities that were marked stay in the gold"]
+        elif key not in old.span_types:
+            details = ["added as an entity type"]
+        else:
+            details = list(_differences(old.span_types[key], kind))
+        yield Change(f"span {key}", kind.title, details)
+    if _reordered(list(old.span_types), list(new.span_types)):
+        yield Change("order of spans", "Entity types", ["order changed"])
 
 
 def removed(old: Scheme, new: Scheme) -> list[Label]:
     return [label for label in old.tree if label.key not in new.by_key]
 
 
-def _differences(old: Label | Scheme, new: Label | Scheme) -> Iterator[str]:
+def _differences(old: Strict, new: Strict) -> Iterator[str]:
     for field in type(new).model_fields:
         before, after, name = getattr(old, field), getattr(new, field), _NAMES.get(field, field)
-        if field == "labels":
+        if field in ("labels", "spans"):
             continue
         if isinstance(after, dict):
             yield from _list_differences(name, list(before), list(after))

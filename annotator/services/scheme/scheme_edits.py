@@ -1,14 +1,16 @@
 """Changes to a project's scheme. Each becomes a new version, and none may spoil a stored answer."""
 
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from annotator.models import Project, SchemeVersion
+from annotator.models import CodeList, Project, SchemeVersion
 from annotator.services.reading import queue
-from annotator.services.scheme import label_use, scheme_changes, schemes
+from annotator.services.scheme import label_use, scheme_changes, schemes, terminologies
 from mlcore.errors import Refusal
 from mlcore.scheme import Scheme, build_scheme
 
@@ -47,8 +49,7 @@ def without_label(scheme: Scheme, key: str) -> Scheme:
     """The labels under it move up to its parent."""
     if key not in scheme.by_key:
         return scheme
-    if len(scheme.labels) == 1:
-        raise Refusal("This is the scheme's only label. Add another before you remove it.")
+    _keep_one(scheme, "label")
     for child in scheme.children[key]:
         if child.kind == "choice":
             raise Refusal(f"The choice “{child.title}” depends on this label. Move or remove it first.")
@@ -57,6 +58,25 @@ def without_label(scheme: Scheme, key: str) -> Scheme:
         if label["parent"] == key:
             label["parent"] = scheme.by_key[key].parent
     return with_options(scheme, {"labels": labels})
+
+
+def with_span_type(scheme: Scheme, kind: Fields) -> Scheme:
+    """Add an entity type, or change the given fields of one."""
+    kinds = {known["key"]: known for known in _fields(scheme)["spans"]}
+    kinds[kind["key"]] = kinds.get(kind["key"], {}) | kind
+    return with_options(scheme, {"spans": list(kinds.values())})
+
+
+def without_span_type(scheme: Scheme, key: str) -> Scheme:
+    if key not in scheme.span_types:
+        return scheme
+    _keep_one(scheme, "entity type")
+    return with_options(scheme, {"spans": [kind for kind in _fields(scheme)["spans"] if kind["key"] != key]})
+
+
+def _keep_one(scheme: Scheme, noun: str) -> None:
+    if len(scheme.labels) + len(scheme.spans) == 1:
+        raise Refusal(f"This is the scheme's only {noun}. Add another before you remove it.")
 
 
 def propose(project: Project, seen: SchemeVersion, edit: Edit) -> Scheme:
@@ -94,6 +114,17 @@ def save(project: Project, seen: SchemeVersion, edit: Edit, author: User | None)
     if scheme_changes.removed(latest, proposed):
         _withdraw_empty_requests(project, proposed)
     return schemes.add_version(project, proposed, author)
+
+
+@transaction.atomic
+def save_terminology(project: Project, key: str, file: Path, author: User | None) -> CodeList:
+    """Store a terminology, and have an entity type take its codes from it."""
+    project.lock()
+    if key not in project.scheme.span_types:
+        raise Refusal("The scheme no longer has that entity type. Choose another.")
+    stored = terminologies.store(project, file, author)
+    save(project, project.version, partial(with_span_type, kind={"key": key, "codes": stored.name}), author)
+    return stored
 
 
 def _withdraw_empty_requests(project: Project, scheme: Scheme) -> None:
