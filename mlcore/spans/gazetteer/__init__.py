@@ -1,0 +1,6 @@
+"""Phrases from gold and from terminologies: where they stand in a text, and which codes they take."""
+
+from mlcore.spans.gazetteer.gazetteer import Gazetteer, learn_gazetteer
+from mlcore.spans.gazetteer.lexicon import Lexicon, Link
+
+__all__ = ["Gazetteer", "Lexicon", "Link", "learn_gazetteer"]
