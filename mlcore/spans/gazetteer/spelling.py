@@ -51,7 +51,7 @@ class Trigrams:
         known = {self._columns[each]: count for each, count in counts.items() if each in self._columns}
         weights = np.array(list(known.values())) * self._rarity[list(known)]
         length = np.sqrt(weights @ weights + (len(counts) - len(known)) * self._unseen**2)
-        return np.asarray(weights @ self._keys[list(known)]) / (length or 1)
+        return np.asarray(weights / (length or 1) @ self._keys[list(known)])
 
 
 def _trigrams(word: str) -> list[str]:
