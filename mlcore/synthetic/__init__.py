@@ -1,6 +1,7 @@
-"""Invented reports with known labels, for the demo and the benchmarks."""
+"""Invented reports with known labels or entities, for the demo and the benchmarks."""
 
 from mlcore.synthetic.chest import chest_xray_reports
 from mlcore.synthetic.mammography import mammography_reports
+from mlcore.synthetic.ultrasound import ultrasound_reports
 
-__all__ = ["chest_xray_reports", "mammography_reports"]
+__all__ = ["chest_xray_reports", "mammography_reports", "ultrasound_reports"]

@@ -9,7 +9,7 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from mlcore.records import Record
+from mlcore.records import Record, Span
 from mlcore.scheme import load_scheme, propagate
 
 _FIRST_DAY = datetime.date(2019, 1, 1)
@@ -22,6 +22,7 @@ class Study:
     date: datetime.date
     text: str
     stated: dict[str, str]
+    spans: tuple[Span, ...] | None = None
 
 
 # Writes all the studies of one new patient, from the date of the first.
@@ -52,7 +53,8 @@ def archive(patient: Patient, scheme_name: str, prefix: str, count: int, seed: i
             patient_id,
             study.date,
             {"synthetic": True},
-            dict(labels(frozenset(study.stated.items()))),
+            dict(labels(frozenset(study.stated.items()))) if scheme.labels else None,
+            spans=study.spans,
         )
         for number, (patient_id, study) in enumerate(in_order, 1)
     ]

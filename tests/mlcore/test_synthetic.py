@@ -8,7 +8,8 @@ import pytest
 from mlcore.formats import ReadOptions, read_records, record_json, write_jsonl
 from mlcore.rules import RuleLabeler
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, load_scheme, propagate
-from mlcore.synthetic import chest_xray_reports, mammography_reports
+from mlcore.spans.rules import SpanRules
+from mlcore.synthetic import chest_xray_reports, mammography_reports, ultrasound_reports
 from mlcore.synthetic.phrases import parse
 
 GENERATORS = {"chest-xray-en": chest_xray_reports, "breast-surgery-fr": mammography_reports}
@@ -92,3 +93,16 @@ def test_the_rules_get_most_reports_right_and_leave_some_to_learn(name):
     )
 
     assert 0.6 < right / 2000 < 0.98
+
+
+def test_ultrasound_reports_mark_every_type_and_leave_the_rules_something_to_miss():
+    scheme, records = load_scheme("radiology-entities-es"), ultrasound_reports(200)
+    rules = SpanRules(scheme)
+    gold = {(record.id, span) for record in records for span in record.spans}
+    found = {(record.id, entity.span) for record in records for entity in rules.find(record.text)}
+
+    assert records == ultrasound_reports(200)
+    assert {span.label for _, span in gold} == set(scheme.span_types)
+    assert any(len(span.ranges) > 1 for _, span in gold)
+    assert not any(set("<>~{|") & set(record.text) or record.labels is not None for record in records)
+    assert 0.8 < len(gold & found) / len(gold) < 0.97
