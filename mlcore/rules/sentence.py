@@ -7,7 +7,6 @@ from itertools import groupby
 
 from mlcore.rules.context import context_of
 from mlcore.rules.cues import JOINS, Cues, cue_matcher
-from mlcore.rules.terms import Match
 from mlcore.scheme import PRESENT, UNCERTAIN, UNMENTIONED
 from mlcore.text.languages import Language
 from mlcore.text.patterns import END, START
@@ -25,7 +24,7 @@ class Sentence:
         tokens = list(TOKEN.finditer(text))
         self.words = [START, *(token[0] for token in tokens), END]
         self._places = [(0, 0), *(token.span() for token in tokens)]
-        self.matches: list[Match] = []
+        self._states: dict[tuple[Range, ...], str] = {}
 
     @cached_property
     def _cues(self) -> Cues:
@@ -49,7 +48,12 @@ class Sentence:
             places = [self._places[position] for _, position in run]
             yield places[0][0], places[-1][1]
 
-    def state(self, ranges: Sequence[Range]) -> str:
+    def state(self, ranges: tuple[Range, ...]) -> str:
+        if ranges not in self._states:
+            self._states[ranges] = self._read_state(ranges)
+        return self._states[ranges]
+
+    def _read_state(self, ranges: Sequence[Range]) -> str:
         positions = {
             position
             for start, end in ranges

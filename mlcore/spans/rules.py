@@ -34,15 +34,15 @@ class SpanRules:
         self._finders = {it.key: finders[it.finds] for it in scheme.spans if it.finds in finders}
         # Reports repeat their sentences.
         self._parse_short = lru_cache(_SENTENCES_REMEMBERED)(self._parse)
+        # One report is asked for its entities, then for their states.
+        self._sentences = lru_cache(1)(self._split)
 
     def find(self, text: str) -> list[Entity]:
         """What the rules suggest, in the order of the text."""
         named = {
-            Span(
-                tuple((at + start, at + end) for start, end in sentence.ranges(positions)), meaning.label
-            ): 1.0
-            for at, _, sentence in self._sentences(text)
-            for meaning, positions in sentence.matches
+            Span(tuple((at + start, at + end) for start, end in span.ranges), span.label): 1.0
+            for at, _, _, spans in self._sentences(text)
+            for span in spans
         }
         spans = sorted(self.correct(text, named))
         return list(map(Entity, spans, self.states(text, spans)))
@@ -61,8 +61,8 @@ class SpanRules:
             ):
                 states.append(PRESENT)
                 continue
-            at, _, sentence = sentences[number]
-            states.append(sentence.state([(start - at, end - at) for start, end in span.ranges]))
+            at, _, sentence, _ = sentences[number]
+            states.append(sentence.state(tuple((start - at, end - at) for start, end in span.ranges)))
         return states
 
     def correct(self, text: str, spans: dict[Span, float]) -> dict[Span, float]:
@@ -82,24 +82,22 @@ class SpanRules:
                 corrected[Span(((start, end),), key)] = 1.0
         return corrected
 
-    def _sentences(self, text: str) -> list[tuple[int, int, Sentence]]:
-        return [
-            (
-                start,
-                end,
-                (self._parse_short if end - start <= LONGEST_REMEMBERED else self._parse)(text[start:end]),
-            )
-            for start, end, _ in self._outliner.outline(text)
-        ]
+    def _split(self, text: str) -> list[tuple[int, int, Sentence, list[Span]]]:
+        sentences = []
+        for start, end, _ in self._outliner.outline(text):
+            parse = self._parse_short if end - start <= LONGEST_REMEMBERED else self._parse
+            sentences.append((start, end, *parse(text[start:end])))
+        return sentences
 
-    def _parse(self, text: str) -> Sentence:
+    def _parse(self, text: str) -> tuple[Sentence, list[Span]]:
+        """A sentence, with the spans of its terms and cues."""
         sentence = Sentence(text, self._language)
         matches = self._matcher.find_all(sentence.words)
         for key, roles in self._cue_roles.items():
             matches += [(Meaning("term", key), positions) for positions in sentence.cues_with(roles)]
         terms = [match for match in without_exceptions(matches) if match[0].kind == "term"]
-        sentence.matches = longest_matches(terms, labels_compete=False)
-        return sentence
+        longest = longest_matches(terms, labels_compete=False)
+        return sentence, [Span(tuple(sentence.ranges(named)), meaning.label) for meaning, named in longest]
 
 
 def _meanings(scheme: Scheme) -> Iterator[tuple[str, Meaning]]:
