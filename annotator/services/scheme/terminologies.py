@@ -5,12 +5,12 @@ from pathlib import Path, PureWindowsPath
 from uuid import uuid4
 
 from django.contrib.auth.models import User
-from mlcore.spans.terminology import Terminology, read_terminology
 
 from annotator.models import CodeList, Project
 from mlcore.errors import Refusal
 from mlcore.scheme import Scheme, SpanType
 from mlcore.scheme.loading import with_codes
+from mlcore.spans.terminology import Terminology, read_terminology
 
 
 def name_of(codes: str) -> str:
