@@ -3,36 +3,53 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from mlcore.records import Record
+from mlcore.records import Record, codes_json
 from mlcore.rules import RuleLabeler, RuleResult
 from mlcore.scheme import Scheme
+from mlcore.spans.entities import Entity
 
 if TYPE_CHECKING:
     from mlcore.learners.model import Model
+    from mlcore.spans.model import SpanModel
 
 # Stored probabilities are float16, which holds about this many digits.
 DIGITS = 4
 
 
-def label_with_rules(scheme: Scheme, records: Iterable[Record]) -> Iterator[dict[str, Any]]:
+def label_with_rules(
+    scheme: Scheme, records: Iterable[Record], span_model: "SpanModel | None" = None
+) -> Iterator[dict[str, Any]]:
+    """For entities too, give the scheme's `untaught_span_model`."""
     rules = RuleLabeler(scheme)
     for record in records:
         found = rules.label(record.text)
-        yield prediction_json(record, found.labels, found)
+        entities = span_model.annotate([record.text])[0].entities if span_model else None
+        yield prediction_json(record, found.labels, found, entities)
 
 
 def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict[str, Any]]:
     if not records:
         return
-    rules = RuleLabeler(model.scheme)
-    predictions = model.predict([record.text for record in records])
+    rules, texts = RuleLabeler(model.scheme), [record.text for record in records]
+    predictions, found = model.predict(texts), model.find_entities(texts)
     for row, record in enumerate(records):
-        labelled = prediction_json(record, predictions.labels(row), rules.label(record.text))
+        entities = found[row] if model.scheme.spans else None
+        labelled = prediction_json(record, predictions.labels(row), rules.label(record.text), entities)
         yield labelled | {"probabilities": by_state(model.scheme, predictions.probabilities[row].tolist())}
 
 
-def prediction_json(record: Record, labels: Mapping[str, str], found: RuleResult) -> dict[str, Any]:
-    return record.columns() | {"labels": labels, "evidence": found.evidence}
+def prediction_json(
+    record: Record, labels: Mapping[str, str], found: RuleResult, entities: Sequence[Entity] | None = None
+) -> dict[str, Any]:
+    """With `entities` comes the text, since their ranges count in it and not in the file as it was saved."""
+    fields = record.columns() | {"labels": labels, "evidence": found.evidence}
+    if entities is None:
+        return fields
+    return fields | {
+        "text": record.text,
+        "spans": [entity.as_json() for entity in entities],
+        "codes": codes_json([entity.span for entity in entities]),
+    }
 
 
 def by_state(scheme: Scheme, probabilities: Iterable[float]) -> dict[str, dict[str, float]]:

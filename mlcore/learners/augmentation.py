@@ -27,7 +27,8 @@ class Augmentation:
         layout = gold.corpus.layout
         templates = language(layout.scheme.language).relative_sentences
         terms = [plain_terms(label) for label in layout.labels]
-        is_negative = (gold.targets > PRESENT_INDEX) & [bool(templates and options) for options in terms]
+        can_be_said = np.array([bool(templates and options) for options in terms], dtype=bool)
+        is_negative = (gold.targets > PRESENT_INDEX) & can_be_said
         count = min(int(_SHARE * len(gold)), _MOST)
         origins = random.permutation(np.flatnonzero(is_negative.any(axis=1)))[:count]
         texts, targets = [], np.full((len(origins), len(terms)), NOT_ASSESSED, dtype=np.int16)

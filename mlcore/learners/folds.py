@@ -37,7 +37,7 @@ def stratified_folds(lesson: Lesson, count: int, seed: int) -> Rows:
     layout = lesson.corpus.layout
     names, groups = np.unique(lesson.groups, return_inverse=True)
     rows, places = np.nonzero((lesson.targets != NOT_ASSESSED) & (lesson.targets != layout.defaults))
-    has_state = np.zeros((len(names), layout.width), dtype=bool)
+    has_state = np.zeros((len(names), max(layout.width, 1)), dtype=bool)
     has_state[groups[rows], layout.starts[places] + lesson.targets[rows, places]] = True
     return _stratify(has_state, count, np.random.default_rng(seed))[groups]
 

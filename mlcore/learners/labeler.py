@@ -1,4 +1,4 @@
-"""A trained model: for each label, the rules or a committee."""
+"""A trained model: for each label the rules or a committee, and a span model for the entities."""
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,8 +13,11 @@ from mlcore.learners.committee import Committee
 from mlcore.learners.corpus import Corpus, read_corpus
 from mlcore.learners.interface import Lesson
 from mlcore.learners.layout import Floats, Mask, Predictions, Rows, States
+from mlcore.learners.progress import silent
 from mlcore.learners.rule_trust import rule_probabilities
 from mlcore.scheme import Scheme
+from mlcore.spans.entities import Entity
+from mlcore.spans.model import SpanModel
 
 Answer = tuple[States, Floats]
 
@@ -32,6 +35,8 @@ class Model:
     seen: NDArray[np.uint64]
     checked: NDArray[np.uint64]
     checked_states: States
+    # None for a scheme without span types.
+    span_model: SpanModel | None = None
 
     @property
     def sources(self) -> dict[str, str]:
@@ -43,11 +48,21 @@ class Model:
     def committees(self) -> list[Committee]:
         return list(dict.fromkeys([self.newest, *self.answered_by.values()]))
 
+    def has_labels_of(self, scheme: Scheme) -> bool:
+        """Whether the schemes differ at most in their span types, of which labels know nothing."""
+        return self.scheme.model_dump(exclude={"spans"}) == scheme.model_dump(exclude={"spans"})
+
     def has_seen(self, gold: Lesson) -> Mask:
         return np.isin(digests(gold.corpus.texts[row] for row in gold.rows), self.seen)
 
     def predict(self, texts: Sequence[str]) -> Predictions:
         return self.score(read_corpus(self.scheme, texts), np.arange(len(texts)))
+
+    def find_entities(self, texts: Sequence[str]) -> list[list[Entity]]:
+        """Each text's entities, with their states and codes."""
+        if self.span_model is None:
+            return [[] for _ in texts]
+        return [annotation.entities for annotation in self.span_model.annotate(texts, silent)]
 
     def score(
         self, corpus: Corpus, rows: Rows, known: Mapping[Committee, Answer] | None = None

@@ -29,7 +29,7 @@ class Layout:
         self.place = {label.key: place for place, label in enumerate(self.labels)}
         edges = [0, *accumulate(len(label.states) for label in self.labels)]
         self.columns = [slice(start, stop) for start, stop in pairwise(edges)]
-        self.starts, self.width = np.array(edges[:-1]), edges[-1]
+        self.starts, self.width = np.array(edges[:-1], dtype=np.intp), edges[-1]
         self._codes = [(label.key, _codes(label)) for label in self.labels]
         self._names = [(label.key, label.states) for label in self.labels]
         self.defaults = np.array(self.encode(scheme.defaults()), dtype=np.int16)
@@ -57,8 +57,8 @@ class Layout:
         return {key: names[state] for (key, names), state in pairs if state != NOT_ASSESSED}
 
     def encode_gold(self, gold: Iterable[Mapping[str, str]]) -> States:
-        states = np.array([self.encode(labels) for labels in gold], dtype=np.int16)
-        states = states.reshape(-1, len(self.labels))
+        rows = [self.encode(labels) for labels in gold]
+        states = np.array(rows, dtype=np.int16).reshape(len(rows), len(self.labels))
         for label in self._choices:
             if label.parent:
                 not_asked = states[:, self.place[label.parent]] > PRESENT_INDEX
@@ -97,7 +97,7 @@ class Layout:
 
     def differ(self, first: States, second: States) -> Mask:
         """Where two answers differ by more than `absent` against `unmentioned`."""
-        is_finding = np.array([label.kind == "finding" for label in self.labels])
+        is_finding = np.array([label.kind == "finding" for label in self.labels], dtype=bool)
         # In a finding's states these two have the odd indices.
         both_negative = is_finding & (first > 0) & (second > 0) & (first % 2 == 1) & (second % 2 == 1)
         differing: Mask = (first != second) & ~both_negative

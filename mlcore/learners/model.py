@@ -12,6 +12,7 @@ from mlcore.learners.folds import groups_of
 from mlcore.learners.interface import Learner, Lesson
 from mlcore.learners.labeler import Model, digests
 from mlcore.learners.layout import NOT_ASSESSED, Mask, Predictions, States
+from mlcore.learners.marking import label_share, with_span_model
 from mlcore.learners.progress import Progress, part_of, silent
 from mlcore.learners.rule_trust import measure_trust
 from mlcore.learners.separation import usable
@@ -35,7 +36,10 @@ class Trained:
 def train(
     scheme: Scheme, records: Sequence[Record], settings: RoundSettings, progress: Progress = silent
 ) -> Model:
-    """Train on the records with labels as gold and the others as the pool. The evaluation set is left out."""
+    """Train on the records with labels or spans as gold, and the others as the pool.
+
+    The evaluation set is left out.
+    """
     records = [record for record, allowed in zip(records, usable(records), strict=True) if allowed]
     if not records:
         raise Refusal('There is nothing to train on. Give reports that are outside the "test" split.')
@@ -43,7 +47,9 @@ def train(
     corpus = read_corpus(scheme, [record.text for record in records], part_of(progress, 0, 0.1))
     allowed = np.ones(len(records), dtype=bool)
     gold = gold_lesson(corpus, records, allowed)
-    return train_model(learner, gold, allowed, settings, part_of(progress, 0.1, 1)).model
+    learning, share = part_of(progress, 0.1, 1), label_share(scheme, settings)
+    model = train_model(learner, gold, allowed, settings, part_of(learning, 0, share)).model
+    return with_span_model(model, records, allowed, settings, part_of(learning, share, 1))
 
 
 def gold_lesson(corpus: Corpus, records: Sequence[Record], allowed: Mask) -> Lesson:

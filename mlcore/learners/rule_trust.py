@@ -67,4 +67,7 @@ def _prior(states: int, seen: bool) -> np.ndarray:
 
 def rule_probabilities(trust: list[Floats], corpus: Corpus, rows: Rows) -> Floats:
     rules, strength = corpus.rules[rows], corpus.strength[rows]
-    return np.hstack([table[rules[:, place], strength[:, place]] for place, table in enumerate(trust)])
+    probabilities = np.empty((len(rows), corpus.layout.width), dtype=np.float32)
+    for place, (table, columns) in enumerate(zip(trust, corpus.layout.columns, strict=True)):
+        probabilities[:, columns] = table[rules[:, place], strength[:, place]]
+    return probabilities

@@ -16,10 +16,13 @@ from mlcore.learners.labeler import Model
 from mlcore.learners.layout import Layout
 from mlcore.learners.linear import LinearScorer
 from mlcore.scheme import dump_scheme, load_scheme
+from mlcore.scheme.loading import with_codes
+from mlcore.spans.model import load_span_model
 
 FORMAT = "goldread-model"
 VERSION = 1
 MANIFEST = "model.json"
+SPANS = "spans"
 _REMEDY = "Give a folder written by 'goldread train' or 'goldread export --what model'."
 
 
@@ -52,7 +55,12 @@ def check_replaceable(folder: Path) -> None:
 
 def _write(model: Model, folder: Path) -> None:
     folder.mkdir()
-    (folder / "scheme.yaml").write_text(dump_scheme(model.scheme), encoding="utf-8")
+    # The span model has its own copy of each terminology, and this machine's paths are nobody's business.
+    codes = {kind.key: Path(kind.codes).name for kind in model.scheme.spans if kind.codes}
+    (folder / "scheme.yaml").write_text(dump_scheme(with_codes(model.scheme, codes)), encoding="utf-8")
+    if model.span_model:
+        (folder / SPANS).mkdir()
+        model.span_model.save(folder / SPANS)
     arrays = {"seen": model.seen, "checked": model.checked, "checked_states": model.checked_states}
     arrays |= {f"trust.{place}": table for place, table in enumerate(model.rule_trust)}
     committees = model.committees
@@ -131,6 +139,7 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Model:
         arrays["seen"],
         arrays["checked"],
         arrays["checked_states"],
+        load_span_model(folder / SPANS, layout.scheme) if layout.scheme.spans else None,
     )
 
 

@@ -12,6 +12,7 @@ from mlcore.learners.layout import Floats, Rows, States
 from mlcore.learners.linear import LinearLearner
 from mlcore.learners.progress import Progress, part_of
 from mlcore.learners.recipes import Course
+from mlcore.loop.options import check_options
 from mlcore.loop.settings import RoundSettings
 from mlcore.scheme import Scheme
 
@@ -26,7 +27,9 @@ class Training:
 
 
 def make_learner(scheme: Scheme, settings: RoundSettings) -> Learner:
-    if settings.learner == "linear":
+    """The learner of the report labels. A tagger's name says nothing about them, so they stay linear."""
+    check_options(scheme, settings)
+    if settings.learner != "transformer" or not scheme.labels:
         return LinearLearner()
     # Imported here so that a linear round never loads torch.
     from mlcore.learners.transformer import TransformerLearner

@@ -47,5 +47,7 @@ class RoundSettings:
                 raise Refusal(f"There is no {name} '{value}'. Use one of: {', '.join(known)}.")
         if self.size < 0:
             raise Refusal(f"A round cannot queue {self.size} reports. Give a size of 0 or more.")
+        if self.trials < 0:
+            raise Refusal(f"A search cannot have {self.trials} trials. Give 0 for no search, or more.")
         if not 0 <= self.seed <= MOST_SEED:
             raise Refusal(f"The seed {self.seed} is out of range. Give one from 0 to {MOST_SEED}.")

@@ -1,30 +1,20 @@
-"""Replays the loop on labelled records, whose labels stand in for the radiologist."""
+"""Replays the loop on labelled records, whose labels and spans stand in for the radiologist."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from mlcore.errors import Refusal
-from mlcore.learners.corpus import Corpus, read_corpus
-from mlcore.learners.folds import FOLDS, stratified_folds
-from mlcore.learners.layout import NOT_ASSESSED, Rows, States
-from mlcore.learners.model import gold_lesson
 from mlcore.learners.progress import Progress, silent
-from mlcore.learners.separation import usable
-from mlcore.loop.round import run_round
+from mlcore.loop.replay import Point, Replay
 from mlcore.loop.settings import STRATEGIES, RoundSettings
-from mlcore.records import TEST, Record
-from mlcore.scheme import PRESENT, Scheme
+from mlcore.records import Record
+from mlcore.scheme import Scheme
 
 ABLATION_SHARES = (0.1, 0.25, 0.5, 1.0)
-_ABLATION_PARTS = 20
-
-# Readings, micro F1 and macro F1.
-Point = tuple[int, float, float]
 
 
 def simulate(
@@ -41,6 +31,7 @@ def simulate(
     """A learning curve for each strategy, and the score with each share of the gold, as means over seeds.
 
     Scores are the F1 of `present` and of each option on the "test" split, or else on a fifth.
+    Where no record has a label, they are the exact F1 of the entities.
     """
     settings = settings or RoundSettings()
     if min(budget, seeds, settings.size) < 1:
@@ -62,8 +53,9 @@ def simulate(
     return {
         "format": 1,
         "seeds": seeds,
+        "scored": "entities" if replay.scores_entities else "labels",
         "test_reports": len(replay.test),
-        "rules": dict(zip(("micro_f1", "macro_f1"), replay.f1(replay.corpus.rules), strict=True)),
+        "rules": dict(zip(("micro_f1", "macro_f1"), replay.rules_f1(), strict=True)),
         "curves": {
             name: [summarise(points) for points in zip(*runs, strict=False)] for name, runs in curves.items()
         },
@@ -79,75 +71,3 @@ def summarise(points: Sequence[Point]) -> dict[str, Any]:
         "macro_f1": float(macro.mean()),
         "micro_f1_by_seed": micro.tolist(),
     }
-
-
-@dataclass(frozen=True)
-class Replay:
-    records: list[Record]
-    corpus: Corpus
-
-    @classmethod
-    def of(cls, scheme: Scheme, records: Sequence[Record], seed: int = 0) -> Self:
-        """Records without labels are left out: nobody could answer for them."""
-        records = [record for record in records if record.labels]
-        corpus = read_corpus(scheme, [record.text for record in records])
-        if all(record.split != TEST for record in records):
-            gold = gold_lesson(corpus, records, np.ones(len(records), dtype=bool))
-            for row in gold.rows[stratified_folds(gold, FOLDS, seed) == 0]:
-                records[row] = replace(records[row], split=TEST)
-        replay = cls(records, corpus)
-        if not (len(replay.test) and usable(records).any()):
-            raise Refusal(
-                "A simulation needs labelled reports both to train and to test on. Give a file with more."
-            )
-        return replay
-
-    @cached_property
-    def test(self) -> Rows:
-        return np.flatnonzero([record.split == TEST for record in self.records])
-
-    def curve(self, settings: RoundSettings, budget: int) -> Iterator[Point]:
-        """A point before any reading and after each round's, until the budget or the pool runs out."""
-        known = [replace(record, labels=None) for record in self.records]
-        model, readings = None, 0
-        while True:
-            plan = replace(settings, size=min(settings.size, budget - readings))
-            result = run_round(self.corpus.layout.scheme, known, plan, previous=model, corpus=self.corpus)
-            yield readings, *self.f1(result.predictions.states)
-            if not result.picks:
-                return
-            model, readings = result.model, readings + len(result.picks)
-            for pick in result.picks:
-                known[pick.row] = self.records[pick.row]
-
-    def with_share(self, settings: RoundSettings, share: float) -> Point:
-        """The score after reading a stratified share of the training reports."""
-        gold = gold_lesson(self.corpus, self.records, usable(self.records))
-        read = set(
-            gold.rows[
-                stratified_folds(gold, _ABLATION_PARTS, settings.seed) < share * _ABLATION_PARTS
-            ].tolist()
-        )
-        known = [
-            record if row in read else replace(record, labels=None) for row, record in enumerate(self.records)
-        ]
-        result = run_round(self.corpus.layout.scheme, known, replace(settings, size=0), corpus=self.corpus)
-        return len(read), *self.f1(result.predictions.states)
-
-    def f1(self, states: States) -> tuple[float, float]:
-        """Micro and macro F1 on the test split, from the states of all records."""
-        layout = self.corpus.layout
-        truth = layout.encode_gold(self.records[row].labels or {} for row in self.test)
-        said = np.where(truth == NOT_ASSESSED, NOT_ASSESSED, states[self.test])
-        pairs = [
-            (truth[:, place] == index, said[:, place] == index)
-            for place, label in enumerate(layout.labels)
-            for index, state in enumerate(label.states)
-            if label.kind == "choice" or state == PRESENT
-        ]
-        hits, totals = np.array(
-            [(2 * (true & given).sum(), true.sum() + given.sum()) for true, given in pairs]
-        ).T
-        if not totals.any():
-            return 0.0, 0.0
-        return float(hits.sum() / totals.sum()), float(np.mean(hits[totals > 0] / totals[totals > 0]))

@@ -44,6 +44,8 @@ def _hold_out(
     sites: list[str] | None,
     progress: Progress,
 ) -> dict[str, Answers]:
+    if not scheme.labels:
+        raise Refusal("Holding a site out scores report labels, and the scheme has none. Add a label first.")
     records = [record for record, allowed in zip(records, usable(records), strict=True) if allowed]
     read = sorted({record.site for record in records if record.labels})
     if len(read) < 2:

@@ -13,7 +13,7 @@ _CONTRADICTING = 0.95
 
 
 def agreed(predictions: Predictions, belief: Predictions, gold: Lesson) -> Mask:
-    """The reports where the model confidently gives the rules' answer for every label."""
+    """The reports where the model confidently gives the rules' answer for every label, if there is any."""
     layout, states = predictions.layout, predictions.states
     sure = (
         np.minimum(*(layout.of_states(one.probabilities, states) for one in (predictions, belief)))
@@ -23,7 +23,7 @@ def agreed(predictions: Predictions, belief: Predictions, gold: Lesson) -> Mask:
     # Readers who never say `unmentioned` mean the same by `absent`.
     is_unused = in_readers_states(rules, gold) != rules
     same = (states == rules) | (is_unused & ~layout.differ(states, rules))
-    is_agreed: Mask = (sure & same).all(axis=1)
+    is_agreed: Mask = (sure & same).all(axis=1) & bool(layout.labels)
     return is_agreed
 
 
@@ -32,7 +32,7 @@ def contradicted(gold: Lesson, out_of_fold: Predictions) -> list[Pick]:
     layout, states = out_of_fold.layout, out_of_fold.states
     differs = layout.differ(states, gold.targets) & (gold.targets != NOT_ASSESSED) & (states != NOT_ASSESSED)
     against = np.where(differs, layout.of_states(out_of_fold.probabilities, states), 0)
-    surest = against.max(axis=1)
+    surest = against.max(axis=1, initial=0)
     return [
         Pick(
             int(gold.rows[at]),

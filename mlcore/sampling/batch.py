@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mlcore.learners.corpus import Corpus
-from mlcore.learners.layout import Mask, Rows
+from mlcore.learners.layout import Floats, Mask, Rows
+
+_SHORTLISTED_PER_PICK = 20
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,18 @@ class Batch:
                 break
             if self.is_open[row]:
                 self.take(row, reason)
+
+    def shortlist(self, doubt: Floats, count: int, random: np.random.Generator) -> Rows:
+        """Candidates for `count` picks: each site's most doubtful distinct texts, most doubtful first."""
+        # Templated reports often tie, and import order would favour the oldest.
+        rows = random.permutation(np.flatnonzero(self.is_open))
+        rows = rows[np.argsort(-doubt[rows], kind="stable")]
+        rows = rows[np.sort(np.unique(self.texts[rows], return_index=True)[1])]
+        by_site = np.argsort(self.sites[rows], kind="stable")
+        sites = self.sites[rows[by_site]]
+        rank = np.empty(len(rows), dtype=np.intp)
+        rank[by_site] = np.arange(len(rows)) - np.searchsorted(sites, sites)
+        return rows[np.sort(np.argsort(rank, kind="stable")[: _SHORTLISTED_PER_PICK * count])]
 
     def at_neediest_sites(self, rows: Rows) -> Mask:
         """Which of `rows` are open, and of a site with the fewest picks among the sites that they offer."""

@@ -2,16 +2,13 @@
 
 import numpy as np
 
-from mlcore.learners.features import compacted
 from mlcore.learners.layout import NOT_ASSESSED, Floats, Mask, Rows
 from mlcore.learners.sentences import DENIED
 from mlcore.sampling.batch import Batch
+from mlcore.sampling.novelty import Novelty
 
-_SHORTLISTED_PER_PICK = 20
 # What is left of the doubt about a label once it is picked for, and about a sentence once it is picked.
 _LEFT_OF_LABEL, _LEFT_OF_SENTENCE = 0.9, 0.3
-# Unread wording of the usual amount raises a report's gain by this share.
-_NOVELTY_BONUS = 0.5
 # For each label, the rules should be silent in this many of the read reports, and in this share of them.
 _LEAST_SILENT, _LEAST_SILENT_SHARE = 20, 0.2
 _MOST_NAMED = 5
@@ -21,27 +18,23 @@ def take_doubtful(
     batch: Batch, doubt: Floats, disagrees: Mask, read: Rows, count: int, random: np.random.Generator
 ) -> None:
     """Take `count` reports. Each pick lowers the doubt that its reading will settle in the others."""
-    if not count:
+    if not (count and batch.is_open.any()):
         return
-    rows = _shortlist(batch, doubt.sum(axis=1), _SHORTLISTED_PER_PICK * count, random)
+    rows = batch.shortlist(doubt.sum(axis=1), count, random)
     open_doubt = doubt[rows]
-    holds, known = compacted(batch.corpus.phrases[rows].astype(np.float32))
-    # A phrase is worth meeting if many reports hold it, and no reader has met it yet.
-    worth = np.log(holds.sum(axis=0)) * ~np.isin(known, batch.corpus.phrases[read].indices)
-    length = np.sqrt(holds.sum(axis=1) + 1)
+    novelty = Novelty(batch.corpus, rows, read)
     mentions = batch.corpus.mentions
     mentioning = batch.corpus.holds[rows] @ mentions.in_sentence
     for _ in range(count):
         allowed = batch.at_neediest_sites(rows)
         if not allowed.any():
             return
-        novelty = holds @ worth / length
-        gain = (open_doubt.sum(axis=1) + 1e-9) * (1 + _NOVELTY_BONUS * novelty / (novelty.mean() + 1e-9))
+        gain = (open_doubt.sum(axis=1) + 1e-9) * novelty.bonus()
         best = int(np.where(allowed, gain, -1).argmax())
         row = rows[best]
         places = _in_doubt(doubt[row], disagrees[row])
         batch.take(row, "disagreement" if disagrees[row].any() else "uncertain", places)
-        worth[holds.indices[holds.indptr[best] : holds.indptr[best + 1]]] = 0
+        novelty.meet(best)
         open_doubt[:, places] *= _LEFT_OF_LABEL
         own = mentioning[[best]].indices
         alike, which = mentioning[:, own].nonzero()
@@ -65,19 +58,6 @@ def take_unexplored(
     lacking[is_silent[batch.is_open].sum(axis=0) < room] = 0
     count = int(np.clip(lacking.max(), 0, room // 2))
     take_doubtful(batch, doubt * (is_silent & (lacking > 0)), disagrees, read, count, random)
-
-
-def _shortlist(batch: Batch, doubt: Floats, length: int, random: np.random.Generator) -> Rows:
-    """The most doubtful distinct texts of each site, most doubtful first."""
-    # Templated reports often tie, and import order would favour the oldest.
-    rows = random.permutation(np.flatnonzero(batch.is_open))
-    rows = rows[np.argsort(-doubt[rows], kind="stable")]
-    rows = rows[np.sort(np.unique(batch.texts[rows], return_index=True)[1])]
-    by_site = np.argsort(batch.sites[rows], kind="stable")
-    sites = batch.sites[rows[by_site]]
-    rank = np.empty(len(rows), dtype=np.intp)
-    rank[by_site] = np.arange(len(rows)) - np.searchsorted(sites, sites)
-    return rows[np.sort(np.argsort(rank, kind="stable")[:length])]
 
 
 def _in_doubt(doubt: Floats, disagrees: Mask) -> list[int]:

@@ -8,6 +8,7 @@ from mlcore.learners.recipes import in_readers_states
 from mlcore.loop.settings import RoundSettings
 from mlcore.sampling.batch import Batch, Pick
 from mlcore.sampling.doubtful import take_doubtful, take_unexplored
+from mlcore.sampling.entities import EntityDoubts, take_for_entities
 from mlcore.sampling.rare import take_rare
 from mlcore.sampling.uncertainty import uncertainty
 
@@ -19,11 +20,17 @@ _URGENCY = ("disagreement", "uncertain", "rare", "random", "audit")
 
 
 def fill(
-    batch: Batch, belief: Predictions, gold: Lesson, automatic: Mask, settings: RoundSettings
+    batch: Batch,
+    belief: Predictions,
+    gold: Lesson,
+    automatic: Mask,
+    settings: RoundSettings,
+    entities: EntityDoubts | None,
 ) -> list[Pick]:
     """Return `settings.size` picks, or all that the pool has, most urgent first."""
     # The gold's size is part of the seed, so that rounds with one seed do not all draw the same numbers.
-    size, random = settings.size, np.random.default_rng([settings.seed, len(gold)])
+    readings = len(gold) + (len(entities.marked) if entities else 0)
+    size, random = settings.size, np.random.default_rng([settings.seed, readings])
     if settings.strategy == "random" or not batch.is_open.any():
         batch.take_random(batch.is_open, size, "random", random)
         return batch.picks
@@ -31,13 +38,26 @@ def fill(
     batch.take_random(batch.is_open, round(_RANDOM_SHARE * size), "random", random)
     batch.take_random(automatic, round(_AUDIT_SHARE * size), "audit", random)
     take_rare(batch, gold, belief.probabilities, round(_RARE_SHARE * size), random)
-    disagrees = _disagreements(belief, gold)
-    doubt = uncertainty(belief.layout, belief.probabilities, settings.strategy) * _label_weights(gold)
-    if settings.strategy == "mammobert":
-        doubt[disagrees] *= 2
-    take_unexplored(batch, doubt, disagrees, gold.rows, size - len(batch.picks), random)
-    take_doubtful(batch, doubt, disagrees, gold.rows, size - len(batch.picks), random)
+    if belief.layout.labels:
+        room = size - len(batch.picks)
+        _take_for_labels(
+            batch, belief, gold, room - room // 2 if entities else room, settings.strategy, random
+        )
+    if entities:
+        by_disagreement = settings.strategy == "mammobert"
+        take_for_entities(batch, entities, size - len(batch.picks), random, by_disagreement=by_disagreement)
     return sorted(batch.picks, key=lambda pick: _URGENCY.index(pick.reason))
+
+
+def _take_for_labels(
+    batch: Batch, belief: Predictions, gold: Lesson, count: int, strategy: str, random: np.random.Generator
+) -> None:
+    size, disagrees = len(batch.picks) + count, _disagreements(belief, gold)
+    doubt = uncertainty(belief.layout, belief.probabilities, strategy) * _label_weights(gold)
+    if strategy == "mammobert":
+        doubt[disagrees] *= 2
+    take_unexplored(batch, doubt, disagrees, gold.rows, count, random)
+    take_doubtful(batch, doubt, disagrees, gold.rows, size - len(batch.picks), random)
 
 
 def _disagreements(belief: Predictions, gold: Lesson) -> Mask:

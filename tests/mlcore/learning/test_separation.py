@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from mlcore.learners import marking
 from mlcore.learners.corpus import read_corpus
 from mlcore.learners.folds import stratified_folds
 from mlcore.learners.linear import LinearLearner
 from mlcore.learners.model import gold_lesson, train
 from mlcore.loop.round import run_round
 from mlcore.loop.settings import RECIPES, RoundSettings
-from mlcore.records import TEST, Record
+from mlcore.records import TEST, Record, Span
+from mlcore.scheme import build_scheme
 
 MARK = "Held apart."
 
@@ -61,6 +63,30 @@ def test_a_round_only_scores_what_is_held_apart(archive, records, taught, recipe
     assert all(row < 150 for row in [*result.automatic, *(review.row for review in result.reviews)])
     assert set(result.training_ids) == set(result.out_of_fold) == {record.id for record in records[:60]}
     assert len(result.predictions) == len(records)
+
+
+@pytest.mark.parametrize("has_labels", [True, False])
+def test_what_is_held_apart_is_neither_span_gold_nor_in_the_pool(archive, records, monkeypatch, has_labels):
+    labels = archive.scheme.labels if has_labels else ()
+    scheme = build_scheme({"name": "marked", "labels": labels, "spans": [{"key": "finding"}]})
+    for row, record in enumerate(records):
+        if record.labels is not None:
+            at = record.text.find(MARK)
+            records[row] = replace(record, spans=(Span(((at, at + 4),), "finding"),) if at >= 0 else ())
+    given, train_span_model = [], marking.train_span_model
+
+    def watched(scheme, gold, pool, *rest):
+        given.append(([record.text for record in gold], list(pool)))
+        return train_span_model(scheme, gold, pool, *rest)
+
+    monkeypatch.setattr(marking, "train_span_model", watched)
+    train(scheme, records, RoundSettings())
+    result = run_round(scheme, records, RoundSettings(size=500))
+
+    texts = [record.text for record in records]
+    assert given == [(texts[:60], texts[60:150])] * 2
+    assert {pick.row for pick in result.picks} == set(range(60, 150))
+    assert result.entities == [[]] * len(records)
 
 
 def test_training_gives_the_same_model_with_and_without_what_is_held_apart(archive, records):
