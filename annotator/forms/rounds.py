@@ -1,8 +1,12 @@
 from collections.abc import Sequence
+from typing import Any
 
 from django import forms
 
+from mlcore.errors import Refusal
+from mlcore.loop.options import LABEL_OPTIONS, TAGGER_OPTIONS, full_path
 from mlcore.loop.settings import ARCHITECTURES, LEARNERS, MOST_SEED, RECIPES, STRATEGIES
+from mlcore.scheme import Scheme
 
 TITLES = {
     "mammobert": "Doubt and disagreement with the rules",
@@ -11,6 +15,7 @@ TITLES = {
     "random": "At random",
     "linear": "Linear: seconds",
     "transformer": "Transformer: minutes",
+    "bilstm-crf": "BiLSTM-CRF tagger: minutes",
     "rules-then-gold": "Rule labels, then gold",
     "gold-then-auto": "Gold, then agreed automatic labels",
     "gold": "Gold only",
@@ -22,6 +27,14 @@ TITLES = {
 
 def _choices(names: Sequence[str]) -> list[tuple[str, str]]:
     return [(name, TITLES.get(name, name)) for name in names]
+
+
+class _WorkerFile(forms.CharField):
+    def clean(self, value: Any) -> str:
+        try:
+            return full_path(super().clean(value))
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
 
 
 class RoundForm(forms.Form):
@@ -39,3 +52,32 @@ class RoundForm(forms.Form):
     architecture = forms.ChoiceField(label="The transformer reads", choices=_choices(ARCHITECTURES))
     seed = forms.IntegerField(min_value=0, max_value=MOST_SEED)
     ensemble = forms.BooleanField(label="Majority vote of five models", required=False)
+    adapt = forms.BooleanField(label="Adapt the transformer to these reports first", required=False)
+    trials = forms.IntegerField(
+        label="Search trials",
+        min_value=0,
+        required=False,
+        help_text="For the transformer. Each trial trains once more, to find better settings.",
+    )
+    focal_loss = forms.BooleanField(label="Focal loss, for the transformer", required=False)
+    whole_documents = forms.BooleanField(label="Whole reports first, for the transformer", required=False)
+    vectors = _WorkerFile(
+        label="Word vectors", required=False, help_text="For BiLSTM-CRF: the path of a file on the server."
+    )
+    transfer = _WorkerFile(
+        label="Negation cues to learn first",
+        required=False,
+        help_text="For BiLSTM-CRF: the path of a file of records on the server.",
+    )
+
+    def __init__(self, *args: Any, scheme: Scheme, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not scheme.spans:
+            self.fields["learner"] = forms.ChoiceField(
+                choices=_choices([name for name in LEARNERS if name != "bilstm-crf"])
+            )
+        for name in [*(() if scheme.spans else TAGGER_OPTIONS), *(() if scheme.labels else LABEL_OPTIONS)]:
+            del self.fields[name]
+
+    def clean_trials(self) -> int:
+        return self.cleaned_data["trials"] or 0

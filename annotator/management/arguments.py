@@ -1,5 +1,6 @@
 """Options that several commands take."""
 
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from mlcore.formats import FORMATS, ReadOptions
+from mlcore.loop.options import check_options, idle_options, with_full_paths
 from mlcore.loop.settings import ARCHITECTURES, LEARNERS, RECIPES, RoundSettings
+from mlcore.scheme import Scheme
 
 SCHEME_HELP = "a built-in scheme's name or a YAML file"
 
@@ -29,6 +32,18 @@ def add_learner_options(parser: CommandParser) -> None:
     parser.add_argument("--recipe", choices=RECIPES, help=f"what to train on; default: {RECIPES[0]}")
     parser.add_argument("--ensemble", action="store_true", help="a majority vote of five models")
     parser.add_argument("--seed", type=int)
+    parser.add_argument(
+        "--adapt", action="store_true", help="first adapt the transformer's encoder to the reports' language"
+    )
+    tagger = parser.add_argument_group("for the transformer tagger")
+    tagger.add_argument("--focal-loss", action="store_true", help="weigh hard words more than easy ones")
+    tagger.add_argument("--whole-documents", action="store_true", help="first train on whole reports")
+    tagger.add_argument(
+        "--trials", type=int, metavar="N", help="search for settings with Optuna, in N trials"
+    )
+    tagger = parser.add_argument_group("for the bilstm-crf tagger")
+    tagger.add_argument("--vectors", metavar="FILE", help="pretrained word vectors")
+    tagger.add_argument("--transfer", metavar="FILE", help="records with negation cues, to learn from first")
 
 
 def _encoder(name: str) -> str:
@@ -44,5 +59,10 @@ def read_options(options: dict[str, Any]) -> ReadOptions:
     return ReadOptions(**_given(ReadOptions, options))
 
 
-def round_settings(options: dict[str, Any]) -> RoundSettings:
-    return RoundSettings(**_given(RoundSettings, options))
+def round_settings(options: dict[str, Any], scheme: Scheme, say: Callable[[str], None]) -> RoundSettings:
+    """Refuse what the scheme cannot use, and `say` what the learner will not."""
+    settings = RoundSettings(**_given(RoundSettings, options))
+    check_options(scheme, settings)
+    for remark in idle_options(scheme, settings):
+        say(remark)
+    return with_full_paths(settings)

@@ -16,7 +16,9 @@ from mlcore.loop.settings import RoundSettings
 @for_admins
 def launch(request: ProjectRequest) -> HttpResponse:
     project = request.project
-    form = RoundForm(request.POST or None, initial=asdict(rounds.next_settings(project)))
+    form = RoundForm(
+        request.POST or None, scheme=project.scheme, initial=asdict(rounds.next_settings(project))
+    )
     if form.is_valid():
         with shown_on(form):
             return redirect(rounds.launch(project, RoundSettings(**form.cleaned_data), request.user))

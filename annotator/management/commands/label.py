@@ -27,11 +27,15 @@ class Command(GoldreadCommand):
         def records(of: Scheme) -> list[Record]:
             return read_records([file], options_for(of, read_options(options)), of, keep_repeats=True)
 
+        # Imports wait until they are needed, so that plain rules do not wait for the learning libraries.
         if model is None:
-            rules = load_scheme(scheme)
-            self.write_objects(label_with_rules(rules, records(rules)))
+            rules, span_model = load_scheme(scheme), None
+            if rules.spans:
+                from mlcore.learners.marking import untaught_span_model
+
+                span_model = untaught_span_model(rules)
+            self.write_objects(label_with_rules(rules, records(rules), span_model))
         else:
-            # Imported here, so that labelling with rules does not wait for the learning libraries.
             from mlcore.learners.model import load_model
 
             loaded = load_model(model)

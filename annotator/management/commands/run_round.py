@@ -24,7 +24,8 @@ class Command(GoldreadCommand):
         )
 
     def handle(self, *, name: str, wait: bool, **options: Any) -> None:
-        project, settings = projects.find(name), round_settings(options)
+        project = projects.find(name)
+        settings = round_settings(options, project.scheme, self.say)
         if wait:
             self.say(waiting.run_round(project, settings, self.say).message)
         else:

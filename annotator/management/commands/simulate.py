@@ -48,7 +48,8 @@ class Command(GoldreadCommand):
         add_file_options(parser)
 
     def handle(self, *, scheme: str, file: Path, budget: int, seeds: int, **options: Any) -> None:
-        loaded, settings = load_scheme(scheme), round_settings(options)
+        loaded = load_scheme(scheme)
+        settings = round_settings(options, loaded, self.say)
         records, remark = importing.read(loaded, [file], read_options(options | {"gold": True}))
         if remark:
             self.say(remark.strip())
@@ -69,7 +70,7 @@ class Command(GoldreadCommand):
 def _report(result: dict[str, Any]) -> str:
     rules = result["rules"]
     parts = [
-        f"Test reports: {result['test_reports']:,}. Seeds: {result['seeds']}. "
+        f"Test reports: {result['test_reports']:,}. Seeds: {result['seeds']}. Scored: {result['scored']}. "
         f"The rules alone: micro F1 {rules['micro_f1']:.3f}, macro F1 {rules['macro_f1']:.3f}.",
         _points("Strategy", [(name, point) for name, curve in result["curves"].items() for point in curve]),
     ]

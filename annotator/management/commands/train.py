@@ -18,7 +18,7 @@ from mlcore.scheme import load_scheme
 
 
 class Command(GoldreadCommand):
-    help = 'Train a model on a file. Records with labels are gold; those with "split": "test" are left out.'
+    help = 'Train a model on a file. Records with labels or spans are gold; the "test" split is left out.'
     uses_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -29,7 +29,8 @@ class Command(GoldreadCommand):
         add_file_options(parser)
 
     def handle(self, *, scheme: str, file: Path, out: Path, **options: Any) -> None:
-        loaded, settings = load_scheme(scheme), round_settings(options)
+        loaded = load_scheme(scheme)
+        settings = round_settings(options, loaded, self.say)
         check_replaceable(out)
         records, remark = importing.read(loaded, [file], read_options(options | {"gold": True}))
         said = set()
