@@ -1,23 +1,22 @@
 """A model of entities: the rules, the gazetteer, and with gold and torch a tagger and a bi-encoder."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
-from mlcore.errors import Refusal
 from mlcore.learners.progress import Progress, silent
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record, Span
 from mlcore.scheme import Scheme
+from mlcore.spans import merging
 from mlcore.spans.entities import Entity
-from mlcore.spans.gazetteer import Gazetteer, learn_gazetteer
+from mlcore.spans.gazetteer import Gazetteer, learn_gazetteer, load_gazetteer, save_gazetteer
 from mlcore.spans.gazetteer.finder import LIKELY
 from mlcore.spans.rules import SpanRules
 
-VERSION = 1
-MANIFEST = "spans.json"
+__all__ = ["Annotation", "SpanModel", "load_gazetteer", "load_span_model", "train_span_model"]
+
 _CANDIDATES_KEPT = 5
 
 
@@ -50,7 +49,7 @@ class SpanModel:
                     Entity(replace(span, code=code), state, probability, link.candidates[:_CANDIDATES_KEPT])
                     for code in sorted(link.codes) or [""]
                 ]
-            doubt = max((1 - abs(2 * share - 1) for share in weighed.values()), default=0)
+            doubt = merging.doubt(weighed)
             annotations.append(Annotation(entities, doubt, 0))
         return annotations
 
@@ -60,8 +59,7 @@ class SpanModel:
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self.gazetteer.save(folder)
-        (folder / MANIFEST).write_text(json.dumps({"version": VERSION}), encoding="utf-8")
+        save_gazetteer(self.gazetteer, folder)
 
     @cached_property
     def _rules(self) -> SpanRules:
@@ -82,16 +80,3 @@ def train_span_model(
 
 def load_span_model(folder: Path, scheme: Scheme) -> SpanModel:
     return SpanModel(scheme, load_gazetteer(folder, scheme))
-
-
-def load_gazetteer(folder: Path, scheme: Scheme) -> Gazetteer:
-    """From the folder that `SpanModel.save` wrote. It needs no torch, and is kept for the next call."""
-    try:
-        return _load_gazetteer(folder.resolve(), (folder / MANIFEST).stat().st_mtime_ns)
-    except OSError:
-        raise Refusal(f"{folder} holds no model of entities. Train the model again.") from None
-
-
-@lru_cache(4)
-def _load_gazetteer(folder: Path, _written: int) -> Gazetteer:
-    return Gazetteer.load(folder)

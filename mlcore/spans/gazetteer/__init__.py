@@ -2,5 +2,6 @@
 
 from mlcore.spans.gazetteer.gazetteer import Gazetteer, learn_gazetteer
 from mlcore.spans.gazetteer.lexicon import Lexicon, Link
+from mlcore.spans.gazetteer.storage import load_gazetteer, save_gazetteer
 
-__all__ = ["Gazetteer", "Lexicon", "Link", "learn_gazetteer"]
+__all__ = ["Gazetteer", "Lexicon", "Link", "learn_gazetteer", "load_gazetteer", "save_gazetteer"]

@@ -1,12 +1,9 @@
-"""Learning a gazetteer from gold and terminologies, and keeping it in a folder."""
+"""Learning a gazetteer from gold and terminologies."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from pathlib import Path
-from typing import Self
 
 from mlcore.records import Record
 from mlcore.scheme import Scheme
@@ -15,9 +12,8 @@ from mlcore.spans.gazetteer.lexicon import Coded, Lexicon, Link
 from mlcore.spans.gazetteer.matching import Tokens
 from mlcore.spans.phrases import phrasing
 from mlcore.spans.rules import SpanRules
-from mlcore.spans.terminology import Terminology, read_terminology, write_terminology
+from mlcore.spans.terminology import Terminology, read_terminology
 
-FILE = "gazetteer.json"
 # A longer name is a definition, which no report spells out.
 _MOST_WORDS_IN_NAME = 8
 # A shorter one, such as "MS" or "in", is too often another word.
@@ -47,38 +43,14 @@ class Gazetteer:
         """Codes for a mention, likeliest first."""
         return list(self.link(label, words).candidates[:limit])
 
-    def save(self, folder: Path) -> None:
-        files: dict[Terminology, str] = {}
-        for lexicon in self.lexicons.values():
-            files.setdefault(lexicon.terminology, f"terminology-{len(files)}.csv")
-        for terminology, name in files.items():
-            write_terminology(terminology, folder / name)
-        stored = {
-            "language": self.language,
-            "marked": self.marked,
-            "tallies": [[*use, *tally] for use, tally in self.tallies.items()],
-            "terminologies": {label: files[each.terminology] for label, each in self.lexicons.items()},
-            "coded": {
-                label: {key: asdict(coded) for key, coded in lexicon.gold.items()}
-                for label, lexicon in self.lexicons.items()
-            },
+    @property
+    def terminology_files(self) -> dict[str, str]:
+        """What each type's terminology is called in a model's folder. Types that share one share its copy."""
+        distinct = list(dict.fromkeys(lexicon.terminology for lexicon in self.lexicons.values()))
+        return {
+            label: f"terminology-{distinct.index(each.terminology)}.csv"
+            for label, each in self.lexicons.items()
         }
-        (folder / FILE).write_text(json.dumps(stored, ensure_ascii=False), encoding="utf-8")
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        stored = json.loads((folder / FILE).read_bytes())
-        language = stored["language"]
-        lexicons = {
-            label: Lexicon(
-                read_terminology(folder / Path(name).name, language),
-                {key: Coded(**coded) for key, coded in stored["coded"][label].items()},
-                phrasing(language),
-            )
-            for label, name in stored["terminologies"].items()
-        }
-        tallies = {Use(*row[:-2]): Tally(*row[-2:]) for row in stored["tallies"]}
-        return cls(language, stored["marked"], tallies, lexicons)
 
 
 def learn_gazetteer(scheme: Scheme, gold: Sequence[Record], rules: SpanRules) -> Gazetteer:

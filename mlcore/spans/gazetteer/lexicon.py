@@ -1,9 +1,10 @@
 """The codes that a wording takes, for one type of entity."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Self
 
 import numpy as np
 
@@ -23,6 +24,9 @@ class Link:
     codes: tuple[str, ...] = ()
     # Likeliest first.
     candidates: tuple[str, ...] = ()
+
+    def followed_by(self, others: Iterable[str]) -> Self:
+        return replace(self, candidates=tuple(dict.fromkeys([*self.candidates, *others]))[:CANDIDATES])
 
 
 @dataclass(frozen=True)
@@ -44,13 +48,21 @@ class Lexicon:
         self._link = lru_cache(_REMEMBERED)(self._link_key)
 
     def link(self, words: str) -> Link:
-        """By the very wording, or else by a near spelling. Codes with like names fill up the candidates."""
+        """What is known of the words. Codes with like wordings fill up the candidates."""
         return self._link(self.phrasing.key(words))
+
+    def known(self, key: str) -> Link:
+        """By the very wording, or else by a near spelling."""
+        return self._exact(key) or self._exact(self._speller.respelt(key)) or Link()
 
     @cached_property
     def codes(self) -> list[str]:
         """Those of the terminology, then those that only gold has."""
         return list(dict.fromkeys([*(concept.code for concept in self.terminology), *sorted(self._uses)]))
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {code: at for at, code in enumerate(self.codes)}
 
     @cached_property
     def used(self) -> np.ndarray:
@@ -59,11 +71,13 @@ class Lexicon:
     def likeness(self, key: str) -> np.ndarray:
         """For each code, the cosine between the key's letters and those of the code's nearest wording."""
         trigrams, owners = self._wordings
-        cosines = trigrams.cosines(key)
-        sharing = np.flatnonzero(cosines)
-        likeness = np.zeros(len(self.codes))
-        np.maximum.at(likeness, owners[sharing], cosines[sharing])
-        return likeness
+        return self.by_code(trigrams.cosines(key), owners)
+
+    def by_code(self, scores: np.ndarray, owners: np.ndarray) -> np.ndarray:
+        """The highest score of each code's wordings, given the place of each wording's code."""
+        highest = np.zeros(len(self.codes), scores.dtype)
+        np.maximum.at(highest, owners, scores)
+        return highest
 
     def best(self, scores: np.ndarray) -> list[str]:
         """The codes with the highest scores above 0."""
@@ -72,12 +86,10 @@ class Lexicon:
         return [self.codes[at] for at in places[np.argsort(-scores[places], kind="stable")][:CANDIDATES]]
 
     def _link_key(self, key: str) -> Link:
-        known = self._known(key) or self._known(self._speller.respelt(key)) or Link()
         likeness = self.likeness(key)
-        alike = self.best(likeness + _USED_BEFORE * (self.used & (likeness > 0)))
-        return Link(known.codes, tuple(dict.fromkeys([*known.candidates, *alike]))[:CANDIDATES])
+        return self.known(key).followed_by(self.best(likeness + _USED_BEFORE * (self.used & (likeness > 0))))
 
-    def _known(self, key: str) -> Link | None:
+    def _exact(self, key: str) -> Link | None:
         named = sorted(self._named.get(key, ()), key=self._standing, reverse=True)
         if coded := self.gold.get(key):
             ranked = sorted(coded.codes, key=lambda code: (coded.codes[code], self._uses[code]), reverse=True)
@@ -98,10 +110,11 @@ class Lexicon:
 
     @cached_property
     def _wordings(self) -> tuple[Trigrams, np.ndarray]:
-        place = {code: at for at, code in enumerate(self.codes)}
         pairs = [(key, code) for key, codes in self._named.items() for code in codes]
         pairs += [(key, code) for key, coded in self.gold.items() for code in coded.codes]
-        return Trigrams([key for key, _ in pairs]), np.array([place[code] for _, code in pairs], np.intp)
+        return Trigrams([key for key, _ in pairs]), np.array(
+            [self.places[code] for _, code in pairs], np.intp
+        )
 
 
 @lru_cache(4)

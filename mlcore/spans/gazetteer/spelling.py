@@ -42,9 +42,9 @@ class Trigrams:
             (len(keys) + 1) / (np.bincount(counts.indices, minlength=counts.shape[1]) + 0.5)
         )
         self._unseen = np.log(len(keys) + 1)
-        weighted = counts * self._rarity
-        lengths = np.sqrt(weighted.power(2).sum(axis=1))
-        self._keys = (weighted / np.maximum(lengths, 1e-9)[:, None]).T.tocsr()
+        self._keys = (counts @ sparse.diags_array(self._rarity, dtype=np.float32)).T.tocsr()
+        lengths = np.sqrt(np.bincount(self._keys.indices, self._keys.data**2))
+        self._keys.data /= lengths[self._keys.indices]
 
     def cosines(self, key: str) -> np.ndarray:
         counts = Counter(trigram for word in key.split() for trigram in _trigrams(word))
