@@ -73,3 +73,7 @@ class SettingsForm(forms.Form):
         max_value=1_000_000,
         help_text="With the last round's settings. 0: only when an admin launches one.",
     )
+
+
+class TokenForm(forms.Form):
+    purpose = forms.CharField(label="What it is for", max_length=100)

@@ -1,5 +1,5 @@
 from annotator.models.jobs import Job, Worker
-from annotator.models.projects import Membership, Project, Role
+from annotator.models.projects import Membership, Project, Role, Token
 from annotator.models.queue import QueueItem, Reason, Seat, Skip
 from annotator.models.readings import Gold, Note, Reading, Release, Source, Verdict
 from annotator.models.reports import Batch, Report, SearchText
@@ -28,6 +28,7 @@ __all__ = [
     "Seat",
     "Skip",
     "Source",
+    "Token",
     "Training",
     "Verdict",
     "Worker",

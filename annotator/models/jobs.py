@@ -21,6 +21,7 @@ class Job(models.Model):
         SELECTION = "selection", "Change to reports"
         TERM_TRIAL = "term_trial", "Trial of a scheme change"
         VALIDATION = "validation", "Validation by site"
+        LABELLING = "labelling", "Labelling of new reports"
 
     class State(models.TextChoices):
         WAITING = "waiting"

@@ -75,3 +75,12 @@ class Membership(models.Model):
     @property
     def roles(self) -> list[Role]:
         return [role for role in Role if getattr(self, f"is_{role}")]
+
+
+class Token(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    digest = models.CharField(max_length=64, unique=True)
+    # Its last characters and its owner's note, to tell it from their others.
+    ending = models.CharField(max_length=4)
+    purpose = models.CharField(max_length=100, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)

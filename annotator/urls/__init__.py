@@ -12,5 +12,6 @@ urlpatterns = [
     path("accounts/login/", accounts.LoginView.as_view(), name="login"),
     path("accounts/logout/", accounts.LogoutView.as_view(), name="logout"),
     path("accounts/password/", projects.ChangePassword.as_view(), name="password"),
+    path("", include("annotator.urls.api")),
     *(path("p/<slug:name>/", include(f"annotator.urls.{area}")) for area in AREAS),
 ]

@@ -6,8 +6,8 @@ from django.views.decorators.http import require_POST
 
 from annotator.models import Job
 from annotator.services.background import jobs
+from annotator.services.export import job_files
 from annotator.views.access import ProjectRequest, for_admins
-from mlcore.errors import Refusal
 
 
 @for_admins
@@ -36,7 +36,4 @@ def retry(request: ProjectRequest, job_id: uuid.UUID) -> HttpResponse:
 @for_admins
 def download(request: ProjectRequest, job_id: uuid.UUID) -> FileResponse:
     job = get_object_or_404(request.project.jobs, pk=job_id, state=Job.State.DONE, result__has_key="file")
-    try:
-        return FileResponse((job.folder / job.result["file"]).open("rb"), as_attachment=True)
-    except FileNotFoundError:
-        raise Refusal("That file was kept for a day and is gone. Export it again.") from None
+    return FileResponse(job_files.open_file(job), as_attachment=True)

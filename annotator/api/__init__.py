@@ -1,0 +1,1 @@
+"""The REST API. Like the views, it checks access, parses, and calls a service."""

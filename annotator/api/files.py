@@ -1,0 +1,55 @@
+"""Files in and out: imports, exports, and labels for reports that are not to be stored."""
+
+from typing import TYPE_CHECKING
+
+from django.http import HttpRequest
+from ninja import File, Form, Router, Status, UploadedFile
+
+from annotator.api.access import ADMINS, member_of
+from annotator.api.jobs import JobOut
+from annotator.api.shapes import Body, body_like
+from annotator.models import Job
+from annotator.services.archive import uploads
+from annotator.services.export import downloads, exports, labelling
+from mlcore.errors import Refusal
+from mlcore.formats import ReadOptions
+
+router = Router(tags=["Files"])
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel as OptionsIn
+else:
+    OptionsIn = body_like(ReadOptions, without=("code_page",))
+
+
+class ExportIn(Body):
+    what: str = "gold"
+
+
+@router.post("projects/{name}/imports", response={202: JobOut})
+def import_reports(
+    request: HttpRequest, name: str, files: File[list[UploadedFile]], options: Form[OptionsIn]
+) -> Status[Job]:
+    """Takes the files and the options of `goldread import_reports`."""
+    member, given = member_of(request, ADMINS, name=name), ReadOptions(**options.model_dump())
+    return Status(
+        202, uploads.launch(member.project, uploads.keep(member.project, files), given, member.user)
+    )
+
+
+@router.post("projects/{name}/labellings", response={202: JobOut})
+def label_reports(
+    request: HttpRequest, name: str, files: File[list[UploadedFile]], options: Form[OptionsIn]
+) -> Status[Job]:
+    """Labels the files' reports with the current model, as `goldread label` does. They are not imported."""
+    member, given = member_of(request, ADMINS, name=name), ReadOptions(**options.model_dump())
+    return Status(202, labelling.launch(member.project, files, given, member.user))
+
+
+@router.post("projects/{name}/exports", response={202: JobOut})
+def export(request: HttpRequest, name: str, asked: ExportIn) -> Status[Job]:
+    """Takes the options of `goldread export`."""
+    member = member_of(request, ADMINS, name=name)
+    if asked.what not in (known := [*exports.EXPORTS, "model"]):
+        raise Refusal(f"There is no export '{asked.what}'. Use one of: {', '.join(known)}.")
+    return Status(202, downloads.launch(member.project, asked.what, member.user))

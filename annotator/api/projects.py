@@ -1,0 +1,75 @@
+"""Projects and their rounds."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from django.http import HttpRequest
+from ninja import Router, Schema, Status
+
+from annotator.api.access import ADMINS, member_of
+from annotator.api.jobs import JobOut
+from annotator.api.shapes import body_like
+from annotator.models import Job, Membership, Role, Round
+from annotator.services.learning import rounds
+from mlcore.loop.settings import RoundSettings
+
+router = Router(tags=["Projects and rounds"])
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel as RoundIn
+else:
+    RoundIn = body_like(RoundSettings)
+
+
+class ProjectOut(Schema):
+    name: str
+    roles: list[Role]
+    scheme_version: int
+    scheme: dict[str, Any]
+
+
+class RoundOut(Schema):
+    number: int
+    published_at: datetime
+    settings: dict[str, Any]
+    scored: int
+    automatic: int
+    queued: dict[str, int]
+
+
+def _project(member: Membership) -> dict[str, Any]:
+    version = member.project.version
+    return {
+        "name": member.project.name,
+        "roles": member.roles,
+        "scheme_version": version.number,
+        "scheme": version.scheme.model_dump(mode="json", by_alias=True),
+    }
+
+
+def _round(round_: Round) -> dict[str, Any]:
+    return {**vars(round_), **round_.summary}
+
+
+@router.get("projects", response=list[ProjectOut])
+def list_projects(request: HttpRequest) -> list[dict[str, Any]]:
+    members = Membership.objects.filter(user=request.user.pk).select_related("project")
+    return [_project(member) for member in members.order_by("project__name")]
+
+
+@router.get("projects/{name}", response=ProjectOut)
+def get_project(request: HttpRequest, name: str) -> dict[str, Any]:
+    return _project(member_of(request, tuple(Role), name=name))
+
+
+@router.get("projects/{name}/rounds", response=list[RoundOut])
+def list_rounds(request: HttpRequest, name: str) -> list[dict[str, Any]]:
+    """The finished rounds, oldest first."""
+    return [_round(it) for it in member_of(request, ADMINS, name=name).project.rounds.published()]
+
+
+@router.post("projects/{name}/rounds", response={202: JobOut})
+def launch_round(request: HttpRequest, name: str, settings: RoundIn) -> Status[Job]:
+    """Takes the options of `goldread run_round`. Send `{}` for the defaults."""
+    member = member_of(request, ADMINS, name=name)
+    return Status(202, rounds.launch(member.project, RoundSettings(**settings.model_dump()), member.user))

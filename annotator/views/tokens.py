@@ -1,0 +1,26 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from annotator.forms.projects import TokenForm
+from annotator.services.project import tokens
+from annotator.views.access import UserRequest, signed_in
+
+
+@signed_in
+def own(request: UserRequest) -> HttpResponse:
+    form, secret = TokenForm(request.POST or None), None
+    if form.is_valid():
+        # No redirect: the secret would have to wait in the session.
+        form, secret = TokenForm(), tokens.issue(request.user, form.cleaned_data["purpose"])
+    context = {"form": form, "secret": secret, "tokens": request.user.tokens.order_by("-pk")}
+    return render(request, "projects/tokens.html", context)
+
+
+@require_POST
+@signed_in
+def revoke(request: UserRequest, token_id: int) -> HttpResponse:
+    request.user.tokens.filter(pk=token_id).delete()
+    messages.success(request, "The token no longer works.")
+    return redirect("tokens")
