@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -19,6 +19,9 @@ DEFAULT_ENCODERS = {
 }
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
+# A batch that stays in a processor's cache is fastest there. A GPU wants more.
+TOKENS_PER_BATCH = {"cpu": 1024, "cuda": 32768}
+
 _LONGEST_PIECE = 512
 # A finding and its cue are seldom further apart than this, so one of two neighbouring pieces holds both.
 _OVERLAP = 32
@@ -26,6 +29,12 @@ _OVERLAP = 32
 
 def device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+class Piece(NamedTuple):
+    ids: list[int]
+    # Where each token stands in the text. A special token's range is empty.
+    ranges: list[tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -68,6 +77,9 @@ class Encoder:
 
     def pieces(self, texts: Sequence[str]) -> list[list[list[int]]]:
         """The token ids of each text, in as many overlapping pieces as it takes to hold all of it."""
+        return [[piece.ids for piece in cut] for cut in self.placed_pieces(texts)]
+
+    def placed_pieces(self, texts: Sequence[str]) -> list[list[Piece]]:
         if not texts:
             return []
         # RoBERTa and its kin keep two positions for themselves.
@@ -79,12 +91,18 @@ class Encoder:
             max_length=longest,
             stride=min(_OVERLAP, longest // 4),
             return_overflowing_tokens=True,
+            return_offsets_mapping=True,
             return_attention_mask=False,
             return_token_type_ids=False,
         )
-        pieces: list[list[list[int]]] = [[] for _ in texts]
-        for text, ids in zip(encoded["overflow_to_sample_mapping"], encoded["input_ids"], strict=True):
-            pieces[text].append(ids or [self.padding])
+        pieces: list[list[Piece]] = [[] for _ in texts]
+        for text, ids, ranges in zip(
+            encoded["overflow_to_sample_mapping"],
+            encoded["input_ids"],
+            encoded["offset_mapping"],
+            strict=True,
+        ):
+            pieces[text].append(Piece(ids, ranges) if ids else Piece([self.padding], [(0, 0)]))
         return pieces
 
     @property

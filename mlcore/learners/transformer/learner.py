@@ -4,11 +4,11 @@ import copy
 from collections.abc import Sequence
 from dataclasses import replace
 
-import torch
-
 from mlcore.learners.folds import FOLDS
 from mlcore.learners.interface import Lesson
 from mlcore.learners.progress import Progress, part_of
+from mlcore.learners.transformer.adaptation import adapt
+from mlcore.learners.transformer.descent import seeded
 from mlcore.learners.transformer.encoder import DEFAULT_ENCODERS, MULTILINGUAL_ENCODER, Encoder, device
 from mlcore.learners.transformer.network import Classifier, Heads
 from mlcore.learners.transformer.scorer import TransformerScorer
@@ -23,9 +23,9 @@ _REPORTS_FOR_FOLDS = 400
 class TransformerLearner:
     def __init__(self, scheme: Scheme, settings: RoundSettings) -> None:
         self._seed, self._by_sentence = settings.seed, settings.architecture == "sentences"
-        with torch.random.fork_rng():
-            # Any layer that the checkpoint lacks is drawn at random.
-            torch.manual_seed(self._seed)
+        self._awaits_adaptation = settings.adapt
+        # Any layer that the checkpoint lacks is drawn at random.
+        with seeded(self._seed):
             self._encoder = Encoder.load(
                 settings.encoder or DEFAULT_ENCODERS.get(scheme.language, MULTILINGUAL_ENCODER)
             )
@@ -37,6 +37,10 @@ class TransformerLearner:
         return FOLDS if device().type == "cuda" else max(1, min(2, _REPORTS_FOR_FOLDS // max(gold, 1)))
 
     def fit(self, lessons: Sequence[Lesson], progress: Progress) -> TransformerScorer:
+        if self._awaits_adaptation:
+            sentences = (sentence.text for sentence in lessons[0].corpus.sentences)
+            adapt(self._encoder, sentences, self._seed, part_of(progress, 0, 0.5))
+            self._awaits_adaptation, progress = False, part_of(progress, 0.5, 1)
         weak = next((lesson for lesson in lessons if not lesson.is_gold), None)
         gold = [lesson for lesson in lessons if lesson.is_gold and len(lesson)]
         if weak is None:

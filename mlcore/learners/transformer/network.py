@@ -4,6 +4,7 @@ Sentence by sentence, each head adds to the logit of the rules, so an untrained 
 answers. On whole reports, as in the papers, the heads are on their own.
 """
 
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from mlcore.learners.sentences import (
     SILENT,
     STRENGTHS,
 )
+from mlcore.learners.transformer.descent import half_precision
 from mlcore.learners.transformer.encoder import padded_batches
 from mlcore.learners.transformer.passages import Passages
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN
@@ -114,12 +116,9 @@ class Classifier(nn.Module):
         return self.heads.of_reports(logits, passages, with_rules)
 
     def _vectors(self, ids: Tensor, mask: Tensor) -> Tensor:
-        with torch.autocast(ids.device.type, torch.bfloat16, enabled=_has_bfloat16(ids.device)):
+        # A processor scores in eight bits, which take full-precision input.
+        with half_precision(ids.device) if ids.is_cuda else nullcontext():
             tokens: Tensor = self.encoder(input_ids=ids, attention_mask=mask.long()).last_hidden_state
         pooled = tokens.float().masked_fill(~mask[..., None], -torch.inf).amax(dim=1)
         # Encoders differ in scale, and one learning rate must suit them all.
         return nn.functional.layer_norm(pooled, pooled.shape[1:])
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)

@@ -12,12 +12,10 @@ from safetensors.torch import load_file, save_file
 
 from mlcore.learners.corpus import Corpus
 from mlcore.learners.layout import Floats, Layout, Rows
-from mlcore.learners.transformer.encoder import Encoder, device
+from mlcore.learners.transformer.encoder import TOKENS_PER_BATCH, Encoder, device
 from mlcore.learners.transformer.network import Classifier, Heads
 from mlcore.learners.transformer.passages import Passages
 
-# A batch that stays in a processor's cache is fastest there. A GPU wants more.
-TOKENS_PER_BATCH = {"cpu": 1024, "cuda": 32768}
 _REPORTS_PER_CHUNK = 20_000
 
 

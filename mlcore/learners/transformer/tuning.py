@@ -4,25 +4,24 @@ import copy
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
 from sklearn.utils.class_weight import compute_class_weight
 from torch import Tensor
-from transformers import get_linear_schedule_with_warmup
 
 from mlcore.learners.folds import stratified_folds
 from mlcore.learners.interface import Lesson
 from mlcore.learners.layout import NOT_ASSESSED, Layout, States
 from mlcore.learners.progress import Progress
 from mlcore.learners.transformer.batches import BATCH, Examples, epoch
+from mlcore.learners.transformer.descent import Descent, narrowness, tuned_weights
 from mlcore.learners.transformer.encoder import Encoder
 from mlcore.learners.transformer.network import Classifier
 from mlcore.learners.transformer.passages import Passages
 
-# The encoder's rate is for one of MiniLM's width, and falls for wider ones.
-_ENCODER_RATE, _AT_WIDTH = 1e-4, 384
-_HEAD_RATE, _RULE_RATE = 2e-3, 1e-2
+_ENCODER_RATE, _HEAD_RATE, _RULE_RATE = 1e-4, 2e-3, 1e-2
 _EPOCHS, _LEAST_STEPS = 3, 30
 # Full balance would weigh one example of a rare finding like hundreds of others. This power tempers it.
 _BALANCE = 0.25
@@ -49,20 +48,15 @@ def fine_tune(
     loss = _Loss(classifier, layout, weights, hide_rules=not first.is_gold)
     epochs = [epoch(read, layout, random) for _ in range(count)]
     steps, step = sum(map(len, epochs)), "Training on gold" if first.is_gold else "Training on rule labels"
-    optimizer = _optimizer(classifier)
-    schedule = get_linear_schedule_with_warmup(optimizer, steps // 10, steps + 1)
+    descent = Descent(_rates(classifier), steps)
     heads.offset.zero_()
     # Without dropout: a stage is short, and a step is much faster on a processor.
     classifier.eval()
     best_loss, best = math.inf, None
     for batches in epochs:
         for batch in batches:
-            progress(step, schedule.last_epoch / steps)
-            loss(batch).backward()
-            torch.nn.utils.clip_grad_norm_(classifier.parameters(), 1.0)
-            optimizer.step()
-            schedule.step()
-            optimizer.zero_grad()
+            progress(step, descent.share_done)
+            descent.step(loss(batch))
         with torch.no_grad():
             if checks and (checked := loss(checks[0]).item()) < best_loss:
                 best_loss, best = checked, copy.deepcopy(classifier.state_dict())
@@ -101,20 +95,14 @@ def _class_weights(layout: Layout, targets: States) -> Tensor:
     return torch.from_numpy(weights**_BALANCE)
 
 
-def _optimizer(classifier: Classifier) -> torch.optim.Optimizer:
+def _rates(classifier: Classifier) -> list[dict[str, Any]]:
     encoder, heads = classifier.encoder, classifier.heads
-    # The word table is half of a small encoder's weights, and a batch touches few of its rows.
-    encoder.get_input_embeddings().requires_grad_(False)
-    narrowness = min(1, _AT_WIDTH / encoder.config.hidden_size)
-    groups = [
-        {
-            "params": [one for one in encoder.parameters() if one.requires_grad],
-            "lr": _ENCODER_RATE * narrowness**2,
-        },
-        {"params": [*heads.own.parameters(), *heads.shared.parameters()], "lr": _HEAD_RATE * narrowness},
+    scale = narrowness(encoder)
+    return [
+        {"params": tuned_weights(encoder), "lr": _ENCODER_RATE * scale**2},
+        {"params": [*heads.own.parameters(), *heads.shared.parameters()], "lr": _HEAD_RATE * scale},
         {"params": [heads.mention_logit, heads.rule_logit], "lr": _RULE_RATE, "weight_decay": 0.0},
     ]
-    return torch.optim.AdamW(groups, fused=True)
 
 
 @dataclass(frozen=True)
