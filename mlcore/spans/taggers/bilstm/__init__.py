@@ -1,0 +1,1 @@
+"""The BiLSTM-CRF tagger. Its modules load torch."""

@@ -1,0 +1,1 @@
+"""The transformer tagger. Its modules load torch."""
