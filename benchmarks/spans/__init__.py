@@ -1,0 +1,1 @@
+"""Benchmarks of entities and their codes. docs/taggers.md has the taggers' figures."""
