@@ -84,7 +84,7 @@ def test_the_demo_prints_accounts_that_work_and_has_a_finished_round(site, sign_
     )
 
     page = sign_in(server.address, *reader)
-    for project in ("demo", "demo-mammography"):
+    for project in ("demo", "demo-mammography", "demo-entities"):
         page.goto(f"/p/{project}/read/")
         expect(page.locator("[data-report-id]")).to_be_visible()
         expect(page.get_by_text("Synthetic", exact=True)).to_be_visible()

@@ -14,8 +14,10 @@ from annotator.models import Job, Prediction, Project, QueueItem, Reason, Round,
 from annotator.models.rounds import pack_states
 from annotator.services.background import jobs
 from annotator.services.chunks import chunks
+from annotator.services.learning.link_ranks import link_ranks
 from annotator.services.learning.training_records import learning_records
 from annotator.services.reading import queue
+from annotator.services.scheme import terminologies
 from mlcore.learners.model import load_model
 from mlcore.loop.round import RoundResult, run_round
 from mlcore.loop.settings import RoundSettings
@@ -39,7 +41,7 @@ def perform(job: Job) -> None:
     items = project.items.values_list("report__external_id", flat=True)
     answered = items.filter(state__in=QueueItem.ANSWERED)
     result = run_round(
-        round_.scheme,
+        terminologies.with_paths(project, round_.scheme),
         list(records.values()),
         RoundSettings(**job.params),
         previous=load_model(earlier.model_folder) if earlier else None,
@@ -56,7 +58,7 @@ def perform(job: Job) -> None:
         _save_predictions(round_, result, rows, report_ids)
     round_.summary = {
         "scored": len(records),
-        "gold": sum(record.labels is not None for record in records.values()),
+        "gold": sum(record.is_gold for record in records.values()),
         "movement": result.movement,
         "automatic": len(result.automatic),
         "sources": list(result.model.sources.items()),
@@ -88,6 +90,7 @@ def _save_model(round_: Round, result: RoundResult) -> None:
         report_ids=result.training_ids,
         out_of_fold=result.out_of_fold,
         suggested_terms=result.suggested_terms,
+        link_ranks=link_ranks(round_.project, result.model.span_model),
     )
 
 
@@ -101,6 +104,7 @@ def _save_predictions(round_: Round, result: RoundResult, rows: list[int], repor
             states=pack_states(scheme, predictions.labels(row)),
             rule_states=pack_states(scheme, predictions.rule_labels(row)),
             probabilities=predictions.probabilities[row].astype("<f2").tobytes(),
+            entities=result.entities and [entity.as_json() for entity in result.entities[row]],
             automatic=row in automatic,
         )
         for row in rows

@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 
 from annotator.models.reports import ReportQuerySet
-from mlcore.records import TEST, Record
+from mlcore.records import TEST, Record, spans_from_json
 
 
 def learning_records(reports: ReportQuerySet) -> Iterator[tuple[int, Record]]:
     """Yield each report's primary key and record. The evaluation set's gold is withheld."""
     rows = reports.order_by("pk").values_list(
-        "pk", "external_id", "text", "site", "patient", "split", "gold__labels"
+        "pk", "external_id", "text", "site", "patient", "split", "gold__labels", "gold__spans"
     )
-    for pk, external_id, text, site, patient, split, labels in rows.iterator(chunk_size=5000):
+    for pk, external_id, text, site, patient, split, labels, spans in rows.iterator(chunk_size=5000):
+        if split == TEST:
+            labels = spans = None
         yield (
             pk,
-            Record(external_id, text, site, patient, labels=None if split == TEST else labels, split=split),
+            Record(
+                external_id, text, site, patient, labels=labels, split=split, spans=spans_from_json(spans)
+            ),
         )
