@@ -55,12 +55,14 @@ def check_replaceable(folder: Path) -> None:
 
 def _write(model: Model, folder: Path) -> None:
     folder.mkdir()
-    # The span model has its own copy of each terminology, and this machine's paths are nobody's business.
-    codes = {kind.key: Path(kind.codes).name for kind in model.scheme.spans if kind.codes}
-    (folder / "scheme.yaml").write_text(dump_scheme(with_codes(model.scheme, codes)), encoding="utf-8")
+    scheme = model.scheme
     if model.span_model:
         (folder / SPANS).mkdir()
         model.span_model.save(folder / SPANS)
+        # The scheme names the folder's own copy of each terminology, and no path of this machine.
+        copies = model.span_model.gazetteer.terminology_files
+        scheme = with_codes(scheme, {key: f"{SPANS}/{name}" for key, name in copies.items()})
+    (folder / "scheme.yaml").write_text(dump_scheme(scheme), encoding="utf-8")
     arrays = {"seen": model.seen, "checked": model.checked, "checked_states": model.checked_states}
     arrays |= {f"trust.{place}": table for place, table in enumerate(model.rule_trust)}
     committees = model.committees

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -147,6 +148,7 @@ def test_a_model_folder_stands_alone_and_is_checked(archive, coded, tmp_path):
         ([[3, 14]], "J94.8", "absent")
     ]
     assert labelled["codes"] == [{"code": "J94.8", "spans": [[[3, 14]]]}]
+    assert Path(load_scheme(folder / "scheme.yaml").spans[0].codes).is_file()
     files = [path for path in folder.rglob("*") if path.is_file()]
     assert not any(str(tmp_path).encode() in path.read_bytes() for path in files)
     name = next(
