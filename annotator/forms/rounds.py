@@ -33,8 +33,8 @@ class _WorkerFile(forms.CharField):
     def clean(self, value: Any) -> str:
         try:
             return full_path(super().clean(value))
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from None
+        except Refusal:
+            raise forms.ValidationError("There is no file at this path on the server. Check it.") from None
 
 
 class RoundForm(forms.Form):
@@ -51,16 +51,12 @@ class RoundForm(forms.Form):
     )
     architecture = forms.ChoiceField(label="The transformer reads", choices=_choices(ARCHITECTURES))
     seed = forms.IntegerField(min_value=0, max_value=MOST_SEED)
-    ensemble = forms.BooleanField(label="Majority vote of five models", required=False)
-    adapt = forms.BooleanField(label="Adapt the transformer to these reports first", required=False)
     trials = forms.IntegerField(
         label="Search trials",
         min_value=0,
         required=False,
         help_text="For the transformer. Each trial trains once more, to find better settings.",
     )
-    focal_loss = forms.BooleanField(label="Focal loss, for the transformer", required=False)
-    whole_documents = forms.BooleanField(label="Whole reports first, for the transformer", required=False)
     vectors = _WorkerFile(
         label="Word vectors", required=False, help_text="For BiLSTM-CRF: the path of a file on the server."
     )
@@ -69,6 +65,10 @@ class RoundForm(forms.Form):
         required=False,
         help_text="For BiLSTM-CRF: the path of a file of records on the server.",
     )
+    ensemble = forms.BooleanField(label="Majority vote of five models", required=False)
+    adapt = forms.BooleanField(label="Adapt the transformer to these reports first", required=False)
+    focal_loss = forms.BooleanField(label="Focal loss, for the transformer", required=False)
+    whole_documents = forms.BooleanField(label="Whole reports first, for the transformer", required=False)
 
     def __init__(self, *args: Any, scheme: Scheme, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
