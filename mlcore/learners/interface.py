@@ -1,9 +1,11 @@
 """What every learner offers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Protocol
+
+import numpy as np
 
 from mlcore.learners.corpus import Corpus
 from mlcore.learners.layout import Floats, Rows, States
@@ -21,12 +23,19 @@ class Lesson:
     groups: Rows
     # False for the rules' and for automatic labels, which weigh less.
     is_gold: bool = True
+    # The reports whose wording may be learned, read or not. The corpus holds the evaluation set too.
+    pool: Rows | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def only(self, kept: Rows) -> "Lesson":
-        return Lesson(self.corpus, self.rows[kept], self.targets[kept], self.groups[kept], self.is_gold)
+        return replace(self, rows=self.rows[kept], targets=self.targets[kept], groups=self.groups[kept])
+
+    def pool_sentences(self) -> list[str]:
+        """The distinct sentences that an encoder may adapt to."""
+        held = self.corpus.holds[self.rows if self.pool is None else self.pool].indices
+        return [self.corpus.sentences[number].text for number in np.unique(held).tolist()]
 
 
 class Scorer(Protocol):

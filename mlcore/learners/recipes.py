@@ -33,7 +33,7 @@ class Course:
     def plan(cls, recipe: str, gold: Lesson, pool: Rows, random: np.random.Generator) -> Self:
         rows = np.sort(random.permutation(pool)[:MOST_RULE_LABELLED])
         ruled = Lesson(gold.corpus, rows, _rule_targets(gold.corpus, rows, gold), groups=rows, is_gold=False)
-        return cls(recipe, gold, ruled, Augmentation.of(gold, random))
+        return cls(recipe, replace(gold, pool=pool), replace(ruled, pool=pool), Augmentation.of(gold, random))
 
     def teach(self, learner: Learner, kept: Rows, progress: Progress) -> Scorer:
         """Train on the gold reports at `kept`. With none, every recipe is the rules'."""

@@ -7,7 +7,6 @@ import numpy as np
 
 from mlcore.errors import Refusal
 from mlcore.learners.corpus import Corpus, read_corpus
-from mlcore.learners.interface import Learner
 from mlcore.learners.model import gold_lesson, train_model
 from mlcore.learners.progress import Progress, part_of, silent
 from mlcore.learners.separation import usable
@@ -56,12 +55,11 @@ def _hold_out(
     for site in sites or ():
         if site not in named:
             raise Refusal(f"The site '{site}' has no training gold. Use one of: {', '.join(named)}.")
-    learner, sites = make_learner(scheme, settings), sites or named
+    sites = sites or named
     corpus = read_corpus(scheme, [record.text for record in records], part_of(progress, 0, 0.1))
     step = 0.9 / len(sites)
     return {
         site: _answers(
-            learner,
             corpus,
             records,
             settings,
@@ -73,7 +71,6 @@ def _hold_out(
 
 
 def _answers(
-    learner: Learner,
     corpus: Corpus,
     records: Sequence[Record],
     settings: RoundSettings,
@@ -81,6 +78,8 @@ def _answers(
     progress: Progress,
 ) -> Answers:
     allowed = usable([replace(record, split=TEST) if record.site == site else record for record in records])
+    # A learner of its own: one that had adapted for another site would know this one's wording.
+    learner = make_learner(corpus.layout.scheme, settings)
     model = train_model(learner, gold_lesson(corpus, records, allowed), allowed, settings, progress).model
     rows = np.flatnonzero([record.site == site and bool(record.labels) for record in records])
     predictions = model.score(corpus, rows)

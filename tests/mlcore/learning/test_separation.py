@@ -42,11 +42,12 @@ def records(archive):
 
 @pytest.fixture
 def taught(monkeypatch):
-    """The texts of each fit of the real learner."""
+    """The texts of each fit of the real learner, with the sentences that it may adapt to."""
     fits, fit = [], LinearLearner.fit
 
     def watched(self, lessons, progress):
         fits.append([(lesson.corpus.texts[row], lesson.is_gold) for lesson in lessons for row in lesson.rows])
+        fits[-1] += [(sentence, False) for sentence in lessons[0].pool_sentences()]
         return fit(self, lessons, progress)
 
     monkeypatch.setattr(LinearLearner, "fit", watched)
@@ -57,7 +58,7 @@ def taught(monkeypatch):
 def test_a_round_only_scores_what_is_held_apart(archive, records, taught, recipe):
     result = run_round(archive.scheme, records, RoundSettings(size=500, recipe=recipe))
 
-    assert taught
+    assert ("Film 149.", False) in taught[-1]
     assert not any(MARK in text for fit in taught for text, _ in fit)
     assert {pick.row for pick in result.picks} == set(range(60, 150))
     assert all(row < 150 for row in [*result.automatic, *(review.row for review in result.reviews)])
