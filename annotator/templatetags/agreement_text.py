@@ -3,5 +3,5 @@ from django import template
 from annotator.services.export import figure_text
 
 register = template.Library()
-for function in (figure_text.percent, figure_text.points, figure_text.seconds):
+for function in (figure_text.f1, figure_text.percent, figure_text.points, figure_text.seconds):
     register.filter(function.__name__, function)

@@ -16,7 +16,7 @@ _MOST_STEPS = 6
 
 
 @register.inclusion_tag("evaluation/_curve_chart.html")
-def curve_chart(points: Sequence[Point]) -> dict[str, Any]:
+def curve_chart(points: Sequence[Point], measure: str) -> dict[str, Any]:
     ordered = sorted(points, key=lambda point: point.readings)
     drawn = [(p.readings, p.f1.model, p.f1.rules) for p in ordered if p.f1.model and p.f1.rules]
     if not drawn:
@@ -32,6 +32,7 @@ def curve_chart(points: Sequence[Point]) -> dict[str, Any]:
         return round(BOTTOM - (BOTTOM - TOP) * (f1 - up[0]) / (1 - up[0]))
 
     return {
+        "measure": measure,
         "frame": {"width": WIDTH, "height": HEIGHT, "left": LEFT, "right": RIGHT, "bottom": BOTTOM},
         "across": [(x(tick), round(tick)) for tick in across],
         "up": [(y(tick), tick) for tick in up],

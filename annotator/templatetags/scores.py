@@ -7,9 +7,10 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
-from annotator.models import Round
-from annotator.services.evaluation import scores
+from annotator.models import Project, Round
+from annotator.services.evaluation import entity_scores, scores
 from mlcore.evaluation import Estimate, Evaluation, Figure
+from mlcore.evaluation.entity_scores import CODE_TITLES, EntityEvaluation, EntityScores, MatchScores
 from mlcore.evaluation.sample import is_positive
 from mlcore.evaluation.scores import AVERAGES, StateScores
 from mlcore.evaluation.wording import ABSENT_INCLUDES_SILENCE, in_full, interval, signed, value
@@ -22,14 +23,16 @@ register.filter("signed", signed)
 register.filter("in_full", in_full)
 
 SOURCES = {"rules": "Rules", "last": "Earlier model", "new": "This round's model"}
+# Title, route, and the parts that a scheme needs for it. Without labels, Scores shows the entities.
 SECTIONS = [
-    ("Scores", "evaluation"),
-    ("Learning curve", "evaluation-curve"),
-    ("Evaluation set", "evaluation-set"),
-    ("Cross-validation", "evaluation-folds"),
-    ("Sites", "evaluation-sites"),
-    ("Automatic labels", "evaluation-audit"),
-    ("Suggested terms", "evaluation-terms"),
+    ("Scores", "evaluation", []),
+    ("Entities", "evaluation-entities", ["labels", "spans"]),
+    ("Learning curve", "evaluation-curve", []),
+    ("Evaluation set", "evaluation-set", []),
+    ("Cross-validation", "evaluation-folds", ["labels"]),
+    ("Sites", "evaluation-sites", ["labels"]),
+    ("Automatic labels", "evaluation-audit", ["labels"]),
+    ("Suggested terms", "evaluation-terms", ["labels"]),
 ]
 
 
@@ -42,13 +45,37 @@ class StateRow:
 
 @register.inclusion_tag("evaluation/_round_scores.html")
 def round_scores(round_: Round) -> dict[str, Any]:
-    return {"round": round_, "scores": scores.of_round(round_)}
+    return {
+        "round": round_,
+        "scores": scores.of_round(round_) if round_.scheme.labels else None,
+        "entities": entity_scores.of_round(round_) if round_.scheme.spans else None,
+    }
+
+
+@register.inclusion_tag("evaluation/_overview.html")
+def headline_scores(project: Project) -> dict[str, Any]:
+    """The current round's main figures, each with the page that explains it."""
+    if (round_ := project.current_round) is None:
+        return {}
+    round_.project, figures = project, []
+    if round_.scheme.labels and (labels := scores.of_round(round_).evaluation):
+        figures.append(("Labels, micro F1", "evaluation", labels.overall.micro_f1))
+    if round_.scheme.spans and (entities := entity_scores.of_round(round_).evaluation):
+        figures.append(("Entities, exact F1", "evaluation-entities", entities.overall.exact.f1))
+        if entities.codes:
+            figures.append(("Codes of a report, F1", "evaluation-entities", entities.codes.f1))
+    return {"project": project, "figures": figures}
 
 
 @register.inclusion_tag("evaluation/_sections.html", takes_context=True)
 def evaluation_sections(context: template.RequestContext) -> dict[str, Any]:
     request = context["request"]
-    links = [(title, reverse(route, args=[request.project.name])) for title, route in SECTIONS]
+    scheme = (context.get("round") or request.project).scheme
+    links = [
+        (title, reverse(route, args=[request.project.name]))
+        for title, route, needs in SECTIONS
+        if all(getattr(scheme, part) for part in needs)
+    ]
     here = max((address for _, address in links if request.path.startswith(address)), key=len)
     return {"links": links, "here": here}
 
@@ -68,6 +95,22 @@ def state_rows(evaluation: Evaluation, round_: Round, every_state: bool = False)
 def average_rows(evaluation: Evaluation) -> list[tuple[str, list[Figure]]]:
     groups = evaluation.overall, evaluation.most_frequent
     return [(title, [getattr(group, name) for group in groups]) for name, title in AVERAGES.items()]
+
+
+@register.simple_tag
+def type_rows(evaluation: EntityEvaluation, round_: Round) -> list[tuple[str, EntityScores]]:
+    rows = [(kind.title, evaluation.types[kind.key]) for kind in round_.scheme.spans]
+    return [("All types", evaluation.overall), *rows] if len(rows) > 1 else rows
+
+
+@register.simple_tag
+def code_rows(evaluation: EntityEvaluation) -> list[tuple[str, MatchScores]]:
+    return [(title, getattr(evaluation, name)) for name, title in CODE_TITLES.items()]
+
+
+@register.filter
+def matched(both: EntityScores, lenient: bool) -> MatchScores:
+    return both.lenient if lenient else both.exact
 
 
 @register.filter

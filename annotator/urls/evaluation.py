@@ -4,6 +4,7 @@ from annotator.views import diagnostics, evaluation
 
 urlpatterns = [
     path("evaluation/", evaluation.overview, name="evaluation"),
+    path("evaluation/entities/", evaluation.entities, name="evaluation-entities"),
     path("evaluation/states/", evaluation.states, name="evaluation-states"),
     path("evaluation/curve/", evaluation.curve, name="evaluation-curve"),
     path("evaluation/set/", evaluation.evaluation_set, name="evaluation-set"),

@@ -5,10 +5,12 @@ from django.shortcuts import redirect, render
 
 from annotator.forms.quality import PilotForm
 from annotator.forms.refusals import shown_on
-from annotator.services.quality import agreement, disputes, pilot, reader_figures
+from annotator.services.quality import agreement, disputes, pilot, reader_figures, span_agreement
 from annotator.services.reading import queue
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.agreement.coefficients import FEWEST_EXAMPLES, FEWEST_REPORTS
+
+FEWEST = {"reports": FEWEST_REPORTS, "examples": FEWEST_EXAMPLES}
 
 
 @for_admins
@@ -20,7 +22,8 @@ def by_label(request: ProjectRequest) -> HttpResponse:
         "groups": [(blind, comparison.count(blind)) for blind in groups],
         "rows": [(label, cells) for label, *cells in zip(comparison.labels, *figures, strict=True)],
         "presence": presence,
-        "fewest": {"reports": FEWEST_REPORTS, "examples": FEWEST_EXAMPLES},
+        "entities": span_agreement.compare(request.project),
+        "fewest": FEWEST,
     }
     return render(request, "quality/labels.html", context)
 
@@ -28,7 +31,12 @@ def by_label(request: ProjectRequest) -> HttpResponse:
 @for_admins
 def by_reader(request: ProjectRequest) -> HttpResponse:
     people, everyone = reader_figures.of_team(request.project)
-    context = {"people": [*people, everyone] if len(people) > 1 else people}
+    scheme = request.project.scheme
+    context = {
+        "people": [*people, everyone] if len(people) > 1 else people,
+        "has_labels": bool(scheme.labels),
+        "has_entities": bool(scheme.spans),
+    }
     return render(request, "quality/readers.html", context)
 
 
@@ -52,7 +60,8 @@ def pilot_batch(request: ProjectRequest) -> HttpResponse:
             count = queue.add_pilot(project, form.cleaned_data["size"])
             messages.success(request, f"The pilot is first in every reader's queue. Reports: {count:,}.")
             return redirect("pilot", project.name)
-    cases, chosen = pilot.cases(project), project.scheme.by_key.get(request.GET.get("label", ""))
+    cases, scheme, asked = pilot.cases(project), project.scheme, request.GET
+    chosen = scheme.by_key.get(asked.get("label", "")) or scheme.span_types.get(asked.get("type", ""))
     shown = [case for case in cases if not chosen or any(it.label == chosen for it in case.differences)]
     context = {
         "form": form,
@@ -61,7 +70,9 @@ def pilot_batch(request: ProjectRequest) -> HttpResponse:
         "differing": len(cases),
         "labels": pilot.hardest_labels(cases),
         "chosen": chosen,
-        "language": project.scheme.language,
+        "entities": span_agreement.compare(project, pilot.finished(project)),
+        "fewest": FEWEST,
+        "language": scheme.language,
         "page": Paginator(shown, 10).get_page(request.GET.get("page")),
     }
     return render(request, "quality/pilot.html", context)

@@ -10,14 +10,14 @@ from annotator.models import Round
 from annotator.services.evaluation import audit, cross_validation, sites
 from annotator.services.scheme import suggested_terms
 from annotator.views.access import ProjectRequest
-from annotator.views.evaluation import on_current_round
+from annotator.views.evaluation import about_labels
 from mlcore.evaluation import evaluate
 
 ERRORS_A_PAGE = 50
 SITES_A_PAGE = 8
 
 
-@on_current_round
+@about_labels
 def folds(request: ProjectRequest, round_: Round) -> HttpResponse:
     sample = cross_validation.of_round(round_).sample
     context = {
@@ -28,7 +28,7 @@ def folds(request: ProjectRequest, round_: Round) -> HttpResponse:
     return render(request, "evaluation/folds.html", context)
 
 
-@on_current_round
+@about_labels
 def errors(request: ProjectRequest, round_: Round) -> HttpResponse:
     checked, key = cross_validation.of_round(round_), request.GET.get("label", "")
     page = Paginator(checked.wrong(key), ERRORS_A_PAGE).get_page(request.GET.get("page"))
@@ -36,7 +36,7 @@ def errors(request: ProjectRequest, round_: Round) -> HttpResponse:
     return render(request, "evaluation/errors.html", context)
 
 
-@on_current_round
+@about_labels
 def by_site(request: ProjectRequest, round_: Round) -> HttpResponse:
     project = request.project
     names = sites.with_training_gold(project)
@@ -59,14 +59,14 @@ def by_site(request: ProjectRequest, round_: Round) -> HttpResponse:
     return render(request, "evaluation/sites.html", context)
 
 
-@on_current_round
+@about_labels
 def automatic(request: ProjectRequest, round_: Round) -> HttpResponse:
     audited = audit.of_project(request.project)
     page = Paginator(audited.wrong, ERRORS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "evaluation/audit.html", {"round": round_, "audit": audited, "page": page})
 
 
-@on_current_round
+@about_labels
 def terms(request: ProjectRequest, round_: Round) -> HttpResponse:
     context = {"round": round_, "suggested": suggested_terms.still_open(round_)}
     return render(request, "evaluation/terms.html", context)

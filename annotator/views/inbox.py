@@ -42,7 +42,7 @@ def notes(request: ProjectRequest, closed: bool = False) -> HttpResponse:
 @for_admins
 def late_readings(request: ProjectRequest) -> HttpResponse:
     page = Paginator(inbox.late_readings(request.project), PAGE_SIZE).get_page(request.GET.get("page"))
-    rows = [(reading, inbox.findings(reading)) for reading in page]
+    rows = [(reading, inbox.findings(reading), inbox.entities(reading)) for reading in page]
     context = {"page": page, "rows": rows, "counts": _counts(request.project)}
     return render(request, "quality/late.html", context)
 

@@ -1,5 +1,6 @@
 """Counts for each state of each label: in the sample, and in bootstrap resamples of its patients."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
@@ -67,9 +68,30 @@ def count(sample: Sample) -> Tally:
 
 def count_by_block(sample: Sample, seed: int) -> Tally:
     """Weighted counts, with a row for each patient or block of patients."""
-    patients = sample.patient_numbers()
-    blocks = np.random.default_rng(seed).permutation(patients.max(initial=0) + 1)[patients] % MOST_BLOCKS
+    blocks = _blocks(sample.patients or [""] * len(sample), seed)
     return _tally(sample, blocks, np.ones(len(sample)) if sample.weights is None else sample.weights)
+
+
+def resample(
+    by_report: Tally, patients: Sequence[str] | None = None, weights: Floats | None = None, seed: int = 0
+) -> Tally:
+    """From a row for each report to weighted counts: in the sample, then in each resample of its patients."""
+    blocks = _blocks(patients or [""] * len(by_report.true), seed)
+
+    def by_block(part: Floats) -> Floats:
+        sums = np.zeros((*part.shape[:-2], blocks.max(initial=0) + 1, part.shape[-1]))
+        weighted = part if weights is None else part * weights[:, None]
+        np.add.at(np.moveaxis(sums, -2, 0), blocks, np.moveaxis(weighted, -2, 0))
+        return sums
+
+    return Tally(by_block(by_report.true), by_block(by_report.said), by_block(by_report.hits)).resampled(seed)
+
+
+def _blocks(patients: Sequence[str], seed: int) -> NDArray[np.intp]:
+    """Each report's block. A report without a patient counts as a patient of its own."""
+    known: dict[str | int, int] = {}
+    numbers = [known.setdefault(name or row, len(known)) for row, name in enumerate(patients)]
+    return np.random.default_rng(seed).permutation(max(len(known), 1))[numbers] % MOST_BLOCKS
 
 
 def _tally(sample: Sample, blocks: NDArray[np.intp], weights: Floats) -> Tally:

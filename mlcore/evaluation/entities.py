@@ -1,13 +1,18 @@
 """Counts of entities and codes that were found against those in the gold."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from mlcore.records import Span
+from mlcore.evaluation.sample import Floats
+from mlcore.records import Record, Span
+
+if TYPE_CHECKING:
+    from mlcore.spans.model import SpanModel
 
 Ranges = tuple[tuple[int, int], ...]
 # Readers pick among this many candidates at a glance.
@@ -23,6 +28,10 @@ class Counts:
 
     def __add__(self, other: Self) -> Self:
         return type(self)(self.gold + other.gold, self.found + other.found, self.correct + other.correct)
+
+    @property
+    def numbers(self) -> tuple[int, int, float]:
+        return self.gold, self.found, self.correct
 
     @property
     def precision(self) -> float:
@@ -77,10 +86,34 @@ def compare_codes(gold: Iterable[Span], found: Iterable[Span]) -> Counts:
     return Counts(len(true), len(said), len(true & said))
 
 
+def compare_links(gold: Sequence[Span], found: Sequence[Span]) -> Counts:
+    """The codes of the entities that both hold exactly."""
+    shared = {(span.label, span.ranges) for span in gold} & {(span.label, span.ranges) for span in found}
+    true, said = (
+        {
+            (it.label, it.ranges, it.code.casefold())
+            for it in spans
+            if it.code and (it.label, it.ranges) in shared
+        }
+        for spans in (gold, found)
+    )
+    return Counts(len(true), len(said), len(true & said))
+
+
 def rank_of(code: str, candidates: Iterable[str]) -> int | None:
     """The code's place among the candidates, from 1."""
     ranked = list(dict.fromkeys(candidate.casefold() for candidate in candidates))
     return ranked.index(code.casefold()) + 1 if code.casefold() in ranked else None
+
+
+def link_ranks(model: "SpanModel", gold: Iterable[Record]) -> list[int | None]:
+    """The rank that the model gives the code of each coded mention, in the types with a terminology."""
+    linked = {kind.key for kind in model.scheme.spans if kind.codes}
+    ranks: list[int | None] = []
+    for record in gold:
+        if coded := [it for it in record.spans or () if it.code and it.label in linked]:
+            ranks += map(rank_of, (span.code for span in coded), model.rank(record.text, coded))
+    return ranks
 
 
 def linking(ranks: Sequence[int | None]) -> Linking:
@@ -88,7 +121,7 @@ def linking(ranks: Sequence[int | None]) -> Linking:
     return Linking(len(ranks), *(link_credits(ranks).sum(axis=0) / (len(ranks) or 1)).tolist())
 
 
-def link_credits(ranks: Sequence[int | None]) -> np.ndarray:
+def link_credits(ranks: Sequence[int | None]) -> Floats:
     """A row a mention: what it adds to accuracy, to recall at 5 and to the mean reciprocal rank."""
     places = np.array([rank or np.inf for rank in ranks], dtype=float)
     return np.column_stack([places == 1, places <= SHORT_LIST, 1 / places])
@@ -111,7 +144,7 @@ def _best_overlap(gold: set[Ranges], found: set[Ranges]) -> float:
     }
     rows, columns = sorted({true for true, _ in pairs}), sorted({said for _, said in pairs})
     if len(rows) == len(columns) == len(pairs):
-        return sum(pairs.values())
+        return math.fsum(pairs.values())
     # Imported late, since every command imports this package and few compare entities.
     from scipy.optimize import linear_sum_assignment
 

@@ -1,11 +1,13 @@
 """Joins a file of gold with a file of predictions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
 
 from mlcore.errors import Refusal
+from mlcore.evaluation.entity_files import entity_sample, read_predicted_spans
+from mlcore.evaluation.entity_scores import EntitySample
 from mlcore.evaluation.sample import NOT_ASSESSED, Labels, Sample
 from mlcore.formats import ReadOptions, preview, read_labels, read_records
 from mlcore.records import Record
@@ -18,31 +20,54 @@ _MOST_NAMED = 10
 
 @dataclass(frozen=True)
 class Joined:
+    # The gold that has a prediction, in the order of its ids.
+    records: list[Record]
+    # Each holds the reports for which both files have that kind of answer.
     sample: Sample
-    # Gold ids that lack a prediction.
+    entities: EntitySample
+    # Gold ids that lack a prediction of their labels, or of their spans.
     missing: list[str]
     # Keys of the labels that the gold assesses and the predictions never do.
     unanswered: list[str]
+    # A sentence about each span that was mended or left out.
+    remarks: list[str]
 
 
 def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme) -> Joined:
-    """The reports that both files label, in the order of their ids. Gold with texts brings in the rules."""
-    gold = {record.id: record for record in _read_gold(gold_path, scheme) if record.labels}
+    """The reports that both files answer. Gold with texts brings in the rules."""
+    options, remarks = ReadOptions(gold=True, code_page=language(scheme.language).code_page), list[str]()
+    gold = [it for it in _read_gold(gold_path, scheme, options, remarks) if it.labels or it.spans is not None]
+    wanted = " or ".join(compress(["labels", "spans"], [scheme.labels, scheme.spans]))
     if not gold:
-        raise Refusal(f"{gold_path.name} holds no labels. Give the gold first, then the predictions.")
-    predicted = read_labels(predictions_path, scheme)
-    records = [gold[id_] for id_ in sorted(gold) if id_ in predicted]
-    missing = [id_ for id_ in gold if id_ not in predicted]
-    if not records:
         raise Refusal(
-            f"{predictions_path.name} has labels for none of the gold's ids: {named(missing)}. "
+            f"{gold_path.name} holds no {wanted}. Give the gold first, then the predictions."
+            + (" Gold spans need their texts." if scheme.spans else "")
+        )
+    texts = {record.id: record.text for record in gold if record.spans is not None}
+    labels = read_labels(predictions_path, scheme) if any(record.labels for record in gold) else {}
+    spans = read_predicted_spans(predictions_path, scheme, texts, options, remarks) if texts else {}
+    missing = [
+        it.id for it in gold if (it.labels and it.id not in labels) or (it.id in texts and it.id not in spans)
+    ]
+    gold.sort(key=lambda record: record.id)
+    labelled = [record for record in gold if record.labels and record.id in labels]
+    marked = [record for record in gold if record.id in spans]
+    if not labelled and not marked:
+        raise Refusal(
+            f"{predictions_path.name} has {wanted} for none of the gold's ids: {named(missing)}. "
             "Label the same reports, and keep their ids."
         )
-    truth = [propagate(scheme, record.labels or {}) for record in records]
-    answers = [propagate(scheme, predicted[record.id]) for record in records]
-    patients = [record.patient for record in records]
-    sample = Sample.of(scheme, truth, answers, _rule_labels(scheme, records), patients=patients)
-    return Joined(sample, missing, _unanswered(sample))
+    scored = {record.id for record in (*labelled, *marked)}
+    sample, entities = _label_sample(scheme, labelled, labels), entity_sample(scheme, marked, spans)
+    return Joined(
+        [it for it in gold if it.id in scored], sample, entities, missing, _unanswered(sample), remarks
+    )
+
+
+def _label_sample(scheme: Scheme, gold: Sequence[Record], predicted: Mapping[str, Labels]) -> Sample:
+    truth = [propagate(scheme, record.labels or {}) for record in gold]
+    answers = [propagate(scheme, predicted[record.id]) for record in gold]
+    return Sample.of(scheme, truth, answers, _rule_labels(scheme, gold), patients=[it.patient for it in gold])
 
 
 def named(ids: Sequence[str]) -> str:
@@ -55,15 +80,14 @@ def _unanswered(sample: Sample) -> list[str]:
     return list(compress(sample.scheme.by_key, is_never))
 
 
-def _read_gold(path: Path, scheme: Scheme) -> list[Record]:
-    options = ReadOptions(gold=True, code_page=language(scheme.language).code_page)
+def _read_gold(path: Path, scheme: Scheme, options: ReadOptions, remarks: list[str]) -> list[Record]:
     if "text" in preview(path, options).roles:
-        return read_records([path], options, scheme)
+        return read_records([path], options, scheme, remarks=remarks)
     return [Record(id_, "", labels=labels) for id_, labels in read_labels(path, scheme).items()]
 
 
 def _rule_labels(scheme: Scheme, records: Sequence[Record]) -> list[Labels] | None:
-    if not records[0].text:
+    if not (records and records[0].text):
         return None
     rules = RuleLabeler(scheme)
     return [rules.label(record.text).labels for record in records]

@@ -23,7 +23,7 @@ def encode(scheme: Scheme, reports: Iterable[Labels]) -> States:
     """A label or a state that the scheme lacks, as gold of an older version may hold, is not assessed."""
     keys, places = list(scheme.by_key), [_places(label) for label in scheme.labels]
     rows = [list(map(dict.get, places, map(labels.get, keys), repeat(NOT_ASSESSED))) for labels in reports]
-    return np.array(rows, dtype=np.int16).reshape(-1, len(keys))
+    return np.array(rows, dtype=np.int16).reshape(len(rows), len(keys))
 
 
 def _places(label: Label) -> dict[str | None, int]:
@@ -55,7 +55,7 @@ def is_positive(label: Label, state: str) -> bool:
 
 def positives(scheme: Scheme, states: States) -> States:
     """The states that the headline figures count, with `NOT_ASSESSED` in place of the others."""
-    is_choice = np.array([label.kind == "choice" for label in scheme.labels])
+    is_choice = np.array([label.kind == "choice" for label in scheme.labels], dtype=bool)
     # `present` is the first state of a finding and of a flag.
     return np.where(is_choice | (states == 0), states, NOT_ASSESSED).astype(np.int16)
 
@@ -93,13 +93,6 @@ class Sample:
 
     def __len__(self) -> int:
         return len(self.gold)
-
-    def patient_numbers(self) -> NDArray[np.intp]:
-        numbers: dict[str | int, int] = {}
-        names = self.patients or [""] * len(self)
-        return np.array(
-            [numbers.setdefault(name or row, len(numbers)) for row, name in enumerate(names)], dtype=np.intp
-        )
 
     def errors(self) -> Mask:
         """The answers that the headline figures count as wrong."""

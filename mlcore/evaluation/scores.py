@@ -64,13 +64,17 @@ class _Cells:
 
     def __init__(self, scheme: Scheme) -> None:
         pairs = [(label, state) for label in scheme.labels for state in label.states]
-        self.keys = np.array([label.key for label, _ in pairs])
+        self.keys = np.array([label.key for label, _ in pairs], dtype=str)
         self.states = [state for _, state in pairs]
-        self.headline = np.array([is_positive(label, state) for label, state in pairs])
-        self.present = np.array([label.kind != "choice" and state == PRESENT for label, state in pairs])
+        self.headline = np.array([is_positive(label, state) for label, state in pairs], dtype=bool)
+        kinds, states = (
+            np.array([label.kind for label, _ in pairs], dtype=str),
+            np.array(self.states, dtype=str),
+        )
+        self.present = (kinds != "choice") & (states == PRESENT)
         # A flag's `absent` is mostly silence, so it is no negative mention.
-        self.denied = np.array([label.kind == "finding" and state == ABSENT for label, state in pairs])
-        self.silent = np.array([label.kind == "finding" and state == UNMENTIONED for label, state in pairs])
+        self.denied = (kinds == "finding") & (states == ABSENT)
+        self.silent = (kinds == "finding") & (states == UNMENTIONED)
 
 
 def evaluate(sample: Sample, seed: int = 0) -> Evaluation:
@@ -79,7 +83,7 @@ def evaluate(sample: Sample, seed: int = 0) -> Evaluation:
     assessed = [label.key for label, known in zip(sample.scheme.labels, is_assessed, strict=True) if known]
     frequent = _most_frequent(cells, drawn.true[0])
     numbers = np.column_stack([plain.true, plain.said[0], plain.hits[0]]).astype(int).tolist()
-    measures = zip(*_measures(plain, drawn), strict=True)
+    by_state = zip(*measures(plain, drawn), strict=True)
     return Evaluation(
         len(sample),
         _averages(assessed, cells, plain, drawn),
@@ -87,7 +91,7 @@ def evaluate(sample: Sample, seed: int = 0) -> Evaluation:
         [
             StateScores(key, state, true, said, hits, *measured)
             for key, state, (true, said, hits), measured in zip(
-                cells.keys.tolist(), cells.states, numbers, measures, strict=True
+                cells.keys.tolist(), cells.states, numbers, by_state, strict=True
             )
             if key in assessed
         ],
@@ -102,7 +106,8 @@ def micro_f1(sample: Sample, seed: int = 0) -> Figure:
     return figures(drawn.f1, count(sample).pooled(cells).true, is_f1=True)[0]
 
 
-def _measures(plain: Tally, drawn: Tally) -> tuple[list[Figure], list[Figure], list[Figure]]:
+def measures(plain: Tally, drawn: Tally) -> tuple[list[Figure], list[Figure], list[Figure]]:
+    """Precision, recall and F1, for each cell."""
     return (
         figures(drawn.precision, plain.said),
         figures(drawn.recall, plain.true),
@@ -122,7 +127,7 @@ def _most_frequent(cells: _Cells, true: Floats) -> set[str]:
 def _averages(keys: Sequence[str], cells: _Cells, plain: Tally, drawn: Tally) -> Averages:
     chosen = np.isin(cells.keys, keys)
     headline = chosen & cells.headline
-    (precision,), (recall,), (f1,) = _measures(plain.pooled(headline), drawn.pooled(headline))
+    (precision,), (recall,), (f1,) = measures(plain.pooled(headline), drawn.pooled(headline))
     by_state, enough = drawn.f1, chosen & (plain.true >= LEAST_EXAMPLES)
     macro, positive, negative = (
         _mean(by_state[..., enough & kind], plain.true[enough & kind])

@@ -7,9 +7,13 @@ from django.core.management import CommandParser
 
 from annotator.management.arguments import SCHEME_HELP
 from annotator.management.base import GoldreadCommand
+from annotator.management.entity_report import entity_tables, linking_table
 from annotator.management.tables import table
+from mlcore.errors import Refusal
 from mlcore.evaluation import Evaluation, Figure, evaluate
-from mlcore.evaluation.files import join_files, named
+from mlcore.evaluation.entities import link_ranks
+from mlcore.evaluation.entity_scores import evaluate_entities, evaluate_linking
+from mlcore.evaluation.files import Joined, join_files, named
 from mlcore.evaluation.scores import AVERAGES
 from mlcore.evaluation.wording import ABSENT_INCLUDES_SILENCE, in_full
 from mlcore.scheme import load_scheme
@@ -25,23 +29,52 @@ class Command(GoldreadCommand):
         parser.add_argument("gold", type=Path, metavar="GOLD")
         parser.add_argument("predictions", type=Path, metavar="PREDICTIONS")
         parser.add_argument("--scheme", required=True, help=SCHEME_HELP)
+        parser.add_argument(
+            "--model",
+            type=Path,
+            metavar="DIR",
+            help="a model folder, to score its linking on the gold's mentions",
+        )
         parser.add_argument("--json", action="store_true", help="write one JSON object")
 
-    def handle(self, *, gold: Path, predictions: Path, scheme: str, **options: Any) -> None:
+    def handle(
+        self, *, gold: Path, predictions: Path, scheme: str, model: Path | None, **options: Any
+    ) -> None:
         joined = join_files(gold, predictions, load_scheme(scheme))
+        linking = evaluate_linking(_link_ranks(model, joined)) if model else None
+        evaluation = evaluate(joined.sample)
+        entities = evaluate_entities(joined.entities) if len(joined.entities) else None
+        self._warn(joined, evaluation)
+        if options["json"]:
+            added = {"entities": entities and asdict(entities), "linking": linking and asdict(linking)}
+            head = {"format": JSON_FORMAT, "missing": joined.missing}
+            self.stdout.write(json.dumps(head | asdict(evaluation) | added))
+            return
+        parts = (
+            [_report(evaluation, with_rules=joined.sample.rules is not None)] if evaluation.reports else []
+        )
+        parts += entity_tables(entities) if entities else []
+        parts += [linking_table(linking)] if linking else []
+        self.stdout.write("\n\n".join(parts))
+
+    def _warn(self, joined: Joined, evaluation: Evaluation) -> None:
+        if joined.remarks:
+            self.say(f"Faulty spans: {len(joined.remarks):,}. The first is in {joined.remarks[0]}")
         if joined.missing:
             self.say(f"Left out for having no prediction ({len(joined.missing):,}): {named(joined.missing)}.")
         if joined.unanswered:
             self.say(f"Never predicted, so each example counts as missed: {', '.join(joined.unanswered)}.")
-        evaluation = evaluate(joined.sample)
         if evaluation.absent_includes_silence:
             self.say(ABSENT_INCLUDES_SILENCE)
-        if options["json"]:
-            self.stdout.write(
-                json.dumps({"format": JSON_FORMAT, "missing": joined.missing} | asdict(evaluation))
-            )
-        else:
-            self.stdout.write(_report(evaluation, with_rules=joined.sample.rules is not None))
+
+
+def _link_ranks(folder: Path, joined: Joined) -> list[int | None]:
+    # Imported late: it brings the learners, which scoring two files does not need.
+    from mlcore.learners.storage import load_model
+
+    if (model := load_model(folder).span_model) is None:
+        raise Refusal(f"The model in {folder} finds no entities, so it links none. Leave out --model.")
+    return link_ranks(model, joined.records)
 
 
 def _report(evaluation: Evaluation, *, with_rules: bool) -> str:

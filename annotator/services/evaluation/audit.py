@@ -42,7 +42,7 @@ def of_project(project: Project, up_to_round: int | None = None) -> Audit:
     if up_to_round is not None:
         items = items.filter(round__number__lte=up_to_round)
     answered = items.filter(
-        state__in=QueueItem.ANSWERED, report__in=open_gold(project).values("pk")
+        state__in=QueueItem.ANSWERED, report__in=open_gold(project).exclude(labels={}).values("pk")
     ).order_by("-pk")
     rows = answered.values_list(
         "round__version",

@@ -60,7 +60,7 @@ def _load(round_: Round, stratified: bool) -> _Archive:
     if not (rows := list(reports.values_list(*columns))):
         raise Refusal("Every report of the last round has been excluded. Import more, then run a round.")
     report_ids, chances, splits, rule_states, sites, patients, text_hashes = zip(*rows, strict=True)
-    if stratified:
+    if stratified and round_.scheme.labels:
         findings = enlargement.rule_findings(
             round_.scheme, unpacked(rule_states, round_.scheme, round_.scheme)
         )

@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from annotator.models import Project, Round
-from annotator.services.evaluation.scores import EvaluationSet
+from annotator.services.evaluation.entity_scores import EntityGold
+from annotator.services.evaluation.held_out import EvaluationSet
+from annotator.services.evaluation.scores import LabelGold
 from mlcore.evaluation import Figure
+from mlcore.evaluation.entity_scores import exact_f1
 from mlcore.evaluation.sample import NOT_ASSESSED
 from mlcore.evaluation.scores import micro_f1
 from mlcore.loop.stopping import stopped_helping
@@ -24,14 +27,15 @@ class Point:
 @dataclass(frozen=True)
 class Curve:
     points: list[Point]
-    # What every point is measured on.
+    # What every point is measured on. Of entities, the labels are their types.
     reports: int
     labels: int
 
 
 def of_project(project: Project) -> Curve:
     """Every round, or an even spread of many, on the reports and labels that they all have."""
-    rounds, reports = _spread(_trained(project)), EvaluationSet(project)
+    rounds = _spread([round_ for round_ in _trained(project) if round_.scheme.labels])
+    reports = LabelGold(EvaluationSet(project))
     labelled = [pair for pair in zip(rounds, reports.predictions(rounds), strict=True) if pair[1]]
     if not labelled:
         return Curve([], 0, 0)
@@ -45,6 +49,25 @@ def of_project(project: Project) -> Curve:
         for round_, packed in labelled
     ]
     return Curve(points, len(benchmark.report_ids), int((benchmark.gold != NOT_ASSESSED).any(axis=0).sum()))
+
+
+def of_entities(project: Project) -> Curve:
+    """The same for exact entity F1. Every point has the latest round's rules."""
+    rounds = _spread([round_ for round_ in _trained(project) if round_.scheme.spans])
+    if not rounds:
+        return Curve([], 0, 0)
+    gold = EntityGold(EvaluationSet(project))
+    scorable = {round_: ids for round_, ids in zip(rounds, gold.scorable(rounds), strict=True) if ids}
+    if not scorable:
+        return Curve([], 0, 0)
+    rounds, report_ids = list(scorable), set.intersection(*scorable.values())
+    known = [round_.scheme.span_types for round_ in rounds]
+    types = tuple(key for key in known[-1] if all(key in others for others in known))
+    points = [
+        Point(round_, round_.summary["gold"], exact_f1(sample))
+        for round_, sample in zip(rounds, gold.samples(rounds, report_ids, types), strict=True)
+    ]
+    return Curve(points, len(report_ids), len(types))
 
 
 def has_levelled_off(project: Project) -> bool:

@@ -75,7 +75,7 @@ def distribution(round_: Round) -> Distribution:
 
 def with_training_gold(project: Project) -> list[str]:
     gold = project.gold.filter(~Q(report__site=""), report__split=TRAIN, report__exclusion="")
-    return sorted(gold.values_list("report__site", flat=True).distinct())
+    return sorted(gold.exclude(labels={}).values_list("report__site", flat=True).distinct())
 
 
 def launch_validation(project: Project, site: str = "", author: User | None = None) -> Job:

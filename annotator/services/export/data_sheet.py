@@ -8,7 +8,7 @@ from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from annotator.models import Project, Reason, Release, Verdict
-from annotator.services.export import figure_text
+from annotator.services.export import entity_sheet, figure_text
 from annotator.services.export.markdown import code_block, escape, table
 from annotator.services.quality import agreement, disputes, reader_figures
 from mlcore.agreement.coefficients import FEWEST_EXAMPLES, FEWEST_REPORTS, RESAMPLES
@@ -28,11 +28,14 @@ class Tally:
     def __init__(self) -> None:
         self.columns = {column: Counter[Any]() for column in COLUMNS}
         self.answers = Counter[tuple[str, str]]()
+        self.entities = entity_sheet.EntityTally()
 
     def add(self, record: dict[str, Any]) -> dict[str, Any]:
         for column, counts in self.columns.items():
             counts[record.get(column, "(none)")] += 1
-        self.answers.update(record["labels"].items())
+        self.answers.update(record.get("labels", {}).items())
+        if "spans" in record:
+            self.entities.add(record["spans"])
         return record
 
 
@@ -42,9 +45,11 @@ def write(release: Release, tally: Tally) -> str:
         *_identity(release),
         *_counts(tally),
         *_labels(scheme, tally, release.count),
+        *entity_sheet.entities(scheme, tally.entities, release.count),
         *_sampling(project),
         *_rounds(project),
         *_agreement(project),
+        *entity_sheet.agreement(project),
         *_readers(project),
         *_left_out(project),
         f"## Scheme, version {release.version.number}",
@@ -75,6 +80,8 @@ def _counts(tally: Tally) -> Blocks:
 
 
 def _labels(scheme: Scheme, tally: Tally, total: int) -> Blocks:
+    if not (scheme.labels or tally.answers):
+        return
     counts = defaultdict(Counter[str], {label.key: Counter[str]() for label in scheme.tree})
     for (key, state), count in sorted(tally.answers.items()):
         counts[key][state] = count
@@ -140,6 +147,8 @@ def _rounds(project: Project) -> Blocks:
 
 
 def _agreement(project: Project) -> Blocks:
+    if not project.scheme.labels:
+        return
     comparison = agreement.compare(project)
     yield "## Agreement"
     if not len(comparison.answers):
@@ -183,11 +192,16 @@ def _readers(project: Project) -> Blocks:
         if person.read or person.adjudicated
     ]
     yield "## Readers"
-    yield (
-        "*Shown* and *hidden* are the shares of readings that equalled the suggestion on every label, among "
-        "the reports that a model was in doubt about. Chance decided which were hidden. Intervals are 95%."
-    )
-    yield table(["Reader", "Read", "Adjudicated", "Median time", "Shown", "Hidden", "Difference"], rows)
+    head = ["Reader", "Read", "Adjudicated", "Median time"]
+    if project.scheme.labels:
+        head += ["Shown", "Hidden", "Difference"]
+        yield (
+            "*Shown* and *hidden* are the shares of readings that equalled the suggestion on every label, "
+            "among the reports that a model was in doubt about. Chance decided which were hidden. "
+            "Intervals are 95%."
+        )
+    yield table(head, [row[: len(head)] for row in rows])
+    yield from entity_sheet.following([*people, everyone])
 
 
 def _left_out(project: Project) -> Blocks:

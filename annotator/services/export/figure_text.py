@@ -13,6 +13,10 @@ def coefficient(agreement: Agreement) -> str:
     return f"{agreement.method} {agreement.value:z.2f} ({interval})"
 
 
+def f1(estimate: Estimate | None) -> str:
+    return f"{estimate.value:.2f} ({estimate.low:.2f} to {estimate.high:.2f})" if estimate else TOO_FEW
+
+
 def percent(share: Estimate | None) -> str:
     return f"{share.value:.0%} ({share.low:.0%} to {share.high:.0%})" if share else TOO_FEW
 

@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.models import Project, Seat
+from annotator.models import Project
 from annotator.services.quality import independence
 from mlcore.agreement import MISSING, Agreement, measure_agreement
 from mlcore.scheme import PRESENT, Label, Scheme
@@ -39,9 +39,7 @@ class Comparison:
 
 
 def compare(project: Project) -> Comparison:
-    version = project.version
-    shared = Seat.objects.filter(item__project=project, number__gt=1, done=True).values("item")
-    readings = independence.countable(project).filter(item__in=shared)
+    version, readings = project.version, independence.shared(project)
     items = [item for _, item in independence.by_item(readings, "item__report", "blind") if len(item) > 1]
     readers: dict[int, int] = {}
     cells = [

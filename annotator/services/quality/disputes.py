@@ -1,5 +1,6 @@
 """The disputes that wait, and who could decide them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -7,8 +8,9 @@ from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from django.utils import timezone
 
 from annotator.models import Membership, Project, QueueItem, Reading
-from annotator.services.reading import gold
+from annotator.services.reading import gold, marked
 from mlcore.records import TEST
+from mlcore.scheme import Scheme
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,8 @@ class Dispute:
     readers: list[str]
     # Titles. Empty for an evaluation report, whose hard labels could inspire terms.
     labels: list[str]
+    # Likewise, the title of each type of entity with its number of differences.
+    entities: list[tuple[str, int]]
     # The adjudicators who did not read it, and those of them who have skipped it.
     free: list[str]
     skipped_by: list[str]
@@ -56,23 +60,31 @@ def describe(project: Project, items: Iterable[QueueItem]) -> list[Dispute]:
     adjudicators = dict(
         _adjudicators(project).order_by("user__username").values_list("user", "user__username")
     )
-    titles = {label.key: label.title for label in project.scheme.labels}
-    return [_describe(item, adjudicators, titles) for item in items]
+    scheme = project.scheme
+    return [_describe(item, adjudicators, scheme) for item in items]
 
 
-def _describe(item: QueueItem, adjudicators: dict[int, str], titles: dict[str, str]) -> Dispute:
+def _describe(item: QueueItem, adjudicators: dict[int, str], scheme: Scheme) -> Dispute:
     readings = [reading for reading in item.readings.all() if reading.kind == Reading.Kind.READING]
     readers = {reading.reader_id for reading in item.readings.all()}
     free = {user: name for user, name in adjudicators.items() if user not in readers}
-    keys = [] if item.report.split == TEST else gold.disputed_keys(readings)
+    is_shown = item.report.split != TEST
+    keys = gold.disputed_keys(readings) if is_shown else []
     holders = (
         seat.reader_id for seat in item.seats.all() if seat.held_until and seat.held_until > timezone.now()
     )
     return Dispute(
         item=item,
         readers=sorted(reading.reader.username for reading in readings),
-        labels=[titles.get(key, key) for key in keys],
+        labels=[scheme.by_key[key].title if key in scheme.by_key else key for key in keys],
+        entities=_entity_differences(readings, scheme) if is_shown else [],
         free=list(free.values()),
         skipped_by=[free[skip.reader_id] for skip in item.skips.all() if skip.reader_id in free],
         held_by=next((free[user] for user in holders if user in free), None),
     )
+
+
+def _entity_differences(readings: list[Reading], scheme: Scheme) -> list[tuple[str, int]]:
+    entities = {(span.label, span.ranges) for span in marked.disputed(readings)}
+    counts, types = Counter(key for key, _ in sorted(entities)), scheme.span_types
+    return [(types[key].title if key in types else key, count) for key, count in counts.most_common()]

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from annotator.models import Note, Project, QueueItem, Reading
 from annotator.models.schemes import scheme_of
-from mlcore.records import TEST
+from mlcore.records import TEST, spans_from_json
 
 
 def notes(project: Project, closed: bool) -> QuerySet[Note]:
@@ -30,11 +30,22 @@ def late_readings(project: Project) -> QuerySet[Reading]:
 
 def findings(reading: Reading) -> list[tuple[str, str]] | None:
     """The titles and states that a reading stated. None while an admin must not see them."""
-    # An admin may be a reader too, with this report still ahead of them.
-    if reading.item.report.split == TEST or reading.item.state in QueueItem.WAITING:
+    if _is_veiled(reading):
         return None
     return [
         (label.title, state)
         for label in scheme_of(reading.version_id).tree
         if (state := reading.stated.get(label.key, label.default)) != label.default
     ]
+
+
+def entities(reading: Reading) -> list[tuple[str, str, str]]:
+    """The type's title, the words and the code of each that it marked. Hidden when its findings are."""
+    types, text = scheme_of(reading.version_id).span_types, reading.item.report.text
+    spans = () if _is_veiled(reading) else spans_from_json(reading.spans) or ()
+    return [(types[span.label].title, span.words(text), span.code) for span in spans]
+
+
+def _is_veiled(reading: Reading) -> bool:
+    # An admin may be a reader too, with this report still ahead of them.
+    return reading.item.report.split == TEST or reading.item.state in QueueItem.WAITING

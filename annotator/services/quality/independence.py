@@ -10,7 +10,7 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 from pydantic_core import from_json
 
-from annotator.models import Project, Reading
+from annotator.models import Project, Reading, Seat
 from annotator.models.schemes import scheme_of
 from annotator.services.chunks import chunks
 from mlcore.scheme import Scheme
@@ -25,6 +25,12 @@ def countable(project: Project) -> QuerySet[Reading]:
     return project.readings.exclude(item__report__in=excluded)
 
 
+def shared(project: Project) -> QuerySet[Reading]:
+    """Those of the items that had two readers or more."""
+    items = Seat.objects.filter(item__project=project, number__gt=1, done=True).values("item")
+    return countable(project).filter(item__in=items)
+
+
 def digested(
     prepare: Callable[[Scheme], Callable[..., T]], version_id: uuid.UUID, ids: list[int], *fields: str
 ) -> list[T]:
@@ -32,16 +38,17 @@ def digested(
 
     A reading never changes, and parsing thousands would take most of a page's time, so each result is kept.
     """
-    digest, known = prepare(scheme_of(version_id)), _memory(prepare, version_id)
+    digest, known = prepare(scheme_of(version_id)), memory(prepare, version_id)
     texts = [Cast(field, TextField()) for field in fields]
     for chunk in chunks(pk for pk in ids if pk not in known):
         for pk, *values in Reading.objects.filter(pk__in=chunk).values_list("pk", *texts):
-            known[pk] = digest(*map(from_json, values))
+            known[pk] = digest(*(from_json(value or "null") for value in values))
     return [known[pk] for pk in ids]
 
 
 @lru_cache(maxsize=16)
-def _memory(prepare: object, version_id: uuid.UUID) -> dict[int, Any]:
+def memory(purpose: object, version_id: uuid.UUID) -> dict[Any, Any]:
+    """What has been worked out from readings, by their ids."""
     return {}
 
 

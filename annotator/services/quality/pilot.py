@@ -1,9 +1,9 @@
 """How a pilot batch stands, and where its readers differed."""
 
-import uuid
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Count, Q, QuerySet
@@ -11,10 +11,13 @@ from django.db.models import Count, Q, QuerySet
 from annotator.models import Project, QueueItem, Reading, Reason, Seat
 from annotator.models.schemes import scheme_of
 from annotator.services.quality import independence
-from mlcore.records import TRAIN
+from mlcore.agreement.spans import contested
+from mlcore.records import TRAIN, Span, spans_from_json
 from mlcore.scheme import Label
+from mlcore.scheme.span_types import SpanType
 
 MOST_REPORTS = 200
+MARKED, NOT_MARKED = "marked", "not marked"
 READ_BY_ALL = (QueueItem.State.DISPUTED, QueueItem.State.SETTLED)
 
 
@@ -28,11 +31,13 @@ class Progress:
 
 @dataclass(frozen=True)
 class Difference:
-    label: Label
+    label: Label | SpanType
     # For each reader: the answer that they gave alone, and their answer now. Empty: none.
     answers: list[tuple[str, str]]
     # What the dispute was settled as.
     outcome: str
+    # An entity's words. Empty for a label.
+    words: str = ""
 
 
 @dataclass(frozen=True)
@@ -65,28 +70,29 @@ def cases(project: Project) -> list[Case]:
     """The reports that everybody has read, and not alike. Those still in dispute come first."""
     by_id = {item.pk: item for item in finished(project).select_related("report", "verdict")}
     readings = Reading.objects.filter(item__in=list(by_id), kind=Reading.Kind.READING)
-    alone = list(independence.by_item(readings, "labels", "version"))
-    revised = readings.filter(revision__gt=1).order_by("revision").values_list("item", "reader", "labels")
-    latest = {(item, reader): labels for item, reader, labels in revised}
+    alone = list(independence.by_item(readings, "labels", "spans", "version"))
+    revised = readings.filter(revision__gt=1).order_by("revision")
+    latest = {row[:2]: row[2:] for row in revised.values_list("item", "reader", "labels", "spans")}
     names = dict(User.objects.filter(pk__in=readings.values("reader")).values_list("pk", "username"))
-    tree, found = project.scheme.tree, []
+    scheme, found = project.scheme, []
     for item_id, answers in alone:
         readers = sorted(answers, key=names.__getitem__)
-        first = [answers[reader][1] for reader in readers]
-        now = [latest.get((item_id, reader), answers[reader][1]) for reader in readers]
-        asked = _asked_of_all(tree, {version for _, _, version in answers.values()})
-        if differences := _differences(by_id[item_id], asked, first, now):
-            found.append(Case(by_id[item_id], [names[reader] for reader in readers], differences))
+        _, labels, spans, versions = zip(*(answers[reader] for reader in readers), strict=True)
+        revisions = (latest.get((item_id, reader), answers[reader][1:3]) for reader in readers)
+        labels_now, spans_now = zip(*revisions, strict=True)
+        # The scheme may have changed between the readers.
+        schemes, item = [scheme_of(version) for version in set(versions)], by_id[item_id]
+        asked = [label for label in scheme.tree if all(label.key in it.by_key for it in schemes)]
+        types = {kind.key: kind for kind in scheme.spans if all(kind.key in it.span_types for it in schemes)}
+        differences = _differences(item, asked, labels, labels_now)
+        differences += _entity_differences(item, types, spans, spans_now)
+        if differences:
+            found.append(Case(item, [names[reader] for reader in readers], differences))
     return sorted(found, key=lambda case: case.item.state != QueueItem.State.DISPUTED)
 
 
-def _asked_of_all(labels: Sequence[Label], versions: set[uuid.UUID]) -> list[Label]:
-    schemes = [scheme_of(version) for version in versions]
-    return [label for label in labels if all(label.key in scheme.by_key for scheme in schemes)]
-
-
 def _differences(
-    item: QueueItem, labels: list[Label], first: list[dict[str, str]], now: list[dict[str, str]]
+    item: QueueItem, labels: list[Label], first: Sequence[dict[str, str]], now: Sequence[dict[str, str]]
 ) -> list[Difference]:
     outcome = item.verdict.labels if hasattr(item, "verdict") else {}
     differences = []
@@ -97,8 +103,37 @@ def _differences(
     return differences
 
 
-def hardest_labels(found: Sequence[Case]) -> list[tuple[Label, int]]:
-    """Each label with the number of reports on which it was read differently, most first."""
-    labels = [difference.label for case in found for difference in case.differences]
-    by_key = {label.key: label for label in labels}
-    return [(by_key[key], count) for key, count in Counter(label.key for label in labels).most_common()]
+def _entity_differences(
+    item: QueueItem, types: dict[str, SpanType], first: Sequence[Any], now: Sequence[Any]
+) -> list[Difference]:
+    """From each reader's spans as they are stored."""
+    if None in first:
+        return []
+    alone = [spans_from_json(spans) or () for spans in first]
+    revised = [a if b == c else spans_from_json(c) or () for a, b, c in zip(alone, first, now, strict=True)]
+    outcome = spans_from_json(item.verdict.spans) or () if hasattr(item, "verdict") else ()
+    return [
+        Difference(
+            types[entity.label],
+            [(_answer(entity, a), _answer(entity, b)) for a, b in zip(alone, revised, strict=True)],
+            _answer(entity, outcome),
+            entity.words(item.report.text),
+        )
+        for entity in contested(alone if revised == alone else [*alone, *revised])
+        if entity.label in types
+    ]
+
+
+def _answer(entity: Span, spans: Sequence[Span]) -> str:
+    """The codes that a reading gives this entity, or else whether it has it at all."""
+    codes = [span.code for span in spans if span.ranges == entity.ranges and span.label == entity.label]
+    return ", ".join(filter(None, codes)) or (MARKED if codes else NOT_MARKED)
+
+
+def hardest_labels(found: Sequence[Case]) -> list[tuple[Label | SpanType, int, bool]]:
+    """Each label and type, with the number of reports on which it differed and whether it is a type."""
+    # A label and a type may share a key.
+    by_case = [{(it.label.key, bool(it.words)): it.label for it in case.differences} for case in found]
+    labels = {key: label for differing in by_case for key, label in differing.items()}
+    counts = Counter(key for differing in by_case for key in differing)
+    return [(labels[key], count, key[1]) for key, count in counts.most_common()]

@@ -1,10 +1,11 @@
 """Each reader's work: how much, how fast, and how far a suggestion sways them."""
 
-import operator
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from statistics import median
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q
@@ -12,7 +13,10 @@ from django.db.models import Exists, OuterRef, Q
 from annotator.models import Project, QueueItem, Reading
 from annotator.services.quality import independence
 from mlcore.agreement import difference
+from mlcore.agreement.spans import pooled_f1
+from mlcore.evaluation.entities import Counts, entity_counts
 from mlcore.evaluation.intervals import Estimate, share
+from mlcore.records import spans_from_json
 from mlcore.scheme import Scheme
 
 
@@ -33,6 +37,18 @@ class Following:
 
 
 @dataclass
+class EntityFollowing:
+    """Exact F1 between the entities that were marked and those that were suggested."""
+
+    readings: int = 0
+    by_item: dict[int, Counts] = field(default_factory=lambda: defaultdict(Counts))
+
+    @cached_property
+    def estimate(self) -> Estimate | None:
+        return pooled_f1(self.by_item.values())
+
+
+@dataclass
 class ReaderFigures:
     name: str
     # Why they read no more. Empty: they still do.
@@ -42,6 +58,8 @@ class ReaderFigures:
     seconds: list[float] = field(default_factory=list)
     shown: Following = field(default_factory=Following)
     hidden: Following = field(default_factory=Following)
+    entities_shown: EntityFollowing = field(default_factory=EntityFollowing)
+    entities_hidden: EntityFollowing = field(default_factory=EntityFollowing)
 
     @property
     def pace(self) -> float | None:
@@ -49,8 +67,15 @@ class ReaderFigures:
 
     @property
     def anchoring(self) -> Estimate | None:
-        shown, hidden = self.shown.estimate, self.hidden.estimate
-        return difference(shown, hidden) if shown and hidden else None
+        return _gap(self.shown.estimate, self.hidden.estimate)
+
+    @property
+    def entity_anchoring(self) -> Estimate | None:
+        return _gap(self.entities_shown.estimate, self.entities_hidden.estimate)
+
+
+def _gap(shown: Estimate | None, hidden: Estimate | None) -> Estimate | None:
+    return difference(shown, hidden) if shown and hidden else None
 
 
 def of_team(project: Project) -> tuple[list[ReaderFigures], ReaderFigures]:
@@ -84,17 +109,34 @@ def _count_following(project: Project, people: dict[int, ReaderFigures], everyon
         for reader, (pk, blind) in answers.items()
     ]
     ids = [pk for _, _, pk, _ in found]
-    matches = independence.digested(_matcher, project.version.pk, ids, "labels", "suggested")
-    for (item, reader, _, blind), same in zip(found, matches, strict=True):
+    fields = "labels", "suggested", "spans", "suggested_spans"
+    matches = independence.digested(_matcher, project.version.pk, ids, *fields)
+    for (item, reader, _, blind), (same, counts) in zip(found, matches, strict=True):
         for figures in (people[reader], everyone):
-            following = figures.hidden if blind else figures.shown
-            following.readings += 1
-            following.same += same
-            following.items.add(item)
+            if same is not None:
+                following = figures.hidden if blind else figures.shown
+                following.readings += 1
+                following.same += same
+                following.items.add(item)
+            if counts is not None:
+                entities = figures.entities_hidden if blind else figures.entities_shown
+                entities.readings += 1
+                entities.by_item[item] += counts
 
 
-def _matcher(scheme: Scheme) -> Callable[[dict[str, str], dict[str, str]], bool]:
-    return operator.eq
+def _matcher(scheme: Scheme) -> Callable[..., tuple[bool | None, Counts | None]]:
+    return _match
+
+
+def _match(
+    labels: Any, suggested: Any, spans: Any, suggested_spans: Any
+) -> tuple[bool | None, Counts | None]:
+    """Whether the labels are the suggested ones, and the entities' counts. None: it was not asked for."""
+    marked, offered = spans_from_json(spans), spans_from_json(suggested_spans)
+    same = labels == suggested if labels or suggested else None
+    if marked is None or offered is None:
+        return same, None
+    return same, sum(entity_counts([marked], [offered]).values(), Counts())
 
 
 def _people(project: Project) -> dict[int, ReaderFigures]:

@@ -1,0 +1,147 @@
+"""Entity, code and linking figures, with the intervals and weights that labels have."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from mlcore.evaluation.counts import Tally, resample
+from mlcore.evaluation.entities import compare_codes, compare_entities, compare_links, link_credits
+from mlcore.evaluation.intervals import Estimate, Figure, figures
+from mlcore.evaluation.sample import Floats
+from mlcore.evaluation.scores import measures
+from mlcore.records import Span
+
+Spans = Sequence[Span]
+# A report's first cells. Two for each type follow: exact, then lenient.
+CODES, LINKS, EXACT, LENIENT = range(4)
+CODE_TITLES = {"codes": "Of a report", "links": "Of an entity found exactly"}
+
+
+@dataclass(frozen=True)
+class MatchScores:
+    # Never weighted: in the gold, in the predictions, and in both. A partial match counts in part.
+    examples: int
+    predicted: int
+    correct: float
+    precision: Figure
+    recall: Figure
+    f1: Figure
+
+
+@dataclass(frozen=True)
+class EntityScores:
+    exact: MatchScores
+    lenient: MatchScores
+
+
+@dataclass(frozen=True)
+class EntityEvaluation:
+    reports: int
+    overall: EntityScores
+    types: dict[str, EntityScores]
+    # Each report's distinct codes, and the codes of the entities that were found exactly. None: no codes.
+    codes: MatchScores | None
+    links: MatchScores | None
+
+
+@dataclass(frozen=True)
+class LinkingScores:
+    mentions: int
+    accuracy: Estimate | None
+    recall_at_5: Estimate | None
+    mrr: Estimate | None
+
+
+@dataclass(frozen=True)
+class EntitySample:
+    types: Sequence[str]
+    # By report: what `count_report` gives.
+    predicted: Sequence[Floats]
+    rules: Sequence[Floats] | None = None
+    weights: Floats | None = None
+    patients: Sequence[str] | None = None
+
+    @classmethod
+    def of(
+        cls,
+        types: Sequence[str],
+        gold: Sequence[Spans],
+        predicted: Sequence[Spans],
+        rules: Sequence[Spans] | None = None,
+        *,
+        weights: Floats | None = None,
+        patients: Sequence[str] | None = None,
+    ) -> Self:
+        def counted(found: Sequence[Spans]) -> list[Floats]:
+            return [count_report(types, true, said) for true, said in zip(gold, found, strict=True)]
+
+        return cls(types, counted(predicted), None if rules is None else counted(rules), weights, patients)
+
+    def __len__(self) -> int:
+        return len(self.predicted)
+
+    def tally(self) -> Tally:
+        """With a row for each report."""
+        sides = [side for side in (self.predicted, self.rules) if side is not None]
+        counts = np.array(sides).reshape(len(sides), len(self), cell_count(self.types), 3)
+        return Tally(counts[0, ..., 0], counts[..., 1], counts[..., 2])
+
+
+def cell_count(types: Sequence[str]) -> int:
+    return LENIENT + 1 + 2 * len(types)
+
+
+def type_cell(place: int) -> int:
+    """The cell of a type's exact counts. Its lenient ones come next."""
+    return LENIENT + 1 + 2 * place
+
+
+def count_report(types: Sequence[str], gold: Iterable[Span], found: Iterable[Span]) -> Floats:
+    """A row a cell, with its numbers in the gold, found, and correct. Other types are left out."""
+    gold, found = ([span for span in spans if span.label in types] for spans in (gold, found))
+    cells = np.zeros((cell_count(types), 3))
+    cells[CODES], cells[LINKS] = compare_codes(gold, found).numbers, compare_links(gold, found).numbers
+    for label, exact, lenient in compare_entities(gold, found):
+        cell = type_cell(types.index(label))
+        cells[cell], cells[cell + 1] = exact.numbers, lenient.numbers
+    cells[[EXACT, LENIENT]] = cells[type_cell(0) :].reshape(-1, 2, 3).sum(axis=0)
+    return cells
+
+
+def evaluate_entities(sample: EntitySample, seed: int = 0) -> EntityEvaluation:
+    by_report = sample.tally()
+    plain, drawn = by_report.total(), resample(by_report, sample.patients, sample.weights, seed)
+    cells = [
+        MatchScores(
+            int(plain.true[at]),
+            int(plain.said[0, at]),
+            float(plain.hits[0, at]),
+            # The rules give no codes.
+            *(Figure(figure.model) if at in (CODES, LINKS) else figure for figure in measured),
+        )
+        for at, measured in enumerate(zip(*measures(plain, drawn), strict=True))
+    ]
+    is_coded = cells[CODES].examples > 0
+    return EntityEvaluation(
+        len(sample),
+        EntityScores(cells[EXACT], cells[LENIENT]),
+        {key: EntityScores(*cells[type_cell(at) : type_cell(at + 1)]) for at, key in enumerate(sample.types)},
+        cells[CODES] if is_coded else None,
+        cells[LINKS] if is_coded else None,
+    )
+
+
+def exact_f1(sample: EntitySample, seed: int = 0) -> Figure:
+    """`evaluate_entities(sample).overall.exact.f1` in a fraction of the time."""
+    by_report = sample.tally().pooled(np.arange(cell_count(sample.types)) == EXACT)
+    drawn = resample(by_report, sample.patients, sample.weights, seed)
+    return figures(drawn.f1, by_report.total().true, is_f1=True)[0]
+
+
+def evaluate_linking(ranks: Sequence[int | None], seed: int = 0) -> LinkingScores:
+    """The mentions are resampled, since a rank does not say whose it is."""
+    credits = link_credits(ranks)
+    drawn = resample(Tally(np.ones_like(credits), credits[None], credits[None]), seed=seed)
+    return LinkingScores(len(ranks), *(it.model for it in figures(drawn.recall, np.array(len(ranks)))))

@@ -1,0 +1,177 @@
+"""The dashboard's entity figures, on a project small enough to count by hand."""
+
+from dataclasses import replace
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.db import connection
+from django.template import Context, Template
+from django.test.utils import CaptureQueriesContext
+
+from annotator.models import Job
+from annotator.services.evaluation import enlargement, entity_scores, learning_curve, scores
+from annotator.services.learning import rounds
+from annotator.services.scheme import schemes
+from mlcore.loop.settings import RoundSettings
+from mlcore.records import TEST, Record
+from mlcore.scheme import build_scheme
+from tests.support.lab import Lab
+from tests.support.marking import BOTH, ENTITIES_ONLY, span
+
+PAGES = ["", "entities/", "entities/?lenient=1", "states/", "curve/", "set/", "folds/", "folds/errors/"]
+PAGES += ["sites/", "audit/", "terms/", "model-card/1/"]
+# The rules find the first, half of the second and none of the third. A gazetteer can learn all three.
+CASES = [
+    ("A pneumothorax.", "pneumothorax", "J93.9"),
+    ("There is loculus effusion.", "loculus effusion", "J90"),
+    ("A granuloma.", "granuloma", "J84.10"),
+    ("The lungs are clear.", "", ""),
+]
+
+
+def reports(name, count, read=True, **fields):
+    made = []
+    for n in range(count):
+        text, words, code = CASES[n % 4]
+        spans = (span(text, "finding", words, code=code),) if words else ()
+        record = Record(f"{name}-{n}", f"{text} Study {name} {n}.", patient=f"{name}{n}", **fields)
+        made.append(replace(record, spans=spans) if read else record)
+    return made
+
+
+def run(lab):
+    rounds.launch(lab.project, RoundSettings(size=0))
+    job = lab.work()
+    assert job.state == Job.State.DONE, job.message
+    return lab.project.current_round
+
+
+def page(lab, path=""):
+    response = lab.client(lab.ada).get(lab.url(f"evaluation/{path}"))
+    assert response.status_code == 200
+    return response.text
+
+
+def study(scheme=ENTITIES_ONLY):
+    """Round 1 has no training gold, and round 2 has 16 reports of it."""
+    lab = Lab(scheme=scheme)
+    lab.add(reports("HELD", 24, split=TEST) + reports("pool", 20, read=False))
+    run(lab)
+    lab.add(reports("gold", 16))
+    run(lab)
+    return lab
+
+
+@pytest.fixture
+def studied(db):
+    return study()
+
+
+def test_the_dashboard_sets_the_models_entities_beside_the_rules(studied):
+    scored = entity_scores.of_round(studied.project.current_round).evaluation
+
+    # Of 18 findings the rules get 6, and half the characters of another 6.
+    exact, lenient = scored.overall.exact.f1, scored.overall.lenient.f1
+    assert (exact.rules.value, lenient.rules.value, exact.model.value) == (12 / 30, 18 / 30, 1)
+    assert all(words in page(studied) for words in ("0.400", "+0.600", "too few", "Of a report"))
+    assert "+0.400" in page(studied, "entities/?lenient=1")
+    assert "+0.600" in studied.client(studied.ada).get(studied.url("rounds/2/")).text
+    headline = Template("{% load scores %}{% headline_scores project %}")
+    assert "rules 0.400" in headline.render(Context({"project": studied.project}))
+
+
+def test_linking_comes_from_the_rounds_ranks(studied):
+    training = studied.project.current_round.training
+    training.link_ranks = [1, 1, 2, None] * 5
+    training.save()
+
+    for path in ("entities/", "model-card/2/"):
+        assert all(figure in page(studied, path) for figure in ("0.500", "0.750", "0.625"))
+
+
+def test_a_scheme_without_labels_hides_their_pages_and_none_names_an_evaluation_report(studied):
+    shown = {path: page(studied, path) for path in PAGES}
+
+    assert "Cross-validation" not in shown[""] and "This page is about labels" in shown["folds/"]
+    assert "exact entity F1 goes from 0.400 at 0 readings to 1.000 at 16" in shown["curve/"]
+    assert "Entity F1 is known to" in shown["set/"] and "Favour rare" not in shown["set/"]
+    assert "| Finding | 18 |" in shown["model-card/1/"] and "## Labels" not in shown["model-card/1/"]
+    assert not any(words in text for text in shown.values() for words in ("HELD", "granuloma"))
+    assert enlargement.enlarge(studied.project, 5, from_size=24) == 5
+
+
+def test_gold_with_labels_alone_or_spans_alone_is_scored_for_what_it_has(db):
+    lab = Lab(scheme=BOTH)
+    lab.add(reports("HELD", 24, split=TEST))
+    run(lab)
+    assert "were not read for labels" in page(lab)
+    lab.add(reports("labelled", 8, read=False, split=TEST, labels={"effusion": "present"}))
+
+    round_ = run(lab)
+
+    labels, entities = scores.of_round(round_), entity_scores.of_round(round_)
+    assert [(it.evaluation.reports, it.unassessed, it.left_out, it.unread) for it in (labels, entities)] == [
+        (8, 24, 0, 0),
+        (24, 8, 0, 0),
+    ]
+    shown = {path: page(lab, path) for path in PAGES}
+    assert "their gold has no entities: 8" in shown["entities/"]
+    assert "Micro F1 over" in shown["curve/"] and "Exact entity F1 over" in shown["curve/"]
+
+
+def test_later_and_formerly_trained_reports_are_not_scored(studied):
+    studied.add(reports("late", 2, split=TEST) + reports("gold", 3, split=TEST))
+
+    scored = entity_scores.of_round(studied.project.current_round)
+
+    assert (scored.evaluation.reports, scored.left_out) == (24, 5)
+
+
+def test_corrected_gold_changes_the_figures_at_once(studied):
+    round_ = studied.project.current_round
+    assert entity_scores.of_round(round_).evaluation.overall.exact.examples == 18
+
+    studied.add([replace(record, spans=()) for record in reports("HELD", 2, split=TEST)])
+
+    exact = entity_scores.of_round(round_).evaluation.overall.exact
+    assert (exact.examples, exact.predicted) == (16, 18)
+
+
+def test_a_type_that_came_after_the_gold_is_not_counted_against_the_model(studied):
+    fields = ENTITIES_ONLY.model_dump(by_alias=True)
+    added = [{"key": "organ", "terms": ["lungs"]}, *fields["spans"]]
+    schemes.add_version(studied.project, build_scheme(fields | {"spans": added}))
+
+    scored = entity_scores.of_round(run(studied)).evaluation
+
+    assert (scored.types["organ"].exact.predicted, scored.overall.exact.f1.rules.value) == (0, 0.4)
+    assert learning_curve.of_entities(studied.project).labels == 3
+
+
+def test_no_pages_queries_grow_with_the_project(studied):
+    def counts():
+        numbers = []
+        for path in PAGES:
+            page(studied, path)
+            with CaptureQueriesContext(connection) as queries:
+                page(studied, path)
+            numbers.append(len(queries))
+        return numbers
+
+    before = counts()
+    studied.add(reports("HELD too", 20, split=TEST))
+    run(studied)
+
+    assert counts() == before
+
+
+def test_the_entity_pages_are_accessible(live_server, sign_in):
+    lab = study(BOTH)
+    browser = sign_in(live_server.url, "ada")
+    browser.goto(lab.url("evaluation/"))
+
+    for link in ["Entities", "Lenient", "Learning curve", "Round 2"]:
+        browser.get_by_role("link", name=link, exact=True).first.click()
+        browser.wait_for_load_state()
+        results = Axe().run(browser)
+        assert results.violations_count == 0, results.generate_report()

@@ -1,0 +1,102 @@
+"""`evaluate` on spans and codes. These tests have no database, so any use of one would fail them."""
+
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+
+SCHEME = "name: coded\nspans: [{key: finding, terms: [effusion], codes: codes.csv}]\n"
+LABELS = "labels: [{key: effusion, terms: [effusion]}]\n"
+
+
+def finding(start, end, code):
+    return {"label": "finding", "ranges": [[start, end]], "code": code}
+
+
+GOLD = [{"id": f"e{n}", "text": f"Small effusion {n}.", "spans": [finding(6, 14, "J90")]} for n in range(6)]
+GOLD += [{"id": f"g{n}", "text": f"A granulomas {n}.", "spans": [finding(2, 12, "J84")]} for n in range(4)]
+# Every effusion, and half the characters of every granuloma.
+SAID = [row | {"spans": [finding(6, 14, "j90")]} for row in GOLD[:6]]
+SAID += [row | {"spans": [finding(2, 7, "J84")]} for row in GOLD[6:]]
+
+
+@pytest.fixture
+def command(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "codes.csv").write_text("code,title\nJ90,Pleural effusion\nJ84,Lung disease\n")
+
+    def run(*arguments, scheme=SCHEME, **files):
+        (tmp_path / "scheme.yaml").write_text(scheme)
+        for name, rows in files.items():
+            (tmp_path / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+        call_command(*arguments)
+        return capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def evaluate(command):
+    def run(gold, said, *options, scheme=SCHEME):
+        arguments = "evaluate", "gold.jsonl", "said.jsonl", "--scheme=scheme.yaml", *options
+        return command(*arguments, scheme=scheme, gold=gold, said=said)
+
+    return run
+
+
+def without_texts(rows):
+    return [{key: value for key, value in row.items() if key != "text"} for row in rows]
+
+
+def test_entities_and_codes_are_scored_with_or_without_the_predictions_texts(evaluate):
+    out = evaluate(GOLD, SAID, "--json").out
+
+    scored = json.loads(out)["entities"]
+    exact, lenient = (scored["types"]["finding"][name]["f1"] for name in ("exact", "lenient"))
+    assert [it["value"] for it in (exact["model"], lenient["model"], exact["rules"])] == [0.6, 0.8, 0.75]
+    assert scored["codes"]["f1"]["model"]["value"] == 1
+    assert evaluate(GOLD[::-1], without_texts(SAID), "--json").out == out
+    text = evaluate(GOLD, SAID).out
+    assert all(words in text for words in ("0.600 (", "0.800 (", "Of a report")) and "Micro" not in text
+
+
+def test_labels_and_spans_are_each_scored_where_both_files_have_them(evaluate):
+    present = {"labels": {"effusion": "present"}}
+    gold = [*(row | present for row in GOLD[:6]), *GOLD[6:], {"id": "l", "text": "Effusion.", **present}]
+    said = [*(row | present for row in SAID[1:]), {"id": "e0", "text": GOLD[0]["text"], **present}, gold[-1]]
+
+    scored = json.loads(evaluate(gold, said, "--json", scheme=SCHEME + LABELS).out)
+
+    assert (scored["reports"], scored["entities"]["reports"], scored["missing"]) == (7, 9, ["e0"])
+
+
+def test_a_models_output_and_its_linking_are_scored(command, evaluate):
+    command("train", "--scheme=scheme.yaml", "known.jsonl", "--out=model", known=GOLD[:6])
+    labelled = command("label", "--model=model", "gold.jsonl", gold=GOLD).out
+
+    out = evaluate(GOLD, map(json.loads, labelled.splitlines()), "--model=model", "--json").out
+
+    scored = json.loads(out)
+    assert scored["entities"]["codes"]["correct"] == 6
+    assert (scored["linking"]["mentions"], scored["linking"]["accuracy"]["value"]) == (10, 0.6)
+    assert "Recall at 5" in evaluate(GOLD, SAID, "--model=model").out
+
+
+@pytest.mark.parametrize(
+    ("gold", "said", "cause"),
+    [
+        (GOLD, [row | {"text": "The " + row["text"]} for row in SAID], "line 1: the gold has another text"),
+        (GOLD, [{"id": "e0", "text": GOLD[0]["text"]}], "has spans for none of the gold's ids"),
+        (GOLD, [], "has spans for none of the gold's ids"),
+        (without_texts(GOLD), SAID, "holds no spans.*need their texts"),
+        (GOLD, [{"id": "e0", "spans": [{"label": "organ", "ranges": [[0, 1]]}]}] * 2, "no span type"),
+        (GOLD, [*SAID, SAID[0] | {"spans": []}], "set of spans"),
+    ],
+)
+def test_files_that_cannot_be_compared_are_refused(evaluate, gold, said, cause):
+    with pytest.raises(CommandError, match=cause):
+        evaluate(gold, said)
+
+
+def test_a_span_outside_its_text_is_named(evaluate):
+    assert "Faulty spans: 1." in evaluate(GOLD, [SAID[0] | {"spans": [finding(6, 99, "")]}, *SAID[1:]]).err
