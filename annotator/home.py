@@ -15,9 +15,9 @@ def open_home() -> Path:
     return home
 
 
-def secret_key(home: Path) -> str:
-    path = home / "secret-key"
-    with FileLock(home / "secret-key.lock"):
+def secret(path: Path) -> str:
+    """The secret in this file, which is made on first use."""
+    with FileLock(path.with_suffix(".lock")):
         if not path.exists() or not path.stat().st_size:
             path.touch(mode=0o600)
             path.write_text(secrets.token_urlsafe(50))

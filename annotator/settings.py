@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 
 import environ
 
-from annotator.home import open_home, secret_key
+from annotator.home import open_home, secret
 
 env = environ.Env()
 
@@ -21,7 +21,7 @@ def _positive(name: str, default: float) -> float:
 
 try:
     HOME = open_home()
-    SECRET_KEY = secret_key(HOME)
+    SECRET_KEY = secret(HOME / "secret-key")
 except OSError as error:
     raise SystemExit(
         f"Cannot use {error.filename}: {error.strerror}. Set GOLDREAD_HOME to a folder that you can write to."

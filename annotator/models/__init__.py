@@ -1,4 +1,5 @@
 from annotator.models.jobs import Job, Worker
+from annotator.models.privacy import AuditEvent, Withdrawal
 from annotator.models.projects import Membership, Project, Role, Token
 from annotator.models.queue import QueueItem, Reason, Seat, Skip
 from annotator.models.readings import Gold, Note, Reading, Release, Source, Verdict
@@ -7,6 +8,7 @@ from annotator.models.rounds import Prediction, Round, Training
 from annotator.models.schemes import CodeList, Label, SchemeVersion
 
 __all__ = [
+    "AuditEvent",
     "Batch",
     "CodeList",
     "Gold",
@@ -31,5 +33,6 @@ __all__ = [
     "Token",
     "Training",
     "Verdict",
+    "Withdrawal",
     "Worker",
 ]
