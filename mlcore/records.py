@@ -3,7 +3,8 @@
 import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from enum import IntEnum
+from typing import Any, NamedTuple, Self
 
 TRAIN = "train"
 TEST = "test"
@@ -52,6 +53,40 @@ def codes_json(spans: Iterable[Span]) -> list[dict[str, Any]]:
     return [{"code": code, "spans": support[code]} for code in sorted(support)]
 
 
+class Status(IntEnum):
+    PRELIMINARY = 1
+    FINAL = 2
+    CORRECTED = 3
+
+
+class Edition(NamedTuple):
+    """Which of a report's texts a hospital system sent. The greater one stands.
+
+    The status counts before the time, since a final that is sent again must not undo its correction.
+    """
+
+    status: int
+    issued: str = ""  # ISO 8601, in UTC if the zone was given
+    cancelled: bool = False
+
+    @classmethod
+    def of(cls, status: Status, issued: datetime.datetime | None = None) -> Self:
+        if issued and issued.tzinfo:
+            issued = issued.astimezone(datetime.UTC)
+        return cls(int(status), f"{issued:%Y-%m-%dT%H:%M:%S.%f}" if issued else "")
+
+    @classmethod
+    def cancellation(cls, issued: datetime.datetime | None) -> Self:
+        return cls.of(Status.CORRECTED, issued)._replace(cancelled=True)
+
+    @classmethod
+    def from_json(cls, fields: list[Any] | None) -> Self | None:
+        return cls(*fields) if fields else None
+
+    def as_json(self) -> list[Any]:
+        return list(self)
+
+
 @dataclass(frozen=True, slots=True)
 class Record:
     id: str
@@ -65,6 +100,12 @@ class Record:
     split: str = TRAIN
     # Sorted, with no repeats. None: nobody looked for entities. Empty: there are none.
     spans: tuple[Span, ...] | None = None
+    # None: its file does not say.
+    edition: Edition | None = None
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self.edition is not None and self.edition.cancelled
 
     @property
     def is_gold(self) -> bool:

@@ -3,8 +3,8 @@
 import datetime
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, word_lists
@@ -22,38 +22,47 @@ _UNIX_TIME = re.compile(r"(1[0-8]\d{8})(?:\d{3})?")
 Readings = dict[str, datetime.date]
 
 
-def read_dates(
-    first_rows: Mapping[str, int], order: str, place: Callable[[int], str]
-) -> dict[str, datetime.date | None]:
-    """The date of each distinct cell of a column. `first_rows` says where each cell first stands."""
-    if order and order not in ORDERS:
-        raise Refusal(f"Unknown date order '{order}'. Use {' or '.join(ORDERS.values())}.")
-    found: dict[str, Readings] = {}
-    settled_by = "the date order given"
-    for cell, row in first_rows.items():
+class DateColumn:
+    """Takes a column a part at a time. Its dates are known once nothing in it is left in doubt."""
+
+    def __init__(self, order: str, place: Callable[[int], str]) -> None:
+        if order and order not in ORDERS:
+            raise Refusal(f"Unknown date order '{order}'. Use {' or '.join(ORDERS.values())}.")
+        self._order, self._place = order, place
+        self._settled_by = "the date order given"
+        self._doubt: tuple[int, str] | None = None
+
+    @property
+    def in_doubt(self) -> bool:
+        return self._doubt is not None and not self._order
+
+    def add(self, row: int, cell: str) -> None:
         readings = _readings(cell)
         if not readings:
-            if fold(cell) in _NO_DATE:
-                continue
+            if fold(cell) not in _NO_DATE:
+                raise Refusal(
+                    f"{self._place(row)}: the date{_shown(cell)} cannot be read. Write it like 2024-03-18, "
+                    "leave it empty, or rename the column if it does not hold dates."
+                )
+        elif self._order:
+            if self._order not in readings:
+                raise Refusal(
+                    f"{self._place(row)}: the date{_shown(cell)} cannot be read {ORDERS[self._order]}, as "
+                    f"{self._settled_by} asks. Correct the date order, or write every date like 2024-03-18."
+                )
+        elif len(readings) == 1:
+            (self._order,), self._settled_by = readings, f"the date in {self._place(row)}"
+        elif readings["dmy"] != readings["mdy"]:
+            self._doubt = self._doubt or (row, cell)
+
+    def date(self, cell: str) -> datetime.date | None:
+        if self._doubt and not self._order:
+            row, cell = self._doubt
             raise Refusal(
-                f"{place(row)}: the date{_shown(cell)} cannot be read. Write it like 2024-03-18, "
-                "leave it empty, or rename the column if it does not hold dates."
-            )
-        if order and order not in readings:
-            raise Refusal(
-                f"{place(row)}: the date{_shown(cell)} cannot be read {ORDERS[order]}, as {settled_by} "
-                "asks. Correct the date order, or write every date like 2024-03-18."
-            )
-        if not order and len(readings) == 1:
-            (order,), settled_by = readings, f"the date in {place(row)}"
-        found[cell] = readings
-    for cell, readings in found.items() if not order else ():
-        if readings["dmy"] != readings["mdy"]:
-            raise Refusal(
-                f"{place(first_rows[cell])}: the date{_shown(cell)} could be day first or month first, and "
+                f"{self._place(row)}: the date{_shown(cell)} could be day first or month first, and "
                 "no other row settles it. Set the date order to dmy (day first) or mdy (month first)."
             )
-    return dict.fromkeys(first_rows) | {cell: readings[order or "dmy"] for cell, readings in found.items()}
+        return _readings(cell).get(self._order or "dmy")
 
 
 def _shown(cell: str) -> str:
@@ -61,6 +70,7 @@ def _shown(cell: str) -> str:
     return f" '{cell}'" if re.fullmatch(r"[\d\W]{1,30}", cell) else ""
 
 
+@lru_cache(maxsize=2**15)
 def _readings(cell: str) -> Readings:
     """The date under each order in which the cell is a valid one."""
     if match := _YEAR_LAST.fullmatch(cell):

@@ -1,13 +1,13 @@
 """CSV and TSV, as spreadsheets and hospital systems save them."""
 
 import csv
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import find_roles, unique_names
+from mlcore.formats.formulas import unguarded
 from mlcore.formats.header_row import Header, find_header
 from mlcore.formats.table import Row, Source, Table, cell_text
 
@@ -23,10 +23,10 @@ _KEPT_AS_TEXT = re.compile(r'\A="([^"]*)"\Z')
 def holds_table(source: Source) -> bool:
     """Whether a file that might be a single report is a table."""
     # A zip may hold thousands of reports, and looking for a header in each is slow.
-    start = source.text[:4000]
+    start = source.start[:4000]
     if "\t" not in start and "text" not in find_roles(re.split(r"[,;|\r\n]", start), source.options):
         return False
-    header = find_header(source.text, source.options)
+    header = find_header(source.start, source.options)
     if header is None or header.width < 2:
         return False
     if "text" in header.roles and len(header.roles) > 1:
@@ -40,23 +40,36 @@ def holds_table(source: Source) -> bool:
 
 
 def read(source: Source) -> Table:
-    header = find_header(source.text, source.options)
+    header = find_header(source.start, source.options)
     if header is None:
         return Table(source.name, [], [])
+    rows = ((line, [_plain(cell) for cell in cells]) for line, cells in _split(source, header))
+    return table_under(header, source.name, rows)
+
+
+def _plain(cell: str) -> str:
+    return unguarded(_KEPT_AS_TEXT.sub(r"\1", cell)) if cell.startswith(("=", "'")) else cell
+
+
+def table_under(
+    header: Header, name: str, rows: Iterable[tuple[int, list[str]]], unit: str = "line"
+) -> Table:
+    """`rows` run from the header on, each with its number."""
     named = header.holds_names
-    columns = unique_names(header.cells if named else [""] * len(header.cells))
-    return Table(source.name, columns, _rows(source, header, columns), has_header=named)
+    columns = unique_names([unguarded(cell) if named else "" for cell in header.cells])
+    return Table(name, columns, _rows(name, header, columns, rows), unit, has_header=named)
 
 
-def _rows(source: Source, header: Header, columns: list[str]) -> Iterator[Row]:
+def _rows(
+    name: str, header: Header, columns: list[str], rows: Iterable[tuple[int, list[str]]]
+) -> Iterator[Row]:
     width = len(columns)
-    heading = header.cells if header.holds_names else None
+    heading = [_plain(cell) for cell in header.cells] if header.holds_names else None
     text_at = header.cells.index(header.roles["text"]) if "text" in header.roles else None
     # A row may leave off empty cells at its end, but not the report.
     fewest = min(width, 2) if text_at is None else text_at + 1
-    has_formulas = '="' in source.text
     lacking = 0
-    for line, cells in _split(source, header):
+    for line, cells in rows:
         # The header comes again on each page of a listing, and where files were joined.
         if heading and cell_text(cells[0]).strip('\ufeff"') == heading[0] and _same(cells[1:], heading[1:]):
             continue
@@ -66,13 +79,11 @@ def _rows(source: Source, header: Header, columns: list[str]) -> Iterator[Row]:
         completes_last_row = lacking and lacking == len(cells) - 1 and len(cells) < width
         if spills or completes_last_row or len(cells) < fewest:
             raise Refusal(
-                f"{source.name}, line {line}: the table has {width} columns, but this row has {len(cells)}. "
+                f"{name}, line {line}: the table has {width} columns, but this row has {len(cells)}. "
                 'Put double quotes (") around each cell that holds a separator or a line break, '
                 "or remove the line if it is not a report."
             )
         lacking = width - len(cells)
-        if has_formulas:
-            cells = [_KEPT_AS_TEXT.sub(r"\1", cell) for cell in cells]
         yield line, dict(zip(columns, cells, strict=False))
 
 
@@ -91,7 +102,7 @@ def _same(cells: list[str], names: list[str]) -> bool:
 
 def _split(source: Source, header: Header) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not blank, from the header on, with the line on which it starts."""
-    lines = islice(io.StringIO(source.text, newline=""), header.line, None)
+    lines = islice(source.lines(), header.line, None)
     reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
     line = header.line + 1
     try:

@@ -18,15 +18,19 @@ _SPLITS = {"test": TEST, "testing": TEST} | dict.fromkeys(
 _YES_AND_NO = dict.fromkeys(("1", "true", "yes"), PRESENT) | dict.fromkeys(("0", "false", "no"), ABSENT)
 
 
+def label_names(scheme: Scheme | None) -> dict[str, str]:
+    """Each label's key, by its folded title and key. Keys come last, to win over another label's title."""
+    labels = scheme.labels if scheme else ()
+    return {fold(it.title): it.key for it in labels} | {fold(it.key): it.key for it in labels}
+
+
 class GoldColumns:
     """A table's `labels`, `spans` and `split`, and the columns named after the scheme's labels."""
 
     def __init__(self, columns: Iterable[str], scheme: Scheme | None) -> None:
         self._scheme = scheme
         labels = scheme.labels if scheme else ()
-        # Keys come last, to win over another label's title.
-        self._keys = {fold(label.title): label.key for label in labels}
-        self._keys |= {fold(label.key): label.key for label in labels}
+        self._keys = label_names(scheme)
         self._exact = {pair: pair for label in labels for pair in product([label.key], label.states)}
         self._split = self._nested = self.spans = ""
         self._flat: list[tuple[str, str]] = []

@@ -1,6 +1,7 @@
 """The entities that a file gives its reports."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -8,12 +9,14 @@ from typing import Any
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
-from mlcore.formats.offsets import to_stored
-from mlcore.formats.table import cell_text
+from mlcore.formats.limits import LONGEST_CODE
+from mlcore.formats.offsets import countings, to_stored
+from mlcore.formats.table import cell_text, normalised
 from mlcore.records import Span
 from mlcore.scheme import Scheme
 
-LONGEST_CODE = 100
+# The key under which a tool's reader gives a span's words, to check its offsets against.
+QUOTED = "\0quoted"
 _SHAPE = (
     '\'spans\' must be a list such as [{"label": "finding", "ranges": [[28, 36]]}]. '
     "Correct it, or read the file without gold."
@@ -46,8 +49,13 @@ class SpanReader:
         if not isinstance(cell, list) or not all(isinstance(item, dict) for item in cell):
             raise Refusal(_SHAPE)
         moved, spans, faults = to_stored(raw, stored), set(), []
+        counted = _counting(cell, raw)
         for number, item in enumerate(cell, 1):
-            label, given = self._type(item.get("label")), sorted(_ranges(item))
+            label, given = self._type(item.get("label")), _ranges(item, counted)
+            if not _is_as_quoted(item, given, raw):
+                faults.append(f"span {number} is left out, as {_shown(given)} is not where its words stand")
+                continue
+            given.sort()
             possible = all(0 <= start <= end <= len(raw) for start, end in given)
             ranges = _joined([(moved(start), moved(end)) for start, end in given]) if possible else []
             if not ranges:
@@ -71,10 +79,28 @@ class SpanReader:
         )
 
 
-def _ranges(item: dict[str, Any]) -> Ranges:
+def _counting(items: list[dict[str, Any]], raw: str) -> Callable[[int], int]:
+    """The way of counting under which the most spans stand on their quoted words."""
+
+    def misses(counted: Callable[[int], int]) -> int:
+        return sum(not _is_as_quoted(item, _ranges(item, counted), raw) for item in items if QUOTED in item)
+
+    return min(countings(raw), key=misses) if misses(int) else int
+
+
+def _is_as_quoted(item: dict[str, Any], ranges: Ranges, raw: str) -> bool:
+    def letters(words: str) -> str:
+        # Label Studio quotes a line break as a backslash and an n.
+        return "".join(normalised(words).replace("\\n", "").split())
+
+    quoted = item.get(QUOTED)
+    return not quoted or letters(str(quoted)) == letters("".join(raw[start:end] for start, end in ranges))
+
+
+def _ranges(item: dict[str, Any], counted: Callable[[int], int]) -> Ranges:
     try:
         pairs = item["ranges"] if "ranges" in item else [(item["start"], item["end"])]
-        return [(_offset(start), _offset(end)) for start, end in pairs]
+        return [(counted(_offset(start)), counted(_offset(end))) for start, end in pairs]
     except (KeyError, TypeError, ValueError):
         raise Refusal(_SHAPE) from None
 

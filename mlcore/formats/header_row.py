@@ -15,7 +15,7 @@ SEPARATORS = ",;\t|"
 # For a table of one column, where a comma is part of the report.
 NO_SEPARATOR = "\x1f"
 
-_ROWS_SEARCHED = 40
+ROWS_SEARCHED = 40
 _CHARACTERS_SEARCHED = 100_000
 _EXCEL_HINT = re.compile(r'"?sep=([^\w\r\n" ])', re.IGNORECASE)
 
@@ -67,6 +67,14 @@ def find_header(text: str, options: ReadOptions) -> Header | None:
     return best
 
 
+def header_among(rows: list[tuple[int, list[str]]], options: ReadOptions) -> Header | None:
+    """The same for rows that have their cells already, each with its number."""
+    cells = [[cell_text(cell) for cell in row] for _, row in rows]
+    return max(
+        _each_as_header([number - 1 for number, _ in rows], cells, "", options), key=_rank, default=None
+    )
+
+
 def _rank(row: Header) -> tuple[int, bool, bool, int, int]:
     is_grid = row.width > 1 and len(row.below) > 0 and row.fit > 0.7
     # A lone "Reports" above a grid of named columns is a title, not the header.
@@ -80,11 +88,17 @@ def _rank(row: Header) -> tuple[int, bool, bool, int, int]:
 def _candidates(text: str, separator: str, options: ReadOptions) -> Iterator[Header]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     lines, rows, line = [], [], 0
-    for cells in islice(reader, _ROWS_SEARCHED):
+    for cells in islice(reader, ROWS_SEARCHED):
         if any(row := [cell_text(cell) for cell in cells]):
             lines.append(line)
             rows.append(row)
         line = reader.line_num
+    return _each_as_header(lines, rows, separator, options)
+
+
+def _each_as_header(
+    lines: list[int], rows: list[list[str]], separator: str, options: ReadOptions
+) -> Iterator[Header]:
     for index, row in enumerate(rows):
         # "Report:" opens a section or a title line.
         names = [cell for cell in row if not cell.endswith(":") or all(name.endswith(":") for name in row)]

@@ -17,7 +17,8 @@ class ReadOptions:
     date_column: str = ""
     date_order: str = ""  # "dmy" or "mdy"
     code_page: str = "cp1252"  # for files that are not Unicode; the scheme language's
-    gold: bool = False  # take labels and split
+    gold: bool = False  # take labels, spans and split
+    corrections: bool = False  # for an import: another text under a known id replaces the stored one
 
     def column(self, role: str) -> str:
         return str(getattr(self, f"{role}_column"))

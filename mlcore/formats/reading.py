@@ -2,26 +2,29 @@
 
 import gc
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import require_roles, table_roles
 from mlcore.formats.gold import GoldColumns
 from mlcore.formats.options import ReadOptions
-from mlcore.formats.registry import FORMATS, format_of
+from mlcore.formats.registry import tables
 from mlcore.formats.repeats import conflict, merged
 from mlcore.formats.rows import checked, table_records
+from mlcore.formats.source import Source
 from mlcore.formats.sources import sources
 from mlcore.formats.table import Table, cell_text
+from mlcore.formats.tools import brat
 from mlcore.records import Record
 from mlcore.scheme import Scheme
 
 PREVIEW_ROWS = 5
+_BRAT_SUFFIXES = (".txt", brat.SUFFIX, ".conf")
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,16 @@ class Preview:
     rows: list[list[str]]
 
 
+class Collector(Protocol):
+    """Records by id, each with its place in the files: a dict, or a `Spool`."""
+
+    def get(self, report_id: str, /) -> tuple[str, Record] | None: ...
+
+    def __setitem__(self, report_id: str, placed: tuple[str, Record], /) -> None: ...
+
+
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def _gc_paused() -> Iterator[None]:
     """Rows hold no cycles, yet the garbage collector would search them again and again as they pile up."""
     was_on = gc.isenabled()
     gc.disable()
@@ -44,7 +55,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@_collector_paused()
+@_gc_paused()
 def read_records(
     paths: Sequence[Path],
     options: ReadOptions,
@@ -57,26 +68,54 @@ def read_records(
     """Read files, folders and zips. A repeated report is kept once, unless `keep_repeats` asks for every row.
 
     A row without text is refused, unless the caller gives `skipped` to collect such rows' places.
-    `remarks` collects a sentence about each span that was mended or left out.
+    `remarks` collects a sentence about each thing that was mended or left out.
     """
-    remarks = [] if remarks is None else remarks
-    by_id: dict[str, Record] = {}
-    places: dict[str, str] = {}
-    every_row = []
-    for path in paths:
-        for place, record in _placed_records(path, options, scheme, remarks, may_be_empty=keep_repeats):
-            if keep_repeats:
-                every_row.append(record)
-            elif not record.text:
-                if skipped is None:
-                    raise Refusal(f"{place}: there is no report text. Fill it in, or remove this entry.")
-                skipped.append(place)
-                continue
-            if first := by_id.get(record.id):
-                by_id[record.id] = merged(first, record, places[record.id], place)
-            else:
-                by_id[record.id], places[record.id] = record, place
-    return every_row if keep_repeats else list(by_id.values())
+    by_id: dict[str, tuple[str, Record]] = {}
+    placed = placed_records(
+        paths, options, scheme, [] if remarks is None else remarks, may_be_empty=keep_repeats
+    )
+    if not keep_repeats:
+        collect(placed, by_id, skipped)
+        return [record for _, record in by_id.values() if not record.is_cancelled]
+    rows = list(placed)
+    collect((row for row in rows if row[1].text), by_id, [])
+    return [record for _, record in rows if not record.is_cancelled]
+
+
+def collect(placed: Iterable[tuple[str, Record]], by_id: Collector, skipped: list[str] | None) -> None:
+    for place, record in placed:
+        if not record.text and not record.is_cancelled:
+            if skipped is None:
+                raise Refusal(f"{place}: there is no report text. Fill it in, or remove this entry.")
+            skipped.append(place)
+        elif first := by_id.get(record.id):
+            by_id[record.id] = first[0], merged(first[1], record, first[0], place)
+        else:
+            by_id[record.id] = place, record
+
+
+def placed_records(
+    paths: Sequence[Path],
+    options: ReadOptions,
+    scheme: Scheme | None,
+    remarks: list[str],
+    *,
+    may_be_empty: bool = False,
+) -> Iterator[tuple[str, Record]]:
+    """Every row's place and record, repeats and all."""
+    # A text and its annotations may be given as two files.
+    together = [path for path in paths if Path(path).suffix.lower() in _BRAT_SUFFIXES]
+    groups = [[path] for path in paths]
+    if any(Path(path).suffix.lower() == brat.SUFFIX for path in together):
+        groups = [together, *(group for group in groups if group[0] not in together)]
+    for group in groups:
+        found = False
+        for _, table, source in _tables(group, options, scheme, remarks):
+            for number, record in table_records(table, source):
+                found = True
+                yield table.place(number), record
+        if not found and not may_be_empty:
+            raise _no_reports(group[0])
 
 
 def read_labels(path: Path, scheme: Scheme) -> dict[str, dict[str, str]]:
@@ -84,7 +123,7 @@ def read_labels(path: Path, scheme: Scheme) -> dict[str, dict[str, str]]:
     options = ReadOptions(gold=True)
     by_id: dict[str, dict[str, str]] = {}
     places: dict[str, str] = {}
-    for _, table in _tables(path, options):
+    for table in (block for _, whole, _ in _tables([path], options, scheme, []) for block in whole.blocks()):
         roles = require_roles(table, options, "id") if table.columns else {}
         gold = GoldColumns((column for column in table.columns if column not in roles.values()), scheme)
         for number, cells in table.rows:
@@ -102,36 +141,27 @@ def read_labels(path: Path, scheme: Scheme) -> dict[str, dict[str, str]]:
     return by_id
 
 
-def preview(path: Path, options: ReadOptions) -> Preview:
+def preview(path: Path, options: ReadOptions, scheme: Scheme | None = None) -> Preview:
     """The columns and first rows. In a folder or a zip, those of the first files that share a layout."""
-    tables = _tables(path, options)
-    name, first = next(tables, ("", None))
+    found = ((name, table) for name, table, _ in _tables([path], options, scheme, []))
+    name, first = next(found, ("", None))
     if first is None or not first.columns:
         raise _no_reports(path)
     rows = list(islice(first.rows, PREVIEW_ROWS))
-    for _, table in islice(tables, PREVIEW_ROWS - len(rows)):
+    for _, table in islice(found, PREVIEW_ROWS - len(rows)):
         if table.columns == first.columns:
             rows += islice(table.rows, PREVIEW_ROWS - len(rows))
     shown = [[_shown(cells.get(column)) for column in first.columns] for _, cells in rows]
     return Preview(name, first.columns, table_roles(first, options), shown)
 
 
-def _tables(path: Path, options: ReadOptions) -> Iterator[tuple[str, Table]]:
-    for source in sources(Path(path), options):
-        name = format_of(source)
-        yield name, FORMATS[name].read(source)
-
-
-def _placed_records(
-    path: Path, options: ReadOptions, scheme: Scheme | None, remarks: list[str], *, may_be_empty: bool
-) -> Iterator[tuple[str, Record]]:
-    found = False
-    for _, table in _tables(path, options):
-        for number, record in table_records(table, options, scheme, remarks):
-            found = True
-            yield table.place(number), record
-    if not found and not may_be_empty:
-        raise _no_reports(path)
+def _tables(
+    paths: Sequence[Path], options: ReadOptions, scheme: Scheme | None, remarks: list[str]
+) -> Iterator[tuple[str, Table, Source]]:
+    for file in brat.paired([source for path in paths for source in sources(Path(path), options)]):
+        source = replace(file, scheme=scheme, remarks=remarks)
+        for name, table in tables(source):
+            yield name, table, source
 
 
 def _no_reports(path: Path) -> Refusal:
@@ -139,4 +169,6 @@ def _no_reports(path: Path) -> Refusal:
 
 
 def _shown(cell: Any) -> str:
-    return json.dumps(cell, ensure_ascii=False) if isinstance(cell, dict | list) else cell_text(cell)
+    if isinstance(cell, dict | list):
+        return json.dumps(cell, ensure_ascii=False).replace("\\u0000", "")
+    return cell_text(cell)

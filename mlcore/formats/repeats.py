@@ -9,9 +9,20 @@ from mlcore.records import TEST, Record
 
 
 def merged(first: Record, again: Record, first_place: str, place: str) -> Record:
-    """Fill the gaps of `first` from a row with the same id, or refuse the two if they disagree."""
+    """Fill the gaps of `first` from a row with the same id, or refuse the two if they disagree.
+
+    Of two editions of one patient's report, the newer stands.
+    """
     if first == again:
         return first
+    if first.edition and again.edition and first.patient in ("", again.patient or first.patient):
+        older, newer = (again, first) if again.edition < first.edition else (first, again)
+        return replace(
+            newer,
+            site=newer.site or older.site,
+            patient=newer.patient or older.patient,
+            date=newer.date or older.date,
+        )
     has_own_id = first.id != derived_id(first.text, first.patient, first.date)
     # Without ids, one template at two sites is one report: the site is no part of a derived id.
     for field in ("text", "patient", "date", "site") if has_own_id else ("text",):
@@ -37,6 +48,7 @@ def merged(first: Record, again: Record, first_place: str, place: str) -> Record
         date=first.date or again.date,
         meta=again.meta | first.meta,
         labels=labels or None,
+        edition=first.edition or again.edition,
         spans=again.spans if first.spans is None else first.spans,
         # A report that any row holds out must never be trained on.
         split=TEST if again.split == TEST else first.split,

@@ -4,21 +4,20 @@ import datetime
 import hashlib
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import ROLES, is_name, require_roles
-from mlcore.formats.dates import read_dates
+from mlcore.formats.dates import DateColumn
 from mlcore.formats.gold import GoldColumns
 from mlcore.formats.gold_spans import Marked, SpanReader
-from mlcore.formats.options import ReadOptions
-from mlcore.formats.table import Cells, Row, Table, cell_text
-from mlcore.records import TRAIN, Record
-from mlcore.scheme import Scheme
+from mlcore.formats.limits import LONGEST_NAME, LONGEST_TEXT
+from mlcore.formats.source import Source
+from mlcore.formats.table import EDITION, Cells, Row, Table, cell_text
+from mlcore.records import Record
 
-LONGEST_NAME = 200
-LONGEST_TEXT = 1_000_000
-
+_NO_SPAN_TYPES = "Spans are left out, as the scheme has no span types."
 _ROUNDED = re.compile(r"\d[.,]\d+[Ee]\+\d\d")
 _RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans", "codes"}
 _EXPORT_KEYS = {"source", "readers", "scheme_version", "reason", "evidence", "probabilities"}
@@ -29,59 +28,82 @@ _EXPORT_VALUES = {
 }
 
 
-def table_records(
-    table: Table, options: ReadOptions, scheme: Scheme | None, remarks: list[str]
-) -> Iterator[tuple[int, Record]]:
+def table_records(table: Table, source: Source) -> Iterator[tuple[int, Record]]:
     """Each row's number and record. A record's text may be empty."""
-    rows = list(table.rows)
-    if not rows and table.has_header and len(table.columns) != 1:
-        return
-    roles = require_roles(table, options, "text")
-    others = [column for column in table.columns if column not in roles.values()]
-    gold = GoldColumns(others, scheme)
-    left_out = {
-        # An export's codes repeat what its spans say.
-        *(["codes"] if gold.spans else []),
-        *(gold.names if options.gold else gold.holding_gold(rows)),
-        *_export_keys(table, rows),
-    }
-    kept = [column for column in others if column not in left_out]
-    span_reader = SpanReader(scheme) if options.gold and gold.spans else None
-    if span_reader and scheme and not scheme.spans:
-        span_reader = None
-        if any(cells.get(gold.spans) for _, cells in rows):
-            remarks.append(f"{table.name}: its spans are left out, as the scheme has no span types.")
-    dates = _dates(table, rows, roles.get("date"), options.date_order)
-    for (number, cells), date in zip(rows, dates, strict=True):
-        try:
-            if options.gold and cells.get("source") == "automatic" and cells.keys() & {"labels", "spans"}:
-                raise Refusal(
-                    "these labels are automatic, and gold comes from people. Read the file without gold."
-                )
-            text = checked(cells, roles, "text", LONGEST_TEXT)
-            patient = checked(cells, roles, "patient")
-            marked = Marked()
-            if span_reader:
-                raw = cells.get(roles["text"])
-                raw = "\n".join(raw) if isinstance(raw, list) else raw if isinstance(raw, str) else text
-                marked = span_reader.read(cells.get(gold.spans), raw, text)
-            record = Record(
-                checked(cells, roles, "id") or derived_id(text, patient, date),
-                text,
-                checked(cells, roles, "site"),
-                patient,
-                date,
-                _meta(cells, kept),
-                gold.labels(cells) if options.gold else None,
-                gold.split(cells) if options.gold else TRAIN,
-                marked.spans,
-            )
-        except Refusal as refusal:
-            raise Refusal(f"{table.place(number)}: {refusal}") from None
+    dates = DateColumn(source.options.date_order, table.place)
+    # Rows wait here for as long as their day could be their month.
+    waiting: list[_Block] = []
+    for part in table.blocks():
+        if not part.rows and part.has_header and len(part.columns) != 1:
+            return
+        waiting.append(_Block(part, source, dates))
+        while waiting and not dates.in_doubt:
+            yield from waiting.pop(0).records()
+    for block in waiting:
+        yield from block.records()
+
+
+class _Block:
+    def __init__(self, table: Table, source: Source, dates: DateColumn) -> None:
+        self._table, self._source, self._dates = table, source, dates
+        self._rows = rows = list(table.rows)
+        self._roles = require_roles(table, source.options, "text")
+        others = [column for column in table.columns if column not in self._roles.values()]
+        self._gold = gold = GoldColumns(others, source.scheme)
+        left_out = {
+            # An export's codes repeat what its spans say.
+            *(["codes"] if gold.spans else []),
+            *(gold.names if source.options.gold else gold.holding_gold(rows)),
+            *_export_keys(table, rows),
+        }
+        self._kept = [column for column in others if column not in left_out]
+        self._span_reader = SpanReader(source.scheme) if source.options.gold and gold.spans else None
+        if self._span_reader and source.scheme and not source.scheme.spans:
+            self._span_reader = None
+            if _NO_SPAN_TYPES not in source.remarks and any(cells.get(gold.spans) for _, cells in rows):
+                source.remarks.append(_NO_SPAN_TYPES)
+        date_column = self._roles.get("date")
+        self._days = [cell_text(cells.get(date_column)) if date_column else "" for _, cells in rows]
+        for (number, _), day in zip(rows, self._days, strict=True):
+            dates.add(number, day)
+
+    def records(self) -> Iterator[tuple[int, Record]]:
+        for (number, cells), day in zip(self._rows, self._days, strict=True):
+            date = self._dates.date(day)
+            try:
+                record = self._record(cells, date)
+                if self._source.options.gold:
+                    record = self._with_gold(record, cells, number)
+            except Refusal as refusal:
+                raise Refusal(f"{self._table.place(number)}: {refusal}") from None
+            yield number, record
+
+    def _record(self, cells: Cells, date: datetime.date | None) -> Record:
+        text = checked(cells, self._roles, "text", LONGEST_TEXT)
+        patient = checked(cells, self._roles, "patient")
+        report_id = checked(cells, self._roles, "id") or derived_id(text, patient, date)
+        site = checked(cells, self._roles, "site")
+        return Record(
+            report_id, text, site, patient, date, _meta(cells, self._kept), edition=cells.get(EDITION)
+        )
+
+    def _with_gold(self, record: Record, cells: Cells, number: int) -> Record:
+        marked = Marked()
+        if self._span_reader:
+            raw = cells.get(self._roles["text"])
+            raw = "\n".join(raw) if isinstance(raw, list) else raw if isinstance(raw, str) else record.text
+            marked = self._span_reader.read(cells.get(self._gold.spans), raw, record.text)
         for fault in marked.faults:
             name = f", report '{record.id}'" if is_name(record.id) else ""
-            remarks.append(f"{table.place(number)}{name}: {fault}.")
-        yield number, record
+            self._source.remarks.append(f"{self._table.place(number)}{name}: {fault}.")
+        record = replace(
+            record, labels=self._gold.labels(cells), split=self._gold.split(cells), spans=marked.spans
+        )
+        if record.is_gold and cells.get("source") == "automatic":
+            raise Refusal(
+                "these labels are automatic, and gold comes from people. Read the file without gold."
+            )
+        return record
 
 
 def derived_id(text: str, patient: str, date: datetime.date | None) -> str:
@@ -110,15 +132,6 @@ def checked(cells: Cells, roles: dict[str, str], role: str, longest: int = LONGE
             f"Shorten it, or choose another {role} column."
         )
     return value
-
-
-def _dates(table: Table, rows: list[Row], column: str | None, order: str) -> list[datetime.date | None]:
-    written = [cell_text(cells.get(column)) if column else "" for _, cells in rows]
-    first_rows: dict[str, int] = {}
-    for cell, (number, _) in zip(written, rows, strict=True):
-        first_rows.setdefault(cell, number)
-    dates = read_dates(first_rows, order, table.place)
-    return [dates[cell] for cell in written]
 
 
 def _export_keys(table: Table, rows: list[Row]) -> set[str]:

@@ -6,22 +6,20 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
+from typing import IO
 
 from mlcore.errors import Refusal
+from mlcore.formats import limits
 from mlcore.formats.options import ReadOptions
-from mlcore.formats.table import Source, storable
+from mlcore.formats.source import Source, Stream, storable
 
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 _OFFICE_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml"}
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, RuntimeError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-
-# Reports pack about tenfold. A zip far beyond that would only fill the memory.
-_MOST_PACKING = 200
-_ALWAYS_UNPACKED = 50 * 2**20
-_MOST_UNPACKED = 2 * 2**30
 
 
 def sources(path: Path, options: ReadOptions) -> Iterator[Source]:
@@ -36,50 +34,70 @@ def sources(path: Path, options: ReadOptions) -> Iterator[Source]:
 
 def _file(path: Path, name: str, options: ReadOptions) -> Iterator[Source]:
     try:
-        data = path.read_bytes()
+        # A pipe can be read only once.
+        content = (
+            Stream(lambda: path.open("rb"), path.stat().st_size) if path.is_file() else path.read_bytes()
+        )
+        source = _source(name, path, content, options)
+        with source.open() as file:
+            is_zip = file.read(4) in _ZIP_SIGNATURES
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}. Check the name and the permissions.") from None
-    source = _source(name, path, data, options)
-    if data.startswith(_ZIP_SIGNATURES) or source.suffix == ".zip":
-        yield from _members(source)
+    if is_zip or source.suffix == ".zip":
+        yield from _members(source, path if path.is_file() else None)
     else:
         yield source
 
 
-def _members(packed: Source) -> Iterator[Source]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(packed.data)) as archive:
-            if _OFFICE_MEMBERS.intersection(archive.namelist()):
-                yield packed
-                return
-            _check_size(archive, packed)
-            for member in archive.infolist():
-                path = _member_path(member)
-                if not member.filename.endswith(("/", "\\")) and not _is_clutter(path):
-                    name = f"{path} in {packed.name}"
-                    yield _source(name, path, _unpack(archive, member, name), packed.options)
-    except _ZIP_FAULTS:
-        raise Refusal(
-            f"{packed.name} is damaged, or packed in an unusual way. Make the zip again, or give its files."
-        ) from None
+def _members(packed: Source, path: Path | None) -> Iterator[Source]:
+    # Left open: its members are read later, and it closes with the last of them.
+    archive = open_zip(packed, path)
+    if _OFFICE_MEMBERS.intersection(archive.namelist()):
+        yield packed
+        return
+    check_unpacked_size(archive, packed, limits.MOST_UNPACKED)
+    for member in archive.infolist():
+        inner = _member_path(member)
+        if member.filename.endswith(("/", "\\")) or _is_clutter(inner):
+            continue
+        name = f"{inner} in {packed.name}"
+        if member.flag_bits & _ENCRYPTED:
+            raise Refusal(f"{name} is protected by a password. Unpack it, and give the files themselves.")
+        if member.filename.lower().endswith(".zip"):
+            raise Refusal(f"{name} is a zip inside a zip. Unpack the outer one, and give what it holds.")
+        content = Stream(partial(_unpacking, archive, member, packed.name), member.file_size)
+        yield _source(name, inner, content, packed.options)
 
 
-def _check_size(archive: zipfile.ZipFile, packed: Source) -> None:
+def open_zip(packed: Source, path: Path | None = None) -> zipfile.ZipFile:
+    with _damage_refused(packed.name):
+        return zipfile.ZipFile(path or io.BytesIO(packed.data))
+
+
+def check_unpacked_size(archive: zipfile.ZipFile, packed: Source, most: int) -> None:
     size = sum(member.file_size for member in archive.infolist())
-    if size > min(_MOST_UNPACKED, max(_ALWAYS_UNPACKED, _MOST_PACKING * len(packed.data))):
+    most = min(most, max(limits.ALWAYS_UNPACKED, limits.MOST_PACKING * packed.size))
+    if size > most:
         raise Refusal(
-            f"{packed.name} would unpack to {size // 2**20:,} MB, too much for a zip of its size. "
-            "Give its files unpacked, or in smaller zips."
+            f"{packed.name} would unpack to {size // limits.MB:,} MB, and the most for a file of its size is "
+            f"{most // limits.MB:,} MB. Give its reports unpacked, or in smaller files."
         )
 
 
-def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
-    if member.flag_bits & _ENCRYPTED:
-        raise Refusal(f"{name} is protected by a password. Unpack it, and give the files themselves.")
-    if member.filename.lower().endswith(".zip"):
-        raise Refusal(f"{name} is a zip inside a zip. Unpack the outer one, and give what it holds.")
-    with archive.open(member) as file:
-        return file.read(member.file_size + 1)
+@contextlib.contextmanager
+def _unpacking(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> Iterator[IO[bytes]]:
+    with _damage_refused(name), archive.open(member) as file:
+        yield file
+
+
+@contextlib.contextmanager
+def _damage_refused(name: str) -> Iterator[None]:
+    try:
+        yield
+    except _ZIP_FAULTS:
+        raise Refusal(
+            f"{name} is damaged, or packed in an unusual way. Make it again, or give its files."
+        ) from None
 
 
 def _member_path(member: zipfile.ZipInfo) -> PurePath:
@@ -96,5 +114,5 @@ def _is_clutter(path: PurePath) -> bool:
     return any(part.startswith((".", "~$")) or part.lower() in _SYSTEM_FILES for part in parts)
 
 
-def _source(name: str, path: PurePath, data: bytes, options: ReadOptions) -> Source:
-    return Source(storable(name), storable(path.stem), storable(path.suffix.lower()), data, options)
+def _source(name: str, path: PurePath, content: bytes | Stream, options: ReadOptions) -> Source:
+    return Source(storable(name), storable(path.stem), storable(path.suffix.lower()), content, options)

@@ -1,66 +1,19 @@
 """What every format's reader takes and gives."""
 
-import re
 import unicodedata
-from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
-import charset_normalizer
-
-from mlcore.errors import Refusal
-from mlcore.formats.options import ReadOptions
+from mlcore.formats.source import Source as Source
 
 Cells = dict[str, Any]
 Row = tuple[int, Cells]
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-@dataclass(frozen=True)
-class Source:
-    """One file, on disk or out of a zip."""
-
-    name: str  # as messages give it
-    stem: str
-    suffix: str
-    data: bytes
-    options: ReadOptions
-
-    @cached_property
-    def text(self) -> str:
-        text = self._decode().removeprefix("\ufeff").rstrip("\0\x1a")
-        if text.count("\0") > max(2, len(text) // 20):
-            raise self._not_text()
-        return text.replace("\0", " ")
-
-    def _decode(self) -> str:
-        if encoding := self.options.encoding:
-            try:
-                return storable(self.data.decode(encoding), nul="\0")
-            except UnicodeDecodeError as error:
-                line = self.data.count(b"\n", 0, error.start) + 1
-                raise Refusal(
-                    f"{self.name}, line {line}: this is not {encoding} text. Give another encoding, or none."
-                ) from None
-            except (LookupError, ValueError):
-                raise Refusal(f"Unknown encoding '{encoding}'. Give one such as utf-8 or cp1252.") from None
-        # Left to rank UTF-8 against the code page, the library garbles words such as "effusion→drain".
-        with suppress(UnicodeDecodeError):
-            return self.data.decode()
-        encodings = ["utf_16", self.options.code_page]
-        match = charset_normalizer.from_bytes(self.data, cp_isolation=encodings, threshold=1.0).best()
-        if match is None:
-            raise self._not_text()
-        return str(match)
-
-    def _not_text(self) -> Refusal:
-        return Refusal(
-            f"{self.name} is not text in a known encoding. Save it as UTF-8, or give its encoding "
-            "(such as utf-16-le or cp850)."
-        )
+ROWS_A_BLOCK = 5000
+# The key of a row's `Edition`. No column has such a name, as files are cleared of NUL.
+EDITION = "\0edition"
 
 
 @dataclass(frozen=True)
@@ -74,15 +27,22 @@ class Table:
     # Set by a format that fixes which column is which; else the headers and the options decide.
     roles: dict[str, str] | None = None
     has_header: bool = True
-    nested: bool = False  # cells may be numbers, lists and objects, not only text
+    # Cells may be numbers, lists and objects, not only text, and a later row may bring a new column.
+    nested: bool = False
 
     def place(self, number: int) -> str:
         return f"{self.name}, {self.unit} {number}" if self.unit else self.name
 
-
-def storable(text: str, nul: str = " ") -> str:
-    """Replace what a database cannot hold: NUL, and half of a surrogate pair."""
-    return _SURROGATE.sub("\ufffd", text).replace("\0", nul)
+    def blocks(self) -> Iterator["Table"]:
+        """The table in parts that fit the memory, whose rows can be read again. There is at least one."""
+        rows, columns = iter(self.rows), dict.fromkeys(self.columns)
+        block = list(islice(rows, ROWS_A_BLOCK))
+        while True:
+            for _, cells in block if self.nested else ():
+                columns.update(cells)
+            yield replace(self, columns=list(columns), rows=block)
+            if not (block := list(islice(rows, ROWS_A_BLOCK))):
+                return
 
 
 def normalised(text: str) -> str:

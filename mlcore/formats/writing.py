@@ -20,13 +20,18 @@ def record_json(record: Record) -> dict[str, Any]:
     return fields
 
 
+def json_line(fields: dict[str, Any]) -> bytes:
+    line = _ENCODER.encode(fields)
+    if not line.isascii():
+        for character, escape in _LINE_BREAKS.items():
+            line = line.replace(character, escape)
+    return f"{line}\n".encode()
+
+
 def write_jsonl(objects: Iterable[dict[str, Any]], out: BinaryIO) -> int:
     """Write one object a line in UTF-8, and return how many there were."""
     count = 0
     for fields in objects:
-        line = _ENCODER.encode(fields)
-        for character, escape in _LINE_BREAKS.items():
-            line = line.replace(character, escape)
-        out.write(f"{line}\n".encode())
+        out.write(json_line(fields))
         count += 1
     return count

@@ -5,23 +5,37 @@ import pytest
 
 from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions, preview, read_records, record_json
+from mlcore.scheme import parse_scheme
 
 CASES = Path(__file__).with_name("cases")
 EXPECTED = json.loads((CASES / "expected.json").read_bytes())
 
 
-def read_case(name):
-    flags = EXPECTED[name]["options"]
+SCHEME = parse_scheme("""
+    name: cases
+    labels: [{key: effusion, title: Pleural effusion}, {key: pneumothorax}, {key: cardiomegaly}]
+    spans: [{key: finding}, {key: anatomy}]
+""")
+
+
+def read_case(name, path=None):
+    flags = [flag for flag in EXPECTED[name]["options"] if flag != "--gold"]
     fields = {flag[2:].replace("-", "_"): value for flag, value in zip(flags[::2], flags[1::2], strict=True)}
-    return read_records([CASES / name], ReadOptions(**fields))
+    options = ReadOptions(**fields, gold="--gold" in EXPECTED[name]["options"])
+    return read_records([path or CASES / name], options, SCHEME)
 
 
 @pytest.mark.parametrize("name", [name for name, case in EXPECTED.items() if "reports" in case])
 def test_a_file_as_people_save_it_gives_its_reports(name):
-    found = [record_json(record) for record in read_case(name)]
+    found = [{"labels": {}, "spans": []} | record_json(record) for record in read_case(name)]
 
     for report, expected in zip(found, EXPECTED[name]["reports"], strict=True):
         assert {key: report[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize("name", [name for name, case in EXPECTED.items() if "reports" in case])
+def test_the_content_tells_a_format_whatever_the_suffix(name, save):
+    assert read_case(name, save((CASES / name).read_bytes(), "export.txt")) == read_case(name)
 
 
 @pytest.mark.parametrize("name", [name for name, case in EXPECTED.items() if "refused" in case])

@@ -37,7 +37,7 @@ def test_a_tab_separated_text_file_with_unknown_headers_is_not_taken_for_a_repor
 
 def test_the_format_can_be_chosen(read, refusal):
     assert read("id,text\n1,Clear.", "a.csv", format="text")[0].text == "id,text\n1,Clear."
-    assert "Unknown format 'xlsx'" in refusal("id,text\n1,Clear.", format="xlsx")
+    assert "Unknown format 'ods'" in refusal("id,text\n1,Clear.", format="ods")
 
 
 def test_a_zip_may_mix_formats(read):
@@ -59,7 +59,7 @@ def test_a_folder_is_read_with_its_subfolders_and_without_its_clutter(save, tmp_
         (zipped({"a.txt": "Clear."})[:-30], "a.zip is damaged"),
         (zipped({"b.zip": zipped({"a.txt": "Clear."})}), "b.zip in a.zip is a zip inside a zip"),
         (zipped({"a.txt": b" " * 2**26}), "would unpack to 64 MB"),
-        (zipped({"a.txt": "Clear.", "a.ann": "T1\tfinding 0 5\tClear"}), "does not read '.ann' files"),
+        (zipped({"b.txt": "Clear.", "a.ann": "T1\tfinding 0 5\tClear"}), "Give a.txt too"),
         (
             zipped({"x/a.txt": "Clear.", "y/a.txt": "Nodule."}),
             "y/a.txt in a.zip: the id 'a' is also in x/a.txt",
@@ -75,14 +75,10 @@ def test_a_zip_that_cannot_be_read_whole_is_refused(refusal, content, expected):
 @pytest.mark.parametrize(
     ("content", "kind"),
     [
-        (zipped({"[Content_Types].xml": "<Types/>"}), "Excel"),
-        ("MSH|^~\\&|RIS\rOBX|1|TX|||Clear.", "HL7"),
-        (bytes(128) + b"DICM", "DICOM"),
+        (zipped({"[Content_Types].xml": "<Types/>"}), "no Excel workbook"),
+        (b"\xd0\xcf\x11\xe0", ".xls"),
         ("%PDF-1.7", "PDF"),
-        ('{"resourceType": "DiagnosticReport", "id": "1", "text": {}}', "FHIR"),
-        ('[{"id": 1, "data": {"text": "Clear."}, "annotations": []}]', "Label Studio"),
-        ('{"text": "Clear.", "_input_hash": 1, "_task_hash": 2}', "Prodigy"),
-        ('{"text": "Clear.", "label": [], "Comments": []}', "doccano"),
+        ("{\\rtf1 Clear.}", "RTF"),
     ],
     ids=lambda value: value if len(value) < 13 else "",
 )

@@ -1,0 +1,156 @@
+"""One file, as bytes and as text."""
+
+import codecs
+import io
+import re
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import IO
+
+from mlcore.errors import Refusal
+from mlcore.formats.limits import LARGEST_WHOLE, MB
+from mlcore.formats.options import ReadOptions
+from mlcore.scheme import Scheme
+
+Opened = AbstractContextManager[IO[bytes]]
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# What some programs pad or end a file with.
+_PADDING = "\0\x1a"
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Bytes that stay on disk or in their zip until they are needed."""
+
+    open: Callable[[], Opened]
+    size: int
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file, on disk or out of a zip."""
+
+    name: str  # as messages give it
+    stem: str
+    suffix: str
+    content: bytes | Stream
+    options: ReadOptions
+    scheme: Scheme | None = None
+    # Collects a sentence about each thing that is mended or left out.
+    remarks: list[str] = field(default_factory=list)
+    # A second file that goes with it, such as brat's annotations.
+    companion: "Source | None" = None
+
+    def open(self) -> Opened:
+        return io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content.open()
+
+    @property
+    def size(self) -> int:
+        return len(self.content) if isinstance(self.content, bytes) else self.content.size
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.open() as file:
+            return file.read(MB)
+
+    @cached_property
+    def data(self) -> bytes:
+        if isinstance(self.content, bytes):
+            return self.content
+        if self.size > LARGEST_WHOLE:
+            raise Refusal(
+                f"{self.name} has {self.size // MB:,} MB, and a file of its format may have "
+                f"{LARGEST_WHOLE // MB} MB. Split it, or save its reports as CSV or JSON Lines."
+            )
+        if len(self.head) < MB:
+            return self.head
+        with self.open() as file:
+            return file.read()
+
+    @cached_property
+    def start(self) -> str:
+        """Enough of the text to tell its layout."""
+        text = self.head.decode(self.encoding, "ignore").removeprefix("\ufeff").rstrip(_PADDING)
+        if text.count("\0") > max(2, len(text) // 20):
+            raise self._not_text()
+        return storable(text)
+
+    @cached_property
+    def text(self) -> str:
+        if len(self.data) < MB:
+            return self.start
+        return "".join(self.lines())
+
+    def lines(self, newline: str = "") -> Iterator[str]:
+        """The text a line at a time, with the line ends as they are."""
+        start = self.start
+        if len(self.head) < MB:
+            yield from io.StringIO(start, newline=newline)
+            return
+        with self.open() as file:
+            lines = (line.rstrip(_PADDING) for line in io.TextIOWrapper(file, self.encoding, newline=newline))
+            yield storable(next(lines).removeprefix("\ufeff"))
+            # Only a codec that the user named can give half of a surrogate pair.
+            yield from (
+                map(storable, lines) if self.options.encoding else (it.replace("\0", " ") for it in lines)
+            )
+
+    @cached_property
+    def encoding(self) -> str:
+        if encoding := self.options.encoding:
+            try:
+                b" ".decode(encoding, "ignore")
+                line = self._undecodable_line(encoding)
+            except (LookupError, ValueError):
+                raise Refusal(
+                    f"{self.name}: Unknown encoding '{encoding}'. Give one such as utf-8 or cp1252."
+                ) from None
+            if line:
+                raise Refusal(
+                    f"{self.name}, line {line}: this is not {encoding} text. Give another encoding, or none."
+                )
+            return encoding
+        # Left to rank UTF-8 against the code page, the library garbles words such as "effusion→drain".
+        if not self._undecodable_line("utf-8"):
+            return "utf-8"
+        if self.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            encoding = "utf-16"
+        else:
+            encoding = self.options.code_page
+        if self._undecodable_line(encoding):
+            raise self._not_text()
+        return encoding
+
+    def _undecodable_line(self, encoding: str) -> int:
+        """The number of the first line that is not in this encoding, or 0."""
+        decoder, line = codecs.getincrementaldecoder(encoding)(), 1
+        try:
+            for piece in self._pieces():
+                line += decoder.decode(piece).count("\n")
+            decoder.decode(b"", final=True)
+        except UnicodeDecodeError as error:
+            return line + error.object.count(b"\n", 0, error.start)
+        except UnicodeError:
+            return line
+        return 0
+
+    def _pieces(self) -> Iterator[bytes]:
+        if len(self.head) < MB:
+            yield self.head
+            return
+        with self.open() as file:
+            yield from iter(lambda: file.read(MB), b"")
+
+    def _not_text(self) -> Refusal:
+        return Refusal(
+            f"{self.name} is not text in a known encoding. Save it as UTF-8, or give its encoding "
+            "(such as utf-16-le or cp850)."
+        )
+
+
+def storable(text: str) -> str:
+    """Replace what a database cannot hold: NUL, and half of a surrogate pair."""
+    return (text if text.isascii() else _SURROGATE.sub("\ufffd", text)).replace("\0", " ")

@@ -1,0 +1,128 @@
+"""brat's standoff format: NAME.txt with its NAME.ann."""
+
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, BinaryIO
+from urllib.parse import quote, unquote
+
+from mlcore.errors import Refusal
+from mlcore.formats.columns import fold
+from mlcore.formats.gold_spans import QUOTED
+from mlcore.formats.layout import Layout
+from mlcore.formats.source import Source
+from mlcore.formats.table import Table
+
+SUFFIX = ".ann"
+SETTINGS = {"annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf"}
+
+_SPAN = re.compile(r"(T\S+)[\t ]+(\S+) (\d{1,9} \d{1,9}(?: ?; ?\d{1,9} \d{1,9})*)(?:[\t ](.*))?")
+_CODE = re.compile(r"N\S+\s+\S+ (T\S+) [^:\s]+:(\S+).*")
+_NOTE = re.compile(r"#\S*\s+AnnotatorNotes (T\S+)\s+([A-Za-z]*\d[\w.-]*)\s*")
+# brat cannot mark a line break, so a span is cut at each. This attribute says which cuts to undo.
+_CUT = re.compile(r"A\S+\s+CutAtLineEnds (T\S+)\s*")
+_UNSAFE_IN_NAMES = re.compile(r'^(?:\.|~(?=\$))|[\x00-\x1f%/\\:*?"<>|]')
+
+
+def paired(sources: list[Source]) -> Iterator[Source]:
+    """Each text with its annotations as its companion, and every other file but brat's settings."""
+
+    def pair(source: Source) -> str:
+        return re.sub(r"(?i)\.(ann|txt)(?= in |$)", "", source.name)
+
+    annotations = {pair(source): source for source in sources if source.suffix == SUFFIX}
+    texts = {pair(source) for source in sources if source.suffix == ".txt"} if annotations else set()
+    if lone := next((source for name, source in annotations.items() if name not in texts), None):
+        raise Refusal(f"{lone.name} is brat's annotations, without their text. Give {lone.stem}.txt too.")
+    others = [it for it in sources if it.suffix != SUFFIX and it.stem + it.suffix not in SETTINGS]
+    for source in others:
+        if source.suffix == ".txt" and len(others) < len(sources):
+            options = replace(source.options, format=source.options.format or "brat")
+            source = replace(source, companion=annotations.get(pair(source)), options=options)
+        yield source
+
+
+def read(source: Source) -> Table:
+    cells: dict[str, Any] = {"id": unquote(source.stem), "text": source.text}
+    if source.companion and source.options.gold:
+        cells["spans"] = _spans(source, source.companion)
+    columns = ["id", "text", "spans"] if source.options.gold else ["id", "text"]
+    return Table(source.name, columns, [(1, cells)], unit="", roles={"id": "id", "text": "text"})
+
+
+def _spans(source: Source, annotations: Source) -> list[dict[str, Any]]:
+    spans: dict[str, dict[str, Any]] = {}
+    others = []
+    for number, line in enumerate(annotations.lines(), 1):
+        if match := _SPAN.fullmatch(line := line.strip()):
+            ranges = [list(map(int, piece.split())) for piece in match[3].split(";")]
+            name = f"{match[1]} again {number}" if match[1] in spans else match[1]
+            spans[name] = {"label": match[2], "ranges": ranges, QUOTED: match[4]}
+        elif re.match(r"[ANERM#]\S*\s|\*\s", line):
+            others.append(line)
+        elif line:
+            raise Refusal(
+                f"{annotations.name}, line {number}: this is no line of brat's. "
+                "Write a span as 'T1<tab>finding 10 17<tab>words', or remove the line."
+            )
+    # Many corpora keep a span's code in its note.
+    coded = {fold(kind.key) for kind in source.scheme.spans if kind.codes} if source.scheme else set()
+    for line in others:
+        match = _CODE.fullmatch(line) or _NOTE.fullmatch(line) or _CUT.fullmatch(line)
+        span = spans.get(match[1]) if match else None
+        if match and span and match.re is _CUT:
+            span["ranges"] = _uncut(span["ranges"], source.text)
+        elif match and span and "code" not in span and (match.re is _CODE or fold(span["label"]) in coded):
+            span["code"] = unquote(match[2])
+        elif (remark := "brat's notes, attributes, relations and events are left out.") not in source.remarks:
+            source.remarks.append(remark)
+    return list(spans.values())
+
+
+def _uncut(ranges: list[list[int]], text: str) -> list[list[int]]:
+    joined = ranges[:1]
+    for start, end in ranges[1:]:
+        if text[joined[-1][1] : start].strip("\r\n"):
+            joined.append([start, end])
+        else:
+            joined[-1] = [joined[-1][0], end]
+    return joined
+
+
+def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> int:
+    count, taken = 0, set()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("annotation.conf", _settings(layout))
+        for fields in objects:
+            name = _UNSAFE_IN_NAMES.sub(lambda match: f"%{ord(match[0]):02X}", fields["id"])
+            # Names that differ only in case are one file on many disks.
+            folder = f"{count}/" if name.casefold() in taken else ""
+            taken.add(name.casefold())
+            archive.writestr(f"{folder}{name}.txt", fields["text"])
+            if "spans" in fields:
+                archive.writestr(f"{folder}{name}.ann", "".join(_lines(fields["spans"], fields["text"])))
+            count += 1
+    return count
+
+
+def _settings(layout: Layout) -> str:
+    kinds = "\n".join(layout.scheme.span_types)
+    return (
+        f"[entities]\n{kinds}\n[relations]\n<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>\n"
+        "[events]\n[attributes]\nCutAtLineEnds\tArg:<ENTITY>\n"
+    )
+
+
+def _lines(spans: list[dict[str, Any]], text: str) -> Iterator[str]:
+    one_line = re.compile(r"[^\n]+")
+    for number, span in enumerate(spans, 1):
+        pieces = [piece for start, end in span["ranges"] for piece in one_line.finditer(text, start, end)]
+        if not pieces:
+            continue
+        offsets = ";".join(f"{piece.start()} {piece.end()}" for piece in pieces)
+        yield f"T{number}\t{span['label']} {offsets}\t{' '.join(piece[0] for piece in pieces)}\n"
+        if len(pieces) > len(span["ranges"]):
+            yield f"A{number}\tCutAtLineEnds T{number}\n"
+        if code := span.get("code"):
+            yield f"N{number}\tReference T{number} code:{quote(code)}\t{' '.join(code.split())}\n"

@@ -1,0 +1,110 @@
+"""Prodigy's JSONL. A text may fill several lines, and only the accepted ones are gold."""
+
+from collections.abc import Iterable
+from itertools import product
+from typing import Any, BinaryIO
+
+from mlcore.formats.columns import find_roles
+from mlcore.formats.gold_spans import QUOTED
+from mlcore.formats.layout import Layout
+from mlcore.formats.source import Source
+from mlcore.formats.table import Cells, Table
+from mlcore.formats.tools.answers import (
+    Answers,
+    agreed,
+    as_classes,
+    carried,
+    converted,
+    from_classes,
+    shape_checked,
+)
+from mlcore.formats.writing import write_jsonl
+from mlcore.scheme import ABSENT
+
+_OWN_KEYS = {
+    "answer",
+    "spans",
+    "tokens",
+    "label",
+    "options",
+    "accept",
+    "config",
+    "relations",
+    "flagged",
+    "meta",
+}
+_MARKING_VIEWS = ("ner_manual", "spans_manual")
+# Here the spans are the tool's own highlights, or one of several that each get a yes or a no.
+_SHOWING_VIEWS = ("classification", "choice", "text", "ner", "spans")
+
+
+def recognises(table: Table) -> bool:
+    if not {"_input_hash", "_task_hash", "_view_id"}.isdisjoint(table.columns):
+        return True
+    return any(
+        "text" in line and line.get("answer") in ("accept", "reject", "ignore") for _, line in table.rows
+    )
+
+
+def convert(table: Table, source: Source) -> Table:
+    reports: dict[str, tuple[int, Cells, dict[Any, Answers]]] = {}
+    for number, line in table.rows:
+        with shape_checked(table.place(number), "Prodigy"):
+            own = {
+                key: cell for key, cell in line.items() if key not in _OWN_KEYS and not key.startswith("_")
+            }
+            data = (line.get("meta") or {}) | own
+            identity = repr([data[column] for column in find_roles(list(data), source.options).values()])
+            *_, people = reports.setdefault(identity, (number, data, {}))
+            if source.options.gold and line.get("answer") == "accept":
+                _add(line, people.setdefault(line.get("_annotator_id") or line.get("_session_id"), Answers()))
+    rows = []
+    for number, data, people in reports.values():
+        with shape_checked(table.place(number), "Prodigy"):
+            rows.append((number, data | agreed(list(people.values()), source, table.place(number)).cells()))
+    return converted(table, rows)
+
+
+def _add(line: Cells, answers: Answers) -> None:
+    view = line.get("_view_id")
+    offered = [str(option["id"]) for option in line.get("options") or []]
+    answers.labels |= {name: ABSENT for name in offered if ":" not in name}
+    answers.labels |= from_classes(map(str, line.get("accept") or []))
+    if view in ("classification", None) and line.get("label"):
+        answers.labels |= from_classes([line["label"]])
+    if view in _MARKING_VIEWS or (view not in _SHOWING_VIEWS and line.keys() & {"spans", "tokens"}):
+        answers.spans = [*(answers.spans or []), *map(_span, line.get("spans") or [])]
+
+
+def _span(item: Cells) -> dict[str, Any]:
+    extent, span = (item["start"], item["end"]), {"label": item["label"], "code": item.get("code")}
+    # Goldread's pieces hold only as long as nobody has moved the span's ends.
+    if (ranges := item.get("ranges")) and (ranges[0][0], ranges[-1][1]) == extent:
+        return span | {"ranges": ranges}
+    return span | {"ranges": [extent], QUOTED: item.get("text")}
+
+
+def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> int:
+    pairs = (pair for label in layout.scheme.labels for pair in product([label], label.states))
+    options = [{"id": f"{label.key}:{state}", "text": f"{label.title}: {state}"} for label, state in pairs]
+
+    def line(fields: dict[str, Any]) -> dict[str, Any]:
+        written = carried(fields)
+        if fields.get("labels"):
+            written |= {"options": options, "accept": as_classes(fields["labels"]), "_view_id": "choice"}
+        if "spans" in fields:
+            written["spans"] = [_item(span) for span in fields["spans"]]
+            written["_view_id"] = "blocks" if "accept" in written else "spans_manual"
+        return written | {"answer": "accept"} if layout.by_people else written
+
+    return write_jsonl(map(line, objects), out)
+
+
+def _item(span: dict[str, Any]) -> dict[str, Any]:
+    ranges = span["ranges"]
+    item = {"start": ranges[0][0], "end": ranges[-1][1], "label": span["label"]}
+    return (
+        item
+        | ({"ranges": ranges} if len(ranges) > 1 else {})
+        | ({"code": span["code"]} if span.get("code") else {})
+    )

@@ -1,0 +1,68 @@
+"""The formats that Goldread writes, and what each cannot carry."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, BinaryIO
+
+from mlcore.formats import sheets
+from mlcore.formats.layout import Layout
+from mlcore.formats.tools import brat, chexpert, doccano, label_studio, prodigy
+from mlcore.formats.writing import write_jsonl
+
+
+@dataclass(frozen=True)
+class Writer:
+    title: str
+    suffix: str
+    write: Callable[[Iterable[dict[str, Any]], BinaryIO, Layout], int]
+    # What is lost of each key of a record.
+    loses: dict[str, str] = field(default_factory=dict)
+    # Whether it can be a table of any columns. The other tools need the text.
+    is_plain: bool = False
+    is_binary: bool = False
+
+    def losses(self, layout: Layout) -> str:
+        """A sentence on what such records lose, or nothing."""
+        lacking = {"labels": not layout.scheme.labels, "spans": not layout.scheme.spans}
+        lost = [self.loses[key] for key in self.loses if key in layout.keys and not lacking.get(key)]
+        return f"{self.title} cannot carry {'; '.join(lost)}." if lost else ""
+
+
+_TABLE = {"probabilities": "the evidence, and the probabilities of the states not chosen"}
+_TOOL = {
+    "readers": "who read a report, and under which scheme",
+    "reason": "the reason for queuing",
+    "probabilities": "evidence and probabilities",
+}
+_COLUMNS = {"site": "site, patient, date, split and other columns"}
+_PIECES = "the gaps in a discontinuous span, which runs from its first word to its last"
+
+WRITERS = {
+    "jsonl": Writer("JSONL", ".jsonl", lambda objects, out, _: write_jsonl(objects, out), is_plain=True),
+    "csv": Writer("CSV", ".csv", sheets.write_csv, _TABLE, is_plain=True),
+    "xlsx": Writer(
+        "Excel",
+        ".xlsx",
+        sheets.write_workbook,
+        {"text": f"more than {sheets.LONGEST_CELL:,} characters in a cell"} | _TABLE,
+        is_plain=True,
+        is_binary=True,
+    ),
+    "label-studio": Writer("Label Studio", ".json", label_studio.write, _TOOL),
+    "doccano": Writer("doccano", ".jsonl", doccano.write, {"spans": f"codes; {_PIECES}"} | _TOOL),
+    "prodigy": Writer("Prodigy", ".jsonl", prodigy.write, _TOOL),
+    "brat": Writer(
+        "brat", ".zip", brat.write, {"labels": "a report's labels"} | _COLUMNS | _TOOL, is_binary=True
+    ),
+    "chexpert": Writer(
+        "CheXpert",
+        ".csv",
+        chexpert.write,
+        {
+            "labels": "choices; the difference between unmentioned and not assessed, which are both blank",
+            "spans": "spans and codes",
+        }
+        | _COLUMNS
+        | _TOOL,
+    ),
+}

@@ -1,0 +1,70 @@
+import json
+import tracemalloc
+from tempfile import TemporaryFile
+
+import pytest
+
+from mlcore.formats import ReadOptions, limits, source, table
+from mlcore.formats.reading import collect, placed_records
+from mlcore.formats.spool import Spool
+
+TEXT = "Pas d'épanchement. " * 800
+
+
+@pytest.fixture
+def short_blocks(monkeypatch):
+    monkeypatch.setattr(table, "ROWS_A_BLOCK", 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "row"),
+    [("a.csv", "id,text\r\n", f"%d,{TEXT}\r\n"), ("a.jsonl", "", f'{{"id": %d, "text": "{TEXT}"}}\n')],
+    ids=["csv", "jsonl"],
+)
+def test_a_file_is_not_held_in_memory(save, short_blocks, monkeypatch, name, header, row):
+    monkeypatch.setattr("mlcore.formats.json_files.ROWS_A_BLOCK", 2)
+    monkeypatch.setattr("mlcore.formats.registry._ROWS_SAMPLED", 2)
+    path = save((header + "".join(row % number for number in range(900))).encode("cp1252"), name)
+
+    with TemporaryFile() as file:
+        spool = Spool(file)
+        tracemalloc.start()
+        collect(placed_records([path], ReadOptions(), None, []), spool, None)
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+
+        assert [record.text for record in spool] == [TEXT.strip()] * 900
+    assert peak < path.stat().st_size * 2 / 3
+
+
+def test_a_late_row_settles_the_date_order_of_the_first(read, short_blocks):
+    rows = "".join(f"{day},{day}/03/2024,Clear.\n" for day in range(1, 14))
+
+    assert {record.date.month for record in read(f"id,date,text\n{rows}")} == {3}
+
+
+def test_a_late_record_may_bring_a_new_column(read, short_blocks, monkeypatch):
+    monkeypatch.setattr("mlcore.formats.json_files.ROWS_A_BLOCK", 2)
+    content = '{"text": "A"}\n{"text": "B"}\n{"text": "C", "site": "North", "age": 4}\n'
+
+    assert [(it.site, it.meta) for it in read(content, "a.jsonl")] == [
+        ("", {}),
+        ("", {}),
+        ("North", {"age": 4}),
+    ]
+
+
+def test_nesting_has_a_limit(read, refusal):
+    def nested(depth):
+        return f'{{"text": "Clear.", "x": {"[" * (depth - 1)}{"]" * (depth - 1)}}}'
+
+    assert read(nested(limits.DEEPEST_NESTING), "a.jsonl")
+    assert "over 100 levels" in refusal(nested(limits.DEEPEST_NESTING + 1), "a.jsonl")
+
+
+def test_a_file_that_must_be_read_whole_has_a_limit(monkeypatch, read, refusal):
+    monkeypatch.setattr(source, "LARGEST_WHOLE", limits.MB)
+    records = [{"id": number, "text": TEXT} for number in range(100)]
+
+    assert "may have 1 MB. Split it" in refusal(json.dumps(records), "a.json")
+    assert len(read("\n".join(map(json.dumps, records)), "a.json")) == 100
