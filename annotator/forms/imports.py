@@ -22,7 +22,14 @@ class ImportForm(forms.Form):
     encoding = forms.CharField(
         required=False, max_length=40, help_text="Only if accents look wrong: cp1252, say."
     )
-    gold = forms.BooleanField(label="Take the labels in the file as gold", required=False)
+    gold = forms.BooleanField(
+        label="Take the labels in the file as gold", required=False, help_text="Its entities too."
+    )
+    corrections = forms.BooleanField(
+        label="Take another text under a known id as a correction",
+        required=False,
+        help_text="The old text keeps its readings, and the new one is read again.",
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

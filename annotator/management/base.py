@@ -3,9 +3,9 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
@@ -60,14 +60,17 @@ class GoldreadCommand(BaseCommand):
         self.stderr.write(str(message), style_func=str)
 
     def write_objects(self, objects: Iterable[dict[str, Any]], path: Path | None = None) -> int:
-        """Write JSONL to standard output, or to a file that appears only once it is whole."""
+        return self.write_out(lambda out: write_jsonl(objects, out), path)
+
+    def write_out(self, write: Callable[[BinaryIO], int], path: Path | None) -> int:
+        """Write to standard output, or to a file that appears only once it is whole."""
         if path is None or str(path) == "-":
-            count = write_jsonl(objects, sys.stdout.buffer)
+            count = write(sys.stdout.buffer)
             sys.stdout.buffer.flush()
             return count
         if path.exists() and not path.is_file():
             with path.open("wb") as device:
-                return write_jsonl(objects, device)
+                return write(device)
         path = path.resolve()
         if not path.parent.is_dir():
             raise Refusal(f"There is no folder {path.parent}. Make it, or name another place.")
@@ -76,7 +79,7 @@ class GoldreadCommand(BaseCommand):
             with partial.open("wb") as out:
                 if path.exists():
                     shutil.copymode(path, partial)
-                count = write_jsonl(objects, out)
+                count = write(out)
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)

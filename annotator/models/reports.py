@@ -23,12 +23,23 @@ class ReportQuerySet(models.QuerySet["Report"]):
     def included(self) -> "ReportQuerySet":
         return self.filter(exclusion="")
 
+    def current(self) -> "ReportQuerySet":
+        return self.filter(replaced=False)
+
+    def excluded(self) -> "ReportQuerySet":
+        return self.filter(exclusion__gt="", replaced=False)
+
 
 class Report(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="reports")
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="reports")
     # The hospital's own id.
     external_id = models.CharField(max_length=200)
+    # A correction is a new row with the next revision. The row that it replaces stays, with an exclusion.
+    revision = models.PositiveIntegerField(default=1)
+    replaced = models.BooleanField(default=False)
+    # The fields of a `mlcore.records.Edition`, if a hospital system sent the report.
+    edition = models.JSONField(null=True)
     text = models.TextField()
     text_hash = models.CharField(max_length=32)
     site = models.CharField(max_length=200, blank=True)
@@ -44,9 +55,13 @@ class Report(models.Model):
     objects = ReportQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "external_id"], name="one_report_an_id")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "external_id", "revision"], name="one_report_a_revision"
+            )
+        ]
         # Counts by split, site or exclusion are answered from this index, without reading the texts.
-        indexes = [models.Index(fields=["project", "exclusion", "split", "site"])]
+        indexes = [models.Index(fields=["project", "exclusion", "split", "site", "replaced"])]
 
     def as_record(
         self, labels: dict[str, str] | None = None, spans: tuple[Span, ...] | None = None

@@ -1,8 +1,12 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from annotator.forms.exports import ExportForm
+from annotator.forms.refusals import shown_on
 from annotator.services.export import downloads
+from annotator.services.export.export_files import Export
 from annotator.views.access import ProjectRequest, for_admins
+from mlcore.formats.writers import WRITERS
 
 OFFERS = {
     "gold": ("Gold set", "The reports that people have labelled, with their text, labels and provenance."),
@@ -19,6 +23,10 @@ OFFERS = {
 
 @for_admins
 def choose(request: ProjectRequest) -> HttpResponse:
-    if (what := request.POST.get("what", "")) in OFFERS:
-        return redirect(downloads.launch(request.project, what, request.user))
-    return render(request, "exports/choose.html", {"offers": OFFERS})
+    form = ExportForm(request.POST or None)
+    if form.is_valid() and (what := request.POST.get("what", "")) in OFFERS:
+        with shown_on(form):
+            return redirect(downloads.launch(request.project, what, request.user, **form.choices()))
+    losses = (Export("gold", key).losses(request.project) for key in WRITERS)
+    context = {"form": form, "offers": OFFERS, "losses": list(filter(None, losses))}
+    return render(request, "exports/choose.html", context)

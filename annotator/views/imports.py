@@ -9,7 +9,8 @@ from annotator.forms.refusals import shown_on
 from annotator.services.archive import importing, uploads
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal
-from mlcore.formats import FORMATS, preview
+from mlcore.formats import FORMATS, limits, preview
+from mlcore.formats.tools import brat
 
 FILES_SHOWN = 3
 
@@ -17,7 +18,8 @@ FILES_SHOWN = 3
 @for_admins
 def upload(request: ProjectRequest) -> HttpResponse:
     if request.method != "POST":
-        return render(request, "imports/upload.html", {"formats": [kind.title for kind in FORMATS.values()]})
+        context = {"formats": [kind.title for kind in FORMATS.values()], "largest": limits.LARGEST_UPLOAD}
+        return render(request, "imports/upload.html", context)
     if not (files := request.FILES.getlist("files")):
         raise Refusal("No file arrived. Choose one or more files.")
     return redirect("import-preview", request.project.name, uploads.keep(request.project, files))
@@ -26,6 +28,8 @@ def upload(request: ProjectRequest) -> HttpResponse:
 @for_admins
 def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
     paths = uploads.paths(request.project, upload_id)
+    # brat's annotations and settings mean nothing without their texts.
+    shown = [path for path in paths if path.suffix not in (brat.SUFFIX, ".conf")][:FILES_SHOWN] or paths[:1]
     form = ImportForm(request.POST)
     previews = {}
     if form.is_valid():
@@ -33,7 +37,7 @@ def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
             return redirect(uploads.launch(request.project, upload_id, form.options(), request.user))
         with shown_on(form):
             options = importing.options_for(request.project.scheme, form.options())
-            previews = {path.name: preview(path, options) for path in paths[:FILES_SHOWN]}
+            previews = {path.name: preview(path, options, request.project.scheme) for path in shown}
     form.offer_columns(list(previews.values()))
     tables = [
         {
@@ -47,7 +51,7 @@ def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
         }
         for name, found in previews.items()
     ]
-    context = {"form": form, "tables": tables, "others": len(paths[FILES_SHOWN:]), "upload_id": upload_id}
+    context = {"form": form, "tables": tables, "others": len(paths) - len(shown), "upload_id": upload_id}
     return render(request, "imports/preview.html", context)
 
 

@@ -21,6 +21,9 @@ def detail(request: ProjectRequest, report_id: int) -> HttpResponse:
     report = get_object_or_404(project.reports.select_related("batch", "gold__version"), pk=report_id)
     context: dict[str, Any] = {
         "report": report,
+        "revisions": project.reports.filter(external_id=report.external_id)
+        .exclude(pk=report.pk)
+        .order_by("pk"),
         "columns": report.meta.items(),
         "waiting": report.items.filter(state__in=QueueItem.WAITING).first(),
         "veiled": Report.objects.filter(own_work.veiled(request.member), pk=report.pk).exists(),

@@ -1,12 +1,17 @@
+import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
+from annotator.models import Project
 from annotator.services.export import exports
+from annotator.services.export.export_files import GROUPINGS, Export
 from annotator.services.project import projects
 from mlcore.errors import Refusal
+from mlcore.formats.writers import WRITERS
 
 
 class Command(GoldreadCommand):
@@ -17,16 +22,34 @@ class Command(GoldreadCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")
         parser.add_argument("--what", choices=[*exports.EXPORTS, "model"], default="gold")
-        parser.add_argument("--format", choices=["jsonl"], default="jsonl", type=str.lower)
+        parser.add_argument(
+            "--format", help=f"{', '.join(WRITERS)}; default: jsonl, unless PATH ends in .csv or .xlsx"
+        )
+        parser.add_argument("--by", choices=GROUPINGS, default="report", help="what a row stands for")
         parser.add_argument("-o", "--output", type=Path, metavar="PATH", help="default: standard output")
 
-    def handle(self, *, name: str, what: str, output: Path | None, **_: Any) -> None:
+    def handle(
+        self, *, name: str, what: str, format: str | None, by: str, output: Path | None, **_: Any
+    ) -> None:
         project = projects.find(name)
         if what != "model":
-            count = self.write_objects(exports.EXPORTS[what](project, project.reports.included()), output)
-            self.say(f"Records exported as JSONL: {count:,}.")
+            suffix = output.suffix.lower() if output else ""
+            self._write(
+                project,
+                Export(what, format or (suffix[1:] if suffix in (".csv", ".xlsx") else "jsonl"), by),
+                output,
+            )
         elif output is None:
             raise Refusal("A model is a folder. Name one with -o.")
         else:
             exports.copy_model(project, output)
             self.say(f"The model is in {output}.")
+
+    def _write(self, project: Project, export: Export, output: Path | None) -> None:
+        if export.writer.is_binary and output is None and sys.stdout.isatty():
+            raise Refusal(
+                f"That is a {export.writer.suffix} file, which a terminal cannot show. Name one with -o."
+            )
+        reports = project.reports.included()
+        count = self.write_out(partial(export.write, project, reports), output)
+        self.say(f"Records exported as {export.writer.title}: {count:,}.{export.remarks(project, reports)}")

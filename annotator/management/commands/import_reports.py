@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from annotator.management.arguments import add_file_options, read_options
 from annotator.management.base import GoldreadCommand
-from annotator.services.archive import importing
+from annotator.services.archive import importing, incoming
 from annotator.services.project import projects
 
 
@@ -15,10 +15,17 @@ class Command(GoldreadCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
-        parser.add_argument("--gold", action="store_true", help="take the labels in the file as gold")
+        parser.add_argument("--gold", action="store_true", help="take the file's labels and spans as gold")
+        parser.add_argument(
+            "--corrections",
+            action="store_true",
+            help="take another text under a known id as its new revision",
+        )
         add_file_options(parser)
 
     def handle(self, *, name: str, files: list[Path], **options: Any) -> None:
         project = projects.find(name)
-        records, remark = importing.read(project.scheme, files, read_options(options))
-        self.say(f"{importing.store(project, records, [file.name for file in files])}{remark}")
+        given = read_options(options)
+        with incoming.read(project.scheme, files, given) as read:
+            imported = importing.store(project, read.records, read.file_names, corrections=given.corrections)
+        self.say(f"{imported}{read.remarks}")

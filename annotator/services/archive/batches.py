@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from annotator.models import Batch, Job, QueueItem, Reading, Report, Verdict
-from annotator.services.archive import own_work
+from annotator.services.archive import own_work, revisions
 from annotator.services.chunks import chunks
 from annotator.services.evaluation import evaluation_set
 from annotator.services.reading import gold, queue
@@ -16,6 +16,8 @@ def check_free(batch: Batch, user_id: int | None) -> None:
         raise Refusal("A round is under way. Wait for it to end, or cancel it, then take the import back.")
     if Reading.objects.filter(project=batch.project_id, item__report__batch=batch).exists():
         raise Refusal("Some reports of this import have been read, so it stays. Exclude its reports instead.")
+    if batch.reports.filter(replaced=True).exists():
+        raise Refusal("A later import corrected some of these reports. Take that import back first.")
     if Verdict.objects.filter(report__batch=batch).exclude(batch=batch).exists():
         raise Refusal("A later import brought gold for these reports. Take that import back first.")
     if reader := own_work.someone_reading(QueueItem.objects.filter(report__batch=batch), but=user_id):
@@ -30,6 +32,7 @@ def take_back(batch: Batch, user_id: int | None = None) -> None:
     list(QueueItem.objects.filter(report__batch=batch).select_for_update(of=["self"]).values_list("pk"))
     check_free(batch, user_id)
     older = list(batch.verdicts.exclude(report__batch=batch).values_list("report", flat=True))
+    older += revisions.reinstate(batch)
     for chunk in chunks(list(batch.reports.values_list("pk", flat=True))):
         Report.objects.filter(pk__in=chunk).only("pk").delete()
     batch.delete()

@@ -37,7 +37,7 @@ def restore(project: Project, report_ids: Iterable[int]) -> int:
     for chunk in chunks(report_ids):
         with transaction.atomic():
             project.lock()
-            excluded = Report.objects.filter(pk__in=chunk).exclude(exclusion="")
+            excluded = Report.objects.filter(pk__in=chunk).excluded()
             for_evaluation = excluded.filter(split=TEST).exists()
             count += excluded.update(exclusion="")
             queue.reopen(project, QueueItem.objects.filter(report__in=chunk))

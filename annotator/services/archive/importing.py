@@ -1,7 +1,8 @@
 """Stores records as reports: all of them or none, and none twice."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from django.contrib.auth.models import User
@@ -9,96 +10,87 @@ from django.db import transaction
 
 from annotator.models import Batch, Project, QueueItem, Report, Source, Verdict
 from annotator.models.reports import text_hash
-from annotator.services.archive import word_search
+from annotator.services import bulk
+from annotator.services.archive import revisions, word_search
+from annotator.services.archive.incoming import Remarks
+from annotator.services.archive.incoming import options_for as options_for
 from annotator.services.chunks import chunks
 from annotator.services.evaluation import evaluation_set
+from annotator.services.evaluation.evaluation_set import Arrival
 from annotator.services.reading import gold, queue
-from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions, read_records
 from mlcore.records import TEST, Record, spans_as_json
 from mlcore.scheme import Scheme
-from mlcore.text import language
 
-_COLUMNS = ("text", "site", "patient", "date")
-_REMARKS_SHOWN = 20
+_COLUMNS = (
+    *("project_id", "batch_id", "external_id", "revision", "replaced", "edition", "text", "text_hash"),
+    *("site", "patient", "date", "meta", "split", "evaluation_chance", "exclusion"),
+)
 
 
 @dataclass(frozen=True)
 class Imported:
     added: int
-    known: int
     gold: int
     evaluation: int
+    known: int = 0
+    corrected: int = 0
+    cancelled: int = 0
 
     def __str__(self) -> str:
+        rare = {"Corrected": self.corrected, "Left out as cancelled by their sender": self.cancelled}
         return (
             f"Reports added: {self.added:,}. Already there: {self.known:,}. "
             f"Gold taken: {self.gold:,}. Set aside for evaluation: {self.evaluation:,}."
-        )
-
-
-def options_for(scheme: Scheme, options: ReadOptions) -> ReadOptions:
-    return replace(options, code_page=language(scheme.language).code_page)
+        ) + "".join(f" {name}: {count:,}." for name, count in rare.items() if count)
 
 
 def read(scheme: Scheme, paths: Sequence[Path], options: ReadOptions) -> tuple[list[Record], str]:
-    """The files' records, and what to add to the outcome about the rows and spans that were left out."""
-    skipped: list[str] = []
-    remarks: list[str] = []
-    records = read_records(paths, options_for(scheme, options), scheme, skipped=skipped, remarks=remarks)
-    if len(remarks) > _REMARKS_SHOWN:
-        remarks[_REMARKS_SHOWN:] = [f"And {len(remarks) - _REMARKS_SHOWN:,} more such remarks."]
-    blank = f" Left out for having no text: {len(skipped):,}, first {skipped[0]}." if skipped else ""
-    return records, "\n".join([blank, *remarks])
+    """For a command without a project: the files' records, and what to add to its outcome."""
+    remarks, options = Remarks(), options_for(scheme, options)
+    return read_records(paths, options, scheme, skipped=remarks.blank, remarks=remarks.others), str(remarks)
 
 
 @transaction.atomic
 def store(
-    project: Project, records: Sequence[Record], file_names: Sequence[str], author: User | None = None
+    project: Project,
+    records: Iterable[Record],
+    file_names: Sequence[str],
+    author: User | None = None,
+    *,
+    corrections: bool = False,
 ) -> Imported:
+    """`records` is gone through twice, since the evaluation set is drawn from all the new ones."""
     project.lock()
-    evaluation_before = project.reports.filter(split=TEST).count()
-    ids = _match_known(project, records)
-    known = [record for record in records if record.id in ids]
-    new = [record for record in records if record.id not in ids]
+    evaluation = project.reports.current().filter(split=TEST)
+    evaluation_before = evaluation.count()
     names = [name.encode(errors="replace").decode() for name in file_names]
-    batch = project.batches.create(file_names=names, added=len(new), author=author)
-    _join_evaluation([ids[record.id] for record in known if record.split == TEST])
-    ids |= _add_reports(batch, new)
-    taken = _add_gold(batch, {ids[record.id]: record for record in records if _has_gold(record)})
-    evaluation_set.queue_unread(project)
-    if not new and not taken:
-        batch.delete()
-    evaluation = project.reports.filter(split=TEST).count() - evaluation_before
-    return Imported(len(new), len(known), taken, evaluation)
-
-
-def _match_known(project: Project, records: Sequence[Record]) -> dict[str, int]:
-    """The primary keys of the reports that are stored already. Their empty columns are filled in."""
-    ids: dict[str, int] = {}
+    batch = project.batches.create(file_names=names, added=0, author=author)
+    matcher, taken = revisions.Matcher(batch, corrections), 0
+    arrivals: dict[str, Arrival] = {}
+    is_first = not project.reports.exists()
     for chunk in chunks(records):
-        given = {record.id: record for record in chunk}
-        stored = project.reports.filter(external_id__in=given).defer("meta")
-        filled = [report for report in stored if _fill_in(report, given[report.external_id])]
-        Report.objects.bulk_update(filled, _COLUMNS[1:], batch_size=200)
-        word_search.index(filled)
-        ids |= {report.external_id: report.pk for report in stored}
-    return ids
-
-
-def _fill_in(report: Report, record: Record) -> bool:
-    filled = False
-    for column in _COLUMNS:
-        stored, given = getattr(report, column), getattr(record, column)
-        if stored and given and stored != given:
-            raise Refusal(
-                f"The project has a report '{record.id}' with another {column}. "
-                "Give this one an id of its own, or leave it out."
-            )
-        if given and not stored:
-            setattr(report, column, given)
-            filled = True
-    return filled
+        ids = {} if is_first else matcher.match(chunk)
+        known = {pk: record for record in chunk if (pk := ids.get(record.id))}
+        _join_evaluation([pk for pk, record in known.items() if record.split == TEST])
+        taken += _add_gold(batch, known)
+        new = [record for record in chunk if record.id not in ids]
+        matcher.counts.update(cancelled=sum(record.is_cancelled for record in new))
+        arrivals |= {it.id: Arrival(it.patient, it.split, _has_gold(it)) for it in new if not it.is_cancelled}
+    evaluation_set.draw(batch, list(arrivals.values()))
+    for chunk in chunks(record for record in (records if arrivals else ()) if record.id in arrivals):
+        taken += _add_gold(batch, _add_reports(batch, chunk, arrivals))
+    evaluation_set.queue_unread(project)
+    for report_ids in chunks(matcher.to_read):
+        queue.request(
+            project, Report.objects.filter(pk__in=report_ids, gold=None).values_list("pk", flat=True)
+        )
+    batch.added = len(arrivals) + matcher.counts["corrected"]
+    if batch.added or taken:
+        batch.save(update_fields=["added"])
+    else:
+        batch.delete()
+    return Imported(len(arrivals), taken, evaluation.count() - evaluation_before, **matcher.counts)
 
 
 def _join_evaluation(report_ids: list[int]) -> None:
@@ -107,36 +99,37 @@ def _join_evaluation(report_ids: list[int]) -> None:
         Report.objects.filter(pk__in=chunk).exclude(split=TEST).update(split=TEST, evaluation_chance=1)
 
 
-def _add_reports(batch: Batch, records: Sequence[Record]) -> dict[str, int]:
-    reports = [
-        Report(
-            project_id=batch.project_id,
-            batch_id=batch.pk,
-            external_id=record.id,
-            text=record.text,
-            text_hash=text_hash(record.text),
-            site=record.site,
-            patient=record.patient,
-            date=record.date,
-            meta=record.meta,
-            split=record.split,
-            evaluation_chance=float(record.split == TEST),
+def _add_reports(batch: Batch, records: Sequence[Record], arrivals: dict[str, Arrival]) -> dict[int, Record]:
+    def row(it: Record) -> tuple[object, ...]:
+        identity = batch.project_id, batch.pk, it.id, 1, False, it.edition and json.dumps(it.edition)
+        columns = (
+            it.site,
+            it.patient,
+            it.date and it.date.isoformat(),
+            json.dumps(it.meta) if it.meta else "{}",
         )
-        for record in records
-    ]
-    unread = [report for report, record in zip(reports, records, strict=True) if not _has_gold(record)]
-    brought = sum(record.split == TEST for record in records)
-    evaluation_set.draw(batch, unread, brought)
-    for chunk in chunks(reports):
-        word_search.index(Report.objects.bulk_create(chunk))
-    return {report.external_id: report.pk for report in reports}
+        return (
+            *identity,
+            it.text,
+            text_hash(it.text),
+            *columns,
+            arrivals[it.id].split,
+            arrivals[it.id].chance,
+            "",
+        )
+
+    ids = dict(bulk.insert(Report, _COLUMNS, map(row, records), returning=["external_id", "id"]))
+    added = {ids[record.id]: record for record in records}
+    word_search.index_new(added)
+    return added
 
 
 def _has_gold(record: Record) -> bool:
     return bool(record.labels) or record.spans is not None
 
 
-def _add_gold(batch: Batch, stated: dict[int, Record]) -> int:
+def _add_gold(batch: Batch, records: dict[int, Record]) -> int:
+    stated = {pk: record for pk, record in records.items() if _has_gold(record)}
     version = batch.project.version
     taken = 0
     for chunk in chunks(stated):

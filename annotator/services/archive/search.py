@@ -45,7 +45,7 @@ def find(member: Membership, query: Query) -> QuerySet[Report]:
         conditions += [~own_work.veiled(member), _by_state(project, query)]
     for phrase in word_search.phrases(query.words):
         conditions.append(word_search.holding(phrase))
-    return project.reports.filter(*conditions)
+    return project.reports.current().filter(*conditions)
 
 
 def page_of(reports: QuerySet[Report], number: int) -> "Page[int]":

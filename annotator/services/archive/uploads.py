@@ -13,10 +13,11 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from annotator.models import Job, Project
-from annotator.services.archive import importing
+from annotator.services.archive import importing, incoming
 from annotator.services.background import jobs
 from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions
+from mlcore.formats.limits import GB, LARGEST_UPLOAD
 
 
 def _folder(project: Project, upload: uuid.UUID | str) -> Path:
@@ -24,6 +25,11 @@ def _folder(project: Project, upload: uuid.UUID | str) -> Path:
 
 
 def keep(project: Project, files: Sequence["UploadedFile[bytes]"]) -> uuid.UUID:
+    if (size := sum(file.size or 0 for file in files)) > LARGEST_UPLOAD:
+        raise Refusal(
+            f"The files have {size / GB:.1f} GB, and an upload may have {LARGEST_UPLOAD // GB} GB. "
+            "Zip or split them, or use 'goldread import_reports' on the server."
+        )
     upload = uuid.uuid4()
     # A folder each, since a text file's name is its report's id and must not be changed to make it unique.
     for number, file in enumerate(files):
@@ -51,9 +57,12 @@ def launch(project: Project, upload: uuid.UUID, options: ReadOptions, author: Us
 def perform(job: Job) -> None:
     files = paths(job.project, job.params["upload"])
     jobs.report_progress(job, "Reading the files", 0.1)
-    records, remark = importing.read(job.project.scheme, files, ReadOptions(**job.params["options"]))
-    jobs.report_progress(job, f"Storing {len(records):,} reports", 0.5)
-    with transaction.atomic():
-        imported = importing.store(job.project, records, [file.name for file in files], job.author)
-        jobs.finish(job, f"{imported}{remark}")
+    options = ReadOptions(**job.params["options"])
+    with incoming.read(job.project.scheme, files, options) as read:
+        jobs.report_progress(job, f"Storing {len(read.records):,} reports", 0.5)
+        with transaction.atomic():
+            imported = importing.store(
+                job.project, read.records, read.file_names, job.author, corrections=options.corrections
+            )
+            jobs.finish(job, f"{imported}{read.remarks}")
     discard(job.project, job.params["upload"])

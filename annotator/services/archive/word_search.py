@@ -2,13 +2,15 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
 from django.db.models import Q
 
 from annotator.models import Report, SearchText
+from annotator.services import bulk
+from mlcore.records import Record
 from mlcore.text.tokens import Range, fold
 
 _QUOTED_OR_SINGLE = re.compile(r'["“„«]([^"“”»]*)["“”»]|([^\s"“”„«»]+)')
@@ -21,14 +23,23 @@ def _folded(text: str) -> str:
     return fold(" ".join(words)) if text.isascii() else " ".join(map(_fold_word, words))
 
 
+def _searched(report_id: str, patient: str, text: str) -> str:
+    return f"{_folded(report_id)}\n{_folded(patient)}\n{_folded(text)}"
+
+
 def index(reports: Iterable[Report]) -> None:
     rows = (
-        SearchText(report_id=it.pk, folded="\n".join(map(_folded, [it.external_id, it.patient, it.text])))
-        for it in reports
+        SearchText(report_id=it.pk, folded=_searched(it.external_id, it.patient, it.text)) for it in reports
     )
     SearchText.objects.bulk_create(
         rows, update_conflicts=True, unique_fields=["report"], update_fields=["folded"]
     )
+
+
+def index_new(records: Mapping[int, Record]) -> None:
+    """The same, quicker, for reports that have just been stored under these keys."""
+    rows = ((pk, _searched(it.id, it.patient, it.text)) for pk, it in records.items())
+    bulk.insert(SearchText, ["report_id", "folded"], rows)
 
 
 def phrases(query: str) -> list[str]:

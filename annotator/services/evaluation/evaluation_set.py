@@ -4,29 +4,45 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import chain, islice
 
-from annotator.models import Batch, Project, QueueItem, Reason, Report
+from annotator.models import Batch, Project, QueueItem, Reason
 from annotator.services.reading import queue
 from mlcore.records import TEST, TRAIN
 
 DEFAULT_SIZE = 300
 
 
-def draw(batch: Batch, unread: Sequence[Report], brought: int) -> None:
-    """Mark a share of the unsaved, unread reports of an import. `brought` others came marked already."""
+@dataclass(slots=True)
+class Arrival:
+    """What the draw needs of a report that is not stored yet. There may be a million."""
+
+    patient: str
+    split: str
+    has_gold: bool
+    # Of entering the evaluation set.
+    chance: float = 0
+
+
+def draw(batch: Batch, arrivals: Sequence[Arrival]) -> None:
+    """Mark a share of an import's unread reports, beside those that came marked already."""
     project = batch.project
+    brought = [report for report in arrivals if report.split == TEST]
+    for report in brought:
+        report.chance = 1
+    unread = (report for report in arrivals if not report.has_gold)
     # A patient whose gold has trained a model cannot test it.
     trained = set(project.gold.filter(report__split=TRAIN).values_list("report__patient", flat=True)) - {""}
     eligible = [report for report in unread if report.split == TRAIN and report.patient not in trained]
-    pool = project.reports.count()
-    count = max(0, min(_wanted(project, pool, batch.added, len(eligible)) - brought, len(eligible)))
+    pool = project.reports.current().count()
+    count = max(0, min(_wanted(project, pool, len(arrivals), len(eligible)) - len(brought), len(eligible)))
     batch.drawn = count
     batch.save(update_fields=["drawn"])
     for report in eligible:
-        report.evaluation_chance = count / len(eligible)
+        report.chance = count / len(eligible)
     # Whole patients, since a drawn patient's other reports can never train.
-    by_patient: dict[str | int, list[Report]] = defaultdict(list)
+    by_patient: dict[str | int, list[Arrival]] = defaultdict(list)
     for place, report in enumerate(eligible):
         by_patient[report.patient or place].append(report)
     patients = list(by_patient.values())
@@ -37,7 +53,7 @@ def draw(batch: Batch, unread: Sequence[Report], brought: int) -> None:
 
 def _wanted(project: Project, pool: int, arriving: int, eligible: int) -> int:
     size = DEFAULT_SIZE if project.evaluation_size is None else project.evaluation_size
-    have = project.reports.filter(split=TEST).count()
+    have = project.reports.current().filter(split=TEST).count()
     shortfall = size - have
     if project.evaluation_size is None:
         # A tenth of the archive, and no more of this import: it must not make up for others.

@@ -205,7 +205,7 @@ def _readers(project: Project) -> Blocks:
 
 
 def _left_out(project: Project) -> Blocks:
-    excluded = project.reports.exclude(exclusion="").values_list("exclusion")
+    excluded = project.reports.excluded().values_list("exclusion")
     yield "## Exclusions"
     yield table(["Reason", "Reports", "With gold"], sorted(excluded.annotate(Count("pk"), Count("gold"))))
     undecided = disputes.waiting(project).filter(report__gold=None).count()

@@ -2,13 +2,14 @@
 
 import shutil
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from django.db.models import Case, QuerySet, When
 
-from annotator.models import Gold, Prediction, Project, Report
+from annotator.models import Prediction, Project, Report
 from annotator.models.rounds import unpack_states
 from annotator.models.schemes import scheme_of
 from annotator.services.chunks import chunks
@@ -16,30 +17,41 @@ from annotator.services.reading import queue, suggestions
 from mlcore.errors import Refusal
 from mlcore.formats import record_json
 from mlcore.labelling import by_state, prediction_json
-from mlcore.records import spans_from_json
+from mlcore.records import Record, spans_from_json
+from mlcore.spans.entities import Entity
+from mlcore.spans.rules import SpanRules
 
 Objects = Iterator[dict[str, Any]]
 Reports = QuerySet[Report]
 
+_PREDICTED = ("report", "states", "probabilities", "entities")
+
+
+def _records(reports: Reports, *more: str) -> Iterator[tuple[Record, tuple[Any, ...]]]:
+    """Each report's record and further fields, without the cost of model instances."""
+    columns = "external_id", "text", "site", "patient", "date", "meta"
+    for row in reports.order_by("pk").values_list(*columns, *more).iterator(chunk_size=2000):
+        yield Record(*row[: len(columns)]), row[len(columns) :]
+
 
 def gold(project: Project, reports: Reports) -> Objects:
     numbers = dict(project.versions.values_list("pk", "number"))
-    rows = Gold.objects.filter(project=project, report__in=reports).select_related("report")
-    for row in rows.order_by("pk").iterator(chunk_size=2000):
+    fields = (f"gold__{name}" for name in ("labels", "spans", "source", "readers", "version"))
+    rows = _records(reports.filter(gold__project=project), "split", *fields)
+    for record, (split, labels, spans, source, readers, version_id) in rows:
+        keys = scheme_of(version_id).by_key.keys()
         # The scheme's order first, whatever order the database keeps a JSON object's keys in.
-        keys = [*scheme_of(row.version_id).by_key, *sorted(row.labels)]
-        labels = {key: row.labels[key] for key in keys if key in row.labels}
-        yield record_json(row.report.as_record(labels, spans_from_json(row.spans))) | {
-            "split": row.report.split,
-            "source": row.source,
-            "readers": row.readers,
-            "scheme_version": numbers[row.version_id],
+        labels = {key: labels[key] for key in [*keys, *sorted(labels.keys() - keys)] if key in labels}
+        yield record_json(replace(record, labels=labels, spans=spans_from_json(spans))) | {
+            "split": split,
+            "source": source,
+            "readers": readers,
+            "scheme_version": numbers[version_id],
         }
 
 
 def unlabelled(project: Project, reports: Reports) -> Objects:
-    for report in reports.order_by("pk").iterator(chunk_size=2000):
-        yield record_json(report.as_record())
+    return (record_json(record) for record, _ in _records(reports))
 
 
 def queued(project: Project, reports: Reports) -> Objects:
@@ -49,19 +61,28 @@ def queued(project: Project, reports: Reports) -> Objects:
         yield record_json(item.report.as_record()) | {"reason": item.reason}
 
 
-def predictions(project: Project, reports: Reports) -> Objects:
-    """The current model's labels, or the rules' for a report that no round has scored yet."""
+def predictions(project: Project, reports: Reports, *, with_text: bool = False) -> Objects:
+    """The current model's labels and entities, or the rules' for a report that no round has scored yet."""
     round_, rules = project.current_round, suggestions.labeler(project.version.pk)
-    for chunk in chunks(reports.order_by("pk").iterator(chunk_size=2000)):
-        scored = {row.report_id: row for row in Prediction.objects.filter(round=round_, report__in=chunk)}
-        for report in chunk:
-            found = rules.label(report.text)
-            if round_ and (row := scored.get(report.pk)):
-                labels = unpack_states(round_.scheme, row.states)
-                probabilities = by_state(round_.scheme, np.frombuffer(row.probabilities, "<f2").tolist())
-                yield prediction_json(report.as_record(), labels, found) | {"probabilities": probabilities}
+    span_rules = SpanRules(project.scheme) if project.scheme.spans else None
+    for chunk in chunks(_records(reports, "pk")):
+        rows = Prediction.objects.filter(round=round_, report__in=[pk for _, (pk,) in chunk])
+        scored = {row.report: row for row in rows.values_list(*_PREDICTED, named=True)}
+        for record, (pk,) in chunk:
+            found, row = rules.label(record.text), scored.get(pk)
+            entities: list[Entity] | None
+            if row and row.entities is not None:
+                entities = [Entity.from_json(entity) for entity in row.entities]
             else:
-                yield prediction_json(report.as_record(), found.labels, found)
+                entities = span_rules.find(record.text) if span_rules else None
+            if round_ and row:
+                fields = prediction_json(record, unpack_states(round_.scheme, row.states), found, entities)
+                fields["probabilities"] = by_state(
+                    round_.scheme, np.frombuffer(row.probabilities, "<f2").tolist()
+                )
+            else:
+                fields = prediction_json(record, found.labels, found, entities)
+            yield fields | {"text": record.text} if with_text else fields
 
 
 def automatic(project: Project, reports: Reports) -> Objects:

@@ -1,0 +1,18 @@
+from django import forms
+
+from mlcore.formats.writers import WRITERS
+
+
+class ExportForm(forms.Form):
+    format = forms.ChoiceField(
+        required=False, choices=[(key, writer.title) for key, writer in WRITERS.items()]
+    )
+    by = forms.ChoiceField(
+        label="A row for each",
+        required=False,
+        choices=[("report", "Report"), ("patient", "Patient")],
+        help_text="A patient gets the strongest state of each label among their reports.",
+    )
+
+    def choices(self) -> dict[str, str]:
+        return {name: value for name, value in self.cleaned_data.items() if value}

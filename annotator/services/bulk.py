@@ -1,0 +1,28 @@
+"""Inserts plain rows. For a large import, `bulk_create` would spend most of the time on model instances."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any
+
+from django.db import connection
+from django.db.models import Model
+
+from annotator.services.chunks import chunks
+
+_ROWS_A_STATEMENT = 500
+
+
+def insert(
+    model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], returning: Sequence[str] = ()
+) -> list[Any]:
+    """The values must be as the database takes them, with JSON and dates as text. No default is filled in."""
+    quote = connection.ops.quote_name
+    start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
+    one_row = f"({', '.join(['%s'] * len(columns))})"
+    end = f" RETURNING {', '.join(map(quote, returning))}" if returning else ""
+    returned: list[Any] = []
+    with connection.cursor() as cursor:
+        for chunk in chunks(rows, _ROWS_A_STATEMENT):
+            cursor.execute(start + ", ".join([one_row] * len(chunk)) + end, list(chain.from_iterable(chunk)))
+            returned += cursor.fetchall() if returning else []
+    return returned
