@@ -1,19 +1,32 @@
+from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from pydantic import BaseModel, StrictInt, TypeAdapter, ValidationError
 
 from annotator.models import Membership, QueueItem
 from annotator.services.reading import sheets
 from annotator.services.reading.notes import LONGEST_NOTE
 from annotator.services.reading.readings import Answers
 from mlcore.errors import Refusal
+from mlcore.records import Span
 
 RELOAD = "The page and the server are out of step. Reload the page."
 
 
+class _SentEntity(BaseModel):
+    label: str
+    ranges: tuple[tuple[StrictInt, StrictInt], ...]
+    code: str = ""
+    status: str = ""
+
+
+_SENT_ENTITIES = TypeAdapter(list[_SentEntity])
+
+
 class AnswersForm(forms.Form):
-    """The reading page's form. Each label's state comes in a field named `label:KEY`."""
+    """The reading page's form. Each label's state comes in a field `label:KEY`, and entities in `spans`."""
 
     version = forms.UUIDField()
     reader = forms.IntegerField()
@@ -28,7 +41,7 @@ class AnswersForm(forms.Form):
         self.item, self.member = item, member
 
     def draft(self) -> Answers:
-        """The answers so far."""
+        """The labels so far."""
         version = (
             self.is_valid() and self.member.project.versions.filter(pk=self.cleaned_data["version"]).first()
         )
@@ -50,16 +63,43 @@ class AnswersForm(forms.Form):
         )
 
     def answers(self) -> Answers:
-        answers = self.draft()
+        answers = replace(self.draft(), spans=self._spans())
         labels = sheets.asked(answers.version.scheme, self.item)
         if missing := [label.title for label in labels if f"label:{label.key}" not in self.data]:
             raise Refusal(f"Choose an answer for: {', '.join(missing)}.")
-        untouched = all(answers.stated.get(label.key) == label.default for label in labels)
+        untouched = not answers.spans and all(
+            answers.stated.get(label.key) == label.default for label in labels
+        )
         # Enter is a habit, and an empty form saved by habit would spoil the evaluation set.
         first_reading = not answers.revision and not answers.rules_on
         if self.item.blind and untouched and first_reading and not self.cleaned_data["nothing_mentioned"]:
-            raise Refusal("Nothing is marked. Mark a label, or press Shift+Enter for “nothing mentioned”.")
+            what = "a label" if labels else "an entity"
+            raise Refusal(f"Nothing is marked. Mark {what}, or press Shift+Enter for “nothing mentioned”.")
         return answers
+
+    def _spans(self) -> list[Span] | None:
+        if "spans" not in self.data:
+            return None
+        try:
+            sent = _SENT_ENTITIES.validate_json(self.data.get("spans", ""))
+        except ValidationError:
+            raise Refusal(
+                "The entities came in a form that the server cannot read. Reload the page."
+            ) from None
+        if undecided := sum(entity.status == "disputed" for entity in sent):
+            raise Refusal(f"Accept or delete each disputed entity: {undecided} left.")
+        return [Span(entity.ranges, entity.label, entity.code) for entity in sent]
+
+
+class CodesForm(forms.Form):
+    """Asks for an entity's codes. It is posted, so that no report's words stand in an address."""
+
+    version = forms.UUIDField()
+    label = forms.CharField()
+    words = forms.CharField(required=False)
+    # The entity's code and candidates, one a line.
+    own = forms.CharField(required=False)
+    query = forms.CharField(required=False)
 
 
 class NoteForm(forms.Form):

@@ -5,17 +5,20 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
-from annotator.forms.reading import AnswersForm, NoteForm
+from annotator.forms.reading import RELOAD, AnswersForm, CodesForm, NoteForm
 from annotator.models import QueueItem, Reading, Seat
 from annotator.services.learning import rounds
 from annotator.services.project import progress
-from annotator.services.reading import notes, readings, seats, sheets
-from annotator.views import highlight, sheet_rows
+from annotator.services.reading import codes, notes, readings, seats, sheets
+from annotator.views import entity_display, highlight, sheet_rows
 from annotator.views.access import ProjectRequest, for_members, for_readers
 from mlcore.errors import Refusal
+from mlcore.records import spans_from_json
 from mlcore.scheme import ABSENT, UNMENTIONED
 
 PAGE_SIZE = 50
+# Longer words find no better codes, and would slow the search.
+LONGEST_SEARCH = 300
 
 
 def _item(request: ProjectRequest, item_id: int) -> QueueItem:
@@ -39,6 +42,9 @@ def _show(
             "doubts": [row.label.title for row in rows if row.doubtful],
             "segments": highlight.segments(item.report.text, sheet.mentions),
         }
+        if sheet.entities is not None:
+            context |= entity_display.for_script(request.project, sheet.version.scheme, sheet.entities)
+            context["disputed_entities"] = sum(bool(it.only_by) for it in sheet.entities)
     return render(request, "reading/_room.html" if request.htmx else "reading/page.html", context)
 
 
@@ -102,6 +108,18 @@ def implied(request: ProjectRequest, item_id: int) -> JsonResponse:
 
 @require_POST
 @for_readers
+def offer_codes(request: ProjectRequest, item_id: int) -> JsonResponse:
+    item, form = _item(request, item_id), CodesForm(request.POST)
+    version = form.is_valid() and request.project.versions.filter(pk=form.cleaned_data["version"]).first()
+    if not version or not (kind := version.scheme.span_types.get(form.cleaned_data["label"])):
+        raise Refusal(RELOAD)
+    words, query = (form.cleaned_data[name][:LONGEST_SEARCH] for name in ("words", "query"))
+    offered = codes.offer(request.project, item, kind, words, form.cleaned_data["own"].splitlines(), query)
+    return JsonResponse({"codes": [{"code": code, "title": title} for code, title in offered.items()]})
+
+
+@require_POST
+@for_readers
 def skip(request: ProjectRequest, item_id: int) -> HttpResponse:
     seats.skip(_item(request, item_id), request.member)
     return _show_next(request)
@@ -131,15 +149,16 @@ def note(request: ProjectRequest, item_id: int) -> HttpResponse:
 def history(request: ProjectRequest) -> HttpResponse:
     own = request.project.readings.current().filter(reader=request.user).select_related("item__report")
     page = Paginator(own.order_by("-pk"), PAGE_SIZE).get_page(request.GET.get("page"))
-    labels = request.project.scheme.labels
+    scheme = request.project.scheme
     found = [
         (
             it,
             [
                 (label.title, it.stated[label.key])
-                for label in labels
+                for label in scheme.labels
                 if it.stated.get(label.key, ABSENT) not in (ABSENT, UNMENTIONED)
             ],
+            entity_display.lines(scheme, it.item.report.text, spans_from_json(it.spans) or ()),
         )
         for it in page
     ]

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from annotator.models import QueueItem, Report
 from annotator.services.archive import exclusions, own_work, report_answers
 from annotator.services.reading import queue, suggestions
-from annotator.views import highlight
+from annotator.views import highlight, report_entities
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal
 
@@ -38,7 +38,11 @@ def detail(request: ProjectRequest, report_id: int) -> HttpResponse:
             "quiet": [row for row in rows if not row.is_telling],
             "notes": report.notes.select_related("author").order_by("pk"),
         }
-    context["readings"] = report_answers.history(project, report, with_answers=not context["veiled"])
+        if project.scheme.spans:
+            context |= report_entities.side_by_side(project, report)
+    revisions = report_answers.history(project, report, with_answers=not context["veiled"])
+    changes = [((), ())] * len(revisions) if context["veiled"] else report_entities.changes(report, revisions)
+    context["readings"] = [(revision, *change) for revision, change in zip(revisions, changes, strict=True)]
     return render(request, "archive/report.html", context)
 
 

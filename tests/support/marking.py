@@ -3,6 +3,7 @@
 from annotator.services.reading import readings, seats
 from mlcore.records import Span
 from mlcore.scheme import parse_scheme
+from mlcore.scheme.loading import with_codes
 
 TYPES = """
 spans:
@@ -12,6 +13,17 @@ spans:
 """
 ENTITIES_ONLY = parse_scheme(f"name: entities{TYPES}")
 BOTH = parse_scheme(f"name: both\nlabels: [{{key: effusion, terms: [effusion]}}, {{key: mass}}]{TYPES}")
+CODES = """code,title,parent,synonyms
+J90,Pleural effusion,,hydrothorax
+J91.0,Malignant pleural effusion,,
+J93,Pneumothorax,,collapsed lung
+"""
+
+
+def coded(scheme, folder):
+    """`scheme`, with codes for its findings."""
+    (folder / "codes.csv").write_text(CODES)
+    return with_codes(scheme, {"finding": str(folder / "codes.csv")})
 
 
 def span(text, label, *pieces, code=""):

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from annotator.models import Gold, Membership, QueueItem, Reading, SchemeVersion, Seat, Skip
-from annotator.services.reading import gold, marked, seats, suggestions
+from annotator.services.reading import entity_suggestions, gold, marked, seats, suggestions
 from mlcore.errors import Refusal
 from mlcore.records import Span, spans_as_json
 from mlcore.scheme import Label, Scheme, propagate
@@ -81,6 +81,7 @@ def submit(item: QueueItem, member: Membership, answers: Answers) -> Reading:
         labels=implied(answers.version.scheme, item, answers.stated),
         suggested=suggestion.labels,
         spans=spans,
+        suggested_spans=None if spans is None else _suggested_spans(item, answers),
         blind=item.blind,
         seconds=answers.seconds,
     )
@@ -106,6 +107,12 @@ def _spans_to_store(
         raise Refusal("This report is read for its entities. Send them, or an empty list if it has none.")
     # Revising the labels alone leaves the entities as they were.
     return previous.spans if previous else None
+
+
+def _suggested_spans(item: QueueItem, answers: Answers) -> list[dict[str, Any]] | None:
+    return spans_as_json(
+        it.span for it in entity_suggestions.for_item(answers.round_id, answers.version, item)
+    )
 
 
 def _check_no_entity_is_dropped(item: QueueItem) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
 from annotator.models import Membership, Project, QueueItem, Reading, SchemeVersion, Seat
-from annotator.services.reading import gold, readings, suggestions
+from annotator.services.reading import entity_sheets, entity_suggestions, gold, marked, readings, suggestions
 from mlcore.rules import Mention
 from mlcore.scheme import PRESENT, Label, Scheme
 from mlcore.scheme.propagation import without_implied
@@ -27,6 +27,8 @@ class Sheet:
     # The reader's own earlier reading, which this sheet revises.
     saved: Reading | None = None
     superseded: bool = False
+    # None: entities are not asked for.
+    entities: list[entity_sheets.Shown] | None = None
 
     @property
     def adjudicating(self) -> bool:
@@ -50,6 +52,11 @@ def prepare(item: QueueItem, member: Membership, seat: Seat | None) -> Sheet:
         sheet = _with_suggestion(
             sheet, suggestions.suggest(member.project.current_round_id, version, item.report)
         )
+    if marked.is_asked(version.scheme, item):
+        found = (
+            [] if item.blind else entity_suggestions.for_item(member.project.current_round_id, version, item)
+        )
+        sheet = replace(sheet, entities=entity_sheets.starting(version.scheme, found, disputed, saved))
     if disputed:
         sheet = _with_dispute(sheet, disputed)
     if saved:
@@ -64,9 +71,12 @@ def _readers_answers(item: QueueItem) -> list[Reading]:
 
 
 def _version_for(project: Project, earlier: list[Reading]) -> SchemeVersion:
-    """The latest, unless it has labels that `earlier` never asked for: Enter would answer those unseen."""
+    """The latest, unless it asks what `earlier` was never asked: Enter would answer that unseen."""
     latest = project.version
-    if earlier and not latest.scheme.by_key.keys() <= set(gold.shared_keys(earlier)):
+    if earlier and not (
+        latest.scheme.by_key.keys() <= set(gold.shared_keys(earlier))
+        and latest.scheme.span_types.keys() <= marked.shared_types(earlier)
+    ):
         return min((reading.version for reading in earlier), key=attrgetter("number"))
     return latest
 

@@ -6,11 +6,13 @@ const optionsOf = (row) => [...row.querySelectorAll("input")];
 const statedOn = (row) => row.querySelector("input:checked")?.value ?? null;
 
 export class Answers {
-  constructor(form) {
+  // `undos` takes a function for each change, which takes it back and returns its row.
+  constructor(form, undos) {
     this.form = form;
     this.rows = [...form.querySelectorAll(".label")];
     this.notice = form.querySelector("#contradictions");
-    this.history = [{ states: this.states, row: null }];
+    this.undos = undos;
+    this.first = this.last = this.states;
     this.settled = Promise.resolve();
     this.asked = 0;
     this.draw();
@@ -21,7 +23,7 @@ export class Answers {
   }
 
   get touched() {
-    return JSON.stringify(this.states) !== JSON.stringify(this.history[0].states);
+    return JSON.stringify(this.states) !== JSON.stringify(this.first);
   }
 
   get contradictions() {
@@ -53,21 +55,21 @@ export class Answers {
     }
     row.dataset.state = option.value;
     row.classList.remove("implied", "folded");
-    this.history.push({ states: this.states, row });
+    this.remember(row);
     this.changed();
   }
 
-  // Returns the row whose change was undone.
-  undo() {
-    if (this.history.length < 2) return null;
-    const { row } = this.history.pop();
-    this.check(this.history.at(-1).states);
-    return row;
+  remember(row) {
+    const before = this.last;
+    this.undos.push(() => {
+      this.check(before);
+      return row;
+    });
   }
 
   restore(states) {
+    this.remember(null);
     this.check(states);
-    this.history.push({ states: this.states, row: null });
   }
 
   check(states) {
@@ -78,6 +80,7 @@ export class Answers {
   }
 
   changed() {
+    this.last = this.states;
     this.draw();
     const question = ++this.asked;
     // If this fails, saving will too, and will say why.

@@ -13,9 +13,12 @@ export function actionOf(event) {
   if (event.ctrlKey || event.metaKey) return event.key === "z" ? "undo" : undefined;
   if (event.altKey) return undefined;
   if (event.shiftKey && event.key in WITH_SHIFT) return WITH_SHIFT[event.key];
-  // On a Greek keyboard no key gives a Latin letter, so its place has to do.
-  const greek = /^\p{Script=Greek}$/u.test(event.key) && event.code.slice(-1);
-  return ACTIONS[event.key] ?? ACTIONS[(greek || event.key).toLowerCase()];
+  return ACTIONS[event.key] ?? ACTIONS[letterOf(event)];
+}
+
+// On a Greek keyboard no key gives a Latin letter, so its place has to do.
+export function letterOf(event) {
+  return (/^\p{Script=Greek}$/u.test(event.key) ? event.code.slice(-1) : event.key).toLowerCase();
 }
 
 // By place, since a French keyboard's top row gives digits only with Shift.

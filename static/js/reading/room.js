@@ -11,20 +11,44 @@ const room = document.getElementById("room");
 const button = (action) => room.querySelector(`[data-action="${action}"]:not([hidden])`);
 // Unsaved answers by question, for a reader who goes back or skips and then returns.
 const drafts = new Map();
-let form, cursor, answers, finder, shownAt, hiddenAt;
+let form, cursor, answers, entities, finder, undos, shownAt, hiddenAt, Entities;
 let busy = false;
 
-function enter() {
+const touched = () => answers.touched || entities?.marks.touched;
+
+async function enter() {
   form = room.querySelector(".sheet");
   history.replaceState(null, "", room.querySelector("[data-address]").dataset.address);
+  entities = null;
   if (!form) return;
+  undos = [];
   cursor = new Cursor(form);
-  answers = new Answers(form);
+  answers = new Answers(form, undos);
   finder = new Finder(form, cursor);
-  if (drafts.has(form.dataset.question)) answers.restore(drafts.get(form.dataset.question));
+  if (form.elements.spans) {
+    const sheet = form;
+    Entities ??= await loadEntities();
+    if (form !== sheet) return;
+    // Asking what the labels imply also keeps the reader's hold on the report.
+    entities = new Entities(form, undos, { warn, isBusy: () => busy, changed: () => answers.changed() });
+  }
+  const draft = drafts.get(form.dataset.question);
+  if (draft?.labels) answers.restore(draft.labels);
+  if (draft?.entities) entities.marks.change(draft.entities);
   drafts.delete(form.dataset.question);
   cursor.start();
+  entities?.start();
   shownAt = hiddenAt = performance.now();
+}
+
+// Only a project with entities pays for their code.
+async function loadEntities() {
+  try {
+    return (await import("./entities/entities.js")).Entities;
+  } catch (cause) {
+    warn("The entities could not be shown. Check the connection, then reload the page.");
+    throw cause;
+  }
 }
 
 function warn(message) {
@@ -34,9 +58,12 @@ function warn(message) {
 }
 
 async function save({ nothingMentioned = false } = {}) {
+  // Suggestions that are not drawn yet must not be saved unseen.
+  if (form.elements.spans && !entities) return;
   const seen = answers.contradictions;
+  entities?.marks.goToDispute();
   busy = true;
-  await answers.settled;
+  if (answers.rows.length) await answers.settled;
   busy = false;
   // A quick hand must not get past a contradiction that has not been on screen.
   if (answers.contradictions && answers.contradictions !== seen) return;
@@ -53,7 +80,7 @@ function scrollReport(pages) {
 const actions = {
   save,
   nothing() {
-    if (answers.touched) warn("You have marked labels. Press Enter to save them, or undo them first.");
+    if (touched()) warn(`You have marked ${answers.touched ? "labels" : "entities"}. Press Enter to save them, or undo them first.`);
     else save({ nothingMentioned: true });
   },
   replace() {
@@ -66,7 +93,10 @@ const actions = {
   right: () => cursor.row && answers.cycle(cursor.row, 1),
   pageDown: () => scrollReport(1),
   pageUp: () => scrollReport(-1),
-  undo: () => cursor.moveTo(answers.undo() ?? cursor.row),
+  undo() {
+    const row = undos.pop()?.();
+    if (row) cursor.moveTo(row);
+  },
   find: () => finder.input.focus(),
   define: () => room.classList.toggle("defining"),
   more() {
@@ -75,7 +105,10 @@ const actions = {
   },
   flag: () => openNote(document.getElementById("flag-dialog"), form),
   term: () => openTerm(form, cursor),
-  help: () => document.getElementById("help-dialog").showModal(),
+  help() {
+    document.getElementById("entity-help").innerHTML = form.querySelector("#entity-keys")?.innerHTML ?? "";
+    document.getElementById("help-dialog").showModal();
+  },
 };
 const MOVES = ["down", "up", "left", "right", "pageDown", "pageUp", "find"];
 
@@ -83,6 +116,7 @@ function onKey(event) {
   const action = actionOf(event);
   const digit = digitOf(event);
   if (["Enter", " "].includes(event.key) && event.target.closest("a, button")) return false;
+  if (entities?.onKey(event)) return true;
   if (action) {
     // Every other action has a button, which is there only when the action applies.
     if (form && MOVES.includes(action)) actions[action]();
@@ -123,7 +157,7 @@ document.addEventListener("click", (event) => {
   const action = event.target.closest("[data-action]")?.dataset.action;
   // The second half of a double click would land on the next report's button.
   if (action === "save" || action === "nothing" ? event.detail < 2 : action) {
-    cursor.row?.focus({ preventScroll: true });
+    (cursor.row ?? form.querySelector(".report")).focus({ preventScroll: true });
     actions[action]?.();
   }
   const row = cursor.rowOf(event.target);
@@ -141,7 +175,9 @@ room.addEventListener("submit", (event) => event.preventDefault());
 room.addEventListener("htmx:beforeRequest", () => (busy = true));
 room.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (!detail.shouldSwap || !form) return;
-  if (detail.requestConfig.elt !== form && answers.touched) drafts.set(form.dataset.question, answers.states);
+  if (detail.requestConfig.elt !== form && touched()) {
+    drafts.set(form.dataset.question, { labels: answers.touched && answers.states, entities: entities?.marks.touched && entities.marks.all });
+  }
   // htmx would send a clean-up event to each of these hundreds of elements.
   form.querySelector(".rows").remove();
 });
@@ -163,6 +199,6 @@ document.addEventListener("visibilitychange", () => {
   if (document.hidden) hiddenAt = performance.now();
   else shownAt += performance.now() - hiddenAt;
 });
-addEventListener("beforeunload", (event) => (drafts.size || (form && answers.touched)) && event.preventDefault());
+addEventListener("beforeunload", (event) => (drafts.size || (form && touched())) && event.preventDefault());
 
 enter();
