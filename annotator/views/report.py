@@ -42,7 +42,8 @@ def detail(request: ProjectRequest, report_id: int) -> HttpResponse:
             context |= report_entities.side_by_side(project, report)
     revisions = report_answers.history(project, report, with_answers=not context["veiled"])
     changes = [((), ())] * len(revisions) if context["veiled"] else report_entities.changes(report, revisions)
-    context["readings"] = [(revision, *change) for revision, change in zip(revisions, changes, strict=True)]
+    context["readings"] = revisions
+    context["history"] = [(revision, *change) for revision, change in zip(revisions, changes, strict=True)]
     return render(request, "archive/report.html", context)
 
 

@@ -6,7 +6,7 @@ from annotator.models import Project, QueueItem
 from annotator.services.scheme import terminologies
 from mlcore.records import Span
 from mlcore.scheme import Scheme, SpanType
-from mlcore.spans.model import load_gazetteer
+from mlcore.spans.gazetteer import load_gazetteer
 from mlcore.spans.terminology import Terminology
 
 MOST_OFFERED = 12
