@@ -12,3 +12,11 @@ def site(tmp_path):
     yield site
     site.close()
     expect.set_options(timeout=5_000)
+
+
+@pytest.fixture
+def sqlite_site(site):
+    """Another site, on SQLite and the embedded broker whatever the environment names."""
+    other = Site(site.folder / "on-sqlite", on_sqlite=True)
+    yield other
+    other.close()

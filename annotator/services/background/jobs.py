@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 from kombu.exceptions import OperationalError
+from redis import RedisError
 from sqlalchemy.exc import SQLAlchemyError
 
 from annotator.celery import app
@@ -20,6 +21,7 @@ from mlcore.errors import Refusal
 TASK_NAME = "goldread.run_job"
 RESEND_AFTER = timedelta(seconds=15)
 LAST_CHANCE = timedelta(seconds=3)
+BROKER_ERRORS = (OperationalError, RedisError, SQLAlchemyError)
 
 log = logging.getLogger(__name__)
 
@@ -43,11 +45,18 @@ def launch(project: Project, kind: Job.Kind, params: dict[str, Any], author: Use
     return job
 
 
+def broker() -> Any:
+    """A connection that gives up quickly, so that no request hangs on a broker that is down."""
+    on_redis = settings.CELERY_BROKER_URL.startswith("redis")
+    timeouts = {"socket_connect_timeout": 2, "socket_timeout": 2} if on_redis else {}
+    return app.connection_for_write(transport_options={"max_retries": 0, **timeouts})
+
+
 def send(job: Job, queue: str | None = None) -> None:
     try:
-        with app.connection_for_write(transport_options={"max_retries": 0}) as connection:
+        with broker() as connection:
             app.send_task(TASK_NAME, [str(job.pk)], queue=queue, connection=connection)
-    except (OperationalError, SQLAlchemyError):
+    except BROKER_ERRORS:
         log.warning("The broker cannot be reached; check CELERY_BROKER_URL. Job %s waits for it.", job.pk)
 
 
@@ -90,6 +99,10 @@ def cancel(job: Job) -> None:
     _end(Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE), Job.State.CANCELLED, "It was cancelled.")
 
 
+def fail_all(reason: str) -> None:
+    _end(Job.objects.filter(state__in=Job.ACTIVE), Job.State.FAILED, reason)
+
+
 def fail_abandoned() -> None:
     """In two steps: on SQLite, a long write by someone else keeps a healthy worker silent too."""
     running = Job.objects.filter(state=Job.State.RUNNING)
@@ -109,5 +122,9 @@ def resend_waiting() -> None:
             send(job)
 
 
+def live_workers() -> QuerySet[Worker]:
+    return Worker.objects.filter(seen_at__gte=timezone.now() - settings.WORKER_SILENCE)
+
+
 def worker_is_alive() -> bool:
-    return Worker.objects.filter(seen_at__gte=timezone.now() - settings.WORKER_SILENCE).exists()
+    return live_workers().exists()

@@ -1,0 +1,80 @@
+"""Tables as JSON lines, and back."""
+
+import datetime
+import json
+from base64 import b64encode
+from collections.abc import Iterator
+from typing import IO, Any
+
+from django.apps.registry import Apps
+from django.db import connection, models
+from django.db.models import Max
+
+from annotator.services.backup.manifest import Table
+from annotator.services.chunks import chunks
+
+# They describe running processes. Without its sessions, a backup also signs nobody in.
+_FLEETING = ("sessions.session", "annotator.worker", "annotator.share")
+# Fields whose values JSON holds as they are.
+_PLAIN = (models.CharField, models.TextField, models.IntegerField, models.JSONField)
+
+TableModel = type[models.Model]
+
+
+def stored_in(registry: Apps) -> dict[str, TableModel]:
+    return {
+        model._meta.label_lower: model
+        for model in registry.get_models(include_auto_created=True)
+        if model._meta.managed and not model._meta.proxy and model._meta.label_lower not in _FLEETING
+    }
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, bytes | memoryview):
+        return b64encode(value).decode()
+    return value.isoformat() if isinstance(value, datetime.date) else str(value)
+
+
+def dump(model: TableModel, out: IO[bytes]) -> Table:
+    columns = [field.attname for field in model._meta.local_concrete_fields]
+    encode, count = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode, 0
+    for rows in chunks(model._base_manager.order_by("pk").values_list(*columns).iterator()):
+        out.write("".join(f"{encode(row)}\n" for row in rows).encode())
+        count += len(rows)
+    return Table(columns=columns, rows=count)
+
+
+def read(model: TableModel, table: Table, lines: IO[bytes]) -> Iterator[dict[str, Any]]:
+    fields = [field for field in model._meta.local_concrete_fields if not isinstance(field, _PLAIN)]
+    for line in lines:
+        row = dict(zip(table.columns, json.loads(line), strict=True))
+        yield row | {it.attname: it.to_python(row[it.attname]) for it in fields if row.get(it.attname)}
+
+
+def load(model: TableModel, rows: Iterator[dict[str, Any]]) -> int:
+    """`model` must come from a migration's state, since this changes its fields."""
+    for field in model._meta.local_concrete_fields:
+        if isinstance(field, models.DateField):
+            field.auto_now = field.auto_now_add = False
+    return sum(len(model._base_manager.bulk_create(model(**row) for row in some)) for some in chunks(rows))
+
+
+def last_ids(registry: Apps) -> dict[str, int]:
+    return {
+        label: model._base_manager.aggregate(last=Max("pk", default=0))["last"]
+        for label, model in stored_in(registry).items()
+        if model._meta.auto_field
+    }
+
+
+def continue_ids(registry: Apps, used: dict[str, int]) -> None:
+    """New rows get ids that neither the backup nor `used` holds, so an open page never means another row."""
+    with connection.cursor() as cursor:
+        for label, last in last_ids(registry).items():
+            meta, last = registry.get_model(label)._meta, max(last, used.get(label, 0))
+            if connection.vendor == "sqlite":
+                cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [meta.db_table])
+                cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [meta.db_table, last])
+            else:
+                statement = "SELECT setval(pg_get_serial_sequence(%s, %s), %s, false)"
+                cursor.execute(statement, [meta.db_table, meta.pk.column, last + 1])
