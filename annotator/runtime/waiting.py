@@ -4,10 +4,9 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 
-from annotator.celery import app
 from annotator.models import Job, Project
 from annotator.runtime.processes import child
-from annotator.services.background import jobs
+from annotator.services.background import health, jobs
 from annotator.services.learning import rounds
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
@@ -19,7 +18,8 @@ PATIENCE_SECONDS = 4
 
 def run_round(project: Project, settings: RoundSettings, say: Callable[[str], object]) -> Job:
     """Run a round to its end, after the one under way if there is one."""
-    _check_broker()
+    if not health.broker_answers():
+        raise Refusal("The broker cannot be reached. Start it, or correct CELERY_BROKER_URL.")
     if earlier := rounds.active_job(project):
         say("Waiting for the round that is under way")
         say(_wait(earlier, say).message)
@@ -53,11 +53,3 @@ def _wait(job: Job, say: Callable[[str], object]) -> Job:
             jobs.fail_abandoned()
             job.refresh_from_db()
     return job
-
-
-def _check_broker() -> None:
-    with app.connection_for_write() as connection:
-        try:
-            connection.ensure_connection(max_retries=0, reraise_as_library_errors=False)
-        except connection.connection_errors:
-            raise Refusal("The broker cannot be reached. Start it, or correct CELERY_BROKER_URL.") from None

@@ -1,11 +1,15 @@
+import errno
 import os
+import sys
 from typing import Any
 
 from django.core.management import CommandParser
+from django.db import DatabaseError
 
 from annotator.management.base import GoldreadCommand
 from annotator.models import Job
 from annotator.runtime.processes import stop_with_parent
+from annotator.services import disk
 from annotator.services.background import performing
 
 
@@ -21,4 +25,10 @@ class Command(GoldreadCommand):
         stop_with_parent()
         # Readers come first.
         os.nice(10)
-        performing.perform(Job.objects.get(pk=job_id))
+        try:
+            performing.perform(Job.objects.get(pk=job_id))
+        except DatabaseError as error:
+            # There was no room even for the reason. The worker records it once there is.
+            if disk.is_full(error):
+                sys.exit(errno.ENOSPC)
+            raise

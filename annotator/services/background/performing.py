@@ -1,10 +1,13 @@
 """Does a claimed job's work, and turns whatever goes wrong into a reason that a page can show."""
 
 import logging
+import shutil
 
+from django.db import InterfaceError, OperationalError, close_old_connections
 from django.utils.module_loading import import_string
 
 from annotator.models import Job
+from annotator.services import disk
 from annotator.services.background import jobs
 from mlcore.errors import Refusal
 
@@ -25,17 +28,25 @@ log = logging.getLogger(__name__)
 
 def perform(job: Job) -> None:
     try:
-        import_string(PERFORMERS[job.kind])(job)
-    except jobs.Interrupted:
-        pass
-    except Refusal as refusal:
-        jobs.fail(job, str(refusal))
-    except MemoryError:
-        jobs.fail(job, "It ran out of memory. Free some, then run it again.")
-    except OSError as error:
-        log.exception("Job %s failed", job.pk)
-        cause = error.strerror or type(error).__name__
-        jobs.fail(job, f"A file could not be read or written: {cause}. Check the disk, then run it again.")
+        with disk.refusing_when_full():
+            import_string(PERFORMERS[job.kind])(job)
     except Exception as error:
-        log.exception("Job %s failed", job.pk)
-        jobs.fail(job, f"An unexpected {type(error).__name__} stopped it. The worker's log shows where.")
+        # First, since recording the reason may need the space.
+        shutil.rmtree(job.folder, ignore_errors=True)
+        if not isinstance(error, jobs.Interrupted):
+            jobs.fail(job, _reason(job, error))
+
+
+def _reason(job: Job, error: Exception) -> str:
+    if isinstance(error, Refusal):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "It ran out of memory. Free some, then run it again."
+    log.exception("Job %s failed", job.pk)
+    if isinstance(error, OSError):
+        cause = error.strerror or type(error).__name__
+        return f"A file could not be read or written: {cause}. Check the disk, then run it again."
+    if isinstance(error, OperationalError | InterfaceError):
+        close_old_connections()
+        return "The database stopped answering. Check that it runs, then run it again."
+    return f"An unexpected {type(error).__name__} stopped it. The worker's log shows where."
