@@ -1,23 +1,37 @@
-"""A model of entities: the rules, the gazetteer, and with gold and torch a tagger and a bi-encoder."""
+"""A model of entities: the rules and the gazetteer, and with gold and torch a tagger and a bi-encoder."""
 
-from collections.abc import Sequence
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from mlcore.learners.progress import Progress, silent
+from mlcore.learners.progress import Progress, part_of, silent
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record, Span
 from mlcore.scheme import Scheme
 from mlcore.spans import merging
 from mlcore.spans.entities import Entity
-from mlcore.spans.gazetteer import Gazetteer, learn_gazetteer, load_gazetteer, save_gazetteer
-from mlcore.spans.gazetteer.finder import LIKELY
+from mlcore.spans.gazetteer import Gazetteer, Link, learn_gazetteer, load_gazetteer, save_gazetteer
 from mlcore.spans.rules import SpanRules
+from mlcore.spans.taggers.interface import Tagged, Tagger
+from mlcore.spans.taggers.training import load_tagger, train_tagger
+
+if TYPE_CHECKING:
+    from mlcore.spans.linking.bi_encoder import BiEncoder
 
 __all__ = ["Annotation", "SpanModel", "load_gazetteer", "load_span_model", "train_span_model"]
 
+_PARTS, _TAGGER, _BI_ENCODER = "parts.json", "tagger", "bi-encoder"
 _CANDIDATES_KEPT = 5
+_TEXTS_AT_ONCE = 1000
+# Of the time that training takes.
+_TAGGER_SHARE = 0.8
+
+# A type, and the words of a span.
+Mention = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -32,38 +46,86 @@ class Annotation:
 class SpanModel:
     scheme: Scheme
     gazetteer: Gazetteer
+    tagger: Tagger | None = None
+    bi_encoder: "BiEncoder | None" = None
 
     def annotate(self, texts: Sequence[str], progress: Progress = silent) -> list[Annotation]:
-        annotations = []
-        for number, text in enumerate(texts):
-            if number % 500 == 0:
-                progress("Finding entities", number / len(texts))
-            ruled = [entity.span for entity in self._rules.find(text)]
-            weighed = self.gazetteer.finder.weigh(text, ruled)
-            spans = sorted(span for span, share in weighed.items() if share >= LIKELY)
-            entities = []
-            for span, state in zip(spans, self._rules.states(text, spans), strict=True):
-                link = self.gazetteer.link(span.label, span.words(text))
-                probability = None if span in ruled else weighed[span]
-                entities += [
-                    Entity(replace(span, code=code), state, probability, link.candidates[:_CANDIDATES_KEPT])
-                    for code in sorted(link.codes) or [""]
-                ]
-            doubt = merging.doubt(weighed)
-            annotations.append(Annotation(entities, doubt, 0))
-        return annotations
+        distinct = list(dict.fromkeys(texts))
+        found: dict[str, Annotation] = {}
+        for start in range(0, len(distinct), _TEXTS_AT_ONCE):
+            chunk = distinct[start : start + _TEXTS_AT_ONCE]
+            step = part_of(progress, start / len(distinct), (start + len(chunk)) / len(distinct))
+            step("Finding entities", 0)
+            tagged = self.tagger.tag(chunk, step) if self.tagger else [None] * len(chunk)
+            found.update(zip(chunk, map(self._uncoded, chunk, tagged), strict=True))
+        links = self._links(_mention(text, each.span) for text in found for each in found[text].entities)
+        coded = {
+            text: replace(each, entities=[*_coded(text, each.entities, links)])
+            for text, each in found.items()
+        }
+        return [coded[text] for text in texts]
 
     def rank(self, text: str, spans: Sequence[Span]) -> list[list[str]]:
         """Codes for each of the given mentions, likeliest first."""
-        return [list(self.gazetteer.link(span.label, span.words(text)).candidates) for span in spans]
+        links = self._links(_mention(text, span) for span in spans)
+        return [list(links[_mention(text, span)].candidates) for span in spans]
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         save_gazetteer(self.gazetteer, folder)
+        for name, part in ((_TAGGER, self.tagger), (_BI_ENCODER, self.bi_encoder)):
+            if part:
+                (folder / name).mkdir()
+                part.save(folder / name)
+        parts = {_TAGGER: self.tagger and self.tagger.kind, _BI_ENCODER: bool(self.bi_encoder)}
+        (folder / _PARTS).write_text(json.dumps(parts), encoding="utf-8")
+
+    def _uncoded(self, text: str, tagged: Tagged | None) -> Annotation:
+        ruled = {entity.span for entity in self._rules.find(text)}
+        weighed = self.gazetteer.finder.weigh(text, ruled)
+        chances = merging.likely(weighed)
+        doubt, disagreement = merging.doubt(weighed), 0.0
+        if tagged:
+            corrected = self._rules.correct(text, tagged.spans)
+            doubt, disagreement = tagged.doubt, merging.disagreement(corrected, chances)
+            chances = merging.merged(weighed, corrected)
+            ruled -= tagged.spans.keys()
+        spans = sorted(chances)
+        entities = [
+            Entity(span, state, None if span in ruled else chances[span])
+            for span, state in zip(spans, self._rules.states(text, spans), strict=True)
+        ]
+        return Annotation(entities, doubt, disagreement)
+
+    def _links(self, mentions: Iterable[Mention]) -> dict[Mention, Link]:
+        by_type = defaultdict(list)
+        for label, words in dict.fromkeys(mentions):
+            by_type[label].append(words)
+        links: dict[Mention, Link] = {}
+        for label, wordings in by_type.items():
+            if self.bi_encoder and (lexicon := self.gazetteer.lexicons.get(label)):
+                found = self.bi_encoder.link(label, lexicon, wordings)
+            else:
+                found = [self.gazetteer.link(label, words) for words in wordings]
+            links |= {(label, words): link for words, link in zip(wordings, found, strict=True)}
+        return links
 
     @cached_property
     def _rules(self) -> SpanRules:
         return SpanRules(self.scheme)
+
+
+def _mention(text: str, span: Span) -> Mention:
+    return span.label, span.words(text)
+
+
+def _coded(text: str, entities: Iterable[Entity], links: Mapping[Mention, Link]) -> Iterator[Entity]:
+    """Words that take several codes become an entity for each."""
+    for entity in entities:
+        link = links[_mention(text, entity.span)]
+        for code in sorted(link.codes) or [""]:
+            span = Span(entity.span.ranges, entity.span.label, code)
+            yield Entity(span, entity.state, entity.probability, link.candidates[:_CANDIDATES_KEPT])
 
 
 def train_span_model(
@@ -75,8 +137,27 @@ def train_span_model(
 ) -> SpanModel:
     progress("Learning the gazetteer", 0)
     read = [record for record in gold if record.spans is not None]
-    return SpanModel(scheme, learn_gazetteer(scheme, read, SpanRules(scheme)))
+    gazetteer = learn_gazetteer(scheme, read, SpanRules(scheme))
+    if settings.learner == "linear" or not any(record.spans for record in read):
+        return SpanModel(scheme, gazetteer)
+    if not any(lexicon.gold for lexicon in gazetteer.lexicons.values()):
+        return SpanModel(scheme, gazetteer, train_tagger(scheme, read, pool, settings, progress))
+    from mlcore.spans.linking.training import train_bi_encoder
+
+    # The shorter training goes first, so that a missing encoder is refused early.
+    bi_encoder = train_bi_encoder(gazetteer, read, settings, part_of(progress, 0, 1 - _TAGGER_SHARE))
+    tagger = train_tagger(scheme, read, pool, settings, part_of(progress, 1 - _TAGGER_SHARE, 1))
+    return SpanModel(scheme, gazetteer, tagger, bi_encoder)
 
 
 def load_span_model(folder: Path, scheme: Scheme) -> SpanModel:
-    return SpanModel(scheme, load_gazetteer(folder, scheme))
+    """The folder holds its own terminologies, so the scheme's `codes` paths are not read."""
+    model = SpanModel(scheme, load_gazetteer(folder, scheme))
+    parts = json.loads((folder / _PARTS).read_bytes())
+    if parts[_TAGGER]:
+        model = replace(model, tagger=load_tagger(parts[_TAGGER], folder / _TAGGER, scheme))
+    if parts[_BI_ENCODER]:
+        from mlcore.spans.linking.bi_encoder import BiEncoder
+
+        model = replace(model, bi_encoder=BiEncoder.load(folder / _BI_ENCODER))
+    return model

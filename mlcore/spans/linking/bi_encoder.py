@@ -1,0 +1,78 @@
+"""Ranks codes by how near a mention's vector lies to the vectors of their wordings."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from mlcore.learners.transformer.encoder import Encoder
+from mlcore.spans.gazetteer import Lexicon, Link
+from mlcore.spans.linking.embedding import embed
+
+# A code's score: the encoder's cosine, with these shares for the likeness of letters and for use in gold.
+_LETTERS, _USED_BEFORE = 0.3, 0.05
+_MENTIONS_AT_ONCE = 256
+_VECTORS, _THRESHOLDS = "index.safetensors", "thresholds.json"
+
+
+@dataclass(frozen=True)
+class Index:
+    """The wordings of one type's codes."""
+
+    vectors: np.ndarray
+    # For each vector, the place of its code in the lexicon.
+    owners: np.ndarray
+    # A mention whose best score is lower gets no code.
+    threshold: float
+
+
+@dataclass(frozen=True)
+class BiEncoder:
+    encoder: Encoder
+    indexes: Mapping[str, Index]
+
+    def link(self, label: str, lexicon: Lexicon, mentions: Sequence[str]) -> list[Link]:
+        """The gazetteer's codes where it has any, or else the nearest code if it is near enough."""
+        index, links = self.indexes[label], []
+        for words, scores in zip(mentions, self.scores(index, lexicon, mentions), strict=True):
+            link = lexicon.known(lexicon.phrasing.key(words)).followed_by(lexicon.best(scores))
+            if not link.codes and link.candidates:
+                first = link.candidates[0]
+                link = replace(
+                    link, codes=(first,) if scores[lexicon.places[first]] >= index.threshold else ()
+                )
+            links.append(link)
+        return links
+
+    def scores(self, index: Index, lexicon: Lexicon, mentions: Sequence[str]) -> Iterator[np.ndarray]:
+        """For each mention, the score of each of the lexicon's codes."""
+        for start in range(0, len(mentions), _MENTIONS_AT_ONCE):
+            chunk = mentions[start : start + _MENTIONS_AT_ONCE]
+            cosines = embed(self.encoder, [*map(lexicon.phrasing.written_out, chunk)]) @ index.vectors.T
+            for words, row in zip(chunk, cosines, strict=True):
+                letters = lexicon.likeness(lexicon.phrasing.key(words))
+                meaning = lexicon.by_code(row, index.owners)
+                yield (1 - _LETTERS) * meaning + _LETTERS * letters + _USED_BEFORE * lexicon.used
+
+    def save(self, folder: Path) -> None:
+        self.encoder.save(folder / "encoder")
+        arrays = {
+            f"vectors.{label}": index.vectors.astype(np.float16) for label, index in self.indexes.items()
+        }
+        arrays |= {f"owners.{label}": index.owners for label, index in self.indexes.items()}
+        save_file(arrays, folder / _VECTORS)
+        thresholds = {label: index.threshold for label, index in self.indexes.items()}
+        (folder / _THRESHOLDS).write_text(json.dumps(thresholds), encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        arrays = load_file(folder / _VECTORS)
+        indexes = {
+            label: Index(arrays[f"vectors.{label}"].astype(np.float32), arrays[f"owners.{label}"], threshold)
+            for label, threshold in json.loads((folder / _THRESHOLDS).read_bytes()).items()
+        }
+        return cls(Encoder.load(folder / "encoder"), indexes)
