@@ -13,8 +13,8 @@ from mlcore.learners.transformer.encoder import Encoder
 from mlcore.spans.gazetteer import Lexicon, Link
 from mlcore.spans.linking.embedding import embed
 
-# A code's score: the encoder's cosine, with these shares for the likeness of letters and for use in gold.
-_LETTERS, _USED_BEFORE = 0.3, 0.05
+# The share of a code's score that is the likeness of letters. The rest is the encoder's cosine.
+_LETTERS = 0.25
 _MENTIONS_AT_ONCE = 256
 _VECTORS, _THRESHOLDS = "index.safetensors", "thresholds.json"
 
@@ -56,7 +56,7 @@ class BiEncoder:
             for words, row in zip(chunk, cosines, strict=True):
                 letters = lexicon.likeness(lexicon.phrasing.key(words))
                 meaning = lexicon.by_code(row, index.owners)
-                yield (1 - _LETTERS) * meaning + _LETTERS * letters + _USED_BEFORE * lexicon.used
+                yield (1 - _LETTERS) * meaning + _LETTERS * letters
 
     def save(self, folder: Path) -> None:
         self.encoder.save(folder / "encoder")
