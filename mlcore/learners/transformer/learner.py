@@ -38,8 +38,7 @@ class TransformerLearner:
 
     def fit(self, lessons: Sequence[Lesson], progress: Progress) -> TransformerScorer:
         if self._awaits_adaptation:
-            sentences = (sentence.text for sentence in lessons[0].corpus.sentences)
-            adapt(self._encoder, sentences, self._seed, part_of(progress, 0, 0.5))
+            adapt(self._encoder, lessons[0].pool_sentences(), self._seed, part_of(progress, 0, 0.5))
             self._awaits_adaptation, progress = False, part_of(progress, 0.5, 1)
         weak = next((lesson for lesson in lessons if not lesson.is_gold), None)
         gold = [lesson for lesson in lessons if lesson.is_gold and len(lesson)]
