@@ -117,7 +117,7 @@ class Classifier(nn.Module):
 
     def _vectors(self, ids: Tensor, mask: Tensor) -> Tensor:
         # A processor scores in eight bits, which take full-precision input.
-        with half_precision(ids.device) if ids.is_cuda else nullcontext():
+        with half_precision(ids.device) if ids.is_cuda or torch.is_grad_enabled() else nullcontext():
             tokens: Tensor = self.encoder(input_ids=ids, attention_mask=mask.long()).last_hidden_state
         pooled = tokens.float().masked_fill(~mask[..., None], -torch.inf).amax(dim=1)
         # Encoders differ in scale, and one learning rate must suit them all.

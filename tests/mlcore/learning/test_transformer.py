@@ -1,4 +1,5 @@
 import shutil
+from itertools import groupby
 
 import numpy as np
 import pytest
@@ -8,11 +9,14 @@ from transformers import AutoModel, BertConfig, BertModel, BertTokenizer
 
 from mlcore.errors import Refusal
 from mlcore.learners.model import load_model, train
+from mlcore.learners.progress import silent
+from mlcore.learners.transformer.adaptation import adapt
 from mlcore.learners.transformer.encoder import Encoder
 from mlcore.loop.round import run_round
 from mlcore.loop.settings import RoundSettings
-from mlcore.records import Record
+from mlcore.records import Record, Span
 from mlcore.scheme import parse_scheme
+from mlcore.spans.taggers.training import train_tagger
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -98,3 +102,53 @@ def test_an_encoder_that_cannot_be_loaded_is_refused_with_the_remedy(
     encoder = shutil.copytree(tiny_encoder, tmp_path / "encoder", ignore=shutil.ignore_patterns(missing))
     with pytest.raises(Refusal, match=r"Cannot load the encoder.*give its folder"):
         run_round(archive.scheme, archive.read, RoundSettings(learner="transformer", encoder=str(encoder)))
+
+
+def test_the_classifier_is_adapted_once_for_all_its_folds(archive, tiny_encoder):
+    settings, steps = (
+        RoundSettings(learner="transformer", encoder=str(tiny_encoder), recipe="rules", adapt=True),
+        [],
+    )
+    train(archive.scheme, archive.with_gold(3)[:20], settings, lambda step, _: steps.append(step))
+    assert [step for step, _ in groupby(steps)].count("Adapting the encoder to the reports") == 1
+
+
+def test_an_encoder_without_a_mask_token_is_not_adapted(tiny_encoder):
+    encoder = Encoder.load(tiny_encoder)
+    encoder.tokenizer.mask_token = None
+    with pytest.raises(Refusal, match="no mask token"):
+        adapt(encoder, ["Lungs are clear."], 0, silent)
+
+
+def tag_with(encoder, progress=silent, **settings):
+    """Train on an entity that lies beyond the encoder's first piece, and tag its reports."""
+    texts = ["lungs are expanded " * 12 + "pacemaker", "pacemaker in place.\nLungs are expanded."]
+    gold = [
+        Record(text, text, spans=(Span(((at := text.index("pace"), at + 9),), "device"),)) for text in texts
+    ]
+    scheme = parse_scheme("name: s\nspans: [{key: device}]")
+    settings = RoundSettings(learner="transformer", encoder=str(encoder), **settings)
+    tagged = train_tagger(scheme, gold, ["Lungs are clear."], settings, progress).tag(texts)
+    assert [tuple(one.spans) for one in tagged] == [record.spans for record in gold]
+    return tagged
+
+
+@pytest.fixture(scope="module")
+def plainly_tagged(tiny_encoder):
+    return tag_with(tiny_encoder)
+
+
+def test_the_same_seed_gives_the_same_tagger(tiny_encoder, plainly_tagged):
+    assert tag_with(tiny_encoder) == plainly_tagged
+
+
+@pytest.mark.parametrize("option", ["seed", "adapt", "focal_loss", "whole_documents"])
+def test_each_option_changes_the_tagger_that_is_learnt(tiny_encoder, plainly_tagged, option):
+    assert tag_with(tiny_encoder, **{option: 1}) != plainly_tagged
+
+
+def test_a_search_trains_once_a_trial_and_once_more_with_progress_that_only_rises(tiny_encoder):
+    shares = []
+    tag_with(tiny_encoder, lambda _, share: shares.append(share), trials=2)
+    assert shares == sorted(shares)
+    assert {int(3 * share) for share in shares} == {0, 1, 2}
