@@ -14,6 +14,7 @@ from annotator.forms.evaluation import EnlargementForm
 from annotator.forms.rounds import TITLES
 from annotator.models import Round
 from annotator.services.evaluation import audit, enlargement, entity_scores, learning_curve, scores
+from annotator.services.privacy import withdrawn
 from annotator.views.access import ProjectRequest, View, for_admins
 from mlcore.errors import Refusal
 from mlcore.evaluation.intervals import more_readings
@@ -137,6 +138,7 @@ def model_card(request: ProjectRequest, number: int) -> HttpResponse:
     context = {
         "round": round_,
         "origin": origin,
+        "warning": withdrawn.warning(round_),
         "trained_on": len(origin.training.report_ids),
         "recipe": TITLES[origin.settings["recipe"]],
         "strategy": TITLES[origin.settings["strategy"]],

@@ -4,15 +4,14 @@ from dataclasses import replace
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from annotator.models import Reason
 from annotator.services.export import releases
-from annotator.services.quality import pilot, span_agreement
+from annotator.services.quality import pilot, reader_figures, span_agreement
 from mlcore.records import TEST, Record
 from tests.support.lab import Lab
 from tests.support.marking import BOTH, ENTITIES_ONLY, mark, span
+from tests.support.queries import query_counts
 
 TEXT = "Small <b> effusion."
 WORD, PHRASE = span(TEXT, "finding", "effusion", code="J90"), span(TEXT, "finding", "all <b> effusion")
@@ -111,6 +110,18 @@ def test_disputes_and_late_readings_show_entities_but_not_an_evaluation_reports(
     assert "Finding" not in page(lab, "agreement/disputes/") + page(lab, "inbox/late/")
 
 
+def test_readers_are_compared_with_the_suggested_entities(lab):
+    mark_twice(lab, [([WORD], [WORD])] * 10, reason=Reason.UNCERTAIN)
+    mark_twice(lab, [([WORD], [PHRASE])] * 10, reason=Reason.UNCERTAIN, blind=True)
+
+    (ben, _, rosa), everyone = reader_figures.of_team(lab.project)
+
+    assert (ben.entity_anchoring.value, rosa.entity_anchoring.value) == (1, 0)
+    assert (everyone.entities_hidden.estimate.value, everyone.shown.readings) == (0.5, 0)
+    text = page(lab, "agreement/readers/")
+    assert "Swayed by suggestions" in text and "Matches when shown" not in text
+
+
 @pytest.mark.parametrize("scheme", [ENTITIES_ONLY, BOTH])
 def test_the_data_sheet_covers_entities_and_codes(db, scheme):
     lab = Lab(scheme=scheme, readers=2)
@@ -122,24 +133,16 @@ def test_the_data_sheet_covers_entities_and_codes(db, scheme):
 
     for line in ("| finding | Finding | 8 | 7 | 1 | 7 |", "| J90 | 7 |", "| Finding | 10 | 12 | 4 | 0.80 ("):
         assert line in sheet
+    assert "| rosa | too few, n = 0 | 1.00 (" in sheet
     assert ("## Labels" in sheet) == ("| Median time | Shown |" in sheet) == bool(scheme.labels)
 
 
 def test_no_pages_queries_grow_with_the_readings(lab):
-    def counts():
-        numbers = []
-        for path in PAGES:
-            page(lab, path)
-            with CaptureQueriesContext(connection) as queries:
-                page(lab, path)
-            numbers.append(len(queries))
-        return numbers
-
     mark_twice(lab, PAIRS[-1:], reason=Reason.PILOT)
-    before = counts()
+    before = query_counts(page, lab, PAGES)
     mark_twice(lab, PAIRS, reason=Reason.PILOT)
 
-    assert counts() == before
+    assert query_counts(page, lab, PAGES) == before
 
 
 def test_the_pages_are_accessible(live_server, sign_in):

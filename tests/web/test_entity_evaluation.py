@@ -4,9 +4,7 @@ from dataclasses import replace
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from django.db import connection
 from django.template import Context, Template
-from django.test.utils import CaptureQueriesContext
 
 from annotator.models import Job
 from annotator.services.evaluation import enlargement, entity_scores, learning_curve, scores
@@ -14,9 +12,10 @@ from annotator.services.learning import rounds
 from annotator.services.scheme import schemes
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
-from mlcore.scheme import build_scheme
+from mlcore.scheme import build_scheme, load_scheme
 from tests.support.lab import Lab
 from tests.support.marking import BOTH, ENTITIES_ONLY, span
+from tests.support.queries import query_counts
 
 PAGES = ["", "entities/", "entities/?lenient=1", "states/", "curve/", "set/", "folds/", "folds/errors/"]
 PAGES += ["sites/", "audit/", "terms/", "model-card/1/"]
@@ -73,20 +72,36 @@ def test_the_dashboard_sets_the_models_entities_beside_the_rules(studied):
     # Of 18 findings the rules get 6, and half the characters of another 6.
     exact, lenient = scored.overall.exact.f1, scored.overall.lenient.f1
     assert (exact.rules.value, lenient.rules.value, exact.model.value) == (12 / 30, 18 / 30, 1)
-    assert all(words in page(studied) for words in ("0.400", "+0.600", "too few", "Of a report"))
+    assert all(words in page(studied) for words in ("0.400", "+0.600", "too few"))
+    # Without a terminology the model gives no codes, so the gold's are not held against it.
+    assert scored.codes is None
     assert "+0.400" in page(studied, "entities/?lenient=1")
     assert "+0.600" in studied.client(studied.ada).get(studied.url("rounds/2/")).text
     headline = Template("{% load scores %}{% headline_scores project %}")
     assert "rules 0.400" in headline.render(Context({"project": studied.project}))
 
 
-def test_linking_comes_from_the_rounds_ranks(studied):
-    training = studied.project.current_round.training
-    training.link_ranks = [1, 1, 2, None] * 5
-    training.save()
+def test_codes_and_linking_are_scored_for_a_type_with_a_terminology(db, tmp_path):
+    (tmp_path / "icd.csv").write_text("code,title\nJ93.9,Pneumothorax\n")
+    (tmp_path / "coded.yaml").write_text("name: coded\nspans: [{key: finding, codes: icd.csv}]")
+    lab = Lab(scheme=load_scheme(tmp_path / "coded.yaml"))
+    lab.add(reports("HELD", 24, split=TEST))
 
-    for path in ("entities/", "model-card/2/"):
-        assert all(figure in page(studied, path) for figure in ("0.500", "0.750", "0.625"))
+    round_ = run(lab)
+
+    # The terminology knows one of the three findings.
+    assert entity_scores.of_round(round_).evaluation.codes.f1.model.value == 0.5
+    assert entity_scores.linking(round_).accuracy.value == 1 / 3
+    for path in ("entities/", "model-card/1/"):
+        assert all(words in page(lab, path) for words in ("Of a report", "0.500", "Recall at 5"))
+
+
+def test_a_model_that_used_a_withdrawn_patient_says_so(studied):
+    assert "withdrawn" not in page(studied, "model-card/2/") + page(studied)
+
+    studied.project.current_round.withdrawals.add(studied.project.withdrawals.create(keys=[], report_count=1))
+
+    assert all("withdrawn" in page(studied, path) for path in ("model-card/2/", ""))
 
 
 def test_a_scheme_without_labels_hides_their_pages_and_none_names_an_evaluation_report(studied):
@@ -149,20 +164,11 @@ def test_a_type_that_came_after_the_gold_is_not_counted_against_the_model(studie
 
 
 def test_no_pages_queries_grow_with_the_project(studied):
-    def counts():
-        numbers = []
-        for path in PAGES:
-            page(studied, path)
-            with CaptureQueriesContext(connection) as queries:
-                page(studied, path)
-            numbers.append(len(queries))
-        return numbers
-
-    before = counts()
+    before = query_counts(page, studied, PAGES)
     studied.add(reports("HELD too", 20, split=TEST))
     run(studied)
 
-    assert counts() == before
+    assert query_counts(page, studied, PAGES) == before
 
 
 def test_the_entity_pages_are_accessible(live_server, sign_in):

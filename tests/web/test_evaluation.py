@@ -6,8 +6,6 @@ from dataclasses import replace
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from annotator.models import Job, Reason, Training
 from annotator.services.evaluation import audit, cross_validation, learning_curve, scores, sites
@@ -18,6 +16,7 @@ from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
 from mlcore.scheme import build_scheme, propagate
 from tests.support.lab import SCHEME, Lab
+from tests.support.queries import query_counts
 
 PAGES = ["", "states/", "curve/", "set/", "folds/", "folds/errors/", "sites/", "audit/", "terms/"]
 # The rules miss "water on the lung", and a model can learn it.
@@ -234,20 +233,11 @@ def test_any_round_has_a_model_card_in_which_titles_stay_text(studied):
 
 
 def test_no_pages_queries_grow_with_the_project(studied):
-    def counts():
-        numbers = []
-        for path in PAGES:
-            page(studied, path)
-            with CaptureQueriesContext(connection) as queries:
-                page(studied, path)
-            numbers.append(len(queries))
-        return numbers
-
-    before = counts()
+    before = query_counts(page, studied, PAGES)
     studied.add(reports("more", 20) + reports("HELD too", 20, split=TEST))
     run(studied)
 
-    assert counts() == before
+    assert query_counts(page, studied, PAGES) == before
 
 
 @pytest.mark.django_db(transaction=True)

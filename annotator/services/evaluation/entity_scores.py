@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from django.db.models import TextField
@@ -49,8 +50,8 @@ class EntityGold:
         """Each round's entities in these reports, beside those of the last round's rules."""
         rows, weights = self._reports.weighted(report_ids)
         version_id, patients = rounds[-1].version_id, [row.patient for row in rows]
-        rules = _counted(rows, types, partial(_by_rules, version_id), (version_id, None))
-        by_round = (_counted(rows, types, partial(_by_model, it), (it.version_id, it.pk)) for it in rounds)
+        rules = _counted(rows, types, partial(_by_rules, version_id), version_id)
+        by_round = (_counted(rows, types, partial(_by_model, it), it.version_id, it.pk) for it in rounds)
         return [EntitySample(types, model, rules, weights, patients) for model in by_round]
 
 
@@ -70,22 +71,29 @@ def linking(round_: Round) -> LinkingScores | None:
     return evaluate_linking(ranks) if ranks else None
 
 
-def _counted(rows: list[HeldOut], types: Types, find: Finder, labeler: object) -> list[Floats]:
+def _counted(
+    rows: list[HeldOut], types: Types, find: Finder, version_id: uuid.UUID, round_id: int | None = None
+) -> list[Floats]:
     """Matching takes most of a page's time, so a report's counts are kept until its gold changes."""
-    known = _memory(labeler, types)
+    known = _memory(version_id, round_id, types)
+    # A type without a terminology gets no codes, whatever codes its imported gold has.
+    linked = {kind.key for kind in scheme_of(version_id).spans if kind.codes}
     stale = {row.pk: row for row in rows if known.get(row.pk, (None,))[0] != (row.version_id, row.spans)}
     for chunk in chunks(stale):
         for pk, found in find(chunk):
             row = stale[pk]
             # A type that came after the reading was not looked for.
             asked = scheme_of(row.version_id).span_types
-            counts = count_report(types, _parsed(row.spans), (it for it in found if it.label in asked))
+            gold = (
+                it if it.label in linked or not it.code else replace(it, code="") for it in _parsed(row.spans)
+            )
+            counts = count_report(types, gold, (it for it in found if it.label in asked))
             known[pk] = (row.version_id, row.spans), counts
     return [known[row.pk][1] for row in rows]
 
 
 @lru_cache(maxsize=64)
-def _memory(labeler: object, types: Types) -> dict[int, tuple[object, Floats]]:
+def _memory(version_id: uuid.UUID, round_id: int | None, types: Types) -> dict[int, tuple[object, Floats]]:
     return {}
 
 
