@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from mlcore.errors import Refusal
 from mlcore.evaluation.entity_scores import EntitySample, Spans
-from mlcore.formats import FORMATS, ReadOptions
-from mlcore.formats.columns import require_roles, table_roles
+from mlcore.formats import ReadOptions, preview, read_records
+from mlcore.formats.columns import require_roles
 from mlcore.formats.gold import GoldColumns
 from mlcore.formats.gold_spans import SpanReader
-from mlcore.formats.registry import format_of
+from mlcore.formats.registry import tables
 from mlcore.formats.repeats import conflict
-from mlcore.formats.rows import checked, table_records
 from mlcore.formats.sources import sources
-from mlcore.formats.table import Table
+from mlcore.formats.table import cell_text
 from mlcore.records import Record
 from mlcore.scheme import Scheme
 from mlcore.spans.rules import SpanRules
@@ -23,43 +23,49 @@ def read_predicted_spans(
     path: Path, scheme: Scheme, texts: Mapping[str, str], options: ReadOptions, remarks: list[str]
 ) -> dict[str, Spans]:
     """By id, for the reports in `texts`. Where the file has no texts, its offsets count in those."""
+    if "text" not in preview(path, options).roles:
+        return _without_texts(path, scheme, texts, remarks)
     found: dict[str, Spans] = {}
-    places: dict[str, str] = {}
-    for source in sources(path, options):
-        table = FORMATS[format_of(source)].read(source)
-        if "text" in table_roles(table, options):
-            rows = table_records(table, options, scheme, remarks)
-        else:
-            rows = _without_texts(table, scheme, texts, remarks)
-        for number, record in rows:
-            if record.spans is None or record.id not in texts:
-                continue
-            if record.text != texts[record.id]:
-                raise Refusal(
-                    f"{table.place(number)}: the gold has another text for this id, "
-                    "so their offsets cannot be compared. Label the gold file itself."
-                )
-            place = places.setdefault(record.id, table.place(number))
-            if found.setdefault(record.id, record.spans) != record.spans:
-                raise conflict(record.id, "set of spans", place, table.place(number))
+    for record in read_records([path], options, scheme, remarks=remarks):
+        if record.spans is None or record.id not in texts:
+            continue
+        if record.text != texts[record.id]:
+            raise Refusal(
+                f"{path.name} has another text than the gold for the id '{record.id}', "
+                "so their offsets cannot be compared. Label the gold file itself."
+            )
+        found[record.id] = record.spans
     return found
 
 
 def _without_texts(
-    table: Table, scheme: Scheme, texts: Mapping[str, str], remarks: list[str]
-) -> Iterator[tuple[int, Record]]:
-    if not (column := GoldColumns(table.columns, scheme).spans):
-        return
-    roles, reader = require_roles(table, ReadOptions(), "id"), SpanReader(scheme)
-    for number, cells in table.rows:
+    path: Path, scheme: Scheme, texts: Mapping[str, str], remarks: list[str]
+) -> dict[str, Spans]:
+    reader, found, places = SpanReader(scheme), dict[str, Spans](), dict[str, str]()
+    for place, report_id, cell in _span_cells(path, scheme):
+        if report_id not in texts:
+            continue
         try:
-            if (report_id := checked(cells, roles, "id")) not in texts:
-                continue
-            marked = reader.read(cells.get(column), texts[report_id], texts[report_id])
+            marked = reader.read(cell, texts[report_id], texts[report_id])
         except Refusal as refusal:
-            raise Refusal(f"{table.place(number)}: {refusal}") from None
-        remarks += [f"{table.place(number)}: {fault}." for fault in marked.faults]
-        yield number, Record(report_id, texts[report_id], spans=marked.spans)
+            raise Refusal(f"{place}: {refusal}") from None
+        remarks += [f"{place}: {fault}." for fault in marked.faults]
+        if marked.spans is not None:
+            places.setdefault(report_id, place)
+            if found.setdefault(report_id, marked.spans) != marked.spans:
+                raise conflict(report_id, "set of spans", places[report_id], place)
+    return found
+
+
+def _span_cells(path: Path, scheme: Scheme) -> Iterator[tuple[str, str, Any]]:
+    """Each row's place, id and spans."""
+    options = ReadOptions(gold=True)
+    for source in sources(path, options):
+        for _, table in tables(source):
+            if column := GoldColumns(table.columns, scheme).spans:
+                id_column = require_roles(table, options, "id")["id"]
+                for number, cells in table.rows:
+                    yield table.place(number), cell_text(cells.get(id_column)), cells.get(column)
 
 
 def entity_sample(scheme: Scheme, gold: Sequence[Record], predicted: Mapping[str, Spans]) -> EntitySample:

@@ -85,12 +85,12 @@ def test_a_models_output_and_its_linking_are_scored(command, evaluate):
 @pytest.mark.parametrize(
     ("gold", "said", "cause"),
     [
-        (GOLD, [row | {"text": "The " + row["text"]} for row in SAID], "line 1: the gold has another text"),
+        (GOLD, [row | {"text": "The " + row["text"]} for row in SAID], "another text .* the id 'e0'"),
         (GOLD, [{"id": "e0", "text": GOLD[0]["text"]}], "has spans for none of the gold's ids"),
-        (GOLD, [], "has spans for none of the gold's ids"),
+        (GOLD, [], "holds no reports"),
         (without_texts(GOLD), SAID, "holds no spans.*need their texts"),
         (GOLD, [{"id": "e0", "spans": [{"label": "organ", "ranges": [[0, 1]]}]}] * 2, "no span type"),
-        (GOLD, [*SAID, SAID[0] | {"spans": []}], "set of spans"),
+        (GOLD, without_texts([*SAID, SAID[0] | {"spans": []}]), "set of spans"),
     ],
 )
 def test_files_that_cannot_be_compared_are_refused(evaluate, gold, said, cause):
