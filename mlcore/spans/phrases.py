@@ -12,8 +12,9 @@ from mlcore.text.tokens import WORD, fold
 DATA_FOLDER = Path(__file__).with_name("data")
 
 _CAPITAL = "[A-ZΑ-Ω]"
-# "Σ.Δ." is one word.
-WORDS = re.compile(rf"{_CAPITAL}(?:\.{_CAPITAL}(?!\w)){{1,8}}|{WORD}")
+# "Σ.Δ." is one word, and so is "Crohn's".
+WORDS = re.compile(rf"{_CAPITAL}(?:\.{_CAPITAL}(?!\w)){{1,8}}|{WORD}(?:(?<=['’])[sS]\b)?")
+_POSSESSIVE = re.compile("['’][sS]$")
 _GREEK = re.compile("[Ά-ώ]")
 # Typists who switch between two keyboards mix the letters that look alike.
 _AS_GREEK = str.maketrans("ABEZHIKMNOPTYXo", "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧο")
@@ -24,7 +25,7 @@ def _one_alphabet(word: str) -> str:
 
 
 def _tidy(word: str) -> str:
-    return _one_alphabet(word.replace(".", "") if word[0].isalpha() else word)
+    return _one_alphabet(_POSSESSIVE.sub("", word).replace(".", "") if word[0].isalpha() else word)
 
 
 def folded_word(word: str) -> str:

@@ -19,6 +19,7 @@ _AT_FIRST = {GOLD: 0.5, NAME: 0.6, RULE: 0.9}
 _AT_FIRST_INSIDE = {GOLD: 0.3, NAME: 0.1, RULE: 0.3}
 # So many phrases must go unmarked before their source's unseen ones are doubted too.
 _PATIENCE = 10
+_STRETCH = 100
 
 
 class Use(NamedTuple):
@@ -45,15 +46,15 @@ class Finder:
     def weigh(self, text: str, ruled: Iterable[Span] = ()) -> dict[Span, float]:
         """Every match, and every span of the rules, with the probability that a reader would mark it."""
         weighed: dict[Span, float] = {}
-        likely: list[Span] = []
+        likely = _Entities()
         matches = self._matches(text, ruled)
         for span in sorted(matches, key=_length, reverse=True):
             source, pattern = matches[span]
-            use = Use(source, span.label, pattern, _is_inside(span, source, likely))
+            use = Use(source, span.label, pattern, likely.surround(span, source))
             marked, seen = self.tallies.get(use, Tally())
             weighed[span] = (marked + self._expected(use)) / (seen + 1)
             if weighed[span] >= LIKELY:
-                likely.append(span)
+                likely.add(span)
         return weighed
 
     def count(self, gold: Sequence[Record], rules: Callable[[str], Iterable[Span]]) -> dict[Use, Tally]:
@@ -67,8 +68,9 @@ class Finder:
                 for span in matches
                 if (span.label, without_stray_marks(record.text, span.ranges)) in wanted
             }
+            outer = _Entities(right)
             for span, (source, pattern) in matches.items():
-                use = Use(source, span.label, pattern, _is_inside(span, source, right))
+                use = Use(source, span.label, pattern, outer.surround(span, source))
                 tallies[use] = Tally(tallies[use].marked + (span in right), tallies[use].seen + 1)
         return dict(tallies)
 
@@ -105,10 +107,23 @@ def _length(span: Span) -> int:
     return sum(end - start for start, end in span.ranges)
 
 
-def _is_inside(span: Span, source: str, entities: Iterable[Span]) -> bool:
-    """A rule's span gives way only to its own type: the scheme asks for a size inside a finding."""
-    return any(
-        lies_inside(span.ranges, other.ranges)
-        for other in entities
-        if source != RULE or other.label == span.label
-    )
+class _Entities:
+    """Spans filed by the stretches of text that they reach, so that a long report is not searched whole."""
+
+    def __init__(self, spans: Iterable[Span] = ()) -> None:
+        self._by_stretch: dict[int, list[Span]] = defaultdict(list)
+        for span in spans:
+            self.add(span)
+
+    def add(self, span: Span) -> None:
+        start, end = span.extent
+        for stretch in range(start // _STRETCH, end // _STRETCH + 1):
+            self._by_stretch[stretch].append(span)
+
+    def surround(self, span: Span, source: str) -> bool:
+        """A rule's span gives way only to its own type: a scheme may ask for a size inside a finding."""
+        return any(
+            lies_inside(span.ranges, other.ranges)
+            for other in self._by_stretch[span.extent[0] // _STRETCH]
+            if source != RULE or other.label == span.label
+        )

@@ -52,10 +52,8 @@ def without_stray_marks(text: str, ranges: Ranges) -> Ranges:
 
 
 def lies_inside(inner: Ranges, outer: Ranges) -> bool:
-    return (
-        outer[0][0] <= inner[0][0] < outer[-1][1]
-        and inner != outer
-        and all(any(first <= start and end <= last for first, last in outer) for start, end in inner)
+    return inner != outer and all(
+        any(first <= start and end <= last for first, last in outer) for start, end in inner
     )
 
 

@@ -19,6 +19,7 @@ J90,"Pleural effusion, not elsewhere classified",,
 J93.9,"Pneumothorax, unspecified",,Collapsed lung
 J98.11,Atelectasis,,Collapsed lung
 I10,Hypertension,,
+K50,Crohn's disease,,
 S22.3,Fracture of one rib,,
 """
 GREEK_CODES = "code,title\nE11,Σακχαρώδης διαβήτης\nI21,Οξύ έμφραγμα του μυοκαρδίου\nI48,Κολπική μαρμαρυγή\n"
@@ -93,6 +94,11 @@ def test_a_near_spelling_is_linked_but_an_opposite_is_only_offered_the_code(lear
     assert gazetteer.link("finding", "hypotension").codes == ()
     assert gazetteer.candidates("finding", "rib fractures", 1) == ["S22.3"]
     assert gazetteer.candidates("finding", "???", 5) == gazetteer.candidates("other", "rib", 5) == []
+
+
+@pytest.mark.parametrize("words", ["Crohn’s disease", "Crohns disease", "CROHN DISEASE"])
+def test_an_eponym_is_found_with_or_without_its_possessive(learn, words):
+    assert found(learn(), f"Known {words}.") == [(words, "K50")]
 
 
 def test_a_phrase_that_readers_mostly_pass_over_is_not_suggested(learn):
