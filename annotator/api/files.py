@@ -1,6 +1,6 @@
 """Files in and out: imports, exports, and labels for reports that are not to be stored."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from django.http import HttpRequest
 from ninja import File, Form, Router, Status, UploadedFile
@@ -10,8 +10,7 @@ from annotator.api.jobs import JobOut
 from annotator.api.shapes import Body, body_like
 from annotator.models import Job
 from annotator.services.archive import uploads
-from annotator.services.export import downloads, exports, labelling
-from mlcore.errors import Refusal
+from annotator.services.export import downloads, labelling
 from mlcore.formats import ReadOptions
 
 router = Router(tags=["Files"])
@@ -23,7 +22,9 @@ else:
 
 
 class ExportIn(Body):
-    what: str = "gold"
+    what: Literal["gold", "reports", "queue", "predictions", "auto", "model"] = "gold"
+    format: str = "jsonl"
+    by: str = "report"
 
 
 @router.post("projects/{name}/imports", response={202: JobOut})
@@ -50,6 +51,4 @@ def label_reports(
 def export(request: HttpRequest, name: str, asked: ExportIn) -> Status[Job]:
     """Takes the options of `goldread export`."""
     member = member_of(request, ADMINS, name=name)
-    if asked.what not in (known := [*exports.EXPORTS, "model"]):
-        raise Refusal(f"There is no export '{asked.what}'. Use one of: {', '.join(known)}.")
-    return Status(202, downloads.launch(member.project, asked.what, member.user))
+    return Status(202, downloads.launch(member.project, author=member.user, **asked.model_dump()))

@@ -90,6 +90,17 @@ def test_a_refused_import_says_why_in_its_job(lab):
     assert ada.get(f"jobs/{job['id']}/file").status_code == 422
 
 
+def test_an_export_takes_a_format_and_refuses_what_it_does_not_know(lab):
+    lab.add(2)
+    ada = Caller(lab.ada)
+
+    job = ada.outcome(lab, ada.post("projects/chest/exports", {"what": "predictions", "format": "csv"}))
+
+    assert len(ada.get(job["file"]).getvalue().splitlines()) == 3
+    for unknown in {"what": "silver"}, {"format": "pdf"}:
+        assert ada.post("projects/chest/exports", unknown).status_code == 422
+
+
 def test_a_reading_sent_again_is_stored_once_and_another_must_name_what_it_replaces(lab):
     lab.queue(1)
     rosa = Caller(lab.rosa)

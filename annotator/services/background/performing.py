@@ -16,7 +16,7 @@ PERFORMERS: dict[str, str] = {
     Job.Kind.IMPORT: "annotator.services.archive.uploads.perform",
     Job.Kind.ROUND: "annotator.services.learning.round_work.perform",
     Job.Kind.EXPORT: "annotator.services.export.downloads.perform",
-    Job.Kind.LABELLING: "annotator.services.export.labelling.perform",
+    Job.Kind.LABELLING: "annotator.services.export.labelling_work.perform",
     Job.Kind.RELEASE: "annotator.services.export.releases.perform",
     Job.Kind.SELECTION: "annotator.services.archive.selections.perform",
     Job.Kind.TERM_TRIAL: "annotator.services.scheme.term_trials.perform",

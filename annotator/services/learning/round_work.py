@@ -14,14 +14,14 @@ from annotator.models import Job, Prediction, Project, QueueItem, Reason, Round,
 from annotator.models.rounds import pack_states
 from annotator.services.background import jobs
 from annotator.services.chunks import chunks
-from annotator.services.learning.link_ranks import link_ranks
 from annotator.services.learning.training_records import learning_records
 from annotator.services.reading import queue
 from annotator.services.scheme import terminologies
+from mlcore.evaluation.entities import link_ranks
 from mlcore.learners.model import load_model
 from mlcore.loop.round import RoundResult, run_round
 from mlcore.loop.settings import RoundSettings
-from mlcore.records import TEST
+from mlcore.records import TEST, Record, spans_from_json
 
 LEARNING_SHARE = 0.85
 ALWAYS_BLIND = (Reason.RANDOM, Reason.AUDIT)
@@ -85,13 +85,19 @@ def _save_model(round_: Round, result: RoundResult) -> None:
     else:
         round_.model_folder.parent.mkdir(exist_ok=True)
         result.model.save(round_.model_folder)
+    span_model = result.model.span_model
     Training.objects.create(
         round=round_,
         report_ids=result.training_ids,
         out_of_fold=result.out_of_fold,
         suggested_terms=result.suggested_terms,
-        link_ranks=link_ranks(round_.project, result.model.span_model),
+        link_ranks=link_ranks(span_model, _evaluation_gold(round_.project)) if span_model else [],
     )
+
+
+def _evaluation_gold(project: Project) -> list[Record]:
+    gold = project.gold.filter(report__split=TEST, report__exclusion="").select_related("report")
+    return [row.report.as_record(spans=spans_from_json(row.spans)) for row in gold.order_by("pk")]
 
 
 def _save_predictions(round_: Round, result: RoundResult, rows: list[int], report_ids: Sequence[int]) -> None:
