@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO
 
-from mlcore.formats import sheets
+from mlcore.formats import loadable, sheets
 from mlcore.formats.layout import Layout
 from mlcore.formats.tools import brat, chexpert, doccano, label_studio, prodigy
-from mlcore.formats.writing import write_jsonl
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ _COLUMNS = {"site": "site, patient, date, split and other columns"}
 _PIECES = "the gaps in a discontinuous span, which runs from its first word to its last"
 
 WRITERS = {
-    "jsonl": Writer("JSONL", ".jsonl", lambda objects, out, _: write_jsonl(objects, out), is_plain=True),
+    "jsonl": Writer("JSONL", ".jsonl", loadable.write, is_plain=True),
     "csv": Writer("CSV", ".csv", sheets.write_csv, _TABLE, is_plain=True),
     "xlsx": Writer(
         "Excel",

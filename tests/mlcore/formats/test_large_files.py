@@ -1,10 +1,12 @@
+import io
 import json
 import tracemalloc
 from tempfile import TemporaryFile
 
 import pytest
 
-from mlcore.formats import ReadOptions, limits, source, table
+from mlcore.formats import ReadOptions, limits, loadable, source, table
+from mlcore.formats.layout import Layout
 from mlcore.formats.reading import collect, placed_records
 from mlcore.formats.spool import Spool
 
@@ -68,3 +70,16 @@ def test_a_file_that_must_be_read_whole_has_a_limit(monkeypatch, read, refusal):
 
     assert "may have 1 MB. Split it" in refusal(json.dumps(records), "a.json")
     assert len(read("\n".join(map(json.dumps, records)), "a.json")) == 100
+
+
+@pytest.mark.parametrize(
+    "late", [{"site": "N"}, {"readers": ["rosa"]}, {"labels": {"b": "absent"}}, {"meta": {"day": "unknown"}}]
+)
+def test_a_late_record_of_a_new_shape_is_exported_early(monkeypatch, scheme, late):
+    monkeypatch.setattr(loadable, "KEPT_IN_ORDER", 1)
+    usual, out = {"readers": [], "labels": {"a": "absent"}, "meta": {"day": "2024-01-02"}}, io.BytesIO()
+    objects = [usual | {"id": number} | (late if number > 2 else {}) for number in range(5)]
+
+    loadable.write(objects, out, Layout(scheme, ()))
+
+    assert [json.loads(line)["id"] for line in out.getvalue().splitlines()] == [0, 3, 1, 2, 4]
