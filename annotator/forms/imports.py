@@ -30,6 +30,12 @@ class ImportForm(forms.Form):
         required=False,
         help_text="The old text keeps its readings, and the new one is read again.",
     )
+    deidentify = forms.BooleanField(
+        label="De-identify before anything is stored",
+        required=False,
+        help_text="Replaces names, birth dates, numbers, phones and addresses, and keys patient ids. "
+        "Patterns miss things: treat the result as patient data all the same.",
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -6,10 +6,11 @@ from django.views.decorators.http import require_POST
 
 from annotator.forms.imports import ROLES, ImportForm
 from annotator.forms.refusals import shown_on
-from annotator.services.archive import importing, uploads
+from annotator.services.archive import incoming, uploads
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal
 from mlcore.formats import FORMATS, limits, preview
+from mlcore.formats.reading import PREVIEW_ROWS
 from mlcore.formats.tools import brat
 
 FILES_SHOWN = 3
@@ -31,13 +32,15 @@ def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
     # brat's annotations and settings mean nothing without their texts.
     shown = [path for path in paths if path.suffix not in (brat.SUFFIX, ".conf")][:FILES_SHOWN] or paths[:1]
     form = ImportForm(request.POST)
-    previews = {}
+    previews, hidden = {}, []
     if form.is_valid():
         if "import" in request.POST:
             return redirect(uploads.launch(request.project, upload_id, form.options(), request.user))
         with shown_on(form):
-            options = importing.options_for(request.project.scheme, form.options())
+            options = incoming.options_for(request.project.scheme, form.options())
             previews = {path.name: preview(path, options, request.project.scheme) for path in shown}
+            if options.deidentify:
+                hidden = incoming.what_would_go(request.project.scheme, paths, options, PREVIEW_ROWS)
     form.offer_columns(list(previews.values()))
     tables = [
         {
@@ -51,7 +54,13 @@ def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
         }
         for name, found in previews.items()
     ]
-    context = {"form": form, "tables": tables, "others": len(paths) - len(shown), "upload_id": upload_id}
+    context = {
+        "form": form,
+        "tables": tables,
+        "hidden": hidden,
+        "others": len(paths) - len(shown),
+        "upload_id": upload_id,
+    }
     return render(request, "imports/preview.html", context)
 
 

@@ -19,6 +19,8 @@ class ReadOptions:
     code_page: str = "cp1252"  # for files that are not Unicode; the scheme language's
     gold: bool = False  # take labels, spans and split
     corrections: bool = False  # for an import: another text under a known id replaces the stored one
+    # For an import. The readers then keep the names of files and reports out of their messages.
+    deidentify: bool = False
 
     def column(self, role: str) -> str:
         return str(getattr(self, f"{role}_column"))

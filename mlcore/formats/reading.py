@@ -17,7 +17,7 @@ from mlcore.formats.registry import tables
 from mlcore.formats.repeats import conflict, merged
 from mlcore.formats.rows import checked, table_records
 from mlcore.formats.source import Source
-from mlcore.formats.sources import sources
+from mlcore.formats.sources import shown_name, sources
 from mlcore.formats.table import Table, cell_text
 from mlcore.formats.tools import brat
 from mlcore.records import Record
@@ -103,19 +103,21 @@ def placed_records(
     may_be_empty: bool = False,
 ) -> Iterator[tuple[str, Record]]:
     """Every row's place and record, repeats and all."""
+    numbered = list(enumerate(map(Path, paths), 1))
+    groups = [[file] for file in numbered]
     # A text and its annotations may be given as two files.
-    together = [path for path in paths if Path(path).suffix.lower() in _BRAT_SUFFIXES]
-    groups = [[path] for path in paths]
-    if any(Path(path).suffix.lower() == brat.SUFFIX for path in together):
-        groups = [together, *(group for group in groups if group[0] not in together)]
+    if any(path.suffix.lower() == brat.SUFFIX for _, path in numbered):
+        together = [file for file in numbered if file[1].suffix.lower() in _BRAT_SUFFIXES]
+        groups = [together, *([file] for file in numbered if file[1].suffix.lower() not in _BRAT_SUFFIXES)]
     for group in groups:
-        found = False
+        found, earlier = False, len(remarks)
         for _, table, source in _tables(group, options, scheme, remarks):
             for number, record in table_records(table, source):
                 found = True
                 yield table.place(number), record
         if not found and not may_be_empty:
-            raise _no_reports(group[0])
+            number, path = group[0]
+            raise _no_reports(shown_name(path, options, number), *remarks[earlier : earlier + 1])
 
 
 def read_labels(path: Path, scheme: Scheme) -> dict[str, dict[str, str]]:
@@ -123,7 +125,9 @@ def read_labels(path: Path, scheme: Scheme) -> dict[str, dict[str, str]]:
     options = ReadOptions(gold=True)
     by_id: dict[str, dict[str, str]] = {}
     places: dict[str, str] = {}
-    for table in (block for _, whole, _ in _tables([path], options, scheme, []) for block in whole.blocks()):
+    for table in (
+        block for _, whole, _ in _tables([(1, Path(path))], options, scheme, []) for block in whole.blocks()
+    ):
         roles = require_roles(table, options, "id") if table.columns else {}
         gold = GoldColumns((column for column in table.columns if column not in roles.values()), scheme)
         for number, cells in table.rows:
@@ -143,10 +147,10 @@ def read_labels(path: Path, scheme: Scheme) -> dict[str, dict[str, str]]:
 
 def preview(path: Path, options: ReadOptions, scheme: Scheme | None = None) -> Preview:
     """The columns and first rows. In a folder or a zip, those of the first files that share a layout."""
-    found = ((name, table) for name, table, _ in _tables([path], options, scheme, []))
+    found = ((name, table) for name, table, _ in _tables([(1, Path(path))], options, scheme, []))
     name, first = next(found, ("", None))
     if first is None or not first.columns:
-        raise _no_reports(path)
+        raise _no_reports(Path(path).name)
     rows = list(islice(first.rows, PREVIEW_ROWS))
     for _, table in islice(found, PREVIEW_ROWS - len(rows)):
         if table.columns == first.columns:
@@ -156,16 +160,16 @@ def preview(path: Path, options: ReadOptions, scheme: Scheme | None = None) -> P
 
 
 def _tables(
-    paths: Sequence[Path], options: ReadOptions, scheme: Scheme | None, remarks: list[str]
+    paths: Sequence[tuple[int, Path]], options: ReadOptions, scheme: Scheme | None, remarks: list[str]
 ) -> Iterator[tuple[str, Table, Source]]:
-    for file in brat.paired([source for path in paths for source in sources(Path(path), options)]):
+    for file in brat.paired([source for number, path in paths for source in sources(path, options, number)]):
         source = replace(file, scheme=scheme, remarks=remarks)
         for name, table in tables(source):
             yield name, table, source
 
 
-def _no_reports(path: Path) -> Refusal:
-    return Refusal(f"{Path(path).name} holds no reports. Check that it is the right file, and whole.")
+def _no_reports(name: str, remark: str = "") -> Refusal:
+    return Refusal(f"{name} holds no reports. Check that it is the right file, and whole. {remark}".strip())
 
 
 def _shown(cell: Any) -> str:

@@ -115,8 +115,9 @@ def _base_format(source: Source, chosen: str) -> str:
         known = (name for name, kind in _FORMATS.items() if kind.recognises and kind.recognises(source))
         name = next(known, name)
     if name is None:
+        kind = "such" if source.options.deidentify else f"'{source.suffix}'"
         raise Refusal(
-            f"{source.name}: Goldread does not read '{source.suffix}' files. {_REMEDY} "
+            f"{source.name}: Goldread does not read {kind} files. {_REMEDY} "
             "If it is one of those, choose its format."
         )
     return name

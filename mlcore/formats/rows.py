@@ -94,7 +94,11 @@ class _Block:
             raw = "\n".join(raw) if isinstance(raw, list) else raw if isinstance(raw, str) else record.text
             marked = self._span_reader.read(cells.get(self._gold.spans), raw, record.text)
         for fault in marked.faults:
-            name = f", report '{record.id}'" if is_name(record.id) else ""
+            name = (
+                f", report '{record.id}'"
+                if is_name(record.id) and not self._source.options.deidentify
+                else ""
+            )
             self._source.remarks.append(f"{self._table.place(number)}{name}: {fault}.")
         record = replace(
             record, labels=self._gold.labels(cells), split=self._gold.split(cells), spans=marked.spans

@@ -41,6 +41,8 @@ class Source:
     scheme: Scheme | None = None
     # Collects a sentence about each thing that is mended or left out.
     remarks: list[str] = field(default_factory=list)
+    # Its folder or zip, to tell which files belong together.
+    folder: str = ""
     # A second file that goes with it, such as brat's annotations.
     companion: "Source | None" = None
 

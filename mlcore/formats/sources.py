@@ -22,27 +22,35 @@ _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
-def sources(path: Path, options: ReadOptions) -> Iterator[Source]:
+def shown_name(path: Path, options: ReadOptions, number: int) -> str:
+    """A file may be named after its patient."""
+    return f"file {number}" if options.deidentify else path.name
+
+
+def sources(path: Path, options: ReadOptions, number: int = 1) -> Iterator[Source]:
+    """`number` is the path's place among those given."""
+    name = shown_name(path, options, number)
     if not path.is_dir():
-        yield from _file(path, path.name, options)
+        yield from _file(path, name, "", options)
         return
-    for file in sorted(path.rglob("*")):
-        inner = file.relative_to(path)
-        if file.is_file() and not _is_clutter(inner):
-            yield from _file(file, inner.as_posix(), options)
+    files = (it for it in sorted(path.rglob("*")) if it.is_file() and not _is_clutter(it.relative_to(path)))
+    for place, file in enumerate(files, 1):
+        inner = f"entry {place} in {name}" if options.deidentify else file.relative_to(path).as_posix()
+        yield from _file(file, inner, str(file.parent), options)
 
 
-def _file(path: Path, name: str, options: ReadOptions) -> Iterator[Source]:
+def _file(path: Path, name: str, folder: str, options: ReadOptions) -> Iterator[Source]:
     try:
         # A pipe can be read only once.
         content = (
             Stream(lambda: path.open("rb"), path.stat().st_size) if path.is_file() else path.read_bytes()
         )
-        source = _source(name, path, content, options)
+        source = _source(name, path, folder, content, options)
         with source.open() as file:
             is_zip = file.read(4) in _ZIP_SIGNATURES
     except OSError as error:
-        raise Refusal(f"Cannot read {path}: {error.strerror}. Check the name and the permissions.") from None
+        shown = name if options.deidentify else path
+        raise Refusal(f"Cannot read {shown}: {error.strerror}. Check the name and the permissions.") from None
     if is_zip or source.suffix == ".zip":
         yield from _members(source, path if path.is_file() else None)
     else:
@@ -56,17 +64,17 @@ def _members(packed: Source, path: Path | None) -> Iterator[Source]:
         yield packed
         return
     check_unpacked_size(archive, packed, limits.MOST_UNPACKED)
-    for member in archive.infolist():
+    for place, member in enumerate(archive.infolist(), 1):
         inner = _member_path(member)
         if member.filename.endswith(("/", "\\")) or _is_clutter(inner):
             continue
-        name = f"{inner} in {packed.name}"
+        name = f"{f'entry {place}' if packed.options.deidentify else inner} in {packed.name}"
         if member.flag_bits & _ENCRYPTED:
             raise Refusal(f"{name} is protected by a password. Unpack it, and give the files themselves.")
         if member.filename.lower().endswith(".zip"):
             raise Refusal(f"{name} is a zip inside a zip. Unpack the outer one, and give what it holds.")
         content = Stream(partial(_unpacking, archive, member, packed.name), member.file_size)
-        yield _source(name, inner, content, packed.options)
+        yield _source(name, inner, f"{packed.name}/{inner.parent}", content, packed.options)
 
 
 def open_zip(packed: Source, path: Path | None = None) -> zipfile.ZipFile:
@@ -114,5 +122,7 @@ def _is_clutter(path: PurePath) -> bool:
     return any(part.startswith((".", "~$")) or part.lower() in _SYSTEM_FILES for part in parts)
 
 
-def _source(name: str, path: PurePath, content: bytes | Stream, options: ReadOptions) -> Source:
-    return Source(storable(name), storable(path.stem), storable(path.suffix.lower()), content, options)
+def _source(name: str, path: PurePath, folder: str, content: bytes | Stream, options: ReadOptions) -> Source:
+    return Source(
+        storable(name), storable(path.stem), storable(path.suffix.lower()), content, options, folder=folder
+    )

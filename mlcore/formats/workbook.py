@@ -24,8 +24,8 @@ def read(source: Source) -> Iterator[Table]:
     """Each visible sheet with a text column. If none has one, the first with any cells."""
     others: list[Table] = []
     found = False
-    for sheet in _sheets(source):
-        name = f"sheet '{sheet.name}' of {source.name}"
+    for number, sheet in enumerate(_sheets(source), 1):
+        name = f"sheet {number if source.options.deidentify else repr(sheet.name)} of {source.name}"
         rows = _rows(sheet)
         first = list(islice(rows, ROWS_SEARCHED))
         if header := header_among(first, source.options):

@@ -33,17 +33,13 @@ class Command(GoldreadCommand):
     ) -> None:
         project = projects.find(name)
         if what != "model":
-            suffix = output.suffix.lower() if output else ""
-            self._write(
-                project,
-                Export(what, format or (suffix[1:] if suffix in (".csv", ".xlsx") else "jsonl"), by),
-                output,
-            )
+            by_suffix = output and {".csv": "csv", ".xlsx": "xlsx"}.get(output.suffix.lower())
+            self._write(project, Export(what, format or by_suffix or "jsonl", by), output)
         elif output is None:
             raise Refusal("A model is a folder. Name one with -o.")
         else:
             exports.copy_model(project, output)
-            self.say(f"The model is in {output}.")
+            self.say(f"The model is in {output}. {exports.model_warning(project)}".strip())
 
     def _write(self, project: Project, export: Export, output: Path | None) -> None:
         if export.writer.is_binary and output is None and sys.stdout.isatty():

@@ -21,6 +21,11 @@ class Command(GoldreadCommand):
             action="store_true",
             help="take another text under a known id as its new revision",
         )
+        parser.add_argument(
+            "--deidentify",
+            action="store_true",
+            help="replace names, birth dates, numbers and addresses; key patient ids. Patterns miss things",
+        )
         add_file_options(parser)
 
     def handle(self, *, name: str, files: list[Path], **options: Any) -> None:

@@ -17,6 +17,7 @@ from annotator.services.archive.incoming import options_for as options_for
 from annotator.services.chunks import chunks
 from annotator.services.evaluation import evaluation_set
 from annotator.services.evaluation.evaluation_set import Arrival
+from annotator.services.privacy import withdrawn
 from annotator.services.reading import gold, queue
 from mlcore.formats import ReadOptions, read_records
 from mlcore.records import TEST, Record, spans_as_json
@@ -36,9 +37,14 @@ class Imported:
     known: int = 0
     corrected: int = 0
     cancelled: int = 0
+    withdrawn: int = 0
 
     def __str__(self) -> str:
-        rare = {"Corrected": self.corrected, "Left out as cancelled by their sender": self.cancelled}
+        rare = {
+            "Corrected": self.corrected,
+            "Left out as cancelled by their sender": self.cancelled,
+            "Left out as their patients have withdrawn": self.withdrawn,
+        }
         return (
             f"Reports added: {self.added:,}. Already there: {self.known:,}. "
             f"Gold taken: {self.gold:,}. Set aside for evaluation: {self.evaluation:,}."
@@ -69,7 +75,9 @@ def store(
     matcher, taken = revisions.Matcher(batch, corrections), 0
     arrivals: dict[str, Arrival] = {}
     is_first = not project.reports.exists()
-    for chunk in chunks(records):
+    for given in chunks(records):
+        chunk = withdrawn.leave_out(project, given)
+        matcher.counts.update(withdrawn=len(given) - len(chunk))
         ids = {} if is_first else matcher.match(chunk)
         known = {pk: record for record in chunk if (pk := ids.get(record.id))}
         _join_evaluation([pk for pk, record in known.items() if record.split == TEST])

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from django.conf import settings
 
+from annotator.services.privacy.pseudonyms import deidentifier
+from mlcore.deidentify import Preview
 from mlcore.formats import ReadOptions
 from mlcore.formats.reading import collect, placed_records
 from mlcore.formats.spool import Spool
@@ -48,11 +51,19 @@ def options_for(scheme: Scheme, options: ReadOptions) -> ReadOptions:
 @contextmanager
 def read(scheme: Scheme, paths: Sequence[Path], options: ReadOptions) -> Iterator[Incoming]:
     # In the data folder, which is meant for patient data. The system's own may be held in memory.
-    with TemporaryFile(dir=settings.HOME) as file:
-        records, remarks = Spool(file), Remarks()
-        collect(
-            placed_records(paths, options_for(scheme, options), scheme, remarks.others),
-            records,
-            remarks.blank,
-        )
-        yield Incoming(records, [path.name for path in paths], remarks)
+    with TemporaryFile(buffering=2**16, dir=settings.HOME) as file:
+        records, remarks, names = Spool(file), Remarks(), [path.name for path in paths]
+        placed = placed_records(paths, options_for(scheme, options), scheme, remarks.others)
+        if options.deidentify:
+            # Before the spool, so that not even that holds a raw report.
+            hide = deidentifier()
+            placed = ((place, hide.record(record)) for place, record in placed)
+            names = [hide.file_name(name) for name in names]
+        collect(placed, records, remarks.blank)
+        yield Incoming(records, names, remarks)
+
+
+def what_would_go(scheme: Scheme, paths: Sequence[Path], options: ReadOptions, count: int) -> list[Preview]:
+    """What de-identification would do to the first reports."""
+    hide, placed = deidentifier(), placed_records(paths, options_for(scheme, options), scheme, [])
+    return [hide.preview(record) for _, record in islice(placed, count)]

@@ -55,9 +55,20 @@ def launch(project: Project, upload: uuid.UUID, options: ReadOptions, author: Us
 
 
 def perform(job: Job) -> None:
+    options = ReadOptions(**job.params["options"])
+    try:
+        _import(job, options)
+    except BaseException:
+        # Other files wait, so that the admin can go back to their columns.
+        if options.deidentify:
+            discard(job.project, job.params["upload"])
+        raise
+    discard(job.project, job.params["upload"])
+
+
+def _import(job: Job, options: ReadOptions) -> None:
     files = paths(job.project, job.params["upload"])
     jobs.report_progress(job, "Reading the files", 0.1)
-    options = ReadOptions(**job.params["options"])
     with incoming.read(job.project.scheme, files, options) as read:
         jobs.report_progress(job, f"Storing {len(read.records):,} reports", 0.5)
         with transaction.atomic():
@@ -65,4 +76,13 @@ def perform(job: Job) -> None:
                 job.project, read.records, read.file_names, job.author, corrections=options.corrections
             )
             jobs.finish(job, f"{imported}{read.remarks}")
-    discard(job.project, job.params["upload"])
+
+
+def discard_abandoned() -> None:
+    """Raw files must not outlast a de-identifying import that was cancelled, or whose worker died."""
+    for folder in Path(settings.HOME, "uploads").glob("*-*"):
+        imports = Job.objects.filter(kind=Job.Kind.IMPORT, params__upload=folder.name.partition("-")[2])
+        if imports.filter(params__options__deidentify=True).exists() and not imports.filter(
+            state__in=Job.ACTIVE
+        ):
+            shutil.rmtree(folder, ignore_errors=True)

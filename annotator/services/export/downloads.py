@@ -30,7 +30,9 @@ def perform(job: Job) -> None:
         name = shutil.make_archive(
             str(job.folder / f"{project.name}-model"), "zip", exports.model_folder(project)
         )
-        jobs.finish(job, "The model is ready.", file=Path(name).name)
+        jobs.finish(
+            job, f"The model is ready. {exports.model_warning(project)}".strip(), file=Path(name).name
+        )
     else:
         export, reports = Export(**job.params), project.reports.included()
         write = partial(export.write, project, reports)

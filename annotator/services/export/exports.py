@@ -1,18 +1,17 @@
 """What can leave a project, as JSON-ready objects."""
 
 import shutil
+import struct
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from django.db.models import Case, QuerySet, When
 
 from annotator.models import Prediction, Project, Report
 from annotator.models.rounds import unpack_states
-from annotator.models.schemes import scheme_of
 from annotator.services.chunks import chunks
+from annotator.services.privacy import withdrawn
 from annotator.services.reading import queue, suggestions
 from mlcore.errors import Refusal
 from mlcore.formats import record_json
@@ -24,34 +23,31 @@ from mlcore.spans.rules import SpanRules
 Objects = Iterator[dict[str, Any]]
 Reports = QuerySet[Report]
 
+_COLUMNS = ("external_id", "text", "site", "patient", "date", "meta")
 _PREDICTED = ("report", "states", "probabilities", "entities")
 
 
-def _records(reports: Reports, *more: str) -> Iterator[tuple[Record, tuple[Any, ...]]]:
-    """Each report's record and further fields, without the cost of model instances."""
-    columns = "external_id", "text", "site", "patient", "date", "meta"
-    for row in reports.order_by("pk").values_list(*columns, *more).iterator(chunk_size=2000):
-        yield Record(*row[: len(columns)]), row[len(columns) :]
+def _rows(reports: Reports, *more: str) -> Iterator[tuple[Any, ...]]:
+    """Each report's `_COLUMNS` and further fields, without the cost of model instances."""
+    return reports.order_by("pk").values_list(*_COLUMNS, *more).iterator(chunk_size=2000)
 
 
 def gold(project: Project, reports: Reports) -> Objects:
-    numbers = dict(project.versions.values_list("pk", "number"))
-    fields = (f"gold__{name}" for name in ("labels", "spans", "source", "readers", "version"))
-    rows = _records(reports.filter(gold__project=project), "split", *fields)
-    for record, (split, labels, spans, source, readers, version_id) in rows:
-        keys = scheme_of(version_id).by_key.keys()
+    keys_of = {version.number: version.scheme.by_key.keys() for version in project.versions.all()}
+    fields = (f"gold__{name}" for name in ("labels", "spans", "source", "readers", "version__number"))
+    for row in _rows(reports.filter(gold__project=project), "split", *fields):
+        split, labels, spans, source, readers, number = row[len(_COLUMNS) :]
         # The scheme's order first, whatever order the database keeps a JSON object's keys in.
-        labels = {key: labels[key] for key in [*keys, *sorted(labels.keys() - keys)] if key in labels}
-        yield record_json(replace(record, labels=labels, spans=spans_from_json(spans))) | {
-            "split": split,
-            "source": source,
-            "readers": readers,
-            "scheme_version": numbers[version_id],
-        }
+        labels = {key: labels.pop(key) for key in keys_of[number] if key in labels} | dict(
+            sorted(labels.items())
+        )
+        columns: tuple[Any, ...] = *row[: len(_COLUMNS)], labels, split, spans_from_json(spans)
+        provenance = {"split": split, "source": source, "readers": readers, "scheme_version": number}
+        yield record_json(Record(*columns)) | provenance
 
 
 def unlabelled(project: Project, reports: Reports) -> Objects:
-    return (record_json(record) for record, _ in _records(reports))
+    return (record_json(Record(*row)) for row in _rows(reports))
 
 
 def queued(project: Project, reports: Reports) -> Objects:
@@ -65,10 +61,10 @@ def predictions(project: Project, reports: Reports, *, with_text: bool = False) 
     """The current model's labels and entities, or the rules' for a report that no round has scored yet."""
     round_, rules = project.current_round, suggestions.labeler(project.version.pk)
     span_rules = SpanRules(project.scheme) if project.scheme.spans else None
-    for chunk in chunks(_records(reports, "pk")):
-        rows = Prediction.objects.filter(round=round_, report__in=[pk for _, (pk,) in chunk])
+    for chunk in chunks((Record(*row[:-1]), row[-1]) for row in _rows(reports, "pk")):
+        rows = Prediction.objects.filter(round=round_, report__in=[pk for _, pk in chunk])
         scored = {row.report: row for row in rows.values_list(*_PREDICTED, named=True)}
-        for record, (pk,) in chunk:
+        for record, pk in chunk:
             found, row = rules.label(record.text), scored.get(pk)
             entities: list[Entity] | None
             if row and row.entities is not None:
@@ -78,7 +74,7 @@ def predictions(project: Project, reports: Reports, *, with_text: bool = False) 
             if round_ and row:
                 fields = prediction_json(record, unpack_states(round_.scheme, row.states), found, entities)
                 fields["probabilities"] = by_state(
-                    round_.scheme, np.frombuffer(row.probabilities, "<f2").tolist()
+                    round_.scheme, struct.unpack(f"<{len(row.probabilities) // 2}e", row.probabilities)
                 )
             else:
                 fields = prediction_json(record, found.labels, found, entities)
@@ -106,6 +102,10 @@ def model_folder(project: Project) -> Path:
     if project.current_round is None:
         raise Refusal(f"The project '{project.name}' has no model yet. Run a round first.")
     return project.current_round.model_folder
+
+
+def model_warning(project: Project) -> str:
+    return withdrawn.warning(project.current_round) if project.current_round else ""
 
 
 def copy_model(project: Project, target: Path) -> None:

@@ -18,8 +18,10 @@ from annotator.models import Job, Project, Release
 from annotator.services.background import jobs
 from annotator.services.export import data_sheet, exports
 from annotator.services.export.snapshot import snapshot
+from annotator.services.privacy import withdrawn
 from mlcore.errors import Refusal
-from mlcore.formats import write_jsonl
+from mlcore.formats import loadable
+from mlcore.formats.layout import Layout
 
 
 def find(project: Project, name: str) -> Release | None:
@@ -83,7 +85,8 @@ def _write(release: Release, draft: Path) -> None:
         project.refresh_from_db()
         _check_gold(project)
         release.version = project.version
-        release.count = write_jsonl(map(tally.add, exports.gold(project, project.reports.included())), file)
+        records = map(tally.add, exports.gold(project, project.reports.included()))
+        release.count = loadable.write(records, file, Layout(project.scheme, (), scratch=draft.parent))
         release.sha256 = _digest(file)
         os.fsync(file.fileno())
         release.data_sheet = data_sheet.write(release, tally)
@@ -119,9 +122,15 @@ def open_gold(release: Release) -> BinaryIO:
     return file
 
 
+def sheet_of(release: Release) -> bytes:
+    """The data sheet as it was frozen, under a warning if a patient has withdrawn since."""
+    warning = withdrawn.warning(release)
+    return (f"**{warning}**\n\n{release.data_sheet}" if warning else release.data_sheet).encode()
+
+
 def write_out(release: Release, folder: Path) -> list[Path]:
     """Copy the gold and the data sheet into a folder. No file with other content is overwritten."""
-    sheet = release.data_sheet.encode()
+    sheet = sheet_of(release)
     gold_path, sheet_path = (folder / file_name(release, suffix) for suffix in ("jsonl", "md"))
     for path, digest in [(gold_path, release.sha256), (sheet_path, hashlib.sha256(sheet).hexdigest())]:
         if path.exists():

@@ -25,7 +25,7 @@ def recognises(source: Source) -> bool:
     return source.head[128:132] == b"DICM"
 
 
-def read(source: Source) -> Table:
+def read(source: Source) -> list[Table]:
     import pydicom
     from pydicom.errors import BytesLengthException, InvalidDicomError
 
@@ -39,7 +39,7 @@ def read(source: Source) -> Table:
         raise Refusal(f"{source.name} is no DICOM file, or it is cut off. Export it again.") from None
     if not rows:
         source.remarks.append(f"{source.name} is passed over: it is DICOM, but no structured report.")
-    return reports.table(source, rows, "")
+    return [reports.table(source, rows, "")] if rows else []
 
 
 def _check_whole(document: Any) -> None:

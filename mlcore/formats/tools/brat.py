@@ -27,19 +27,15 @@ _UNSAFE_IN_NAMES = re.compile(r'^(?:\.|~(?=\$))|[\x00-\x1f%/\\:*?"<>|]')
 
 def paired(sources: list[Source]) -> Iterator[Source]:
     """Each text with its annotations as its companion, and every other file but brat's settings."""
-
-    def pair(source: Source) -> str:
-        return re.sub(r"(?i)\.(ann|txt)(?= in |$)", "", source.name)
-
-    annotations = {pair(source): source for source in sources if source.suffix == SUFFIX}
-    texts = {pair(source) for source in sources if source.suffix == ".txt"} if annotations else set()
+    annotations = {(it.folder, it.stem): it for it in sources if it.suffix == SUFFIX}
+    texts = {(it.folder, it.stem) for it in sources if it.suffix == ".txt"} if annotations else set()
     if lone := next((source for name, source in annotations.items() if name not in texts), None):
-        raise Refusal(f"{lone.name} is brat's annotations, without their text. Give {lone.stem}.txt too.")
+        raise Refusal(f"{lone.name} is brat's annotations, without their text. Give its .txt file too.")
     others = [it for it in sources if it.suffix != SUFFIX and it.stem + it.suffix not in SETTINGS]
     for source in others:
         if source.suffix == ".txt" and len(others) < len(sources):
             options = replace(source.options, format=source.options.format or "brat")
-            source = replace(source, companion=annotations.get(pair(source)), options=options)
+            source = replace(source, companion=annotations.get((source.folder, source.stem)), options=options)
         yield source
 
 

@@ -59,7 +59,10 @@ def test_a_folder_is_read_with_its_subfolders_and_without_its_clutter(save, tmp_
         (zipped({"a.txt": "Clear."})[:-30], "a.zip is damaged"),
         (zipped({"b.zip": zipped({"a.txt": "Clear."})}), "b.zip in a.zip is a zip inside a zip"),
         (zipped({"a.txt": b" " * 2**26}), "would unpack to 64 MB"),
-        (zipped({"b.txt": "Clear.", "a.ann": "T1\tfinding 0 5\tClear"}), "Give a.txt too"),
+        (
+            zipped({"b.txt": "Clear.", "a.ann": "T1\tfinding 0 5\tClear"}),
+            "a.ann in a.zip is brat's annotations",
+        ),
         (
             zipped({"x/a.txt": "Clear.", "y/a.txt": "Nodule."}),
             "y/a.txt in a.zip: the id 'a' is also in x/a.txt",

@@ -1,0 +1,93 @@
+"""Imports that de-identify, and the pages for files in a browser."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
+from playwright.sync_api import expect
+
+from annotator.services.archive import uploads
+from annotator.services.background import jobs
+from annotator.services.privacy.pseudonyms import deidentifier
+from mlcore.formats import ReadOptions
+from mlcore.records import Record
+from tests.support.lab import Lab
+
+CONTENT = (
+    b'id,patient,text\nA1,778899,"Patient: Edith Marlowe\nDOB: 03/04/1951\nSmall left effusion."\nA2,1,\n'
+)
+
+
+def launch(lab, content):
+    upload = uploads.keep(lab.project, [SimpleUploadedFile("Marlowe.csv", content)])
+    return uploads.launch(lab.project, upload, ReadOptions(deidentify=True), lab.ada.user)
+
+
+def is_on_disk(job):
+    return any(settings.HOME.glob(f"uploads/*{job.params['upload']}"))
+
+
+def test_the_command_stores_no_name_and_the_same_file_twice_adds_nothing(lab, tmp_path, capsys):
+    (tmp_path / "Marlowe.csv").write_bytes(CONTENT)
+
+    for _ in range(2):
+        call_command("import_reports", "chest", tmp_path / "Marlowe.csv", "--deidentify")
+
+    stored = str(
+        lab.project.reports.values("text", "patient", "search_text__folded", "batch__file_names").get()
+    )
+    assert "Small left effusion." in stored
+    assert not any(secret in stored.lower() for secret in ("marlowe", "1951", "778899"))
+    assert "first file 1, line 5" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("content", "state"), [(CONTENT, "done"), (CONTENT + b'A3,2,"open', "failed")])
+def test_the_raw_file_and_its_name_go_however_the_job_ends(lab, content, state):
+    launch(lab, content)
+
+    job = lab.work()
+
+    assert (job.state, is_on_disk(job), "Marlowe" in job.message) == (state, False, False)
+
+
+def test_the_raw_file_of_a_cancelled_import_goes_and_that_of_a_waiting_one_stays(lab):
+    cancelled, waiting = launch(lab, CONTENT), launch(lab, CONTENT)
+    jobs.cancel(cancelled)
+
+    uploads.discard_abandoned()
+
+    assert (is_on_disk(cancelled), is_on_disk(waiting)) == (False, True)
+
+
+def test_a_withdrawn_patient_is_not_imported_again(lab):
+    lab.project.withdrawals.create(keys=[deidentifier().patient_key("p1")], report_count=1)
+
+    done = lab.add([Record("1", "Clear.", patient="p1"), Record("2", "Clear.", patient="p2")])
+
+    assert (done.added, done.withdrawn) == (1, 1)
+
+
+def test_the_preview_shows_what_would_go_and_the_result_exports_as_a_workbook(
+    transactional_db, live_server, sign_in
+):
+    lab = Lab()
+    page = sign_in(live_server.url, "ada")
+    page.goto(lab.url("import/"))
+    page.set_input_files("#files", {"name": "a.csv", "mimeType": "text/csv", "buffer": CONTENT})
+    page.get_by_role("button", name="Preview").click()
+
+    page.get_by_label("De-identify").check()
+
+    expect(page.locator("del").first).to_have_text("Edith Marlowe")
+    assert not Axe().run(page).violations_count
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("no worker is running")).to_be_visible()
+    lab.work()
+    page.goto(lab.url("export/"))
+    assert not Axe().run(page).violations_count
+    page.get_by_label("Format").select_option("Excel")
+    page.get_by_label("A row for each").select_option("Patient")
+    page.get_by_role("button", name="Export labels for every report").click()
+    expect(page.get_by_text("no worker is running")).to_be_visible()
+    assert lab.work().result == {"file": "chest-predictions-by-patient.xlsx", "count": 1}
