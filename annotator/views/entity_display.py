@@ -17,13 +17,13 @@ DIGITS = "1234567890"
 # Those that no other action has.
 LETTERS = "QEYUIOHLV"
 HUES = 10
-TAG_LENGTH = 4
+TAG_LENGTH = 3
 
 
 @dataclass(frozen=True)
 class TypeButton:
     kind: SpanType
-    # What stands under its entities in the text.
+    # What stands under its entities in the text where the title is too long.
     tag: str
     hue: int
     # Empty once the keys have run out.

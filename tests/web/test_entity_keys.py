@@ -195,7 +195,8 @@ def test_codes_are_picked_searched_added_and_given_to_the_same_words(room, tmp_p
     expect(page.locator("#codes code")).to_have_text(["J90", "J91.0"])
     assert_accessible(page)
     choose()
-    choose("cj91", "Shift+Enter")
+    expect(page.locator("[aria-current] .words")).to_have_text("Pneumothorax")
+    choose("pcj91", "Shift+Enter")
     press(page, "n w Shift+ArrowRight 1")
     choose("collapsed")
 

@@ -34,7 +34,9 @@ export class CodePicker {
     post(this.form.action, this.form).catch(() => (warmed = false));
   }
 
-  open() {
+  // `afterwards` follows a choice.
+  open(afterwards) {
+    this.afterwards = afterwards;
     const { label, ranges, code, candidates = [] } = this.marks.current;
     this.fields.label.value = label;
     this.fields.words.value = this.dialog.querySelector("q").textContent = this.words.of(ranges, " ");
@@ -89,6 +91,7 @@ export class CodePicker {
     this.dialog.close();
     if (action === "add" && this.marks.current.code) this.marks.add({ ...this.marks.current, ...choice });
     else this.marks.edit(choice, (entity) => !entity.code && this.readsAsCurrent(entity));
+    if (action === "choose") this.afterwards?.();
   }
 
   readsAsCurrent({ label, ranges }) {

@@ -26,6 +26,10 @@ export class Drawing {
   constructor(text, types) {
     this.text = text;
     this.types = types;
+    // Each entity's brackets, placed from the layer's corner.
+    this.drawn = new Map();
+    this.lit = [];
+    this.handles = [0, 1].map((side) => make("handle", { side }));
     this.layer = make("entity-layer");
     this.layer.ariaHidden = "true";
     text.element.before(this.layer);
@@ -38,43 +42,72 @@ export class Drawing {
   }
 
   redraw() {
-    for (const { word } of this.lines ?? []) word.style.removeProperty("--lanes");
-    this.lines = null;
-    if (this.layer.isConnected) this.draw(this.entities, this.current);
+    if (!this.layer.isConnected) return;
+    for (const { word } of this.lines) word.style.removeProperty("--lanes");
+    this.lines = this.entities = null;
+    this.drawn.clear();
+    this.layer.replaceChildren();
+    this.draw(...this.shown);
   }
 
   draw(entities, current) {
-    Object.assign(this, { entities, current, width: this.text.element.clientWidth });
+    this.shown = [entities, current];
+    if (entities !== this.entities) this.layOut(entities);
+    for (const element of this.lit) element.classList.remove("current");
+    this.lit = this.drawn.get(current)?.map(({ element }) => element) ?? [];
+    for (const element of this.lit) element.classList.add("current");
+    this.lit[0]?.append(this.handles[0]);
+    this.lit.at(-1)?.append(this.handles[1]);
+  }
+
+  // Only new entities are measured, so that a key is as quick on a long report as on a short one.
+  layOut(entities) {
+    Object.assign(this, { entities, width: this.text.element.clientWidth });
     this.lines ??= this.findLines();
     this.measureLines();
-    const brackets = entities.flatMap((entity) => this.bracketsOf(entity));
-    this.layer.replaceChildren(...brackets.map(({ element }) => element));
-    const crowded = brackets.filter(({ element, left, right }) => element.firstChild.offsetWidth > right - left + 2 * GAP);
-    for (const { element } of crowded) element.firstChild.dataset.text = element.firstChild.dataset.short;
+    const fresh = entities.filter((entity) => !this.drawn.has(entity));
+    for (const entity of fresh) this.drawn.set(entity, this.bracketsOf(entity));
+    const kept = new Set(entities);
+    for (const [entity, brackets] of this.drawn) {
+      if (kept.has(entity)) continue;
+      for (const { element } of brackets) element.remove();
+      this.drawn.delete(entity);
+    }
+    this.insert(fresh.flatMap((entity) => this.drawn.get(entity)));
+    const brackets = entities.flatMap((entity) => this.drawn.get(entity));
     this.stack(brackets);
     this.measureLines();
-    const origin = this.layer.getBoundingClientRect();
-    for (const { element, line, left, right } of brackets) {
-      place(element, { left: left - origin.left, top: line.box.bottom - origin.top, width: right - left, "--text-height": line.box.height });
-    }
-    this.lit = brackets.filter(({ entity }) => entity === current).map(({ element }) => element);
-    this.lit.forEach((element) => element.classList.add("current"));
-    this.lit[0]?.append(make("handle", { side: 0 }));
-    this.lit.at(-1)?.append(make("handle", { side: 1 }));
+    for (const { element, line } of brackets) place(element, { top: line.bottom });
+  }
+
+  // A tag spells its type out where there is room.
+  insert(brackets) {
+    for (const { element, line, left, right } of brackets) place(element, { left, width: right - left, "--text-height": line.height });
+    this.layer.append(...brackets.map(({ element }) => element));
+    const crowded = brackets.filter(({ tag, left, right }) => tag.offsetWidth > right - left + 2 * GAP);
+    for (const { tag } of crowded) tag.dataset.text = tag.dataset.short;
+    for (const bracket of brackets) bracket.reach = Math.max(bracket.right, bracket.left + bracket.tag.offsetWidth);
   }
 
   // Each line on screen, known by a word that ends on it.
   findLines() {
     const lines = [];
+    let bottom = -Infinity;
     for (const word of this.text.element.querySelectorAll(".word")) {
       const box = [...word.getClientRects()].at(-1);
-      if (!lines.length || middle(box) > lines.at(-1).box.bottom) lines.push({ word, box });
+      if (middle(box) < bottom) continue;
+      lines.push({ word });
+      bottom = box.bottom;
     }
     return lines;
   }
 
   measureLines() {
-    for (const line of this.lines) line.box = [...line.word.getClientRects()].at(-1);
+    this.origin = this.layer.getBoundingClientRect();
+    for (const line of this.lines) {
+      const { bottom, height } = [...line.word.getClientRects()].at(-1);
+      Object.assign(line, { bottom: Math.round(bottom - this.origin.top), height });
+    }
   }
 
   // One for each line of each piece.
@@ -82,18 +115,19 @@ export class Drawing {
     return entity.ranges.flatMap((range, piece) => {
       const byLine = new Map();
       for (const box of this.text.boxesOf(range)) {
-        const line = this.lines.find((it) => middle(box) < it.box.bottom);
+        const line = this.lines.find((it) => middle(box) - this.origin.top < it.bottom);
         if (!line || !box.width) continue;
-        const { left, right } = byLine.get(line) ?? box;
-        byLine.set(line, { entity, line, left: Math.min(left, box.left), right: Math.max(right, box.right) });
+        const [left, right] = [box.left - this.origin.left, box.right - this.origin.left];
+        byLine.set(line, { entity, line, left: byLine.get(line)?.left ?? left, right });
       }
       return [...byLine.values()].map((bracket, number) => {
         const element = make("bracket", { hue: this.types.get(entity.label).hue, status: entity.status });
         element.classList.toggle("opens", number === 0);
         element.classList.toggle("closes", number === byLine.size - 1);
-        element.append(make("type-tag", { text: this.tagOf(entity, piece, "title"), short: this.tagOf(entity, piece, "tag") }));
+        const tag = make("type-tag", { text: this.tagOf(entity, piece, "title"), short: this.tagOf(entity, piece, "tag") });
+        element.append(tag);
         element.entity = entity;
-        return { ...bracket, element };
+        return { ...bracket, element, tag };
       });
     });
   }
@@ -106,10 +140,9 @@ export class Drawing {
   // The shortest lie nearest to the text, so that an entity embraces those nested in it.
   stack(brackets) {
     const taken = new Map(this.lines.map((line) => [line, []]));
-    const reaches = new Map(brackets.map((it) => [it, Math.max(it.right, it.left + it.element.firstChild.offsetWidth)]));
     for (const bracket of brackets.toSorted((a, b) => sizeOf(a.entity.ranges) - sizeOf(b.entity.ranges))) {
       const lanes = taken.get(bracket.line);
-      const clear = (other) => reaches.get(other) + GAP <= bracket.left || reaches.get(bracket) + GAP <= other.left;
+      const clear = (other) => other.reach + GAP <= bracket.left || bracket.reach + GAP <= other.left;
       const lane = [...lanes, []].findIndex((others) => others.every(clear));
       (lanes[lane] ??= []).push(bracket);
       bracket.element.style.setProperty("--lane", lane);

@@ -142,12 +142,19 @@ export class Entities {
     this.marks.resize([range]);
   }
 
-  // From an entity that takes no code, it goes to the first that lacks one.
+  // Goes through the entities that lack a code, so that each takes two keys.
   openCodes() {
+    const { marks } = this;
+    const { label, code } = marks.current;
+    if (code) return this.picker.open();
+    if (!this.isCoded(label) && !this.goToUncoded()) return this.warn(`The type “${this.types.get(label).title}” takes no codes.`);
+    this.picker.open(() => this.goToUncoded());
+  }
+
+  goToUncoded() {
     const { all, current } = this.marks;
-    const entity = current.code || this.isCoded(current.label) ? current : all.find(({ label, code }) => this.isCoded(label) && !code);
-    if (!entity) return this.warn(`The type “${this.types.get(current.label).title}” takes no codes.`);
-    this.marks.goTo(entity);
-    this.picker.open();
+    const next = [...all.slice(all.indexOf(current)), ...all].find(({ label, code }) => this.isCoded(label) && !code);
+    if (next) this.marks.goTo(next);
+    return next;
   }
 }

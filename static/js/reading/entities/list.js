@@ -10,7 +10,14 @@ export class List {
   }
 
   draw(entities, current) {
-    this.element.replaceChildren(...entities.map((entity) => this.rowOf(entity)));
+    const kept = new Set(entities);
+    for (const row of [...this.element.children]) if (!kept.has(row.entity)) row.remove();
+    const rows = new Map([...this.element.children].map((row) => [row.entity, row]));
+    entities.forEach((entity, at) => {
+      const here = this.element.children[at] ?? null;
+      if (here?.entity !== entity) this.element.insertBefore(rows.get(entity) ?? this.rowOf(entity), here);
+    });
+    this.row?.removeAttribute("aria-current");
     this.row = this.element.children[entities.indexOf(current)];
     this.row?.setAttribute("aria-current", "true");
     this.panel.querySelector("[aria-live]").textContent = [...(this.row?.children ?? [])].map((cell) => cell.textContent).join(" ");

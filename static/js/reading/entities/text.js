@@ -2,6 +2,12 @@
 
 import { lengthOf, Words } from "./words.js";
 
+// One for all measuring: each further range would slow every change to the page.
+const ruler = new Range();
+
+// The browser counts UTF-16 units, in which an emoji is two.
+const placeIn = ({ node, start }, offset) => [node, [...node.data].slice(0, offset - start).join("").length];
+
 function textNodesOf(element) {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   const nodes = [];
@@ -56,14 +62,17 @@ export class ReportText {
   // Of its words alone: a space may hang over the end of a line.
   boxesOf([start, end]) {
     const words = this.nodes.filter((it) => it.start < end && start < it.end && it.node.data.trim());
-    return words.flatMap((it) => [...this.locate([Math.max(start, it.start), Math.min(end, it.end)]).getClientRects()]);
+    return words.flatMap((it) => {
+      ruler.setStart(...placeIn(it, Math.max(start, it.start)));
+      ruler.setEnd(...placeIn(it, end));
+      return [...ruler.getClientRects()];
+    });
   }
 
   locate([start, end]) {
-    const place = (offset, { node, start }) => [node, [...node.data].slice(0, offset - start).join("").length];
     const range = new Range();
-    range.setStart(...place(start, this.nodes.find((it) => start < it.end)));
-    range.setEnd(...place(end, this.nodes.find((it) => end <= it.end)));
+    range.setStart(...placeIn(this.nodes.find((it) => start < it.end), start));
+    range.setEnd(...placeIn(this.nodes.find((it) => end <= it.end), end));
     return range;
   }
 
