@@ -49,13 +49,11 @@ def score_with_pinned(model: Model, gold: Lesson) -> Predictions:
 
 def annotate(model: Model, scheme: Scheme, texts: Sequence[str], progress: Progress) -> list[Annotation]:
     """Entities of the scheme's types. The rules find the types that a pinned model has never heard of."""
-    distinct = list(dict.fromkeys(texts))
     known = model.scheme.span_types
-    found = (model.span_model or untaught_span_model(scheme)).annotate(distinct, progress)
+    found = (model.span_model or untaught_span_model(scheme)).annotate(texts, progress)
     if model.span_model and known.keys() != scheme.span_types.keys():
-        for at, ruled in enumerate(untaught_span_model(scheme).annotate(distinct, silent)):
+        for at, ruled in enumerate(untaught_span_model(scheme).annotate(texts, silent)):
             kept = [entity for entity in found[at].entities if entity.span.label in scheme.span_types]
             added = [entity for entity in ruled.entities if entity.span.label not in known]
             found[at] = replace(found[at], entities=sorted(kept + added, key=lambda entity: entity.span))
-    by_text = dict(zip(distinct, found, strict=True))
-    return [by_text[text] for text in texts]
+    return found

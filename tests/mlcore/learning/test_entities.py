@@ -133,6 +133,20 @@ def test_gold_counts_for_what_it_has_and_the_batch_is_shared(archive, coded):
     assert min(doubtful[True], doubtful[False]) >= 20
 
 
+def test_a_bilstm_round_keeps_labels_linear_and_its_folder_gives_the_same_entities(archive, tmp_path):
+    scheme, records = with_spans(archive.scheme, {"key": "finding"}), archive.with_gold(8)[:20]
+    records[:8] = [marking(record, "effusion") for record in records[:8]]
+
+    result = run_round(scheme, records, RoundSettings(size=6, learner="bilstm-crf"))
+    result.model.save(tmp_path / "model")
+    loaded = load_model(tmp_path / "model")
+
+    assert (loaded.newest.members[0].kind, loaded.span_model.tagger.kind) == ("linear", "bilstm-crf")
+    assert any(result.entities[8:])
+    assert loaded.find_entities([record.text for record in records]) == result.entities
+    assert len(result.picks) == 6
+
+
 def test_a_model_folder_stands_alone_and_is_checked(archive, coded, tmp_path):
     records = [marking(record, "hydrothorax", "J94.8") for record in archive.read[:40]]
     model = train(coded, records, RoundSettings())
