@@ -36,7 +36,7 @@ def gold(request: ProjectRequest, release_id: int) -> FileResponse:
 def data_sheet(request: ProjectRequest, release_id: int) -> FileResponse:
     release = get_object_or_404(request.project.releases, pk=release_id)
     return FileResponse(
-        BytesIO(release.data_sheet.encode()),
+        BytesIO(releases.sheet_of(release)),
         as_attachment=True,
         filename=releases.file_name(release, "md"),
         content_type="text/markdown; charset=utf-8",

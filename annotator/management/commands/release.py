@@ -5,6 +5,7 @@ from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
 from annotator.services.export import releases
+from annotator.services.privacy import withdrawn
 from annotator.services.project import projects
 from mlcore.errors import Refusal
 
@@ -26,6 +27,8 @@ class Command(GoldreadCommand):
         if frozen := releases.find(project, release):
             releases.open_gold(frozen).close()
             self.say(f"'{frozen.name}' was frozen on {frozen.created_at:%Y-%m-%d}, and stays as it was.")
+            if warning := withdrawn.warning(frozen):
+                self.say(warning)
         else:
             frozen = releases.freeze(project, release)
             self.say(f"The release '{frozen.name}' is frozen. Reports: {frozen.count:,}.")

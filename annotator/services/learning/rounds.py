@@ -8,6 +8,7 @@ from django.db import transaction
 
 from annotator.models import Job, Project, Round, Verdict
 from annotator.services.background import jobs
+from annotator.services.privacy import withdrawn
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
 
@@ -48,6 +49,8 @@ def pin(project: Project, round_: Round, author: User | None = None) -> Job:
     project.lock()
     if active_job(project):
         raise Refusal("A round is under way. Wait for it to end, or cancel it, then pin the model.")
+    if warning := withdrawn.warning(round_):
+        raise Refusal(warning)
     project.pinned_round = round_
     project.save(update_fields=["pinned_round"])
     return launch(project, next_settings(project), author)

@@ -1,0 +1,157 @@
+"""Withdraws a patient. This is the one place where readings are deleted."""
+
+import json
+import re
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import OperationalError, connection, transaction
+from django.db.models import Min, QuerySet
+from django.template.defaultfilters import pluralize
+
+from annotator.models import Job, Project, QueueItem, Reading, Release, Report, Round, Training, Withdrawal
+from annotator.services.export import releases
+from annotator.services.privacy.pseudonyms import deidentifier
+from mlcore.errors import Refusal
+
+# What the other jobs were given or have left may quote a report.
+_JOBS_KEPT = (Job.Kind.ROUND, Job.Kind.RELEASE, Job.Kind.VALIDATION)
+# A shorter id may be any number in a sentence.
+_SHORTEST_ID = 4
+
+
+@dataclass(frozen=True)
+class Extent:
+    reports: int
+    readings: int
+
+    def __str__(self) -> str:
+        counts = {"report": self.reports, "reading": self.readings}
+        return " and ".join(f"{count:,} {noun}{pluralize(count)}" for noun, count in counts.items())
+
+
+def extent(project: Project, patient: str) -> Extent:
+    """What withdrawing would delete."""
+    reports = _reports(project, patient)
+    readings = Reading.objects.filter(item__report__in=reports, revision=1)
+    return Extent(reports.values("external_id").distinct().count(), readings.count())
+
+
+def withdraw(project: Project, patient: str, author: User | None = None) -> str:
+    """Returns the outcome. For a patient who is withdrawn already, it only erases the leftovers again."""
+    with transaction.atomic():
+        project.lock()
+        if project.jobs.filter(state__in=Job.ACTIVE).exists():
+            raise Refusal("A job is under way, and may hold the reports. Wait for it to end, or cancel it.")
+        gone = extent(project, patient)
+        outcome = "This patient was withdrawn already."
+        if gone.reports:
+            marked = _delete(project, patient.strip(), author)
+            outcome = (
+                f"The patient is withdrawn. Deleted: {gone}. "
+                f"Releases marked: {marked.releases.count():,}. Rounds marked: {marked.rounds.count():,}."
+            )
+    if not _erase_free_pages():
+        raise Refusal(
+            f"{outcome} But the database's file could not be rewritten, and may still hold the deleted text. "
+            "Free as much disk space as the file takes, let exports end, then withdraw the patient again."
+        )
+    return outcome
+
+
+def _reports(project: Project, patient: str) -> QuerySet[Report]:
+    patient = patient.strip()
+    key = deidentifier().patient_key(patient)
+    theirs = project.reports.filter(patient__in=[patient, key]).exclude(patient="")
+    if not theirs.exists() and not any(
+        key in keys for keys in project.withdrawals.values_list("keys", flat=True)
+    ):
+        raise Refusal(
+            "No report of this project has that patient id. Write it as the imported file did, "
+            "with its leading zeros, hyphens and capitals."
+        )
+    # An earlier revision may lack the patient.
+    return project.reports.filter(external_id__in=theirs.values("external_id"))
+
+
+def _delete(project: Project, patient: str, author: User | None) -> Withdrawal:
+    hide, reports = deidentifier(), _reports(project, patient)
+    ids = set(reports.values_list("external_id", flat=True))
+    withdrawal = project.withdrawals.create(
+        keys=[hide.patient_key(patient), *sorted(map(hide.report_key, ids))],
+        report_count=len(ids),
+        author=author,
+    )
+    withdrawal.releases.set(release for release in project.releases.all() if _holds(release, ids))
+    withdrawal.rounds.set(_rounds_that_used(project, reports))
+    if withdrawal.rounds.filter(pk=project.pinned_round_id or 0).exists():
+        project.pinned_round = None
+        project.save(update_fields=["pinned_round"])
+    for training in Training.objects.filter(round__withdrawals=withdrawal):
+        training.report_ids = [hide.report_key(it) if it in ids else it for it in training.report_ids]
+        training.out_of_fold = {it: labels for it, labels in training.out_of_fold.items() if it not in ids}
+        training.suggested_terms = {}
+        training.save()
+    _forget_mentions(project, [patient, *ids])
+    _drop_jobs_and_their_files(project)
+    # Wait for any reading that is being saved, so that it goes too.
+    list(QueueItem.objects.filter(report__in=reports).select_for_update(of=["self"]).values_list("pk"))
+    Reading.objects.filter(item__report__in=reports).delete()
+    reports.delete()
+    return withdrawal
+
+
+def _holds(release: Release, ids: set[str]) -> bool:
+    try:
+        with releases.open_gold(release) as file:
+            return any(json.loads(line)["id"] in ids for line in file)
+    except Refusal:
+        # Its file is missing or changed, so nothing shows that it is clear.
+        return True
+
+
+def _rounds_that_used(project: Project, reports: QuerySet[Report]) -> QuerySet[Round]:
+    """Unread reports train too, so every model made since the first one came may have used it."""
+    arrived = reports.aggregate(first=Min("batch__created_at"))["first"]
+    rounds = project.rounds.published()
+    return rounds.exclude(model_id__in=rounds.filter(published_at__lt=arrived).values("model_id"))
+
+
+def _forget_mentions(project: Project, ids: Iterable[str]) -> None:
+    """Notes on other reports, and files' names, may give the patient's or a report's id."""
+    if not (long_ids := [re.escape(it) for it in ids if len(it) >= _SHORTEST_ID]):
+        return
+    mention = re.compile(rf"(?<![^\W_])(?:{'|'.join(long_ids)})(?![^\W_])", re.IGNORECASE)
+    for note in project.notes.all():
+        if mention.search(note.text):
+            note.delete()
+    for batch in project.batches.all():
+        names = [
+            deidentifier().file_name(name) if mention.search(name) else name for name in batch.file_names
+        ]
+        project.batches.filter(pk=batch.pk).update(file_names=names)
+
+
+def _drop_jobs_and_their_files(project: Project) -> None:
+    uploads = Path(settings.HOME, "uploads").glob(f"{project.pk}-*")
+    for folder in [*uploads, *(job.folder for job in project.jobs.all())]:
+        if folder.exists():
+            shutil.rmtree(folder)
+    project.jobs.exclude(kind__in=_JOBS_KEPT).delete()
+
+
+def _erase_free_pages() -> bool:
+    """SQLite keeps deleted rows in free pages and in its write-ahead log, until both are written anew."""
+    if connection.vendor != "sqlite":
+        return True
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM")
+            busy, _, _ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    except OperationalError:
+        return False
+    return not busy
