@@ -1,22 +1,15 @@
 import os
-import socket
-from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from zoneinfo import available_timezones
 
 import environ
 
+from annotator.access_settings import *  # noqa: F403
+from annotator.environment import positive
 from annotator.home import open_home, secret
 
 env = environ.Env()
-
-
-def _positive(name: str, default: float) -> float:
-    with suppress(ValueError):
-        if 0 < (number := float(os.environ.get(name) or default)) < 1e6:
-            return number
-    raise SystemExit(f"{name} is not understood. Give a number above 0, such as {default}.")
 
 
 try:
@@ -31,12 +24,9 @@ _PACKAGE = Path(__file__).parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", socket.gethostname()]
-ALLOWED_HOSTS += env.list("GOLDREAD_ALLOWED_HOSTS", default=[])
-CSRF_TRUSTED_ORIGINS = env.list("GOLDREAD_TRUSTED_ORIGINS", default=[])
-
 INSTALLED_APPS = [
     "annotator",
+    "axes",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -48,6 +38,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -56,6 +47,9 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "annotator.middleware.audit.AuditLog",
+    "annotator.middleware.idle.IdleTimeout",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "annotator.urls"
 TEMPLATES = [
@@ -99,9 +93,6 @@ TIME_ZONE = os.environ.get("GOLDREAD_TIME_ZONE") or "UTC"
 if TIME_ZONE != "UTC" and TIME_ZONE not in available_timezones():
     raise SystemExit("GOLDREAD_TIME_ZONE is not a time zone. Write it as Europe/Copenhagen, say.")
 
-LOGIN_REDIRECT_URL = "/"
-LOGOUT_REDIRECT_URL = "login"
-AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
 # A scheme of many labels sends one field a label, and a folder of reports one file a report.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 1_000
@@ -119,9 +110,9 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_IMPORTS = ["annotator.tasks"]
 
 # How long a report stays with a reader who has stopped working on it.
-HOLD = timedelta(minutes=_positive("GOLDREAD_HOLD_MINUTES", 15))
+HOLD = timedelta(minutes=positive("GOLDREAD_HOLD_MINUTES", 15))
 # How long a worker may be silent before it counts as gone.
-WORKER_SILENCE = timedelta(seconds=_positive("GOLDREAD_WORKER_SILENCE_SECONDS", 20))
+WORKER_SILENCE = timedelta(seconds=positive("GOLDREAD_WORKER_SILENCE_SECONDS", 20))
 
 LOGGING = {
     "version": 1,
@@ -131,5 +122,9 @@ LOGGING = {
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "safe"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+        "axes": {"level": "ERROR"},
+    },
 }

@@ -25,6 +25,8 @@ def member_of(request: HttpRequest, roles: tuple[Role, ...], **project: object) 
     members = Membership.objects.select_related("project", "user")
     lookups = {f"project__{name}": value for name, value in project.items()}
     member = get_object_or_404(members, user=request.user, **lookups)
+    # For the audit log.
+    vars(request)["project"] = member.project
     if not set(roles).intersection(member.roles):
         raise HttpError(403, f"This needs the role {' or '.join(roles)}. Ask an admin of the project for it.")
     return member

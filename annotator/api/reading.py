@@ -10,6 +10,7 @@ from annotator.api.access import READERS, member_of
 from annotator.api.shapes import Body
 from annotator.models import Membership, QueueItem, Reading
 from annotator.services.learning import rounds
+from annotator.services.privacy import audit
 from annotator.services.reading import readings, seats, sheets
 from mlcore.errors import Refusal
 from mlcore.formats import record_json
@@ -59,6 +60,7 @@ def take_next(request: HttpRequest, name: str) -> Status[dict[str, Any] | None]:
     if (seat := seats.take_next(member)) is None:
         return Status(204, None)
     item = seat.item
+    audit.note(request, reports=[item.report.external_id])
     sheet = sheets.prepare(item, member, seat)
     scheme = sheet.version.scheme
     task = {

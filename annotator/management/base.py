@@ -13,6 +13,8 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from annotator.management.auditing import audited
+from annotator.services import disk
 from mlcore.errors import Refusal
 from mlcore.formats import write_jsonl
 
@@ -38,9 +40,12 @@ class GoldreadCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            if self.uses_database:
+            with disk.refusing_when_full():
+                if not self.uses_database:
+                    return super().execute(*args, **options)
                 _migrate()
-            return super().execute(*args, **options)
+                with audited(self.__module__.rpartition(".")[2], options):
+                    return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(refusal) from None
         except OperationalError as error:

@@ -1,5 +1,5 @@
 from annotator.models.jobs import Job, Worker
-from annotator.models.privacy import AuditEvent, Withdrawal
+from annotator.models.privacy import AuditEvent, Identity, Withdrawal
 from annotator.models.projects import Membership, Project, Role, Token
 from annotator.models.queue import QueueItem, Reason, Seat, Skip
 from annotator.models.readings import Gold, Note, Reading, Release, Source, Verdict
@@ -12,6 +12,7 @@ __all__ = [
     "Batch",
     "CodeList",
     "Gold",
+    "Identity",
     "Job",
     "Label",
     "Membership",

@@ -46,3 +46,18 @@ class AuditEvent(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["project", "id"])]
+
+    @property
+    def report_ids(self) -> list[str]:
+        return self.reports.strip("\n").splitlines()
+
+
+class Identity(models.Model):
+    """The person at the OpenID Connect provider who signs in to an account."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="identity")
+    issuer = models.TextField()
+    subject = models.CharField(max_length=255)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_account_a_person")]

@@ -34,7 +34,11 @@ def serve(listener: socket.socket, *, with_worker: bool, announce: Callable[[str
     name = f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS.append(name)
     server = create_server(
-        get_wsgi_application(), sockets=[listener], threads=THREADS, max_request_body_size=LARGEST_UPLOAD
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=THREADS,
+        max_request_body_size=LARGEST_UPLOAD,
+        **settings.WAITRESS_PROXY,
     )
     # Load the views now, and spare the garbage collector from searching them during every request.
     import_module(settings.ROOT_URLCONF)

@@ -16,6 +16,7 @@ ADMIN_TABS = [
     ("Inbox", ["inbox/"]),
     ("Export", ["export/", "releases/"]),
     ("Team", ["team/", "settings/"]),
+    ("Privacy", ["privacy/"]),
 ]
 
 

@@ -1,13 +1,12 @@
 from typing import Any
 
-from django.contrib import messages
-from django.contrib.auth.views import PasswordChangeView
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from annotator.forms.projects import ProjectForm
 from annotator.forms.refusals import shown_on
+from annotator.services.privacy import audit
 from annotator.services.project import progress, projects
 from annotator.views.access import ProjectRequest, UserRequest, for_members, signed_in
 
@@ -33,6 +32,7 @@ def create(request: UserRequest) -> HttpResponse:
                 readers=form.cleaned_data["readers"],
                 author=request.user,
             )
+            audit.note(request, detail=f"project={project.name}")
             return redirect(project)
     return render(request, "projects/create.html", {"form": form})
 
@@ -44,12 +44,3 @@ def overview(request: ProjectRequest) -> HttpResponse:
         context["progress"] = progress.of_project(request.project)
         context["jobs"] = progress.recent_jobs(request.project)
     return render(request, "projects/overview.html", context)
-
-
-class ChangePassword(PasswordChangeView):
-    template_name = "registration/password.html"
-    success_url = "/"
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        messages.success(self.request, "Your password is changed.")
-        return super().form_valid(form)

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from annotator.forms.projects import MemberForm, RolesForm, SettingsForm
 from annotator.forms.refusals import shown_on
 from annotator.models import Role
+from annotator.services.privacy import audit
 from annotator.services.project import projects, team
 from annotator.views.access import ProjectRequest, for_admins
 
@@ -20,6 +21,7 @@ def members(request: ProjectRequest) -> HttpResponse:
             name = form.cleaned_data["username"]
             # Shown in this response alone: a message would store the password in the session.
             account = {"name": name, "password": team.enrol(name, project, form.cleaned_data["roles"])}
+            audit.note(request, detail=f"username={name}")
             form = MemberForm()
     read = dict(project.readings.filter(revision=1).values_list("reader").annotate(Count("pk")))
     rows = [
@@ -39,6 +41,7 @@ def set_roles(request: ProjectRequest, member_id: int) -> HttpResponse:
     if form.is_valid():
         roles = [] if "remove" in request.POST else form.cleaned_data["roles"]
         team.set_roles(member, roles)
+        audit.note(request, detail=f"username={member.user.username}{'' if roles else ' removed'}")
         outcome = f"is now: {', '.join(roles)}" if roles else "has left the project. Their readings stay"
         messages.success(request, f"{member.user.username} {outcome}.")
     if member.user_id == request.user.pk and not member.is_admin:

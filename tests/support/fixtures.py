@@ -29,16 +29,23 @@ def chromium():
 
 @pytest.fixture
 def sign_in(chromium):
-    """`sign_in(address, name)` gives a browser page, signed in. A script error fails the test."""
+    """`sign_in(address, name)` gives a browser page, signed in. A script error or a breach of
+    the content security policy fails the test.
+    """
     from tests.support.lab import PASSWORD
 
     contexts, errors = [], []
+
+    def note_breach(message):
+        if "Content Security Policy" in message.text:
+            errors.append(message.text)
 
     def open_page(address, name, password=PASSWORD, **options):
         contexts.append(
             chromium.new_context(base_url=address, **{"viewport": {"width": 1400, "height": 900}} | options)
         )
         contexts[-1].on("weberror", lambda error: errors.append(error.error))
+        contexts[-1].on("console", note_breach)
         page = contexts[-1].new_page()
         page.goto("/accounts/login/")
         page.fill("[name=username]", name)

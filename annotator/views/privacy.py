@@ -1,0 +1,42 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+
+from annotator.forms.privacy import AuditFilter, WithdrawalForm
+from annotator.forms.refusals import shown_on
+from annotator.services.privacy import audit, withdrawing
+from annotator.views.access import ProjectRequest, for_admins
+
+EVENTS_A_PAGE = 50
+
+
+@for_admins
+def audit_log(request: ProjectRequest) -> HttpResponseBase:
+    form, events = AuditFilter(request.GET), audit.visible_to(request.user, request.project)
+    events = audit.narrowed(events, **form.cleaned_data) if form.is_valid() else events.none()
+    if "download" in request.GET and form.is_valid():
+        disposition = content_disposition_header(True, f"{request.project.name}-audit.csv")
+        return StreamingHttpResponse(
+            audit.as_csv(events), "text/csv; charset=utf-8", headers={"Content-Disposition": disposition}
+        )
+    page = Paginator(events.order_by("-pk"), EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "privacy/audit.html", {"form": form, "page": page})
+
+
+@for_admins
+def withdraw(request: ProjectRequest) -> HttpResponse:
+    project, form, extent = request.project, WithdrawalForm(request.POST or None), None
+    if form.is_valid():
+        with shown_on(form):
+            if "confirmed" in request.POST:
+                messages.success(
+                    request, withdrawing.withdraw(project, form.cleaned_data["patient"], request.user)
+                )
+                return redirect("withdraw", project.name)
+            extent = withdrawing.extent(project, form.cleaned_data["patient"])
+    earlier = (
+        project.withdrawals.select_related("author").prefetch_related("releases", "rounds").order_by("-pk")
+    )
+    return render(request, "privacy/withdraw.html", {"form": form, "extent": extent, "earlier": earlier})
