@@ -1,51 +1,119 @@
-"""Walks every route of a project as each kind of visitor."""
+"""Walks every route as each kind of visitor. A new route fails here until it is given its audience."""
 
 import re
 import uuid
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
+from annotator.services.export import downloads
+from annotator.services.project import tokens
 from tests.support.lab import Lab
 
-SAMPLES = {"int": "1", "uuid": str(uuid.UUID(int=1))}
-READERS_MAY_OPEN = re.compile(r"|read/.*|readings/")
+# Otto is the admin and a reader of another project.
+ADMINS, READERS = {"ada"}, {"rosa", "judy"}
+MEMBERS = ADMINS | READERS
+SIGNED_IN = MEMBERS | {"otto"}
+EVERYONE = SIGNED_IN | {"anonymous"}
+AUDIENCES = [
+    (
+        EVERYONE,
+        "health login logout oidc oidc-callback oidc-connect api:openapi-json api:openapi-view api:api-root",
+    ),
+    (SIGNED_IN, "home password tokens token-revoke api:list_projects"),
+    (ADMINS | {"otto"}, "new-project"),
+    (MEMBERS, "project read readings api:get_project"),
+    (READERS, "read-back read-skipped read-item read-save read-implied read-codes read-skip read-note"),
+    (READERS, "api:take_next api:save_reading api:skip_item"),
+    (ADMINS, "import import-preview import-discard export job job-cancel job-retry job-download"),
+    (ADMINS, "rounds round round-pin round-unpin team team-roles settings audit-log withdraw"),
+    (ADMINS, "scheme scheme-assess scheme-versions scheme-download scheme-add scheme-label scheme-remove"),
+    (ADMINS, "scheme-span-add scheme-span scheme-span-remove scheme-mark scheme-terminology scheme-options"),
+    (ADMINS, "scheme-upload scheme-trial reports reports-act report report-act batches batch-take-back"),
+    (
+        ADMINS,
+        "agreement agreement-readers disputes pilot inbox inbox-closed inbox-late note-close note-reopen",
+    ),
+    (
+        ADMINS,
+        "releases release-gold release-sheet model-card evaluation evaluation-entities evaluation-states",
+    ),
+    (ADMINS, "evaluation-curve evaluation-set evaluation-enlarge evaluation-folds evaluation-errors"),
+    (ADMINS, "evaluation-sites evaluation-audit evaluation-terms"),
+    (ADMINS, "api:list_rounds api:launch_round api:import_reports api:label_reports api:export"),
+    (ADMINS, "api:get_job api:cancel_job api:download_file"),
+]
+AUDIENCE = {name: audience for audience, names in AUDIENCES for name in names.split()}
 
 
-def project_paths():
-    areas = [entry for entry in get_resolver().url_patterns if isinstance(entry, URLResolver)]
-    routes = [str(route.pattern) for area in areas for route in area.url_patterns]
-    return [re.sub(r"<(\w+):\w+>", lambda kind: SAMPLES.get(kind[1], "effusion"), route) for route in routes]
+def routes(patterns=None, prefix="/", namespace=""):
+    for entry in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(entry, URLResolver):
+            inner = f"{entry.namespace}:" if entry.namespace else namespace
+            yield from routes(entry.url_patterns, prefix + str(entry.pattern), inner)
+        else:
+            yield f"{namespace}{entry.name}", prefix + str(entry.pattern)
 
 
-def statuses(client, lab, path):
-    """405 says only that the route takes the other method."""
-    return {client.get(lab.url(path)).status_code, client.post(lab.url(path)).status_code} - {405}
+class Walker:
+    def __init__(self, lab, who):
+        lab.queue(2)
+        outsider = Lab("other").enrol("otto", "admin", "reader")
+        self.user = None if who == "anonymous" else (outsider if who == "otto" else getattr(lab, who)).user
+        self.token = self.user and tokens.issue(self.user)
+        self.values = {
+            "name": lab.project.name,
+            "item_id": lab.project.items.first().pk,
+            "report_id": lab.project.reports.first().pk,
+            "member_id": lab.ben.pk,
+            "job_id": downloads.launch(lab.project, "gold", lab.ada.user).pk,
+            "upload_id": uuid.uuid4(),
+            "key": "effusion",
+        }
+
+    def outcomes(self, route):
+        """What GET and POST meet. 405 says only that the route takes the other."""
+        path = re.sub(r"<(?:\w+:)?(\w+)>", lambda part: str(self.values.get(part[1], 999)), route)
+        client = Client()
+        if path.startswith("/api/"):
+            client = Client(headers={"Authorization": f"Bearer {self.token}"} if self.token else {})
+            # Bodies that parse, so that the answer is about access.
+            files = {"files": SimpleUploadedFile("a.txt", b"Clear.")}
+            body = (files,) if path.endswith(("imports", "labellings")) else ({}, "application/json")
+        else:
+            body = ()
+            if self.user:
+                client.force_login(self.user)
+        answers = client.get(path), client.post(path, *body)
+        to_sign_in = f"/accounts/login/?next={path}"
+        met = {401 if answer.get("Location") == to_sign_in else answer.status_code for answer in answers}
+        return met - {405}
 
 
-def test_anonymous_visitors_are_sent_to_sign_in(lab):
-    assert len(project_paths()) > 30
-    assert {path: statuses(Client(), lab, path) for path in project_paths()} == {
-        path: {302} for path in project_paths()
-    }
-    assert Client().get(lab.url()).url == "/accounts/login/?next=/p/chest/"
+def test_every_route_has_its_audience_and_every_audience_its_route():
+    assert {name for name, _ in routes()} == set(AUDIENCE)
 
 
-def test_a_project_does_not_exist_for_an_outsider_even_an_admin_elsewhere(lab):
+@pytest.mark.parametrize("who", sorted(EVERYONE))
+def test_a_route_opens_to_its_audience_alone(lab, who):
+    walker, wrong = Walker(lab, who), {}
+    # A project does not exist for an outsider.
+    refusal = {"anonymous": 401, "otto": 404}.get(who, 403)
+
+    for name, route in routes():
+        met = walker.outcomes(route)
+        if not (met and met.isdisjoint({401, 403}) if who in AUDIENCE[name] else met == {refusal}):
+            wrong[route] = met
+
+    assert wrong == {}
+
+
+def test_an_outsider_sees_no_project_of_others(lab):
     client = lab.client(Lab("other").enrol("otto", "admin", "reader"))
 
-    assert {path for path in project_paths() if statuses(client, lab, path) != {404}} == set()
     assert "chest" not in client.get("/").text
-
-
-@pytest.mark.parametrize("who", ["rosa", "judy"])
-def test_readers_and_adjudicators_are_kept_from_every_admin_page(lab, who):
-    client = lab.client(getattr(lab, who))
-    paths = [path for path in project_paths() if not READERS_MAY_OPEN.fullmatch(path)]
-
-    assert {path for path in paths if statuses(client, lab, path) != {403}} == set()
-    assert client.get("/new/").status_code == 403
 
 
 def test_an_item_of_another_project_cannot_be_reached_through_ones_own(lab):
