@@ -9,6 +9,7 @@ from torchcrf import CRF
 
 from mlcore.spans.taggers.bilstm.features import PADDING, SHAPES, UNKNOWN, Vocabulary
 from mlcore.spans.taggers.bilstm.layers import OUTSIDE, Layer
+from mlcore.spans.taggers.bilstm.likelihood import log_likelihood
 from mlcore.spans.taggers.passages import Passage
 
 _WORD_SIZE, _CHARACTER_SIZE, _FILTERS, _HIDDEN = 64, 32, 96, 128
@@ -68,8 +69,7 @@ class Head(nn.Module):
             self.crf.end_transitions.copy_(moves[:, OUTSIDE])
 
     def log_likelihood(self, emissions: Tensor, mask: Tensor, tags: Sequence[list[int]]) -> Tensor:
-        likelihood: Tensor = self.crf(emissions, _padded(tags, mask), mask, reduction="none")
-        return likelihood
+        return log_likelihood(self.crf, emissions, _padded(tags, mask), mask)
 
     def decode(self, states: Tensor, mask: Tensor) -> tuple[list[list[int]], Tensor]:
         """Each passage's best tags, and the probability of each of those tags."""
