@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import IO
 
 from mlcore.errors import Refusal
+from mlcore.formats.decoding import encoding_of
 from mlcore.formats.limits import LARGEST_WHOLE, MB
 from mlcore.formats.options import ReadOptions
 from mlcore.scheme import Scheme
@@ -75,7 +76,11 @@ class Source:
     @cached_property
     def start(self) -> str:
         """Enough of the text to tell its layout."""
-        text = self.head.decode(self.encoding, "ignore").removeprefix("\ufeff").rstrip(_PADDING)
+        try:
+            text = self._decoder().decode(self.head, final=len(self.head) < MB)
+        except UnicodeError:
+            raise self._undecodable() from None
+        text = text.removeprefix("\ufeff").rstrip(_PADDING)
         if text.count("\0") > max(2, len(text) // 20):
             raise self._not_text()
         return storable(text)
@@ -94,57 +99,56 @@ class Source:
             return
         with self.open() as file:
             lines = (line.rstrip(_PADDING) for line in io.TextIOWrapper(file, self.encoding, newline=newline))
-            yield storable(next(lines).removeprefix("\ufeff"))
-            # Only a codec that the user named can give half of a surrogate pair.
-            yield from (
-                map(storable, lines) if self.options.encoding else (it.replace("\0", " ") for it in lines)
-            )
+            try:
+                yield storable(next(lines).removeprefix("\ufeff"))
+                # Only a codec that the user named can give half of a surrogate pair.
+                yield from (
+                    map(storable, lines) if self.options.encoding else (it.replace("\0", " ") for it in lines)
+                )
+            except UnicodeError:
+                raise self._undecodable() from None
 
     @cached_property
     def encoding(self) -> str:
-        if encoding := self.options.encoding:
-            try:
-                b" ".decode(encoding, "ignore")
-                line = self._undecodable_line(encoding)
-            except (LookupError, ValueError):
-                raise Refusal(
-                    f"{self.name}: Unknown encoding '{encoding}'. Give one such as utf-8 or cp1252."
-                ) from None
-            if line:
-                raise Refusal(
-                    f"{self.name}, line {line}: this is not {encoding} text. Give another encoding, or none."
-                )
-            return encoding
-        # Left to rank UTF-8 against the code page, the library garbles words such as "effusion→drain".
-        if not self._undecodable_line("utf-8"):
-            return "utf-8"
-        if self.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            encoding = "utf-16"
-        else:
-            encoding = self.options.code_page
-        if self._undecodable_line(encoding):
+        if not (encoding := self.options.encoding or encoding_of(self._sample(), self.options.code_page)):
             raise self._not_text()
+        try:
+            b" ".decode(encoding, "ignore")
+        except (LookupError, ValueError):
+            raise Refusal(
+                f"{self.name}: Unknown encoding '{encoding}'. Give one such as utf-8 or cp1252."
+            ) from None
         return encoding
 
-    def _undecodable_line(self, encoding: str) -> int:
-        """The number of the first line that is not in this encoding, or 0."""
-        decoder, line = codecs.getincrementaldecoder(encoding)(), 1
-        try:
-            for piece in self._pieces():
-                line += decoder.decode(piece).count("\n")
-            decoder.decode(b"", final=True)
-        except UnicodeDecodeError as error:
-            return line + error.object.count(b"\n", 0, error.start)
-        except UnicodeError:
-            return line
-        return 0
+    def _sample(self) -> bytes:
+        """A large file's first accent may come late."""
+        return next((piece for piece in self._pieces() if not piece.isascii()), b"")
 
     def _pieces(self) -> Iterator[bytes]:
+        """About a megabyte at a time, cut between characters."""
         if len(self.head) < MB:
             yield self.head
             return
         with self.open() as file:
-            yield from iter(lambda: file.read(MB), b"")
+            while piece := bytearray(file.read(MB)):
+                while not piece[-2:].isascii() and len(piece) < 2 * MB and (more := file.read(2)):
+                    piece += more
+                yield bytes(piece)
+
+    def _decoder(self) -> codecs.IncrementalDecoder:
+        return codecs.getincrementaldecoder(self.encoding)()
+
+    def _undecodable(self) -> Refusal:
+        decoder, line = self._decoder(), 1
+        try:
+            for piece in self._pieces():
+                line += decoder.decode(piece).count("\n")
+        except UnicodeError as error:
+            line += error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
+        remedy = "Give another encoding, or none" if self.options.encoding else "Save the whole file as UTF-8"
+        return Refusal(
+            f"{self.name}, line {line}: this is not {codecs.lookup(self.encoding).name} text. {remedy}."
+        )
 
     def _not_text(self) -> Refusal:
         return Refusal(

@@ -12,6 +12,7 @@ from typing import IO
 
 from mlcore.errors import Refusal
 from mlcore.formats import limits
+from mlcore.formats.decoding import decoded
 from mlcore.formats.options import ReadOptions
 from mlcore.formats.source import Source, Stream, storable
 
@@ -112,8 +113,7 @@ def _member_path(member: zipfile.ZipInfo) -> PurePath:
     name = member.filename.replace("\\", "/")
     if not member.flag_bits & _UTF8_NAME:
         # macOS writes UTF-8 names without saying so.
-        with contextlib.suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+        name = decoded(name.encode("cp437", "replace"), "cp437")
     return PurePosixPath(name)
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from mlcore.errors import Refusal
+from mlcore.formats.decoding import decoded
 from mlcore.formats.hospital import reports
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Row, Table
@@ -158,11 +159,7 @@ def _unescaped(message: Any, text: str, encoding: str) -> str:
 
     def meaning(match: re.Match[str]) -> str:
         if match[1].startswith("X"):
-            data = bytes.fromhex(match[1][1:])
-            try:
-                return data.decode()
-            except UnicodeDecodeError:
-                return data.decode(encoding, "replace")
+            return decoded(bytes.fromhex(match[1][1:]), encoding)
         return str(message.unescape(message.esc + match[1].rstrip(" +-") + message.esc, _LAYOUT))
 
     mark = re.escape(message.esc)

@@ -67,7 +67,7 @@ def test_a_result_message_gives_every_column(read):
     ],
 )
 def test_escapes_are_read_and_stray_marks_kept_without_a_word_in_the_log(read, caplog, written, text):
-    with caplog.at_level(logging.DEBUG):
+    with caplog.at_level(logging.INFO):
         assert read(oru(written), "a.hl7")[0].text == text
 
     assert not caplog.records

@@ -83,3 +83,22 @@ def test_a_late_record_of_a_new_shape_is_exported_early(monkeypatch, scheme, lat
     loadable.write(objects, out, Layout(scheme, ()))
 
     assert [json.loads(line)["id"] for line in out.getvalue().splitlines()] == [0, 3, 1, 2, 4]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_the_first_accent_may_come_after_megabytes(read, encoding):
+    rows = "".join(f"{number},{'Clear. ' * 2000}\n" for number in range(100))
+
+    assert read(f"id,text\n{rows}last,Cœur élargi.\n".encode(encoding))[-1].text == "Cœur élargi."
+
+
+def test_a_character_may_lie_across_the_first_megabyte(read):
+    text = "é" * (limits.MB // 2)
+
+    assert read(f"text\n{text}\n")[0].text == text
+
+
+def test_a_late_line_in_another_encoding_is_named(refusal):
+    rows = "".join(f"{number},{TEXT}\n" for number in range(100))
+
+    assert "line 102: this is not utf-8" in refusal(f"id,text\n{rows}".encode() + b"last,\xe9largi\n")
