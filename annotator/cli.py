@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -8,6 +9,8 @@ from django.core.management import execute_from_command_line, find_commands
 
 
 def main() -> None:
+    # By default the collector runs after every 700 new objects, and takes a tenth of a large import.
+    gc.set_threshold(100_000)
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
     if sys.argv[1:] in (["--version"], ["version"]):
         print(version("goldread"))

@@ -1,6 +1,6 @@
 """Time and memory of importing and exporting through the commands, start-up included.
 
-python -m benchmarks.files [--reports 100000] [--gold 10000]
+python -m benchmarks.files [--reports 100000] [--gold 10000] [--formats jsonl csv xlsx]
 """
 
 import argparse
@@ -48,7 +48,8 @@ def save(records: Iterator[Record], path: Path) -> Path:
 def goldread(home: Path, *arguments: object) -> str:
     started = time.perf_counter()
     command = [sys.executable, "manage.py", *map(str, arguments)]
-    environment = os.environ | {"GOLDREAD_HOME": str(home), "DATABASE_URL": ""}
+    # An installed Goldread has its bytecode, so let Python keep it.
+    environment = os.environ | {"GOLDREAD_HOME": str(home), "DATABASE_URL": "", "PYTHONDONTWRITEBYTECODE": ""}
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
         _, status, usage = os.wait4(process.pid, 0)
         if status:
@@ -69,6 +70,7 @@ def main() -> None:
             file = save(reports(arguments.reports, gold=False), Path(folder, f"reports.{name}"))
             print(f"{name}: {arguments.reports:,} reports in {file.stat().st_size / 2**20:.0f} MB")
             goldread(home, "create_project", "p", "--scheme", SCHEME)
+            print("  start-up, exporting nothing:", goldread(home, "export", "p", "-o", out))
             print("  import:", goldread(home, "import_reports", "p", file))
             print("  the same again:", goldread(home, "import_reports", "p", file))
             gold = save(reports(arguments.gold, gold=True), Path(folder, "gold.jsonl"))

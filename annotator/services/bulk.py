@@ -18,7 +18,9 @@ def insert(
     """The values must be as the database takes them, with JSON and dates as text. No default is filled in."""
     quote = connection.ops.quote_name
     start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
-    one_row = f"({', '.join(['%s'] * len(columns))})"
+    # SQLite's own mark spares Django the rewriting of thousands.
+    mark = "?" if connection.vendor == "sqlite" else "%s"
+    one_row = f"({', '.join([mark] * len(columns))})"
     end = f" RETURNING {', '.join(map(quote, returning))}" if returning else ""
     returned: list[Any] = []
     with connection.cursor() as cursor:

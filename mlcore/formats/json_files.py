@@ -94,7 +94,7 @@ def _parse(content: str, name: str, first_line: int) -> Any:
         value = _DECODER.decode(content)
         if content.count("[") + content.count("{") > DEEPEST_NESTING and _is_too_deep(value):
             raise RecursionError
-        return _scrub(value) if _UNSTORABLE_ESCAPE.search(content) else value
+        return _scrub(value) if "\\u" in content and _UNSTORABLE_ESCAPE.search(content) else value
     except json.JSONDecodeError as error:
         raise Refusal(
             f"{name}, line {first_line + error.lineno - 1}: the JSON is broken or cut off "

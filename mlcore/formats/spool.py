@@ -1,41 +1,52 @@
-"""Records kept in a nameless temporary file, so that an import's size is not bound by the memory."""
+"""An import's records. Those that do not fit the memory wait in a nameless temporary file."""
 
 import datetime
 import marshal
 from collections.abc import Iterator
 from typing import IO, Any
 
+from mlcore.formats.limits import MB
 from mlcore.records import Edition, Record, spans_as_json, spans_from_json
+
+HELD_IN_MEMORY = 250 * MB
+# Roughly, the bytes that a record takes beside its text, and each label, span or other column.
+_RECORD, _A_VALUE = 600, 200
 
 
 class Spool:
     """Records by id, each with its place in the files, in the order in which the ids first came."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        self._file, self._end = file, 0
-        self._offsets: dict[str, int] = {}
+        self._file, self._end, self._room = file, 0, HELD_IN_MEMORY
+        # A number is an offset into the file.
+        self._entries: dict[str, tuple[str, Record] | int] = {}
 
     def __len__(self) -> int:
-        return len(self._offsets)
+        return len(self._entries)
 
     def __iter__(self) -> Iterator[Record]:
-        return (self._load(offset)[1] for offset in self._offsets.values())
+        return ((self._load(it) if isinstance(it, int) else it)[1] for it in self._entries.values())
 
     def get(self, report_id: str, /) -> tuple[str, Record] | None:
-        if (offset := self._offsets.get(report_id)) is None:
-            return None
-        found = self._load(offset)
+        if not isinstance(entry := self._entries.get(report_id), int):
+            return entry
+        found = self._load(entry)
         self._file.seek(self._end)
         return found
 
     def __setitem__(self, report_id: str, placed: tuple[str, Record], /) -> None:
         place, it = placed
+        if self._room > 0:
+            values = len(it.meta) + len(it.labels or ()) + len(it.spans or ())
+            self._room -= len(it.text) + _RECORD + _A_VALUE * values
+            self._entries[report_id] = placed
+            return
         day, edition = it.date.toordinal() if it.date else 0, it.edition and it.edition.as_json()
         columns = it.id, it.text, it.site, it.patient
         entry = marshal.dumps(
             (place, columns, day, it.meta, it.labels, it.split, spans_as_json(it.spans), edition)
         )
-        self._offsets[report_id] = self._end
+        self._entries[report_id] = self._end
         self._end += self._file.write(len(entry).to_bytes(8) + entry)
 
     def _load(self, offset: int) -> tuple[str, Record]:

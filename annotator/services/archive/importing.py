@@ -7,6 +7,7 @@ from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from pydantic_core import to_json
 
 from annotator.models import Batch, Project, QueueItem, Report, Source, Verdict
 from annotator.models.reports import text_hash
@@ -108,23 +109,13 @@ def _join_evaluation(report_ids: list[int]) -> None:
 
 
 def _add_reports(batch: Batch, records: Sequence[Record], arrivals: dict[str, Arrival]) -> dict[int, Record]:
+    project_id, batch_id = batch.project_id, batch.pk
+
     def row(it: Record) -> tuple[object, ...]:
-        identity = batch.project_id, batch.pk, it.id, 1, False, it.edition and json.dumps(it.edition)
-        columns = (
-            it.site,
-            it.patient,
-            it.date and it.date.isoformat(),
-            json.dumps(it.meta) if it.meta else "{}",
-        )
-        return (
-            *identity,
-            it.text,
-            text_hash(it.text),
-            *columns,
-            arrivals[it.id].split,
-            arrivals[it.id].chance,
-            "",
-        )
+        arrival, edition = arrivals[it.id], it.edition and json.dumps(it.edition)
+        identity = project_id, batch_id, it.id, 1, False, edition, it.text, text_hash(it.text)
+        day, meta = it.date and it.date.isoformat(), to_json(it.meta).decode()
+        return (*identity, it.site, it.patient, day, meta, arrival.split, arrival.chance, "")
 
     ids = dict(bulk.insert(Report, _COLUMNS, map(row, records), returning=["external_id", "id"]))
     added = {ids[record.id]: record for record in records}

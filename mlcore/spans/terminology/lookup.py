@@ -4,9 +4,12 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice, takewhile
+from typing import TYPE_CHECKING
 
 from mlcore.spans.terminology.concepts import Concept, bare
-from mlcore.spans.terminology.word_index import WordIndex
+
+if TYPE_CHECKING:
+    from mlcore.spans.terminology.word_index import WordIndex
 
 
 class Terminology:
@@ -50,5 +53,8 @@ class Terminology:
         return sorted((bare(code), code) for code in self._by_code)
 
     @cached_property
-    def _words(self) -> WordIndex:
+    def _words(self) -> "WordIndex":
+        # It needs numpy, which would slow the start of every command.
+        from mlcore.spans.terminology.word_index import WordIndex
+
         return WordIndex(list(self), self._language)

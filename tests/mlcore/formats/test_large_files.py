@@ -1,3 +1,4 @@
+import datetime
 import io
 import json
 import tracemalloc
@@ -9,6 +10,7 @@ from mlcore.formats import ReadOptions, limits, loadable, source, table
 from mlcore.formats.layout import Layout
 from mlcore.formats.reading import collect, placed_records
 from mlcore.formats.spool import Spool
+from mlcore.records import Edition, Record, Span, Status
 
 TEXT = "Pas d'épanchement. " * 800
 
@@ -26,6 +28,7 @@ def short_blocks(monkeypatch):
 def test_a_file_is_not_held_in_memory(save, short_blocks, monkeypatch, name, header, row):
     monkeypatch.setattr("mlcore.formats.json_files.ROWS_A_BLOCK", 2)
     monkeypatch.setattr("mlcore.formats.registry._ROWS_SAMPLED", 2)
+    monkeypatch.setattr("mlcore.formats.spool.HELD_IN_MEMORY", limits.MB)
     path = save((header + "".join(row % number for number in range(900))).encode("cp1252"), name)
 
     with TemporaryFile() as file:
@@ -102,3 +105,20 @@ def test_a_late_line_in_another_encoding_is_named(refusal):
     rows = "".join(f"{number},{TEXT}\n" for number in range(100))
 
     assert "line 102: this is not utf-8" in refusal(f"id,text\n{rows}".encode() + b"last,\xe9largi\n")
+
+
+@pytest.mark.parametrize("room", [0, 1])
+def test_records_come_back_from_the_spools_file_as_they_went_in(monkeypatch, room):
+    monkeypatch.setattr("mlcore.formats.spool.HELD_IN_MEMORY", room)
+    full = Record(
+        *("2", "Œdème.", "North", "p7", datetime.date(2024, 3, 1), {"age": [4]}, {"a": "absent"}, "test"),
+        spans=(Span(((0, 2), (3, 5)), "finding", "J90"),),
+        edition=Edition.of(Status.FINAL),
+    )
+    rows = [Record("1", "Clear."), full, Record("1", "Clear.", "South"), Record("3", "Mass."), full]
+
+    with TemporaryFile() as file:
+        spool = Spool(file)
+        collect((("a.csv", row) for row in rows), spool, None)
+
+        assert list(spool) == [rows[2], full, rows[3]]
