@@ -15,7 +15,18 @@ from mlcore.scheme import ABSENT, PRESENT, Scheme
 _SPLITS = {"test": TEST, "testing": TEST} | dict.fromkeys(
     ("", "train", "training", "dev", "development", "val", "valid", "validation"), TRAIN
 )
-_YES_AND_NO = dict.fromkeys(("1", "true", "yes"), PRESENT) | dict.fromkeys(("0", "false", "no"), ABSENT)
+_YES_AND_NO = dict.fromkeys(("true", "yes"), PRESENT) | dict.fromkeys(("false", "no"), ABSENT)
+_NUMBERS: dict[float | None, str] = {1.0: PRESENT, 0.0: ABSENT}
+# What R, pandas and spreadsheets write for an empty cell.
+BLANKS = {"", "na", "n/a", "#n/a", "nan", "<na>", "null"}
+
+
+def as_number(cell: str) -> float | None:
+    """A spreadsheet may have saved it with a decimal comma, or a minus sign of its own."""
+    try:
+        return float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
 
 
 def label_names(scheme: Scheme | None) -> dict[str, str]:
@@ -55,7 +66,8 @@ class GoldColumns:
         if all(value.lower() in _SPLITS for value in values(self._split)):
             names.add(self._split)
         for column, key in self._flat:
-            if all((key, self._state(key, value)) in self._exact for value in values(column)):
+            states = {self._state(key, value) for value in values(column)} - {""}
+            if all((key, state) in self._exact for state in states):
                 names.add(column)
         return names
 
@@ -88,6 +100,9 @@ class GoldColumns:
                 raise Refusal(f"'{key}' is given twice, with different states. Keep one.")
         if not labels or self._scheme is None:
             return labels or None
+        for key, state in labels.items():
+            if (key, state) not in self._exact and state.startswith(("-", "−")) and as_number(state) == -1:
+                raise Refusal(f"'{key}' is -1. If that means uncertain, choose the format CheXpert.")
         return self._scheme.check_labels(labels)
 
     def _key(self, name: str) -> str | None:
@@ -98,8 +113,13 @@ class GoldColumns:
         label = self._scheme.by_key.get(key) if self._scheme else None
         if label is None or not state or state in label.states:
             return state
-        if label.kind != "choice" and state.lower() in _YES_AND_NO:
-            return _YES_AND_NO[state.lower()]
-        same = (known for known in label.states if known.casefold() == state.casefold())
+        if same := next((known for known in label.states if known.casefold() == state.casefold()), None):
+            return same
+        if state.lower() in BLANKS:
+            return ""
+        if label.kind != "choice" and (
+            said := _YES_AND_NO.get(state.lower()) or _NUMBERS.get(as_number(state))
+        ):
+            return said
         # The scheme's refusal quotes the state, and a shifted column can put a report here.
-        return next(same, state if is_name(state) and " " not in state else "…")
+        return state if is_name(state) and " " not in state else "…"

@@ -9,7 +9,7 @@ from typing import Any
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
-from mlcore.formats.limits import LONGEST_CODE
+from mlcore.formats.limits import LONGEST_CELL, LONGEST_CODE
 from mlcore.formats.offsets import countings, to_stored
 from mlcore.formats.table import cell_text, normalised
 from mlcore.records import Span
@@ -46,6 +46,10 @@ class SpanReader:
         if isinstance(cell, str):
             with suppress(ValueError, RecursionError):
                 cell = json.loads(cell)
+        if isinstance(cell, str) and len(cell) == LONGEST_CELL:
+            raise Refusal(
+                f"Excel has cut 'spans' off at {LONGEST_CELL:,} characters. Use JSONL or CSV instead."
+            )
         if not isinstance(cell, list) or not all(isinstance(item, dict) for item in cell):
             raise Refusal(_SHAPE)
         moved, spans, faults = to_stored(raw, stored), set(), []
@@ -64,7 +68,8 @@ class SpanReader:
             if len(ranges) < len(given) and _is_untidy(given):
                 faults.append(f"span {number} has empty or overlapping ranges, {_shown(given)}, now joined")
             spans.add(Span(tuple(ranges), label, _code(item.get("code"))))
-        return Marked(tuple(sorted(spans)), faults)
+        # With every span left out, an empty list would claim that the report has none.
+        return Marked(tuple(sorted(spans)) if spans or not cell else None, faults)
 
     def _type(self, label: Any) -> str:
         if not isinstance(label, str) or not (name := cell_text(label)):

@@ -17,3 +17,6 @@ LONGEST_TEXT = 1_000_000
 LONGEST_NAME = 200
 LONGEST_CODE = 100
 DEEPEST_NESTING = 100
+
+# Excel's own limit, at which it cuts a cell off.
+LONGEST_CELL = 32_767

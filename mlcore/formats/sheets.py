@@ -12,11 +12,11 @@ from typing import Any, BinaryIO
 from mlcore.formats.columns import ROLES, fold
 from mlcore.formats.formulas import guarded
 from mlcore.formats.layout import Layout
+from mlcore.formats.limits import LONGEST_CELL
 
 Fields = dict[str, Any]
 
 ROWS_A_SHEET = 1_048_575
-LONGEST_CELL = 32_767
 
 
 def write_csv(objects: Iterable[Fields], out: BinaryIO, layout: Layout) -> int:

@@ -26,7 +26,7 @@ def read(source: Source) -> Iterator[Table]:
     found = False
     for number, sheet in enumerate(_sheets(source), 1):
         name = f"sheet {number if source.options.deidentify else repr(sheet.name)} of {source.name}"
-        rows = _rows(sheet)
+        rows = _rows(sheet, name, source.remarks)
         first = list(islice(rows, ROWS_SEARCHED))
         if header := header_among(first, source.options):
             body = (row for row in chain(first, rows) if row[0] > header.line)
@@ -58,9 +58,14 @@ def _sheets(source: Source) -> Iterator["CalamineSheet"]:
         ) from None
 
 
-def _rows(sheet: "CalamineSheet") -> Iterator[tuple[int, list[str]]]:
+def _rows(sheet: "CalamineSheet", name: str, remarks: list[str]) -> Iterator[tuple[int, list[str]]]:
     for number, row in enumerate(sheet.iter_rows() if sheet.start else (), 1):
         cells = [_written(cell) for cell in row]
+        if limits.LONGEST_CELL in map(len, cells):
+            remarks.append(
+                f"{name}, row {number}: a cell has Excel's most, {limits.LONGEST_CELL:,} characters, "
+                "and is probably cut off."
+            )
         if any(map(str.strip, cells)):
             yield number, cells
 

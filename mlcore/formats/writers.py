@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 
 from mlcore.formats import loadable, sheets
 from mlcore.formats.layout import Layout
+from mlcore.formats.limits import LONGEST_CELL
 from mlcore.formats.tools import brat, chexpert, doccano, label_studio, prodigy
 
 
@@ -43,7 +44,7 @@ WRITERS = {
         "Excel",
         ".xlsx",
         sheets.write_workbook,
-        {"text": f"more than {sheets.LONGEST_CELL:,} characters in a cell"} | _TABLE,
+        {"text": f"more than {LONGEST_CELL:,} characters in a cell"} | _TABLE,
         is_plain=True,
         is_binary=True,
     ),

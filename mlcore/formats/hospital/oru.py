@@ -15,8 +15,8 @@ from mlcore.formats.table import Cells, Row, Table
 from mlcore.records import Edition, Status
 
 _OPENING = re.compile(rb"[\s\x0b]*(MSH|FHS|BHS)[^\w\s]{4}")
-# The bytes that frame a message on the wire, and byte-order marks where files were joined.
-_FRAMING = re.compile("^(?:[\x0b\x1c\ufeff]|\xef\xbb\xbf)+|[\x1c\x1a\0\r\n]+$")
+# The bytes that frame a message on the wire, byte-order marks where files were joined, and a pasted indent.
+_FRAMING = re.compile("^(?:[\x0b\x1c\ufeff]|\xef\xbb\xbf|[ \t]+(?=[A-Z][A-Z0-9]{2}\\|))+|[\x1c\x1a\0\r\n]+$")
 _SEGMENT = re.compile(r"[A-Z][A-Z0-9]{2}")
 _ESCAPE = r"[FSTREHN]|\.(?:br|sp|ce|sk|in|ti|fi|nf) ?[+-]?\d{0,2}|X(?:[0-9A-Fa-f]{2})+"
 _LAYOUT = {"H": "", "N": "", ".br": "\n", ".sp": "\n", ".ce": "\n", ".in": "", ".ti": ""}

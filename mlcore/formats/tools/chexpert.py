@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold
-from mlcore.formats.gold import label_names
+from mlcore.formats.gold import BLANKS, as_number, label_names
 from mlcore.formats.layout import Layout
 from mlcore.formats.sheets import write_rows
 from mlcore.formats.source import Source
@@ -20,9 +20,7 @@ _OBSERVATIONS = [
 ]  # fmt: skip
 _KNOWN = {fold(name) for name in [_NO_FINDING, *_OBSERVATIONS]}
 _NUMBERS = {PRESENT: 1.0, ABSENT: 0.0, UNCERTAIN: -1.0}
-_STATES = {"": UNMENTIONED, "nan": UNMENTIONED} | {
-    spelling: state for state, number in _NUMBERS.items() for spelling in (f"{number:.0f}", str(number))
-}
+_STATES: dict[float | None, str] = {number: state for state, number in _NUMBERS.items()}
 
 
 def recognises(table: Table) -> bool:
@@ -47,9 +45,8 @@ def convert(table: Table, source: Source) -> Table:
         for number, cells in table.rows:
             labels = {}
             for column, key in labelled.items() if source.options.gold else ():
-                # A spreadsheet may have saved it with a decimal comma, or a minus sign of its own.
-                written = cell_text(cells.get(column)).lower().replace(",", ".").replace("−", "-")
-                labels[key] = _STATES.get(written.removesuffix("0") if written.endswith(".00") else written)
+                written = cell_text(cells.get(column))
+                labels[key] = UNMENTIONED if written.lower() in BLANKS else _STATES.get(as_number(written))
                 if labels[key] is None:
                     raise Refusal(
                         f"{table.place(number)}: '{column}' is not 1, 0, -1 or blank, as CheXpert has it. "

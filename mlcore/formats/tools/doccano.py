@@ -46,7 +46,7 @@ def convert(table: Table, source: Source) -> Table:
             answers = Answers(from_classes(item for item in _items(cells) if isinstance(item, str)))
             if source.options.gold and any(isinstance(cells.get(key), list) for key in span_keys):
                 marks = [_triple(item) for item in _items(cells) if not isinstance(item, str)]
-                moved = from_utf16(cells["text"])
+                moved = from_utf16(cells.get("text") or "")
                 answers.spans = [{"label": label, "ranges": [(moved(a), moved(b))]} for a, b, label in marks]
         rows.append((number, data | answers.cells()))
     if source.options.gold and any(cells.get("relations") for _, cells in lines):

@@ -214,3 +214,20 @@ def test_every_visible_sheet_with_reports_is_read(read):
 )
 def test_a_faulty_workbook_is_refused_with_the_cause(refusal, rows, expected):
     assert expected in refusal(workbook(S=rows), "a.xlsx")
+
+
+def test_indented_segments_are_still_segments(read):
+    message = oru("Lungs clear.", "  No effusion.")
+
+    assert read("  " + message.replace("\r", "\n\t"), "a.hl7") == read(message, "a.hl7")
+    assert read(message, "a.hl7")[0].text == "Lungs clear.\n  No effusion."
+
+
+def test_a_cell_that_excel_cut_off_is_named(save, refusal):
+    content = workbook(Reports={"A1": ["text", "spans"], "A2": ["Mass.", "[{" + "x" * 32_765]})
+    remarks = []
+
+    read_records([save(content, "a.xlsx")], ReadOptions(), remarks=remarks)
+
+    assert remarks[0].startswith("sheet 'Reports' of a.xlsx, row 2: a cell has Excel's most")
+    assert "row 2: Excel has cut 'spans' off" in refusal(content, "a.xlsx", gold=True)

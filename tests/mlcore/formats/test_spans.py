@@ -134,3 +134,10 @@ def test_one_id_with_two_sets_of_spans_is_refused(refusal):
     lines = [json.dumps({"id": 1, "text": TEXT, "spans": spans}) for spans in ([], [finding([0, 5])])]
 
     assert "another set of spans" in refusal("\n".join(lines), "a.jsonl", gold=True)
+
+
+def test_a_report_whose_spans_are_all_left_out_is_not_gold_for_having_none(marked):
+    spans, (remark,) = marked(finding([90, 99]))
+
+    assert spans is None
+    assert "span 1 is left out" in remark

@@ -263,3 +263,24 @@ def test_brat_files_may_be_given_one_by_one_and_a_note_may_be_a_code(gold):
 )
 def test_a_tools_file_in_another_shape_is_refused(refusal, content, expected):
     assert expected in refusal(content, "a.json", gold=True)
+
+
+@pytest.mark.parametrize(("format", "blank"), [("chexpert", {"effusion": "unmentioned"}), ("csv", None)])
+def test_labels_saved_again_by_r_or_pandas_are_read(read, format, blank):
+    found = read("text,effusion\nA,NA\nB,1.0\nC,0.00E+00\nD,NaN\n", gold=True, format=format)
+
+    assert [it.labels for it in found] == [blank, {"effusion": "present"}, {"effusion": "absent"}, blank]
+
+
+def test_a_minus_one_in_a_plain_table_points_to_chexpert(refusal):
+    assert "choose the format CheXpert" in refusal("text,effusion\nA,1.0\nB,-1.0\n", gold=True)
+
+
+def test_a_doccano_line_without_text_is_left_out_like_any_other(save):
+    path, skipped = (
+        save('{"text": "Mass.", "label": [[0, 4, "a"]]}\n{"text": null, "label": []}', "a.jsonl"),
+        [],
+    )
+
+    assert len(read_records([path], ReadOptions(gold=True), skipped=skipped)) == 1
+    assert skipped == ["a.jsonl, line 2"]
