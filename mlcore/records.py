@@ -102,6 +102,11 @@ class Record:
     spans: tuple[Span, ...] | None = None
     # None: its file does not say.
     edition: Edition | None = None
+    # The types of entity that were looked for. None: all of the scheme's.
+    span_types: frozenset[str] | None = None
+
+    def was_read_for(self, span_type: str) -> bool:
+        return self.spans is not None and (self.span_types is None or span_type in self.span_types)
 
     @property
     def is_cancelled(self) -> bool:

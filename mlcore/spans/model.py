@@ -140,14 +140,24 @@ def train_span_model(
     gazetteer = learn_gazetteer(scheme, read, SpanRules(scheme))
     if settings.learner == "linear" or not any(record.spans for record in read):
         return SpanModel(scheme, gazetteer)
+    whole = list(_with_unread_types(SpanModel(scheme, gazetteer), read))
     if not any(lexicon.gold for lexicon in gazetteer.lexicons.values()):
-        return SpanModel(scheme, gazetteer, train_tagger(scheme, read, pool, settings, progress))
+        return SpanModel(scheme, gazetteer, train_tagger(scheme, whole, pool, settings, progress))
     from mlcore.spans.linking.training import train_bi_encoder
 
     # The shorter training goes first, so that a missing encoder is refused early.
     bi_encoder = train_bi_encoder(gazetteer, read, settings, part_of(progress, 0, 1 - _TAGGER_SHARE))
-    tagger = train_tagger(scheme, read, pool, settings, part_of(progress, 1 - _TAGGER_SHARE, 1))
+    tagger = train_tagger(scheme, whole, pool, settings, part_of(progress, 1 - _TAGGER_SHARE, 1))
     return SpanModel(scheme, gazetteer, tagger, bi_encoder)
+
+
+def _with_unread_types(model: SpanModel, gold: Iterable[Record]) -> Iterator[Record]:
+    """Add the model's entities of the types that nobody looked for, or a tagger would learn "none"."""
+    for record in gold:
+        unread = {key for key in model.scheme.span_types if not record.was_read_for(key)}
+        found = model.annotate([record.text])[0].entities if unread else []
+        added = {entity.span for entity in found if entity.span.label in unread}
+        yield replace(record, spans=tuple(sorted({*(record.spans or ()), *added}))) if added else record
 
 
 def load_span_model(folder: Path, scheme: Scheme) -> SpanModel:

@@ -70,6 +70,8 @@ class Finder:
             }
             outer = _Entities(right)
             for span, (source, pattern) in matches.items():
+                if not record.was_read_for(span.label):
+                    continue
                 use = Use(source, span.label, pattern, outer.surround(span, source))
                 tallies[use] = Tally(tallies[use].marked + (span in right), tallies[use].seen + 1)
         return dict(tallies)
