@@ -16,7 +16,7 @@ from mlcore.formats.sources import sources
 from mlcore.formats.table import cell_text
 from mlcore.records import Record
 from mlcore.scheme import Scheme
-from mlcore.spans.rules import SpanRules
+from mlcore.spans.baseline import baseline_spans
 
 
 def read_predicted_spans(
@@ -69,11 +69,10 @@ def _span_cells(path: Path, scheme: Scheme) -> Iterator[tuple[str, str, Any]]:
 
 
 def entity_sample(scheme: Scheme, gold: Sequence[Record], predicted: Mapping[str, Spans]) -> EntitySample:
-    rules = SpanRules(scheme)
     return EntitySample.of(
         list(scheme.span_types),
         [record.spans or () for record in gold],
         [predicted[record.id] for record in gold],
-        [[entity.span for entity in rules.find(record.text)] for record in gold],
+        list(baseline_spans(scheme, (record.text for record in gold))) if gold else [],
         patients=[record.patient for record in gold],
     )

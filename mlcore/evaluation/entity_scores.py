@@ -118,7 +118,7 @@ def evaluate_entities(sample: EntitySample, seed: int = 0) -> EntityEvaluation:
             int(plain.true[at]),
             int(plain.said[0, at]),
             float(plain.hits[0, at]),
-            # The rules give no codes.
+            # The baseline has no codes.
             *(Figure(figure.model) if at in (CODES, LINKS) else figure for figure in measured),
         )
         for at, measured in enumerate(zip(*measures(plain, drawn), strict=True))

@@ -59,8 +59,10 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme) -> Joine
         )
     scored = {record.id for record in (*labelled, *marked)}
     sample, entities = _label_sample(scheme, labelled, labels), entity_sample(scheme, marked, spans)
+    # Without span types no span is scored, so none is faulty.
+    faults = remarks if scheme.spans else []
     return Joined(
-        [it for it in gold if it.id in scored], sample, entities, missing, _unanswered(sample), remarks
+        [it for it in gold if it.id in scored], sample, entities, missing, _unanswered(sample), faults
     )
 
 

@@ -123,7 +123,9 @@ class Scheme(Strict):
         for key, state in labels.items():
             label = self.by_key.get(_spelling(key, self.by_key))
             if label is None:
-                raise Refusal(f"The scheme has no label '{key}'. Use one of: {', '.join(self.by_key)}.")
+                known = ", ".join(self.by_key)
+                remedy = f"Use one of: {known}" if known else "It has only spans, so leave the labels out"
+                raise Refusal(f"The scheme has no label '{key}'. {remedy}.")
             state = _spelling(state, label.states)
             if label.kind == "flag":
                 state = {UNCERTAIN: label.uncertain_as, UNMENTIONED: ABSENT}.get(state.casefold(), state)

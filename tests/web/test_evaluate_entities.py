@@ -100,3 +100,24 @@ def test_files_that_cannot_be_compared_are_refused(evaluate, gold, said, cause):
 
 def test_a_span_outside_its_text_is_named(evaluate):
     assert "Faulty spans: 1." in evaluate(GOLD, [SAID[0] | {"spans": [finding(6, 99, "")]}, *SAID[1:]]).err
+
+
+def test_the_rules_are_what_label_gives_with_the_scheme(command, evaluate):
+    text = "Old lung disease {}."
+    gold = GOLD + [
+        {"id": f"d{n}", "text": text.format(n), "spans": [finding(4, 16, "J84")]} for n in range(2)
+    ]
+    labelled = command("label", "--scheme=scheme.yaml", "gold.jsonl", gold=gold).out
+
+    out = evaluate(gold, map(json.loads, labelled.splitlines()), "--json").out
+
+    f1 = json.loads(out)["entities"]["overall"]["exact"]["f1"]
+    assert (f1["rules"]["value"], f1["difference"]["value"]) == (0.8, 0)
+
+
+def test_a_scheme_with_only_labels_passes_over_spans_and_one_with_only_spans_names_its_remedy(evaluate):
+    both = [row | {"labels": {"effusion": "present"}} for row in GOLD]
+
+    assert "Faulty" not in evaluate(both, both, scheme=f"name: plain\n{LABELS}").err
+    with pytest.raises(CommandError, match="has only spans, so leave the labels out"):
+        evaluate(both, both)
