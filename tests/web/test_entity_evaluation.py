@@ -92,6 +92,9 @@ def test_codes_and_linking_are_scored_for_a_type_with_a_terminology(db, tmp_path
     # The terminology knows one of the three findings.
     assert entity_scores.of_round(round_).evaluation.codes.f1.model.value == 0.5
     assert entity_scores.linking(round_).accuracy.value == 1 / 3
+    # A model without gold knows nothing that the rules do not.
+    exact = entity_scores.of_round(round_).evaluation.overall.exact.f1
+    assert (exact.rules.value, exact.difference.value) == (0.5, 0)
     for path in ("entities/", "model-card/1/"):
         assert all(words in page(lab, path) for words in ("Of a report", "0.500", "Recall at 5"))
 
@@ -142,6 +145,19 @@ def test_later_and_formerly_trained_reports_are_not_scored(studied):
     assert (scored.evaluation.reports, scored.left_out) == (24, 5)
 
 
+def test_a_report_whose_patient_or_text_trained_the_model_is_not_scored(db):
+    lab, gold = Lab(scheme=ENTITIES_ONLY), reports("gold", 2)
+    of_patient, stranger = reports("later", 2)
+    later = [replace(of_patient, patient=gold[0].patient), replace(gold[1], id="copy", patient=""), stranger]
+    lab.add(gold + [replace(record, spans=None) for record in later])
+    round_ = run(lab)
+
+    lab.add([replace(record, split=TEST) for record in later])
+
+    scored = entity_scores.of_round(round_)
+    assert (scored.evaluation.reports, scored.left_out) == (1, 2)
+
+
 def test_corrected_gold_changes_the_figures_at_once(studied):
     round_ = studied.project.current_round
     assert entity_scores.of_round(round_).evaluation.overall.exact.examples == 18
@@ -155,12 +171,18 @@ def test_corrected_gold_changes_the_figures_at_once(studied):
 def test_a_type_that_came_after_the_gold_is_not_counted_against_the_model(studied):
     fields = ENTITIES_ONLY.model_dump(by_alias=True)
     added = [{"key": "organ", "terms": ["lungs"]}, *fields["spans"]]
-    schemes.add_version(studied.project, build_scheme(fields | {"spans": added}))
+    schemes.add_version(studied.project, build_scheme(fields | {"spans": added, "labels": [{"key": "mass"}]}))
+    # Answering a label later is not looking for the new type.
+    studied.add(reports("HELD", 12, read=False, split=TEST, labels={"mass": "absent"}))
 
     scored = entity_scores.of_round(run(studied)).evaluation
 
     assert (scored.types["organ"].exact.predicted, scored.overall.exact.f1.rules.value) == (0, 0.4)
     assert learning_curve.of_entities(studied.project).labels == 3
+    clear = reports("HELD", 4, split=TEST)[3]
+    studied.add([replace(clear, spans=(span(clear.text, "organ", "lungs"),))])
+    scored = entity_scores.of_round(studied.project.current_round).evaluation
+    assert scored.types["organ"].exact.correct == 1
 
 
 def test_no_pages_queries_grow_with_the_project(studied):

@@ -1,7 +1,6 @@
 """A round's entity scores on the evaluation set. Only totals leave this module, never a report's errors."""
 
-import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -13,6 +12,7 @@ from annotator.models import Prediction, Report, Round, Training
 from annotator.models.schemes import scheme_of
 from annotator.services.chunks import chunks
 from annotator.services.evaluation.held_out import EvaluationSet, HeldOut, RoundScores
+from annotator.services.scheme import terminologies
 from mlcore.evaluation.entity_scores import (
     EntityEvaluation,
     EntitySample,
@@ -23,7 +23,8 @@ from mlcore.evaluation.entity_scores import (
 )
 from mlcore.evaluation.sample import Floats
 from mlcore.records import Span
-from mlcore.spans.rules import SpanRules
+from mlcore.scheme import Scheme
+from mlcore.spans.baseline import baseline_spans
 
 Types = tuple[str, ...]
 # Yields each of these reports' primary key with the entities that a labeler finds in it.
@@ -49,9 +50,14 @@ class EntityGold:
     def samples(self, rounds: Sequence[Round], report_ids: set[int], types: Types) -> list[EntitySample]:
         """Each round's entities in these reports, beside those of the last round's rules."""
         rows, weights = self._reports.weighted(report_ids)
-        version_id, patients = rounds[-1].version_id, [row.patient for row in rows]
-        rules = _counted(rows, types, partial(_by_rules, version_id), version_id)
-        by_round = (_counted(rows, types, partial(_by_model, it), it.version_id, it.pk) for it in rounds)
+        last, patients = rounds[-1], [row.patient for row in rows]
+        scheme = terminologies.with_paths(last.project, last.scheme)
+        # A terminology can be replaced within a version. Its path changes with its content.
+        baseline = last.version_id, *(kind.codes for kind in scheme.spans)
+        rules = _counted(rows, types, partial(_by_rules, scheme), scheme, baseline)
+        by_round = (
+            _counted(rows, types, partial(_by_model, it), it.scheme, (it.version_id, it.pk)) for it in rounds
+        )
         return [EntitySample(types, model, rules, weights, patients) for model in by_round]
 
 
@@ -72,12 +78,12 @@ def linking(round_: Round) -> LinkingScores | None:
 
 
 def _counted(
-    rows: list[HeldOut], types: Types, find: Finder, version_id: uuid.UUID, round_id: int | None = None
+    rows: list[HeldOut], types: Types, find: Finder, scheme: Scheme, labeler: Hashable
 ) -> list[Floats]:
     """Matching takes most of a page's time, so a report's counts are kept until its gold changes."""
-    known = _memory(version_id, round_id, types)
+    known = _memory(labeler, types)
     # A type without a terminology gets no codes, whatever codes its imported gold has.
-    linked = {kind.key for kind in scheme_of(version_id).spans if kind.codes}
+    linked = {kind.key for kind in scheme.spans if kind.codes}
     stale = {row.pk: row for row in rows if known.get(row.pk, (None,))[0] != (row.version_id, row.spans)}
     for chunk in chunks(stale):
         for pk, found in find(chunk):
@@ -93,7 +99,7 @@ def _counted(
 
 
 @lru_cache(maxsize=64)
-def _memory(version_id: uuid.UUID, round_id: int | None, types: Types) -> dict[int, tuple[object, Floats]]:
+def _memory(labeler: Hashable, types: Types) -> dict[int, tuple[object, Floats]]:
     return {}
 
 
@@ -103,10 +109,9 @@ def _by_model(round_: Round, report_ids: list[int]) -> Iterator[tuple[int, list[
         yield pk, _parsed(entities)
 
 
-def _by_rules(version_id: uuid.UUID, report_ids: list[int]) -> Iterator[tuple[int, list[Span]]]:
-    rules = SpanRules(scheme_of(version_id))
-    for pk, text in Report.objects.filter(pk__in=report_ids).values_list("pk", "text"):
-        yield pk, [entity.span for entity in rules.find(text)]
+def _by_rules(scheme: Scheme, report_ids: list[int]) -> Iterator[tuple[int, list[Span]]]:
+    texts = dict(Report.objects.filter(pk__in=report_ids).values_list("pk", "text"))
+    return zip(texts, baseline_spans(scheme, texts.values()), strict=True)
 
 
 def _parsed(spans: str | None) -> list[Span]:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
-from django.db.models import TextField
+from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 
 from annotator.models import Project, Round, Training
+from annotator.services.reading.gold import marking_version
 from mlcore.evaluation import Evaluation
 from mlcore.evaluation.entity_scores import EntityEvaluation
 from mlcore.evaluation.sample import Floats
@@ -27,7 +28,9 @@ class HeldOut(NamedTuple):
     external_id: str
     pk: int
     patient: str
+    text_hash: str
     chance: float
+    # Of the scheme under which the entities were marked.
     version_id: uuid.UUID
     labels: dict[str, str]
     # As JSON text, which is seldom parsed.
@@ -51,26 +54,38 @@ class RoundScores(Generic[E]):
 
     @property
     def left_out(self) -> int:
-        """Read, but imported after the round, or once its training gold."""
+        """Read, but imported after the round, or once its training gold or of the same patient or text."""
         return self.read - self.unassessed - (self.evaluation.reports if self.evaluation else 0)
 
 
 class EvaluationSet:
     def __init__(self, project: Project) -> None:
         reports = project.reports.included().filter(split=TEST)
-        columns = "external_id", "pk", "patient", "evaluation_chance", "gold__version", "gold__labels"
-        rows = reports.values_list(*columns, Cast("gold__spans", TextField()))
+        columns = "external_id", "pk", "patient", "text_hash", "evaluation_chance"
+        rows = reports.values_list(
+            *columns, marking_version(), "gold__labels", Cast("gold__spans", TextField())
+        )
         # Sorted here, so that no database's collation changes the resamples.
         self.rows = sorted(map(HeldOut._make, rows))
         self.with_gold = reports.filter(gold__isnull=False).values("pk")
+        self._kin = project.gold.filter(
+            Q(report__text_hash__in=reports.values("text_hash"))
+            | Q(report__patient__in=reports.exclude(patient="").values("patient"))
+        ).values_list("report__external_id", "report__patient", "report__text_hash")
 
     def trained_on(self, rounds: Sequence[Round]) -> list[set[int]]:
-        """For each round: the reports that trained it before they joined the set."""
-        by_id, seen = {row.external_id: row.pk for row in self.rows}, defaultdict[uuid.UUID, set[int]](set)
+        """For each round: the reports that trained it before they joined the set, or whose kin did."""
+        kin = [*self._kin, *((row.external_id, row.patient, row.text_hash) for row in self.rows)]
+        seen = defaultdict[uuid.UUID, set[int]](set)
         # A pinned round shares its model, and so what that has seen.
         trainings = Training.objects.filter(round__model_id__in=[round_.model_id for round_ in rounds])
-        for model_id, trained in trainings.values_list("round__model_id", "report_ids"):
-            seen[model_id].update(by_id[external_id] for external_id in by_id.keys() & trained)
+        for model_id, report_ids in trainings.values_list("round__model_id", "report_ids"):
+            trained = set(report_ids)
+            patients = {patient for id_, patient, _ in kin if id_ in trained} - {""}
+            texts = {text for id_, _, text in kin if id_ in trained}
+            seen[model_id].update(
+                it.pk for it in self.rows if it.patient in patients or it.text_hash in texts
+            )
         return [seen[round_.model_id] for round_ in rounds]
 
     def weighted(self, report_ids: Container[int]) -> tuple[list[HeldOut], Floats]:

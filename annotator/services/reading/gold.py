@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from annotator.models import Gold, Project, QueueItem, Reading, Report, Seat, Source, Verdict
@@ -76,6 +76,15 @@ def _record_verdict(
 def in_order(verdicts: QuerySet[Verdict]) -> QuerySet[Verdict]:
     """By when the question was put, so that revising an old reading cannot overrule a newer verdict."""
     return verdicts.order_by("report", Coalesce("item__created_at", "batch__created_at"), "pk")
+
+
+def marking_version() -> Subquery:
+    """For a query of reports: the scheme version whose types of entity were looked for in the gold.
+
+    The gold's own version is that of its last verdict, which may have answered one label alone.
+    """
+    markings = in_order(Verdict.objects.filter(report=OuterRef("pk"), spans__isnull=False))
+    return Subquery(markings.reverse().values("version")[:1])
 
 
 def refresh(project: Project, report_ids: Iterable[int]) -> None:
