@@ -12,6 +12,8 @@ x-goldread: &goldread
     CELERY_BROKER_URL: redis://redis:6379/0
     GOLDREAD_ALLOWED_HOSTS: ${GOLDREAD_ALLOWED_HOSTS:-}
     GOLDREAD_TRUSTED_ORIGINS: ${GOLDREAD_TRUSTED_ORIGINS:-}
+    # The proxy's address is Docker's to choose. Only this machine reaches the published port.
+    GOLDREAD_PROXY_ADDRESS: "*"
   # Web and worker share uploads, models and exports.
   volumes:
     - home:/data
@@ -27,6 +29,9 @@ services:
     command: [serve, --host, 0.0.0.0, --no-worker]
     ports:
       - 127.0.0.1:8000:8000
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health/')"]
+      start_period: 60s
 
   worker:
     <<: *goldread

@@ -708,6 +708,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Share",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("claimed", models.BooleanField(default=False)),
+                ("done", models.BooleanField(default=False)),
+                ("result", models.JSONField(null=True)),
+                ("report_ids", models.JSONField()),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="shares", to="annotator.job"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Skip",
             fields=[
                 (

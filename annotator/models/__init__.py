@@ -1,4 +1,4 @@
-from annotator.models.jobs import Job, Worker
+from annotator.models.jobs import Job, Share, Worker
 from annotator.models.privacy import AuditEvent, Identity, Withdrawal
 from annotator.models.projects import Membership, Project, Role, Token
 from annotator.models.queue import QueueItem, Reason, Seat, Skip
@@ -29,6 +29,7 @@ __all__ = [
     "SchemeVersion",
     "SearchText",
     "Seat",
+    "Share",
     "Skip",
     "Source",
     "Token",

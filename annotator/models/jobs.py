@@ -72,6 +72,16 @@ class Job(models.Model):
         return Path(settings.HOME, "exports", self.id.hex)
 
 
+class Share(models.Model):
+    """Some of a job's reports, which any worker may do."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="shares")
+    claimed = models.BooleanField(default=False)
+    done = models.BooleanField(default=False)
+    result = models.JSONField(null=True)
+    report_ids = models.JSONField()
+
+
 class Worker(models.Model):
     name = models.CharField(max_length=300, primary_key=True)
     seen_at = models.DateTimeField()

@@ -1,9 +1,10 @@
-"""The Celery task. Each job has a process of its own, so it can be stopped and its memory comes back."""
+"""The Celery tasks. Each job has a process of its own, so it can be stopped and its memory comes back."""
 
 import errno
 import signal
 import subprocess
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 
 from django.db import DatabaseError, close_old_connections, connection
@@ -11,34 +12,50 @@ from django.db import DatabaseError, close_old_connections, connection
 from annotator.models import Job
 from annotator.runtime.processes import child
 from annotator.services import disk
-from annotator.services.background import jobs
+from annotator.services.background import jobs, shares
 
 BEAT_SECONDS = 1
 
 worker_stopping = threading.Event()
+# The jobs that this worker runs itself.
+_own_jobs: set[str] = set()
 
 
 def supervise(job_id: str) -> None:
     try:
         job = Job.objects.filter(pk=job_id).first()
         if job and not worker_stopping.is_set() and jobs.claim(job):
-            with child("perform_job", job_id) as process:
-                _watch(job, process)
-            _record_end(job, _reason(process.returncode))
+            _own_jobs.add(job_id)
+            # A job that is done may still be tidying up.
+            is_done = Job.objects.filter(pk=job_id, state=Job.State.DONE).exists
+            exit_code = _run([job_id], lambda: jobs.beat(job) or is_done())
+            _own_jobs.remove(job_id)
+            _record_end(job, _reason(exit_code))
     finally:
         connection.close()
 
 
-def _watch(job: Job, process: subprocess.Popen[bytes]) -> None:
-    while process.poll() is None and not worker_stopping.is_set() and _is_wanted(job):
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(BEAT_SECONDS)
-
-
-def _is_wanted(job: Job) -> bool:
+def lend_a_hand(job_id: str) -> None:
+    """Do shares of another worker's job. Whatever happens here, that worker sees the job through."""
     try:
-        # A job that is done may still be tidying up.
-        return jobs.beat(job) or Job.objects.filter(pk=job.pk, state=Job.State.DONE).exists()
+        running = Job.objects.filter(pk=job_id, state=Job.State.RUNNING)
+        if job_id not in _own_jobs and (job := running.first()) and shares.wants_help(job):
+            _run([job_id, "--shares"], running.exists)
+    finally:
+        connection.close()
+
+
+def _run(arguments: list[str], is_wanted: Callable[[], bool]) -> int:
+    with child("perform_job", *arguments) as process:
+        while process.poll() is None and not worker_stopping.is_set() and _unless_refuted(is_wanted):
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(BEAT_SECONDS)
+    return process.returncode
+
+
+def _unless_refuted(is_wanted: Callable[[], bool]) -> bool:
+    try:
+        return is_wanted()
     except DatabaseError:
         close_old_connections()
         return True

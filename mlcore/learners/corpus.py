@@ -78,9 +78,11 @@ class Corpus:
         return context_features(self.tokens, self.mentions)
 
 
-def read_corpus(scheme: Scheme, texts: Sequence[str], progress: Progress = silent) -> Corpus:
-    """Run the rules over every text."""
-    layout, labeler = Layout(scheme), RuleLabeler(scheme)
+def read_corpus(
+    scheme: Scheme, texts: Sequence[str], progress: Progress = silent, labeler: RuleLabeler | None = None
+) -> Corpus:
+    """Run the rules over every text. A `labeler` that is used again remembers the sentences it has read."""
+    layout, labeler = Layout(scheme), labeler or RuleLabeler(scheme)
     numbers: dict[Sentence, int] = {}
     rules, held, ends = array("h"), array("i"), array("i", [0])
     for row, text in enumerate(texts):

@@ -8,28 +8,25 @@ import numpy as np
 
 from mlcore.errors import Refusal
 from mlcore.learners.corpus import Corpus, read_corpus
-from mlcore.learners.folds import numbered
 from mlcore.learners.interface import Lesson
 from mlcore.learners.labeler import Model, digests
-from mlcore.learners.layout import Mask, Predictions, Rows
+from mlcore.learners.layout import Mask, Predictions
 from mlcore.learners.marking import label_share, marked_rows, with_span_model
 from mlcore.learners.model import Trained, gold_lesson, train_model
 from mlcore.learners.progress import Progress, part_of, silent
 from mlcore.learners.separation import usable
 from mlcore.learners.training import make_learner
 from mlcore.loop.movement import measure_movement
-from mlcore.loop.scoring import annotate, score_with_new, score_with_pinned
+from mlcore.loop.scoring import Scoring
 from mlcore.loop.settings import RoundSettings
 from mlcore.loop.stopping import Movement
 from mlcore.loop.suggestions import suggest_terms
 from mlcore.records import Record
 from mlcore.sampling.agreement import agreed, contradicted
-from mlcore.sampling.batch import Batch, Pick
-from mlcore.sampling.entities import EntityDoubts
+from mlcore.sampling.batch import BLIND_REASONS, Batch, Pick
 from mlcore.sampling.strategies import fill
 from mlcore.scheme import Scheme
 from mlcore.spans.entities import Entity
-from mlcore.spans.model import Annotation
 
 __all__ = ["Pick", "RoundResult", "run_round"]
 
@@ -91,24 +88,19 @@ def run_round(
         trained = train_model(learner, gold, allowed, settings, part_of(learning, 0, share), previous)
         model = with_span_model(trained.model, records, allowed, settings, part_of(learning, share, 1))
         trained = replace(trained, model=model)
-        progress("Scoring", 0.7)
-        predictions, belief = score_with_new(trained.model, gold)
+        scores = Scoring(model, gold, pinned=False).score(corpus, part_of(progress, 0.7, 0.9))
     elif previous:
-        progress("Scoring", 0.3)
-        predictions = belief = score_with_pinned(previous, gold)
+        scores = Scoring(previous, gold, pinned=True).score(corpus, part_of(progress, 0.3, 0.9))
         unseen = gold.only(np.flatnonzero(~previous.has_seen(gold)))
-        trained, previous = Trained(previous, unseen, predictions.only(unseen.rows)), None
-    found = (
-        annotate(trained.model, scheme, corpus.texts, part_of(progress, 0.7, 0.9)) if scheme.spans else None
-    )
-    marked = marked_rows(scheme, records, allowed)
+        trained, previous = Trained(previous, unseen, scores.predictions.only(unseen.rows)), None
+    predictions, belief, marked = scores.predictions, scores.belief, marked_rows(scheme, records, allowed)
     progress("Picking reports", 0.9)
     is_unread = allowed & np.array([not record.is_gold for record in records], dtype=bool)
     is_random = np.array([record.id in random_gold for record in records], dtype=bool)
     automatic = is_unread & agreed(predictions, belief, gold)
-    batch = _empty_batch(corpus, records, is_unread, unavailable)
-    picks = fill(batch, belief, gold, automatic, settings, _entity_doubts(found, marked) if found else None)
-    automatic[[pick.row for pick in picks if pick.reason not in ("random", "audit")]] = False
+    batch = _empty_batch(gold, records, is_unread, unavailable)
+    picks = fill(batch, belief, gold, automatic, settings, scores.entity_doubts(marked))
+    automatic[[pick.row for pick in picks if pick.reason not in BLIND_REASONS]] = False
     read = np.union1d(gold.rows, marked)
     taught = read[np.isin(digests(corpus.texts[row] for row in read), trained.model.seen)]
     return RoundResult(
@@ -121,7 +113,7 @@ def run_round(
         {records[row].id: trained.out_of_fold.labels(at) for at, row in enumerate(trained.checked.rows)},
         suggest_terms(gold),
         measure_movement(previous, trained, gold, predictions, is_unread, is_random) if previous else None,
-        None if found is None else [annotation.entities for annotation in found],
+        scores.entities,
     )
 
 
@@ -140,17 +132,12 @@ def _may_compete(previous: Model, gold: Lesson, allowed: Mask, settings: RoundSe
 
 
 def _empty_batch(
-    corpus: Corpus, records: Sequence[Record], is_unread: Mask, unavailable: Container[str]
+    gold: Lesson, records: Sequence[Record], is_unread: Mask, unavailable: Container[str]
 ) -> Batch:
-    texts = numbered(corpus.texts)
+    batch = Batch.empty(gold.corpus, records, is_unread.copy(), gold.rows)
     is_taken = np.array([record.is_gold or record.id in unavailable for record in records], dtype=bool)
-    is_open = is_unread & ~np.isin(texts, texts[is_taken])
-    return Batch(corpus, numbered([record.site for record in records]), is_open, texts)
-
-
-def _entity_doubts(found: Sequence[Annotation], marked: Rows) -> EntityDoubts:
-    doubt, disagreement = np.array([(it.doubt, it.disagreement) for it in found], dtype=np.float32).T
-    return EntityDoubts(doubt, disagreement, marked)
+    batch.is_open &= ~np.isin(batch.texts, batch.texts[is_taken])
+    return batch
 
 
 def _reviews(trained: Trained, records: Sequence[Record], spared: Sequence[Container[str]]) -> list[Pick]:

@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
 from mlcore.learners.corpus import Corpus
+from mlcore.learners.folds import numbered
 from mlcore.learners.layout import Floats, Mask, Rows
+from mlcore.records import Record
 
+# Picks for these reasons stand for the archive, so their readers see no suggestions.
+BLIND_REASONS = ("random", "audit")
 _SHORTLISTED_PER_PICK = 20
 
 
@@ -28,7 +33,14 @@ class Batch:
     is_open: Mask
     # For each report, a number that it shares with the reports of equal text.
     texts: Rows
+    # The reports whose labels are read already.
+    read: Rows = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     picks: list[Pick] = field(default_factory=list)
+
+    @classmethod
+    def empty(cls, corpus: Corpus, records: Sequence[Record], is_open: Mask, read: Rows) -> Self:
+        sites = numbered([record.site for record in records])
+        return cls(corpus, sites, is_open, numbered(corpus.texts), read)
 
     def take(self, row: int, reason: str, places: Sequence[int] = ()) -> None:
         self.is_open &= self.texts != self.texts[row]

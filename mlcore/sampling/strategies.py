@@ -37,6 +37,21 @@ def fill(
     # The blind shares are drawn first, while the pool is still a fair sample.
     batch.take_random(batch.is_open, round(_RANDOM_SHARE * size), "random", random)
     batch.take_random(automatic, round(_AUDIT_SHARE * size), "audit", random)
+    return fill_with_doubtful(batch, belief, gold, settings, entities, random)
+
+
+def fill_with_doubtful(
+    batch: Batch,
+    belief: Predictions,
+    gold: Lesson,
+    settings: RoundSettings,
+    entities: EntityDoubts | None,
+    random: np.random.Generator,
+) -> list[Pick]:
+    """Fill what the blind picks have left of the batch. The gold may be of another corpus."""
+    size = settings.size
+    if settings.strategy == "random" or not (batch.picks or batch.is_open.any()):
+        return batch.picks
     take_rare(batch, gold, belief.probabilities, round(_RARE_SHARE * size), random)
     if belief.layout.labels:
         room = size - len(batch.picks)
@@ -56,8 +71,8 @@ def _take_for_labels(
     doubt = uncertainty(belief.layout, belief.probabilities, strategy) * _label_weights(gold)
     if strategy == "mammobert":
         doubt[disagrees] *= 2
-    take_unexplored(batch, doubt, disagrees, gold.rows, count, random)
-    take_doubtful(batch, doubt, disagrees, gold.rows, size - len(batch.picks), random)
+    take_unexplored(batch, doubt, disagrees, batch.read, count, random)
+    take_doubtful(batch, doubt, disagrees, batch.read, size - len(batch.picks), random)
 
 
 def _disagreements(belief: Predictions, gold: Lesson) -> Mask:

@@ -10,6 +10,7 @@ import time
 import uuid
 from collections import namedtuple
 from contextlib import closing, suppress
+from functools import cached_property
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
@@ -49,13 +50,15 @@ class Site:
             connection.autocommit = True
             connection.cursor().execute(statement)
 
+    @cached_property
+    def _connection(self):
+        if not self.database:
+            return sqlite3.connect(self.folder / "home/goldread.sqlite3", timeout=60)
+        return psycopg2.connect(self.environment["DATABASE_URL"])
+
     def sql(self, statement):
         """A look behind the scenes that is quick enough to catch a job in the middle."""
-        if self.database:
-            connection = psycopg2.connect(self.environment["DATABASE_URL"])
-        else:
-            connection = sqlite3.connect(self.folder / "home/goldread.sqlite3", timeout=60)
-        with closing(connection), connection, closing(connection.cursor()) as cursor:
+        with self._connection, closing(self._connection.cursor()) as cursor:
             cursor.execute(statement)
             return cursor.fetchall() if cursor.description else None
 
@@ -108,6 +111,12 @@ class Site:
         self.run("create_project", "chest", "--scheme", "chest-xray-en", *options)
         self.write("reports.jsonl", map(record_json, chest_xray_reports(size, 2, distinct=True)))
 
+    def import_gold(self, size):
+        """The labels of the first of those reports."""
+        lines = (self.folder / "reports.jsonl").read_text().splitlines(keepends=True)
+        (self.folder / "gold.jsonl").write_text("".join(lines[:size]))
+        self.run("import_reports", "chest", "gold.jsonl", "--gold")
+
     def write(self, name, objects):
         (self.folder / name).write_text("".join(json.dumps(line) + "\n" for line in objects))
         return self.folder / name
@@ -126,6 +135,8 @@ class Site:
             if process.returncode is None:
                 self.kill(process)
                 process.communicate()
+        if "_connection" in vars(self):
+            self._connection.close()
         if self.database:
             self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
 

@@ -38,10 +38,8 @@ def test_a_project_goes_from_sqlite_to_postgresql_and_back(site, sqlite_site):
         pytest.skip(".ci/run provides PostgreSQL")
     old, backup = sqlite_site, site.folder / "backup.zip"
     old.add_chest_project(200)
-    lines = (old.folder / "reports.jsonl").read_text().splitlines(keepends=True)
-    (old.folder / "gold.jsonl").write_text("".join(lines[:60]))
     old.run("import_reports", "chest", "reports.jsonl")
-    old.run("import_reports", "chest", "gold.jsonl", "--gold")
+    old.import_gold(60)
     old.run("run_round", "chest", "--wait")
     before = exports(old)
 

@@ -20,13 +20,14 @@ class Command(GoldreadCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("job_id")
+        parser.add_argument("--shares", action="store_true", help="only help the worker that runs it")
 
-    def handle(self, *, job_id: str, **_: Any) -> None:
+    def handle(self, *, job_id: str, shares: bool, **_: Any) -> None:
         stop_with_parent()
         # Readers come first.
         os.nice(10)
         try:
-            performing.perform(Job.objects.get(pk=job_id))
+            (performing.help_with if shares else performing.perform)(Job.objects.get(pk=job_id))
         except DatabaseError as error:
             # There was no room even for the reason. The worker records it once there is.
             if disk.is_full(error):

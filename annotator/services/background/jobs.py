@@ -19,6 +19,7 @@ from annotator.models import Job, Project, Worker
 from mlcore.errors import Refusal
 
 TASK_NAME = "goldread.run_job"
+HELP_TASK_NAME = "goldread.help_with_job"
 RESEND_AFTER = timedelta(seconds=15)
 LAST_CHANCE = timedelta(seconds=3)
 BROKER_ERRORS = (OperationalError, RedisError, SQLAlchemyError)
@@ -52,12 +53,17 @@ def broker() -> Any:
     return app.connection_for_write(transport_options={"max_retries": 0, **timeouts})
 
 
-def send(job: Job, queue: str | None = None) -> None:
+def send(job: Job, queue: str | None = None, task: str = TASK_NAME) -> None:
     try:
         with broker() as connection:
-            app.send_task(TASK_NAME, [str(job.pk)], queue=queue, connection=connection)
+            app.send_task(task, [str(job.pk)], queue=queue, connection=connection)
     except BROKER_ERRORS:
         log.warning("The broker cannot be reached; check CELERY_BROKER_URL. Job %s waits for it.", job.pk)
+
+
+def invite(job: Job, worker_name: str) -> None:
+    """Each worker listens to a queue of its own name, so that no worker takes another's invitation."""
+    send(job, worker_name, HELP_TASK_NAME)
 
 
 def _running(job: Job) -> QuerySet[Job]:
@@ -78,10 +84,15 @@ def beat(job: Job) -> bool:
 
 
 def report_progress(job: Job, step: str, progress: float) -> None:
-    if step == job.message and progress - job.progress < 0.01:
+    if step == job.message and abs(progress - job.progress) < 0.01:
         return
     job.message, job.progress = step, progress
     if not _running(job).update(message=step, progress=progress):
+        raise Interrupted
+
+
+def check_running(job: Job) -> None:
+    if not _running(job).exists():
         raise Interrupted
 
 

@@ -8,7 +8,7 @@ from django.utils.module_loading import import_string
 
 from annotator.models import Job
 from annotator.services import disk
-from annotator.services.background import jobs
+from annotator.services.background import jobs, shares
 from mlcore.errors import Refusal
 
 # By name, so that each job loads only the libraries that it needs.
@@ -22,6 +22,8 @@ PERFORMERS: dict[str, str] = {
     Job.Kind.TERM_TRIAL: "annotator.services.scheme.term_trials.perform",
     Job.Kind.VALIDATION: "annotator.services.evaluation.site_validation.perform",
 }
+# For the jobs that are split into shares.
+HELPERS: dict[str, str] = {Job.Kind.ROUND: "annotator.services.learning.round_shares.help_with"}
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +37,14 @@ def perform(job: Job) -> None:
         shutil.rmtree(job.folder, ignore_errors=True)
         if not isinstance(error, jobs.Interrupted):
             jobs.fail(job, _reason(job, error))
+
+
+def help_with(job: Job) -> None:
+    try:
+        import_string(HELPERS[job.kind])(job)
+    except Exception:
+        if shares.wants_help(job):
+            log.exception("This worker could not help with job %s, which goes on without it", job.pk)
 
 
 def _reason(job: Job, error: Exception) -> str:

@@ -15,6 +15,7 @@ _WORK = {
     "readings": "annotator.reading",
     "notes": "annotator.note",
     "releases": "annotator.release",
+    "withdrawals of patients": "annotator.withdrawal",
 }
 
 

@@ -3,84 +3,101 @@
 import random
 import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotator.models import Job, Prediction, Project, QueueItem, Reason, Round, Training
-from annotator.models.rounds import pack_states
+from annotator.models import Job, Project, QueueItem, Reason, Round, Training
 from annotator.services.background import jobs
 from annotator.services.chunks import chunks
-from annotator.services.learning.training_records import learning_records
+from annotator.services.learning import predictions, round_sample, round_shares
+from annotator.services.learning.unread import Unread, replaceable, staying
 from annotator.services.reading import queue
 from annotator.services.scheme import terminologies
 from mlcore.evaluation.entities import link_ranks
 from mlcore.learners.model import load_model
+from mlcore.learners.progress import Progress, part_of
 from mlcore.loop.round import RoundResult, run_round
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record, spans_from_json
+from mlcore.sampling.batch import BLIND_REASONS, Pick
 
-LEARNING_SHARE = 0.85
-ALWAYS_BLIND = (Reason.RANDOM, Reason.AUDIT)
+# Of the progress bar. With an archive larger than the sample, most of the time goes to scoring.
+LEARNING_SHARE, LEARNING_SHARE_OF_A_SAMPLE = 0.85, 0.3
 
 
 def perform(job: Job) -> None:
-    project = job.project
+    project, settings = job.project, RoundSettings(**job.params)
     progress = partial(jobs.report_progress, job)
     progress("Loading the reports", 0)
     _discard_unpublished(project)
     round_ = project.rounds.create(
         job=job, number=project.rounds.count() + 1, version=project.version, settings=job.params
     )
-    records = dict(learning_records(project.reports.included()))
-    report_ids = list(records)
-    earlier = project.pinned_round or project.current_round
-    items = project.items.values_list("report__external_id", flat=True)
-    answered = items.filter(state__in=QueueItem.ANSWERED)
-    result = run_round(
-        terminologies.with_paths(project, round_.scheme),
-        list(records.values()),
-        RoundSettings(**job.params),
-        previous=load_model(earlier.model_folder) if earlier else None,
-        pinned=project.pinned_round is not None,
-        unavailable=set(items.filter(state__in=QueueItem.WAITING).exclude(pk__in=_replaceable(project))),
-        reviewed=set(answered.filter(reason=Reason.REVIEW)),
-        random_gold=set(answered.filter(reason=Reason.RANDOM)),
-        progress=lambda step, share: progress(step, share * LEARNING_SHARE),
-    )
-    progress("Saving the model", LEARNING_SHARE)
+    archive, unread = sorted(project.reports.included().values_list("pk", flat=True)), Unread(project)
+    records = round_sample.draw(project, archive, unread, settings)
+    report_ids, is_whole = list(records), len(records) == len(archive)
+    learned = LEARNING_SHARE if is_whole else LEARNING_SHARE_OF_A_SAMPLE
+    result = _learn(round_, list(records.values()), unread, part_of(progress, 0, learned))
+    progress("Saving the model", learned)
     _save_model(round_, result)
-    for rows in chunks(range(len(report_ids))):
-        progress("Saving the labels", LEARNING_SHARE + (1 - LEARNING_SHARE) * rows[0] / len(report_ids))
-        _save_predictions(round_, result, rows, report_ids)
+    picks = {report_ids[pick.row]: pick for pick in result.picks}
+    if is_whole:
+        _save_predictions(round_, result, report_ids, part_of(progress, learned, 1))
+    else:
+        picks = round_shares.score_and_pick(round_, archive, records, picks, part_of(progress, learned, 1))
     round_.summary = {
-        "scored": len(records),
+        "scored": round_.predictions.count(),
         "gold": sum(record.is_gold for record in records.values()),
         "movement": result.movement,
-        "automatic": len(result.automatic),
+        "automatic": round_.predictions.filter(automatic=True).count(),
         "sources": list(result.model.sources.items()),
         "pinned": project.pinned_round and project.pinned_round.number,
     }
-    shortfall = _explain_shortfall(project) if len(result.picks) < job.params["size"] else ""
-    _publish(round_, _queue_items(round_, result, report_ids), round_.get_absolute_url(), shortfall)
-    _prune_predictions(project, before=round_.number - 1)
+    reviews = {report_ids[pick.row]: pick for pick in result.reviews}
+    shortfall = _explain_shortfall(project) if len(picks) < settings.size else ""
+    _publish(round_, _queue_items(round_, picks, reviews), round_.get_absolute_url(), shortfall)
+    predictions.prune(project, before=round_.number - 1)
 
 
-def _replaceable(project: Project) -> QuerySet[QueueItem]:
-    return queue.unclaimed(project.items.filter(round__isnull=False))
+def _learn(round_: Round, records: Sequence[Record], unread: Unread, progress: Progress) -> RoundResult:
+    project = round_.project
+    earlier = project.pinned_round or project.current_round
+    answered = project.items.filter(state__in=QueueItem.ANSWERED).values_list(
+        "report__external_id", flat=True
+    )
+    return run_round(
+        terminologies.with_paths(project, round_.scheme),
+        records,
+        RoundSettings(**round_.settings),
+        previous=load_model(earlier.model_folder) if earlier else None,
+        pinned=project.pinned_round is not None,
+        unavailable={
+            *staying(project).values_list("report__external_id", flat=True),
+            # The report in the queue that has the same text may be outside the sample.
+            *(record.id for record in records if unread.holds(record) and not unread.may_be_picked(record)),
+        },
+        reviewed=set(answered.filter(reason=Reason.REVIEW)),
+        random_gold=set(answered.filter(reason=Reason.RANDOM)),
+        progress=progress,
+    )
 
 
 def _discard_unpublished(project: Project) -> None:
     for leftover in project.rounds.filter(published_at=None):
-        shutil.rmtree(leftover.model_folder, ignore_errors=True)
+        # First, so that no worker that still helps can store more.
+        leftover.job.shares.all().delete()
+        predictions.delete(leftover.predictions.all())
+        for folder in (leftover.model_folder, leftover.job.folder):
+            shutil.rmtree(folder, ignore_errors=True)
         leftover.delete()
 
 
 def _save_model(round_: Round, result: RoundResult) -> None:
     if pinned := round_.project.pinned_round:
+        # Stored only on publishing, since the folder of an unpublished round is discarded.
         round_.model_id = pinned.model_id
     else:
         round_.model_folder.parent.mkdir(exist_ok=True)
@@ -100,35 +117,29 @@ def _evaluation_gold(project: Project) -> list[Record]:
     return [row.report.as_record(spans=spans_from_json(row.spans)) for row in gold.order_by("pk")]
 
 
-def _save_predictions(round_: Round, result: RoundResult, rows: list[int], report_ids: Sequence[int]) -> None:
-    scheme, predictions = round_.scheme, result.predictions
-    automatic = set(rows).intersection(result.automatic)
-    Prediction.objects.bulk_create(
-        Prediction(
-            round_id=round_.pk,
-            report_id=report_ids[row],
-            states=pack_states(scheme, predictions.labels(row)),
-            rule_states=pack_states(scheme, predictions.rule_labels(row)),
-            probabilities=predictions.probabilities[row].astype("<f2").tobytes(),
-            entities=result.entities and [entity.as_json() for entity in result.entities[row]],
-            automatic=row in automatic,
-        )
-        for row in rows
-    )
+def _save_predictions(round_: Round, result: RoundResult, report_ids: list[int], progress: Progress) -> None:
+    rows = predictions.as_rows(round_, report_ids, result.predictions, result.entities, set(result.automatic))
+    stored = 0
+    for chunk in chunks(rows):
+        progress("Saving the labels", stored / len(report_ids))
+        with transaction.atomic():
+            predictions.store(chunk)
+        stored += len(chunk)
 
 
-def _queue_items(round_: Round, result: RoundResult, report_ids: Sequence[int]) -> list[QueueItem]:
+def _queue_items(round_: Round, picks: Mapping[int, Pick], reviews: Mapping[int, Pick]) -> list[QueueItem]:
+    """Both are by report, most urgent first."""
     items = [
         QueueItem(
-            report_id=report_ids[pick.row],
+            report_id=report_id,
             round=round_,
             reason=pick.reason,
             priority=first + rank,
-            blind=pick.reason in ALWAYS_BLIND,
+            blind=pick.reason in BLIND_REASONS,
             doubts=list(pick.labels),
         )
-        for first, picks in [(0.0, result.picks), (queue.REREAD_PRIORITY, result.reviews)]
-        for rank, pick in enumerate(picks)
+        for first, chosen in [(0.0, picks), (queue.REREAD_PRIORITY, reviews)]
+        for rank, (report_id, pick) in enumerate(chosen.items())
     ]
     doubtful = [item for item in items if item.reason in QueueItem.DOUBTFUL]
     hidden = len(doubtful) * round_.project.hidden_percent // 100
@@ -149,7 +160,7 @@ def _explain_shortfall(project: Project) -> str:
 def _publish(round_: Round, items: list[QueueItem], url: str, shortfall: str) -> None:
     project = round_.project
     project.lock()
-    queue.withdraw(_replaceable(project))
+    queue.withdraw(replaceable(project))
     # Readers went on while the round ran.
     read = set(project.gold.values_list("pk", flat=True))
     queued = queue.add(
@@ -167,10 +178,3 @@ def _publish(round_: Round, items: list[QueueItem], url: str, shortfall: str) ->
         f"Automatic labels: {round_.summary['automatic']:,}. Queued: {len(queued):,}.{shortfall}",
         url=url,
     )
-
-
-def _prune_predictions(project: Project, before: int) -> None:
-    """The evaluation set's stay for the learning curve, and the last round's for exports under way."""
-    old = Prediction.objects.filter(round__project=project, round__number__lt=before)
-    for chunk in chunks(list(old.exclude(report__split=TEST).values_list("pk", flat=True))):
-        Prediction.objects.filter(pk__in=chunk).delete()

@@ -1,8 +1,9 @@
 """A project's reports as the records that mlcore learns from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from annotator.models.reports import ReportQuerySet
+from annotator.models.reports import Report, ReportQuerySet
+from annotator.services.chunks import chunks
 from mlcore.records import TEST, Record, spans_from_json
 
 
@@ -20,3 +21,12 @@ def learning_records(reports: ReportQuerySet) -> Iterator[tuple[int, Record]]:
                 external_id, text, site, patient, labels=labels, split=split, spans=spans_from_json(spans)
             ),
         )
+
+
+def records_by_id(report_ids: Iterable[int]) -> dict[int, Record]:
+    """In the order of their primary keys."""
+    return {
+        pk: record
+        for chunk in chunks(sorted(report_ids))
+        for pk, record in learning_records(Report.objects.filter(pk__in=chunk))
+    }

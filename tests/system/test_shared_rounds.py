@@ -1,0 +1,39 @@
+"""A round that is split over real workers."""
+
+import psutil
+
+from annotator.services.background.shares import REPORTS_PER_SHARE
+from tests.support.site import eventually, freeze_when, job_process
+
+REPORTS = 3 * REPORTS_PER_SHARE + 1
+RESULTS = [
+    "SELECT report_id, states, rule_states, probabilities, automatic FROM annotator_prediction ORDER BY 1",
+    "SELECT report_id, reason, priority, blind FROM annotator_queueitem ORDER BY 1",
+]
+
+
+def test_two_workers_give_what_one_gives_even_if_the_second_is_killed_in_a_share(site):
+    site.add_chest_project(REPORTS)
+    site.run("import_reports", "chest", "reports.jsonl")
+    site.import_gold(100)
+    site.run("backup", "before.zip")
+    first = site.start("worker")
+    site.run("run_round", "chest", "--wait")
+    alone = [site.sql(query) for query in RESULTS]
+    site.run("restore", "before.zip")
+
+    second = site.start("worker")
+    eventually(lambda: site.count("worker") == 2)
+    site.run("run_round", "chest")
+    eventually(lambda: psutil.Process(first.pid).children() or psutil.Process(second.pid).children())
+    if psutil.Process(second.pid).children():
+        first, second = second, first
+    owner = freeze_when(job_process(first), lambda: site.count("share WHERE claimed"))
+    # The helper has stored one share and is in the middle of its next.
+    freeze_when(job_process(second), lambda: site.count("share WHERE claimed") == 3)
+    assert site.count("share WHERE done") == 1
+    site.kill(second)
+    owner.resume()
+
+    assert site.outcome().message.startswith(f"Round 1 labelled {REPORTS:,} reports")
+    assert [site.sql(query) for query in RESULTS] == alone

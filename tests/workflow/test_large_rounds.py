@@ -1,0 +1,117 @@
+"""Rounds over archives larger than the sample, which is made small here. tests/system has real workers."""
+
+from dataclasses import replace
+
+import pytest
+
+from annotator.models import Prediction, Share
+from annotator.services.background import jobs, performing, shares
+from annotator.services.learning import round_sample, rounds
+from mlcore.records import TEST, Record
+from mlcore.scheme import load_scheme
+from mlcore.synthetic import ultrasound_reports
+from tests.support.lab import Lab, records
+from tests.workflow.test_rounds import exported, published, run
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def shrink(monkeypatch):
+    def to(sample):
+        monkeypatch.setattr(round_sample, "SAMPLE", sample)
+        monkeypatch.setattr(round_sample, "_SAMPLED_PER_PICK", 1)
+        monkeypatch.setattr(shares, "REPORTS_PER_SHARE", 25)
+
+    return to
+
+
+def test_shares_give_each_report_the_labels_and_entities_that_one_pass_gives(shrink):
+    for lab, reports in [
+        (Lab(), [replace(it, labels={"cardiomegaly": "unmentioned"}) for it in records(110)]),
+        (Lab("entities", load_scheme("radiology-entities-es")), ultrasound_reports(110)),
+    ]:
+        lab.add(reports[:40] + [replace(it, labels=None, spans=None) for it in reports[40:]])
+        shrink(1000)
+        run(lab)
+        rounds.pin(lab.project, lab.project.current_round)
+        lab.work()
+        whole = exported(lab, "predictions")
+        shrink(10)
+
+        job = run(lab)
+
+        assert job.message.startswith("Round 3 labelled 110 reports"), job.message
+        assert exported(lab, "predictions") == whole
+        assert len([row for row in exported(lab, "queue") if row["reason"] != "review"]) == 6
+        assert not (Share.objects.exists() or job.folder.exists())
+
+
+def test_the_one_doubtful_report_is_found_outside_the_sample(lab, shrink):
+    shrink(5)
+    clear = [Record(f"R{n}", f"No effusion. Study {n}.") for n in range(200)]
+    lab.add([*clear[:150], Record("doubtful", "Possible effusion."), *clear[150:]])
+
+    run(lab, size=2)
+
+    assert "doubtful" in [row["id"] for row in exported(lab, "queue")]
+    assert len(exported(lab, "auto")) == 199
+
+
+def test_the_evaluation_sets_patients_and_copies_and_queued_texts_stay_out(lab, shrink):
+    shrink(10)
+    doubtful = "Possible effusion."
+    lab.queue([Record("queued", "Possible pneumothorax.")])
+    lab.add([Record("test", doubtful, patient="kept apart", labels={"effusion": "absent"}, split=TEST)])
+    lab.add([Record("copy-read", doubtful, labels={"effusion": "present"})])
+    lab.add([Record(f"copy-{n}", doubtful) for n in range(30)])
+    lab.add([Record(f"same-{n}", f"No effusion. Study {n}.", patient="kept apart") for n in range(30)])
+    lab.add([Record(f"again-{n}", "Possible pneumothorax.") for n in range(30)])
+    lab.add([Record(f"free-{n}", f"No pneumothorax. Study {n}.") for n in range(30)])
+
+    run(lab, size=20)
+
+    def kinds(what):
+        return {row["id"].split("-")[0] for row in exported(lab, what)}
+
+    assert (kinds("queue"), kinds("auto")) == ({"queued", "free"}, {"free"})
+    assert len(exported(lab, "queue")) == 21
+    assert lab.project.current_round.training.report_ids == []
+
+
+def test_a_batch_at_random_is_full_although_the_sample_holds_few_that_may_be_picked(lab, shrink):
+    shrink(10)
+    lab.add([Record(f"same-{n}", "Normal.") for n in range(150)] + records(12))
+
+    run(lab, size=10, strategy="random")
+
+    assert [row["reason"] for row in exported(lab, "queue")] == ["random"] * 10
+
+
+@pytest.mark.parametrize("meanwhile", ["a helper does the rest", "a helper dies", "it is cancelled"])
+def test_between_two_shares(lab, shrink, monkeypatch, meanwhile):
+    shrink(10)
+    lab.add(100)
+    run(lab)
+    rounds.pin(lab.project, lab.project.current_round)
+    lab.work()
+    before, claim = published(lab), shares._claim
+
+    def claim_then_interfere(job):
+        monkeypatch.setattr(shares, "_claim", claim)
+        share = claim(job)
+        {
+            "a helper does the rest": performing.help_with,
+            "a helper dies": claim,
+            "it is cancelled": jobs.cancel,
+        }[meanwhile](job)
+        return share
+
+    monkeypatch.setattr(shares, "_claim", claim_then_interfere)
+    job = run(lab, seed=1)
+
+    assert job.state == ("cancelled" if meanwhile == "it is cancelled" else "done")
+    assert published(lab)[1:] == before[1:]
+    assert run(lab, seed=1).state == "done"
+    assert Prediction.objects.filter(round=lab.project.current_round).count() == 100
+    assert not Share.objects.exists()
