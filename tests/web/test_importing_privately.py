@@ -1,16 +1,24 @@
 """Imports that de-identify, and the pages for files in a browser."""
 
+import json
+import os
+import time
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
+from django.test import Client
 from playwright.sync_api import expect
 
 from annotator.services.archive import uploads
 from annotator.services.background import jobs
+from annotator.services.learning import rounds
 from annotator.services.privacy.pseudonyms import deidentifier
+from annotator.services.project import tokens
 from mlcore.formats import ReadOptions
+from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record
 from tests.support.lab import Lab
 
@@ -58,6 +66,37 @@ def test_the_raw_file_of_a_cancelled_import_goes_and_that_of_a_waiting_one_stays
     uploads.discard_abandoned()
 
     assert (is_on_disk(cancelled), is_on_disk(waiting)) == (False, True)
+
+
+def test_a_forgotten_preview_loses_its_raw_file_after_an_hour(lab):
+    old, new = (
+        uploads.paths(lab.project, uploads.keep(lab.project, [SimpleUploadedFile("a.csv", CONTENT)]))[0]
+        for _ in range(2)
+    )
+    os.utime(old.parents[1], (time.time() - 3700,) * 2)
+
+    uploads.discard_abandoned()
+
+    assert (old.exists(), new.exists()) == (False, True)
+
+
+def test_new_reports_are_labelled_under_their_keys_through_the_api(lab):
+    lab.add(10)
+    rounds.launch(lab.project, RoundSettings(size=0))
+    lab.work()
+    client = Client(headers={"Authorization": f"Bearer {tokens.issue(lab.ada.user)}"})
+    content = b'id,patient,name,text\nA1,778899,Edith Marlowe,"Patient: Edith Marlowe\nSmall effusion."\n'
+
+    client.post(
+        "/api/v1/projects/chest/labellings",
+        {"files": SimpleUploadedFile("a.csv", content), "deidentify": "true"},
+    )
+
+    job = lab.work()
+    labelled = client.get(f"/api/v1/jobs/{job.pk}/file").getvalue().decode()
+    assert json.loads(labelled)["patient"] == deidentifier().patient_key("778899")
+    assert "Marlowe" not in labelled
+    assert not is_on_disk(job)
 
 
 def test_a_withdrawn_patient_is_not_imported_again(lab):

@@ -1,8 +1,10 @@
 """Files from the browser, kept between their preview and their import."""
 
 import shutil
+import time
 import uuid
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -18,6 +20,8 @@ from annotator.services.background import jobs
 from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions
 from mlcore.formats.limits import GB, LARGEST_UPLOAD
+
+PREVIEW_SECONDS = 3600
 
 
 def _folder(project: Project, upload: uuid.UUID | str) -> Path:
@@ -79,10 +83,12 @@ def _import(job: Job, options: ReadOptions) -> None:
 
 
 def discard_abandoned() -> None:
-    """Raw files must not outlast a de-identifying import that was cancelled, or whose worker died."""
+    """Raw files must not outlast a de-identifying job that was cancelled or died, or a forgotten preview."""
     for folder in Path(settings.HOME, "uploads").glob("*-*"):
-        imports = Job.objects.filter(kind=Job.Kind.IMPORT, params__upload=folder.name.partition("-")[2])
-        if imports.filter(params__options__deidentify=True).exists() and not imports.filter(
-            state__in=Job.ACTIVE
-        ):
-            shutil.rmtree(folder, ignore_errors=True)
+        asked = Job.objects.filter(params__upload=folder.name.partition("-")[2])
+        if asked.filter(state__in=Job.ACTIVE).exists():
+            continue
+        with suppress(FileNotFoundError):
+            is_forgotten = not asked.exists() and time.time() - folder.stat().st_mtime > PREVIEW_SECONDS
+            if is_forgotten or asked.filter(params__options__deidentify=True).exists():
+                shutil.rmtree(folder)

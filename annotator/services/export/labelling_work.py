@@ -4,6 +4,7 @@ from annotator.models import Job
 from annotator.services.archive import importing, uploads
 from annotator.services.background import jobs
 from annotator.services.export import downloads, exports
+from annotator.services.privacy.pseudonyms import deidentifier
 from mlcore.formats import ReadOptions, read_records
 from mlcore.labelling import label_with_model
 from mlcore.learners.storage import load_model
@@ -18,4 +19,6 @@ def perform(job: Job) -> None:
         records = read_records(uploads.paths(project, upload), options, model.scheme, keep_repeats=True)
     finally:
         uploads.discard(project, upload)
+    if options.deidentify:
+        records = list(map(deidentifier().record, records))
     downloads.offer(job, f"{project.name}-labels.jsonl", label_with_model(model, records))
