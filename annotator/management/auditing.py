@@ -8,6 +8,8 @@ from annotator.models import AuditEvent
 from annotator.services.privacy import audit
 
 _EXPORTS = {"export", "release", "backup", "audit_log"}
+# Cut short, an export has still let data out, and a round has still been launched.
+_LOGGED_FIRST = _EXPORTS | {"run_round"}
 # The work of a job is logged where it was asked for.
 _UNLOGGED = {"serve", "worker", "perform_job", "status"}
 _ABOUT_AN_ACCOUNT = {"create_user", "revoke_tokens", "link_account"}
@@ -33,9 +35,9 @@ def audited(command: str, options: Mapping[str, Any]) -> Iterator[None]:
     given = {name: options[name] for name in _OPTIONS if options.get(name)}
     detail = " ".join(f"{name}={','.join(it) if isinstance(it, list) else it}" for name, it in given.items())
     project = options.get("name") or ""
-    # Beforehand: an export that is cut short has still let data out.
-    if command in _EXPORTS:
-        audit.record_command(AuditEvent.Kind.EXPORT, command, project, detail)
+    kind = AuditEvent.Kind.EXPORT if command in _EXPORTS else AuditEvent.Kind.CHANGE
+    if command in _LOGGED_FIRST:
+        audit.record_command(kind, command, project, detail)
     yield
-    if command not in _EXPORTS | _UNLOGGED:
-        audit.record_command(AuditEvent.Kind.CHANGE, command, project, detail)
+    if command not in _LOGGED_FIRST | _UNLOGGED:
+        audit.record_command(kind, command, project, detail)

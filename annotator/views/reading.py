@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from annotator.forms.reading import RELOAD, AnswersForm, CodesForm, NoteForm
 from annotator.models import QueueItem, Reading, Seat
 from annotator.services.learning import rounds
+from annotator.services.privacy import audit
 from annotator.services.project import progress
 from annotator.services.reading import codes, notes, readings, seats, sheets
 from annotator.views import entity_display, highlight, sheet_rows
@@ -162,6 +163,7 @@ def history(request: ProjectRequest) -> HttpResponse:
         )
         for it in page
     ]
+    audit.note(request, reports=[it.item.report.external_id for it, _, quoted in found if quoted])
     return render(
         request,
         "reading/history.html",

@@ -40,6 +40,10 @@ def test_five_wrong_passwords_lock_that_name_at_that_address_for_a_while(lab):
     assert attempt("rosa", PASSWORD).status_code == 302
 
 
+def test_an_overlong_name_is_only_a_wrong_one(lab):
+    assert attempt("r" * 400, "wrong").status_code == 200
+
+
 def test_work_keeps_a_session_alive(lab, pass_minutes):
     client = lab.client(lab.rosa)
 

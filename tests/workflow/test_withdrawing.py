@@ -7,11 +7,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from annotator.models import Report, Training
+from annotator.models import AuditEvent, Report, Training
 from annotator.services.archive import importing, uploads
 from annotator.services.export import downloads, releases
 from annotator.services.learning import rounds
-from annotator.services.privacy import withdrawing, withdrawn
+from annotator.services.privacy import audit, withdrawing, withdrawn
 from annotator.services.privacy.pseudonyms import deidentifier
 from annotator.services.reading import notes
 from mlcore.errors import Refusal
@@ -39,6 +39,7 @@ def test_nothing_of_the_patient_is_left_in_the_database_or_in_waiting_files(lab,
     earlier = {"batch": lab.project.batches.get(), "replaced": True, "exclusion": "Corrected"}
     lab.project.reports.create(external_id="ACC-71", text=f"A {RARE_WORD}.", **earlier)
     lab.queue(3)
+    lab.client(lab.rosa).get(lab.url("read/"))
     theirs, _, other = (lab.read(lab.rosa).item for _ in range(3))
     notes.propose_term(theirs, lab.rosa, RARE_WORD, "effusion")
     notes.flag(other, lab.rosa, f"Like ACC-71, with its {RARE_WORD}")
@@ -57,6 +58,7 @@ def test_nothing_of_the_patient_is_left_in_the_database_or_in_waiting_files(lab,
         database = Path(connection.settings_dict["NAME"])
         stored += "".join(file.read_text("latin-1") for file in database.parent.glob(f"{database.name}*"))
     assert [word for word in (RARE_WORD, PATIENT, "ACC-71") if word in stored] == []
+    assert audit.narrowed(AuditEvent.objects.all(), report="ACC-71").get().user == "rosa"
     assert not download.exists()
     assert not upload.exists()
     assert (lab.project.reports.count(), lab.project.gold.count(), lab.project.readings.count()) == (3, 1, 1)

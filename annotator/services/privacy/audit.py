@@ -10,11 +10,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Replace
 from django.http import HttpRequest
 from django.utils import timezone
 
 from annotator.models import AuditEvent, Project
+from annotator.services.privacy.pseudonyms import deidentifier
 from mlcore.formats.formulas import guarded
 
 COLUMNS = ("at", "kind", "user", "origin", "project", "action", "detail", "reports")
@@ -90,14 +92,27 @@ def narrowed(
     since: datetime.date | None = None,
     until: datetime.date | None = None,
 ) -> QuerySet[AuditEvent]:
+    if report:
+        events = events.filter(_naming(report) | _naming(deidentifier().report_key(report)))
     lookups = {
         "kind": kind,
         "user__iexact": user,
-        "reports__contains": report and f"\n{report}\n",
         "at__date__gte": since,
         "at__date__lte": until,
     }
     return events.filter(**{lookup: value for lookup, value in lookups.items() if value})
+
+
+def _naming(report_id: str) -> Q:
+    return Q(reports__contains=f"\n{report_id}\n")
+
+
+def key_reports(project: Project, ids: Iterable[str]) -> None:
+    """An id may give its patient away. Its key still lets the log say who saw that report."""
+    hide = deidentifier()
+    for it in ids:
+        keyed = Replace("reports", Value(f"\n{it}\n"), Value(f"\n{hide.report_key(it)}\n"))
+        AuditEvent.objects.filter(_naming(it), project=project.name).update(reports=keyed)
 
 
 def as_csv(events: QuerySet[AuditEvent]) -> Iterator[str]:

@@ -15,6 +15,7 @@ from django.template.defaultfilters import pluralize
 
 from annotator.models import Job, Project, QueueItem, Reading, Release, Report, Round, Training, Withdrawal
 from annotator.services.export import releases
+from annotator.services.privacy import audit
 from annotator.services.privacy.pseudonyms import deidentifier
 from mlcore.errors import Refusal
 
@@ -97,6 +98,7 @@ def _delete(project: Project, patient: str, author: User | None) -> Withdrawal:
         training.suggested_terms = {}
         training.save()
     _forget_mentions(project, [patient, *ids])
+    audit.key_reports(project, ids)
     _drop_jobs_and_their_files(project)
     # Wait for any reading that is being saved, so that it goes too.
     list(QueueItem.objects.filter(report__in=reports).select_for_update(of=["self"]).values_list("pk"))
