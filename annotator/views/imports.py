@@ -14,6 +14,8 @@ from mlcore.formats.reading import PREVIEW_ROWS
 from mlcore.formats.tools import brat
 
 FILES_SHOWN = 3
+_TOOLS = ("label-studio", "doccano", "prodigy", "brat", "chexpert")
+_HOSPITAL_SYSTEMS = ("hl7", "fhir", "dicom")
 
 
 @for_admins
@@ -45,6 +47,9 @@ def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
     tables = [
         {
             "name": name,
+            "format": FORMATS[found.format].title,
+            "leaves_labels_out": found.format in _TOOLS and not form.cleaned_data["gold"],
+            "has_editions": found.format in _HOSPITAL_SYSTEMS,
             "rows": found.rows,
             "lacks_text": "text" not in found.roles,
             "columns": [

@@ -12,6 +12,7 @@ from typing import Any, Protocol
 from mlcore.errors import Refusal
 from mlcore.formats.columns import require_roles, table_roles
 from mlcore.formats.gold import GoldColumns
+from mlcore.formats.gold_spans import QUOTED
 from mlcore.formats.options import ReadOptions
 from mlcore.formats.registry import tables
 from mlcore.formats.repeats import conflict, merged
@@ -173,6 +174,14 @@ def _no_reports(name: str, remark: str = "") -> Refusal:
 
 
 def _shown(cell: Any) -> str:
-    if isinstance(cell, dict | list):
-        return json.dumps(cell, ensure_ascii=False).replace("\\u0000", "")
+    if isinstance(cell, dict) and cell.get(QUOTED):
+        return f"{cell['label']}: {cell[QUOTED]}"
+    if isinstance(cell, dict):
+        return ", ".join(f"{key}: {shown}" for key, item in cell.items() if (shown := _shown(item)))
+    if isinstance(cell, list):
+        return (
+            "; ".join(map(_shown, cell))
+            if all(isinstance(it, dict) for it in cell)
+            else json.dumps(cell, ensure_ascii=False)
+        )
     return cell_text(cell)

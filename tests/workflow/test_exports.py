@@ -1,9 +1,11 @@
 import csv
 import datetime
 import io
+import json
 from dataclasses import replace
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.models import Gold
 from annotator.services.archive import batches, importing, incoming
@@ -127,3 +129,16 @@ def test_the_page_exports_in_the_chosen_format_and_says_what_is_lost(lab):
     assert "Only labels can be summed up" in refused.text
     assert job.result == {"file": "chest-gold-doccano.jsonl", "count": 3}
     assert "doccano cannot carry codes" in client.get(job.get_absolute_url()).text
+
+
+def test_the_preview_names_another_tools_file_and_says_whether_its_labels_come_along(lab):
+    span = {"type": "labels", "value": {"start": 0, "end": 4, "text": "Mass", "labels": ["finding"]}}
+    content = json.dumps([{"data": {"text": "Mass."}, "annotations": [{"result": [span]}]}]).encode()
+    client = lab.client(lab.ada)
+    address = client.post(lab.url("import/"), {"files": SimpleUploadedFile("a.json", content)}).url
+
+    without, with_gold = client.get(address).text, client.post(address, {"gold": "on"}).text
+
+    assert '<span class="tag">Label Studio</span>' in without
+    assert ["are left out" in page for page in (without, with_gold)] == [True, False]
+    assert "<td>finding: Mass</td>" in with_gold

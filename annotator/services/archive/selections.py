@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -11,7 +12,8 @@ from django.urls import reverse
 from annotator.models import Job, Membership, Report
 from annotator.services.archive import batches, exclusions, search
 from annotator.services.background import jobs
-from annotator.services.export import downloads, exports
+from annotator.services.export import downloads
+from annotator.services.export.export_files import Export
 from annotator.services.reading import queue
 from annotator.services.scheme import label_use, span_use
 from mlcore.errors import Refusal
@@ -64,8 +66,8 @@ def _request(job: Job, report_ids: list[int]) -> None:
 
 def _export(job: Job) -> None:
     project, what = job.project, job.params["what"]
-    objects = exports.EXPORTS[what](project, _reports(job).filter(exclusion=""))
-    downloads.offer(job, f"{project.name}-{what}-selection.jsonl", objects)
+    write = partial(Export(what).write, project, _reports(job).filter(exclusion=""))
+    downloads.offer(job, f"{project.name}-{what}-selection.jsonl", write)
 
 
 def _exclude(job: Job) -> None:

@@ -1,11 +1,11 @@
 """Exports asked for in the browser. A job writes the file, so that no web request waits on it."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from django.contrib.auth.models import User
 
@@ -13,7 +13,6 @@ from annotator.models import Job, Project
 from annotator.services.background import jobs
 from annotator.services.export import exports
 from annotator.services.export.export_files import Export
-from mlcore.formats import write_jsonl
 
 
 def launch(project: Project, what: str, author: User, format: str = "jsonl", by: str = "report") -> Job:
@@ -36,14 +35,10 @@ def perform(job: Job) -> None:
     else:
         export, reports = Export(**job.params), project.reports.included()
         write = partial(export.write, project, reports)
-        _offer(job, export.file_name(project), write, export.remarks(project, reports))
+        offer(job, export.file_name(project), write, export.remarks(project, reports))
 
 
-def offer(job: Job, name: str, objects: Iterator[dict[str, Any]]) -> None:
-    _offer(job, name, partial(write_jsonl, objects))
-
-
-def _offer(job: Job, name: str, write: Callable[[BinaryIO], int], remarks: str = "") -> None:
+def offer(job: Job, name: str, write: Callable[[BinaryIO], int], remarks: str = "") -> None:
     """Write the job's file and finish it. Only a finished job's file can be downloaded."""
     jobs.report_progress(job, "Writing the file", 0.3)
     job.folder.mkdir(parents=True)

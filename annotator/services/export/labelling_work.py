@@ -1,11 +1,13 @@
 """Labels reports that are not in the project. A worker does it, since the model may need torch."""
 
+from functools import partial
+
 from annotator.models import Job
 from annotator.services.archive import importing, uploads
 from annotator.services.background import jobs
 from annotator.services.export import downloads, exports
 from annotator.services.privacy.pseudonyms import deidentifier
-from mlcore.formats import ReadOptions, read_records
+from mlcore.formats import ReadOptions, read_records, write_jsonl
 from mlcore.labelling import label_with_model
 from mlcore.learners.storage import load_model
 
@@ -21,4 +23,6 @@ def perform(job: Job) -> None:
         uploads.discard(project, upload)
     if options.deidentify:
         records = list(map(deidentifier().record, records))
-    downloads.offer(job, f"{project.name}-labels.jsonl", label_with_model(model, records))
+    downloads.offer(
+        job, f"{project.name}-labels.jsonl", partial(write_jsonl, label_with_model(model, records))
+    )
