@@ -14,6 +14,7 @@ from django.utils import timezone
 from annotator.celery import app
 from annotator.models import Worker
 from annotator.runtime.supervisor import worker_stopping
+from annotator.services.archive import uploads
 from annotator.services.background import housekeeping, jobs
 
 # Two, so that an export need not wait for a long round.
@@ -54,6 +55,7 @@ def _sweep(name: str) -> None:
             jobs.fail_abandoned()
             jobs.resend_waiting()
             housekeeping.remove_old_files()
+            uploads.discard_abandoned()
         except (DatabaseError, OSError):
             log.exception("The worker could not look after its jobs; it will try again")
             close_old_connections()

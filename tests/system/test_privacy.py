@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import threading
+import time
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -57,6 +58,10 @@ def test_no_report_reaches_the_log_the_broker_or_the_network_and_no_name_the_dis
     site, home = watched, watched.folder / "home"
     site.run("create_project", "chest", "--scheme", "chest-xray-en")
     token = site.run("create_user", "ada", "--project=chest", "--role=admin", "--role=reader", "--token")
+    forgotten = home / "uploads/1-preview"
+    forgotten.mkdir(parents=True)
+    (forgotten / "reports.csv").write_text(REPORTS)
+    os.utime(forgotten, (time.time() - 3700,) * 2)
     with (site.folder / "server.log").open("w") as log:
         server = site.start("serve", "--port", 0, stderr=log)
     api = re.search(r"http://[^/]+", server.stdout.readline())[0] + "/api/v1/projects/chest/"
