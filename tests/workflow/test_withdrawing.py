@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -89,8 +90,11 @@ def test_what_used_the_patient_is_marked_and_what_came_before_or_after_is_not(la
 
     withdrawing.withdraw(lab.project, PATIENT)
 
+    # Nothing may need the marked model from here on.
+    shutil.rmtree(used[0].model_folder)
     after = run_round(lab), releases.freeze(lab.project, "after")
     assert [bool(withdrawn.warning(it)) for it in (*before, *used, *after)] == [0, 0, 1, 1, 0, 0]
+    assert lab.project.current_round == after[0]
     assert after[0].model_id != used[0].model_id
     client = lab.client(lab.ada)
     # Pinning made a second round with the same model.

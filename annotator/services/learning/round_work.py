@@ -65,6 +65,9 @@ def perform(job: Job) -> None:
 def _learn(round_: Round, records: Sequence[Record], unread: Unread, progress: Progress) -> RoundResult:
     project = round_.project
     earlier = project.pinned_round or project.current_round
+    # It could keep some labels from the new model, and so carry the patient on unmarked.
+    if earlier and earlier.withdrawals.exists():
+        earlier = None
     answered = project.items.filter(state__in=QueueItem.ANSWERED).values_list(
         "report__external_id", flat=True
     )
