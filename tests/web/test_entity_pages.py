@@ -7,7 +7,7 @@ import pytest
 from annotator.models import Gold, Prediction, QueueItem, Reading
 from annotator.services.learning import rounds
 from annotator.services.reading import queue
-from annotator.services.scheme import schemes
+from annotator.services.scheme import schemes, terminologies
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record, spans_from_json
 from tests.support.http import SheetForm
@@ -132,6 +132,18 @@ def test_a_rounds_model_suggests_entities_and_codes_and_rules_add_a_newer_type(t
     assert room.codes(words="wet base")[0] == ("J90", "Pleural effusion")
     QueueItem.objects.update(blind=True)
     assert room.codes(words="wet base") == []
+
+
+def test_codes_are_offered_under_a_pinned_model_that_knows_no_entities(tmp_path):
+    lab = lab_with(BOTH.model_copy(update={"spans": ()}))
+    rounds.launch(lab.project, RoundSettings(size=0))
+    lab.work()
+    schemes.add_version(lab.project, terminologies.with_names(coded(BOTH, tmp_path)))
+    terminologies.store(lab.project, tmp_path / "codes.csv")
+    rounds.pin(lab.project, lab.project.current_round)
+    assert lab.work().state == "done"
+
+    assert Room(lab, lab.rosa).codes(words="effusion")[0] == ("J90", "Pleural effusion")
 
 
 def test_the_archive_and_my_readings_show_entities_as_text_but_not_the_evaluation_sets(tmp_path):

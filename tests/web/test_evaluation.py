@@ -230,6 +230,7 @@ def test_any_round_has_a_model_card_in_which_titles_stay_text(studied):
     assert "| Training gold | 0 reports |" in first.text and "| Micro F1 | 0.750 (" in first.text
     assert "| Training gold | 64 reports |" in pinned and "in round 2 |" in pinned
     assert r"| Pleura \| \<b\>all\</b\> |" in pinned
+    assert "The model is pinned" in page(studied, "folds/")
 
 
 def test_no_pages_queries_grow_with_the_project(studied):

@@ -45,7 +45,9 @@ def _title(terminology: Terminology | None, code: str) -> str:
 
 
 def _learned(project: Project, kind: SpanType, words: str) -> list[str]:
-    round_ = project.current_round
+    # A pinned model knows the types of its own round's scheme, which may have none.
+    current = project.current_round
+    round_ = current and project.rounds.published().filter(model_id=current.model_id).first()
     if round_ is None or kind.key not in round_.scheme.span_types:
         return []
     gazetteer = load_gazetteer(round_.model_folder / "spans", round_.scheme)
