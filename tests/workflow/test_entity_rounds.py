@@ -5,10 +5,11 @@ import pytest
 from annotator.services.export import exports
 from annotator.services.learning import rounds
 from annotator.services.reading import queue
+from annotator.services.scheme import schemes
 from mlcore.learners.model import load_model
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
-from mlcore.scheme import load_scheme
+from mlcore.scheme import load_scheme, parse_scheme
 from tests.support.lab import Lab
 from tests.support.marking import span
 
@@ -58,3 +59,11 @@ def test_the_evaluation_sets_entities_are_scored_and_never_learned(lab):
     assert run(lab)["a"] == []
 
     assert lab.project.current_round.training.link_ranks == [None, None, None, 1]
+
+
+def test_gold_that_is_older_than_a_type_does_not_silence_its_terms(lab):
+    lab.add([Record("a", "No study."), *(coded(f"g{n}", "big heart", "I51.7") for n in range(5))])
+    grown = "name: coded\nspans: [{key: diagnosis, codes: icd.csv}, {key: exam, terms: [study]}]"
+    schemes.add_version(lab.project, parse_scheme(grown))
+
+    assert run(lab)["a"] == [(None, "absent")]

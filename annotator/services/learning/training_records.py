@@ -2,23 +2,35 @@
 
 from collections.abc import Iterable, Iterator
 
+from django.db.models import Case, When
+
 from annotator.models.reports import Report, ReportQuerySet
+from annotator.models.schemes import scheme_of
 from annotator.services.chunks import chunks
+from annotator.services.reading.gold import marking_version
 from mlcore.records import TEST, Record, spans_from_json
 
 
 def learning_records(reports: ReportQuerySet) -> Iterator[tuple[int, Record]]:
     """Yield each report's primary key and record. The evaluation set's gold is withheld."""
+    marked_under = Case(When(gold__spans__isnull=False, then=marking_version()))
     rows = reports.order_by("pk").values_list(
-        "pk", "external_id", "text", "site", "patient", "split", "gold__labels", "gold__spans"
+        "pk", "external_id", "text", "site", "patient", "split", "gold__labels", "gold__spans", marked_under
     )
-    for pk, external_id, text, site, patient, split, labels, spans in rows.iterator(chunk_size=5000):
+    for pk, external_id, text, site, patient, split, labels, spans, version in rows.iterator(chunk_size=5000):
         if split == TEST:
-            labels = spans = None
+            labels = spans = version = None
         yield (
             pk,
             Record(
-                external_id, text, site, patient, labels=labels, split=split, spans=spans_from_json(spans)
+                external_id,
+                text,
+                site,
+                patient,
+                labels=labels,
+                split=split,
+                spans=spans_from_json(spans),
+                span_types=frozenset(scheme_of(version).span_types) if version else None,
             ),
         )
 
