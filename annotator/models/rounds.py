@@ -1,5 +1,5 @@
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from django.conf import settings
@@ -90,6 +90,11 @@ def pack_states(scheme: Scheme, labels: Mapping[str, str]) -> str:
         chr(_FIRST_STATE + label.states.index(labels[label.key])) if label.key in labels else _NO_STATE
         for label in scheme.labels
     )
+
+
+def pack_state_indices(indices: Sequence[int]) -> str:
+    """The same, from the place of each state among its label's. A negative one is no state."""
+    return "".join([_NO_STATE if index < 0 else chr(_FIRST_STATE + index) for index in indices])
 
 
 def unpack_states(scheme: Scheme, packed: str) -> dict[str, str]:

@@ -1,9 +1,10 @@
 """The words of all distinct sentences, end to end in flat arrays."""
 
+import sys
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Self
 from zlib import crc32
 
@@ -13,6 +14,7 @@ from mlcore.learners.sentences import Sentence
 from mlcore.rules.cues import Cue, Cues
 from mlcore.text import language
 from mlcore.text.patterns import END, START
+from mlcore.text.sections import LONGEST_REMEMBERED
 from mlcore.text.tokens import TOKEN
 
 PLAIN, HEDGED_WORD, DENIED_WORD = range(3)
@@ -33,6 +35,7 @@ _BACKWARD = {
     "relative after": DENIED_WORD,
 }
 _CLAUSE_ENDS = frozenset(["turn", "stop", "patient"])
+_SENTENCES_REMEMBERED = 50_000
 
 
 @dataclass(frozen=True)
@@ -60,17 +63,29 @@ class Tokens:
 
         word, stance, start, first = array("I"), bytearray(), array("i"), array("q", [0])
         for sentence in sentences:
-            matches = list(TOKEN.finditer(sentence.text))
-            tokens = [match[0] for match in matches]
+            read = _read_short if len(sentence.text) <= LONGEST_REMEMBERED else _read
+            tokens, starts, stances = read(sentence.text, code)
             word.extend(map(word_hash, tokens))
-            start.extend([match.start() for match in matches])
-            stance += _stances(Cues([START, *tokens, END], known).all, len(tokens) + 2)[1:-1]
+            start.extend(starts)
+            stance += stances
             first.append(len(word))
         offset = np.cumsum([0, *(len(sentence.text) + 1 for sentence in sentences)])
         owner = np.repeat(np.arange(len(sentences), dtype=np.int32), np.diff(first))
         return cls(
             hashes, np.array(word), np.array(stance), offset[owner] + start, owner, np.array(first), offset
         )
+
+
+def _read(sentence: str, code: str) -> tuple[list[str], Sequence[int], bytearray]:
+    """Its words, where they start, and their stances."""
+    matches = list(TOKEN.finditer(sentence))
+    tokens = [sys.intern(match[0]) for match in matches]
+    stances = _stances(Cues([START, *tokens, END], language(code)).all, len(tokens) + 2)[1:-1]
+    return tokens, array("i", [match.start() for match in matches]), stances
+
+
+# The shares of an archive repeat each other's sentences.
+_read_short = lru_cache(_SENTENCES_REMEMBERED)(_read)
 
 
 def _stances(cues: list[Cue], length: int) -> bytearray:

@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Container, Iterable, Iterator, Sequence
-from functools import cache
 
-import numpy as np
 from django.db.models import QuerySet
 
 from annotator.models import Prediction, Project, Round
-from annotator.models.rounds import pack_states
+from annotator.models.rounds import pack_state_indices
 from annotator.services import bulk
 from annotator.services.chunks import chunks
 from mlcore.learners.layout import Predictions
@@ -28,20 +26,13 @@ def as_rows(
     automatic: Container[int],
 ) -> Iterator[Row]:
     """`automatic` holds places in `report_ids`."""
-    scheme, probabilities = round_.scheme, predictions.probabilities.astype("<f2")
-
-    # Most reports share their answers with many others.
-    @cache
-    def packed(states: bytes) -> str:
-        return pack_states(scheme, predictions.layout.decode(np.frombuffer(states, dtype=np.int16)))
-
-    states, rules = (it.astype(np.int16) for it in (predictions.states, predictions.rule_states))
+    probabilities = predictions.probabilities.astype("<f2")
     for row, report_id in enumerate(report_ids):
         yield (
             round_.pk,
             report_id,
-            packed(states[row].tobytes()),
-            packed(rules[row].tobytes()),
+            pack_state_indices(predictions.states[row].tolist()),
+            pack_state_indices(predictions.rule_states[row].tolist()),
             probabilities[row].tobytes(),
             None if entities is None else json.dumps([entity.as_json() for entity in entities[row]]),
             row in automatic,
