@@ -1,12 +1,14 @@
 """Rounds over archives larger than the sample, which is made small here. tests/system has real workers."""
 
+import os
 from dataclasses import replace
 
 import pytest
 
 from annotator.models import Prediction, Share
-from annotator.services.background import jobs, performing, shares
+from annotator.services.background import housekeeping, jobs, performing, shares
 from annotator.services.learning import round_sample, rounds
+from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
 from mlcore.scheme import load_scheme
 from mlcore.synthetic import ultrasound_reports
@@ -115,3 +117,26 @@ def test_between_two_shares(lab, shrink, monkeypatch, meanwhile):
     assert run(lab, seed=1).state == "done"
     assert Prediction.objects.filter(round=lab.project.current_round).count() == 100
     assert not Share.objects.exists()
+
+
+@pytest.mark.parametrize("strategy", ["mammobert", "random"])
+def test_a_round_that_is_asked_to_queue_nothing_still_labels_every_report(lab, shrink, strategy):
+    shrink(10)
+    lab.add(30)
+
+    assert run(lab, size=0, strategy=strategy).message.startswith("Round 1 labelled 30 reports")
+    assert exported(lab, "queue") == []
+
+
+def test_housekeeping_leaves_the_files_of_a_round_that_runs_for_days(lab):
+    lab.add(2)
+    job = rounds.launch(lab.project, RoundSettings())
+    jobs.claim(job)
+    job.folder.mkdir(parents=True)
+    os.utime(job.folder, (0, 0))
+
+    housekeeping.remove_old_files()
+    assert job.folder.exists()
+    jobs.cancel(job)
+    housekeeping.remove_old_files()
+    assert not job.folder.exists()
