@@ -6,7 +6,9 @@ python -m benchmarks.scale.readers [--readers 30 --pause 3 --seconds 60 --report
 import argparse
 import random
 import re
+import socket
 import statistics
+import subprocess
 import sys
 import time
 from collections import Counter
@@ -18,13 +20,12 @@ from urllib.parse import urlencode
 from annotator.runtime.processes import child
 from benchmarks.scale import site
 
-PORT = 8766
 QUEUED = 10_000
 CSRF_SECRET = "s" * 32
 
 
 class Reader:
-    def __init__(self, project: str, name: str) -> None:
+    def __init__(self, project: str, name: str, port: int) -> None:
         from django.contrib.auth.models import User
         from django.test import Client
 
@@ -33,7 +34,7 @@ class Reader:
         user, client = User.objects.create(username=f"{project}-{name}"), Client()
         projects.find(project).members.create(user=user, is_reader=True)
         client.force_login(user)
-        self.project, self.id, self.connection = project, user.pk, HTTPConnection("127.0.0.1", PORT)
+        self.project, self.id, self.connection = project, user.pk, HTTPConnection("127.0.0.1", port)
         self.headers = {
             "Cookie": f"sessionid={client.cookies['sessionid'].value}; csrftoken={CSRF_SECRET}",
             "X-CSRFToken": CSRF_SECRET,
@@ -76,12 +77,13 @@ def _fields(page: str) -> dict[str, str]:
     return {one["name"]: unescape(one.get("value", "")) for one in inputs}
 
 
-def wait_for_server() -> None:
-    while True:
+def wait_for(server: subprocess.Popen[bytes], port: int) -> None:
+    while server.poll() is None:
         try:
-            return HTTPConnection("127.0.0.1", PORT).connect()
+            return socket.create_connection(("127.0.0.1", port)).close()
         except ConnectionRefusedError:
             time.sleep(0.2)
+    sys.exit("The server did not start.")
 
 
 def measure(name: str, arguments: argparse.Namespace) -> None:
@@ -90,9 +92,11 @@ def measure(name: str, arguments: argparse.Namespace) -> None:
 
     project = projects.find(name)
     queue.request(project, project.reports.filter(items=None).values_list("pk", flat=True)[:QUEUED])
-    readers = [Reader(name, f"reader-{number}") for number in range(arguments.readers)]
-    with child("serve", "--port", str(PORT)), ThreadPoolExecutor(len(readers)) as pool:
-        wait_for_server()
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    readers = [Reader(name, f"reader-{number}", port) for number in range(arguments.readers)]
+    with child("serve", "--port", str(port)) as server, ThreadPoolExecutor(len(readers)) as pool:
+        wait_for(server, port)
         readers[0].send(f"/p/{name}/read/")
         started = time.perf_counter()
         list(pool.map(lambda reader: reader.read(arguments.pause, started + arguments.seconds), readers))
@@ -107,6 +111,8 @@ def measure(name: str, arguments: argparse.Namespace) -> None:
     print(f"Save and next report: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
     print(f"Handed out twice: {handed.total() - len(handed)}. Lost: {(saved - stored).total()}.", end=" ")
     print(f"Stored but not acknowledged: {(stored - saved).total()}")
+    if saved != stored or handed.total() > len(handed):
+        sys.exit(1)
 
 
 def main() -> None:

@@ -61,7 +61,9 @@ def main() -> None:
             outcomes.append(outcome(project, folder))
         scoring, whole = (one / two for one, two in zip(*times, strict=True))
         print(f"Two workers score {scoring:.2f} times as fast, and end the round {whole:.2f} times as fast")
-        print(f"The same labels and queue: {outcomes[0] == outcomes[1]}")
+        if outcomes[0] != outcomes[1]:
+            sys.exit("Their labels or queues differ.")
+        print("Their labels and queues are the same")
 
 
 if __name__ == "__main__":
