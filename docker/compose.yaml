@@ -12,8 +12,12 @@ x-goldread: &goldread
     CELERY_BROKER_URL: redis://redis:6379/0
     GOLDREAD_ALLOWED_HOSTS: ${GOLDREAD_ALLOWED_HOSTS:-}
     GOLDREAD_TRUSTED_ORIGINS: ${GOLDREAD_TRUSTED_ORIGINS:-}
-    # The proxy's address is Docker's to choose. Only this machine reaches the published port.
-    GOLDREAD_PROXY_ADDRESS: "*"
+    # Behind a proxy, its address is Docker's to choose. Only this machine reaches the published port.
+    GOLDREAD_PROXY_ADDRESS: "${GOLDREAD_TRUSTED_ORIGINS:+*}"
+    GOLDREAD_TIME_ZONE: ${GOLDREAD_TIME_ZONE:-}
+    GOLDREAD_OIDC_ISSUER: ${GOLDREAD_OIDC_ISSUER:-}
+    GOLDREAD_OIDC_CLIENT_ID: ${GOLDREAD_OIDC_CLIENT_ID:-}
+    GOLDREAD_OIDC_CLIENT_SECRET: ${GOLDREAD_OIDC_CLIENT_SECRET:-}
   # Web and worker share uploads, models and exports.
   volumes:
     - home:/data
