@@ -18,12 +18,15 @@ from urllib.request import urlopen
 
 import psutil
 import psycopg2
+import pytest
 
 from mlcore.formats import record_json
 from mlcore.synthetic import chest_xray_reports
 from tests.support.lab import PASSWORD
 
 MANAGE = Path(__file__).parents[2] / "manage.py"
+
+on_redis = pytest.mark.skipif(not os.environ.get("CELERY_BROKER_URL"), reason=".ci/run provides Redis")
 
 JobRow = namedtuple("JobRow", "state progress message")
 

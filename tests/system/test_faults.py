@@ -1,7 +1,6 @@
 """Each part is killed in the middle of an import, a round, a save and an export. Then the disk fills."""
 
 import json
-import os
 import resource
 import socket
 import subprocess
@@ -13,11 +12,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.desk import Desk
-from tests.support.site import eventually, freeze_when, health, job_process
+from tests.support.site import eventually, freeze_when, health, job_process, on_redis
 
 REPORTS = 1500
 TABLES = ("report", "queueitem", "round WHERE published_at IS NOT NULL")
-on_redis = pytest.mark.skipif(not os.environ.get("CELERY_BROKER_URL"), reason=".ci/run provides Redis")
 
 
 class Hospital:

@@ -3,7 +3,7 @@
 import psutil
 
 from annotator.services.background.shares import REPORTS_PER_SHARE
-from tests.support.site import eventually, freeze_when, job_process
+from tests.support.site import eventually, freeze_when, job_process, on_redis
 
 REPORTS = 3 * REPORTS_PER_SHARE + 1
 RESULTS = [
@@ -12,6 +12,7 @@ RESULTS = [
 ]
 
 
+@on_redis
 def test_two_workers_give_what_one_gives_even_if_the_second_is_killed_in_a_share(site):
     site.add_chest_project(REPORTS)
     site.run("import_reports", "chest", "reports.jsonl")
