@@ -1,3 +1,4 @@
+import atexit
 import gc
 import os
 import sys
@@ -11,6 +12,8 @@ from django.core.management import execute_from_command_line, find_commands
 def main() -> None:
     # By default the collector runs after every 700 new objects, and takes a tenth of a large import.
     gc.set_threshold(100_000)
+    # Nor need it search the whole heap once more on the way out.
+    atexit.register(gc.freeze)
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
     if sys.argv[1:] in (["--version"], ["version"]):
         print(version("goldread"))
