@@ -13,9 +13,12 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from html import unescape
 from http.client import HTTPConnection
 from urllib.parse import urlencode
+
+import psutil
 
 from annotator.runtime.processes import child
 from benchmarks.scale import site
@@ -78,11 +81,13 @@ def _fields(page: str) -> dict[str, str]:
 
 
 def wait_for(server: subprocess.Popen[bytes], port: int) -> None:
+    """Until it is healthy, so that its worker's start is not timed."""
     while server.poll() is None:
-        try:
-            return socket.create_connection(("127.0.0.1", port)).close()
-        except ConnectionRefusedError:
-            time.sleep(0.2)
+        with suppress(ConnectionRefusedError), closing(HTTPConnection("127.0.0.1", port)) as connection:
+            connection.request("GET", "/health/")
+            if connection.getresponse().status == 200:
+                return
+        time.sleep(0.5)
     sys.exit("The server did not start.")
 
 
@@ -98,9 +103,10 @@ def measure(name: str, arguments: argparse.Namespace) -> None:
     with child("serve", "--port", str(port)) as server, ThreadPoolExecutor(len(readers)) as pool:
         wait_for(server, port)
         readers[0].send(f"/p/{name}/read/")
-        started = time.perf_counter()
+        process = psutil.Process(server.pid)
+        started, used = time.perf_counter(), sum(process.cpu_times()[:2])
         list(pool.map(lambda reader: reader.read(arguments.pause, started + arguments.seconds), readers))
-        seconds = time.perf_counter() - started
+        seconds, used = time.perf_counter() - started, sum(process.cpu_times()[:2]) - used
     times = [one for reader in readers for one in reader.milliseconds]
     handed = Counter(item for reader in readers for item in reader.handed)
     saved = Counter((item, reader.id) for reader in readers for item in reader.saved)
@@ -109,6 +115,7 @@ def measure(name: str, arguments: argparse.Namespace) -> None:
     print(f"{len(times) / seconds:.1f} a second")
     median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
     print(f"Save and next report: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
+    print(f"The server's processor time for each report read: {1000 * used / len(times):.0f} ms")
     print(f"Handed out twice: {handed.total() - len(handed)}. Lost: {(saved - stored).total()}.", end=" ")
     print(f"Stored but not acknowledged: {(stored - saved).total()}")
     if saved != stored or handed.total() > len(handed):
