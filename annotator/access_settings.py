@@ -3,6 +3,7 @@
 import os
 import socket
 from datetime import timedelta
+from typing import Any
 from urllib.parse import urlsplit
 
 from annotator.environment import listed, positive
@@ -22,7 +23,7 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _HTTPS else 0
 SECURE_REDIRECT_EXEMPT = [r"^health/$"]
 # Waitress takes the client's address and scheme from this proxy's headers, and drops anyone else's.
 _PROXY = os.environ.get("GOLDREAD_PROXY_ADDRESS") or ("127.0.0.1" if _HTTPS else "")
-WAITRESS_PROXY = (
+WAITRESS_PROXY: dict[str, Any] = (
     {"trusted_proxy": _PROXY, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"} if _PROXY else {}
 )
 

@@ -3,7 +3,7 @@
 import datetime
 import marshal
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO
 
 from mlcore.formats.limits import MB
 from mlcore.records import Edition, Record, spans_as_json, spans_from_json
@@ -52,12 +52,7 @@ class Spool:
     def _load(self, offset: int) -> tuple[str, Record]:
         self._file.seek(offset)
         entry = self._file.read(int.from_bytes(self._file.read(8)))
-        place, columns, day, meta, labels, split, spans, edition = marshal.loads(entry)
-        fields: tuple[Any, ...] = (
-            *columns,
-            datetime.date.fromordinal(day) if day else None,
-            meta,
-            labels,
-            split,
-        )
-        return place, Record(*fields, spans_from_json(spans), Edition.from_json(edition))
+        place, (key, text, site, patient), day, meta, labels, split, spans, edition = marshal.loads(entry)
+        date = datetime.date.fromordinal(day) if day else None
+        spans, edition = spans_from_json(spans), Edition.from_json(edition)
+        return place, Record(key, text, site, patient, date, meta, labels, split, spans, edition)

@@ -35,7 +35,7 @@ class Keyed(Strict):
     title: str = ""
     definition: str = ""
     terms: Terms = ()
-    exceptions: Terms = Field((), alias="except")
+    exceptions: Terms = Field(default=(), alias="except")
 
     @model_validator(mode="before")
     @classmethod

@@ -15,7 +15,7 @@ def log_likelihood(crf: CRF, emissions: Tensor, tags: Tensor, mask: Tensor) -> T
         + crf.end_transitions[tags[last]]
     )
     paths = _forward(crf, emissions)
-    scales = (paths[:-1].sum(dim=2).log() * mask[1:]).sum(dim=0)
+    scales: Tensor = (paths[:-1].sum(dim=2).log() * mask[1:]).sum(dim=0)
     return score - (scales + (paths[last] @ crf.end_transitions.double().exp()).log()).float()
 
 
