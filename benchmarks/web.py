@@ -130,6 +130,7 @@ def page_paths(project: "Project") -> dict[str, str]:
     from django.urls import URLResolver, get_resolver
 
     areas = [entry for entry in get_resolver().url_patterns if isinstance(entry, URLResolver)]
+    areas = [area for area in areas if str(area.pattern).startswith("p/")]
     routes = [str(route.pattern) for area in areas for route in area.url_patterns]
     paths = [route for route in routes if "<" not in route]
     paths += ["rounds/1/", "scheme/labels/effusion/", *(f"reports/?{search}" for search in SEARCHES)]

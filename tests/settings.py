@@ -7,6 +7,8 @@ import tempfile
 
 os.environ["GOLDREAD_HOME"] = tempfile.mkdtemp(prefix="goldread-tests-")
 atexit.register(shutil.rmtree, os.environ["GOLDREAD_HOME"], ignore_errors=True)
+# Tests run side by side, and a library's threads would spin while they wait for a busy core.
+os.environ["OMP_NUM_THREADS"] = "1"
 # Playwright runs an event loop in the test's thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

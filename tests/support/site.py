@@ -35,7 +35,8 @@ class Site:
     def __init__(self, folder, on_sqlite=False):
         self.folder, self.processes, self.database = folder, [], None
         folder.mkdir(exist_ok=True)
-        self.environment = os.environ | {"GOLDREAD_HOME": str(folder / "home")}
+        # With its bytecode kept, each command starts sooner.
+        self.environment = os.environ | {"GOLDREAD_HOME": str(folder / "home"), "PYTHONDONTWRITEBYTECODE": ""}
         if on_sqlite:
             self.environment |= {"DATABASE_URL": "", "CELERY_BROKER_URL": ""}
         if url := self.environment.get("DATABASE_URL"):

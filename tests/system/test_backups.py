@@ -11,6 +11,10 @@ def exports(site):
     return [site.objects("export", "chest", "--what", what) for what in EXPORTS]
 
 
+def read_items(site):
+    return {item for (item,) in site.sql("SELECT item_id FROM annotator_reading")}
+
+
 def test_a_backup_made_while_readers_save_restores_under_the_running_server(site, sign_in):
     site.add_chest_project(1000, "--eval-size", 900)
     site.run("import_reports", "chest", "reports.jsonl")
@@ -23,14 +27,15 @@ def test_a_backup_made_while_readers_save_restores_under_the_running_server(site
         site.run("backup", "backup.zip")
         desk.wait_for_saves(2)
         site.run("restore", "backup.zip", "--replace")
-    restored = site.count("reading")
+    restored = read_items(site)
 
-    assert before <= restored < len(desk.acknowledged)
-    assert restored == site.count("gold") == site.count("seat WHERE done")
+    assert before <= len(restored) < len(desk.acknowledged)
+    assert len(restored) == site.count("gold") == site.count("seat WHERE done")
     assert desk.save_one()[0] == 401
     assert Desk(server.address, sign_in(server.address, "rosa")).save_one()[0] == 200
     site.run("restore", next(site.folder.glob("home/backups/*.zip")), "--replace")
-    assert site.count("reading") == len(desk.acknowledged)
+    # A save that waited for the restore is in the restored database, and not in the safety copy.
+    assert read_items(site) | restored == set(desk.acknowledged)
 
 
 def test_a_project_goes_from_sqlite_to_postgresql_and_back(site, sqlite_site):

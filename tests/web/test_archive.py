@@ -180,7 +180,7 @@ def test_an_admin_sees_no_answers_for_a_report_that_waits_for_their_own_reading(
     assert "data-state" in page_of(lab, "R0", abe).text
 
 
-def test_viewing_a_report_writes_nothing_and_shows_revisions_and_late_readings(lab):
+def test_viewing_a_report_writes_only_the_log_and_shows_revisions_and_late_readings(lab):
     """Scenario 8."""
     lab.queue(1)
     item = lab.read(lab.rosa, effusion="present").item
@@ -190,7 +190,8 @@ def test_viewing_a_report_writes_nothing_and_shows_revisions_and_late_readings(l
     with CaptureQueriesContext(connection) as queries:
         client.get(lab.url(f"reports/{item.report_id}/"))
 
-    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+    writes = [query["sql"].split()[:3] for query in queries if not query["sql"].startswith("SELECT")]
+    assert writes == [["INSERT", "INTO", '"annotator_auditevent"']]
     assert lab.answer(item, lab.rosa, effusion="uncertain").revision == 2
     page = page_of(lab, "R0")
     assert [revision.is_current for revision in page.context["readings"]] == [True, False, True]
