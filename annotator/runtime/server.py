@@ -1,25 +1,22 @@
 """The web server, with a worker beside it."""
 
 import gc
-import logging
 import signal
 import socket
 import sys
-import threading
 from collections.abc import Callable
+from contextlib import ExitStack
 from importlib import import_module
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
-from annotator.runtime.processes import child
+from annotator.runtime.processes import kept_running
 from mlcore.errors import Refusal
 
 THREADS = 8
 LARGEST_UPLOAD = 4 * 2**30
-
-log = logging.getLogger(__name__)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -29,7 +26,9 @@ def listen(host: str, port: int) -> socket.socket:
         raise Refusal(f"Cannot listen on {host}:{port} ({error}). Choose another --host or --port.") from None
 
 
-def serve(listener: socket.socket, *, with_worker: bool, announce: Callable[[str], object]) -> None:
+def serve(
+    listener: socket.socket, *, processes: int, with_worker: bool, announce: Callable[[str], object]
+) -> None:
     host, port = listener.getsockname()[:2]
     name = f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS.append(name)
@@ -44,22 +43,12 @@ def serve(listener: socket.socket, *, with_worker: bool, announce: Callable[[str
     import_module(settings.ROOT_URLCONF)
     gc.freeze()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    stopping = threading.Event()
-    keeper = threading.Thread(target=_keep_a_worker, args=[stopping])
-    try:
+    with listener, ExitStack() as children:
         if with_worker:
-            keeper.start()
+            children.enter_context(kept_running("worker"))
+        # Python runs one thread at a time, so more cores need more processes. They share the socket.
+        for _ in range(processes - 1):
+            shared = listener.fileno()
+            children.enter_context(kept_running("serve", "--listener", str(shared), pass_fds=[shared]))
         announce(f"http://{name}:{port}/")
         server.run()
-    finally:
-        stopping.set()
-        listener.close()
-
-
-def _keep_a_worker(stopping: threading.Event) -> None:
-    while not stopping.is_set():
-        with child("worker") as worker:
-            while not stopping.wait(1) and worker.poll() is None:
-                pass
-        if not stopping.wait(2):
-            log.warning("The worker ended with code %s; starting another", worker.returncode)

@@ -91,6 +91,11 @@ def wait_for(server: subprocess.Popen[bytes], port: int) -> None:
     sys.exit("The server did not start.")
 
 
+def processor_seconds(pid: int) -> float:
+    server = psutil.Process(pid)
+    return float(sum(sum(process.cpu_times()[:2]) for process in [server, *server.children()]))
+
+
 def measure(name: str, arguments: argparse.Namespace) -> None:
     from annotator.services.project import projects
     from annotator.services.reading import queue
@@ -103,10 +108,11 @@ def measure(name: str, arguments: argparse.Namespace) -> None:
     with child("serve", "--port", str(port)) as server, ThreadPoolExecutor(len(readers)) as pool:
         wait_for(server, port)
         readers[0].send(f"/p/{name}/read/")
-        process = psutil.Process(server.pid)
-        started, used = time.perf_counter(), sum(process.cpu_times()[:2])
+        started, used = time.perf_counter(), processor_seconds(server.pid)
+        stolen = site.stolen_seconds()
         list(pool.map(lambda reader: reader.read(arguments.pause, started + arguments.seconds), readers))
-        seconds, used = time.perf_counter() - started, sum(process.cpu_times()[:2]) - used
+        seconds, used = time.perf_counter() - started, processor_seconds(server.pid) - used
+        stolen = site.stolen_seconds() - stolen
     times = [one for reader in readers for one in reader.milliseconds]
     handed = Counter(item for reader in readers for item in reader.handed)
     saved = Counter((item, reader.id) for reader in readers for item in reader.saved)
@@ -116,6 +122,7 @@ def measure(name: str, arguments: argparse.Namespace) -> None:
     median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
     print(f"Save and next report: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
     print(f"The server's processor time for each report read: {1000 * used / len(times):.0f} ms")
+    print(f"Processor time withheld by the host: {stolen / seconds / psutil.cpu_count():.0%}")
     print(f"Handed out twice: {handed.total() - len(handed)}. Lost: {(saved - stored).total()}.", end=" ")
     print(f"Stored but not acknowledged: {(stored - saved).total()}")
     if saved != stored or handed.total() > len(handed):

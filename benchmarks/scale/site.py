@@ -13,6 +13,7 @@ from itertools import count, islice
 from pathlib import Path
 
 import django
+import psutil
 
 from annotator.runtime.processes import child
 from mlcore.formats import record_json, write_jsonl
@@ -41,6 +42,11 @@ def scratch() -> Iterator[Path]:
         django.setup()
         yield Path(folder)
     print(f"Cores: {os.cpu_count()}. Load average: {os.getloadavg()[0]:.1f}")
+
+
+def stolen_seconds() -> float:
+    """What a virtual machine's host has withheld from its processors so far."""
+    return float(getattr(psutil.cpu_times(), "steal", 0))
 
 
 def run(*arguments: object) -> Cost:

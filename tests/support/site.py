@@ -106,7 +106,7 @@ class Site:
         self.run("create_user", name, *options, "--password-stdin", typed=PASSWORD)
 
     def serve(self, *options, port=0):
-        server = self.start("serve", "--port", port, *options)
+        server = self.start("serve", "--port", port, "--processes", 1, *options)
         server.address = re.search(r"http://[^/]+", server.stdout.readline())[0]
         return server
 

@@ -1,9 +1,11 @@
 """Real workers that are missing, killed or told to stop."""
 
+from contextlib import suppress
+
 import psutil
 import pytest
 
-from tests.support.site import eventually, job_process
+from tests.support.site import eventually, health, job_process
 
 
 @pytest.fixture
@@ -46,10 +48,21 @@ def test_a_round_that_is_killed_or_cancelled_says_why_changes_nothing_and_runs_a
     assert len(chest.objects("export", "chest", "--what", "queue")) == 7
 
 
-def test_a_server_that_is_killed_takes_its_worker_with_it(site):
-    server = site.serve()
-    (worker,) = eventually(psutil.Process(server.pid).children)
+def test_a_servers_second_process_answers_is_replaced_and_ends_with_it_as_does_the_worker(site):
+    server = site.serve("--processes", 2)
+    first = psutil.Process(server.pid)
+
+    def children(argument):
+        with suppress(psutil.NoSuchProcess):
+            return [child for child in first.children() if argument in child.cmdline()]
+
+    eventually(lambda: children("--listener"))[0].kill()
+    eventually(lambda: len(first.children()) == 1)
+    (second,), (worker,) = eventually(lambda: children("--listener")), children("worker")
+    first.suspend()
+    assert health(server)[1]["database"] == "ok"
 
     server.kill()
 
-    eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+    for child in (second, worker):
+        eventually(lambda child=child: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)

@@ -14,7 +14,7 @@ def test_from_sign_in_through_import_round_and_reading_to_the_exported_gold(site
         rows = [(record.id, record.site, record.text) for record in reports.values()]
         csv.writer(file, delimiter=";").writerows([("Accession", "Hospital", "blob_7"), *rows])
     site.add_user("ada", "--role", "admin")
-    server = site.serve()
+    server = site.serve("--processes", 2)
 
     admin = sign_in(server.address, "ada")
     admin.get_by_role("link", name="New project").click()

@@ -1,9 +1,12 @@
+import socket
+from argparse import SUPPRESS
 from typing import Any
 
 from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
 from annotator.runtime import server, waiting
+from annotator.runtime.processes import stop_with_parent
 from annotator.services.project import demo, projects
 from mlcore.loop.settings import RoundSettings
 
@@ -16,8 +19,22 @@ class Command(GoldreadCommand):
         parser.add_argument("--host", default="127.0.0.1")
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--no-worker", action="store_true", help="when workers run elsewhere")
+        parser.add_argument(
+            "--processes",
+            type=int,
+            choices=range(1, 65),
+            metavar="N",
+            default=2,
+            help="of the web server (default: 2)",
+        )
+        parser.add_argument("--listener", type=int, help=SUPPRESS)
 
     def handle(self, *, host: str, port: int, no_worker: bool, **options: Any) -> None:
+        stop_with_parent()
+        if options["listener"] is not None:
+            shared = socket.socket(fileno=options["listener"])
+            server.serve(shared, processes=1, with_worker=False, announce=lambda _: None)
+            return
         listener = server.listen(host, port)
         accounts = self.prepare_demo() if options["demo"] else []
 
@@ -27,7 +44,7 @@ class Command(GoldreadCommand):
             if not projects.anyone_may_create():
                 self.say("There is no admin yet. Make one with: goldread create_user NAME --role admin")
 
-        server.serve(listener, with_worker=not no_worker, announce=announce)
+        server.serve(listener, processes=options["processes"], with_worker=not no_worker, announce=announce)
 
     def prepare_demo(self) -> list[str]:
         self.say("Preparing the demo projects")

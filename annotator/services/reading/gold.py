@@ -63,14 +63,20 @@ def _record_verdict(
 ) -> None:
     oldest = min(deciding, key=attrgetter("version.number"))
     verdict = {
-        "report_id": item.report_id,
+        "report": item.report,
         "labels": {key: oldest.labels[key] for key in shared_keys(deciding) if key in oldest.labels},
         "spans": spans_as_json(marked.markers(deciding)) if marked.shared_types(deciding) else None,
         "source": source,
         "readers": [reading.reader.username for reading in everyone],
         "version": oldest.version,
     }
-    Verdict.objects.update_or_create(item=item, defaults=verdict)
+    # One statement, where update_or_create takes six.
+    Verdict.objects.bulk_create(
+        [Verdict(item=item, **verdict)],
+        update_conflicts=True,
+        unique_fields=["item"],
+        update_fields=[*verdict],
+    )
 
 
 def in_order(verdicts: QuerySet[Verdict]) -> QuerySet[Verdict]:

@@ -60,7 +60,7 @@ def _next_item(member: Membership) -> QueueItem | None:
     held = Seat.objects.filter(
         reader=member.user_id, done=False, held_until__isnull=False, item__project=member.project_id
     )
-    offered = available(member).filter(~_skipped(member)).order_by("priority", "pk")
+    offered = available(member).filter(~_skipped(member)).select_related("report").order_by("priority", "pk")
     # One query a state, so that each can stop at the first row of the index.
     held_items = list(held.values_list("item", flat=True))
     choices = [Q(state=state) for state in _states(member)]
