@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,19 +18,14 @@ log = logging.getLogger(__name__)
 
 
 @contextmanager
-def child(*arguments: str, pass_fds: Sequence[int] = ()) -> Iterator[subprocess.Popen[bytes]]:
+def child(*arguments: str) -> Iterator[subprocess.Popen[bytes]]:
     # -P and the path: run this copy of Goldread, whatever the current folder holds.
     path = [str(Path(annotator.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
     environment = os.environ | {_TETHERED: "1", "PYTHONPATH": os.pathsep.join(filter(None, path))}
     command = [sys.executable, "-P", "-m", "annotator", *arguments]
     # Ctrl-C is for the parent, which stops its children in order.
     with subprocess.Popen(
-        command,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        env=environment,
-        process_group=0,
-        pass_fds=pass_fds,
+        command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=environment, process_group=0
     ) as process:
         try:
             yield process
@@ -43,13 +38,13 @@ def child(*arguments: str, pass_fds: Sequence[int] = ()) -> Iterator[subprocess.
 
 
 @contextmanager
-def kept_running(*arguments: str, pass_fds: Sequence[int] = ()) -> Iterator[None]:
+def kept_running(*arguments: str) -> Iterator[None]:
     """A child that is started again whenever it ends."""
     stopping = threading.Event()
 
     def keep() -> None:
         while not stopping.is_set():
-            with child(*arguments, pass_fds=pass_fds) as process:
+            with child(*arguments) as process:
                 while not stopping.wait(1) and process.poll() is None:
                     pass
             if not stopping.wait(2):

@@ -19,9 +19,14 @@ THREADS = 8
 LARGEST_UPLOAD = 4 * 2**30
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, *, first: bool) -> socket.socket:
+    """Each web process has a socket of its own on the port, and the kernel deals the connections evenly."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        if first:
+            # Or it would quietly share the port with another Goldread.
+            socket.create_server((host, port), family=family).close()
+        return socket.create_server((host, port), family=family, reuse_port=True)
     except (OSError, OverflowError) as error:
         raise Refusal(f"Cannot listen on {host}:{port} ({error}). Choose another --host or --port.") from None
 
@@ -46,9 +51,8 @@ def serve(
     with listener, ExitStack() as children:
         if with_worker:
             children.enter_context(kept_running("worker"))
-        # Python runs one thread at a time, so more cores need more processes. They share the socket.
+        # Python runs one thread at a time, so more cores need more processes.
         for _ in range(processes - 1):
-            shared = listener.fileno()
-            children.enter_context(kept_running("serve", "--listener", str(shared), pass_fds=[shared]))
+            children.enter_context(kept_running("serve", "--beside", "--host", host, "--port", str(port)))
         announce(f"http://{name}:{port}/")
         server.run()

@@ -59,6 +59,7 @@ class Reader:
     def read(self, pause: float, until: float) -> None:
         """For each report: think, change one answer, think, and save, which brings the next."""
         chance = random.Random(self.id)
+        time.sleep(chance.uniform(0, pause))
         page = self.send(f"/p/{self.project}/read/")
         while sheet := re.search(r'hx-post="([^"]*/read/(\d+)/[^"]*)".*?implied-url="([^"]*)"', page, re.S):
             self.handed.append(int(sheet[2]))
@@ -105,7 +106,8 @@ def measure(name: str, arguments: argparse.Namespace) -> None:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     readers = [Reader(name, f"reader-{number}", port) for number in range(arguments.readers)]
-    with child("serve", "--port", str(port)) as server, ThreadPoolExecutor(len(readers)) as pool:
+    options = "--port", str(port), "--processes", str(arguments.processes)
+    with child("serve", *options) as server, ThreadPoolExecutor(len(readers)) as pool:
         wait_for(server, port)
         readers[0].send(f"/p/{name}/read/")
         started, used = time.perf_counter(), processor_seconds(server.pid)
@@ -135,6 +137,7 @@ def main() -> None:
     parser.add_argument(
         "--pause", type=float, default=3, help="mean seconds that a reader spends on a report"
     )
+    parser.add_argument("--processes", type=int, default=2, help="of the web server")
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--reports", type=int, default=100_000)
     arguments = parser.parse_args()

@@ -1,6 +1,7 @@
 """Real workers that are missing, killed or told to stop."""
 
 from contextlib import suppress
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -48,7 +49,7 @@ def test_a_round_that_is_killed_or_cancelled_says_why_changes_nothing_and_runs_a
     assert len(chest.objects("export", "chest", "--what", "queue")) == 7
 
 
-def test_a_servers_second_process_answers_is_replaced_and_ends_with_it_as_does_the_worker(site):
+def test_a_servers_second_process_listens_is_replaced_and_ends_with_it_as_does_the_worker(site):
     server = site.serve("--processes", 2)
     first = psutil.Process(server.pid)
 
@@ -56,11 +57,13 @@ def test_a_servers_second_process_answers_is_replaced_and_ends_with_it_as_does_t
         with suppress(psutil.NoSuchProcess):
             return [child for child in first.children() if argument in child.cmdline()]
 
-    eventually(lambda: children("--listener"))[0].kill()
+    eventually(lambda: children("--beside"))[0].kill()
     eventually(lambda: len(first.children()) == 1)
-    (second,), (worker,) = eventually(lambda: children("--listener")), children("worker")
-    first.suspend()
-    assert health(server)[1]["database"] == "ok"
+    (second,), (worker,) = eventually(lambda: children("--beside")), children("worker")
+    port = urlsplit(server.address).port
+    eventually(lambda: port in [it.laddr.port for it in second.net_connections() if it.status == "LISTEN"])
+    assert {health(server)[1]["database"] for _ in range(20)} == {"ok"}
+    assert "Cannot listen" in site.attempt("serve", "--port", port)[2]
 
     server.kill()
 

@@ -1,4 +1,3 @@
-import socket
 from argparse import SUPPRESS
 from typing import Any
 
@@ -27,15 +26,14 @@ class Command(GoldreadCommand):
             default=2,
             help="of the web server (default: 2)",
         )
-        parser.add_argument("--listener", type=int, help=SUPPRESS)
+        parser.add_argument("--beside", action="store_true", help=SUPPRESS)
 
     def handle(self, *, host: str, port: int, no_worker: bool, **options: Any) -> None:
         stop_with_parent()
-        if options["listener"] is not None:
-            shared = socket.socket(fileno=options["listener"])
-            server.serve(shared, processes=1, with_worker=False, announce=lambda _: None)
+        listener = server.listen(host, port, first=not options["beside"])
+        if options["beside"]:
+            server.serve(listener, processes=1, with_worker=False, announce=lambda _: None)
             return
-        listener = server.listen(host, port)
         accounts = self.prepare_demo() if options["demo"] else []
 
         def announce(address: str) -> None:

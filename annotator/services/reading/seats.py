@@ -73,11 +73,12 @@ def _next_item(member: Membership) -> QueueItem | None:
 def take(item: QueueItem, member: Membership) -> Seat | None:
     """The member's seat on this item, with its hold renewed; else a free one; else None."""
     item.lock()
-    seat = item.seats.filter(reader=member.user_id).first()
+    own_or_free = list(item.seats.filter(Q(reader=member.user_id) | _free()).order_by("held_until", "number"))
+    seat = next((it for it in own_or_free if it.reader_id == member.user_id), None)
     if seat and seat.held_until is None:
         return seat
-    if seat is None and item.state in _states(member):
-        seat = item.seats.filter(_free()).order_by("held_until", "number").first()
+    if seat is None and own_or_free and item.state in _states(member):
+        seat = own_or_free[0]
     if seat:
         seat.reader_id = member.user_id
         seat.held_until = timezone.now() + settings.HOLD
