@@ -15,8 +15,9 @@ def log_likelihood(crf: CRF, emissions: Tensor, tags: Tensor, mask: Tensor) -> T
         + crf.end_transitions[tags[last]]
     )
     paths = _forward(crf, emissions)
-    scales: Tensor = (paths[:-1].sum(dim=2).log() * mask[1:]).sum(dim=0)
-    return score - (scales + (paths[last] @ crf.end_transitions.double().exp()).log()).float()
+    scales = (paths[:-1].sum(dim=2).log() * mask[1:]).sum(dim=0)
+    all_paths: Tensor = scales + (paths[last] @ crf.end_transitions.double().exp()).log()
+    return score - all_paths.float()
 
 
 def _forward(crf: CRF, emissions: Tensor) -> Tensor:
