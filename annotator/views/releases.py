@@ -16,11 +16,12 @@ def freeze(request: ProjectRequest) -> HttpResponse:
     if form.is_valid():
         with shown_on(form):
             return redirect(releases.launch(project, form.cleaned_data["name"], request.user))
+    frozen = project.releases.select_related("version", "author").prefetch_related("withdrawals")
     context = {
         "form": form,
         "gold": project.gold.filter(report__exclusion="").count(),
         "disputed": disputes.waiting(project).count(),
-        "releases": project.releases.select_related("version", "author").defer("data_sheet").order_by("-pk"),
+        "releases": frozen.defer("data_sheet").order_by("-pk"),
     }
     return render(request, "quality/releases.html", context)
 

@@ -22,9 +22,8 @@ def launch(request: ProjectRequest) -> HttpResponse:
     if form.is_valid():
         with shown_on(form):
             return redirect(rounds.launch(project, RoundSettings(**form.cleaned_data), request.user))
-    history = [
-        (round_, sum(round_.summary["queued"].values())) for round_ in project.rounds.published().reverse()
-    ]
+    published = project.rounds.published().prefetch_related("withdrawals").reverse()
+    history = [(round_, sum(round_.summary["queued"].values())) for round_ in published]
     context = {"form": form, "running": rounds.active_job(project), "history": history}
     return render(request, "rounds/list.html", context)
 

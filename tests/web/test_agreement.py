@@ -204,4 +204,4 @@ def test_the_number_of_queries_does_not_grow_with_the_data(lab):
                 client.get(lab.url(path))
         return len(queries)
 
-    assert queries_after_adding(2) == queries_after_adding(5)
+    assert queries_after_adding(1) == queries_after_adding(4)
