@@ -28,3 +28,11 @@ def insert(
             cursor.execute(start + ", ".join([one_row] * len(chunk)) + end, list(chain.from_iterable(chunk)))
             returned += cursor.fetchall() if returning else []
     return returned
+
+
+def update_statistics(rows_added: int, *models: type[Model]) -> None:
+    """Until PostgreSQL knows that a small table has grown, its joins and key checks take quadratic time."""
+    if connection.vendor == "postgresql" and rows_added >= _ROWS_A_STATEMENT:
+        with connection.cursor() as cursor:
+            tables = (connection.ops.quote_name(model._meta.db_table) for model in models)
+            cursor.execute(f"ANALYZE {', '.join(tables)}")

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from django.db import connection
 
 from annotator.models import Gold, Reason
 from annotator.services.export import exports
@@ -185,3 +186,14 @@ def test_automatic_labels_are_refused_as_gold(tmp_path):
 
     with pytest.raises(Refusal, match="automatic"):
         read_records([tmp_path / "auto.jsonl"], ReadOptions(gold=True), SCHEME)
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason=".ci/run provides PostgreSQL")
+def test_postgresql_plans_for_a_large_import_at_once():
+    Lab().add([Record(f"G{n}", f"Effusion {n}.", labels={"effusion": "present"}) for n in range(600)])
+
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT reltuples FROM pg_class WHERE relname IN ('annotator_report', 'annotator_gold')"
+        )
+        assert cursor.fetchall() == [(600,), (600,)]

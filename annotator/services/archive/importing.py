@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from pydantic_core import to_json
 
-from annotator.models import Batch, Project, QueueItem, Report, Source, Verdict
+from annotator.models import Batch, Gold, Project, QueueItem, Report, Source, Verdict
 from annotator.models.reports import text_hash
 from annotator.services import bulk
 from annotator.services.archive import revisions, word_search
@@ -89,6 +89,7 @@ def store(
     evaluation_set.draw(batch, list(arrivals.values()))
     for chunk in chunks(record for record in (records if arrivals else ()) if record.id in arrivals):
         taken += _add_gold(batch, _add_reports(batch, chunk, arrivals))
+    bulk.update_statistics(len(arrivals) + matcher.counts["corrected"] + taken, Report, Verdict, Gold)
     evaluation_set.queue_unread(project)
     for report_ids in chunks(matcher.to_read):
         queue.request(
