@@ -53,7 +53,7 @@ def test_a_project_goes_from_sqlite_to_postgresql_and_back(site, sqlite_site):
     assert exports(site) == before
     assert all(before)
 
-    site.run("run_round", "chest", "--wait")
+    site.run("run_round", "chest", "--size", 10, "--wait")
     site.run("backup", backup)
     old.run("restore", backup)
     assert exports(old) == exports(site) != before

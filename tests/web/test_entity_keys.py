@@ -212,11 +212,12 @@ def test_codes_are_picked_searched_added_and_given_to_the_same_words(room, tmp_p
 def test_entities_outlast_a_look_elsewhere_a_failed_save_and_a_change_of_scheme(room):
     lab = lab_with()
     page = room(lab)
+    # Early, since a request made at once can slip past a new route.
+    page.route("**/save/", lambda route: route.abort(), times=1)
     press(page, "x s")
     expect(page.locator("#report-title")).to_have_text("next")
     press(page, "b")
     expect(page.locator(".entity-rows li")).to_have_count(3)
-    page.route("**/save/", lambda route: route.abort(), times=1)
     press(page, "Enter")
     expect(page.locator("#alert")).to_contain_text("Not saved")
 

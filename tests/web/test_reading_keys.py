@@ -209,6 +209,8 @@ def test_a_failed_save_says_so_keeps_the_answers_and_works_after_signing_in_agai
     page = room(small)
     page.route("**/save/", lambda route: route.fulfill(status=500), times=1)
     page.route("**/save/", lambda route: route.abort(), times=1)
+    page.reload()
+    page.locator(".cursor").wait_for()
     press(page, "3", "Enter")
     expect(page.locator("#alert")).to_contain_text("Not saved. The server did not answer")
     press(page, "Enter")
