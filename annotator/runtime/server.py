@@ -15,6 +15,8 @@ from waitress.server import create_server
 from annotator.runtime.processes import kept_running
 from mlcore.errors import Refusal
 
+# Even on two cores: a connection stays with its process, and fewer leave readers waiting behind each other.
+PROCESSES = 4
 THREADS = 8
 LARGEST_UPLOAD = 4 * 2**30
 

@@ -21,6 +21,7 @@ from urllib.parse import urlencode
 import psutil
 
 from annotator.runtime.processes import child
+from annotator.runtime.server import PROCESSES
 from benchmarks.scale import site
 
 QUEUED = 10_000
@@ -137,7 +138,7 @@ def main() -> None:
     parser.add_argument(
         "--pause", type=float, default=3, help="mean seconds that a reader spends on a report"
     )
-    parser.add_argument("--processes", type=int, default=2, help="of the web server")
+    parser.add_argument("--processes", type=int, default=PROCESSES, help="of the web server")
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--reports", type=int, default=100_000)
     arguments = parser.parse_args()

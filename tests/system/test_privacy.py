@@ -63,7 +63,7 @@ def test_no_report_reaches_the_log_the_broker_or_the_network_and_no_name_the_dis
     (forgotten / "reports.csv").write_text(REPORTS)
     os.utime(forgotten, (time.time() - 3700,) * 2)
     with (site.folder / "server.log").open("w") as log:
-        server = site.start("serve", "--port", 0, stderr=log)
+        server = site.start("serve", "--port", 0, "--processes", 2, stderr=log)
     api = re.search(r"http://[^/]+", server.stdout.readline())[0] + "/api/v1/projects/chest/"
     headers = {"Authorization": "Bearer " + re.search(r"goldread_\w+", token)[0]}
 

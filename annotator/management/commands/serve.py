@@ -23,8 +23,8 @@ class Command(GoldreadCommand):
             type=int,
             choices=range(1, 65),
             metavar="N",
-            default=2,
-            help="of the web server (default: 2)",
+            default=server.PROCESSES,
+            help="of the web server (default: %(default)s)",
         )
         parser.add_argument("--beside", action="store_true", help=SUPPRESS)
 
