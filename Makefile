@@ -15,7 +15,7 @@ demo: install
 	$(BIN)/goldread serve --demo
 
 test: lint browser
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 # mypy loads the settings, which open a home: keep it away from the real one.
 lint: export GOLDREAD_HOME := $(CURDIR)/.venv/lint-home
@@ -27,9 +27,10 @@ lint: install
 
 # The tests drive CHROMIUM, or the one on PATH. With neither, install one.
 browser: install
-	@test -n "$$CHROMIUM" || command -v chromium >/dev/null || command -v chromium-browser >/dev/null || \
+	@test -n "$$CHROMIUM" || command -v chromium-headless-shell >/dev/null || \
+	command -v chromium >/dev/null || command -v chromium-browser >/dev/null || \
 	if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
-		apt-get update -qq && apt-get install -y -qq chromium; \
+		apt-get update -qq && apt-get install -y -qq chromium-headless-shell; \
 	else \
 		$(BIN)/playwright install chromium; \
 	fi

@@ -81,7 +81,9 @@ def serving() -> Iterator[Callable[[str], Page]]:
 
     with child("serve", "--port", str(PORT)) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
+            executable_path=os.environ.get("CHROMIUM")
+            or shutil.which("chromium")
+            or shutil.which("chromium-headless-shell")
         )
         while not jobs.worker_is_alive() and server.poll() is None:
             time.sleep(0.2)

@@ -14,7 +14,9 @@ def lab(db):
 
 @pytest.fixture(scope="session")
 def chromium():
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    # The shell comes first: the full browser spends seconds on its own interface for each context.
+    installed = map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"])
+    path = os.environ.get("CHROMIUM") or next(filter(None, installed), None)
     quiet = [
         "--disable-background-networking",
         "--disable-component-update",
