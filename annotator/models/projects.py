@@ -29,6 +29,8 @@ class Project(models.Model):
     current_round = models.ForeignKey("Round", models.SET_NULL, null=True, related_name="+")
     # While set, rounds score with this round's model and train none.
     pinned_round = models.ForeignKey("Round", models.SET_NULL, null=True, related_name="+")
+    # Set by a migration. The gold is rebuilt once all migrations have run.
+    gold_is_stale = models.BooleanField(default=False)
 
     def get_absolute_url(self) -> str:
         return reverse("project", args=[self.name])

@@ -3,7 +3,7 @@ from django.db import models
 from django.db.models import Q
 
 from annotator.models.projects import Project
-from annotator.models.reports import Report
+from annotator.models.reports import Batch, Report
 
 
 class Reason(models.TextChoices):
@@ -26,12 +26,16 @@ class QueueItem(models.Model):
         OPEN = "open"
         DISPUTED = "disputed"
         SETTLED = "settled"
-        # An import of gold answered it.
+        # An import of gold answered it. It returns if that is taken back.
         IMPORTED = "imported"
+        # Its report is excluded or replaced. It returns with the report.
+        SUSPENDED = "suspended"
         WITHDRAWN = "withdrawn"
 
     WAITING = (State.OPEN, State.DISPUTED)
     ANSWERED = (State.SETTLED, State.IMPORTED)
+    UNANSWERED = (*WAITING, State.SUSPENDED)
+    CLOSED = (State.IMPORTED, State.SUSPENDED, State.WITHDRAWN)
     # Picked by the model. A random share of these is read blind, to measure anchoring.
     DOUBTFUL = (Reason.DISAGREEMENT, Reason.UNCERTAIN, Reason.RARE)
 
@@ -47,6 +51,9 @@ class QueueItem(models.Model):
     doubts = models.JSONField(default=list)
     # Keys of the labels to ask for. Empty: all.
     only_labels = models.JSONField(default=list)
+    answered_by = models.ForeignKey(Batch, models.SET_NULL, null=True, related_name="answered_items")
+    # A change of team or settings ended it early. It opens again if more readers are asked for.
+    cut_short = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

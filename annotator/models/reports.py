@@ -1,6 +1,7 @@
 import hashlib
 
 from django.contrib.auth.models import User
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
 from annotator.models.projects import Project
@@ -8,7 +9,7 @@ from mlcore.records import TRAIN, Record, Span
 
 
 class Batch(models.Model):
-    """One import that added reports or gold."""
+    """One import that added or changed reports, or brought gold."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
     file_names = models.JSONField()
@@ -68,6 +69,17 @@ class Report(models.Model):
     ) -> Record:
         columns = self.external_id, self.text, self.site, self.patient, self.date, self.meta
         return Record(*columns, labels, self.split, spans)
+
+
+class Amendment(models.Model):
+    """What an import changed in a report that was there before it, so that it can be taken back."""
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="amendments")
+    report = models.ForeignKey(Report, models.CASCADE, related_name="amendments")
+    # The report's changed fields, with their earlier values.
+    before = models.JSONField(encoder=DjangoJSONEncoder)
+    # The ids of the queue items that became blind, as the report joined the evaluation set.
+    blinded = models.JSONField(default=list)
 
 
 class SearchText(models.Model):

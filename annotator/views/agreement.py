@@ -67,6 +67,8 @@ def pilot_batch(request: ProjectRequest) -> HttpResponse:
         "form": form,
         "progress": pilot.progress(project),
         "finished": pilot.finished(project).count(),
+        "read_alone": pilot.read_alone(project).count(),
+        "unstaffed": pilot.unstaffed(project).count(),
         "differing": len(cases),
         "labels": pilot.hardest_labels(cases),
         "chosen": chosen,

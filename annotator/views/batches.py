@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotator.models import Verdict
+from annotator.models import Amendment, Verdict
 from annotator.services.archive import batches, selections
 from annotator.views.access import ProjectRequest, for_admins
 
@@ -20,7 +20,9 @@ def history(request: ProjectRequest) -> HttpResponse:
         Verdict.objects.filter(batch__project=project).values_list("batch").annotate(count=Count("*"))
     )
     read = set(project.readings.values_list("item__report__batch", flat=True).distinct())
-    rows = [(batch, gold.get(batch.pk, 0), batch.pk in read) for batch in page]
+    amendments = Amendment.objects.filter(batch__project=project).values_list("batch")
+    changed = dict(amendments.annotate(count=Count("report__external_id", distinct=True)))
+    rows = [(batch, changed.get(batch.pk, 0), gold.get(batch.pk, 0), batch.pk in read) for batch in page]
     return render(request, "archive/batches.html", {"page": page, "rows": rows})
 
 

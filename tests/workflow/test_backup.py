@@ -16,7 +16,7 @@ from mlcore.loop.settings import RoundSettings
 from tests.support.lab import Lab
 
 LATER_MIGRATION = """
-from django.db import migrations
+from django.db import connection, migrations
 
 def shout(apps, _):
     for project in apps.get_model("annotator", "Project").objects.all():
@@ -24,11 +24,11 @@ def shout(apps, _):
         project.save()
 
 class Migration(migrations.Migration):
-    dependencies = [("annotator", "0001_initial")]
+    dependencies = [("annotator", "{last}")]
     operations = [
         migrations.RenameField("project", "name", "title"),
         migrations.RunPython(shout),
-        migrations.RunSQL("SET CONSTRAINTS ALL IMMEDIATE" if {on_postgresql} else []),
+        migrations.RunSQL("SET CONSTRAINTS ALL IMMEDIATE" if connection.vendor == "postgresql" else []),
         migrations.RenameField("project", "title", "name"),
     ]
 """
@@ -135,9 +135,9 @@ def test_a_damaged_foreign_or_newer_archive_is_refused_and_changes_nothing(lab, 
 
 
 def test_a_later_release_restores_the_archive_and_then_migrates_it(backup, tmp_path, monkeypatch, settings):
-    on_postgresql = "postgresql" in site_settings.DATABASES["default"]["ENGINE"]
     later = shutil.copytree(annotator.migrations.__path__[0], tmp_path / "later_migrations")
-    (later / "0002_later.py").write_text(LATER_MIGRATION.format(on_postgresql=on_postgresql))
+    last = max(path.stem for path in later.glob("0*.py"))
+    (later / "9999_later.py").write_text(LATER_MIGRATION.format(last=last))
     monkeypatch.syspath_prepend(tmp_path)
     settings.MIGRATION_MODULES = {"annotator": later.name}
     call_command("migrate", verbosity=0)

@@ -32,7 +32,7 @@ def corrected(lab):
 
 
 def test_a_correction_is_read_again_and_the_old_text_keeps_its_reading(lab, corrected):
-    assert str(corrected).endswith("Corrected: 1.")
+    assert str(corrected).endswith("Corrected: 1.\nStored reports with a corrected text: H1.")
     assert Reading.objects.get().item.report.text == FINAL.text
     assert (texts(lab), texts(lab, "queue"), texts(lab, "gold")) == ([CORRECTED.text], [CORRECTED.text], [])
 

@@ -27,7 +27,7 @@ def exclude(project: Project, report_ids: Iterable[int], reason: str) -> int:
     for chunk in chunks(report_ids):
         with transaction.atomic():
             project.lock()
-            queue.withdraw(QueueItem.objects.filter(report__in=chunk))
+            queue.set_aside(QueueItem.objects.filter(report__in=chunk))
             count += Report.objects.filter(pk__in=chunk).included().update(exclusion=reason)
     return count
 
@@ -40,7 +40,7 @@ def restore(project: Project, report_ids: Iterable[int]) -> int:
             excluded = Report.objects.filter(pk__in=chunk).excluded()
             for_evaluation = excluded.filter(split=TEST).exists()
             count += excluded.update(exclusion="")
-            queue.reopen(project, QueueItem.objects.filter(report__in=chunk))
+            queue.resume(project, QueueItem.objects.filter(report__in=chunk))
             if for_evaluation:
                 evaluation_set.queue_unread(project)
     return count

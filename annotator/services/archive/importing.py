@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from django.contrib.auth.models import User
@@ -15,6 +14,7 @@ from annotator.services import bulk
 from annotator.services.archive import revisions, word_search
 from annotator.services.archive.incoming import Remarks
 from annotator.services.archive.incoming import options_for as options_for
+from annotator.services.archive.outcome import Imported
 from annotator.services.chunks import chunks
 from annotator.services.evaluation import evaluation_set
 from annotator.services.evaluation.evaluation_set import Arrival
@@ -28,28 +28,6 @@ _COLUMNS = (
     *("project_id", "batch_id", "external_id", "revision", "replaced", "edition", "text", "text_hash"),
     *("site", "patient", "date", "meta", "split", "evaluation_chance", "exclusion"),
 )
-
-
-@dataclass(frozen=True)
-class Imported:
-    added: int
-    gold: int
-    evaluation: int
-    known: int = 0
-    corrected: int = 0
-    cancelled: int = 0
-    withdrawn: int = 0
-
-    def __str__(self) -> str:
-        rare = {
-            "Corrected": self.corrected,
-            "Left out as cancelled by their sender": self.cancelled,
-            "Left out as their patients have withdrawn": self.withdrawn,
-        }
-        return (
-            f"Reports added: {self.added:,}. Already there: {self.known:,}. "
-            f"Gold taken: {self.gold:,}. Set aside for evaluation: {self.evaluation:,}."
-        ) + "".join(f" {name}: {count:,}." for name, count in rare.items() if count)
 
 
 def read(scheme: Scheme, paths: Sequence[Path], options: ReadOptions) -> tuple[list[Record], str]:
@@ -73,40 +51,36 @@ def store(
     evaluation_before = evaluation.count()
     names = [name.encode(errors="replace").decode() for name in file_names]
     batch = project.batches.create(file_names=names, added=0, author=author)
-    matcher, taken = revisions.Matcher(batch, corrections), 0
-    arrivals: dict[str, Arrival] = {}
-    is_first = not project.reports.exists()
+    outcome, arrivals = Imported(), dict[str, Arrival]()
+    matcher, is_first = revisions.Matcher(batch, corrections, outcome), not project.reports.exists()
     for given in chunks(records):
         chunk = withdrawn.leave_out(project, given)
-        matcher.counts.update(withdrawn=len(given) - len(chunk))
+        outcome.withdrawn += len(given) - len(chunk)
         ids = {} if is_first else matcher.match(chunk)
         known = {pk: record for record in chunk if (pk := ids.get(record.id))}
-        _join_evaluation([pk for pk, record in known.items() if record.split == TEST])
-        taken += _add_gold(batch, known)
+        with_gold = _add_gold(batch, known)
+        outcome.changed["with new gold"] += [known[pk].id for pk in with_gold]
+        outcome.gold += len(with_gold)
         new = [record for record in chunk if record.id not in ids]
-        matcher.counts.update(cancelled=sum(record.is_cancelled for record in new))
+        outcome.cancelled += sum(record.is_cancelled for record in new)
         arrivals |= {it.id: Arrival(it.patient, it.split, _has_gold(it)) for it in new if not it.is_cancelled}
     evaluation_set.draw(batch, list(arrivals.values()))
     for chunk in chunks(record for record in (records if arrivals else ()) if record.id in arrivals):
-        taken += _add_gold(batch, _add_reports(batch, chunk, arrivals))
-    bulk.update_statistics(len(arrivals) + matcher.counts["corrected"] + taken, Report, Verdict, Gold)
+        outcome.added += len(chunk)
+        outcome.gold += len(_add_gold(batch, _add_reports(batch, chunk, arrivals)))
+    batch.added = outcome.added + outcome.corrected
+    bulk.update_statistics(batch.added + outcome.gold, Report, Verdict, Gold)
     evaluation_set.queue_unread(project)
     for report_ids in chunks(matcher.to_read):
         queue.request(
             project, Report.objects.filter(pk__in=report_ids, gold=None).values_list("pk", flat=True)
         )
-    batch.added = len(arrivals) + matcher.counts["corrected"]
-    if batch.added or taken:
+    if batch.added or any(outcome.changed.values()):
         batch.save(update_fields=["added"])
     else:
         batch.delete()
-    return Imported(len(arrivals), taken, evaluation.count() - evaluation_before, **matcher.counts)
-
-
-def _join_evaluation(report_ids: list[int]) -> None:
-    for chunk in chunks(report_ids):
-        QueueItem.objects.filter(report__in=chunk, state=QueueItem.State.OPEN).update(blind=True)
-        Report.objects.filter(pk__in=chunk).exclude(split=TEST).update(split=TEST, evaluation_chance=1)
+    outcome.evaluation = evaluation.count() - evaluation_before
+    return outcome
 
 
 def _add_reports(batch: Batch, records: Sequence[Record], arrivals: dict[str, Arrival]) -> dict[int, Record]:
@@ -128,12 +102,12 @@ def _has_gold(record: Record) -> bool:
     return bool(record.labels) or record.spans is not None
 
 
-def _add_gold(batch: Batch, records: dict[int, Record]) -> int:
+def _add_gold(batch: Batch, records: dict[int, Record]) -> list[int]:
+    """Returns the reports for which these records say something new."""
     stated = {pk: record for pk, record in records.items() if _has_gold(record)}
     version = batch.project.version
-    taken = 0
+    taken: list[int] = []
     for chunk in chunks(stated):
-        queue.withdraw(QueueItem.objects.filter(report__in=chunk), QueueItem.State.IMPORTED)
         # The same file again must not undo a reading made since.
         earlier = Verdict.objects.filter(report__in=chunk, source=Source.IMPORT).order_by("pk")
         rows = list(earlier.values_list("report", "labels", "spans"))
@@ -145,7 +119,9 @@ def _add_gold(batch: Batch, records: dict[int, Record]) -> int:
             if labels not in ({}, last_labels.get(pk)) or spans not in (None, last_spans.get(pk)):
                 said = {"labels": labels, "spans": spans, "source": Source.IMPORT}
                 verdicts.append(Verdict(report_id=pk, batch=batch, version=version, **said))
+        answered = [verdict.report_id for verdict in verdicts]
+        queue.set_aside(QueueItem.objects.filter(report__in=answered), answered_by=batch)
         Verdict.objects.bulk_create(verdicts)
-        gold.refresh(batch.project, [verdict.report_id for verdict in verdicts])
-        taken += len(verdicts)
+        gold.refresh(batch.project, answered)
+        taken += answered
     return taken

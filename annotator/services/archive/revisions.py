@@ -4,82 +4,129 @@ Text never changes under a reading. A correction is a new report with the same i
 the one that it replaces stays, excluded, with its readings.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from annotator.models import Batch, Gold, QueueItem, Report
 from annotator.models.reports import text_hash
 from annotator.services.archive import word_search
+from annotator.services.archive.amendments import CANCELLED, Amender
+from annotator.services.archive.outcome import Imported
 from annotator.services.chunks import chunks
 from annotator.services.reading import queue
 from mlcore.errors import Refusal
-from mlcore.records import Edition, Record, Status
+from mlcore.records import TEST, Edition, Record, Status
 
 REPLACED = "Replaced by a correction"
-CANCELLED = "Cancelled by the system that sent it"
 _COLUMNS = ("site", "patient", "date")
 
 
-@dataclass
+class Clash(Refusal):
+    """A record differs from the stored report of its id, and does not say that it corrects it."""
+
+    correctable = True
+
+    def __init__(self, record_id: str, column: str) -> None:
+        self.record_id, self.column = record_id, column
+        self.cause = f"The project has a report '{record_id}' with another {column}."
+        super().__init__(
+            f"{self.cause} Give this one an id of its own, leave it out, or import it as a correction "
+            "(--corrections)."
+        )
+
+
 class Matcher:
-    batch: Batch
-    # Whether another text under a known id is a correction, even if its file does not say so.
-    takes_corrections: bool
-    counts: Counter[str] = field(default_factory=Counter)
-    # The new revisions of reports that had gold or were in the queue.
-    to_read: list[int] = field(default_factory=list)
+    def __init__(self, batch: Batch, takes_corrections: bool, outcome: Imported) -> None:
+        """With `takes_corrections`, a difference is a correction even if its file does not say so."""
+        self.batch, self.takes_corrections, self.outcome = batch, takes_corrections, outcome
+        self._amender = Amender(batch)
+        # The new revisions of reports that had gold or were in the queue.
+        self.to_read: list[int] = []
 
     def match(self, records: Sequence[Record]) -> dict[str, int | None]:
         """For each known id, the report that has the record's text. None if the record is out of date."""
-        given = {record.id: record for record in records}
-        stored = list(self.batch.project.reports.filter(external_id__in=given))
-        earlier = {(report.external_id, report.text_hash) for report in stored if report.replaced}
-        found: dict[str, int | None] = {}
-        filled, corrected, cancelled = [], [], []
-        for report in (report for report in stored if not report.replaced):
-            record, found[report.external_id] = given[report.external_id], None
-            if record.patient and report.patient not in ("", record.patient):
-                raise _conflict(record, "patient")
+        given, histories = {record.id: record for record in records}, defaultdict(list)
+        for report in self.batch.project.reports.filter(external_id__in=given).order_by("revision", "pk"):
+            histories[report.external_id].append(report)
+        found: dict[str, int | None] = dict.fromkeys(histories)
+        corrected, cancelled = [], []
+        for *earlier, report in histories.values():
+            record = given[report.external_id]
+            if record.patient and report.patient not in ("", record.patient) and not self.takes_corrections:
+                raise Clash(record.id, "patient")
+            is_newer = _is_newer(record, report)
             if record.is_cancelled:
-                cancelled += [report] * _is_newer(record, report)
-            elif record.text == report.text and not (
-                report.exclusion == CANCELLED and _is_newer(record, report)
-            ):
+                cancelled += [report] * is_newer
+            elif record.text == report.text and not (report.exclusion == CANCELLED and is_newer):
                 found[record.id] = report.pk
-                filled += [report] * _fill_in(report, record)
-            elif self._corrects(record, report, (record.id, text_hash(record.text)) in earlier):
+                self._amend(report, earlier, record)
+            elif self._corrects(record, report, earlier):
                 corrected.append(report)
-        Report.objects.bulk_update(filled, [*_COLUMNS, "edition"], batch_size=200)
-        word_search.index(filled)
+            else:
+                self.outcome.outdated.append(record.id)
         self._cancel(cancelled, given)
-        self.counts.update(known=len(found) - len(corrected) - len(cancelled))
+        self._amender.save()
+        self.outcome.known += len(found) - len(corrected) - len(cancelled)
         return found | self._replace(corrected, given)
 
-    def _corrects(self, record: Record, report: Report, was_its_text: bool) -> bool:
+    def _corrects(self, record: Record, report: Report, earlier: list[Report]) -> bool:
+        was_its_text = any(record.text == revision.text for revision in earlier)
         if record.edition and report.edition:
             is_tie = record.edition.as_json() == report.edition
             return _is_newer(record, report) or (is_tie and not was_its_text)
-        if was_its_text or (record.edition and record.edition.status == Status.PRELIMINARY):
+        if record.edition and record.edition.status == Status.PRELIMINARY:
             return False
+        if was_its_text:
+            # An old file undoes a correction by hand if asked to, but never one by the hospital's system.
+            return self.takes_corrections and Edition.from_json(report.edition) == _by_hand(earlier[-1])
         if self.takes_corrections or (record.edition and record.edition.status == Status.CORRECTED):
             return True
-        raise _conflict(record, "text", " If it is a correction, import with corrections (--corrections).")
+        raise Clash(record.id, "text")
+
+    def _amend(self, report: Report, earlier: list[Report], record: Record) -> None:
+        """The text is the same. Fill in the columns that the report lacks, and correct the others."""
+        is_newer = _is_newer(record, report)
+        may_replace = is_newer or self.takes_corrections
+        for column in _COLUMNS:
+            stored, given = getattr(report, column), getattr(record, column)
+            if not given or given == stored:
+                continue
+            if stored and not may_replace:
+                if not record.edition:
+                    raise Clash(record.id, column)
+                continue
+            # Earlier revisions too, or withdrawing the wrong patient would still delete the report.
+            for revision in [*(it for it in earlier if stored and getattr(it, column) == stored), report]:
+                self._amender.change(revision, **{column: given})
+            self._note(f"with a {'corrected' if stored else 'new'} {column}", report)
+        meta = report.meta | record.meta if may_replace else report.meta | record.meta | report.meta
+        if meta != report.meta:
+            self._amender.change(report, meta=meta)
+            self._note("with new values in further columns", report)
+        if meta != meta | record.meta:
+            self.outcome.differing.append(record.id)
+        if is_newer:
+            self._amender.change(report, edition=record.edition)
+            self._note("with a later status or time", report)
+        if record.split == TEST != report.split:
+            self._amender.change(report, split=TEST, evaluation_chance=1)
+            self._note("moved to the evaluation set", report)
+
+    def _note(self, change: str, report: Report) -> None:
+        self.outcome.changed[change].append(report.external_id)
 
     def _cancel(self, reports: list[Report], given: dict[str, Record]) -> None:
-        queue.withdraw(QueueItem.objects.filter(report__in=reports))
+        queue.set_aside(QueueItem.objects.filter(report__in=reports))
         for report in reports:
-            report.exclusion, report.edition = (
-                report.exclusion or CANCELLED,
-                given[report.external_id].edition,
-            )
-        Report.objects.bulk_update(reports, ["exclusion", "edition"], batch_size=200)
-        self.counts.update(cancelled=len(reports))
+            edition = given[report.external_id].edition
+            self._amender.change(report, exclusion=report.exclusion or CANCELLED, edition=edition)
+            self._note("excluded as cancelled", report)
+        self.outcome.cancelled += len(reports)
 
     def _replace(self, reports: list[Report], given: dict[str, Record]) -> dict[str, int]:
         items = QueueItem.objects.filter(report__in=reports)
         wanted = set(items.filter(state__in=QueueItem.WAITING).values_list("report", flat=True))
-        queue.withdraw(items)
+        queue.set_aside(items)
         wanted.update(Gold.objects.filter(report__in=reports).values_list("pk", flat=True))
         Report.objects.filter(pk__in=[report.pk for report in reports]).update(
             replaced=True, exclusion=REPLACED
@@ -87,22 +134,24 @@ class Matcher:
         revisions = Report.objects.bulk_create(self._next(it, given[it.external_id]) for it in reports)
         word_search.index(revisions)
         self.to_read += [new.pk for old, new in zip(reports, revisions, strict=True) if old.pk in wanted]
-        self.counts.update(corrected=len(revisions))
+        self.outcome.corrected += len(revisions)
+        for report in revisions:
+            self._note("with a corrected text", report)
         return {report.external_id: report.pk for report in revisions}
 
     def _next(self, report: Report, record: Record) -> Report:
-        by_hand = max(Edition.of(Status.CORRECTED), Edition.from_json(report.edition) or Edition(0))
+        joins_evaluation = record.split == TEST != report.split
         return Report(
             project_id=report.project_id,
             batch=self.batch,
             external_id=report.external_id,
             revision=report.revision + 1,
-            edition=record.edition or (by_hand._replace(cancelled=False) if report.edition else None),
+            edition=record.edition or _by_hand(report),
             text=record.text,
             text_hash=text_hash(record.text),
             meta=report.meta | record.meta,
-            split=report.split,
-            evaluation_chance=report.evaluation_chance,
+            split=TEST if joins_evaluation else report.split,
+            evaluation_chance=1 if joins_evaluation else report.evaluation_chance,
             exclusion="" if report.exclusion == CANCELLED else report.exclusion,
             **{column: getattr(record, column) or getattr(report, column) for column in _COLUMNS},
         )
@@ -128,23 +177,7 @@ def _is_newer(record: Record, report: Report) -> bool:
     return record.edition is not None and record.edition > (Edition.from_json(report.edition) or Edition(0))
 
 
-def _fill_in(report: Report, record: Record) -> bool:
-    """Give the report the columns that it lacks, and say whether it changed."""
-    changed = _is_newer(record, report)
-    for column in _COLUMNS:
-        stored, given = getattr(report, column), getattr(record, column)
-        if stored and given and stored != given and not record.edition:
-            raise _conflict(record, column)
-        if given and (not stored or _is_newer(record, report)):
-            setattr(report, column, given)
-            changed = True
-    if _is_newer(record, report):
-        report.edition = record.edition
-    return changed
-
-
-def _conflict(record: Record, column: str, remedy: str = "") -> Refusal:
-    return Refusal(
-        f"The project has a report '{record.id}' with another {column}. "
-        f"Give this one an id of its own, or leave it out.{remedy}"
-    )
+def _by_hand(report: Report) -> Edition | None:
+    """The edition of a correction to this report from a file that has none."""
+    edition = Edition.from_json(report.edition)
+    return edition and max(Edition.of(Status.CORRECTED), edition)._replace(cancelled=False)

@@ -14,6 +14,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from annotator.services.backup import tables
 from annotator.services.backup.manifest import Manifest, table_entry
 from annotator.services.backup.opening import damaged
+from annotator.services.reading import gold
 from mlcore.errors import Refusal
 
 _LOCK_ATTEMPTS = 100
@@ -63,7 +64,16 @@ def replace_tables(archive: ZipFile, manifest: Manifest) -> None:
     with _fitting("a reference between tables"):
         connection.check_constraints()
     tables.continue_ids(then, used_ids)
+    MigrationExecutor(connection, _check_references).migrate(executor.loader.graph.leaf_nodes())
+    # Nothing is left to migrate, but this adds the later tables' permissions.
     call_command("migrate", verbosity=0, interactive=False)
+    gold.rebuild_stale()
+
+
+def _check_references(*_: object) -> None:
+    """PostgreSQL alters no table whose changed rows still wait for their references to be checked."""
+    if connection.vendor == "postgresql":
+        connection.check_constraints()
 
 
 @contextmanager

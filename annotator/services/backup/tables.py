@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 from base64 import b64encode
 from collections.abc import Iterator
 from typing import IO, Any
@@ -17,6 +18,9 @@ from annotator.services.chunks import chunks
 _FLEETING = ("sessions.session", "annotator.worker", "annotator.share")
 # Fields whose values JSON holds as they are.
 _PLAIN = (models.CharField, models.TextField, models.IntegerField, models.JSONField)
+# SQLite stores a NUL or half a surrogate pair, and PostgreSQL does not.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_MAY_BE_UNSTORABLE = re.compile(rb"\\u(0000|d[89a-f])")
 
 TableModel = type[models.Model]
 
@@ -47,8 +51,20 @@ def dump(model: TableModel, out: IO[bytes]) -> Table:
 def read(model: TableModel, table: Table, lines: IO[bytes]) -> Iterator[dict[str, Any]]:
     fields = [field for field in model._meta.local_concrete_fields if not isinstance(field, _PLAIN)]
     for line in lines:
-        row = dict(zip(table.columns, json.loads(line), strict=True))
-        yield row | {it.attname: it.to_python(row[it.attname]) for it in fields if row.get(it.attname)}
+        values = json.loads(line)
+        if connection.vendor == "postgresql" and _MAY_BE_UNSTORABLE.search(line):
+            values = _storable(values)
+        row = dict(zip(table.columns, values, strict=True))
+        yield row | {it.attname: it.to_python(row[it.attname]) for it in fields if it.attname in row}
+
+
+def _storable(value: Any) -> Any:
+    """One character for another, so that offsets hold."""
+    if isinstance(value, dict):
+        return {_storable(key): _storable(it) for key, it in value.items()}
+    if isinstance(value, list):
+        return [_storable(it) for it in value]
+    return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", value) if isinstance(value, str) else value
 
 
 def load(model: TableModel, rows: Iterator[dict[str, Any]]) -> int:

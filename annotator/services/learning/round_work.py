@@ -12,10 +12,12 @@ from django.utils import timezone
 from annotator.models import Job, Project, QueueItem, Reason, Round, Training
 from annotator.services.background import jobs
 from annotator.services.chunks import chunks
-from annotator.services.learning import predictions, round_sample, round_shares
+from annotator.services.learning import predictions, round_sample, round_shares, rounds
 from annotator.services.learning.unread import Unread, replaceable, staying
+from annotator.services.privacy import withdrawn
 from annotator.services.reading import queue
 from annotator.services.scheme import terminologies
+from mlcore.errors import Refusal
 from mlcore.evaluation.entities import link_ranks
 from mlcore.learners.model import load_model
 from mlcore.learners.progress import Progress, part_of
@@ -29,12 +31,18 @@ LEARNING_SHARE, LEARNING_SHARE_OF_A_SAMPLE = 0.85, 0.3
 
 
 def perform(job: Job) -> None:
-    project, settings = job.project, RoundSettings(**job.params)
+    project, options = job.project, dict(job.params)
+    if number := options.pop(rounds.PIN, None):
+        # In memory alone, until the round is published.
+        project.pinned_round = project.rounds.get(number=number)
+        if warning := withdrawn.warning(project.pinned_round):
+            raise Refusal(warning)
+    settings = RoundSettings(**options)
     progress = partial(jobs.report_progress, job)
     progress("Loading the reports", 0)
     _discard_unpublished(project)
     round_ = project.rounds.create(
-        job=job, number=project.rounds.count() + 1, version=project.version, settings=job.params
+        job=job, number=project.rounds.count() + 1, version=project.version, settings=options
     )
     archive, unread = sorted(project.reports.included().values_list("pk", flat=True)), Unread(project)
     records = round_sample.draw(project, archive, unread, settings)
@@ -174,7 +182,9 @@ def _publish(round_: Round, items: list[QueueItem], url: str, shortfall: str) ->
     round_.published_at = timezone.now()
     round_.save()
     project.current_round = round_
-    project.save(update_fields=["current_round"])
+    if number := round_.job.params.get(rounds.PIN):
+        project.pinned_round = project.rounds.get(number=number)
+    project.save(update_fields=["current_round", "pinned_round"])
     jobs.finish(
         round_.job,
         f"Round {round_.number} labelled {round_.summary['scored']:,} reports. "

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import asdict, replace
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -12,11 +13,18 @@ from annotator.services.privacy import withdrawn
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
 
+# In a job's parameters: the round whose model it pins when it publishes. Until then nothing changes.
+PIN = "pin"
+
 
 def launch(project: Project, settings: RoundSettings, author: User | None = None) -> Job:
+    return _launch(project, asdict(settings), author)
+
+
+def _launch(project: Project, params: dict[str, Any], author: User | None) -> Job:
     if not project.reports.included().exists():
         raise Refusal(f"The project '{project.name}' has no reports. Import some first.")
-    return jobs.launch(project, Job.Kind.ROUND, asdict(settings), author)
+    return jobs.launch(project, Job.Kind.ROUND, params, author)
 
 
 def active_job(project: Project) -> Job | None:
@@ -51,9 +59,7 @@ def pin(project: Project, round_: Round, author: User | None = None) -> Job:
         raise Refusal("A round is under way. Wait for it to end, or cancel it, then pin the model.")
     if warning := withdrawn.warning(round_):
         raise Refusal(warning)
-    project.pinned_round = round_
-    project.save(update_fields=["pinned_round"])
-    return launch(project, next_settings(project), author)
+    return _launch(project, asdict(next_settings(project)) | {PIN: round_.number}, author)
 
 
 def unpin(project: Project) -> None:

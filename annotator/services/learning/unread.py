@@ -10,7 +10,7 @@ from mlcore.records import TEST, Record
 
 def replaceable(project: Project) -> QuerySet[QueueItem]:
     """The earlier rounds' picks that nobody has taken."""
-    return queue.unclaimed(project.items.filter(round__isnull=False))
+    return queue.unclaimed(project.items.filter(round__isnull=False, state__in=QueueItem.UNANSWERED))
 
 
 def staying(project: Project) -> QuerySet[QueueItem]:

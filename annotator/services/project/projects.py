@@ -70,11 +70,11 @@ def anyone_may_create() -> bool:
 
 
 @transaction.atomic
-def configure(project: Project, options: dict[str, int]) -> None:
+def configure(project: Project, options: dict[str, int]) -> int:
+    """Returns how many half-read reports became gold, as fewer readers are asked for."""
     project.lock()
     seating = (project.readers_per_report, project.overlap_percent)
     for name, value in options.items():
         setattr(project, name, value)
     project.save(update_fields=list(options))
-    if seating != (project.readers_per_report, project.overlap_percent):
-        queue.reseat(project)
+    return queue.reseat(project) if seating != (project.readers_per_report, project.overlap_percent) else 0

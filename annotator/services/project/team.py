@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from annotator.models import Membership, Project, Role
-from annotator.services.reading import gold, seats
+from annotator.services.reading import queue, seats
 from mlcore.errors import Refusal
 
 
@@ -46,17 +46,20 @@ def enrol(
 
 
 @transaction.atomic
-def set_roles(member: Membership, roles: Collection[str]) -> None:
-    """No roles removes the member. Their readings stay, and the reports that they held are freed."""
+def set_roles(member: Membership, roles: Collection[str]) -> int:
+    """No roles removes the member. Their readings stay, and the reports that they held are freed.
+
+    Returns how many of a pilot's reports became gold, having all the readings that the project asks for.
+    """
     project = member.project
     project.lock()
     if Role.ADMIN not in roles and not project.members.filter(is_admin=True).exclude(pk=member.pk).exists():
         raise Refusal("A project needs an admin. Make someone else an admin first.")
     for role in Role:
         setattr(member, f"is_{role}", role in roles)
-    for item in seats.vacate(member):
-        gold.settle(item)
+    settled = queue.fit_seats(project, project.items.filter(pk__in=seats.vacate(member)))
     if roles:
         member.save()
     else:
         member.delete()
+    return settled

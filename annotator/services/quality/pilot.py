@@ -56,7 +56,22 @@ def items(project: Project) -> QuerySet[QueueItem]:
 
 
 def finished(project: Project) -> QuerySet[QueueItem]:
-    return items(project).filter(state__in=READ_BY_ALL)
+    return _ended(project).filter(readers__gt=1)
+
+
+def read_alone(project: Project) -> QuerySet[QueueItem]:
+    """Those whose other readers left the team, in a project that asks for one reading."""
+    return _ended(project).filter(readers=1)
+
+
+def _ended(project: Project) -> QuerySet[QueueItem]:
+    readers = Count("seats", filter=Q(seats__done=True) & ~Q(seats__number=Seat.ADJUDICATION))
+    return items(project).filter(state__in=READ_BY_ALL).alias(readers=readers)
+
+
+def unstaffed(project: Project) -> QuerySet[QueueItem]:
+    """Those that need more readings than the pilot has readers left."""
+    return items(project).filter(state=QueueItem.State.OPEN, seats__reader=None).distinct()
 
 
 def progress(project: Project) -> list[Progress]:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db import transaction
+from django.db.models import OuterRef, Q, QuerySet, Subquery, prefetch_related_objects
 from django.db.models.functions import Coalesce
 
 from annotator.models import Gold, Project, QueueItem, Reading, Report, Seat, Source, Verdict
@@ -13,11 +14,12 @@ from annotator.services.chunks import chunks
 from annotator.services.reading import marked
 from mlcore.records import spans_as_json
 from mlcore.scheme import propagate
+from mlcore.scheme.statements import Statement, combine
 
 
 def counted_readings(item: QueueItem) -> list[Reading]:
-    readings = item.readings.current().exclude(kind=Reading.Kind.LATE)
-    return list(readings.select_related("reader", "version").order_by("reader__username"))
+    readings = _counted(item.readings.select_related("reader", "version"))
+    return sorted(readings, key=attrgetter("reader.username"))
 
 
 def shared_keys(readings: Sequence[Reading]) -> list[str]:
@@ -35,13 +37,12 @@ def disputed_keys(readings: Sequence[Reading]) -> list[str]:
 def settle(item: QueueItem) -> None:
     """With the item locked: once every reader has read it, make gold or call an adjudicator."""
     unread = item.seats.filter(done=False).exclude(number=Seat.ADJUDICATION)
-    if item.state in (QueueItem.State.WITHDRAWN, QueueItem.State.IMPORTED) or unread.exists():
+    if item.state in QueueItem.CLOSED or unread.exists():
         return
     readings = counted_readings(item)
-    ruling = [reading for reading in readings if reading.kind == Reading.Kind.ADJUDICATION]
-    if ruling or not (disputed_keys(readings) or marked.disputed(readings)):
-        source = Source.CONSENSUS if len(readings) > 1 else Source.READING
-        _record_verdict(item, Source.ADJUDICATION if ruling else source, ruling or readings, readings)
+    deciding = _deciding(readings)
+    if not (disputed_keys(deciding) or marked.disputed(deciding)):
+        _record_verdict(item, deciding, readings)
         item.seats.filter(done=False).delete()
         item.state = QueueItem.State.SETTLED
     else:
@@ -50,7 +51,7 @@ def settle(item: QueueItem) -> None:
         if item.state == QueueItem.State.OPEN:
             item.skips.all().delete()
         if item.report.exclusion:
-            item.state = QueueItem.State.WITHDRAWN
+            item.state = QueueItem.State.SUSPENDED
         else:
             item.seats.get_or_create(number=Seat.ADJUDICATION)
             item.state = QueueItem.State.DISPUTED
@@ -58,15 +59,14 @@ def settle(item: QueueItem) -> None:
     refresh(item.project, [item.report_id])
 
 
-def _record_verdict(
-    item: QueueItem, source: Source, deciding: list[Reading], everyone: list[Reading]
-) -> None:
+def _record_verdict(item: QueueItem, deciding: list[Reading], everyone: list[Reading]) -> None:
     oldest = min(deciding, key=attrgetter("version.number"))
+    source = Source.CONSENSUS if len(deciding) > 1 else Source.READING
     verdict = {
         "report": item.report,
         "labels": {key: oldest.labels[key] for key in shared_keys(deciding) if key in oldest.labels},
         "spans": spans_as_json(marked.markers(deciding)) if marked.shared_types(deciding) else None,
-        "source": source,
+        "source": Source.ADJUDICATION if oldest.kind == Reading.Kind.ADJUDICATION else source,
         "readers": [reading.reader.username for reading in everyone],
         "version": oldest.version,
     }
@@ -99,7 +99,9 @@ def refresh(project: Project, report_ids: Iterable[int]) -> None:
         # Wait for whoever else is changing these reports' gold, so as to see their verdicts.
         list(Report.objects.filter(pk__in=chunk).select_for_update(no_key=True).order_by("pk").values("pk"))
         verdicts = in_order(Verdict.objects.filter(report__in=chunk))
-        merged = [_merge(project, list(group)) for _, group in groupby(verdicts, attrgetter("report_id"))]
+        groups = [list(group) for _, group in groupby(verdicts, attrgetter("report_id"))]
+        prefetch_related_objects([it for group in groups if len(group) > 1 for it in group], "item__readings")
+        merged = [_merge(project, group) for group in groups]
         Gold.objects.filter(pk__in=set(chunk) - {gold.report_id for gold in merged}).delete()
         Gold.objects.bulk_create(
             merged,
@@ -129,7 +131,7 @@ def _merge(project: Project, verdicts: list[Verdict]) -> Gold:
     return Gold(
         report_id=last.report_id,
         project=project,
-        labels=_merged_labels(labelling),
+        labels=_merged_labels(verdicts),
         spans=marking.spans if marking else None,
         # Reading one new label does not change where the rest came from.
         source=max(reversed(deciding), key=lambda it: len(it.labels) + (it is marking)).source,
@@ -139,20 +141,49 @@ def _merge(project: Project, verdicts: list[Verdict]) -> Gold:
 
 
 def _merged_labels(verdicts: list[Verdict]) -> dict[str, str]:
+    first = verdicts[0]
+    if len(verdicts) > 1:
+        return combine([_statement(verdict) for verdict in verdicts])
+    return first.labels if first.item_id else propagate(scheme_of(first.version_id), first.labels)
+
+
+def _statement(verdict: Verdict) -> Statement:
+    scheme = scheme_of(verdict.version_id)
+    if verdict.item is None:
+        return Statement(scheme, verdict.labels, frozenset(scheme.by_key))
+    deciding = _deciding(_counted(verdict.item.readings.all()))
+    asked = frozenset(key for key in shared_keys(deciding) if key in (verdict.item.only_labels or [key]))
+    empty = asked - verdict.labels.keys()
+    # A reading through the API may leave out any label, which then is not assessed.
+    is_complete = all(scheme.by_key[key].options for key in empty)
+    return Statement(scheme, _stated(verdict, deciding), asked, empty if is_complete else frozenset())
+
+
+def _stated(verdict: Verdict, deciding: list[Reading]) -> dict[str, str]:
+    """The verdict's labels, without those that its readers only implied."""
     stated: dict[str, str] = {}
-    assessed: set[str] = set()
-    for verdict in verdicts:
-        scheme = scheme_of(verdict.version_id)
-        said = verdict.labels
-        if verdict.source == Source.IMPORT:
-            # What a file only implies is worked out last, so that it goes when its cause is corrected.
-            said = {
-                key: state for key, state in propagate(scheme, said).items() if key in said or key in stated
-            }
-            assessed.update(scheme.by_key)
-        # A new answer for a parent also answers its choices, even by leaving them empty.
-        reopened = {label.key for label in scheme.labels if label.options and label.parent in said}
-        stated = {key: state for key, state in stated.items() if key not in reopened} | said
-    # Keep the tree consistent, but never fill in a label that nobody was asked for.
-    implied = propagate(scheme, stated)
-    return stated | {key: state for key, state in implied.items() if key in stated or key in assessed}
+    for reading in deciding:
+        for key in reading.stated.keys() & verdict.labels.keys():
+            if stated.get(key) != verdict.labels[key]:
+                stated[key] = reading.stated[key]
+    # Readers with different schemes may have reached the same labels by different links.
+    is_enough = verdict.labels.items() <= propagate(scheme_of(verdict.version_id), stated).items()
+    return stated if is_enough else verdict.labels
+
+
+def _counted(readings: Iterable[Reading]) -> list[Reading]:
+    last_words = {reading.reader_id: reading for reading in sorted(readings, key=attrgetter("pk"))}
+    return [reading for reading in last_words.values() if reading.kind != Reading.Kind.LATE]
+
+
+def _deciding(readings: list[Reading]) -> list[Reading]:
+    return [reading for reading in readings if reading.kind == Reading.Kind.ADJUDICATION] or readings
+
+
+def rebuild_stale() -> None:
+    """After an upgrade that changed how verdicts combine."""
+    for project in Project.objects.filter(gold_is_stale=True):
+        for chunk in chunks(list(project.gold.values_list("pk", flat=True))):
+            with transaction.atomic():
+                refresh(project, chunk)
+        Project.objects.filter(pk=project.pk).update(gold_is_stale=False)

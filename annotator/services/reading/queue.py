@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotator.models import Project, QueueItem, Reason, Report, Seat
+from annotator.models import Batch, Project, QueueItem, Reason, Report, Seat, Verdict
 from annotator.services.chunks import chunks
 from annotator.services.reading import gold
 from mlcore.errors import Refusal
@@ -26,7 +26,7 @@ def waiting(project: Project) -> QuerySet[QueueItem]:
 def add(project: Project, items: Sequence[QueueItem], readers: Sequence[int] = ()) -> list[QueueItem]:
     """Store unsaved items with their seats, but for reports that are excluded or wait already.
 
-    `readers` reserves a seat for each of these users, in place of the project's usual number.
+    `readers` reserves a seat for each of these users, even beyond the project's usual number.
     """
     project.lock()
     added = []
@@ -52,7 +52,9 @@ def _seat(project: Project, items: Iterable[QueueItem], readers: Sequence[int] =
     Seat.objects.bulk_create(
         Seat(item=item, number=number, reader_id=reader)
         for item in items
-        for number, reader in enumerate([*readers] or [None] * _readers_wanted(project, item), 1)
+        for number, reader in enumerate(
+            [*readers, *[None] * (_readers_wanted(project, item) - len(readers))], 1
+        )
     )
 
 
@@ -96,7 +98,7 @@ def add_pilot(project: Project, size: int) -> int:
 
 def unclaimed(items: QuerySet[QueueItem]) -> QuerySet[QueueItem]:
     taken = Seat.objects.filter(item=OuterRef("pk"), reader__isnull=False)
-    return items.filter(~Exists(taken), state=QueueItem.State.OPEN)
+    return items.filter(~Exists(taken))
 
 
 def _lock(items: QuerySet[QueueItem]) -> list[int]:
@@ -106,48 +108,87 @@ def _lock(items: QuerySet[QueueItem]) -> list[int]:
 
 
 @transaction.atomic
-def withdraw(items: QuerySet[QueueItem], state: QueueItem.State = QueueItem.State.WITHDRAWN) -> None:
-    """Close items without a verdict. Their rows stay, so that a reading on its way is still kept."""
-    for chunk in chunks(_lock(items.filter(state__in=QueueItem.WAITING))):
+def withdraw(items: QuerySet[QueueItem]) -> None:
+    """Close items for good. Their rows stay, so that a reading on its way is still kept."""
+    for chunk in chunks(_lock(items.filter(state__in=QueueItem.UNANSWERED))):
         Seat.objects.filter(item__in=chunk, done=False).delete()
-        QueueItem.objects.filter(pk__in=chunk).update(state=state)
+        QueueItem.objects.filter(pk__in=chunk).update(state=QueueItem.State.WITHDRAWN, cut_short=False)
 
 
 @transaction.atomic
-def reseat(project: Project) -> None:
-    """Give the open items the project's present number of readers. A seat that is taken stays."""
-    items = project.items.filter(state=QueueItem.State.OPEN).exclude(reason=Reason.PILOT)
+def set_aside(items: QuerySet[QueueItem], answered_by: Batch | None = None) -> None:
+    """Close items while their reports are out or an import answers them. They keep their places and seats."""
+    state = QueueItem.State.IMPORTED if answered_by else QueueItem.State.SUSPENDED
+    for chunk in chunks(_lock(items.filter(state__in=QueueItem.UNANSWERED))):
+        unread = Seat.objects.filter(item__in=chunk, done=False)
+        unread.filter(number=Seat.ADJUDICATION).delete()
+        unread.filter(held_until__isnull=False).update(reader=None, held_until=None)
+        QueueItem.objects.filter(pk__in=chunk).update(state=state, answered_by=answered_by)
+
+
+def resume(project: Project, items: QuerySet[QueueItem]) -> None:
+    """With the project locked: put back the suspended items whose reports are in again."""
+    back = _lock(items.filter(state=QueueItem.State.SUSPENDED, report__exclusion=""))
+    found = QueueItem.objects.filter(pk__in=back)
+    for item in found.exclude(seats__done=False):
+        # Everybody has read it. A dispute may stand beside a newer request for the report.
+        if item.seats.count() >= _readers_wanted(project, item):
+            item.state = QueueItem.State.DISPUTED
+            gold.settle(item)
+    suspended = found.filter(state=QueueItem.State.SUSPENDED)
+    withdraw(suspended.filter(_asked_again()))
+    suspended.update(state=QueueItem.State.OPEN)
+    fit_seats(project, found)
+
+
+@transaction.atomic
+def reseat(project: Project) -> int:
+    """Apply a changed number of readers. Returns how many half-read reports that made gold."""
+    ruled = Seat.objects.filter(item=OuterRef("pk"), number=Seat.ADJUDICATION, done=True)
+    ended_early = project.items.filter(~Exists(ruled), ~_asked_again(), cut_short=True)
+    for item in QueueItem.objects.filter(pk__in=_lock(ended_early)):
+        if item.seats.filter(done=True).count() < _readers_wanted(project, item):
+            _open_again(item)
+    return fit_seats(project, project.items.all())
+
+
+def _asked_again() -> Exists:
+    newer = QueueItem.objects.filter(report=OuterRef("report"), pk__gt=OuterRef("pk"))
+    return Exists(newer.exclude(state=QueueItem.State.WITHDRAWN))
+
+
+def _open_again(item: QueueItem) -> None:
+    if item.state in (QueueItem.State.SETTLED, QueueItem.State.DISPUTED):
+        item.state = QueueItem.State.SUSPENDED if item.report.exclusion else QueueItem.State.OPEN
+    item.cut_short = False
+    item.save(update_fields=["state", "cut_short"])
+    item.seats.filter(number=Seat.ADJUDICATION).delete()
+    _add_seats(item, _readers_wanted(item.project, item) - item.seats.count())
+    Verdict.objects.filter(item=item).delete()
+    gold.refresh(item.project, [item.report_id])
+
+
+def fit_seats(project: Project, items: QuerySet[QueueItem]) -> int:
+    """Give open items the project's number of seats, and keep those taken. Returns how many became gold."""
+    items = items.filter(state=QueueItem.State.OPEN)
     begun = _lock(items.exclude(pk__in=unclaimed(items)))
     for chunk in chunks(_lock(unclaimed(items))):
         Seat.objects.filter(item__in=chunk).delete()
         _seat(project, QueueItem.objects.filter(pk__in=chunk))
+    settled = 0
     for item in QueueItem.objects.filter(pk__in=begun):
-        _fit_seats(project, item)
+        item.seats.filter(reader=None).delete()
+        _add_seats(item, _readers_wanted(project, item) - item.seats.count())
+        gold.settle(item)
+        if item.state != QueueItem.State.OPEN:
+            QueueItem.objects.filter(pk=item.pk).update(cut_short=True)
+        settled += item.state == QueueItem.State.SETTLED
+    return settled
 
 
-def reopen(project: Project, items: QuerySet[QueueItem]) -> None:
-    """With the project locked: take up again the closed items that someone had read."""
-    closed = items.filter(
-        state__in=[QueueItem.State.WITHDRAWN, QueueItem.State.IMPORTED], report__exclusion=""
-    )
-    for item in QueueItem.objects.filter(pk__in=_lock(closed.filter(Exists(_read_seats())))).order_by("-pk"):
-        later = item.report.items.filter(pk__gt=item.pk).exclude(state=QueueItem.State.WITHDRAWN)
-        if not later.exists() and not gold.is_superseded(item):
-            item.state = QueueItem.State.OPEN
-            item.save(update_fields=["state"])
-            _fit_seats(project, item)
-
-
-def _read_seats() -> QuerySet[Seat]:
-    return Seat.objects.filter(item=OuterRef("pk"), done=True)
-
-
-def _fit_seats(project: Project, item: QueueItem) -> None:
-    item.seats.filter(reader=None).delete()
-    taken = list(item.seats.values_list("number", flat=True))
-    for extra in range(_readers_wanted(project, item) - len(taken)):
-        item.seats.create(number=max(taken, default=0) + 1 + extra)
-    gold.settle(item)
+def _add_seats(item: QueueItem, count: int) -> None:
+    last = max(item.seats.values_list("number", flat=True), default=0)
+    Seat.objects.bulk_create(Seat(item=item, number=last + 1 + extra) for extra in range(count))
 
 
 def mix_in_evaluation(project: Project) -> None:

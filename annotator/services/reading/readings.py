@@ -49,7 +49,8 @@ def clashes(scheme: Scheme, item: QueueItem, stated: Mapping[str, str]) -> list[
     """Contradictions among the answers or, where only new labels are asked, with the report's gold."""
     known = Gold.objects.filter(report=item.report_id).first() if item.only_labels else None
     found = contradictions(scheme, {**(known.labels if known else {}), **stated})
-    return [(denied, label) for denied, label in found if label.key in stated or denied.key in stated]
+    # An earlier answer was given under another scheme, and overrules nothing that is stated now.
+    return [(denied, label) for denied, label in found if label.key in stated]
 
 
 @transaction.atomic
@@ -128,6 +129,8 @@ def _check_still_valid(scheme: Scheme, stated: Mapping[str, str]) -> None:
 
 def _seat_for(item: QueueItem, member: Membership) -> Seat | None:
     own = item.seats.filter(reader=member.user_id).first()
+    if own and own.done:
+        seats.check_role(member, own)
     # A late reader must not slip into the adjudicator's seat without having seen the answers.
     return own or (seats.take(item, member) if item.state == QueueItem.State.OPEN else None)
 
@@ -141,6 +144,8 @@ def _kind(seat: Seat | None) -> Reading.Kind:
 def previous_item(member: Membership, current: QueueItem | None) -> QueueItem | None:
     """The item that the member read or skipped just before `current`, or last of all."""
     read = Reading.objects.filter(project=member.project_id, reader=member.user_id, revision=1)
+    roles = {Reading.Kind.READING: member.is_reader, Reading.Kind.ADJUDICATION: member.is_adjudicator}
+    read = read.exclude(kind__in=[kind for kind, has_role in roles.items() if not has_role])
     skipped = Skip.objects.filter(reader=member.user_id, item__in=seats.available(member))
     steps = [rows.order_by("-created_at").values_list("created_at", "item") for rows in (read, skipped)]
     if here := next((step for rows in steps if (step := rows.filter(item=current).first())), None):

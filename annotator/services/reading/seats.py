@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator.models import Membership, QueueItem, Reading, Seat, Skip
+from mlcore.errors import Refusal
 
 MOST_COUNTED = 1000
 
@@ -32,11 +33,26 @@ def _states(member: Membership) -> list[str]:
     return [state for state, may in allowed.items() if may]
 
 
+def _has_role(member: Membership, seat: Seat) -> bool:
+    return member.is_adjudicator if seat.adjudicates else member.is_reader
+
+
+def check_role(member: Membership, seat: Seat) -> None:
+    """A seat that has been used stays its reader's, even when their role goes."""
+    if not _has_role(member, seat):
+        role = "an adjudicator" if seat.adjudicates else "a reader"
+        raise Refusal(
+            f"You answered this report as {role}, and no longer have that role. Ask an admin for it."
+        )
+
+
 def unread(member: Membership) -> QuerySet[QueueItem]:
     """The items that this member may yet be asked to read or adjudicate."""
-    # A late reading has no seat, but its author must not adjudicate that report either.
     read = Reading.objects.filter(item=OuterRef("pk"), reader=member.user_id)
-    return QueueItem.objects.filter(~Exists(read), project=member.project_id, state__in=_states(member))
+    # The author of a late reading may confirm it if a seat comes free, but must not adjudicate that report.
+    only_late = Q(state=QueueItem.State.OPEN) & ~Exists(read.exclude(kind=Reading.Kind.LATE))
+    items = QueueItem.objects.filter(project=member.project_id, state__in=_states(member))
+    return items.filter(only_late | ~Exists(read))
 
 
 def _skipped(member: Membership) -> Exists:
@@ -76,6 +92,7 @@ def take(item: QueueItem, member: Membership) -> Seat | None:
     own_or_free = list(item.seats.filter(Q(reader=member.user_id) | _free()).order_by("held_until", "number"))
     seat = next((it for it in own_or_free if it.reader_id == member.user_id), None)
     if seat and seat.held_until is None:
+        check_role(member, seat)
         return seat
     if seat is None and own_or_free and item.state in _states(member):
         seat = own_or_free[0]
@@ -126,20 +143,14 @@ def outlook(member: Membership) -> Outlook:
     )
 
 
-def vacate(member: Membership) -> list[QueueItem]:
-    """Free the seats that the member's roles no longer cover. Returns the items that lost a seat."""
+def vacate(member: Membership) -> list[int]:
+    """Free the seats that the member's roles no longer cover. Returns the ids of the items that had them."""
     seats = Seat.objects.filter(reader=member.user_id, done=False, item__project=member.project_id)
-    shrunk = []
-    for seat in seats.exclude(item__state__in=_states(member)).select_related("item").order_by("item"):
+    lost = [seat for seat in seats.select_related("item").order_by("item") if not _has_role(member, seat)]
+    for seat in lost:
         seat.item.lock()
-        if_still_open = seats.filter(pk=seat.pk)
-        # A pilot has one seat for each reader, so nobody else could take this one.
-        if seat.held_until is None and seat.item.seats.count() > 1:
-            if_still_open.delete()
-            shrunk.append(seat.item)
-        else:
-            if_still_open.update(reader=None, held_until=None)
-    return shrunk
+        seats.filter(pk=seat.pk).update(reader=None, held_until=None)
+    return [seat.item_id for seat in lost]
 
 
 def count_waiting(member: Membership) -> int:

@@ -1,0 +1,25 @@
+"""Marks gold for rebuilding, and works out which closed queue items an undo should bring back."""
+
+from typing import Any
+
+from django.db import migrations
+from django.db.models import Exists, F, OuterRef, Q, Subquery
+
+
+def mend(apps: Any, _: object) -> None:
+    apps.get_model("annotator", "Project").objects.update(gold_is_stale=True)
+    items = apps.get_model("annotator", "QueueItem").objects
+    imports = apps.get_model("annotator", "Verdict").objects.filter(
+        report=OuterRef("report"), batch__created_at__gt=OuterRef("created_at")
+    )
+    items.filter(state="imported").update(answered_by=Subquery(imports.order_by("batch").values("batch")[:1]))
+    # Apart from an exclusion, only the next round withdrew a pick, and only one that nobody had read.
+    not_replaced = Q(round=None) | Q(round=F("project__current_round")) | Q(seats__done=True)
+    newer = items.filter(report=OuterRef("report"), pk__gt=OuterRef("pk"))
+    closed = items.filter(not_replaced, ~Exists(newer), state="withdrawn").exclude(report__exclusion="")
+    items.filter(pk__in=closed.values("pk")).update(state="suspended")
+
+
+class Migration(migrations.Migration):
+    dependencies = [("annotator", "0002_undo_imports_and_exclusions")]
+    operations = [migrations.RunPython(mend)]

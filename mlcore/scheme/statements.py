@@ -1,0 +1,67 @@
+"""Combines what people said about one report at different times, each under the scheme that they saw."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN
+from mlcore.scheme.propagation import propagate
+from mlcore.scheme.scheme import Scheme
+
+_STRENGTH = {ABSENT: 1, UNCERTAIN: 2, PRESENT: 3}
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A reading or a file's row, before propagation."""
+
+    scheme: Scheme
+    stated: Mapping[str, str]
+    # Keys of the labels that were put to its author.
+    asked: frozenset[str]
+    # Keys of the choices that they saw and left empty.
+    left_empty: frozenset[str] = frozenset()
+
+    def answered(self) -> set[str]:
+        """The keys for which it replaces earlier answers."""
+        implied = propagate(self.scheme, self.stated)
+        denied = propagate(self.scheme, {key: ABSENT for key, it in self.stated.items() if it == ABSENT})
+        keys = {*self.stated, *(key for key in self.asked & denied.keys() if implied.get(key) == ABSENT)}
+        # A new answer for a parent also answers its choices, even by leaving them empty.
+        choices = {label.key for label in self.scheme.labels if label.options and label.parent in keys}
+        return keys | choices | self.left_empty
+
+
+def combine(statements: Sequence[Statement]) -> dict[str, str]:
+    """Later answers replace earlier ones, and what an answer implied goes with it. Oldest first."""
+    asked = frozenset[str]().union(*(statement.asked for statement in statements))
+    labels: dict[str, str] = {}
+    earlier: dict[str, str] = {}
+    for scheme, stated in _standing(statements):
+        still_implied = propagate(scheme, earlier)
+        for key, state in propagate(scheme, stated).items():
+            # An earlier answer overrules a stated one only along a link that both authors had.
+            if key not in stated or labels.get(key) == still_implied.get(key):
+                state = _stronger(state, labels.get(key))
+            # A label that nobody was asked for stays not assessed, or only its positives would be.
+            if key in asked:
+                labels[key] = state
+        for key in stated.keys() - labels.keys():
+            if labels.get(scheme.by_key[key].parent or "") == PRESENT:
+                # A choice that does not raise its parent, which someone else found present.
+                labels[key] = stated[key]
+        earlier |= stated
+    return labels
+
+
+def _standing(statements: Sequence[Statement]) -> list[tuple[Scheme, dict[str, str]]]:
+    """Each statement's answers that no later one replaces."""
+    standing, replaced = [], set[str]()
+    for statement in reversed(statements):
+        kept = {key: state for key, state in statement.stated.items() if key not in replaced}
+        standing.append((statement.scheme, kept))
+        replaced |= statement.answered()
+    return standing[::-1]
+
+
+def _stronger(state: str, other: str | None) -> str:
+    return other if other and _STRENGTH.get(other, 0) > _STRENGTH.get(state, 0) else state
