@@ -1,0 +1,352 @@
+"""A study whose people do things at random, through the real services. Each rule checks what it promises."""
+
+import datetime
+import shutil
+from collections import Counter
+from contextlib import suppress
+from functools import partial
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.utils import timezone
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from annotator.models import Gold, Membership, Reading, Seat
+from annotator.services.archive import batches, exclusions, importing
+from annotator.services.background import jobs
+from annotator.services.backup import restoring, writing
+from annotator.services.evaluation import enlargement
+from annotator.services.learning import rounds
+from annotator.services.project import projects, team
+from annotator.services.reading import marked, queue, readings, seats, sheets
+from annotator.services.scheme import label_use, scheme_edits
+from mlcore.errors import Refusal
+from mlcore.loop.settings import RoundSettings
+from mlcore.records import Edition, Record, Span, Status
+from tests.promises import checks
+from tests.support.lab import SCHEME, TEXTS, Lab, records
+from tests.support.marking import BOTH, ENTITIES_ONLY
+
+SCHEMES = {"labels": SCHEME, "entities": ENTITIES_ONLY, "both": BOTH}
+PEOPLE = ("rosa", "ben", "judy")
+chance = st.randoms(use_true_random=True)
+PAGES = ("", "reports/", "reports/imports/", "scheme/", "rounds/", "agreement/", "agreement/pilot/", "evaluation/")
+
+
+class Study(RuleBasedStateMachine):
+    restores_left = float("inf")
+    happened = Counter()
+
+    @initialize(asks_for=st.sampled_from(list(SCHEMES)), readers=st.integers(1, 2), random=chance)
+    def begin(self, asks_for, readers, random):
+        self.happened[f"studies of {asks_for}"] += 1
+        self.lab = Lab(scheme=SCHEMES[asks_for], readers=readers, evaluation_size=random.choice([0, 2]))
+        self.project = self.lab.project
+        self.lab.add(8)
+        queue.request(self.project, self.some_reports(random, 4))
+        # By report id and text: the scheme that each person saw, their labels and their entities.
+        self.said = []
+        self.saved = set()
+        # Hypothesis leaves out many rules in each run, and a study that nobody has read tests little.
+        self.read_or_adjudicate(random, random.choices(PEOPLE, k=6))
+
+    def teardown(self):
+        with connection.constraint_checks_disabled():
+            call_command("flush", interactive=False, inhibit_post_migrate=True)
+        for folder in ("models", "backups"):
+            shutil.rmtree(settings.HOME / folder, ignore_errors=True)
+
+    # Imports
+
+    def some_records(self, random):
+        scheme, stored = self.project.scheme, {it.external_id: it for it in self.project.reports.current()}
+        is_gold, from_hospital = random.random() < 0.5, random.random() < 0.25
+        for made in random.sample(records(12), random.randint(1, 4)):
+            known = stored.get(made.id)
+            text = known.text if known else made.text
+            if random.random() < 0.25:
+                text = random.choice([made.text, *TEXTS[:2]])
+            edition = None
+            if from_hospital:
+                issued = datetime.datetime(2024, 5, random.randint(1, 4))
+                edition = random.choice(
+                    [*(Edition.of(it, issued) for it in Status), Edition.cancellation(issued)]
+                )
+            yield Record(
+                made.id,
+                text,
+                site=random.choice(["", made.site, made.site, made.site, "east"]),
+                patient=random.choice(["", made.patient, made.patient, made.patient, "p0"]),
+                date=random.choice([None, None, datetime.date(2024, 1, random.randint(1, 2))]),
+                meta=random.choice([{}, {}, {"ward": random.choice("AB")}]),
+                labels=_some_labels(random, scheme.labels) if is_gold else None,
+                spans=_some_spans(random, scheme, text) if is_gold and scheme.spans else None,
+                split="test" if is_gold and random.random() < 0.15 else "train",
+                edition=edition,
+            )
+
+    def import_some(self, random):
+        """Returns the new batch, if the import changed anything."""
+        given, before = list(self.some_records(random)), checks.state_of(self.project)
+        earlier = list(self.project.batches.values_list("pk", flat=True))
+        try:
+            outcome = importing.store(self.project, given, ["in.jsonl"], corrections=random.random() < 0.7)
+        except Refusal:
+            assert checks.state_of(self.project) == before
+            return None
+        checks.import_accounts_for(given, outcome, before, checks.state_of(self.project))
+        self.said += [(it.id, it.text, self.project.scheme, it.labels or {}, it.spans) for it in given]
+        batch = self.project.batches.exclude(pk__in=earlier).first()
+        assert batch or checks.state_of(self.project) == before
+        return batch
+
+    @rule(random=chance)
+    def import_or_correct(self, random):
+        self.import_some(random)
+
+    @rule(random=chance, count=st.integers(1, 3))
+    def import_and_take_back(self, random, count):
+        steps = [(checks.state_of(self.project), self.import_some(random)) for _ in range(count)]
+        for before, batch in reversed(steps):
+            if batch:
+                batches.take_back(batch)
+            assert checks.state_of(self.project) == before
+
+    @rule(random=chance)
+    def take_back_any_import(self, random):
+        before = checks.state_of(self.project)
+        for batch in _sample(random, self.project.batches.order_by("pk")[1:], 1):
+            try:
+                batches.take_back(batch)
+                self.happened["an older import was taken back"] += 1
+            except Refusal:
+                assert checks.state_of(self.project) == before
+
+    # Reading
+
+    def member(self, name):
+        return Membership.objects.filter(project=self.project, user__username=name).first()
+
+    def answer(self, random, item, member, seat, meanwhile=lambda: None):
+        sheet = sheets.prepare(item, member, seat)
+        scheme = sheet.version.scheme
+        asked = sheets.asked(scheme, item)
+        # Mostly what the sheet offers, so that two readers often agree.
+        offered = scheme.defaults() | sheet.stated
+        stated = {it.key: offered[it.key] for it in asked if it.key in offered}
+        spans = () if marked.is_asked(scheme, item) else None
+        if random.random() < 0.6:
+            stated |= _some_labels(random, asked)
+            spans = None if spans is None else _some_spans(random, scheme, item.report.text)
+        answers = readings.Answers(
+            sheet.version,
+            stated,
+            sheet.saved.revision if sheet.saved else 0,
+            rules_on=sheet.rules_on,
+            round_id=self.project.current_round_id,
+            spans=spans,
+        )
+        meanwhile()
+        reading = readings.submit(item, member, answers)
+        self.saved.add(reading.pk)
+        self.said.append((item.report.external_id, item.report.text, scheme, stated, spans))
+        self.happened[f"a {reading.kind} was saved"] += 1
+        item.refresh_from_db()
+        is_last_word = item.state == "settled" and checks.last_question(item.report) == item
+        if is_last_word and item.verdict.version == sheet.version and reading in checks.deciding(item):
+            implied = readings.implied(scheme, item, stated)
+            gold = Gold.objects.get(report=item.report).labels
+            assert {key: gold[key] for key in implied if key in item.verdict.labels} == item.verdict.labels
+
+    @rule(random=chance, names=st.lists(st.sampled_from(PEOPLE), min_size=1, max_size=6))
+    def read_or_adjudicate(self, random, names):
+        for name in names:
+            if (member := self.member(name)) and (seat := seats.take_next(member)):
+                self.answer(random, seat.item, member, seat)
+
+    @rule(random=chance, name=st.sampled_from(PEOPLE), what=st.sampled_from(["exclude", "import", "edit"]))
+    def read_while_an_admin_works(self, random, name, what):
+        if (member := self.member(name)) and (seat := seats.take_next(member)):
+            meanwhile = {
+                "exclude": partial(exclusions.exclude, self.project, [seat.item.report_id], "Unreadable"),
+                "import": partial(self.import_some, random),
+                "edit": partial(self.edit_the_scheme, random),
+            }
+            self.answer(random, seat.item, member, seat, meanwhile[what])
+
+    @rule(random=chance)
+    def revise(self, random):
+        for reading in _sample(random, self.project.readings.order_by("pk"), 1):
+            if member := self.member(reading.reader.username):
+                roles = {"reading": member.is_reader, "adjudication": member.is_adjudicator}
+                has_role = roles.get(readings.latest(reading.item, member).kind, True)
+                try:
+                    self.answer(random, reading.item, member, seats.retake(reading.item, member))
+                except Refusal:
+                    assert not has_role
+                else:
+                    assert has_role
+
+    @rule(name=st.sampled_from(PEOPLE), then=st.sampled_from(["hold", "skip", "leave"]))
+    def open_a_report(self, name, then):
+        if (member := self.member(name)) and (seat := seats.take_next(member)):
+            if then == "skip":
+                seats.skip(seat.item, member)
+            elif then == "leave":
+                Seat.objects.filter(pk=seat.pk, held_until__isnull=False).update(held_until=timezone.now())
+
+    # The admin's work
+
+    def some_reports(self, random, count):
+        return _sample(
+            random, self.project.reports.current().order_by("pk").values_list("pk", flat=True), count
+        )
+
+    @rule(random=chance, how=st.sampled_from(["search", "missing", "missing", "pilot", "enlarge"]))
+    def queue_reports(self, random, how):
+        with checks.gold_unchanged(self.project), suppress(Refusal):
+            if how == "search":
+                queue.request(self.project, self.some_reports(random, 3))
+            elif how == "missing":
+                label_use.queue_missing(self.project, list(self.project.scheme.by_key))
+            elif how == "pilot":
+                queue.add_pilot(self.project, 2)
+            else:
+                enlargement.enlarge(self.project, 1, from_size=enlargement.size_of(self.project))
+
+    @rule(random=chance)
+    def edit_the_scheme(self, random):
+        with checks.gold_unchanged(self.project), suppress(Refusal):
+            for _ in range(random.randint(1, 3)):
+                scheme_edits.save(self.project, self.project.version, _some_edit(random, self.project), None)
+            if random.random() < 0.5:
+                label_use.queue_missing(self.project, list(self.project.scheme.by_key))
+
+    @rule(name=st.sampled_from(PEOPLE), roles=st.sets(st.sampled_from(["reader", "adjudicator"])))
+    def change_the_team(self, name, roles):
+        before = checks.settled(self.project)
+        if member := self.member(name):
+            assert team.set_roles(member, roles) == len(checks.settled(self.project) - before)
+            checks.have_their_readings(self.project, checks.settled(self.project) - before)
+        elif roles:
+            team.enrol(name, self.project, roles)
+
+    @rule(readers=st.integers(1, 3))
+    def change_the_number_of_readers(self, readers):
+        before = checks.settled(self.project)
+        announced = projects.configure(self.project, {"readers_per_report": readers})
+        assert announced == len(checks.settled(self.project) - before)
+
+    @rule()
+    def ask_for_one_reader_and_go_back(self):
+        before, readers = checks.state_of(self.project), self.project.readers_per_report
+        projects.configure(self.project, {"readers_per_report": 1})
+        projects.configure(self.project, {"readers_per_report": readers})
+        assert checks.state_of(self.project) == before
+
+    @rule(random=chance)
+    def exclude(self, random):
+        with checks.gold_unchanged(self.project):
+            exclusions.exclude(self.project, self.some_reports(random, 2), "Wrong study")
+
+    @rule(random=chance)
+    def bring_back(self, random):
+        exclusions.restore(self.project, self.some_reports(random, 8))
+
+    @rule(random=chance)
+    def exclude_and_bring_back(self, random):
+        before = checks.state_of(self.project)
+        chosen = _sample(
+            random, self.project.reports.included().order_by("pk").values_list("pk", flat=True), 6
+        )
+        exclusions.exclude(self.project, chosen, "Wrong study")
+        exclusions.restore(self.project, chosen)
+        assert checks.state_of(self.project) == before
+
+    def launch(self, random):
+        earlier = _sample(random, self.project.rounds.published(), 1)
+        if earlier and random.random() < 0.4:
+            return rounds.pin(self.project, earlier[0])
+        return rounds.launch(self.project, RoundSettings(size=2))
+
+    @precondition(lambda self: self.project.reports.included().exists())
+    @rule(random=chance)
+    def run_a_round(self, random):
+        with checks.gold_unchanged(self.project):
+            if random.random() < 0.5:
+                rounds.unpin(self.project)
+            self.launch(random)
+            before, job = checks.state_of(self.project), self.lab.work()
+        # A round may refuse, with its cause. It must not break.
+        assert job.state == "done" or (checks.is_refusal(job) and checks.state_of(self.project) == before)
+        self.happened[f"a round was {job.state}"] += 1
+
+    @precondition(lambda self: self.project.reports.included().exists())
+    @rule(random=chance)
+    def launch_and_cancel(self, random):
+        before = checks.state_of(self.project)
+        jobs.cancel(self.launch(random))
+        self.lab.work()
+        assert checks.state_of(self.project) == before
+
+    @precondition(lambda self: Study.restores_left)
+    @rule()
+    def back_up_and_restore(self):
+        Study.restores_left -= 1
+        before, backup = checks.every_row(), settings.HOME.parent / "backup.zip"
+        writing.write(backup)
+        call_command("flush", interactive=False)
+        shutil.rmtree(settings.HOME / "models", ignore_errors=True)
+        restoring.restore(backup)
+        assert checks.every_row() == before
+        assert all(it.model_folder.is_dir() for it in self.project.rounds.published())
+        self.happened["a backup was restored"] += 1
+
+    @rule(page=st.sampled_from(PAGES))
+    def look_at_the_pages(self, page):
+        client = self.lab.client(self.lab.ada)
+        assert client.get(self.lab.url(page), follow=True).status_code == 200
+        checks.counts_are_those_of_the_exports(self.project, client.get(self.lab.url()))
+
+    @invariant()
+    def nothing_is_lost_or_made_up(self):
+        self.happened["steps"] += 1
+        assert set(Reading.objects.values_list("pk", flat=True)) == self.saved
+        checks.gold_is_what_people_said(self.project, self.said)
+        checks.the_queue_can_be_finished(self.project)
+
+
+def _sample(random, rows, count):
+    return random.sample(list(rows), min(count, len(rows)))
+
+
+def _some_labels(random, labels):
+    return {label.key: random.choice(label.states) for label in _sample(random, labels, random.randint(1, 3))}
+
+
+def _some_spans(random, scheme, text):
+    places = _sample(random, [(0, 4), (5, 9), (0, 9)], random.randint(0, 2))
+    return tuple(sorted({Span((place,), random.choice(scheme.spans).key) for place in places}))
+
+
+def _some_edit(random, project):
+    scheme = project.scheme
+    parents = [None, *(label.key for label in scheme.labels if not label.options)]
+    links = {
+        "parent": random.choice(parents),
+        "propagate": random.choice([["up", "down"]] * 4 + [["up"], ["down"], []]),
+    }
+    key, kind = random.choice(
+        [("nodule", "finding"), ("lung", "finding"), ("device", "flag"), ("grade", "choice")]
+    )
+    new = {"key": key, "kind": kind, "options": ["low", "high"] if kind == "choice" else {}}
+    edits = [partial(scheme_edits.with_label, label=new | links)] * 2
+    for label in _sample(random, scheme.labels, 1):
+        moved = label.model_dump(mode="json", by_alias=True) | links
+        edits += [partial(scheme_edits.with_label, label=moved)] * 3
+        edits += [partial(scheme_edits.without_label, key=label.key)]
+    edits += [partial(scheme_edits.with_span_type, kind={"key": "device"})]
+    edits += [partial(scheme_edits.without_span_type, key=it.key) for it in _sample(random, scheme.spans, 1)]
+    return random.choice(edits)
