@@ -43,7 +43,10 @@ CONTENT_SECURITY_POLICY = {
 
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = "login"
-AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
+    for rule in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
+]
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True
 IDLE_LIMIT = timedelta(minutes=positive("GOLDREAD_IDLE_MINUTES", 30))

@@ -1,6 +1,7 @@
 import atexit
 import gc
 import os
+import signal
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -14,6 +15,8 @@ def main() -> None:
     gc.set_threshold(100_000)
     # Nor need it search the whole heap once more on the way out.
     atexit.register(gc.freeze)
+    # As on Ctrl-C, so that a command that is stopped removes its unfinished files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
     if sys.argv[1:] in (["--version"], ["version"]):
         print(version("goldread"))

@@ -15,8 +15,15 @@ def open_home() -> Path:
     return home
 
 
+def is_read_only(*paths: Path) -> bool:
+    return any(path.exists() and not os.access(path, os.W_OK) for path in paths)
+
+
 def secret(path: Path) -> str:
     """The secret in this file, which is made on first use."""
+    # Without the lock, which a read-only home would refuse.
+    if path.exists() and (made := path.read_text()):
+        return made
     with FileLock(path.with_suffix(".lock")):
         if not path.exists() or not path.stat().st_size:
             path.touch(mode=0o600)

@@ -1,13 +1,15 @@
 import os
+import ssl
 from datetime import timedelta
 from pathlib import Path
 from zoneinfo import available_timezones
 
 import environ
+from kombu.utils.url import parse_url
 
 from annotator.access_settings import *  # noqa: F403
 from annotator.environment import positive
-from annotator.home import open_home, secret
+from annotator.home import is_read_only, open_home, secret
 
 env = environ.Env()
 
@@ -19,6 +21,7 @@ except OSError as error:
     raise SystemExit(
         f"Cannot use {error.filename}: {error.strerror}. Set GOLDREAD_HOME to a folder that you can write to."
     ) from None
+HOME_IS_READ_ONLY = is_read_only(HOME)
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
@@ -40,6 +43,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "annotator.middleware.door.Door",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -77,7 +81,14 @@ if os.environ.get("DATABASE_URL"):
     _database = env.db("DATABASE_URL")
 else:
     _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "goldread.sqlite3"}
-if _database.get("ENGINE") == "django.db.backends.sqlite3":
+_on_sqlite = _database.get("ENGINE") == "django.db.backends.sqlite3"
+_file = Path(_database.get("NAME", "")).absolute()
+DATABASE_IS_READ_ONLY = _on_sqlite and is_read_only(_file, _file.parent)
+if DATABASE_IS_READ_ONLY:
+    # Without its log, SQLite would try to make one. With it, "immutable" would miss the latest saves.
+    _mode = "mode=ro" if Path(f"{_file}-wal").exists() else "immutable=1"
+    _database["NAME"] = f"{_file.as_uri()}?{_mode}"
+elif _on_sqlite:
     # One writer at a time: take the lock at the start of a transaction, and wait for it.
     # FULL keeps a saved reading through a power cut.
     _database["OPTIONS"] = {
@@ -100,6 +111,10 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 1_000
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
 if not CELERY_BROKER_URL.startswith(("redis://", "rediss://", "redis+socket://", "sqla+")):
     raise SystemExit("CELERY_BROKER_URL is not understood. Write it as redis://HOST:6379/0.")
+if CELERY_BROKER_URL.startswith("rediss://"):
+    # Left alone, kombu checks no certificate. The address's own ssl_ options come on top of these.
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED} | parse_url(CELERY_BROKER_URL).get("ssl", {})
+    CELERY_BROKER_USE_SSL.setdefault("ssl_check_hostname", bool(CELERY_BROKER_USE_SSL["ssl_cert_reqs"]))
 # A worker that is killed loses the messages that it had fetched.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
@@ -111,6 +126,8 @@ CELERY_IMPORTS = ["annotator.tasks"]
 
 # How long a report stays with a reader who has stopped working on it.
 HOLD = timedelta(minutes=positive("GOLDREAD_HOLD_MINUTES", 15))
+# How long a request waits for SQLite's write lock.
+WRITE_PATIENCE = timedelta(seconds=15)
 # How long a worker may be silent before it counts as gone.
 WORKER_SILENCE = timedelta(seconds=positive("GOLDREAD_WORKER_SILENCE_SECONDS", 20))
 

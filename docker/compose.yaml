@@ -18,9 +18,16 @@ x-goldread: &goldread
     GOLDREAD_OIDC_ISSUER: ${GOLDREAD_OIDC_ISSUER:-}
     GOLDREAD_OIDC_CLIENT_ID: ${GOLDREAD_OIDC_CLIENT_ID:-}
     GOLDREAD_OIDC_CLIENT_SECRET: ${GOLDREAD_OIDC_CLIENT_SECRET:-}
+    GOLDREAD_IDLE_MINUTES: ${GOLDREAD_IDLE_MINUTES:-}
+    GOLDREAD_HOLD_MINUTES: ${GOLDREAD_HOLD_MINUTES:-}
+    GOLDREAD_WORKER_SILENCE_SECONDS: ${GOLDREAD_WORKER_SILENCE_SECONDS:-}
+    # For the sign-in provider, and for an encoder's download: the image's authorities, or your own.
+    REQUESTS_CA_BUNDLE: &bundle /etc/ssl/certs/ca-certificates.crt${GOLDREAD_CA_BUNDLE:+.own}
+    SSL_CERT_FILE: *bundle
   # Web and worker share uploads, models and exports.
   volumes:
     - home:/data
+    - ${GOLDREAD_CA_BUNDLE:-/dev/null}:/etc/ssl/certs/ca-certificates.crt.own:ro
   depends_on:
     postgres:
       condition: service_healthy
@@ -40,6 +47,7 @@ services:
   worker:
     <<: *goldread
     command: [worker]
+    # compose.gpu.yaml reserves a GPU. Here, it would keep a machine without one from starting.
 
   postgres:
     image: postgres:17

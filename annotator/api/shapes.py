@@ -3,12 +3,20 @@
 from dataclasses import fields
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, create_model
+from pydantic import BaseModel, ConfigDict, create_model, model_validator
+
+from annotator.services import storable
 
 
 class Body(BaseModel):
     # A misspelt field would otherwise be dropped, and its default taken in silence.
     model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _holds_only_text(cls, given: Any) -> Any:
+        storable.check(given)
+        return given
 
 
 def body_like(options: Any, *, without: tuple[str, ...] = ()) -> Any:

@@ -1,9 +1,12 @@
 """What Goldread's commands share."""
 
 import os
-import shutil
+import sqlite3
 import sys
-from collections.abc import Callable, Iterable
+import tempfile
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,16 +16,21 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from annotator.management.auditing import audited
-from annotator.services import disk
+from annotator.management.auditing import Log, audited
+from annotator.services import disk, storable, write_lock
 from mlcore.errors import Refusal
 from mlcore.formats import write_jsonl
+
+# They serve a home that has gone read-only, which is when its data must get out.
+_ONLY_READING = {"backup", "export", "audit_log"}
 
 
 class GoldreadCommand(BaseCommand):
     """Results go to standard output and messages to standard error. A refusal has no traceback."""
 
     uses_database = True
+    # Logs the command now, with the reports that are about to leave.
+    log_reports: Log
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
         "--version",
@@ -39,19 +47,25 @@ class GoldreadCommand(BaseCommand):
         return super().create_parser(prog_name, subcommand, allow_abbrev=False, **kwargs)
 
     def execute(self, *args: Any, **options: Any) -> Any:
+        command = self.__module__.rpartition(".")[2]
         try:
-            with disk.refusing_when_full():
+            storable.check(options)
+            with disk.refusing_when_full(), _temporary_files_at_home():
                 if not self.uses_database:
                     return super().execute(*args, **options)
-                _migrate()
-                with audited(self.__module__.rpartition(".")[2], options):
+                _open_database(command)
+                with audited(command, options, self.say) as self.log_reports:
                     return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(refusal) from None
         except OperationalError as error:
+            if write_lock.is_busy(error):
+                raise CommandError(write_lock.BUSY) from None
             cause = str(error).strip().splitlines()[0]
             raise CommandError(f"The database failed: {cause}. Check DATABASE_URL and the disk.") from None
-        except BrokenPipeError:
+        except BrokenPipeError as error:
+            # A query that was being streamed must end while its connection is still open.
+            traceback.clear_frames(error.__traceback__)
             # The reader, `head` for one, has had enough. Python would complain again on flushing.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(141)
@@ -79,21 +93,55 @@ class GoldreadCommand(BaseCommand):
         path = path.resolve()
         if not path.parent.is_dir():
             raise Refusal(f"There is no folder {path.parent}. Make it, or name another place.")
-        partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-        try:
-            with partial.open("wb") as out:
-                if path.exists():
-                    shutil.copymode(path, partial)
-                count = write(out)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-        return count
+        with disk.replacing(path) as out:
+            return write(out)
+
+
+@contextmanager
+def _temporary_files_at_home() -> Iterator[None]:
+    """Libraries spool uploads and workbooks to the system's folder, which nobody was told to encrypt."""
+    before = tempfile.tempdir
+    disk.clear_scratch()
+    # On a full disk, a backup must still get out.
+    with suppress(OSError):
+        tempfile.tempdir = str(disk.scratch())
+    try:
+        yield
+    finally:
+        tempfile.tempdir = before
+
+
+def _open_database(command: str) -> None:
+    if not (settings.HOME_IS_READ_ONLY or settings.DATABASE_IS_READ_ONLY):
+        # Two commands may meet an empty home at the same moment.
+        with FileLock(settings.HOME / "migrate.lock"):
+            _migrate()
+    elif command not in _ONLY_READING:
+        raise Refusal(
+            f"Cannot write to {settings.HOME} or its database. Set GOLDREAD_HOME to a folder that you can "
+            "write to. 'goldread backup' and 'goldread export' work as it is."
+        )
+    elif _is_outdated():
+        if settings.DATABASE_IS_READ_ONLY:
+            _copy_into_memory()
+        _migrate()
+
+
+def _is_outdated() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 def _migrate() -> None:
-    # Two commands may meet an empty home at the same moment.
-    with FileLock(settings.HOME / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False)
+    if _is_outdated():
+        call_command("migrate", verbosity=0, interactive=False)
+
+
+def _copy_into_memory() -> None:
+    """An earlier Goldread's tables must be brought up to date before they can be read."""
+    stored = sqlite3.connect(connection.settings_dict["NAME"], uri=True)
+    connection.close()
+    connection.settings_dict["NAME"] = ":memory:"
+    connection.connect()
+    stored.backup(connection.connection)
+    stored.close()

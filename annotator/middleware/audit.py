@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import ResolverMatch
 
 from annotator.models import AuditEvent, Project
+from annotator.services.export import job_files
 from annotator.services.privacy import audit
 
 Kind = AuditEvent.Kind
@@ -45,7 +46,7 @@ class AuditLog:
                 wrote and request.method == "POST" and request.resolver_match.url_name not in _SIGN_IN_ROUTES
             )
             # If this fails, so does the request: no report is shown unrecorded.
-            AuditEvent.objects.bulk_create(_events(request, request.resolver_match, response, changed))
+            audit.store(list(_events(request, request.resolver_match, response, changed)))
         return response
 
 
@@ -71,7 +72,8 @@ def _events(
         yield audit.event(request, Kind.CHANGE, reports=_addressed(project, route), detail=" ".join(chosen))
     if response.get("Content-Disposition", "").startswith("attachment"):
         name = response["Content-Disposition"].partition("; ")[2]
-        yield audit.event(request, Kind.EXPORT, detail=name)
+        held = [*audit.noted(request).reports, *_downloaded(project, route)]
+        yield audit.event(request, Kind.EXPORT, reports=held, detail=name)
     elif status == 200 and project:
         shown = [*audit.noted(request).reports, *_in_page(response)]
         if route.url_name == "report":
@@ -87,6 +89,11 @@ def _addressed(project: Project | None, route: ResolverMatch) -> list[str]:
             reports = project.reports.filter(**{lookup: route.kwargs[argument]})
             return list(reports.values_list("external_id", flat=True))
     return []
+
+
+def _downloaded(project: Project | None, route: ResolverMatch) -> list[str]:
+    job = project.jobs.get(pk=route.kwargs["job_id"]) if project and "job_id" in route.kwargs else None
+    return job_files.report_ids(job) if job else []
 
 
 def _in_page(response: HttpResponseBase) -> list[str]:

@@ -9,6 +9,7 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils.deprecation import MiddlewareMixin
 
+from annotator.services import write_lock
 from annotator.services.privacy import audit
 
 
@@ -32,3 +33,6 @@ class IdleTimeout(MiddlewareMixin):
         # Not at every key: each renewal is a write to the database.
         elif not polls and idle > limit / 30:
             request.session["active_at"] = time.time()
+            # A later request can do it as well, so no page waits for this.
+            write_lock.unless_busy(request.session.save)
+            request.session.modified = False

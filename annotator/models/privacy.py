@@ -1,5 +1,6 @@
 from django.contrib.auth.models import User
 from django.db import models
+from django.utils import timezone
 
 from annotator.models.projects import Project
 from annotator.models.readings import Release
@@ -31,7 +32,7 @@ class AuditEvent(models.Model):
         CHANGE = "change", "Change"
         DENIED = "denied", "Access denied"
 
-    at = models.DateTimeField(auto_now_add=True)
+    at = models.DateTimeField(default=timezone.now)
     kind = models.CharField(max_length=14, choices=Kind)
     # Names, not foreign keys: an event outlives what it tells of.
     user = models.CharField(max_length=150, blank=True)
@@ -41,7 +42,7 @@ class AuditEvent(models.Model):
     # The route's or the command's name.
     action = models.CharField(max_length=100)
     detail = models.TextField(blank=True)
-    # The ids of the reports that were shown or changed, each on a line of its own.
+    # The ids of the reports that were shown, changed or exported, each on a line of its own.
     reports = models.TextField(blank=True)
 
     class Meta:

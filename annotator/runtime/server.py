@@ -12,6 +12,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
+from annotator.runtime.bodies import Channel
 from annotator.runtime.processes import kept_running
 from mlcore.errors import Refusal
 
@@ -46,6 +47,7 @@ def serve(
         max_request_body_size=LARGEST_UPLOAD,
         **settings.WAITRESS_PROXY,
     )
+    vars(server)["channel_class"] = Channel
     # Load the views now, and spare the garbage collector from searching them during every request.
     import_module(settings.ROOT_URLCONF)
     gc.freeze()

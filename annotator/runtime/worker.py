@@ -16,6 +16,7 @@ from annotator.models import Worker
 from annotator.runtime.supervisor import worker_stopping
 from annotator.services.archive import uploads
 from annotator.services.background import housekeeping, jobs
+from annotator.services.privacy import audit
 
 # Two, so that an export need not wait for a long round.
 JOBS_AT_ONCE = 2
@@ -51,11 +52,13 @@ def run(private_queue: str | None = None) -> None:
 def _sweep(name: str) -> None:
     while not worker_stopping.is_set():
         try:
+            # First, since the rest cannot write to a full disk.
+            housekeeping.remove_old_files()
+            uploads.discard_abandoned()
             Worker.objects.update_or_create(name=name, defaults={"seen_at": timezone.now()})
             jobs.fail_abandoned()
             jobs.resend_waiting()
-            housekeeping.remove_old_files()
-            uploads.discard_abandoned()
+            audit.store_waiting()
         except (DatabaseError, OSError):
             log.exception("The worker could not look after its jobs; it will try again")
             close_old_connections()

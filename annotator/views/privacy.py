@@ -7,6 +7,7 @@ from django.utils.http import content_disposition_header
 from annotator.forms.privacy import AuditFilter, WithdrawalForm
 from annotator.forms.refusals import shown_on
 from annotator.services.privacy import audit, withdrawing
+from annotator.views import audit_rows
 from annotator.views.access import ProjectRequest, for_admins
 
 EVENTS_A_PAGE = 50
@@ -15,14 +16,18 @@ EVENTS_A_PAGE = 50
 @for_admins
 def audit_log(request: ProjectRequest) -> HttpResponseBase:
     form, events = AuditFilter(request.GET), audit.visible_to(request.user, request.project)
-    events = audit.narrowed(events, **form.cleaned_data) if form.is_valid() else events.none()
+    events = (
+        audit.narrowed(events, request.project, **form.cleaned_data) if form.is_valid() else events.none()
+    )
     if "download" in request.GET and form.is_valid():
         disposition = content_disposition_header(True, f"{request.project.name}-audit.csv")
         return StreamingHttpResponse(
             audit.as_csv(events), "text/csv; charset=utf-8", headers={"Content-Disposition": disposition}
         )
-    page = Paginator(events.order_by("-pk"), EVENTS_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "privacy/audit.html", {"form": form, "page": page})
+    page = Paginator(audit.newest_first(events), EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    return render(
+        request, "privacy/audit.html", {"form": form, "page": page, "rows": map(audit_rows.row, page)}
+    )
 
 
 @for_admins

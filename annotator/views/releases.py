@@ -1,11 +1,15 @@
 from io import BytesIO
 
+from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
 from annotator.forms.quality import ReleaseForm
 from annotator.forms.refusals import shown_on
+from annotator.models import AuditEvent
 from annotator.services.export import releases
+from annotator.services.privacy import audit
 from annotator.services.quality import disputes
 from annotator.views.access import ProjectRequest, for_admins
 
@@ -17,11 +21,13 @@ def freeze(request: ProjectRequest) -> HttpResponse:
         with shown_on(form):
             return redirect(releases.launch(project, form.cleaned_data["name"], request.user))
     frozen = project.releases.select_related("version", "author").prefetch_related("withdrawals")
+    waiting = disputes.waiting(project)
     context = {
         "form": form,
         "gold": project.gold.filter(report__exclusion="").count(),
-        "disputed": disputes.waiting(project).count(),
-        "releases": frozen.defer("data_sheet").order_by("-pk"),
+        "disputed": waiting.filter(report__gold=None).count(),
+        "disputed_again": waiting.exclude(report__gold=None).count(),
+        "releases": [(it, releases.has_file(it)) for it in frozen.defer("data_sheet").order_by("-pk")],
     }
     return render(request, "quality/releases.html", context)
 
@@ -29,8 +35,20 @@ def freeze(request: ProjectRequest) -> HttpResponse:
 @for_admins
 def gold(request: ProjectRequest, release_id: int) -> FileResponse:
     release = get_object_or_404(request.project.releases, pk=release_id)
-    name = releases.file_name(release, "jsonl")
-    return FileResponse(releases.open_gold(release), as_attachment=True, filename=name)
+    file = releases.open_gold(release)
+    audit.note(request, reports=[report_id for report_id, _ in releases.reports_in(release)])
+    return FileResponse(file, as_attachment=True, filename=releases.file_name(release, "jsonl"))
+
+
+@require_POST
+@for_admins
+def delete_file(request: ProjectRequest, release_id: int) -> HttpResponse:
+    release = get_object_or_404(request.project.releases, pk=release_id)
+    releases.delete_file(release)
+    # No table changes, so the middleware would not see it.
+    audit.store([audit.event(request, AuditEvent.Kind.CHANGE, detail=f"release={release.name}")])
+    messages.success(request, f"The gold file of '{release.name}' is deleted. Earlier backups still hold it.")
+    return redirect("releases", request.project.name)
 
 
 @for_admins

@@ -68,12 +68,12 @@ def test_the_raw_file_of_a_cancelled_import_goes_and_that_of_a_waiting_one_stays
     assert (is_on_disk(cancelled), is_on_disk(waiting)) == (False, True)
 
 
-def test_a_forgotten_preview_loses_its_raw_file_after_an_hour(lab):
+def test_a_forgotten_preview_loses_its_raw_file_after_ten_minutes(lab):
     old, new = (
         uploads.paths(lab.project, uploads.keep(lab.project, [SimpleUploadedFile("a.csv", CONTENT)]))[0]
         for _ in range(2)
     )
-    os.utime(old.parents[1], (time.time() - 3700,) * 2)
+    os.utime(old.parents[1], (time.time() - 610,) * 2)
 
     uploads.discard_abandoned()
 

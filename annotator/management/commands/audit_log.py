@@ -21,9 +21,8 @@ class Command(GoldreadCommand):
             parser.add_argument(option, type=date.fromisoformat, metavar="YYYY-MM-DD")
 
     def handle(self, *, name: str | None, **options: Any) -> None:
-        events = (
-            AuditEvent.objects.filter(project=projects.find(name).name) if name else AuditEvent.objects.all()
-        )
+        project = projects.find(name) if name else None
+        events = audit.of_project(project) if project else AuditEvent.objects.all()
         filters = {key: options[key] for key in ("kind", "user", "report", "since", "until")}
-        for line in audit.as_csv(audit.narrowed(events, **filters)):
+        for line in audit.as_csv(audit.narrowed(events, project, **filters)):
             self.stdout.write(line, ending="")

@@ -1,5 +1,6 @@
 import errno
 import os
+import signal
 import sys
 from typing import Any
 
@@ -23,6 +24,8 @@ class Command(GoldreadCommand):
         parser.add_argument("--shares", action="store_true", help="only help the worker that runs it")
 
     def handle(self, *, job_id: str, shares: bool, **_: Any) -> None:
+        # A job is stopped at once, also deep in a library. Its worker tidies up.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         stop_with_parent()
         # Readers come first.
         os.nice(10)

@@ -25,13 +25,16 @@ class Command(GoldreadCommand):
         if output and output.exists() and not output.is_dir():
             raise Refusal(f"{output} is a file, and a release is written as two. Name a folder.")
         if frozen := releases.find(project, release):
-            releases.open_gold(frozen).close()
+            warning = withdrawn.warning(frozen)
+            if output or not warning:
+                releases.open_gold(frozen).close()
             self.say(f"'{frozen.name}' was frozen on {frozen.created_at:%Y-%m-%d}, and stays as it was.")
-            if warning := withdrawn.warning(frozen):
+            if warning:
                 self.say(warning)
         else:
             frozen = releases.freeze(project, release)
             self.say(f"The release '{frozen.name}' is frozen. Reports: {frozen.count:,}.")
         if output:
+            self.log_reports(report_id for report_id, _ in releases.reports_in(frozen))
             self.say("Written: {} and {}.".format(*releases.write_out(frozen, output)))
         self.stdout.write(f"{frozen.sha256}  {releases.file_name(frozen, 'jsonl')}")

@@ -1,11 +1,12 @@
 """Files from the browser, kept between their preview and their import."""
 
+import os
 import shutil
-import time
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from django.conf import settings
@@ -13,6 +14,7 @@ from django.contrib.auth.models import User
 from django.core.files.storage import FileSystemStorage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.utils import timezone
 
 from annotator.models import Job, Project
 from annotator.services.archive import importing, incoming
@@ -21,7 +23,8 @@ from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions
 from mlcore.formats.limits import GB, LARGEST_UPLOAD
 
-PREVIEW_SECONDS = 3600
+# After their last use. They are raw, whatever the import will do to them.
+KEPT_FOR = timedelta(minutes=10)
 
 
 def _folder(project: Project, upload: uuid.UUID | str) -> Path:
@@ -35,9 +38,14 @@ def keep(project: Project, files: Sequence["UploadedFile[bytes]"]) -> uuid.UUID:
             "Zip or split them, or use 'goldread import_reports' on the server."
         )
     upload = uuid.uuid4()
-    # A folder each, since a text file's name is its report's id and must not be changed to make it unique.
-    for number, file in enumerate(files):
-        FileSystemStorage(_folder(project, upload) / f"{number:04}").save(file.name, file)
+    try:
+        # A folder each, since a text file's name is its report's id and must not be changed to be unique.
+        for number, file in enumerate(files):
+            FileSystemStorage(_folder(project, upload) / f"{number:04}").save(file.name, file)
+    except BaseException:
+        # What has arrived may be what fills the disk.
+        discard(project, upload)
+        raise
     return upload
 
 
@@ -45,8 +53,10 @@ def paths(project: Project, upload: uuid.UUID | str) -> list[Path]:
     found = sorted(_folder(project, upload).glob("*/*"))
     if not found:
         raise Refusal(
-            "The uploaded files are no longer here: they were imported or discarded. Upload them again."
+            "The uploaded files are no longer here: they were imported, discarded, or left unused for "
+            f"{KEPT_FOR.seconds // 60} minutes. Upload them again."
         )
+    os.utime(_folder(project, upload))
     return found
 
 
@@ -89,6 +99,8 @@ def discard_abandoned() -> None:
         if asked.filter(state__in=Job.ACTIVE).exists():
             continue
         with suppress(FileNotFoundError):
-            is_forgotten = not asked.exists() and time.time() - folder.stat().st_mtime > PREVIEW_SECONDS
+            ends = asked.values_list("finished_at", flat=True)
+            used = max([datetime.fromtimestamp(folder.stat().st_mtime, UTC), *filter(None, ends)])
+            is_forgotten = timezone.now() - used > KEPT_FOR
             if is_forgotten or asked.filter(params__options__deidentify=True).exists():
                 shutil.rmtree(folder)

@@ -18,5 +18,5 @@ def broker_answers() -> bool:
 def count_workers() -> int | None:
     """None if the database, where they sign in, does not answer."""
     with suppress(DatabaseError):
-        return jobs.live_workers().count()
+        return jobs.count_workers()
     return None

@@ -16,6 +16,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from annotator.celery import app
 from annotator.models import Job, Project, Worker
+from annotator.services import storable, write_lock
 from mlcore.errors import Refusal
 
 TASK_NAME = "goldread.run_job"
@@ -33,6 +34,7 @@ class Interrupted(Exception):
 
 def launch(project: Project, kind: Job.Kind, params: dict[str, Any], author: User | None = None) -> Job:
     """Start a job, or return the same one if it is under way."""
+    storable.check(params)
     fail_abandoned()
     try:
         with transaction.atomic():
@@ -118,11 +120,15 @@ def fail_abandoned() -> None:
     """In two steps: on SQLite, a long write by someone else keeps a healthy worker silent too."""
     running = Job.objects.filter(state=Job.State.RUNNING)
     silent = running.filter(heartbeat__lt=timezone.now() - settings.WORKER_SILENCE)
-    # Asking first keeps pages that poll from taking SQLite's write lock.
-    if silent.exists():
+
+    def give_up() -> None:
         reason = "Its worker stopped answering. Check that a worker runs, then run it again."
         _end(silent.filter(missed_at__lt=timezone.now() - LAST_CHANCE), Job.State.FAILED, reason)
         silent.filter(missed_at=None).update(missed_at=Now())
+
+    # Pages that poll come here, and must not wait for SQLite's write lock.
+    if silent.exists():
+        write_lock.unless_busy(give_up)
 
 
 def resend_waiting() -> None:
@@ -137,5 +143,14 @@ def live_workers() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gte=timezone.now() - settings.WORKER_SILENCE)
 
 
+def count_workers() -> int:
+    count = live_workers().count()
+    last = None if count else Worker.objects.order_by("seen_at").last()
+    # No worker can give a sign of life while someone holds SQLite's write lock.
+    if last and not write_lock.unless_busy():
+        return Worker.objects.filter(seen_at__gte=last.seen_at - settings.WORKER_SILENCE).count()
+    return count
+
+
 def worker_is_alive() -> bool:
-    return live_workers().exists()
+    return count_workers() > 0

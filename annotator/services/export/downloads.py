@@ -1,7 +1,7 @@
 """Exports asked for in the browser. A job writes the file, so that no web request waits on it."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 
 from annotator.models import Job, Project
 from annotator.services.background import jobs
-from annotator.services.export import exports
+from annotator.services.export import exports, job_files
 from annotator.services.export.export_files import Export
 
 
@@ -38,10 +38,13 @@ def perform(job: Job) -> None:
         offer(job, export.file_name(project), write, export.remarks(project, reports))
 
 
-def offer(job: Job, name: str, write: Callable[[BinaryIO], int], remarks: str = "") -> None:
+def offer(
+    job: Job, name: str, write: Callable[[BinaryIO], int], remarks: str = "", *, reports: Sequence[str] = ()
+) -> None:
     """Write the job's file and finish it. Only a finished job's file can be downloaded."""
     jobs.report_progress(job, "Writing the file", 0.3)
     job.folder.mkdir(parents=True)
     with (job.folder / name).open("wb") as out:
         count = write(out)
+    job_files.keep_report_ids(job, reports)
     jobs.finish(job, f"The file is ready. Records: {count:,}.{remarks}", file=name, count=count)

@@ -1,10 +1,12 @@
 """Freezes the gold set under a name. A release is a file written once, and never rebuilt."""
 
 import hashlib
+import json
 import os
 import re
 import shutil
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
@@ -15,6 +17,7 @@ from django.db import transaction
 from django.urls import reverse
 
 from annotator.models import Job, Project, Release
+from annotator.services import disk
 from annotator.services.background import jobs
 from annotator.services.export import data_sheet, exports
 from annotator.services.export.snapshot import snapshot
@@ -61,10 +64,7 @@ def perform(job: Job) -> None:
 
 def freeze(project: Project, name: str, job: Job | None = None) -> Release:
     release = Release(project=project, name=_checked_name(project, name), author=job.author if job else None)
-    # Housekeeping clears this folder of what a killed worker leaves.
-    scratch = Path(settings.HOME, "exports")
-    scratch.mkdir(exist_ok=True)
-    with TemporaryDirectory(dir=scratch) as folder:
+    with TemporaryDirectory(dir=disk.scratch()) as folder:
         draft = Path(folder, "gold.jsonl")
         _write(release, draft)
         with transaction.atomic():
@@ -110,6 +110,34 @@ def file_name(release: Release, suffix: str) -> str:
 
 
 def open_gold(release: Release) -> BinaryIO:
+    """The file to hand out. A withdrawn patient's text leaves Goldread no more."""
+    if release.withdrawals.exists():
+        raise Refusal(withdrawn.warning(release))
+    return _open(release)
+
+
+def reports_in(release: Release) -> Iterator[tuple[str, str]]:
+    """Each report's id and patient."""
+    with _open(release) as file:
+        yield from ((record["id"], record.get("patient") or "") for record in map(json.loads, file))
+
+
+def has_file(release: Release) -> bool:
+    return _path(release).exists()
+
+
+def delete_file(release: Release) -> None:
+    """Its name, checksum and data sheet stay, so that a paper that cites it can still be checked."""
+    if not release.withdrawals.exists():
+        raise Refusal(f"No patient of the release '{release.name}' has withdrawn, so its file stays.")
+    if twin := Release.objects.filter(sha256=release.sha256, withdrawals=None).first():
+        raise Refusal(
+            f"A release of the project '{twin.project.name}' has the same file. Withdraw them there too."
+        )
+    _path(release).unlink(missing_ok=True)
+
+
+def _open(release: Release) -> BinaryIO:
     """The release's file, once its bytes are known to be those that were frozen."""
     remedy = f"Restore releases/{_path(release).name} in the data folder from a backup."
     try:

@@ -2,6 +2,7 @@
 
 from functools import cache
 from typing import Any
+from urllib.parse import quote_plus
 
 import jwt
 import requests
@@ -67,6 +68,13 @@ class _Question(OIDCAuthenticationRequestView):  # type: ignore[misc]
 
 class _Answer(OIDCAuthenticationBackend):  # type: ignore[misc]
     get_settings = staticmethod(_setting)
+
+    def get_token(self, payload: dict[str, str]) -> Any:
+        """The library's own does not form-encode the Basic credentials, as RFC 6749, 2.3.1 wants."""
+        client = quote_plus(payload["client_id"]), quote_plus(payload.pop("client_secret"))
+        response = requests.post(self.OIDC_OP_TOKEN_ENDPOINT, payload, auth=client, timeout=_TIMEOUT_SECONDS)
+        response.raise_for_status()
+        return response.json()
 
     def get_payload_data(self, token: str, key: jwt.PyJWK) -> Any:
         """The library's own checks neither who issued the token nor for whom."""

@@ -1,6 +1,5 @@
 """Withdraws a patient. This is the one place where readings are deleted."""
 
-import json
 import re
 import shutil
 from collections.abc import Iterable
@@ -44,6 +43,7 @@ def extent(project: Project, patient: str) -> Extent:
 
 def withdraw(project: Project, patient: str, author: User | None = None) -> str:
     """Returns the outcome. For a patient who is withdrawn already, it only erases the leftovers again."""
+    audit.store_waiting()
     with transaction.atomic():
         project.lock()
         if project.jobs.filter(state__in=Job.ACTIVE).exists():
@@ -87,7 +87,7 @@ def _delete(project: Project, patient: str, author: User | None) -> Withdrawal:
         report_count=len(ids),
         author=author,
     )
-    withdrawal.releases.set(release for release in project.releases.all() if _holds(release, ids))
+    withdrawal.releases.set(release for release in project.releases.all() if _holds(release, ids, patient))
     withdrawal.rounds.set(_rounds_that_used(project, reports))
     if withdrawal.rounds.filter(pk=project.pinned_round_id or 0).exists():
         project.pinned_round = None
@@ -107,10 +107,11 @@ def _delete(project: Project, patient: str, author: User | None) -> Withdrawal:
     return withdrawal
 
 
-def _holds(release: Release, ids: set[str]) -> bool:
+def _holds(release: Release, ids: set[str], patient: str) -> bool:
+    # It may hold a report of theirs that has since left the project.
+    theirs = (patient, deidentifier().patient_key(patient))
     try:
-        with releases.open_gold(release) as file:
-            return any(json.loads(line)["id"] in ids for line in file)
+        return any(it in ids or whose in theirs for it, whose in releases.reports_in(release))
     except Refusal:
         # Its file is missing or changed, so nothing shows that it is clear.
         return True

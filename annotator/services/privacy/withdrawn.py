@@ -23,5 +23,8 @@ def warning(used: Release | Round) -> str:
     if not used.withdrawals.exists():
         return ""
     if isinstance(used, Release):
-        return "This release holds reports of a patient who has since withdrawn. Freeze a new one."
+        return (
+            "This release holds reports of a patient who has since withdrawn. Freeze a new one. "
+            "The gold file of this one is blocked."
+        )
     return "This model was made with reports of a patient who has since withdrawn. Train a new one."
