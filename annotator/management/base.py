@@ -18,6 +18,7 @@ from filelock import FileLock
 
 from annotator.management.auditing import Log, audited
 from annotator.services import disk, storable, write_lock
+from annotator.services.reading import gold
 from mlcore.errors import Refusal
 from mlcore.formats import write_jsonl
 
@@ -135,6 +136,7 @@ def _is_outdated() -> bool:
 def _migrate() -> None:
     if _is_outdated():
         call_command("migrate", verbosity=0, interactive=False)
+    gold.rebuild_stale()
 
 
 def _copy_into_memory() -> None:

@@ -31,6 +31,8 @@ class Job(models.Model):
         CANCELLED = "cancelled"
 
     ACTIVE = (State.WAITING, State.RUNNING)
+    # From this progress on, a selection's changes are being stored piece by piece, and must be seen through.
+    POINT_OF_NO_RETURN = 0.3
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
@@ -65,6 +67,11 @@ class Job(models.Model):
     @property
     def active(self) -> bool:
         return self.state in self.ACTIVE
+
+    @property
+    def can_be_cancelled(self) -> bool:
+        is_changing = self.kind == self.Kind.SELECTION and self.params.get("action") != "export"
+        return self.active and not (is_changing and self.progress >= self.POINT_OF_NO_RETURN)
 
     @property
     def folder(self) -> Path:

@@ -13,7 +13,7 @@ import jwt
 from cryptography.hazmat.primitives.asymmetric import rsa
 from jwt.algorithms import RSAAlgorithm
 
-CLIENT_ID, CLIENT_SECRET = "goldread", "a client secret"
+CLIENT_ID, CLIENT_SECRET = "goldread", "a secret: 100% +1"
 KEY, OTHER_KEY = (rsa.generate_private_key(65537, 2048) for _ in range(2))
 
 

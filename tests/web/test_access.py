@@ -38,7 +38,8 @@ AUDIENCES = [
     ),
     (
         ADMINS,
-        "releases release-gold release-delete release-sheet model-card evaluation evaluation-entities evaluation-states",
+        "releases release-gold release-delete release-sheet",
+        "model-card evaluation evaluation-entities evaluation-states",
     ),
     (ADMINS, "evaluation-curve evaluation-set evaluation-enlarge evaluation-folds evaluation-errors"),
     (ADMINS, "evaluation-sites evaluation-audit evaluation-terms"),

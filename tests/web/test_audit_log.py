@@ -8,6 +8,8 @@ from django.test import Client
 from playwright.sync_api import expect
 
 from annotator.models import AuditEvent
+from annotator.services.export import releases
+from annotator.services.privacy import audit
 from annotator.services.project import tokens
 from mlcore.records import Record
 from tests.support.http import SheetForm
@@ -160,3 +162,48 @@ def test_an_admin_withdraws_a_patient_in_the_browser_and_finds_it_in_the_log(lab
     assert not Axe().run(page).violations_count
     page.goto("/api/v1/docs")
     expect(page.get_by_text("Take Next")).to_be_visible()
+
+
+def test_the_log_says_who_took_a_report_out_in_any_way(lab, tmp_path):
+    call_command("backup", tmp_path / "before-it-came.zip")
+    lab.add([Record("read", "Small effusion.", labels={"effusion": "present"}), Record("unread", "Clear.")])
+    client, release = lab.client(lab.ada), releases.freeze(lab.project, "v1")
+    client.post(lab.url("export/"), {"what": "gold"})
+    client.get(f"{lab.work().get_absolute_url()}download/").getvalue()
+    client.get(lab.url(f"releases/{release.pk}/gold/")).getvalue()
+    call_command("export", "chest", "--what", "reports", "-o", tmp_path / "all.jsonl")
+    call_command("release", "chest", "v1", "-o", tmp_path)
+    call_command("backup", tmp_path / "after.zip")
+
+    def ways(report):
+        return [row["action"] for row in downloaded(client, lab, kind="export", report=report)]
+
+    assert ways("read") == ["job-download", "release-gold", "export", "release", "backup"]
+    assert ways("unread") == ["export", "backup"]
+
+
+def test_a_large_export_is_brief_on_the_page_and_fits_a_spreadsheets_cells(lab, settings):
+    settings.TIME_ZONE = "Asia/Tokyo"
+    ids = [f"A{number}" for number in range(1500)]
+    audit.record_command("export", "export", "chest", "what=gold", ids)
+    client = lab.client(lab.ada)
+
+    page = client.get(lab.url("privacy/")).text
+    cells = [row["reports"].split() for row in downloaded(client, lab, kind="export", report="A1499")]
+
+    for words in "A0, A1, A2", "and 1,497 more", "content: gold", " JST<":
+        assert words in page
+    assert [it for cell in cells for it in cell] == ids
+    assert max(map(len, cells)) == audit.IDS_A_ROW
+
+
+def test_a_removed_members_sign_ins_stay_in_the_log(lab):
+    for user in lab.rosa, lab.otto:
+        lab.client(user)
+    client = lab.client(lab.ada)
+
+    client.post(lab.url(f"team/{lab.rosa.pk}/"), {"remove": "", "confirmed": ""})
+
+    assert not lab.project.members.filter(user__username="rosa").exists()
+    assert [row["user"] for row in downloaded(client, lab, kind="sign_in")] == ["rosa", "ada"]
+    assert "team-roles" not in client.get(lab.url("privacy/")).text

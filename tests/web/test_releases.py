@@ -16,9 +16,10 @@ from annotator.models import Job, Reason
 from annotator.services.background import jobs, performing
 from annotator.services.export import exports, markdown, releases
 from annotator.services.learning import rounds
-from annotator.services.project import team
+from annotator.services.project import projects, team
 from annotator.services.scheme import schemes
 from mlcore.loop.settings import RoundSettings
+from mlcore.records import Record
 from mlcore.scheme import dump_scheme, parse_scheme
 from tests.support.double_reading import read_twice
 from tests.support.lab import SCHEME, Lab, records
@@ -186,3 +187,19 @@ def test_the_command_freezes_once_and_writes_the_same_files_again(lab, tmp_path,
     (tmp_path / "first" / "chest-v1.md").write_text("My notes")
     with pytest.raises(CommandError, match="with other content"):
         call_command("release", "chest", "v1", "-o", tmp_path / "first")
+
+
+def test_the_page_says_of_waiting_disputes_what_the_file_does(lab):
+    lab.add([Record("earlier", "Small effusion.", labels={"effusion": "present"})])
+    lab.queue(1)
+    projects.configure(lab.project, {"readers_per_report": 2})
+    for _ in range(2):
+        lab.read(lab.rosa, effusion="present")
+        lab.read(lab.ben, effusion="absent")
+
+    page = " ".join(lab.client(lab.ada).get(lab.url("releases/")).text.split())
+
+    assert [it for it, _ in releases.reports_in(releases.freeze(lab.project, "v1"))] == ["earlier"]
+    assert "It will hold 1 report." in page
+    assert "1 dispute</a> still waits, and will not be part of it" in page
+    assert "1 report read again</a> is in dispute, and will be in it with its earlier gold" in page

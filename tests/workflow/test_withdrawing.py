@@ -119,3 +119,24 @@ def test_a_refusal_deletes_nothing(lab):
         call_command("withdraw", "chest", PATIENT, "--yes")
 
     assert lab.project.reports.count() == 3
+
+
+def test_a_release_that_holds_the_patient_is_blocked_and_its_file_can_be_deleted(lab, settings, tmp_path):
+    lab.add([replace(record, labels={"effusion": "absent"}) for record in records(1)])
+    clear = releases.freeze(lab.project, "clear")
+    lab.add([replace(record, labels={"effusion": "present"}) for record in THEIRS])
+    used, client = releases.freeze(lab.project, "used"), lab.client(lab.ada)
+
+    withdrawing.withdraw(lab.project, PATIENT)
+
+    assert "is blocked" in client.get(lab.url(f"releases/{used.pk}/gold/"), follow=True).text
+    with pytest.raises(CommandError, match="withdrawn"):
+        call_command("release", "chest", "used", "-o", tmp_path)
+    assert not list(tmp_path.iterdir())
+    for release in clear, used, used:
+        page = client.post(lab.url(f"releases/{release.pk}/delete/"), follow=True).text
+    assert "Its gold file is deleted" in page
+    assert (releases.has_file(clear), releases.has_file(used)) == (True, False)
+    assert b"R0" in client.get(lab.url(f"releases/{clear.pk}/gold/")).getvalue()
+    assert b"withdrawn" in client.get(lab.url(f"releases/{used.pk}/sheet/")).getvalue()
+    assert AuditEvent.objects.filter(action="release-delete", user="ada").exists()

@@ -109,7 +109,10 @@ def fail(job: Job, reason: str) -> None:
 
 
 def cancel(job: Job) -> None:
-    _end(Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE), Job.State.CANCELLED, "It was cancelled.")
+    with transaction.atomic():
+        stored = Job.objects.filter(pk=job.pk)
+        if any(it.can_be_cancelled for it in stored.select_for_update()):
+            _end(stored, Job.State.CANCELLED, "It was cancelled.")
 
 
 def fail_all(reason: str) -> None:

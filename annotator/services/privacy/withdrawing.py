@@ -12,7 +12,18 @@ from django.db import OperationalError, connection, transaction
 from django.db.models import Min, QuerySet
 from django.template.defaultfilters import pluralize
 
-from annotator.models import Job, Project, QueueItem, Reading, Release, Report, Round, Training, Withdrawal
+from annotator.models import (
+    Amendment,
+    Job,
+    Project,
+    QueueItem,
+    Reading,
+    Release,
+    Report,
+    Round,
+    Training,
+    Withdrawal,
+)
 from annotator.services.export import releases
 from annotator.services.privacy import audit
 from annotator.services.privacy.pseudonyms import deidentifier
@@ -98,6 +109,11 @@ def _delete(project: Project, patient: str, author: User | None) -> Withdrawal:
         training.suggested_terms = {}
         training.save()
     _forget_mentions(project, [patient, *ids])
+    # An import may have moved a report to another patient, and taking that back must not bring this one back.
+    for amendment in Amendment.objects.filter(batch__project=project, before__has_key="patient"):
+        if amendment.before["patient"] in (patient, hide.patient_key(patient)):
+            amendment.before["patient"] = ""
+            amendment.save(update_fields=["before"])
     audit.key_reports(project, ids)
     _drop_jobs_and_their_files(project)
     # Wait for any reading that is being saved, so that it goes too.

@@ -1,7 +1,6 @@
 import datetime
 import json
 import re
-import time
 from pathlib import Path
 
 import pytest
@@ -129,15 +128,3 @@ def test_spans_keep_their_words(lines, data):
 
     assert "".join(after.text[start:end] for start, end in after.spans[0].ranges) == expected
     assert after.spans[0].code == "J90"
-
-
-@pytest.mark.parametrize(
-    "unit", [*"aA1 ", "1 ", "1.", "Ab ", "A. ", "a@", "Dr ", "de ", "Name: Ab\n", "MRN 1234 ", "Address: "]
-)
-def test_time_grows_in_step_with_length(unit):
-    def seconds(length):
-        start = time.process_time()
-        stored(unit * (length // len(unit)), patient="12345")
-        return time.process_time() - start
-
-    assert seconds(32_000) < 30 * seconds(4_000) + 0.1

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotator", "0001_initial"),
+        ("annotator", "0003_mend_release_1"),
     ]
 
     operations = [
