@@ -32,11 +32,21 @@ from tests.support.marking import BOTH, ENTITIES_ONLY
 SCHEMES = {"labels": SCHEME, "entities": ENTITIES_ONLY, "both": BOTH}
 PEOPLE = ("rosa", "ben", "judy")
 chance = st.randoms(use_true_random=True)
-PAGES = ("", "reports/", "reports/imports/", "scheme/", "rounds/", "agreement/", "agreement/pilot/", "evaluation/")
+PAGES = (
+    "",
+    "reports/",
+    "reports/imports/",
+    "scheme/",
+    "rounds/",
+    "agreement/",
+    "agreement/pilot/",
+    "evaluation/",
+)
 
 
 class Study(RuleBasedStateMachine):
     restores_left = float("inf")
+    was_restored = False
     happened = Counter()
 
     @initialize(asks_for=st.sampled_from(list(SCHEMES)), readers=st.integers(1, 2), random=chance)
@@ -152,7 +162,7 @@ class Study(RuleBasedStateMachine):
         reading = readings.submit(item, member, answers)
         self.saved.add(reading.pk)
         self.said.append((item.report.external_id, item.report.text, scheme, stated, spans))
-        self.happened[f"a {reading.kind} was saved"] += 1
+        self.happened[f"saved: {reading.kind}"] += 1
         item.refresh_from_db()
         is_last_word = item.state == "settled" and checks.last_question(item.report) == item
         if is_last_word and item.verdict.version == sheet.version and reading in checks.deciding(item):
@@ -291,10 +301,10 @@ class Study(RuleBasedStateMachine):
         self.lab.work()
         assert checks.state_of(self.project) == before
 
-    @precondition(lambda self: Study.restores_left)
+    @precondition(lambda self: Study.restores_left and not self.was_restored)
     @rule()
     def back_up_and_restore(self):
-        Study.restores_left -= 1
+        Study.restores_left, self.was_restored = Study.restores_left - 1, True
         before, backup = checks.every_row(), settings.HOME.parent / "backup.zip"
         writing.write(backup)
         call_command("flush", interactive=False)

@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from annotator.models import Project
+from annotator.services import disk
 from annotator.services.background import jobs
 from annotator.services.backup import home_files, losses, writing
 from annotator.services.backup.database import lock_tables, replace_tables
@@ -28,10 +29,7 @@ class Restored:
 
 def restore(path: Path, *, replace: bool = False) -> Restored:
     """Without `replace`, it refuses to take away work that the backup lacks."""
-    # Housekeeping clears this folder of what a killed process leaves.
-    scratch = Path(settings.HOME, "exports")
-    scratch.mkdir(exist_ok=True)
-    with opened(path) as (archive, manifest), TemporaryDirectory(dir=scratch) as folder:
+    with opened(path) as (archive, manifest), TemporaryDirectory(dir=disk.scratch()) as folder:
         files = unpack_files(archive, manifest, Path(folder))
         draft = Path(folder, f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}.zip")
         safety_copy = Path(settings.HOME, home_files.SAFETY_COPIES, draft.name)

@@ -1,10 +1,8 @@
 """Writes a backup: as at one moment, whole or not at all, and while readers go on."""
 
-import os
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -14,6 +12,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from annotator.services import disk
 from annotator.services.backup import home_files, manifest, tables
 from annotator.services.backup.manifest import Manifest, Table
 from annotator.services.export.snapshot import snapshot
@@ -26,16 +25,8 @@ def write(path: Path) -> Manifest:
         raise Refusal(f"There is no folder {path.parent}. Make it, or name another place.")
     if path.exists() and not (path.is_file() and _may_replace(path)):
         raise Refusal(f"{path} exists and is not a backup. Name another file.")
-    # Only its owner can read a temporary file.
-    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", suffix=".partial", delete=False) as out:
-        try:
-            contents = _write_archive(out.file)
-            out.flush()
-            os.fsync(out.fileno())
-            Path(out.name).replace(path)
-        finally:
-            Path(out.name).unlink(missing_ok=True)
-    return contents
+    with disk.replacing(path, mode=0o600) as out:
+        return _write_archive(out)
 
 
 def _may_replace(path: Path) -> bool:
