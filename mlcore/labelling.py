@@ -22,6 +22,9 @@ def label_with_rules(
     """For entities too, give the scheme's `untaught_span_model`."""
     rules = RuleLabeler(scheme)
     for record in records:
+        if not record.text:
+            yield _unanswered(record, scheme)
+            continue
         found = rules.label(record.text)
         entities = span_model.annotate([record.text])[0].entities if span_model else None
         yield prediction_json(record, found.labels, found, entities)
@@ -33,9 +36,18 @@ def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict
     rules, texts = RuleLabeler(model.scheme), [record.text for record in records]
     predictions, found = model.predict(texts), model.find_entities(texts)
     for row, record in enumerate(records):
+        if not record.text:
+            yield _unanswered(record, model.scheme) | {"probabilities": {}}
+            continue
         entities = found[row] if model.scheme.spans else None
         labelled = prediction_json(record, predictions.labels(row), rules.label(record.text), entities)
         yield labelled | {"probabilities": by_state(model.scheme, predictions.probabilities[row].tolist())}
+
+
+def _unanswered(record: Record, scheme: Scheme) -> dict[str, Any]:
+    """An empty text is not a normal report, so no label is assessed."""
+    entities = {"text": "", "spans": [], "codes": []} if scheme.spans else {}
+    return record.columns() | {"labels": {}, "evidence": {}} | entities
 
 
 def prediction_json(

@@ -104,6 +104,8 @@ class Record:
     edition: Edition | None = None
     # The types of entity that were looked for. None: all of the scheme's.
     span_types: frozenset[str] | None = None
+    # Its file gave no id, so the id was made from its text and columns.
+    id_is_derived: bool = field(default=False, compare=False)
 
     def was_read_for(self, span_type: str) -> bool:
         return self.spans is not None and (self.span_types is None or span_type in self.span_types)

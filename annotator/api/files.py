@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Literal
 
 from django.http import HttpRequest
-from ninja import File, Form, Router, Status, UploadedFile
+from ninja import Field, File, Form, Router, Status, UploadedFile
 
 from annotator.api.access import ADMINS, member_of
 from annotator.api.jobs import JobOut
@@ -18,7 +18,9 @@ router = Router(tags=["Files"])
 if TYPE_CHECKING:
     from pydantic import BaseModel as OptionsIn
 else:
-    OptionsIn = body_like(ReadOptions, without=("code_page",))
+
+    class OptionsIn(body_like(ReadOptions, without=("code_page", "text_column"))):
+        text_column: list[str] = Field([], description="Send it several times to join columns.")
 
 
 class ExportIn(Body):

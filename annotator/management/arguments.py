@@ -18,9 +18,19 @@ SCHEME_HELP = "a built-in scheme's name or a YAML file"
 def add_file_options(parser: CommandParser) -> None:
     parser.add_argument("--format", help=f"{', '.join(FORMATS)}; default: as the file shows")
     parser.add_argument("--encoding", help="such as cp1252; default: Unicode or the language's code page")
-    for role in ("text", "id", "site", "patient", "date"):
+    parser.add_argument(
+        "--text-column",
+        action="append",
+        metavar="C",
+        help="the column that holds the text; several are joined, each under its name as a heading",
+    )
+    for role in ("id", "site", "patient", "date"):
         parser.add_argument(f"--{role}-column", metavar="C", help=f"the column that holds the {role}")
     parser.add_argument("--date-order", choices=["dmy", "mdy"], help="for dates such as 03/04/2024")
+    parser.add_argument("--sheet", help="the one sheet of a workbook to read; default: all that hold reports")
+    parser.add_argument(
+        "--empty-ann-is-gold", action="store_true", help="brat: an empty .ann means read, with no entities"
+    )
 
 
 def add_learner_options(parser: CommandParser) -> None:

@@ -1,4 +1,6 @@
 import uuid
+from dataclasses import replace
+from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -9,8 +11,8 @@ from annotator.forms.refusals import shown_on
 from annotator.services.archive import incoming, uploads
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal
-from mlcore.formats import FORMATS, limits, preview
-from mlcore.formats.reading import PREVIEW_ROWS
+from mlcore.formats import FORMATS, Preview, ReadOptions, limits
+from mlcore.formats.reading import PREVIEW_ROWS, previews
 from mlcore.formats.tools import brat
 
 FILES_SHOWN = 3
@@ -30,43 +32,55 @@ def upload(request: ProjectRequest) -> HttpResponse:
 
 @for_admins
 def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
-    paths = uploads.paths(request.project, upload_id)
+    paths, scheme = uploads.paths(request.project, upload_id), request.project.scheme
     # brat's annotations and settings mean nothing without their texts.
     shown = [path for path in paths if path.suffix not in (brat.SUFFIX, ".conf")][:FILES_SHOWN] or paths[:1]
-    form = ImportForm(request.POST)
-    previews, hidden = {}, []
+    form = ImportForm(request.POST) if request.method == "POST" else _last_tried(request, upload_id)
+    found, remarks, hidden = [], incoming.Remarks(), []
     if form.is_valid():
+        options = form.options()
         if "import" in request.POST:
-            return redirect(uploads.launch(request.project, upload_id, form.options(), request.user))
-        with shown_on(form):
-            options = incoming.options_for(request.project.scheme, form.options())
-            previews = {path.name: preview(path, options, request.project.scheme) for path in shown}
-            if options.deidentify:
-                hidden = incoming.what_would_go(request.project.scheme, paths, options, PREVIEW_ROWS)
-    form.offer_columns(list(previews.values()))
-    tables = [
-        {
-            "name": name,
-            "format": FORMATS[found.format].title,
-            "leaves_labels_out": found.format in _TOOLS and not form.cleaned_data["gold"],
-            "has_editions": found.format in _HOSPITAL_SYSTEMS,
-            "rows": found.rows,
-            "lacks_text": "text" not in found.roles,
-            "columns": [
-                (column, next((ROLES[role] for role in ROLES if found.roles.get(role) == column), ""))
-                for column in found.columns
-            ],
-        }
-        for name, found in previews.items()
-    ]
+            return redirect(uploads.launch(request.project, upload_id, options, request.user))
+        for path in shown:
+            with shown_on(form):
+                found += previews(path, incoming.options_for(scheme, options), scheme, remarks.others)
+        if any(path.suffix == brat.SUFFIX for path in paths):
+            found = [replace(it, format="brat") if it.format == "text" else it for it in found]
+        if options.deidentify and not form.errors:
+            with shown_on(form):
+                hidden = incoming.what_would_go(scheme, paths, options, PREVIEW_ROWS)
+    form.offer_choices(found)
     context = {
         "form": form,
-        "tables": tables,
+        "tables": [_table(preview, form) for preview in found],
+        "remarks": remarks.lines(),
         "hidden": hidden,
         "others": len(paths) - len(shown),
         "upload_id": upload_id,
+        "minutes_kept": uploads.KEPT_FOR.seconds // 60,
     }
     return render(request, "imports/preview.html", context)
+
+
+def _last_tried(request: ProjectRequest, upload_id: uuid.UUID) -> ImportForm:
+    job = request.project.jobs.filter(params__upload=str(upload_id)).order_by("created_at").last()
+    return ImportForm.showing(ReadOptions(**job.params["options"] if job else {}))
+
+
+def _table(preview: Preview, form: ImportForm) -> dict[str, Any]:
+    roles = {column: role for role, column in preview.roles.items()} | dict.fromkeys(
+        preview.text_columns, "text"
+    )
+    return {
+        "name": preview.name,
+        "format": FORMATS[preview.format].title,
+        "leaves_labels_out": preview.format in _TOOLS and not form.cleaned_data["gold"],
+        "has_editions": preview.format in _HOSPITAL_SYSTEMS,
+        "rows": preview.rows,
+        "lacks_text": "text" not in preview.roles,
+        "lacks_id": "id" not in preview.roles,
+        "columns": [(column, ROLES.get(roles.get(column, ""), "")) for column in preview.columns],
+    }
 
 
 @require_POST

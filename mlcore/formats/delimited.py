@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 from mlcore.errors import Refusal
@@ -10,6 +11,7 @@ from mlcore.formats.columns import find_roles, unique_names
 from mlcore.formats.formulas import unguarded
 from mlcore.formats.header_row import Header, find_header
 from mlcore.formats.table import Row, Source, Table, cell_text
+from mlcore.formats.tally import LeftOut, Tally
 
 # The default stops at 131,072 characters. The length of a report is checked later, with its line.
 csv.field_size_limit(2**31 - 1)
@@ -44,7 +46,7 @@ def read(source: Source) -> Table:
     if header is None:
         return Table(source.name, [], [])
     rows = ((line, [_plain(cell) for cell in cells]) for line, cells in _split(source, header))
-    return table_under(header, source.name, rows)
+    return table_under(header, source.name, rows, source.tally)
 
 
 def _plain(cell: str) -> str:
@@ -52,28 +54,28 @@ def _plain(cell: str) -> str:
 
 
 def table_under(
-    header: Header, name: str, rows: Iterable[tuple[int, list[str]]], unit: str = "line"
+    header: Header, name: str, rows: Iterable[tuple[int, list[str]]], tally: Tally, unit: str = "line"
 ) -> Table:
     """`rows` run from the header on, each with its number."""
     named = header.holds_names
     columns = unique_names([unguarded(cell) if named else "" for cell in header.cells])
-    return Table(name, columns, _rows(name, header, columns, rows), unit, has_header=named)
+    table = Table(name, columns, [], unit, has_header=named)
+    return replace(table, rows=_rows(table, header, rows, tally))
 
 
-def _rows(
-    name: str, header: Header, columns: list[str], rows: Iterable[tuple[int, list[str]]]
-) -> Iterator[Row]:
-    width = len(columns)
-    heading = [_plain(cell) for cell in header.cells] if header.holds_names else None
+def _rows(table: Table, header: Header, rows: Iterable[tuple[int, list[str]]], tally: Tally) -> Iterator[Row]:
+    name, columns, width = table.name, table.columns, len(table.columns)
+    tally.leave_out(LeftOut.FURNITURE, f"above {table.place(header.line + 1)}", header.above)
+    heading = [_plain(cell) for cell in header.cells] if header.holds_names else []
     text_at = header.cells.index(header.roles["text"]) if "text" in header.roles else None
     # A row may leave off empty cells at its end, but not the report.
     fewest = min(width, 2) if text_at is None else text_at + 1
     lacking = 0
-    for line, cells in rows:
+    for line, cells in islice(rows, int(table.has_header), None):
         # The header comes again on each page of a listing, and where files were joined.
-        if heading and cell_text(cells[0]).strip('\ufeff"') == heading[0] and _same(cells[1:], heading[1:]):
-            continue
-        if width > 1 and _is_furniture(cells, text_at):
+        starts_alike = heading and cell_text(cells[0]).strip('\ufeff"') == heading[0]
+        if (starts_alike and _same(cells[1:], heading[1:])) or (width > 1 and _is_furniture(cells, text_at)):
+            tally.leave_out(LeftOut.FURNITURE, table.place(line))
             continue
         spills = len(cells) > width and any(map(str.strip, cells[width:]))
         completes_last_row = lacking and lacking == len(cells) - 1 and len(cells) < width

@@ -10,13 +10,15 @@ from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
 from mlcore.formats.table import Cells, Row, cell_text
 from mlcore.records import TEST, TRAIN
-from mlcore.scheme import ABSENT, PRESENT, Scheme
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme
 
 _SPLITS = {"test": TEST, "testing": TEST} | dict.fromkeys(
     ("", "train", "training", "dev", "development", "val", "valid", "validation"), TRAIN
 )
 _YES_AND_NO = dict.fromkeys(("true", "yes"), PRESENT) | dict.fromkeys(("false", "no"), ABSENT)
 _NUMBERS: dict[float | None, str] = {1.0: PRESENT, 0.0: ABSENT}
+_STATES = {PRESENT, ABSENT, UNCERTAIN, UNMENTIONED}
+_ANSWER_NAMES = {"label", "cats", "class", "classes", "tags", "annotation", "annotations", "entities", "ents"}
 # What R, pandas and spreadsheets write for an empty cell.
 BLANKS = {"", "na", "n/a", "#n/a", "nan", "<na>", "null"}
 
@@ -35,15 +37,37 @@ def label_names(scheme: Scheme | None) -> dict[str, str]:
     return {fold(it.title): it.key for it in labels} | {fold(it.key): it.key for it in labels}
 
 
-class GoldColumns:
-    """A table's `labels`, `spans` and `split`, and the columns named after the scheme's labels."""
+def from_classes(names: Iterable[str]) -> dict[str, str]:
+    """`effusion` says that it is present, and `effusion:absent` gives another state."""
+    parts = (name.partition(":") for name in names)
+    return {key: state or PRESENT for key, _, state in parts}
 
-    def __init__(self, columns: Iterable[str], scheme: Scheme | None) -> None:
+
+def _classes(cell: Any) -> list[str]:
+    """In a table, doccano writes several classes as `a#b`."""
+    names = cell if isinstance(cell, list) else cell_text(cell).split("#")
+    return [name.strip() for name in names if isinstance(name, str) and name.strip().lower() not in BLANKS]
+
+
+def unread_answers(columns: Iterable[str], rows: list[Row]) -> list[str]:
+    """Of columns that give no gold, those that are named as answers or hold states."""
+
+    def seems_so(column: str) -> bool:
+        values = {cell_text(cells.get(column)).lower() for _, cells in rows[:200]} - BLANKS - {"[]", "{}"}
+        return bool(values) and (fold(column) in _ANSWER_NAMES or values <= _STATES)
+
+    return [column for column in columns if is_name(column) and seems_so(column)]
+
+
+class GoldColumns:
+    """A table's `labels`, `spans` and `split`, its classes, and the columns named after labels."""
+
+    def __init__(self, columns: Iterable[str], scheme: Scheme | None, rows: Iterable[Row]) -> None:
         self._scheme = scheme
         labels = scheme.labels if scheme else ()
         self._keys = label_names(scheme)
         self._exact = {pair: pair for label in labels for pair in product([label.key], label.states)}
-        self._split = self._nested = self.spans = ""
+        self._split = self._nested = self._classes = self.spans = ""
         self._flat: list[tuple[str, str]] = []
         for column in columns:
             if key := self._key(column.removeprefix("labels.").removesuffix(" (2)")):
@@ -54,7 +78,14 @@ class GoldColumns:
                 self._nested = column
             elif fold(column) == "spans":
                 self.spans = column
-        self.names = {self._split, self._nested, self.spans, *(column for column, _ in self._flat)} - {""}
+            elif fold(column) in ("label", "cats") and self._names_labels(column, rows):
+                self._classes = column
+        flat = (column for column, _ in self._flat)
+        self.names = {self._split, self._nested, self._classes, self.spans, *flat} - {""}
+
+    def _names_labels(self, column: str, rows: Iterable[Row]) -> bool:
+        """A hospital may have a `label` column of its own."""
+        return any(self._key(name) for _, cells in rows for name in from_classes(_classes(cells.get(column))))
 
     def holding_gold(self, rows: list[Row]) -> set[str]:
         """Of the columns with such names, those that do hold states or splits, and not a hospital's notes."""
@@ -62,7 +93,7 @@ class GoldColumns:
         def values(column: str) -> set[str]:
             return {cell_text(cells.get(column)) for _, cells in rows} - {""}
 
-        names = {self._nested, self.spans}
+        names = {self._nested, self._classes, self.spans}
         if all(value.lower() in _SPLITS for value in values(self._split)):
             names.add(self._split)
         for column, key in self._flat:
@@ -88,6 +119,8 @@ class GoldColumns:
                 '\'labels\' must give each label a state, as in {"effusion": "present"}. '
                 "In a table, give each label a column of its own."
             )
+        if self._classes:
+            nested = from_classes(_classes(cells.get(self._classes))) | nested
         if not self._flat:
             # Goldread's own spelling needs no more checks, and its rows then share their strings.
             with suppress(KeyError, TypeError):

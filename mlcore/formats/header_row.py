@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from mlcore.formats.columns import find_roles, is_name
@@ -27,6 +27,7 @@ class Header:
     cells: list[str]
     roles: dict[str, str]
     below: list[list[str]]
+    above: int  # how many rows with cells stand above it
 
     @property
     def fit(self) -> float:
@@ -56,14 +57,14 @@ def find_header(text: str, options: ReadOptions) -> Header | None:
     hint = _EXCEL_HINT.match(text)
     start = text[:_CHARACTERS_SEARCHED]
     rows = [
-        row
+        replace(row, above=row.above - 1) if hint else row
         for separator in (hint[1] if hint else SEPARATORS)
         for row in _candidates(start, separator, options)
         if not (hint and row.line == 0)
     ]
     best = max(rows, key=_rank, default=None)
     if best and len(best.cells) == 1:
-        return Header(NO_SEPARATOR, best.line, best.cells, best.roles, best.below)
+        return replace(best, separator=NO_SEPARATOR)
     return best
 
 
@@ -102,4 +103,4 @@ def _each_as_header(
     for index, row in enumerate(rows):
         # "Report:" opens a section or a title line.
         names = [cell for cell in row if not cell.endswith(":") or all(name.endswith(":") for name in row)]
-        yield Header(separator, lines[index], row, find_roles(names, options), rows[index + 1 :])
+        yield Header(separator, lines[index], row, find_roles(names, options), rows[index + 1 :], index)

@@ -24,12 +24,14 @@ site: [site, site name, site id, site code, hospital, hospital name, institution
   standort, krankenhaus, einrichtung,
   νοσοκομείο, κέντρο]
 patient: [patient, patient id, mrn, patient mrn, medical record number, patient number, patient no, pat id,
-  subject id,
-  ipp, id patient, identifiant patient, numéro patient, n° patient,
-  paciente, id paciente, nhc, número de historia,
+  subject id, mrn no, mrn number, medical record no, medical record, patient identifier, patient nr, pt id, pat no,
+  hospital number, hospital no, hospital nr, hosp no, nhs number, nhs no, nhs, chi number, chi no,
+  unit record number, ur number, ur no, chart number, chart no, case note number, health card number,
+  ipp, id patient, identifiant patient, numéro patient, n° patient, numéro ipp, n° ipp, nip,
+  paciente, id paciente, nhc, número de historia, número de historia clínica, nº historia, nº de historia,
   cpr, cpr nr, cpr nummer,
-  patienten id, patientennummer,
-  ασθενής, κωδικός ασθενούς, αμκα]
+  patienten id, patientennummer, patienten nr, pat nr,
+  ασθενής, κωδικός ασθενούς, αμκα, αριθμός μητρώου]
 date: [date, study date, exam date, examination date, date of exam, date of study, study datetime,
   exam datetime, report date, date time,
   date d'examen, date de l'examen, date examen,
@@ -37,3 +39,7 @@ date: [date, study date, exam date, examination date, date of exam, date of stud
   dato, undersøgelsesdato,
   datum, untersuchungsdatum, befunddatum,
   ημερομηνία, ημερομηνία εξέτασης]
+# Two parts of one report. With no other text column, they are joined.
+findings: [findings, report findings, findings text, findings en, résultats, hallazgos, fund, ευρήματα]
+impression: [report impression, impression, impressions, impression text, impressions en, impression en,
+  conclusion, conclusions, impresión, impresión diagnóstica, konklusion, beurteilung, συμπέρασμα]

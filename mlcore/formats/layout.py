@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlcore.scheme import Scheme
+from mlcore.scheme import Label, Scheme
 
 
 @dataclass(frozen=True)
@@ -16,3 +16,14 @@ class Layout:
     by_people: bool = False
     # For a workbook's temporary files, which hold patient data.
     scratch: Path | None = None
+    # What earlier versions of the scheme had, and the records still have answers for.
+    removed_labels: tuple[Label, ...] = ()
+    removed_span_types: tuple[str, ...] = ()
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        return (*self.scheme.labels, *self.removed_labels)
+
+    @property
+    def span_types(self) -> tuple[str, ...]:
+        return (*self.scheme.span_types, *self.removed_span_types)

@@ -3,19 +3,24 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
+from difflib import SequenceMatcher
 from itertools import accumulate
 
-from mlcore.formats.table import normalised
+from mlcore.formats.table import cell_text, normalised
 
 # Normalising never joins characters across the edge of a word.
 _PIECE = re.compile(r"\s+|\S+")
+_TOKEN = re.compile(r"<[^<>]*>|\\[a-z]+|&#?\w+;|\w+|.", re.DOTALL)
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
 
 def to_stored(raw: str, stored: str) -> Callable[[int], int]:
-    """`stored` is `cell_text(raw)`. An offset in the outer whitespace goes to the nearer end."""
+    """An offset in the outer whitespace goes to the nearer end."""
     if raw == stored:
         return int
+    if (marked_up := cell_text(raw)) != stored:
+        in_marked_up, in_stored = to_stored(raw, marked_up), _without_markup(marked_up, stored)
+        return lambda offset: in_stored(in_marked_up(offset))
     inner = raw.strip()
     indent = len(raw) - len(raw.lstrip())
     pieces = _PIECE.findall(inner)
@@ -26,6 +31,21 @@ def to_stored(raw: str, stored: str) -> Callable[[int], int]:
         offset = min(max(offset - indent, 0), len(inner))
         piece = bisect_right(starts, offset) - 1
         return stored_starts[piece] + len(normalised(inner[starts[piece] : offset]))
+
+    return moved
+
+
+def _without_markup(marked_up: str, shown: str) -> Callable[[int], int]:
+    """An offset among the markup goes to where the words before it end."""
+    ours, theirs = _TOKEN.findall(marked_up), _TOKEN.findall(shown)
+    starts, shown_starts = ([0, *accumulate(map(len, tokens))] for tokens in (ours, theirs))
+    stretches = SequenceMatcher(None, ours, theirs, autojunk=len(theirs) > 2000).get_opcodes()
+
+    def moved(offset: int) -> int:
+        for kind, first, last, shown_first, _ in stretches:
+            if offset < starts[last]:
+                return shown_starts[shown_first] + (offset - starts[first] if kind == "equal" else 0)
+        return len(shown)
 
     return moved
 

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 # As a column's name in the options: use no column for that role, whatever the headers say.
@@ -10,7 +11,8 @@ class ReadOptions:
 
     format: str = ""
     encoding: str = ""
-    text_column: str = ""
+    # Several are joined, each under its name as a heading. Among them, "" is the usual column.
+    text_column: str | Sequence[str] = ""
     id_column: str = ""
     site_column: str = ""
     patient_column: str = ""
@@ -21,6 +23,17 @@ class ReadOptions:
     corrections: bool = False  # for an import: another text under a known id replaces the stored one
     # For an import. The readers then keep the names of files and reports out of their messages.
     deidentify: bool = False
+    sheet: str = ""  # the one sheet of a workbook to read
+    empty_ann_is_gold: bool = False  # brat: an empty .ann says that a reader found no entities
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text_column, str):
+            names = tuple(dict.fromkeys(self.text_column))
+            object.__setattr__(self, "text_column", names if len(names) > 1 else "".join(names))
+
+    @property
+    def text_columns(self) -> tuple[str, ...]:
+        return (self.text_column,) if isinstance(self.text_column, str) else tuple(self.text_column)
 
     def column(self, role: str) -> str:
-        return str(getattr(self, f"{role}_column"))
+        return self.text_columns[0] if role == "text" else str(getattr(self, f"{role}_column"))

@@ -1,11 +1,36 @@
 """One record for each id, however many rows give it."""
 
+import hashlib
+import json
 from dataclasses import replace
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import is_name
-from mlcore.formats.rows import derived_id
+from mlcore.formats.tally import LeftOut
 from mlcore.records import TEST, Record
+
+
+class Namesakes:
+    """Rows without ids are one report only if nothing tells them apart. The others get ids of their own."""
+
+    def __init__(self) -> None:
+        self._first: dict[str, str] = {}
+
+    def told_apart(self, record: Record) -> Record:
+        # One patient's text of one day is one report, though an export lists it once for each billing code.
+        meta = {} if record.patient and record.date else record.meta
+        if not record.site and not meta:
+            return record
+        mark = hashlib.sha256(json.dumps([record.site, meta], sort_keys=True).encode()).hexdigest()[:12]
+        is_first = self._first.setdefault(record.id, mark) == mark
+        return record if is_first else replace(record, id=f"{record.id}-{mark}")
+
+
+def why_left_out(first: Record, again: Record) -> LeftOut:
+    """Why two rows of one id make only one report."""
+    if first.edition and again.edition and (first.edition, first.text) != (again.edition, again.text):
+        return LeftOut.SUPERSEDED
+    return LeftOut.ALIKE if again.id_is_derived else LeftOut.REPEAT
 
 
 def merged(first: Record, again: Record, first_place: str, place: str) -> Record:
@@ -15,6 +40,8 @@ def merged(first: Record, again: Record, first_place: str, place: str) -> Record
     """
     if first == again:
         return first
+    if first.is_cancelled and first.patient and again.patient not in ("", first.patient):
+        return again  # withdrawn from the wrong patient, and sent for the right one
     if first.edition and again.edition and first.patient in ("", again.patient or first.patient):
         older, newer = (again, first) if again.edition < first.edition else (first, again)
         return replace(
@@ -23,16 +50,14 @@ def merged(first: Record, again: Record, first_place: str, place: str) -> Record
             patient=newer.patient or older.patient,
             date=newer.date or older.date,
         )
-    has_own_id = first.id != derived_id(first.text, first.patient, first.date)
-    # Without ids, one template at two sites is one report: the site is no part of a derived id.
-    for field in ("text", "patient", "date", "site") if has_own_id else ("text",):
+    for field in ("text", "patient", "date", "site"):
         one, other = getattr(first, field), getattr(again, field)
         if one and other and one != other:
             raise conflict(first.id, field, first_place, place)
     labels = (again.labels or {}) | (first.labels or {})
     for key, state in (again.labels or {}).items():
         if labels[key] != state:
-            if has_own_id:
+            if not first.id_is_derived:
                 raise conflict(first.id, f"state of '{key}'", first_place, place)
             raise Refusal(
                 f"{place}: the same report is in {first_place}, with another state of '{key}'. "

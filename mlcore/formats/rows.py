@@ -8,19 +8,47 @@ from dataclasses import replace
 from typing import Any
 
 from mlcore.errors import Refusal
-from mlcore.formats.columns import ROLES, is_name, require_roles
+from mlcore.formats.columns import ROLES, is_name, report_parts, require_roles, text_columns
 from mlcore.formats.dates import DateColumn
-from mlcore.formats.gold import GoldColumns
+from mlcore.formats.gold import GoldColumns, unread_answers
 from mlcore.formats.gold_spans import Marked, SpanReader
 from mlcore.formats.limits import LONGEST_NAME, LONGEST_TEXT
+from mlcore.formats.markup import shown_text
+from mlcore.formats.provenance import Provenance
 from mlcore.formats.source import Source
 from mlcore.formats.table import EDITION, Cells, Row, Table, cell_text
 from mlcore.records import Record
 
 _NO_SPAN_TYPES = "Spans are left out, as the scheme has no span types."
-_ROUNDED = re.compile(r"\d[.,]\d+[Ee]\+\d\d")
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d\d")
+# What databases, spreadsheets and data frames write for an empty cell. An id or a site may well be "NA".
+_NULLS = {
+    "null",
+    "(null)",
+    "<null>",
+    "[null]",
+    "\\n",
+    "#n/a",
+    "#nv",
+    "#i/t",
+    "#ref!",
+    "#value!",
+    "nan",
+    "<na>",
+}
+EMPTY_CELLS = {"id": _NULLS, "site": _NULLS, "text": _NULLS | {"na", "n/a"}}
+EMPTY_CELLS["patient"] = EMPTY_CELLS["text"] | {"none", "unknown", "-", "--", "?", "."}
 _RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans", "codes"}
-_EXPORT_KEYS = {"source", "readers", "scheme_version", "reason", "evidence", "probabilities"}
+_EXPORT_KEYS = {
+    "source",
+    "readers",
+    "scheme_version",
+    "reason",
+    "evidence",
+    "probabilities",
+    "sources",
+    "weight",
+}
 _REASONS = ("evaluation", "disagreement", "uncertain", "rare", "random", "audit", "review")
 _EXPORT_VALUES = {
     "source": (None, "automatic"),
@@ -48,8 +76,9 @@ class _Block:
         self._table, self._source, self._dates = table, source, dates
         self._rows = rows = list(table.rows)
         self._roles = require_roles(table, source.options, "text")
-        others = [column for column in table.columns if column not in self._roles.values()]
-        self._gold = gold = GoldColumns(others, source.scheme)
+        self._texts = text_columns(table, self._roles, source.options)
+        others = [column for column in table.columns if column not in (*self._roles.values(), *self._texts)]
+        self._gold = gold = GoldColumns(others, source.scheme, rows)
         left_out = {
             # An export's codes repeat what its spans say.
             *(["codes"] if gold.spans else []),
@@ -60,39 +89,73 @@ class _Block:
         self._span_reader = SpanReader(source.scheme) if source.options.gold and gold.spans else None
         if self._span_reader and source.scheme and not source.scheme.spans:
             self._span_reader = None
-            if _NO_SPAN_TYPES not in source.remarks and any(cells.get(gold.spans) for _, cells in rows):
-                source.remarks.append(_NO_SPAN_TYPES)
+            if any(cells.get(gold.spans) for _, cells in rows):
+                source.remark_once(_NO_SPAN_TYPES)
+        self._remark_on_kept_columns()
+        self._provenance = Provenance(table.columns, source) if source.options.gold else None
         date_column = self._roles.get("date")
         self._days = [cell_text(cells.get(date_column)) if date_column else "" for _, cells in rows]
         for (number, _), day in zip(rows, self._days, strict=True):
             dates.add(number, day)
+
+    def _remark_on_kept_columns(self) -> None:
+        name, source = self._table.name, self._source
+        for part in () if source.options.text_column else report_parts(self._kept):
+            if any(isinstance(cells.get(part), str) for _, cells in self._rows):
+                source.remark_once(
+                    f"{name}: the column '{part}' is not in the reports' text. "
+                    "If it belongs there, choose it as a second text column."
+                )
+        if source.options.gold and (unread := unread_answers(self._kept, self._rows)):
+            source.remark_once(
+                f"{name}: these columns seem to hold answers, but give no gold: {', '.join(unread)}. "
+                "Name a column as its label, or its classes as labels."
+            )
 
     def records(self) -> Iterator[tuple[int, Record]]:
         for (number, cells), day in zip(self._rows, self._days, strict=True):
             date = self._dates.date(day)
             try:
                 record = self._record(cells, date)
-                if self._source.options.gold:
+                if self._provenance:
                     record = self._with_gold(record, cells, number)
+                    if record.is_gold:
+                        self._provenance.check(cells)
             except Refusal as refusal:
                 raise Refusal(f"{self._table.place(number)}: {refusal}") from None
             yield number, record
 
     def _record(self, cells: Cells, date: datetime.date | None) -> Record:
-        text = checked(cells, self._roles, "text", LONGEST_TEXT)
-        patient = checked(cells, self._roles, "patient")
-        report_id = checked(cells, self._roles, "id") or derived_id(text, patient, date)
-        site = checked(cells, self._roles, "site")
+        text = self._part(cells, self._texts[0]) if len(self._texts) == 1 else self._joined(cells)
+        patient, own_id = checked(cells, self._roles, "patient"), checked(cells, self._roles, "id")
+        site, meta = checked(cells, self._roles, "site"), _meta(cells, self._kept)
+        report_id = own_id or derived_id(text, patient, date)
         return Record(
-            report_id, text, site, patient, date, _meta(cells, self._kept), edition=cells.get(EDITION)
+            report_id, text, site, patient, date, meta, edition=cells.get(EDITION), id_is_derived=not own_id
         )
+
+    def _joined(self, cells: Cells) -> str:
+        parts = ((column.rstrip(": "), self._part(cells, column)) for column in self._texts)
+        return "\n\n".join(f"{heading}:\n{part}" for heading, part in parts if part)
+
+    def _part(self, cells: Cells, column: str) -> str:
+        written = checked(cells, {"text": column}, "text", LONGEST_TEXT)
+        shown = shown_text(written, self._source.options.code_page)
+        if shown is written:
+            return written
+        self._source.remark_once("Texts in RTF or HTML are read without their markup.")
+        return cell_text(shown)
 
     def _with_gold(self, record: Record, cells: Cells, number: int) -> Record:
         marked = Marked()
         if self._span_reader:
-            raw = cells.get(self._roles["text"])
+            spans, raw = cells.get(self._gold.spans), cells.get(self._roles["text"])
+            if len(self._texts) > 1 and spans not in (None, "", "[]", []):
+                raise Refusal(
+                    "spans count in one text. Choose one text column, or read the file without gold."
+                )
             raw = "\n".join(raw) if isinstance(raw, list) else raw if isinstance(raw, str) else record.text
-            marked = self._span_reader.read(cells.get(self._gold.spans), raw, record.text)
+            marked = self._span_reader.read(spans, raw, record.text)
         for fault in marked.faults:
             name = (
                 f", report '{record.id}'"
@@ -100,14 +163,9 @@ class _Block:
                 else ""
             )
             self._source.remarks.append(f"{self._table.place(number)}{name}: {fault}.")
-        record = replace(
+        return replace(
             record, labels=self._gold.labels(cells), split=self._gold.split(cells), spans=marked.spans
         )
-        if record.is_gold and cells.get("source") == "automatic":
-            raise Refusal(
-                "these labels are automatic, and gold comes from people. Read the file without gold."
-            )
-        return record
 
 
 def derived_id(text: str, patient: str, date: datetime.date | None) -> str:
@@ -125,6 +183,8 @@ def checked(cells: Cells, roles: dict[str, str], role: str, longest: int = LONGE
         elif isinstance(cell, dict | list | bool):
             raise Refusal(f"the {role} is not plain text. Write it as text, or choose another {role} column.")
     value = cell_text(cell)
+    if len(value) < 8 and value.lower() in EMPTY_CELLS[role]:
+        return ""
     if role in ("id", "patient") and _ROUNDED.fullmatch(value):
         raise Refusal(
             f"a spreadsheet has rounded the {role} to '{value}'. "
@@ -144,7 +204,7 @@ def _export_keys(table: Table, rows: list[Row]) -> set[str]:
         return _EXPORT_KEYS
     if not table.nested or not set(table.columns) <= _RECORD_KEYS | _EXPORT_KEYS:
         return set()
-    own = {
+    own = {"weight"} | {
         key
         for key, values in _EXPORT_VALUES.items()
         if any(cells.get(key) not in values for _, cells in rows)

@@ -79,7 +79,7 @@ def _table(objects: Iterable[Fields], layout: Layout) -> tuple[list[str], Iterat
 
 def _columns(layout: Layout) -> Iterator[tuple[str, Callable[[Fields], Any]]]:
     own = {fold(name) for name in (*ROLES, *layout.keys)}
-    keys = list(layout.scheme.by_key)
+    keys = [label.key for label in layout.labels]
     for name in layout.keys:
         if name == "labels":
             for key in keys:
@@ -90,7 +90,7 @@ def _columns(layout: Layout) -> Iterator[tuple[str, Callable[[Fields], Any]]]:
             taken = own | set(map(fold, keys))
             for key in layout.meta_keys:
                 yield f"meta.{key}" if fold(key) in taken else key, partial(_inner, "meta", key)
-        elif name not in ("spans", "codes") or layout.scheme.spans:
+        elif name not in ("spans", "codes") or layout.span_types:
             yield name, partial(_outer, name)
 
 

@@ -13,6 +13,7 @@ from mlcore.errors import Refusal
 from mlcore.formats.decoding import encoding_of
 from mlcore.formats.limits import LARGEST_WHOLE, MB
 from mlcore.formats.options import ReadOptions
+from mlcore.formats.tally import Tally
 from mlcore.scheme import Scheme
 
 Opened = AbstractContextManager[IO[bytes]]
@@ -42,10 +43,17 @@ class Source:
     scheme: Scheme | None = None
     # Collects a sentence about each thing that is mended or left out.
     remarks: list[str] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)
+    # Whether its gold is for a project, which takes only people's answers.
+    for_project: bool = False
     # Its folder or zip, to tell which files belong together.
     folder: str = ""
     # A second file that goes with it, such as brat's annotations.
     companion: "Source | None" = None
+
+    def remark_once(self, remark: str) -> None:
+        if remark not in self.remarks:
+            self.remarks.append(remark)
 
     def open(self) -> Opened:
         return io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content.open()

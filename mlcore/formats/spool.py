@@ -2,7 +2,8 @@
 
 import datetime
 import marshal
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import IO
 
 from mlcore.formats.limits import MB
@@ -18,6 +19,7 @@ class Spool:
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self._end, self._room = file, 0, HELD_IN_MEMORY
+        self._is_at_end = True
         # A number is an offset into the file.
         self._entries: dict[str, tuple[str, Record] | int] = {}
 
@@ -27,12 +29,19 @@ class Spool:
     def __iter__(self) -> Iterator[Record]:
         return ((self._load(it) if isinstance(it, int) else it)[1] for it in self._entries.values())
 
+    def __contains__(self, report_id: object) -> bool:
+        return report_id in self._entries
+
     def get(self, report_id: str, /) -> tuple[str, Record] | None:
-        if not isinstance(entry := self._entries.get(report_id), int):
-            return entry
-        found = self._load(entry)
-        self._file.seek(self._end)
-        return found
+        entry = self._entries.get(report_id)
+        return self._load(entry) if isinstance(entry, int) else entry
+
+    def rename(self, new_ids: Mapping[str, str]) -> None:
+        """Give some records other ids, which no record will then share."""
+        moved = {new_ids[old]: placed for old in new_ids if (placed := self.get(old))}
+        self._entries = {new_ids.get(old, old): entry for old, entry in self._entries.items()}
+        for report_id, (place, record) in moved.items():
+            self[report_id] = place, replace(record, id=report_id)
 
     def __setitem__(self, report_id: str, placed: tuple[str, Record], /) -> None:
         place, it = placed
@@ -42,17 +51,24 @@ class Spool:
             self._entries[report_id] = placed
             return
         day, edition = it.date.toordinal() if it.date else 0, it.edition and it.edition.as_json()
-        columns = it.id, it.text, it.site, it.patient
+        columns = it.id, it.text, it.site, it.patient, it.id_is_derived
         entry = marshal.dumps(
             (place, columns, day, it.meta, it.labels, it.split, spans_as_json(it.spans), edition)
         )
         self._entries[report_id] = self._end
+        if not self._is_at_end:
+            self._file.seek(self._end)
+            self._is_at_end = True
         self._end += self._file.write(len(entry).to_bytes(8) + entry)
 
     def _load(self, offset: int) -> tuple[str, Record]:
         self._file.seek(offset)
+        self._is_at_end = False
         entry = self._file.read(int.from_bytes(self._file.read(8)))
-        place, (key, text, site, patient), day, meta, labels, split, spans, edition = marshal.loads(entry)
+        place, (*names, is_derived), day, meta, labels, split, spans, edition = marshal.loads(entry)
+        key, text, site, patient = names
         date = datetime.date.fromordinal(day) if day else None
         spans, edition = spans_from_json(spans), Edition.from_json(edition)
-        return place, Record(key, text, site, patient, date, meta, labels, split, spans, edition)
+        return place, Record(
+            key, text, site, patient, date, meta, labels, split, spans, edition, None, is_derived
+        )

@@ -2,72 +2,117 @@
 
 import datetime
 import io
+import zipfile
+import zlib
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, Any
 
 from mlcore.errors import Refusal
-from mlcore.formats import delimited, limits
+from mlcore.formats import delimited, limits, number_formats
 from mlcore.formats.header_row import ROWS_SEARCHED, header_among
 from mlcore.formats.source import Source, storable
 from mlcore.formats.sources import check_unpacked_size, open_zip
 from mlcore.formats.table import Table, cell_text
+from mlcore.formats.tally import LeftOut
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 # Excel keeps no more digits than this.
 _EXACT_BELOW = 1e15
+_FAULTS = (zipfile.BadZipFile, zlib.error, OSError, LookupError, SyntaxError, TypeError, ValueError)
 
 
 def read(source: Source) -> Iterator[Table]:
-    """Each visible sheet with a text column. If none has one, the first with any cells."""
-    others: list[Table] = []
+    """The chosen sheet, or each visible one with a text column. If none has one, the first with any cells."""
+    others = []
     found = False
-    for number, sheet in enumerate(_sheets(source), 1):
-        name = f"sheet {number if source.options.deidentify else repr(sheet.name)} of {source.name}"
-        rows = _rows(sheet, name, source.remarks)
+    for name, sheet in _sheets(source):
+        rows = _rows(sheet, name, source)
         first = list(islice(rows, ROWS_SEARCHED))
         if header := header_among(first, source.options):
-            body = (row for row in chain(first, rows) if row[0] > header.line)
-            table = delimited.table_under(header, name, body, unit="row")
+            body = chain(first[header.above :], rows)
             if "text" in header.roles:
                 found = True
-                yield table
+                yield delimited.table_under(header, name, body, source.tally, unit="row")
             else:
-                others.append(table)
-    if found:
-        source.remarks.extend(f"{table.name} is passed over: no column holds text." for table in others)
-    else:
-        yield from others[:1]
+                others.append((header, name, body))
+    if others and not found:
+        yield delimited.table_under(*others[0], source.tally, unit="row")
+    for header, name, body in others[not found :]:
+        source.remarks.append(
+            f"{name} is passed over: no column holds text. "
+            "If it has reports, import that sheet alone and name its columns."
+        )
+        source.tally.leave_out(LeftOut.OTHER_SHEET, name, header.above + sum(1 for _ in body))
 
 
-def _sheets(source: Source) -> Iterator["CalamineSheet"]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+def sheet_names(source: Source) -> list[str]:
+    return list(_book(source).sheet_names)
+
+
+def _book(source: Source) -> Any:
+    from python_calamine import CalamineError, CalamineWorkbook
 
     check_unpacked_size(open_zip(source), source, limits.MOST_UNPACKED_WORKBOOK)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
-        for about in book.sheets_metadata:
-            if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
-                yield book.get_sheet_by_name(about.name)
+        return CalamineWorkbook.from_filelike(io.BytesIO(source.data))
     except CalamineError:
-        raise Refusal(
-            f"{source.name} is no Excel workbook, is damaged, or has a stray cell far from its table. "
-            "Copy the table into a new workbook, or save it as CSV."
-        ) from None
+        raise _damaged(source) from None
 
 
-def _rows(sheet: "CalamineSheet", name: str, remarks: list[str]) -> Iterator[tuple[int, list[str]]]:
-    for number, row in enumerate(sheet.iter_rows() if sheet.start else (), 1):
+def _sheets(source: Source) -> Iterator[tuple[str, "CalamineSheet"]]:
+    from python_calamine import CalamineError, SheetTypeEnum, SheetVisibleEnum
+
+    book, chosen = _book(source), source.options.sheet
+    if chosen and chosen not in book.sheet_names:
+        names = "" if source.options.deidentify else f": {', '.join(book.sheet_names)}"
+        raise Refusal(f"{source.name} has no sheet of that name. Choose one of its sheets{names}.")
+    for number, about in enumerate(book.sheets_metadata, 1):
+        name = f"sheet {number if source.options.deidentify else repr(about.name)} of {source.name}"
+        if about.typ != SheetTypeEnum.WorkSheet or chosen not in ("", about.name):
+            continue
+        if not chosen and about.visible != SheetVisibleEnum.Visible:
+            source.remarks.append(f"{name} is passed over: it is hidden. To read it, choose that sheet.")
+            continue
+        try:
+            yield name, book.get_sheet_by_name(about.name)
+        except CalamineError:
+            raise _damaged(source) from None
+
+
+def _damaged(source: Source) -> Refusal:
+    return Refusal(
+        f"{source.name} is no Excel workbook, is damaged, or has a stray cell far from its table. "
+        "Copy the table into a new workbook, or save it as CSV."
+    )
+
+
+def _rows(sheet: "CalamineSheet", name: str, source: Source) -> Iterator[tuple[int, list[str]]]:
+    if not sheet.start:
+        return
+    padding = chain(_padded_cells(sheet, source), repeat(dict[int, str]()))
+    for number, (row, padded) in enumerate(zip(sheet.iter_rows(), padding, strict=False), 1):
         cells = [_written(cell) for cell in row]
+        for column, shown in padded.items():
+            if row[column - sheet.start[1]] < _EXACT_BELOW:  # type: ignore[operator]
+                cells[column - sheet.start[1]] = shown
         if limits.LONGEST_CELL in map(len, cells):
-            remarks.append(
+            source.remarks.append(
                 f"{name}, row {number}: a cell has Excel's most, {limits.LONGEST_CELL:,} characters, "
                 "and is probably cut off."
             )
         if any(map(str.strip, cells)):
             yield number, cells
+
+
+def _padded_cells(sheet: "CalamineSheet", source: Source) -> Iterator[dict[int, str]]:
+    try:
+        if number_formats.has_padding(open_zip(source)):
+            yield from number_formats.padded_cells(source.data, sheet.name)
+    except _FAULTS:
+        raise _damaged(source) from None
 
 
 def _written(cell: Any) -> str:

@@ -23,7 +23,7 @@ class Writer:
 
     def losses(self, layout: Layout) -> str:
         """A sentence on what such records lose, or nothing."""
-        lacking = {"labels": not layout.scheme.labels, "spans": not layout.scheme.spans}
+        lacking = {"labels": not layout.labels, "spans": not layout.span_types}
         lost = [self.loses[key] for key in self.loses if key in layout.keys and not lacking.get(key)]
         return f"{self.title} cannot carry {'; '.join(lost)}." if lost else ""
 
@@ -36,6 +36,7 @@ _TOOL = {
 }
 _COLUMNS = {"site": "site, patient, date, split and other columns"}
 _PIECES = "the gaps in a discontinuous span, which runs from its first word to its last"
+_NESTED = "a span inside another, unless its project allows overlapping spans"
 
 WRITERS = {
     "jsonl": Writer("JSONL", ".jsonl", loadable.write, is_plain=True),
@@ -49,7 +50,7 @@ WRITERS = {
         is_binary=True,
     ),
     "label-studio": Writer("Label Studio", ".json", label_studio.write, _TOOL),
-    "doccano": Writer("doccano", ".jsonl", doccano.write, {"spans": f"codes; {_PIECES}"} | _TOOL),
+    "doccano": Writer("doccano", ".jsonl", doccano.write, {"spans": f"codes; {_PIECES}; {_NESTED}"} | _TOOL),
     "prodigy": Writer("Prodigy", ".jsonl", prodigy.write, _TOOL),
     "brat": Writer(
         "brat", ".zip", brat.write, {"labels": "a report's labels"} | _COLUMNS | _TOOL, is_binary=True

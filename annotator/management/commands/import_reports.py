@@ -19,7 +19,7 @@ class Command(GoldreadCommand):
         parser.add_argument(
             "--corrections",
             action="store_true",
-            help="take another text under a known id as its new revision",
+            help="take another text, patient, site or date under a known id as a correction",
         )
         parser.add_argument(
             "--deidentify",
@@ -31,6 +31,6 @@ class Command(GoldreadCommand):
     def handle(self, *, name: str, files: list[Path], **options: Any) -> None:
         project = projects.find(name)
         given = read_options(options)
-        with incoming.read(project.scheme, files, given) as read:
+        with incoming.read(project.scheme, files, given, project=project, via="command") as read:
             imported = importing.store(project, read.records, read.file_names, corrections=given.corrections)
-        self.say(f"{imported}{read.remarks}")
+        self.say(read.outcome(imported))

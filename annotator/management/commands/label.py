@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from annotator.management.arguments import SCHEME_HELP, add_file_options, read_options
 from annotator.management.base import GoldreadCommand
-from annotator.services.archive.importing import options_for
+from annotator.services.archive.incoming import Remarks, options_for
 from mlcore.formats import read_records
 from mlcore.labelling import label_with_model, label_with_rules
 from mlcore.records import Record
@@ -25,7 +25,15 @@ class Command(GoldreadCommand):
 
     def handle(self, *, scheme: str, model: Path | None, file: Path, **options: Any) -> None:
         def records(of: Scheme) -> list[Record]:
-            return read_records([file], options_for(of, read_options(options)), of, keep_repeats=True)
+            given, remarks = options_for(of, read_options(options)), Remarks()
+            found = read_records(
+                [file], given, of, keep_repeats=True, remarks=remarks.others, tally=remarks.tally
+            )
+            if blank := sum(not record.text for record in found):
+                remarks.others.insert(0, f"Rows that get no labels, for having no text: {blank:,}.")
+            if said := str(remarks).strip():
+                self.say(said)
+            return found
 
         # Imports wait until they are needed, so that plain rules do not wait for the learning libraries.
         if model is None:

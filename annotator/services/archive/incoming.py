@@ -7,17 +7,29 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from django.conf import settings
-
+from annotator.models import Project
+from annotator.services import disk, storable
+from annotator.services.archive import recognising
+from annotator.services.archive.outcome import Imported
+from annotator.services.archive.revisions import Clash
 from annotator.services.privacy.pseudonyms import deidentifier
 from mlcore.deidentify import Preview
+from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions
 from mlcore.formats.reading import collect, placed_records
 from mlcore.formats.spool import Spool
+from mlcore.formats.tally import Tally
+from mlcore.records import Record
 from mlcore.scheme import Scheme
 from mlcore.text import language
 
 REMARKS_SHOWN = 20
+CORRECTIONS_LABEL = "Take a difference under a known id as a correction"
+_TO_CORRECT = {
+    "browser": f"go back to the columns and tick “{CORRECTIONS_LABEL}”",
+    "command": "import again with --corrections",
+    "api": "send the files again with corrections=true",
+}
 
 
 @dataclass
@@ -26,15 +38,14 @@ class Remarks:
 
     blank: list[str] = field(default_factory=list)
     others: list[str] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)
+
+    def lines(self) -> list[str]:
+        more = len(self.others) - REMARKS_SHOWN
+        return [*self.others[:REMARKS_SHOWN], *[f"And {more:,} more such remarks."] * (more > 0)]
 
     def __str__(self) -> str:
-        first = (
-            f" Left out for having no text: {len(self.blank):,}, first {self.blank[0]}." if self.blank else ""
-        )
-        more = len(self.others) - REMARKS_SHOWN
-        return "\n".join(
-            [first, *self.others[:REMARKS_SHOWN], *[f"And {more:,} more such remarks."] * (more > 0)]
-        )
+        return "\n".join([str(self.tally), *self.lines()])
 
 
 @dataclass(frozen=True)
@@ -43,27 +54,73 @@ class Incoming:
     file_names: list[str]
     remarks: Remarks
 
+    def outcome(self, imported: Imported) -> str:
+        """Accounts for each row: what became of the records, and why the other rows are none."""
+        tally = self.remarks.tally
+        counts = f"{imported.counts()}{tally} Rows read: {imported.records + tally.counts.total():,}."
+        return "\n".join([counts, *imported.stored_reports(), *self.remarks.lines()])
+
 
 def options_for(scheme: Scheme, options: ReadOptions) -> ReadOptions:
     return replace(options, code_page=language(scheme.language).code_page)
 
 
 @contextmanager
-def read(scheme: Scheme, paths: Sequence[Path], options: ReadOptions) -> Iterator[Incoming]:
-    # In the data folder, which is meant for patient data. The system's own may be held in memory.
-    with TemporaryFile(buffering=2**16, dir=settings.HOME) as file:
-        records, remarks, names = Spool(file), Remarks(), [path.name for path in paths]
-        placed = placed_records(paths, options_for(scheme, options), scheme, remarks.others)
+def read(
+    scheme: Scheme,
+    paths: Sequence[Path],
+    options: ReadOptions,
+    *,
+    project: Project | None = None,
+    via: str = "browser",
+) -> Iterator[Incoming]:
+    """Store the records inside the block, so that a clash gets its place and a remedy that suits `via`."""
+    with TemporaryFile(buffering=2**16, dir=disk.scratch()) as file:
+        records, remarks, names = Spool(file), Remarks(), [storable.mended(path.name) for path in paths]
+        placed = _placed(scheme, paths, options, remarks)
         if options.deidentify:
             # Before the spool, so that not even that holds a raw report.
             hide = deidentifier()
             placed = ((place, hide.record(record)) for place, record in placed)
             names = [hide.file_name(name) for name in names]
-        collect(placed, records, remarks.blank)
-        yield Incoming(records, names, remarks)
+        collect(placed, records, [], remarks.tally)
+        if project and project.reports.exists():
+            _recognise(project, records, options, remarks)
+        try:
+            yield Incoming(records, names, remarks)
+        except Clash as clash:
+            place, _ = records.get(clash.record_id) or ("", None)
+            raise Refusal(
+                f"{place}: {clash.cause} If the file is right, {_TO_CORRECT[via]}. "
+                "Otherwise give this report an id of its own, or leave it out."
+            ) from None
+
+
+def _recognise(project: Project, records: Spool, options: ReadOptions, remarks: Remarks) -> None:
+    if recognised := recognising.give_stored_ids(project, records, corrections=options.corrections):
+        remarks.others.insert(
+            0, f"Rows without an id that were known by their text and columns: {recognised:,}."
+        )
+    if recognising.seems_doubled(project, records):
+        remarks.others.insert(
+            0,
+            "The project seems to have had these reports already, under other ids. "
+            "If the file was imported before with other columns, take one of the two imports back.",
+        )
+
+
+def _placed(
+    scheme: Scheme, paths: Sequence[Path], options: ReadOptions, remarks: Remarks
+) -> Iterator[tuple[str, Record]]:
+    options = options_for(scheme, options)
+    return placed_records(paths, options, scheme, remarks.others, remarks.tally, for_project=True)
+
+
+def raw_records(scheme: Scheme, paths: Sequence[Path], options: ReadOptions) -> Iterator[Record]:
+    """As the files have them, for a preview. Only as much is read as is asked for."""
+    return (record for _, record in _placed(scheme, paths, options, Remarks()))
 
 
 def what_would_go(scheme: Scheme, paths: Sequence[Path], options: ReadOptions, count: int) -> list[Preview]:
     """What de-identification would do to the first reports."""
-    hide, placed = deidentifier(), placed_records(paths, options_for(scheme, options), scheme, [])
-    return [hide.preview(record) for _, record in islice(placed, count)]
+    return list(map(deidentifier().preview, islice(raw_records(scheme, paths, options), count)))

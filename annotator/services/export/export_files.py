@@ -1,15 +1,14 @@
 """An export as a file: what it holds, its format, and whether a row is a report or a patient."""
 
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import BinaryIO
 
-from django.conf import settings
-
-from annotator.models import Project, Report
+from annotator.models import Gold, Project, Report
+from annotator.services import disk
 from annotator.services.chunks import chunks
 from annotator.services.export import exports
 from annotator.services.export.exports import Objects, Reports
+from annotator.services.reading import queue
 from mlcore.errors import Refusal
 from mlcore.formats import patients
 from mlcore.formats.layout import Layout
@@ -57,13 +56,28 @@ class Export:
         return f"{project.name}-{self.what}{tool}{rows}{self.writer.suffix}"
 
     def write(self, project: Project, reports: Reports, out: BinaryIO) -> int:
+        layout = self._layout(project, self._meta_keys(reports))
         if self.by == "patient":
-            objects = patients.by_patient(self._in_order_of_patients(project, reports), project.scheme)
+            objects = patients.by_patient(self._in_order_of_patients(project, reports), layout.labels)
         elif self.what == "predictions":
             objects = exports.predictions(project, reports, with_text=not self.writer.is_plain)
         else:
             objects = exports.EXPORTS[self.what](project, reports)
-        return self.writer.write(objects, out, self._layout(project, self._meta_keys(reports)))
+        return self.writer.write(objects, out, layout)
+
+    def report_ids(self, project: Project, reports: Reports) -> list[str]:
+        """Of the reports that the file holds, or that it sums up."""
+        held = self._holding(reports)
+        if self.what == "queue":
+            held = held.filter(pk__in=queue.waiting(project).values("report"))
+        elif self.what == "auto":
+            labelled = (
+                project.current_round.predictions.filter(automatic=True) if project.current_round else None
+            )
+            held = held.filter(pk__in=labelled.values("report") if labelled is not None else [], gold=None)
+        if self.by == "patient":
+            held = held.exclude(patient="")
+        return list(held.order_by("pk").values_list("external_id", flat=True))
 
     def remarks(self, project: Project, reports: Reports) -> str:
         """What the file lacks, to go after the outcome."""
@@ -80,10 +94,10 @@ class Export:
         keys: tuple[str, ...] = patients.KEYS if self.by == "patient" else _KEYS[self.what]
         if self.what == "predictions" and self.by == "report" and project.scheme.spans:
             keys += ("text", "spans")
-        # Housekeeping clears this folder of what a killed worker leaves.
-        scratch = Path(settings.HOME, "exports")
-        scratch.mkdir(exist_ok=True)
-        return Layout(project.scheme, keys, meta_keys, by_people=self.what == "gold", scratch=scratch)
+        layout = Layout(
+            project.scheme, keys, meta_keys, by_people=self.what == "gold", scratch=disk.scratch()
+        )
+        return _with_removed(layout, project) if layout.by_people else layout
 
     def _holding(self, reports: Reports) -> Reports:
         return reports.filter(gold__isnull=False) if self.what == "gold" else reports
@@ -101,3 +115,16 @@ class Export:
             some = Report.objects.filter(pk__in=[pk for _, pk in chunk])
             found = {fields["id"]: fields for fields in exports.EXPORTS[self.what](project, some)}
             yield from (found[report_id] for report_id, _ in chunk if report_id in found)
+
+
+def _with_removed(layout: Layout, project: Project) -> Layout:
+    """Gold keeps its answers for what has left the scheme, so the file needs a place for them."""
+    schemes = [version.scheme for version in project.versions.order_by("number")]
+    labels = {it.key: it for scheme in schemes for it in scheme.labels if it.key not in project.scheme.by_key}
+    gold = Gold.objects.filter(project=project)
+    span_types = dict.fromkeys(key for scheme in schemes for key in scheme.span_types)
+    return replace(
+        layout,
+        removed_labels=tuple(it for key, it in labels.items() if gold.filter(labels__has_key=key).exists()),
+        removed_span_types=tuple(key for key in span_types if key not in project.scheme.span_types),
+    )

@@ -1,6 +1,6 @@
 """What the tools' files share: labels named as classes, and several people's answers for one report."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,22 +8,22 @@ from typing import Any
 from mlcore.errors import Refusal
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Row, Table
-from mlcore.scheme import PRESENT
+
+# A key of Goldread's exports. Without it, no span could mean that nobody looked.
+LOOKED = "spans_were_marked"
 
 
 @dataclass
 class Answers:
     labels: dict[str, str] = field(default_factory=dict)
     spans: list[dict[str, Any]] | None = None
+    # The labels that come from tick boxes, where leaving a box empty is an answer too.
+    ticked: set[str] = field(default_factory=set)
+    # False for someone who was shown no boxes.
+    has_boxes: bool = True
 
     def cells(self) -> Cells:
         return {"labels": self.labels, "spans": self.spans}
-
-
-def from_classes(names: Iterable[str]) -> dict[str, str]:
-    """`effusion` says that it is present, and `effusion:absent` gives another state."""
-    parts = (name.partition(":") for name in names)
-    return {key: state or PRESENT for key, _, state in parts}
 
 
 def as_classes(labels: Mapping[str, str]) -> list[str]:
@@ -33,8 +33,13 @@ def as_classes(labels: Mapping[str, str]) -> list[str]:
 def agreed(everyone: Sequence[Answers], source: Source, place: str) -> Answers:
     """What those who answered agree on. The rest is not gold, since nobody has settled it."""
     labels = {key: state for answers in everyone for key, state in answers.labels.items()}
+    ticked = {key for answers in everyone for key in answers.ticked}
     disputed = [
-        key for key, state in labels.items() if any(it.labels.get(key, state) != state for it in everyone)
+        key
+        for key, state in labels.items()
+        if any(
+            it.labels.get(key, None if key in ticked and it.has_boxes else state) != state for it in everyone
+        )
     ]
     marked = [answers.spans for answers in everyone if answers.spans is not None]
     differ = len({frozenset(map(_identity, spans)) for spans in marked}) > 1

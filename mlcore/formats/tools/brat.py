@@ -22,6 +22,7 @@ _CODE = re.compile(r"N\S+\s+\S+ (T\S+) [^:\s]+:(\S+).*")
 _NOTE = re.compile(r"#\S*\s+AnnotatorNotes (T\S+)\s+([A-Za-z]*\d[\w.-]*)\s*")
 # brat cannot mark a line break, so a span is cut at each. This attribute says which cuts to undo.
 _CUT = re.compile(r"A\S+\s+CutAtLineEnds (T\S+)\s*")
+_UNREAD = "# Nobody has read these texts yet."
 _UNSAFE_IN_NAMES = re.compile(r'^(?:\.|~(?=\$))|[\x00-\x1f%/\\:*?"<>|]')
 
 
@@ -32,9 +33,16 @@ def paired(sources: list[Source]) -> Iterator[Source]:
     if lone := next((source for name, source in annotations.items() if name not in texts), None):
         raise Refusal(f"{lone.name} is brat's annotations, without their text. Give its .txt file too.")
     others = [it for it in sources if it.suffix != SUFFIX and it.stem + it.suffix not in SETTINGS]
+    settings = [it.text for it in sources if it.stem + it.suffix == "annotation.conf"]
+    # Goldread's gold has an .ann only for a text that was read.
+    is_own_gold = bool(settings) and all("CutAtLineEnds" in it and _UNREAD not in it for it in settings)
     for source in others:
         if source.suffix == ".txt" and len(others) < len(sources):
-            options = replace(source.options, format=source.options.format or "brat")
+            options = replace(
+                source.options,
+                format=source.options.format or "brat",
+                empty_ann_is_gold=source.options.empty_ann_is_gold or is_own_gold,
+            )
             source = replace(source, companion=annotations.get((source.folder, source.stem)), options=options)
         yield source
 
@@ -42,7 +50,13 @@ def paired(sources: list[Source]) -> Iterator[Source]:
 def read(source: Source) -> Table:
     cells: dict[str, Any] = {"id": unquote(source.stem), "text": source.text}
     if source.companion and source.options.gold:
-        cells["spans"] = _spans(source, source.companion)
+        if source.companion.text.strip() or source.options.empty_ann_is_gold:
+            cells["spans"] = _spans(source, source.companion)
+        else:
+            source.remark_once(
+                "Texts with an empty .ann get no gold, since brat makes one for every unopened text. "
+                "If all were read, import again and take an empty .ann as gold."
+            )
     columns = ["id", "text", "spans"] if source.options.gold else ["id", "text"]
     return Table(source.name, columns, [(1, cells)], unit="", roles={"id": "id", "text": "text"})
 
@@ -71,8 +85,8 @@ def _spans(source: Source, annotations: Source) -> list[dict[str, Any]]:
             span["ranges"] = _uncut(span["ranges"], source.text)
         elif match and span and "code" not in span and (match.re is _CODE or fold(span["label"]) in coded):
             span["code"] = unquote(match[2])
-        elif (remark := "brat's notes, attributes, relations and events are left out.") not in source.remarks:
-            source.remarks.append(remark)
+        else:
+            source.remark_once("brat's notes, attributes, relations and events are left out.")
     return list(spans.values())
 
 
@@ -103,8 +117,8 @@ def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> i
 
 
 def _settings(layout: Layout) -> str:
-    kinds = "\n".join(layout.scheme.span_types)
-    return (
+    kinds = "\n".join(layout.span_types)
+    return ("" if layout.by_people else f"{_UNREAD}\n") + (
         f"[entities]\n{kinds}\n[relations]\n<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>\n"
         "[events]\n[attributes]\nCutAtLineEnds\tArg:<ENTITY>\n"
     )

@@ -1,17 +1,17 @@
 """The CheXpert labeler's CSV: 1 present, 0 absent, -1 uncertain, and a blank for unmentioned."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, BinaryIO
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold
-from mlcore.formats.gold import BLANKS, as_number, label_names
+from mlcore.formats.gold import BLANKS, as_number
 from mlcore.formats.layout import Layout
 from mlcore.formats.sheets import write_rows
 from mlcore.formats.source import Source
-from mlcore.formats.table import Row, Table, cell_text
-from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme
+from mlcore.formats.table import Cells, Row, Table, cell_text
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Label, Scheme
 
 _NO_FINDING, _DEVICES = "No Finding", "Support Devices"
 _OBSERVATIONS = [
@@ -28,31 +28,56 @@ def recognises(table: Table) -> bool:
     return fold(_NO_FINDING) in names and len(names & _KNOWN) > len(_KNOWN) / 2
 
 
-def _keys(scheme: Scheme | None) -> dict[str, str]:
-    """The key of each finding and flag, by its folded column name."""
-    names = label_names(scheme)
+def _keys(labels: Sequence[Label]) -> dict[str, str]:
+    """The key of each finding and flag, by its folded column name. Keys win over titles."""
+    kept = [label for label in labels if not label.options]
+    names = {fold(it.title): it.key for it in reversed(kept)} | {fold(it.key): it.key for it in kept}
     if "effusion" in names:
         names.setdefault(fold("Pleural Effusion"), names["effusion"])
-    return {name: key for name, key in names.items() if scheme and not scheme.by_key[key].options}
+    return names
+
+
+def _any_finding(scheme: Scheme | None, findings: Collection[str]) -> str | None:
+    """The label above all of CheXpert's findings, which "No Finding" denies."""
+    if scheme is None or not findings:
+        return None
+    roots = {[key, *(it.key for it in scheme.ancestors(key))][-1] for key in findings}
+    return roots.pop() if len(roots) == 1 and roots.isdisjoint(findings) else None
 
 
 def convert(table: Table, source: Source) -> Table:
-    keys = _keys(source.scheme)
+    keys = _keys(source.scheme.labels if source.scheme else ())
     labelled = {column: keys[fold(column)] for column in table.columns if fold(column) in keys}
     kept = [column for column in table.columns if column not in labelled and fold(column) not in _KNOWN]
+    lacked = [column for column in table.columns if column not in labelled and column not in kept]
+    findings = {keys[fold(name)] for name in _OBSERVATIONS if name != _DEVICES and fold(name) in keys}
+    no_finding = next((column for column in lacked if fold(column) == fold(_NO_FINDING)), None)
+    any_finding = _any_finding(source.scheme, findings) if no_finding else None
+    if any_finding and no_finding:
+        lacked.remove(no_finding)
+
+    def state(cells: Cells, column: str, number: int) -> str:
+        written = cell_text(cells.get(column))
+        if found := UNMENTIONED if written.lower() in BLANKS else _STATES.get(as_number(written)):
+            return found
+        raise Refusal(
+            f"{table.place(number)}: '{column}' is not 1, 0, -1 or blank, as CheXpert has it. "
+            "Correct it, or choose the format CSV."
+        )
 
     def rows() -> Iterator[Row]:
+        answered: set[str] = set()
         for number, cells in table.rows:
             labels = {}
-            for column, key in labelled.items() if source.options.gold else ():
-                written = cell_text(cells.get(column))
-                labels[key] = UNMENTIONED if written.lower() in BLANKS else _STATES.get(as_number(written))
-                if labels[key] is None:
-                    raise Refusal(
-                        f"{table.place(number)}: '{column}' is not 1, 0, -1 or blank, as CheXpert has it. "
-                        "Correct it, or choose the format CSV."
-                    )
+            if source.options.gold:
+                labels = {key: state(cells, column, number) for column, key in labelled.items()}
+                if no_finding and any_finding and state(cells, no_finding, number) == PRESENT:
+                    labels.setdefault(any_finding, ABSENT)
+                answered.update(it for it in lacked if cell_text(cells.get(it)).lower() not in BLANKS)
             yield number, {column: cells.get(column) for column in kept} | {"labels": labels}
+        if answered:
+            names = ", ".join(column for column in lacked if column in answered)
+            source.remarks.append(f"{table.name}: the scheme has no label for these answers: {names}.")
 
     if not table.has_header and len(kept) == 1:
         return replace(table, roles={"text": kept[0]})
@@ -60,10 +85,10 @@ def convert(table: Table, source: Source) -> Table:
 
 
 def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> int:
-    keys = _keys(layout.scheme)
+    keys = _keys(layout.labels)
     columns = {name: keys.get(fold(name)) for name in _OBSERVATIONS}
     findings = {key for name, key in columns.items() if key and name != _DEVICES}
-    others = [label.key for label in layout.scheme.labels if not label.options]
+    others = [label.key for label in layout.labels if not label.options]
     columns |= {key: key for key in others if key not in columns.values()}
 
     def row(fields: dict[str, Any]) -> list[Any]:

@@ -1,24 +1,49 @@
 """doccano's JSONL. What `label` holds depends on the kind of project, and offsets count UTF-16 units."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, BinaryIO
 
+from mlcore.errors import Refusal
 from mlcore.formats.columns import find_roles
+from mlcore.formats.gold import from_classes
 from mlcore.formats.layout import Layout
 from mlcore.formats.offsets import from_utf16, to_utf16
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Table
-from mlcore.formats.tools.answers import Answers, as_classes, carried, converted, from_classes, shape_checked
+from mlcore.formats.tools.answers import (
+    LOOKED,
+    Answers,
+    agreed,
+    as_classes,
+    carried,
+    converted,
+    shape_checked,
+)
 from mlcore.formats.writing import write_jsonl
 
-_ANSWER_KEYS = ("label", "labels", "entities", "cats")
-_OWN_KEYS = {*_ANSWER_KEYS, "relations", "Comments"}
+# Its early releases wrote `annotations`, each with its `user`.
+_ANSWER_KEYS = ("label", "labels", "entities", "cats", "annotations")
+_OWN_KEYS = {*_ANSWER_KEYS, "relations", "Comments", "annotation_approver", LOOKED}
+_BLANK: dict[str, Any] = {"site": "", "patient": "", "date": "", "meta": {}}
 
 
 def recognises(table: Table) -> bool:
-    if "text" not in table.columns or set(table.columns).isdisjoint(_ANSWER_KEYS):
+    columns = set(table.columns)
+    if columns.isdisjoint({"text", "data"}) or columns.isdisjoint(_ANSWER_KEYS):
         return False
-    return "Comments" in table.columns or any(_is_span(it) for _, cells in table.rows for it in _items(cells))
+    if not columns.isdisjoint({"Comments", "annotation_approver"}):
+        return True
+    return any(
+        _is_span(item) or (isinstance(item, dict) and "user" in item) or _is_members_class(item, cells)
+        for _, cells in table.rows
+        for item in _items(cells)
+    )
+
+
+def _is_members_class(item: Any, cells: Cells) -> bool:
+    """Other files have lists of classes too, but doccano numbers its rows."""
+    return isinstance(item, str) and isinstance(cells.get("id"), int)
 
 
 def _items(cells: Cells) -> list[Any]:
@@ -34,45 +59,113 @@ def _is_span(item: Any) -> bool:
 def convert(table: Table, source: Source) -> Table:
     lines = list(table.rows)
     # In a project that classifies, an empty `label` says nothing about spans.
-    classifies = any(isinstance(item, str) for _, cells in lines for item in _items(cells))
-    span_keys = ("entities",) if classifies else ("entities", "label", "labels")
+    classifies = any(_class(item) is not None for _, cells in lines for item in _items(cells))
+    span_keys = ("entities",) if classifies else ("entities", "label", "labels", "annotations")
     rows = []
     for number, cells in lines:
         data = {key: cell for key, cell in cells.items() if key not in _OWN_KEYS}
+        # In 2021 it called the text so.
+        if "text" not in data and "data" in data:
+            data["text"] = data.pop("data")
         # Its own row number gives way to the hospital's id.
         if isinstance(data.get("id"), int) and "id" in find_roles(list(data.keys() - {"id"}), source.options):
             del data["id"]
-        with shape_checked(table.place(number), "doccano"):
-            answers = Answers(from_classes(item for item in _items(cells) if isinstance(item, str)))
-            if source.options.gold and any(isinstance(cells.get(key), list) for key in span_keys):
-                marks = [_triple(item) for item in _items(cells) if not isinstance(item, str)]
-                moved = from_utf16(cells.get("text") or "")
-                answers.spans = [{"label": label, "ranges": [(moved(a), moved(b))]} for a, b, label in marks]
-        rows.append((number, data | answers.cells()))
+        if source.options.gold:
+            marks = any(isinstance(cells.get(key), list) for key in span_keys)
+            with shape_checked(table.place(number), "doccano"):
+                everyone = [_answers(it, data.get("text") or "", marks) for it in _by_user(cells, table.name)]
+                answers = agreed(everyone, source, table.place(number))
+            if cells.get(LOOKED) is False:
+                answers.spans = answers.spans or None
+            data |= answers.cells()
+        rows.append((number, data))
     if source.options.gold and any(cells.get("relations") for _, cells in lines):
         source.remarks.append(f"{table.name}: its relations are left out.")
     return converted(table, rows)
+
+
+def _class(item: Any) -> Any:
+    if isinstance(item, dict) and not _is_span(item):
+        return item.get("label")
+    return item if isinstance(item, str) else None
+
+
+def _by_user(cells: Cells, name: str) -> list[list[Any]]:
+    users: dict[Any, list[Any]] = {}
+    for item in _items(cells):
+        if isinstance(item, dict) and isinstance(item.get("label"), int):
+            raise Refusal(
+                f"{name} gives each label as doccano's own number, and not by its name. "
+                "Export it as JSONL with text labels, or read it without gold."
+            )
+        users.setdefault(item.get("user") if isinstance(item, dict) else None, []).append(item)
+    return list(users.values()) or [[]]
+
+
+def _answers(items: list[Any], text: str, marks_spans: bool) -> Answers:
+    labels = from_classes(name for item in items if (name := _class(item)))
+    answers = Answers(labels, ticked=set(labels))
+    if marks_spans:
+        moved, marks = from_utf16(text), (_triple(item) for item in items if _class(item) is None)
+        answers.spans = [{"label": label, "ranges": [(moved(a), moved(b))]} for a, b, label in marks]
+    return answers
 
 
 def _triple(item: Any) -> Any:
     return (item["start_offset"], item["end_offset"], item["label"]) if isinstance(item, dict) else item
 
 
+def agreed_by_members(files: Sequence[tuple[Table, Source]]) -> Iterator[tuple[Table, Source]]:
+    """The converted files, with each row's answers replaced by what all who have that text agree on."""
+
+    def key(cells: Cells, table: Table, source: Source) -> str:
+        roles = find_roles(table.columns, source.options)
+        return repr([cells.get(roles.get(role, "")) for role in ("id", "text")])
+
+    answered = [it for it in files if any(cells["labels"] or cells["spans"] for _, cells in it[0].rows)]
+    if len(files) < 2 or not answered:
+        yield from files
+        return
+    # A member who never worked, such as the admin, gets a file of empty answers all the same.
+    everyone: dict[str, list[Answers]] = {}
+    for table, source in answered:
+        classifies = any(cells["labels"] for _, cells in table.rows)
+        for _, cells in table.rows:
+            answers = Answers(cells["labels"], cells["spans"], set(cells["labels"]), has_boxes=classifies)
+            everyone.setdefault(key(cells, table, source), []).append(answers)
+    settled: dict[str, Cells] = {}
+    for table, source in files:
+        rows = []
+        for number, cells in table.rows:
+            if (text := key(cells, table, source)) not in settled:
+                with shape_checked(table.place(number), "doccano"):
+                    settled[text] = agreed(everyone.get(text, []), source, table.place(number)).cells()
+            rows.append((number, cells | settled[text]))
+        yield replace(table, rows=rows), source
+
+
 def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> int:
     """For sequence labelling or classification, or for intents and slots if the scheme has both kinds."""
-    has_both = layout.scheme.labels and layout.scheme.spans
+    has_both = layout.labels and layout.span_types
     classes, marks = ("cats", "entities") if has_both else ("label", "label")
 
+    blank = {key: cell for key, cell in _BLANK.items() if key in layout.keys}
+    has_answers = "labels" in layout.keys
+
     def line(fields: dict[str, Any]) -> dict[str, Any]:
-        written = carried(fields)
-        if layout.scheme.labels and "labels" in fields:
-            written[classes] = as_classes(fields["labels"])
-        if layout.scheme.spans and "spans" in fields:
-            moved = to_utf16(fields["text"])
-            extents = ((it["ranges"][0][0], it["ranges"][-1][1], it["label"]) for it in fields["spans"])
-            written[marks] = list(dict.fromkeys((moved(a), moved(b), label) for a, b, label in extents))
-        if written.keys().isdisjoint(_ANSWER_KEYS):
+        # Every line has every key, since its importer turns a missing one into NaN and fails on that.
+        written = carried(blank | fields)
+        if not has_answers:
             return written
+        if layout.labels:
+            written[classes] = as_classes(fields.get("labels", {}))
+        if layout.span_types:
+            moved = to_utf16(fields["text"])
+            extents = (
+                (it["ranges"][0][0], it["ranges"][-1][1], it["label"]) for it in fields.get("spans", [])
+            )
+            written[marks] = list(dict.fromkeys((moved(a), moved(b), label) for a, b, label in extents))
+            written[LOOKED] = "spans" in fields
         return written | {"Comments": []} | ({} if layout.by_people else {"source": "automatic"})
 
     return write_jsonl(map(line, objects), out)

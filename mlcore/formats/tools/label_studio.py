@@ -5,25 +5,37 @@ from typing import Any, BinaryIO
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
-from mlcore.formats.gold import label_names
+from mlcore.formats.gold import from_classes, label_names
 from mlcore.formats.gold_spans import QUOTED
 from mlcore.formats.layout import Layout
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Table
-from mlcore.formats.tools.answers import Answers, agreed, carried, converted, from_classes, shape_checked
+from mlcore.formats.tools.answers import LOOKED, Answers, agreed, carried, converted, shape_checked
 from mlcore.formats.writing import json_line
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
 
 # A relation of this name joins the pieces of a discontinuous span.
 _CONTINUES = "continues"
-# In a task's `meta`. Without it, an annotation with no span could mean that nobody looked.
-_LOOKED = "spans_were_marked"
+# What a taxonomy's branches are called when they give a state.
+_STATE_NAMES = {
+    name: state
+    for state, names in {
+        PRESENT: "present yes positive affirmed",
+        ABSENT: "absent no negative negated notpresent notseen ruledout",
+        UNCERTAIN: "uncertain possible probable suspected equivocal",
+        UNMENTIONED: "unmentioned notmentioned",
+    }.items()
+    for name in names.split()
+}
 
 
 def recognises(table: Table) -> bool:
     columns = set(table.columns)
     if {"annotation_id", "annotator"} <= columns:
         return True
-    is_task = columns <= {"id", "data", "meta"} or not columns.isdisjoint({"annotations", "predictions"})
+    is_task = columns <= {"id", "data", "meta"} or not columns.isdisjoint(
+        {"annotations", "completions", "predictions"}
+    )
     return is_task and any(isinstance(task.get("data"), dict) for _, task in table.rows)
 
 
@@ -37,7 +49,7 @@ def convert(table: Table, source: Source) -> Table:
                     "Export the project as JSON."
                 )
             everyone = [reader.answers(it) for it in _finished(task)] if source.options.gold else []
-            tasks.append((number, dict(task["data"]), (task.get("meta") or {}).get(_LOOKED), everyone))
+            tasks.append((number, dict(task["data"]), (task.get("meta") or {}).get(LOOKED), everyone))
     has_spans = any(answers.spans for *_, everyone in tasks for answers in everyone)
     rows = []
     for number, data, looked, everyone in tasks:
@@ -54,7 +66,9 @@ def convert(table: Table, source: Source) -> Table:
 
 
 def _finished(task: Cells) -> list[Cells]:
-    annotations = [it for it in task.get("annotations") or [] if not it.get("was_cancelled")]
+    # Before release 1.0 they were called completions.
+    given = task.get("annotations") or task.get("completions") or []
+    annotations = [it for it in given if not it.get("was_cancelled") and not it.get("skipped")]
     return [it for it in annotations if it.get("ground_truth")] or annotations
 
 
@@ -65,6 +79,7 @@ class _Reader:
 
     def answers(self, annotation: Cells) -> Answers:
         labels: dict[str, str] = {}
+        ticked: set[str] = set()
         regions: dict[Any, list[dict[str, Any]]] = {}
         results = annotation.get("result") or []
         for place, item in enumerate(results):
@@ -73,6 +88,7 @@ class _Reader:
                 regions.setdefault(item.get("id", place), []).extend(_spans(item))
             elif "start" not in value and (found := self._labels(item.get("from_name", ""), value)):
                 labels |= found
+                ticked |= found.keys() - {item.get("from_name")}
             elif item["type"] != "relation":
                 self.unknown.add(item["from_name"])
         links = {it["from_id"]: it["to_id"] for it in results if _CONTINUES in (it.get("labels") or [])}
@@ -83,17 +99,31 @@ class _Reader:
                 for span in regions[first]:
                     span["ranges"] += more["ranges"]
                     span[QUOTED] = span[QUOTED] and more[QUOTED] and f"{span[QUOTED]} {more[QUOTED]}"
-        return Answers(labels, [span for spans in regions.values() for span in spans] or None)
+        return Answers(labels, [span for spans in regions.values() for span in spans] or None, ticked)
 
     def _labels(self, control: str, value: Cells) -> dict[str, str]:
         """Either the control is a label and its choice a state, or its choices are labels."""
-        chosen = value.get("choices") or [path[-1] for path in value.get("taxonomy", [])]
-        if len(chosen) == 1 and (self._scheme is None or fold(control) in self._keys):
-            return {control: chosen[0]}
-        labels = from_classes(chosen)
+        paths = [[choice] for choice in value.get("choices") or []] or value.get("taxonomy", [])
+        if len(paths) == 1 and (self._scheme is None or fold(control) in self._keys):
+            is_state = len(paths[0]) == 1 or not any(fold(node) in self._keys for node in paths[0])
+            if is_state:
+                return {control: paths[0][-1]}
+        labels = from_classes(map(self._class_at, paths))
         if known := {name: state for name, state in labels.items() if fold(name) in self._keys}:
             self.unknown.update(f"{control}/{name}" for name in labels.keys() - known.keys())
         return known
+
+    def _class_at(self, path: list[str]) -> str:
+        """A taxonomy may have the state above its label, or the state or option below it."""
+        places = [place for place, node in enumerate(path) if fold(node) in self._keys]
+        if not places or self._scheme is None or ":" in path[-1]:
+            return path[-1]
+        name, below = path[places[-1]], path[places[-1] + 1 :]
+        if below and self._scheme.by_key[self._keys[fold(name)]].options:
+            return f"{name}:{below[0]}"
+        states = [_STATE_NAMES[fold(node)] for node in path if fold(node) in _STATE_NAMES]
+        self.unknown.update(f"{name}/{node}" for node in below if fold(node) not in _STATE_NAMES)
+        return f"{name}:{states[-1]}" if states else name
 
 
 def _spans(item: Cells) -> Iterator[dict[str, Any]]:
@@ -115,7 +145,7 @@ def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> i
         task: dict[str, Any] = {"data": carried(fields)}
         if "labels" in fields or "spans" in fields:
             task["annotations" if layout.by_people else "predictions"] = [{"result": list(_results(fields))}]
-            task["meta"] = {_LOOKED: "spans" in fields}
+            task["meta"] = {LOOKED: "spans" in fields}
         out.write((b"\n" if count == 1 else b",\n") + json_line(task).rstrip())
     out.write(b"\n]\n")
     return count

@@ -1,25 +1,26 @@
-"""Prodigy's JSONL. A text may fill several lines, and only the accepted ones are gold."""
+"""Prodigy's JSONL. A text may fill several lines. Gold is what was accepted, and each "no" to a question."""
 
 from collections.abc import Iterable
 from itertools import product
 from typing import Any, BinaryIO
 
 from mlcore.formats.columns import find_roles
+from mlcore.formats.gold import from_classes
 from mlcore.formats.gold_spans import QUOTED
 from mlcore.formats.layout import Layout
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Table
+from mlcore.formats.tally import LeftOut
 from mlcore.formats.tools.answers import (
     Answers,
     agreed,
     as_classes,
     carried,
     converted,
-    from_classes,
     shape_checked,
 )
 from mlcore.formats.writing import write_jsonl
-from mlcore.scheme import ABSENT
+from mlcore.scheme import ABSENT, PRESENT
 
 _OWN_KEYS = {
     "answer",
@@ -54,9 +55,13 @@ def convert(table: Table, source: Source) -> Table:
                 key: cell for key, cell in line.items() if key not in _OWN_KEYS and not key.startswith("_")
             }
             data = (line.get("meta") or {}) | own
-            identity = repr([data[column] for column in find_roles(list(data), source.options).values()])
-            *_, people = reports.setdefault(identity, (number, data, {}))
-            if source.options.gold and line.get("answer") == "accept":
+            columns = [*find_roles(list(data), source.options).values(), *source.options.text_columns]
+            identity = repr([data.get(column) for column in columns])
+            first, _, people = reports.setdefault(identity, (number, data, {}))
+            if first != number:
+                source.tally.leave_out(LeftOut.ANSWERS, table.place(number))
+            answer = line.get("answer")
+            if source.options.gold and (answer == "accept" or (answer == "reject" and _is_question(line))):
                 _add(line, people.setdefault(line.get("_annotator_id") or line.get("_session_id"), Answers()))
     rows = []
     for number, data, people in reports.values():
@@ -65,8 +70,19 @@ def convert(table: Table, source: Source) -> Table:
     return converted(table, rows)
 
 
+def _is_question(line: Cells) -> bool:
+    """Whether the line asks yes or no of one label. Elsewhere, a rejection says that the text is unusable."""
+    view = line.get("_view_id")
+    is_plain = view is None and not any(map(line.get, ("spans", "tokens", "options")))
+    return bool(line.get("label")) and (view == "classification" or is_plain)
+
+
 def _add(line: Cells, answers: Answers) -> None:
     view = line.get("_view_id")
+    if line["answer"] == "reject":
+        # Denying one state, such as `effusion:uncertain`, does not tell which of the others holds.
+        answers.labels |= {key: ABSENT for key, it in from_classes([line["label"]]).items() if it == PRESENT}
+        return
     offered = [str(option["id"]) for option in line.get("options") or []]
     answers.labels |= {name: ABSENT for name in offered if ":" not in name}
     answers.labels |= from_classes(map(str, line.get("accept") or []))
@@ -85,7 +101,7 @@ def _span(item: Cells) -> dict[str, Any]:
 
 
 def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> int:
-    pairs = (pair for label in layout.scheme.labels for pair in product([label], label.states))
+    pairs = (pair for label in layout.labels for pair in product([label], label.states))
     options = [{"id": f"{label.key}:{state}", "text": f"{label.title}: {state}"} for label, state in pairs]
 
     def line(fields: dict[str, Any]) -> dict[str, Any]:

@@ -161,10 +161,11 @@ def test_a_structured_report_leaves_out_its_context_and_may_be_a_correction(read
     def change(document):
         document.ContentSequence[0].RelationshipType = "HAS OBS CONTEXT"
         document.PredecessorDocumentsSequence = [pydicom.Dataset()]
+        document.VerificationFlag = "VERIFIED"
 
     (record,) = read(changed_sr(change), "IM0001")
 
-    assert record.text.startswith("Épanchement gauche.")
+    assert record.text.startswith("Résultats:\nPlèvre: Épanchement gauche.")
     assert (record.patient, str(record.date), record.edition.status) == (
         "DEMO0001",
         "2024-04-17",

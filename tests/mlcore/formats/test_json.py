@@ -9,13 +9,16 @@ from hypothesis import strategies as st
 
 from mlcore.errors import Refusal
 from mlcore.formats import record_json, write_jsonl
+from mlcore.formats.markup import shown_text
+from mlcore.formats.rows import EMPTY_CELLS
 from mlcore.records import Record
 
 quick = settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 stored_text = (
     st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0\r"), max_size=30)
     .map(lambda text: unicodedata.normalize("NFC", text).strip())
-    .filter(bool)
+    .filter(lambda text: text and text.lower() not in EMPTY_CELLS["patient"])
+    .filter(lambda text: shown_text(text) == text)
 )
 records = st.builds(
     Record,
