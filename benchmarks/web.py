@@ -109,7 +109,8 @@ def time_reading(
         page.evaluate(TIME_ONE_SAVE)
         page.keyboard.press("Shift+Enter" if page.locator("[data-action=nothing]").count() else "Enter")
         times.append(page.evaluate("window.saved"))
-        page.wait_for_timeout(250)
+        # The page takes a quicker Enter for a double press.
+        page.wait_for_timeout(450)
     median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
     print(f"| {title} | {median:.0f} | {slow:.0f} | {len(times)} |")
 

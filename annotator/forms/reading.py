@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -39,6 +41,7 @@ class AnswersForm(forms.Form):
     def __init__(self, data: QueryDict, item: QueueItem, member: Membership) -> None:
         super().__init__(data)
         self.item, self.member = item, member
+        self.earlier_forms = data.getlist("unconfirmed")
 
     def draft(self) -> Answers:
         """The labels so far."""
@@ -77,6 +80,13 @@ class AnswersForm(forms.Form):
             raise Refusal(f"Nothing is marked. Mark {what}, or press Shift+Enter for “nothing mentioned”.")
         return answers
 
+    def earlier_answers(self) -> Iterator[Answers]:
+        """What the page sent before without learning the outcome."""
+        for sent in self.earlier_forms:
+            # What is refused now was refused then.
+            with suppress(Refusal):
+                yield AnswersForm(QueryDict(sent), self.item, self.member).answers()
+
     def _spans(self) -> list[Span] | None:
         if "spans" not in self.data:
             return None
@@ -89,6 +99,12 @@ class AnswersForm(forms.Form):
         if undecided := sum(entity.status == "disputed" for entity in sent):
             raise Refusal(f"Accept or delete each disputed entity: {undecided} left.")
         return [Span(entity.ranges, entity.label, entity.code) for entity in sent]
+
+
+class LeavingForm(forms.Form):
+    """A page that has an unconfirmed save says which revision it knows of."""
+
+    revision = forms.IntegerField(min_value=0, max_value=2**31 - 1)
 
 
 class CodesForm(forms.Form):

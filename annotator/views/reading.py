@@ -1,21 +1,25 @@
 """The reading room. An htmx request gets the sheet alone; any other gets the whole page."""
 
+import json
+from typing import Any
+
 from django.core.paginator import Paginator
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
-from annotator.forms.reading import RELOAD, AnswersForm, CodesForm, NoteForm
+from annotator.forms.reading import RELOAD, AnswersForm, CodesForm, LeavingForm, NoteForm
 from annotator.models import QueueItem, Reading, Seat
 from annotator.services.learning import rounds
 from annotator.services.privacy import audit
 from annotator.services.project import progress
-from annotator.services.reading import codes, notes, readings, seats, sheets
+from annotator.services.reading import codes, notes, own_history, readings, seats, sheets, unconfirmed
 from annotator.views import entity_display, highlight, sheet_rows
 from annotator.views.access import ProjectRequest, for_members, for_readers
 from mlcore.errors import Refusal
 from mlcore.records import spans_from_json
-from mlcore.scheme import ABSENT, UNMENTIONED
+from mlcore.scheme import ABSENT, UNMENTIONED, Scheme
+from mlcore.text.languages import language
 
 PAGE_SIZE = 50
 # Longer words find no better codes, and would slow the search.
@@ -42,6 +46,9 @@ def _show(
             "folds": any(row.folded for row in rows),
             "doubts": [row.label.title for row in rows if row.doubtful],
             "segments": highlight.segments(item.report.text, sheet.mentions),
+            "last_skip": unconfirmed.last_skip(item, request.member),
+            "takes_terms": notes.takes_terms(item),
+            "spellings": json.dumps(language(sheet.version.scheme.language).spellings),
         }
         if sheet.entities is not None:
             context |= entity_display.for_script(request.project, sheet.version.scheme, sheet.entities)
@@ -54,11 +61,25 @@ def _show_next(request: ProjectRequest, **context: object) -> HttpResponse:
     return _show(request, seat.item if seat else None, seat, **context)
 
 
-def _show_again(request: ProjectRequest, item: QueueItem) -> HttpResponse:
+def _show_again(request: ProjectRequest, item: QueueItem, **context: object) -> HttpResponse:
     seat = seats.retake(item, request.member)
     if seat is None and readings.latest(item, request.member) is None:
         raise Refusal("That report has gone to another reader, or has left the queue.")
-    return _show(request, item, seat, revisited=True)
+    return _show(request, item, seat, revisited=True, **context)
+
+
+def _show_next_after(request: ProjectRequest, reading: Reading, item: QueueItem) -> HttpResponse:
+    rounds.launch_if_due(request.project)
+    return _show_next(request, saved=item.report, late=reading.kind == Reading.Kind.LATE)
+
+
+def _implied(item: QueueItem, answers: readings.Answers) -> dict[str, Any]:
+    scheme = answers.version.scheme
+    clashes = [
+        {"key": denied.key, "message": f"{denied.title} is marked absent, but {found.title} overrules that."}
+        for denied, found in readings.clashes(scheme, item, answers.stated)
+    ]
+    return {"labels": readings.implied(scheme, item, answers.stated), "contradictions": clashes}
 
 
 @for_members
@@ -73,7 +94,14 @@ def revisit(request: ProjectRequest, item_id: int) -> HttpResponse:
 
 @for_readers
 def back(request: ProjectRequest, item_id: int | None = None) -> HttpResponse:
-    earlier = readings.previous_item(request.member, _item(request, item_id) if item_id else None)
+    item, form = _item(request, item_id) if item_id else None, LeavingForm(request.GET)
+    if (
+        item
+        and form.is_valid()
+        and unconfirmed.has_arrived(item, request.member, form.cleaned_data["revision"])
+    ):
+        return _show_again(request, item, arrived=True)
+    earlier = readings.previous_item(request.member, item)
     if earlier is None:
         raise Refusal("There is no earlier report to go back to.")
     return _show_again(request, earlier)
@@ -83,14 +111,36 @@ def back(request: ProjectRequest, item_id: int | None = None) -> HttpResponse:
 @for_readers
 def save(request: ProjectRequest, item_id: int) -> HttpResponse:
     item = _item(request, item_id)
+    form = AnswersForm(request.POST, item, request.member)
+    answers = form.answers()
+    if (seen := request.POST.get("contradictions_seen")) is not None:
+        outcome = _implied(item, answers)
+        if any(clash["message"] not in seen for clash in outcome["contradictions"]):
+            message = "Not saved. Change an answer, or press Enter again to save them as they are."
+            return JsonResponse({"message": message, "implied": outcome}, status=409)
     try:
-        reading = readings.submit(
-            item, request.member, AnswersForm(request.POST, item, request.member).answers()
+        reading = unconfirmed.submit_over(
+            item, request.member, answers, form.earlier_answers(), request.POST.get("last_skip")
         )
+    except unconfirmed.Overtaken as overtaken:
+        message = f"Not saved. {overtaken} Press Enter again to save these answers."
+        last_skip = unconfirmed.last_skip(item, request.member)
+        return JsonResponse({"message": message, "last_skip": last_skip}, status=409)
     except readings.Conflict as conflict:
-        return JsonResponse({"message": str(conflict), "revision": conflict.saved.revision}, status=409)
-    rounds.launch_if_due(request.project)
-    return _show_next(request, saved=item.report, late=reading.kind == Reading.Kind.LATE)
+        message = f"Not saved. {conflict} Your answers are still here."
+        return JsonResponse({"message": message, "revision": conflict.saved.revision}, status=409)
+    return _show_next_after(request, reading, item)
+
+
+@require_POST
+@for_readers
+def confirm(request: ProjectRequest, item_id: int) -> HttpResponse:
+    """After a save that got no clear reply: that reply if these answers are stored, and else nothing."""
+    item = _item(request, item_id)
+    reading = unconfirmed.stored(
+        item, request.member, [AnswersForm(request.POST, item, request.member).answers()]
+    )
+    return _show_next_after(request, reading, item) if reading else HttpResponse(status=204)
 
 
 @require_POST
@@ -99,12 +149,7 @@ def implied(request: ProjectRequest, item_id: int) -> JsonResponse:
     item = _item(request, item_id)
     draft = AnswersForm(request.POST, item, request.member).draft()
     seats.keep_holding(item, request.member)
-    scheme = draft.version.scheme
-    clashes = [
-        {"key": denied.key, "message": f"{denied.title} is marked absent, but {found.title} overrules that."}
-        for denied, found in readings.clashes(scheme, item, draft.stated)
-    ]
-    return JsonResponse({"labels": readings.implied(scheme, item, draft.stated), "contradictions": clashes})
+    return JsonResponse(_implied(item, draft))
 
 
 @require_POST
@@ -122,7 +167,11 @@ def offer_codes(request: ProjectRequest, item_id: int) -> JsonResponse:
 @require_POST
 @for_readers
 def skip(request: ProjectRequest, item_id: int) -> HttpResponse:
-    seats.skip(_item(request, item_id), request.member)
+    item, form = _item(request, item_id), LeavingForm(request.POST)
+    if not form.is_valid():
+        seats.skip(item, request.member)
+    elif not unconfirmed.skip_unless_arrived(item, request.member, form.cleaned_data["revision"]):
+        return _show_again(request, item, arrived=True)
     return _show_next(request)
 
 
@@ -148,24 +197,20 @@ def note(request: ProjectRequest, item_id: int) -> HttpResponse:
 
 @for_members
 def history(request: ProjectRequest) -> HttpResponse:
-    own = request.project.readings.current().filter(reader=request.user).select_related("item__report")
-    page = Paginator(own.order_by("-pk"), PAGE_SIZE).get_page(request.GET.get("page"))
-    scheme = request.project.scheme
-    found = [
-        (
-            it,
-            [
-                (label.title, it.stated[label.key])
-                for label in scheme.labels
-                if it.stated.get(label.key, ABSENT) not in (ABSENT, UNMENTIONED)
-            ],
-            entity_display.lines(scheme, it.item.report.text, spans_from_json(it.spans) or ()),
-        )
-        for it in page
+    page = Paginator(own_history.steps(request.member), PAGE_SIZE).get_page(request.GET.get("page"))
+    scheme, entries = request.project.scheme, own_history.entries(request.member, page)
+    rows = [(it, *_found(scheme, it.reading)) if it.reading else (it, [], []) for it in entries]
+    audit.note(request, reports=[it.item.report.external_id for it, _, quoted in rows if quoted])
+    context = {"page": page, "rows": rows, "mine": progress.of_reader(request.member)}
+    return render(request, "reading/history.html", context)
+
+
+def _found(scheme: Scheme, reading: Reading) -> tuple[list[tuple[str, str]], list[entity_display.Line]]:
+    labels = [
+        (label.title, reading.stated[label.key])
+        for label in scheme.labels
+        if reading.stated.get(label.key, ABSENT) not in (ABSENT, UNMENTIONED)
     ]
-    audit.note(request, reports=[it.item.report.external_id for it, _, quoted in found if quoted])
-    return render(
-        request,
-        "reading/history.html",
-        {"page": page, "readings": found, "mine": progress.of_reader(request.member)},
+    return labels, entity_display.lines(
+        scheme, reading.item.report.text, spans_from_json(reading.spans) or ()
     )

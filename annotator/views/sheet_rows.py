@@ -1,12 +1,15 @@
 """Lays a sheet's labels out as rows: the tree, with what needs a look first and the rest folded."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 
 from django.template.loader import render_to_string
 
 from annotator.services.reading import readings, sheets
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Label
+from mlcore.text.patterns import Phrase, needs_a_word, parse
 
 # A list this short is quicker to scan whole, in its fixed order.
 NEVER_FOLDED = 8
@@ -42,7 +45,28 @@ class Row:
 @lru_cache(maxsize=4096)
 def _render(row: Row) -> str:
     """Most rows look the same from one report to the next, and rendering them is most of a sheet's time."""
-    return render_to_string("reading/_row.html", {"row": row, "options": _options(row.label, row.stated)})
+    phrases = [parse(term) for term in row.label.terms]
+    context = {
+        "row": row,
+        "options": _options(row.label, row.stated),
+        "terms": sorted({word for phrase in phrases for word in _words_that_suffice(phrase)}),
+        "term_words": sorted({word for phrase in phrases for word in _words(phrase)}),
+    }
+    return render_to_string("reading/_row.html", context)
+
+
+def _words(phrase: Phrase) -> Iterator[str]:
+    for item in phrase:
+        yield from [item] if isinstance(item, str) else chain.from_iterable(map(_words, item))
+
+
+def _words_that_suffice(phrase: Phrase) -> Iterator[str]:
+    """The words that match the term on their own."""
+    for at, item in enumerate(phrase):
+        if not needs_a_word(phrase[:at] + phrase[at + 1 :]):
+            yield from (
+                [item] if isinstance(item, str) else chain.from_iterable(map(_words_that_suffice, item))
+            )
 
 
 def rows(sheet: sheets.Sheet) -> list[Row]:

@@ -1,10 +1,14 @@
 // What every page shares: the CSRF token, confirmations, and a word when a request fails.
 
+const BUSY = 503;
+const DISK_FULL = 507;
+
 // Read afresh each time: signing in again in another tab changes it.
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
 
 export function causeOf(xhr) {
-  if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") && (xhr.status < 500 || xhr.status === 507)) return xhr.responseText;
+  const explains = xhr.status < 500 || [BUSY, DISK_FULL].includes(xhr.status);
+  if (explains && xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return xhr.responseText;
   if (xhr.status === 0) return "The server did not answer. Check the connection, then try again.";
   if (xhr.status === 401 || xhr.status === 403) return "Your sign-in has expired. Sign in again in another tab, then try again here.";
   if (xhr.status === 404) return "This is no longer open to you. Reload the page.";

@@ -274,3 +274,18 @@ def test_a_finger_marks_words_on_an_accessible_tablet_page(room, theme):
     assert_accessible(page)
     assert page.evaluate("document.documentElement.scrollWidth") <= 820
     assert saved(page) == {PLEURAL, SIZE, PNEUMOTHORAX, span(TEXT, "anatomy", "Upper and lower lobes")}
+
+
+def test_a_finger_marks_a_word_inside_an_entity_and_leaves_that_entity_its_code(room, tmp_path):
+    lab = lab_with(coded(ENTITIES_ONLY, tmp_path))
+    outer = span(TEXT, "finding", "Left pleural effusion", code="J90")
+    item = mark(lab, lab.rosa, [outer, PNEUMOTHORAX]).item
+    page = room(lab, viewport={"width": 820, "height": 1180}, has_touch=True, is_mobile=True)
+    page.goto(lab.url(f"read/{item.pk}/"))
+
+    word(page, "pleural").tap()
+    page.get_by_role("button", name="Anatomy").tap()
+    word(page, "pneumothorax.").tap()
+    page.get_by_role("button", name="Size", exact=True).tap()
+
+    assert saved(page) == {outer, PLEURAL, span(TEXT, "size", "pneumothorax")}

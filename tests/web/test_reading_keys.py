@@ -306,3 +306,32 @@ def test_the_room_has_no_accessibility_violations_on_a_tablet(small, room, theme
     results = Axe().run(page)
     assert results.violations_count == 0, results.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth") <= 820
+
+
+@pytest.mark.parametrize(
+    ("scheme", "wanted"),
+    [
+        (
+            "chest-xray-da",
+            {
+                "tb": "Tuberkulose",
+                "infiltrater": "Infiltrat",
+                "lungeinfiltrater": "Infiltrat",
+                "odem": "ødem",
+            },
+        ),
+        (
+            "chest-xray-en",
+            {"line": "device", "ett": "device", "nodules": "Nodule", "oedema": "dema", "opacities": "pacity"},
+        ),
+    ],
+)
+def test_a_label_is_found_by_a_whole_term_first_and_in_any_form_or_spelling(room, scheme, wanted):
+    lab = Lab(scheme=load_scheme(scheme), evaluation_size=1)
+    lab.add(1)
+    page = room(lab)
+
+    for typed, title in wanted.items():
+        page.fill("#find", typed)
+
+        expect(page.locator(".cursor .title")).to_contain_text(title)

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.models import Gold, Note, Reading
+from annotator.services.reading import seats
 from annotator.views.highlight import segments
 from mlcore.records import Record
 from mlcore.rules import Mention
@@ -195,3 +196,38 @@ def test_segments_keep_the_text_and_mark_exactly_the_evidence(text, data):
     for mention in mentions:
         marked = "".join(segment.text for segment in cut if mention.label in segment.labels)
         assert marked == text[slice(*mention.range)]
+
+
+def test_no_blind_report_but_a_pilots_offers_terms_so_the_evaluation_set_does_not_stand_out(lab):
+    lab.queue(1)
+    offered = {}
+    for reason, blind in [("requested", False), ("random", True), ("pilot", True)]:
+        lab.project.items.update(reason=reason, blind=blind)
+        offered[reason] = 'data-action="term"' in open_next(lab, lab.rosa)[1]
+
+    assert offered == {"requested": True, "random": False, "pilot": True}
+
+
+def test_revising_a_report_that_was_corrected_since_says_so(lab):
+    lab.queue(1)
+    item = lab.read(lab.rosa).item
+    lab.project.reports.update(replaced=True, exclusion="Replaced")
+
+    assert "has been corrected since" in lab.client(lab.rosa).get(lab.url(f"read/{item.pk}/")).text
+
+
+def test_my_readings_lists_skipped_reports_and_opens_those_that_are_still_free(lab):
+    lab.queue(3)
+    lab.read(lab.rosa)
+    for _ in range(2):
+        seats.skip(seats.take_next(lab.rosa).item, lab.rosa)
+    lab.read(lab.ben)
+
+    response = lab.client(lab.rosa).get(lab.url("readings/"))
+
+    listed = [
+        (it.item.report.external_id, bool(it.reading), it.can_be_opened)
+        for it, *_ in response.context["rows"]
+    ]
+    assert listed == [("R2", False, True), ("R1", False, False), ("R0", True, True)]
+    assert response.text.count(">Skipped<") == 2

@@ -1,6 +1,6 @@
 """Readers' flags and proposed terms."""
 
-from annotator.models import Membership, Note, QueueItem
+from annotator.models import Membership, Note, QueueItem, Reason
 from mlcore.errors import Refusal
 from mlcore.records import TEST
 from mlcore.scheme.terms import literal_term
@@ -12,8 +12,13 @@ def flag(item: QueueItem, member: Membership, text: str) -> Note:
     return _add(item, member, text, "")
 
 
+def takes_terms(item: QueueItem) -> bool:
+    """One answer for every blind report but a pilot's: else it would tell which are the evaluation set."""
+    return item.report.split != TEST and (not item.blind or item.reason == Reason.PILOT)
+
+
 def propose_term(item: QueueItem, member: Membership, words: str, key: str) -> Note:
-    if item.report.split == TEST:
+    if not takes_terms(item):
         raise Refusal(
             "This report tests the rules, so its words may not shape them. Propose them from another."
         )

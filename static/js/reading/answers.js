@@ -13,7 +13,6 @@ export class Answers {
     this.notice = form.querySelector("#contradictions");
     this.undos = undos;
     this.first = this.last = this.states;
-    this.settled = Promise.resolve();
     this.asked = 0;
     this.draw();
   }
@@ -83,8 +82,8 @@ export class Answers {
     this.last = this.states;
     this.draw();
     const question = ++this.asked;
-    // If this fails, saving will too, and will say why.
-    this.settled = post(this.form.dataset.impliedUrl, this.form).then(
+    // If this fails, the save is still checked for contradictions.
+    post(this.form.dataset.impliedUrl, this.form).then(
       (answer) => question === this.asked && this.show(JSON.parse(answer)),
       () => {},
     );

@@ -1,18 +1,50 @@
 // Finding a label by typing a part of its title, or of one of its terms.
 
-const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const wordsOf = (text) => fold(text).match(/[\p{L}\p{N}]+/gu) ?? [];
+const LETTERS = { ø: "o", æ: "ae", œ: "oe", ß: "ss", ς: "σ" };
+const SHORTEST_STEM = 4;
+const LONGEST_ENDING = 4;
 
-// Lower is better: the whole title, its start, the starts of its words, anywhere in it, a term. Null is no match.
-function rank(row, typed) {
-  const title = wordsOf(row.getAttribute("aria-label"));
-  const words = [...title, ...wordsOf(row.dataset.key)];
-  const within = (known) => typed.every((part) => known.some((word) => word.includes(part)));
-  if (title.join(" ") === typed.join(" ")) return 0;
-  if (title.join(" ").startsWith(typed.join(" "))) return 1;
-  if (typed.every((part) => words.some((word) => word.startsWith(part)))) return 2;
-  if (within(words)) return 3;
-  return within(wordsOf(row.dataset.terms)) ? 4 : null;
+// Without case or accents, and in one of the language's spellings. A term's * is kept.
+function wordsOf(text, spellings) {
+  let folded = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  for (const [typed, plain] of [...Object.entries(LETTERS), ...Object.entries(spellings)]) folded = folded.replaceAll(typed, plain);
+  return folded.match(/[\p{L}\p{N}*]+/gu) ?? [];
+}
+
+// How a typed word may stand for a known one.
+const bare = (known) => known.replaceAll("*", "");
+const is = (typed, known) => typed === bare(known);
+const starts = (typed, known) => bare(known).startsWith(typed);
+const isIn = (typed, known) => known.includes(typed);
+
+function isFormOf(typed, known) {
+  const word = bare(known);
+  const stem = word.slice(0, Math.max(SHORTEST_STEM, word.length - 2));
+  const at = known.startsWith("*") ? typed.indexOf(stem) : 0;
+  // A digit after a word is the state to give it.
+  if (at < 0 || /\d$/.test(typed) || !typed.startsWith(stem, at)) return false;
+  const ending = typed.length - at - word.length;
+  return known.endsWith("*") ? typed.startsWith(word, at) : ending <= (word.length < SHORTEST_STEM ? 1 : LONGEST_ENDING);
+}
+
+// Lower is better, and -1 is no match. Whole words come before their starts, and those before their insides.
+function rank({ title, key, terms, termWords }, typed) {
+  const all = (fits, ...lists) => typed.every((part) => lists.flat().some((known) => fits(part, known)));
+  return [
+    title.join(" ") === typed.join(" "),
+    all(is, title),
+    typed.length === 1 && all(is, terms),
+    title.join(" ").startsWith(typed.join(" ")),
+    all(starts, title),
+    all(is, title, key, termWords),
+    all(starts, title, key, termWords),
+    typed.length === title.length && all(isFormOf, title),
+    all(isFormOf, title),
+    typed.length === 1 && all(isFormOf, terms),
+    all((part, known) => starts(part, known) || isFormOf(part, known), title, key, termWords),
+    all(isIn, title),
+    all(isIn, title, termWords),
+  ].indexOf(true);
 }
 
 export class Finder {
@@ -23,10 +55,21 @@ export class Finder {
     this.input.addEventListener("input", () => this.filter());
   }
 
+  wordsOf(text) {
+    return wordsOf(text, JSON.parse(this.input.dataset.spellings));
+  }
+
+  namesOf(row) {
+    const { key, terms, termWords } = row.dataset;
+    const names = { title: row.getAttribute("aria-label"), key: key.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " "), terms, termWords };
+    return Object.fromEntries(Object.entries(names).map(([kind, text]) => [kind, this.wordsOf(text)]));
+  }
+
   matches(text) {
-    const typed = wordsOf(text);
-    const ranked = this.cursor.rows.map((row) => ({ row, rank: rank(row, typed) }));
-    const asked = ranked.filter(({ row, rank }) => rank !== null && !row.matches(".unasked"));
+    const typed = this.wordsOf(text.replaceAll("*", " "));
+    this.names ??= this.cursor.rows.map((row) => this.namesOf(row));
+    const ranked = this.cursor.rows.map((row, at) => ({ row, rank: rank(this.names[at], typed) }));
+    const asked = ranked.filter(({ row, rank }) => rank >= 0 && !row.matches(".unasked"));
     // Among equals a leaf wins: marking it marks its parents too.
     const isParent = ({ row }) => this.cursor.rows.some((other) => other.dataset.parent === row.dataset.key);
     return asked.sort((a, b) => a.rank - b.rank || isParent(a) - isParent(b)).map(({ row }) => row);

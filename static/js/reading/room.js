@@ -6,21 +6,31 @@ import { Cursor } from "./cursor.js";
 import { Finder } from "./finder.js";
 import { actionOf, digitOf } from "./keys.js";
 import { openNote, openTerm } from "./notes.js";
+import { Sending } from "./sending.js";
+
+// Nobody reads a report in less, so a save or a skip that is repeated sooner was meant for the one before.
+const SHORTEST_LOOK_MS = 400;
 
 const room = document.getElementById("room");
 const button = (action) => room.querySelector(`[data-action="${action}"]:not([hidden])`);
 // Unsaved answers by question, for a reader who goes back or skips and then returns.
 const drafts = new Map();
-let form, cursor, answers, entities, finder, undos, shownAt, hiddenAt, Entities;
+let form, cursor, answers, entities, finder, sending, undos, shownAt, hiddenAt, Entities;
+// While a sheet is on its way it takes no input, so that what is on screen is what was sent.
 let busy = false;
+let editWasIgnored = false;
+// The action that brought this sheet, and the one that the reader was last asked to repeat.
+let broughtBy, askedAgain;
 
 const touched = () => answers.touched || entities?.marks.touched;
 
 async function enter() {
   form = room.querySelector(".sheet");
   history.replaceState(null, "", room.querySelector("[data-address]").dataset.address);
-  entities = null;
+  entities = askedAgain = null;
+  shownAt = hiddenAt = performance.now();
   if (!form) return;
+  sending = new Sending(form);
   undos = [];
   cursor = new Cursor(form);
   answers = new Answers(form, undos);
@@ -30,7 +40,7 @@ async function enter() {
     Entities ??= await loadEntities();
     if (form !== sheet) return;
     // Asking what the labels imply also keeps the reader's hold on the report.
-    entities = new Entities(form, undos, { warn, isBusy: () => busy, changed: () => answers.changed() });
+    entities = new Entities(form, undos, { warn, changed: () => answers.changed() });
   }
   const draft = drafts.get(form.dataset.question);
   if (draft?.labels) answers.restore(draft.labels);
@@ -57,19 +67,43 @@ function warn(message) {
   alert.hidden = !message;
 }
 
+const isDoubled = (action) => action === broughtBy && !touched() && performance.now() - shownAt < SHORTEST_LOOK_MS;
+
+async function send(action, doing, request) {
+  const [sheet, status] = [form, form.querySelector("#status")];
+  [busy, editWasIgnored, sheet.ariaBusy, status.textContent] = [true, false, "true", doing];
+  warn("");
+  const failure = await request();
+  [busy, sheet.ariaBusy, status.textContent] = [false, null, ""];
+  broughtBy = failure ? null : action;
+  if (failure) warn(failure.message);
+  return failure;
+}
+
 async function save({ nothingMentioned = false } = {}) {
   // Suggestions that are not drawn yet must not be saved unseen.
-  if (form.elements.spans && !entities) return;
-  const seen = answers.contradictions;
+  if ((form.elements.spans && !entities) || isDoubled("save")) return;
   entities?.marks.goToDispute();
-  busy = true;
-  if (answers.rows.length) await answers.settled;
-  busy = false;
-  // A quick hand must not get past a contradiction that has not been on screen.
-  if (answers.contradictions && answers.contradictions !== seen) return;
   form.elements.seconds.value = ((performance.now() - shownAt) / 1000).toFixed(1);
   form.elements.nothing_mentioned.value = nothingMentioned ? "true" : "";
-  htmx.trigger(form, "save");
+  const { reportId } = form.querySelector(".report").dataset;
+  const failure = await send("save", "Saving…", () => sending.save({ contradictions_seen: answers.contradictions }));
+  if (failure?.implied) answers.show(failure.implied);
+  if (failure?.revision) Object.assign(form.querySelector("[data-action=replace]"), { hidden: false, value: failure.revision });
+  if (!failure && editWasIgnored) warn(`${reportId} was saved without the change that you tried during the save. Press B to make it.`);
+}
+
+async function leave(action, doing) {
+  // The queue will not bring a saved report back, so a draft of it would be forgotten.
+  const revising = form.elements.revision.value !== "0";
+  if (revising && touched() && askedAgain !== action) {
+    askedAgain = action;
+    return warn(`Your changes to this reading are not saved. Press Enter to save them, or ${action === "skip" ? "Skip" : "Back"} again to drop them.`);
+  }
+  const { item, question } = form.dataset;
+  const draft = !revising && touched() && { labels: answers.touched && answers.states, entities: entities?.marks.touched && entities.marks.all };
+  await send(action, doing, () => sending.leave(button(action)));
+  if (draft && form?.dataset.item !== item) drafts.set(question, draft);
 }
 
 function scrollReport(pages) {
@@ -87,6 +121,8 @@ const actions = {
     form.elements.revision.value = button("replace").value;
     save({ nothingMentioned: true });
   },
+  skip: () => isDoubled("skip") || leave("skip", "Skipping…"),
+  back: () => leave("back", "Going back…"),
   down: () => cursor.step(1),
   up: () => cursor.step(-1),
   left: () => cursor.row && answers.cycle(cursor.row, -1),
@@ -111,6 +147,8 @@ const actions = {
   },
 };
 const MOVES = ["down", "up", "left", "right", "pageDown", "pageUp", "find"];
+const EDITS = ["left", "right", "undo", "find"];
+const LEAVING = ["save", "nothing", "replace", "skip"];
 
 function onKey(event) {
   const action = actionOf(event);
@@ -147,16 +185,26 @@ function onKeyInFinder(event) {
 
 document.addEventListener("keydown", (event) => {
   if (document.querySelector("dialog[open]")) return;
-  if (busy) return void ((actionOf(event) || digitOf(event)) && event.preventDefault());
-  if (event.target.id === "find" ? onKeyInFinder(event) : onKey(event)) event.preventDefault();
+  if (busy) {
+    editWasIgnored ||= Boolean(digitOf(event)) || EDITS.includes(actionOf(event)) || Boolean(entities?.takes(event));
+    if (actionOf(event) || digitOf(event)) event.preventDefault();
+  } else if (event.target.id === "find" ? onKeyInFinder(event) : onKey(event)) event.preventDefault();
 });
+
+function ignoreWhileBusy(event) {
+  if (!busy) return;
+  editWasIgnored ||= event.target.closest(".answers, .handle, [data-action=undo]") !== null;
+  event.preventDefault();
+  event.stopPropagation();
+}
+for (const type of ["pointerdown", "click"]) room.addEventListener(type, ignoreWhileBusy, { capture: true });
 
 document.addEventListener("click", (event) => {
   event.target.closest("[data-close]")?.closest("dialog").close();
-  if (!form?.contains(event.target) || busy) return;
+  if (!form?.contains(event.target)) return;
   const action = event.target.closest("[data-action]")?.dataset.action;
   // The second half of a double click would land on the next report's button.
-  if (action === "save" || action === "nothing" ? event.detail < 2 : action) {
+  if (LEAVING.includes(action) ? event.detail < 2 : action) {
     (cursor.row ?? form.querySelector(".report")).focus({ preventScroll: true });
     actions[action]?.();
   }
@@ -172,33 +220,17 @@ room.addEventListener("change", ({ target }) => {
 room.addEventListener("mouseover", ({ target }) => form && cursor.light(cursor.rowOf(target) ?? cursor.row));
 room.addEventListener("submit", (event) => event.preventDefault());
 
-room.addEventListener("htmx:beforeRequest", () => (busy = true));
-room.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (!detail.shouldSwap || !form) return;
-  if (detail.requestConfig.elt !== form && touched()) {
-    drafts.set(form.dataset.question, { labels: answers.touched && answers.states, entities: entities?.marks.touched && entities.marks.all });
-  }
-  // htmx would send a clean-up event to each of these hundreds of elements.
-  form.querySelector(".rows").remove();
-});
-room.addEventListener("htmx:afterSwap", () => {
-  busy = false;
-  enter();
-});
-room.addEventListener("htmx:afterRequest", ({ detail: { successful, xhr }, target }) => {
-  busy = false;
-  if (successful) return;
-  const conflict = xhr.status === 409 && JSON.parse(xhr.responseText);
-  if (conflict) Object.assign(form.querySelector("[data-action=replace]"), { hidden: false, value: conflict.revision });
-  const cause = conflict ? conflict.message : causeOf(xhr);
-  warn(target === form ? `Not saved. ${cause}${xhr.status === 422 ? "" : " Your answers are still here."}` : cause);
-});
+// htmx would send a clean-up event to each of these hundreds of elements.
+room.addEventListener("htmx:beforeSwap", ({ detail }) => detail.shouldSwap && form?.querySelector(".rows").remove());
+room.addEventListener("htmx:afterSwap", enter);
+// A sheet's requests tell of their own failures.
+room.addEventListener("htmx:afterRequest", ({ detail }) => form || detail.successful || warn(causeOf(detail.xhr)));
 
 // Time in another tab is not reading time.
 document.addEventListener("visibilitychange", () => {
   if (document.hidden) hiddenAt = performance.now();
   else shownAt += performance.now() - hiddenAt;
 });
-addEventListener("beforeunload", (event) => (drafts.size || (form && touched())) && event.preventDefault());
+addEventListener("beforeunload", (event) => (drafts.size || (form && (touched() || sending.unconfirmed.length))) && event.preventDefault());
 
 enter();

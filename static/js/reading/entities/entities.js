@@ -18,7 +18,7 @@ const ARROWS = { arrowleft: [true, -1], arrowright: [true, 1], arrowup: [false, 
 const WITHOUT_LABELS = { j: "next", k: "previous" };
 
 export class Entities {
-  constructor(form, undos, { warn, isBusy, changed }) {
+  constructor(form, undos, { warn, changed }) {
     this.warn = warn;
     this.panel = form.querySelector(".entities");
     this.panel.hidden = false;
@@ -32,7 +32,7 @@ export class Entities {
     watchPointer(form.querySelector(".report"), this.text, this.marks);
     // A button must take neither the selection nor the focus, or Enter would press it again.
     this.panel.addEventListener("mousedown", (event) => event.target.closest("button, li") && event.preventDefault());
-    this.panel.addEventListener("click", (event) => isBusy() || this.onClick(event));
+    this.panel.addEventListener("click", (event) => this.onClick(event));
   }
 
   start() {
@@ -71,12 +71,23 @@ export class Entities {
     const letter = letterOf(event);
     if (letter in ARROWS) return this.onArrow(...ARROWS[letter], event.shiftKey);
     if (letter === "escape") this.text.select(null);
-    const edit = EDITS[letter] ?? (this.hasLabels ? undefined : WITHOUT_LABELS[letter]);
-    const press = digitOf(event) ?? (event.shiftKey ? `shift ${letter}` : letter);
-    const type = [...this.types.values()].find((it) => it.press === press)?.type;
+    const { edit, type } = this.meaningOf(event);
     if (edit && (!event.repeat || REPEATING.includes(edit))) this.perform(edit);
     else if (type && !edit && !event.repeat) this.giveType(type);
     return Boolean(edit || type);
+  }
+
+  meaningOf(event) {
+    const letter = letterOf(event);
+    const press = digitOf(event) ?? (event.shiftKey ? `shift ${letter}` : letter);
+    return {
+      edit: EDITS[letter] ?? (this.hasLabels ? undefined : WITHOUT_LABELS[letter]),
+      type: [...this.types.values()].find((it) => it.press === press)?.type,
+    };
+  }
+
+  takes(event) {
+    return Object.values(this.meaningOf(event)).some(Boolean);
   }
 
   // Without Shift or a selection, the arrows are the labels'.
@@ -116,9 +127,16 @@ export class Entities {
     if (!range && !marks.current) return this.warn("Select words first, then press their type’s key.");
     this.warn("");
     if (range) marks.mark(label, range);
-    // A code belongs to its type's terminology.
-    else marks.edit(label === marks.current.label ? {} : { label, code: undefined, title: "", candidates: [] });
+    else if (label === marks.current.label) marks.edit({});
+    else this.retype(label);
     if (this.isCoded(label) && !marks.current.code) this.picker.open();
+  }
+
+  // A code belongs to its type's terminology.
+  retype(label) {
+    const { code, ranges } = this.marks.current;
+    this.marks.edit({ label, code: undefined, title: "", candidates: [] });
+    if (code) this.warn(`“${this.text.words.of(ranges)}” has a new type, and so has lost its code ${code}. Undo brings both back.`);
   }
 
   perform(edit) {

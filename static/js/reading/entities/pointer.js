@@ -7,17 +7,25 @@ export function watchPointer(report, text, marks) {
   let dragging;
 
   // Each further click goes to the next larger entity on that word.
-  function onTap(event) {
-    const word = event.target.closest(".word") && text.tokenAt(event);
-    if (!word) return;
-    // A finger has no Shift, so its second word ends what its first began.
-    if (earlier.byTouch && earlier.selected) {
-      const ends = [...earlier.selected, ...word];
-      return text.select(String(word) === String(earlier.selected) ? null : [Math.min(...ends), Math.max(...ends)]);
-    }
+  function onClick(word) {
     const here = marks.touching(word);
     if (here.length) marks.goTo(here[(here.indexOf(marks.current) + 1) % here.length]);
     else text.select(word);
+  }
+
+  // A finger can neither drag nor hold Shift, so a tap selects its word even in an entity, and a second tap ends the selection.
+  function onTap(word) {
+    const isWord = (range) => String(range) === String(word);
+    const [smallest] = marks.touching(word);
+    if (earlier.selected) {
+      const ends = [...earlier.selected, ...word];
+      text.select(isWord(earlier.selected) ? null : [Math.min(...ends), Math.max(...ends)]);
+    } else {
+      if (smallest) marks.goTo(smallest);
+      // An entity of just this word is what the first tap means.
+      if (!isWord(smallest?.ranges) || isWord(earlier.tapped)) text.select(word);
+    }
+    earlier.tapped = word;
   }
 
   report.addEventListener("pointerdown", (event) => {
@@ -50,9 +58,12 @@ export function watchPointer(report, text, marks) {
     const { entity } = event.target.closest(".bracket") ?? {};
     if (event.detail < 2) earlier = { ...earlier, current: marks.current };
     // A double click selects a word, perhaps as a piece for the entity that its first half left.
-    else if (marks.all.includes(earlier.current)) marks.goTo(earlier.current);
-    if (entity) marks.goTo(entity);
-    else if (!text.dragged || earlier.byTouch) onTap(event);
-    else text.select(event.altKey ? text.dragged : text.selected);
+    else if (!earlier.byTouch && marks.all.includes(earlier.current)) marks.goTo(earlier.current);
+    const word = event.target.closest(".word") && text.tokenAt(event);
+    if (entity) {
+      text.select(null);
+      marks.goTo(entity);
+    } else if (text.dragged && !earlier.byTouch) text.select(event.altKey ? text.dragged : text.selected);
+    else if (word) (earlier.byTouch ? onTap : onClick)(word);
   });
 }
