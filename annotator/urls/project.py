@@ -18,5 +18,6 @@ urlpatterns = [
     path("export/", exports.choose, name="export"),
     path("team/", team.members, name="team"),
     path("team/<int:member_id>/", team.set_roles, name="team-roles"),
+    path("team/<int:member_id>/password/", team.reset_password, name="team-password"),
     path("settings/", team.configure, name="settings"),
 ]

@@ -26,8 +26,10 @@ def find(request: ProjectRequest) -> HttpResponse:
     if form.is_valid():
         with shown_on(form):
             number = request.GET.get("page", "")
-            found = search.find(request.member, form.query())
-            page = search.page_of(found, int(number[:9]) if number.isdecimal() else 1)
+            page, unlisted = search.page_of(
+                request.member, form.query(), int(number[:9]) if number.isdecimal() else 1
+            )
+            context |= {"count": page.paginator.count + unlisted, "unlisted": unlisted}
             context |= {"page": page, "query": form.query(), "rows": _rows(request, form, list(page))}
             context["is_empty"] = not page and not request.project.reports.exists()
     return render(request, "archive/search.html", context)

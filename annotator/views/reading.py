@@ -46,6 +46,7 @@ def _show(
             "folds": any(row.folded for row in rows),
             "doubts": [row.label.title for row in rows if row.doubtful],
             "segments": highlight.segments(item.report.text, sheet.mentions),
+            "has_seat": seat is not None,
             "last_skip": unconfirmed.last_skip(item, request.member),
             "takes_terms": notes.takes_terms(item),
             "spellings": json.dumps(language(sheet.version.scheme.language).spellings),

@@ -1,3 +1,4 @@
+from axes.utils import reset as reset_lockout
 from django.contrib import messages
 from django.db.models import Count
 from django.forms.models import model_to_dict
@@ -7,30 +8,58 @@ from django.views.decorators.http import require_POST
 
 from annotator.forms.projects import MemberForm, RolesForm, SettingsForm
 from annotator.forms.refusals import shown_on
-from annotator.models import Role
+from annotator.models import Reading, Role
 from annotator.services.privacy import audit
-from annotator.services.project import projects, team
+from annotator.services.project import passwords, projects, team
+from annotator.views import once
 from annotator.views.access import ProjectRequest, for_admins
+from mlcore.errors import Refusal
 
 
 @for_admins
 def members(request: ProjectRequest) -> HttpResponse:
-    project, form, account = request.project, MemberForm(request.POST or None), None
+    form = MemberForm(request.POST or None)
     if form.is_valid():
         with shown_on(form):
             name = form.cleaned_data["username"]
-            # Shown in this response alone: a message would store the password in the session.
-            account = {"name": name, "password": team.enrol(name, project, form.cleaned_data["roles"])}
+            password = team.enrol(name, request.project, form.cleaned_data["roles"])
             audit.note(request, detail=f"username={name}")
-            form = MemberForm()
-    read = dict(project.readings.filter(revision=1).values_list("reader").annotate(Count("pk")))
+            return _page(request, MemberForm(), {"name": name, "password": password})
+    return _page(request, form)
+
+
+def _page(
+    request: ProjectRequest, form: MemberForm, account: dict[str, str | None] | None = None
+) -> HttpResponse:
+    """A password is shown in this response alone: a message would store it in the session."""
+    counted = request.project.readings.current().values_list("reader", "kind").annotate(count=Count("pk"))
+    counts = {(reader, kind): count for reader, kind, count in counted}
     rows = [
-        (member, read.get(member.user_id, 0))
-        for member in project.members.select_related("user").order_by("user__username")
+        (
+            member,
+            *(
+                counts.get((member.user_id, kind), 0)
+                for kind in (Reading.Kind.READING, Reading.Kind.ADJUDICATION)
+            ),
+        )
+        for member in request.project.members.select_related("user").order_by("user__username")
     ]
-    return render(
-        request, "team/members.html", {"form": form, "account": account, "rows": rows, "roles": list(Role)}
-    )
+    context = {"form": form, "account": account, "rows": rows, "roles": list(Role), "ticket": once.ticket()}
+    return render(request, "team/members.html", context)
+
+
+@for_admins
+def reset_password(request: ProjectRequest, member_id: int) -> HttpResponse:
+    member = get_object_or_404(request.project.members, pk=member_id)
+    name = member.user.username
+    if request.method == "POST":
+        if not once.is_repeated(request):
+            password = passwords.reset(member, request.user)
+            reset_lockout(username=name)
+            audit.note(request, detail=f"username={name} password")
+            return _page(request, MemberForm(), {"name": name, "password": password})
+        messages.info(request, f"The new password of {name} stands, and is not shown again.")
+    return redirect("team", request.project.name)
 
 
 @require_POST
@@ -40,10 +69,16 @@ def set_roles(request: ProjectRequest, member_id: int) -> HttpResponse:
     form = RolesForm(request.POST)
     if form.is_valid():
         roles = [] if "remove" in request.POST else form.cleaned_data["roles"]
-        team.set_roles(member, roles)
+        if not roles and "remove" not in request.POST:
+            raise Refusal(
+                f"{member.user.username} needs a role. Tick one, or press Remove to take them off the project."
+            )
+        settled = team.set_roles(member, roles)
         audit.note(request, detail=f"username={member.user.username}{'' if roles else ' removed'}")
         outcome = f"is now: {', '.join(roles)}" if roles else "has left the project. Their readings stay"
         messages.success(request, f"{member.user.username} {outcome}.")
+        if settled:
+            messages.info(request, f"Reports that became gold without their reading: {settled:,}.")
     if member.user_id == request.user.pk and not member.is_admin:
         return redirect("home")
     return redirect("team", request.project.name)
@@ -53,7 +88,13 @@ def set_roles(request: ProjectRequest, member_id: int) -> HttpResponse:
 def configure(request: ProjectRequest) -> HttpResponse:
     form = SettingsForm(request.POST or None, initial=model_to_dict(request.project))
     if form.is_valid():
-        projects.configure(request.project, form.cleaned_data)
+        settled = projects.configure(request.project, form.cleaned_data)
         messages.success(request, "Saved. The reports in the queue follow the new settings.")
+        if settled:
+            messages.info(
+                request,
+                f"Half-read reports that became gold with the readings they have: {settled:,}. "
+                "Ask for more readers again to reopen them.",
+            )
         return redirect("settings", request.project.name)
     return render(request, "team/settings.html", {"form": form})

@@ -5,6 +5,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.forms.projects import TokenForm
 from annotator.services.project import tokens
+from annotator.views import once
 from annotator.views.access import UserRequest, signed_in
 
 
@@ -12,9 +13,19 @@ from annotator.views.access import UserRequest, signed_in
 def own(request: UserRequest) -> HttpResponse:
     form, secret = TokenForm(request.POST or None), None
     if form.is_valid():
-        # No redirect: the secret would have to wait in the session.
+        if once.is_repeated(request):
+            messages.info(
+                request,
+                "That token has been made, and is not shown again. If you lost it, revoke it and make another.",
+            )
+            return redirect("tokens")
         form, secret = TokenForm(), tokens.issue(request.user, form.cleaned_data["purpose"])
-    context = {"form": form, "secret": secret, "tokens": request.user.tokens.order_by("-pk")}
+    context = {
+        "form": form,
+        "secret": secret,
+        "ticket": once.ticket(),
+        "tokens": request.user.tokens.order_by("-pk"),
+    }
     return render(request, "projects/tokens.html", context)
 
 

@@ -27,7 +27,17 @@ document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
   trouble.textContent = trouble.hidden ? "" : causeOf(detail.xhr);
 });
 
+// A second click would cancel the first one's answer, which may be the only sight of a password.
+const sent = new Set();
+// Not for good: the user may have stopped the loading, or the answer may have been a download.
+const SENT_FOR_MS = 10_000;
+
 document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const { target: form, submitter } = event;
+  const question = submitter?.dataset.confirm;
+  if (sent.has(form) || (question && !confirm(question))) event.preventDefault();
+  if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+  sent.add(form);
+  setTimeout(() => sent.delete(form), SENT_FOR_MS);
 });
+addEventListener("pageshow", () => sent.clear());

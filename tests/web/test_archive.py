@@ -307,3 +307,18 @@ def test_pages_ask_as_many_queries_for_many_reports_as_for_few(lab):
         return len(queries)
 
     assert queries_after_reading(1) == queries_after_reading(8)
+
+
+def test_queueing_a_search_keeps_its_count_and_hides_only_which_reports_they_are(lab):
+    abe = lab.enrol("abe", "admin", "reader")
+    lab.add([Record(f"R{n}", f"Effusion {n}.", labels={"effusion": "present"}) for n in range(3)])
+    client = lab.client(abe)
+
+    client.post(lab.url("reports/act/?label=effusion"), {"action": "queue"})
+    result = lab.work().result["url"]
+
+    assert result == lab.url("reports/?label=effusion")
+    assert "<h2>3 reports</h2>" in client.get(result).text
+    assert found(lab, abe, label="effusion") == []
+    lab.project.items.filter(report__external_id="R0").update(blind=True)
+    assert "<h2>2 reports</h2>" in client.get(result).text

@@ -13,6 +13,11 @@ def veiled(member: Membership) -> Q:
     return Q(split=TEST) | Q(pk__in=seats.unread(member).values("report"))
 
 
+def blind(member: Membership) -> Q:
+    """Those of them that are read without suggestions. Even a count, of a narrow search, would give these away."""
+    return Q(split=TEST) | Q(pk__in=seats.unread(member).filter(blind=True).values("report"))
+
+
 def someone_reading(items: QuerySet[QueueItem], but: int | None = None) -> str | None:
     """The name of a reader, other than the user `but`, who has one of these items open now."""
     held = Seat.objects.filter(item__in=items, done=False, held_until__gt=timezone.now())

@@ -10,7 +10,7 @@ from django.db.models.lookups import In, IsNull
 from annotator.models import Membership, Prediction, Project, Report, Source
 from annotator.models.rounds import pack_states
 from annotator.services.archive import own_work, word_search
-from annotator.services.reading import queue
+from annotator.services.reading import queue, seats
 from annotator.services.scheme.label_use import state_in
 from mlcore.errors import Refusal
 from mlcore.scheme import PRESENT, UNCERTAIN
@@ -42,15 +42,23 @@ def find(member: Membership, query: Query) -> QuerySet[Report]:
     project = member.project
     conditions = [_by_columns(project, query), _by_source(project, query)]
     if query.label:
-        conditions += [~own_work.veiled(member), _by_state(project, query)]
+        conditions += [~own_work.blind(member), _by_state(project, query)]
     for phrase in word_search.phrases(query.words):
         conditions.append(word_search.holding(phrase))
     return project.reports.current().filter(*conditions)
 
 
-def page_of(reports: QuerySet[Report], number: int) -> "Page[int]":
-    """One page of primary keys. Fetching them all searches once; a count and a slice would search twice."""
-    return Paginator(sorted(reports.values_list("pk", flat=True)), REPORTS_A_PAGE).get_page(number)
+def page_of(member: Membership, query: Query, number: int) -> "tuple[Page[int], int]":
+    """One page of primary keys, and how many more are found that must not be listed.
+
+    Fetching them all searches once; a count and a slice would search twice.
+    """
+    found = set(find(member, query).values_list("pk", flat=True))
+    # To list a report under a label is to tell its answer.
+    unlisted = found.intersection(
+        seats.unread(member).values_list("report", flat=True) if query.label else ()
+    )
+    return Paginator(sorted(found - unlisted), REPORTS_A_PAGE).get_page(number), len(unlisted)
 
 
 def _by_columns(project: Project, query: Query) -> Q:

@@ -45,7 +45,11 @@ def _report_ids(job: Job) -> list[int]:
 
 
 def _finish(job: Job, message: str, route: str = "reports") -> None:
-    jobs.finish(job, message, url=reverse(route, args=[job.project.name]))
+    query = {name: value for name, value in job.params.get("query", {}).items() if value}
+    # The search as it was would find none of the reports that have just been excluded or restored.
+    if job.params["action"] in ("exclude", "restore"):
+        query["excluded"] = "either"
+    jobs.finish(job, message, url=reverse(route, args=[job.project.name], query=query))
 
 
 def _queue(job: Job) -> None:

@@ -41,4 +41,9 @@ def entries(member: Membership, some: Iterable[Step]) -> list[Entry]:
     items = QueueItem.objects.select_related("report").in_bulk(times)
     read = {it.item_id: it for it in _readings(member).filter(item__in=times).select_related("item__report")}
     free = set(seats.available(member).filter(pk__in=times).values_list("pk", flat=True))
-    return [Entry(items[pk], at, read.get(pk), pk in read or pk in free) for pk, at in times.items()]
+    has_role = {
+        Reading.Kind.READING.value: member.is_reader,
+        Reading.Kind.ADJUDICATION.value: member.is_adjudicator,
+    }
+    revisable = {pk for pk, it in read.items() if has_role.get(it.kind, any(has_role.values()))}
+    return [Entry(items[pk], at, read.get(pk), pk in revisable or pk in free) for pk, at in times.items()]
