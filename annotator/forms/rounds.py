@@ -39,6 +39,7 @@ class _WorkerFile(forms.CharField):
 
 class RoundForm(forms.Form):
     BASIC = ("size", "learner", "strategy")
+    WITHOUT_TRAINING = frozenset({"size", "strategy", "seed"})
 
     size = forms.IntegerField(label="Reports to queue", min_value=0)
     learner = forms.ChoiceField(choices=_choices(LEARNERS))
@@ -70,7 +71,7 @@ class RoundForm(forms.Form):
     focal_loss = forms.BooleanField(label="Focal loss, for the transformer", required=False)
     whole_documents = forms.BooleanField(label="Whole reports first, for the transformer", required=False)
 
-    def __init__(self, *args: Any, scheme: Scheme, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, scheme: Scheme, pinned: bool = False, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if not scheme.spans:
             self.fields["learner"] = forms.ChoiceField(
@@ -78,6 +79,9 @@ class RoundForm(forms.Form):
             )
         for name in [*(() if scheme.spans else TAGGER_OPTIONS), *(() if scheme.labels else LABEL_OPTIONS)]:
             del self.fields[name]
+        # Still sent, so that the first round after unpinning starts from them.
+        for name in self.fields.keys() - self.WITHOUT_TRAINING if pinned else ():
+            self.fields[name].widget = forms.HiddenInput()
 
     def clean_trials(self) -> int:
         return self.cleaned_data["trials"] or 0

@@ -8,7 +8,8 @@ from django import template
 from django.urls import reverse
 
 from annotator.models import Project, Round
-from annotator.services.evaluation import entity_scores, scores
+from annotator.services.evaluation import entity_scores, scores, titles
+from annotator.services.learning import origins
 from mlcore.evaluation import Estimate, Evaluation, Figure
 from mlcore.evaluation.entity_scores import CODE_TITLES, EntityEvaluation, EntityScores, MatchScores
 from mlcore.evaluation.sample import is_positive
@@ -21,6 +22,7 @@ register.filter("score", value)
 register.filter("interval", interval)
 register.filter("signed", signed)
 register.filter("in_full", in_full)
+register.filter("titled_scheme", titles.scheme_for)
 
 SOURCES = {"rules": "Rules", "last": "Earlier model", "new": "This round's model"}
 # Title, route, and the parts that a scheme needs for it. Without labels, Scores shows the entities.
@@ -83,7 +85,8 @@ def evaluation_sections(context: template.RequestContext) -> dict[str, Any]:
 @register.simple_tag
 def state_rows(evaluation: Evaluation, round_: Round, every_state: bool = False) -> list[StateRow]:
     """The states that the headline counts, or all that occur."""
-    labels, sources = round_.scheme.by_key, {label.key: source for label, source in label_sources(round_)}
+    sourced = label_sources(round_)
+    labels, sources = {it.key: it for it, _ in sourced}, {it.key: source for it, source in sourced}
     return [
         StateRow(labels[row.label], row, sources[row.label])
         for row in evaluation.states
@@ -99,7 +102,7 @@ def average_rows(evaluation: Evaluation) -> list[tuple[str, list[Figure]]]:
 
 @register.simple_tag
 def type_rows(evaluation: EntityEvaluation, round_: Round) -> list[tuple[str, EntityScores]]:
-    rows = [(kind.title, evaluation.types[kind.key]) for kind in round_.scheme.spans]
+    rows = [(kind.title, evaluation.types[kind.key]) for kind in titles.scheme_for(round_).spans]
     return [("All types", evaluation.overall), *rows] if len(rows) > 1 else rows
 
 
@@ -140,7 +143,14 @@ def markdown_text(text: str) -> str:
 @register.simple_tag
 def label_sources(round_: Round) -> list[tuple[Label, str]]:
     sources = dict(round_.summary["sources"])
-    return [(label, SOURCES[sources.get(label.key, "rules")]) for label in round_.scheme.labels]
+    names, labels = SOURCES, titles.scheme_for(round_).labels
+    if round_.summary.get("pinned"):
+        origin = origins.of_round(round_).round
+        names = SOURCES | {"new": f"Model of round {origin.number}"}
+        # The rules answer a label whose states have changed since.
+        known = {(it.key, it.states) for it in origin.scheme.labels}
+        sources = {it.key: sources.get(it.key, "rules") for it in labels if (it.key, it.states) in known}
+    return [(label, names[sources.get(label.key, "rules")]) for label in labels]
 
 
 @register.filter

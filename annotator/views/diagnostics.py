@@ -8,6 +8,7 @@ from annotator.forms.evaluation import HoldOutForm
 from annotator.forms.refusals import shown_on
 from annotator.models import Round
 from annotator.services.evaluation import audit, cross_validation, sites
+from annotator.services.export import exports
 from annotator.services.scheme import suggested_terms
 from annotator.views.access import ProjectRequest
 from annotator.views.evaluation import about_labels
@@ -32,7 +33,13 @@ def folds(request: ProjectRequest, round_: Round) -> HttpResponse:
 def errors(request: ProjectRequest, round_: Round) -> HttpResponse:
     checked, key = cross_validation.of_round(round_), request.GET.get("label", "")
     page = Paginator(checked.wrong(key), ERRORS_A_PAGE).get_page(request.GET.get("page"))
-    context = {"round": round_, "key": key, "page": page, "errors": [checked.error(*place) for place in page]}
+    context = {
+        "round": round_,
+        "labels": checked.sample.scheme.labels,
+        "key": key,
+        "page": page,
+        "errors": [checked.error(*place) for place in page],
+    }
     return render(request, "evaluation/errors.html", context)
 
 
@@ -63,7 +70,14 @@ def by_site(request: ProjectRequest, round_: Round) -> HttpResponse:
 def automatic(request: ProjectRequest, round_: Round) -> HttpResponse:
     audited = audit.of_project(request.project)
     page = Paginator(audited.wrong, ERRORS_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "evaluation/audit.html", {"round": round_, "audit": audited, "page": page})
+    context = {
+        "round": round_,
+        "audit": audited,
+        "page": page,
+        "automatic": exports.held_by("auto", request.project).count(),
+        "reports": exports.held_by("reports", request.project).count(),
+    }
+    return render(request, "evaluation/audit.html", context)
 
 
 @about_labels

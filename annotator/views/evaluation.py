@@ -14,6 +14,7 @@ from annotator.forms.evaluation import EnlargementForm
 from annotator.forms.rounds import TITLES
 from annotator.models import Round
 from annotator.services.evaluation import audit, enlargement, entity_scores, learning_curve, scores
+from annotator.services.learning import origins
 from annotator.services.privacy import withdrawn
 from annotator.views.access import ProjectRequest, View, for_admins
 from mlcore.errors import Refusal
@@ -133,13 +134,13 @@ def enlarge(request: ProjectRequest) -> HttpResponse:
 def model_card(request: ProjectRequest, number: int) -> HttpResponse:
     project = request.project
     round_ = get_object_or_404(project.rounds.published(), number=number)
-    # A pinned round trains nothing: its model is described by the round that made it.
-    origin = project.rounds.published().filter(model_id=round_.model_id)[0]
+    made = origins.of_round(round_)
+    origin = made.round
     context = {
         "round": round_,
         "origin": origin,
         "warning": withdrawn.warning(round_),
-        "trained_on": len(origin.training.report_ids),
+        "trained_on": made.trained_on,
         "recipe": TITLES[origin.settings["recipe"]],
         "strategy": TITLES[origin.settings["strategy"]],
     }

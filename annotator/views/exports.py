@@ -3,16 +3,20 @@ from django.shortcuts import redirect, render
 
 from annotator.forms.exports import ExportForm
 from annotator.forms.refusals import shown_on
-from annotator.services.export import downloads
+from annotator.services.export import downloads, exports
 from annotator.services.export.export_files import Export
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.formats.writers import WRITERS
 
 OFFERS = {
     "gold": ("Gold set", "The reports that people have labelled, with their text, labels and provenance."),
+    "labels": (
+        "Best labels for every report",
+        "Gold where a label has it, and else the model's answer, with the source of each.",
+    ),
     "predictions": (
-        "Labels for every report",
-        "The current model's labels, evidence and probabilities, by id.",
+        "The model's labels for every report",
+        "Also where there is gold, with evidence and probabilities, by id.",
     ),
     "auto": ("Automatic labels", "Unread reports on which a confident model agrees with the rules."),
     "queue": ("Queue", "The reports that wait for a reader, most urgent first, with the reason."),
@@ -28,5 +32,9 @@ def choose(request: ProjectRequest) -> HttpResponse:
         with shown_on(form):
             return redirect(downloads.launch(request.project, what, request.user, **form.choices()))
     losses = (Export("gold", key).losses(request.project) for key in WRITERS)
-    context = {"form": form, "offers": OFFERS, "losses": list(filter(None, losses))}
+    offers = [
+        (what, *offer, exports.held_by(what, request.project).count() if what in exports.EXPORTS else None)
+        for what, offer in OFFERS.items()
+    ]
+    context = {"form": form, "offers": offers, "losses": list(filter(None, losses))}
     return render(request, "exports/choose.html", context)

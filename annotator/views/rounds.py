@@ -7,23 +7,37 @@ from django.views.decorators.http import require_POST
 
 from annotator.forms.refusals import shown_on
 from annotator.forms.rounds import TITLES, RoundForm
-from annotator.models import Reason
-from annotator.services.learning import rounds
+from annotator.models import Project, Reason, Round
+from annotator.services.export import exports
+from annotator.services.learning import origins, rounds
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.loop.settings import RoundSettings
+
+
+def _automatic(project: Project, round_: Round) -> int:
+    """The current round's can be exported, so they are counted as they stand."""
+    is_current = round_.pk == project.current_round_id
+    return exports.held_by("auto", project).count() if is_current else round_.summary["automatic"]
 
 
 @for_admins
 def launch(request: ProjectRequest) -> HttpResponse:
     project = request.project
     form = RoundForm(
-        request.POST or None, scheme=project.scheme, initial=asdict(rounds.next_settings(project))
+        request.POST or None,
+        scheme=project.scheme,
+        pinned=project.pinned_round_id is not None,
+        initial=asdict(rounds.next_settings(project)),
     )
     if form.is_valid():
         with shown_on(form):
             return redirect(rounds.launch(project, RoundSettings(**form.cleaned_data), request.user))
     published = project.rounds.published().prefetch_related("withdrawals").reverse()
-    history = [(round_, sum(round_.summary["queued"].values())) for round_ in published]
+    made = origins.by_model(project)
+    history = [
+        (round_, made[round_.model_id], _automatic(project, round_), sum(round_.summary["queued"].values()))
+        for round_ in published
+    ]
     context = {"form": form, "running": rounds.active_job(project), "history": history}
     return render(request, "rounds/list.html", context)
 
@@ -31,13 +45,16 @@ def launch(request: ProjectRequest) -> HttpResponse:
 @for_admins
 def detail(request: ProjectRequest, number: int) -> HttpResponse:
     round_ = get_object_or_404(request.project.rounds.published(), number=number)
-    queued = round_.summary["queued"]
+    queued, origin = round_.summary["queued"], origins.of_round(round_)
     context = {
         "round": round_,
+        "origin": origin.round,
+        "trained_on": origin.trained_on,
+        "automatic": _automatic(request.project, round_),
         "queued": sum(queued.values()),
         "reasons": [(reason.label, queued[reason]) for reason in Reason if reason in queued],
         "strategy": TITLES[round_.settings["strategy"]],
-        "recipe": TITLES[round_.settings["recipe"]],
+        "recipe": TITLES[origin.round.settings["recipe"]],
     }
     return render(request, "rounds/detail.html", context)
 

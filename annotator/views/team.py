@@ -70,9 +70,7 @@ def set_roles(request: ProjectRequest, member_id: int) -> HttpResponse:
     if form.is_valid():
         roles = [] if "remove" in request.POST else form.cleaned_data["roles"]
         if not roles and "remove" not in request.POST:
-            raise Refusal(
-                f"{member.user.username} needs a role. Tick one, or press Remove to take them off the project."
-            )
+            raise Refusal(f"{member.user.username} needs a role. Tick one, or press Remove to remove them.")
         settled = team.set_roles(member, roles)
         audit.note(request, detail=f"username={member.user.username}{'' if roles else ' removed'}")
         outcome = f"is now: {', '.join(roles)}" if roles else "has left the project. Their readings stay"

@@ -16,7 +16,7 @@ def own(request: UserRequest) -> HttpResponse:
         if once.is_repeated(request):
             messages.info(
                 request,
-                "That token has been made, and is not shown again. If you lost it, revoke it and make another.",
+                "That token is made, and is not shown again. If you lost it, revoke it and make another.",
             )
             return redirect("tokens")
         form, secret = TokenForm(), tokens.issue(request.user, form.cleaned_data["purpose"])

@@ -1,19 +1,16 @@
 """Joins gold entities with those in a file of predictions."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from mlcore.errors import Refusal
 from mlcore.evaluation.entity_scores import EntitySample, Spans
+from mlcore.evaluation.file_columns import column_cells
+from mlcore.evaluation.sample import Floats
 from mlcore.formats import ReadOptions, preview, read_records
-from mlcore.formats.columns import require_roles
 from mlcore.formats.gold import GoldColumns
 from mlcore.formats.gold_spans import SpanReader
-from mlcore.formats.registry import tables
 from mlcore.formats.repeats import conflict
-from mlcore.formats.sources import sources
-from mlcore.formats.table import cell_text
 from mlcore.records import Record
 from mlcore.scheme import Scheme
 from mlcore.spans.baseline import baseline_spans
@@ -42,7 +39,7 @@ def _without_texts(
     path: Path, scheme: Scheme, texts: Mapping[str, str], remarks: list[str]
 ) -> dict[str, Spans]:
     reader, found, places = SpanReader(scheme), dict[str, Spans](), dict[str, str]()
-    for place, report_id, cell in _span_cells(path, scheme):
+    for place, report_id, cell in column_cells(path, lambda table: GoldColumns(table.columns, scheme).spans):
         if report_id not in texts:
             continue
         try:
@@ -57,22 +54,17 @@ def _without_texts(
     return found
 
 
-def _span_cells(path: Path, scheme: Scheme) -> Iterator[tuple[str, str, Any]]:
-    """Each row's place, id and spans."""
-    options = ReadOptions(gold=True)
-    for source in sources(path, options):
-        for _, table in tables(source):
-            if column := GoldColumns(table.columns, scheme).spans:
-                id_column = require_roles(table, options, "id")["id"]
-                for number, cells in table.rows:
-                    yield table.place(number), cell_text(cells.get(id_column)), cells.get(column)
-
-
-def entity_sample(scheme: Scheme, gold: Sequence[Record], predicted: Mapping[str, Spans]) -> EntitySample:
+def entity_sample(
+    scheme: Scheme,
+    gold: Sequence[Record],
+    predicted: Mapping[str, Spans],
+    weights: Floats | None = None,
+) -> EntitySample:
     return EntitySample.of(
         list(scheme.span_types),
         [record.spans or () for record in gold],
         [predicted[record.id] for record in gold],
         list(baseline_spans(scheme, (record.text for record in gold))) if gold else [],
+        weights=weights,
         patients=[record.patient for record in gold],
     )

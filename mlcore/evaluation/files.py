@@ -8,7 +8,8 @@ from pathlib import Path
 from mlcore.errors import Refusal
 from mlcore.evaluation.entity_files import entity_sample, read_predicted_spans
 from mlcore.evaluation.entity_scores import EntitySample
-from mlcore.evaluation.sample import NOT_ASSESSED, Labels, Sample
+from mlcore.evaluation.file_columns import read_not_held_out, read_weights, weights_of
+from mlcore.evaluation.sample import NOT_ASSESSED, Floats, Labels, Sample
 from mlcore.formats import ReadOptions, preview, read_labels, read_records
 from mlcore.records import Record
 from mlcore.rules import RuleLabeler
@@ -31,10 +32,16 @@ class Joined:
     unanswered: list[str]
     # A sentence about each span that was mended or left out.
     remarks: list[str]
+    # Where the gold has weights: how many of its records have none, and the ids that cannot test the model.
+    unweighted: int = 0
+    not_held_out: Sequence[str] = ()
 
 
-def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme) -> Joined:
-    """The reports that both files answer. Gold with texts brings in the rules."""
+def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, weighted: bool = True) -> Joined:
+    """The reports that both files answer. Gold with texts brings in the rules.
+
+    Gold with weights is a project's, and only its evaluation set is joined, unless `weighted` is off.
+    """
     options, remarks = ReadOptions(gold=True, code_page=language(scheme.language).code_page), list[str]()
     gold = [it for it in _read_gold(gold_path, scheme, options, remarks) if it.labels or it.spans is not None]
     wanted = " or ".join(compress(["labels", "spans"], [scheme.labels, scheme.spans]))
@@ -42,6 +49,17 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme) -> Joine
         raise Refusal(
             f"{gold_path.name} holds no {wanted}. Give the gold first, then the predictions."
             + (" Gold spans need their texts." if scheme.spans else "")
+        )
+    weights, whole = read_weights(gold_path) if weighted else {}, len(gold)
+    unfit = sorted(read_not_held_out(predictions_path) & weights.keys()) if weights else []
+    if weights:
+        gold = [record for record in gold if record.id in weights]
+    unweighted = whole - len(gold)
+    gold = [record for record in gold if record.id not in unfit]
+    if not gold:
+        raise Refusal(
+            "The round that made these predictions had not labelled the evaluation reports, or had trained "
+            "on them. Run a round and export again, or score with --all."
         )
     texts = {record.id: record.text for record in gold if record.spans is not None}
     labels = read_labels(predictions_path, scheme) if any(record.labels for record in gold) else {}
@@ -58,18 +76,35 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme) -> Joine
             "Label the same reports, and keep their ids."
         )
     scored = {record.id for record in (*labelled, *marked)}
-    sample, entities = _label_sample(scheme, labelled, labels), entity_sample(scheme, marked, spans)
+    sample = _label_sample(scheme, labelled, labels, weights_of([it.id for it in labelled], weights))
+    entities = entity_sample(scheme, marked, spans, weights_of([it.id for it in marked], weights))
     # Without span types no span is scored, so none is faulty.
     faults = remarks if scheme.spans else []
     return Joined(
-        [it for it in gold if it.id in scored], sample, entities, missing, _unanswered(sample), faults
+        [it for it in gold if it.id in scored],
+        sample,
+        entities,
+        missing,
+        _unanswered(sample),
+        faults,
+        unweighted,
+        unfit,
     )
 
 
-def _label_sample(scheme: Scheme, gold: Sequence[Record], predicted: Mapping[str, Labels]) -> Sample:
+def _label_sample(
+    scheme: Scheme, gold: Sequence[Record], predicted: Mapping[str, Labels], weights: Floats | None
+) -> Sample:
     truth = [propagate(scheme, record.labels or {}) for record in gold]
     answers = [propagate(scheme, predicted[record.id]) for record in gold]
-    return Sample.of(scheme, truth, answers, _rule_labels(scheme, gold), patients=[it.patient for it in gold])
+    return Sample.of(
+        scheme,
+        truth,
+        answers,
+        _rule_labels(scheme, gold),
+        weights=weights,
+        patients=[it.patient for it in gold],
+    )
 
 
 def named(ids: Sequence[str]) -> str:

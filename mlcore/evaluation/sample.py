@@ -79,7 +79,7 @@ class Sample:
         predicted: Iterable[Labels],
         rules: Iterable[Labels] | None = None,
         *,
-        weights: Sequence[float] | None = None,
+        weights: Sequence[float] | Floats | None = None,
         patients: Sequence[str] | None = None,
     ) -> Self:
         return cls(

@@ -26,9 +26,9 @@ AUDIENCES = [
     (ADMINS | {"otto"}, "new-project"),
     (MEMBERS, "project read readings api:get_project"),
     (READERS, "read-back read-skipped read-item read-save read-implied read-codes read-skip read-note"),
-    (READERS, "api:take_next api:save_reading api:skip_item"),
+    (READERS, "read-confirm api:take_next api:save_reading api:skip_item"),
     (ADMINS, "import import-preview import-discard export job job-cancel job-retry job-download"),
-    (ADMINS, "rounds round round-pin round-unpin team team-roles settings audit-log withdraw"),
+    (ADMINS, "rounds round round-pin round-unpin team team-roles team-password settings audit-log withdraw"),
     (ADMINS, "scheme scheme-assess scheme-versions scheme-download scheme-add scheme-label scheme-remove"),
     (ADMINS, "scheme-span-add scheme-span scheme-span-remove scheme-mark scheme-terminology scheme-options"),
     (ADMINS, "scheme-upload scheme-trial reports reports-act report report-act batches batch-take-back"),
@@ -38,7 +38,7 @@ AUDIENCES = [
     ),
     (
         ADMINS,
-        "releases release-gold release-delete release-sheet",
+        "releases release-gold release-delete release-sheet "
         "model-card evaluation evaluation-entities evaluation-states",
     ),
     (ADMINS, "evaluation-curve evaluation-set evaluation-enlarge evaluation-folds evaluation-errors"),

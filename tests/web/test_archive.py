@@ -190,7 +190,11 @@ def test_viewing_a_report_writes_only_the_log_and_shows_revisions_and_late_readi
     with CaptureQueriesContext(connection) as queries:
         client.get(lab.url(f"reports/{item.report_id}/"))
 
-    writes = [query["sql"].split()[:3] for query in queries if not query["sql"].startswith("SELECT")]
+    writes = [
+        query["sql"].split()[:3]
+        for query in queries
+        if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))
+    ]
     assert writes == [["INSERT", "INTO", '"annotator_auditevent"']]
     assert lab.answer(item, lab.rosa, effusion="uncertain").revision == 2
     page = page_of(lab, "R0")
@@ -216,7 +220,7 @@ def test_the_whole_result_is_queued_and_exported_not_just_its_first_page(lab):
     assert [json.loads(line)["site"] for line in lines] == ["south"] * 60
 
 
-def test_excluding_withdraws_from_the_queue_and_restoring_queues_evaluation_reports_again(lab):
+def test_excluding_withdraws_from_the_queue_and_restoring_queues_again(lab):
     lab.queue(
         [Record("held", "Knee.", split="test"), Record("pool", "Left knee."), Record("chest", "Chest.")]
     )
@@ -228,7 +232,7 @@ def test_excluding_withdraws_from_the_queue_and_restoring_queues_evaluation_repo
     assert "Excluded: Not a chest" in page_of(lab, "pool").text
     assert act(lab, {"excluded": "either"}, action="export", what="reports").result["count"] == 1
     assert act(lab, {"excluded": "yes"}, action="restore").message == "Reports restored: 2."
-    assert found(lab, queued="yes") == ["held", "chest"]
+    assert found(lab, queued="yes") == ["held", "pool", "chest"]
     assert queue.waiting(lab.project).get(report__external_id="held").blind
 
 

@@ -35,12 +35,15 @@ class Command(GoldreadCommand):
             metavar="DIR",
             help="a model folder, to score its linking on the gold's mentions",
         )
+        parser.add_argument(
+            "--all", action="store_true", help="score every gold record alike, whatever its weight"
+        )
         parser.add_argument("--json", action="store_true", help="write one JSON object")
 
     def handle(
         self, *, gold: Path, predictions: Path, scheme: str, model: Path | None, **options: Any
     ) -> None:
-        joined = join_files(gold, predictions, load_scheme(scheme))
+        joined = join_files(gold, predictions, load_scheme(scheme), weighted=not options["all"])
         linking = evaluate_linking(_link_ranks(model, joined)) if model else None
         evaluation = evaluate(joined.sample)
         entities = evaluate_entities(joined.entities) if len(joined.entities) else None
@@ -58,6 +61,11 @@ class Command(GoldreadCommand):
         self.stdout.write("\n\n".join(parts))
 
     def _warn(self, joined: Joined, evaluation: Evaluation) -> None:
+        if joined.sample.weights is not None or joined.entities.weights is not None:
+            others = f" Left out for having none: {joined.unweighted:,}." if joined.unweighted else ""
+            self.say(f"Reports count by their weight.{others} With --all, every one counts alike.")
+        if joined.not_held_out:
+            self.say(f"Left out, as unlabelled by the round or trained on: {named(joined.not_held_out)}.")
         if joined.remarks:
             self.say(f"Faulty spans: {len(joined.remarks):,}. The first is in {joined.remarks[0]}")
         if joined.missing:

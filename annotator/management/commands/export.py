@@ -15,9 +15,7 @@ from mlcore.formats.writers import WRITERS
 
 
 class Command(GoldreadCommand):
-    help = (
-        "Export the gold set, the reports, the queue, labels for every report, automatic labels or the model."
-    )
+    help = "Export the gold set, labels for every report, the reports, the queue or the model."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")

@@ -19,6 +19,7 @@ class Command(GoldreadCommand):
             f"Reports: {counts.reports:,}",
             f"Gold: {counts.gold:,}",
             f"Evaluation set: {counts.evaluation_read:,} of {counts.evaluation:,} read",
+            f"Automatic labels: {counts.automatic:,}",
             f"Queue: {counts.waiting_total:,}",
             *(f"  {reason}: {count:,}" for reason, count in counts.waiting),
         ]

@@ -14,7 +14,7 @@ def veiled(member: Membership) -> Q:
 
 
 def blind(member: Membership) -> Q:
-    """Those of them that are read without suggestions. Even a count, of a narrow search, would give these away."""
+    """Those that are read without suggestions: even the count of a narrow search would give them away."""
     return Q(split=TEST) | Q(pk__in=seats.unread(member).filter(blind=True).values("report"))
 
 

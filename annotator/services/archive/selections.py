@@ -40,7 +40,7 @@ def _reports(job: Job) -> QuerySet[Report]:
 def _report_ids(job: Job) -> list[int]:
     report_ids = list(_reports(job).order_by("pk").values_list("pk", flat=True))
     # The last point at which cancelling leaves everything as it was.
-    jobs.report_progress(job, f"Changing {len(report_ids):,} reports", 0.3)
+    jobs.report_progress(job, f"Changing {len(report_ids):,} reports", Job.POINT_OF_NO_RETURN)
     return report_ids
 
 

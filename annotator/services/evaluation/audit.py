@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotator.models import Project, QueueItem, Reason
+from annotator.services.evaluation import titles
 from annotator.services.evaluation.scores import open_gold
 from annotator.services.reading import suggestions
 from mlcore.evaluation import Estimate, Sample
@@ -52,11 +53,11 @@ def of_project(project: Project, up_to_round: int | None = None) -> Audit:
         "report__text",
         "report__gold__labels",
     )
-    read = []
+    read, latest = [], project.version.pk
     for version_id, number, report_id, external_id, text, gold in rows:
         # A label is automatic only where model and rules agree, so the rules give it back.
         rules = suggestions.labeler(version_id)
-        automatic, labels = rules.label(text).labels, rules.scheme.labels
+        automatic, labels = rules.label(text).labels, titles.retitled(version_id, latest).labels
         wrong = [labels[at] for at in np.flatnonzero(Sample.of(rules.scheme, [gold], [automatic]).errors())]
         errors = [(label, automatic.get(label.key, ""), gold[label.key]) for label in wrong]
         read.append(Audited(report_id, external_id, number, errors))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotator.models import Round, Training
+from annotator.services.evaluation import titles
 from annotator.services.evaluation.scores import open_gold, unpacked
 from mlcore.evaluation import Sample
 from mlcore.evaluation.sample import NOT_ASSESSED, encode, encode_gold
@@ -43,7 +44,7 @@ class Folds:
 
 def of_round(round_: Round) -> Folds:
     """Against today's gold. What has since joined the evaluation set is left out."""
-    scheme, project = round_.scheme, round_.project
+    scheme, project = titles.scheme_for(round_), round_.project
     answers = Training.objects.filter(round=round_).values_list("out_of_fold", flat=True).get()
     stored = round_.predictions.filter(report__in=open_gold(project).values("pk")).values_list(
         "report__external_id", "report", "report__patient", "report__gold__labels", "rule_states"

@@ -100,3 +100,17 @@ class EvaluationSet:
         read = sum(row.labels is not None for row in self.rows)
         weighted = weights is not None and not np.allclose(weights, weights[0])
         return RoundScores(len(self.rows), read, read - assessed, evaluation, weighted)
+
+
+def gold_weights(project: Project) -> dict[str, float]:
+    """By the hospital's id: how many of the archive's reports each read evaluation report stands for."""
+    reports = EvaluationSet(project)
+    rows, found = reports.weighted({row.pk for row in reports.rows if row.labels is not None})
+    return {row.external_id: weight for row, weight in zip(rows, found.tolist(), strict=True)}
+
+
+def not_held_out(round_: Round) -> set[int]:
+    """The evaluation reports that this round did not label, or whose patient or text had trained it."""
+    reports = EvaluationSet(round_.project)
+    labelled = set(round_.predictions.filter(report__split=TEST).values_list("report", flat=True))
+    return {row.pk for row in reports.rows if row.pk not in labelled} | reports.trained_on([round_])[0]

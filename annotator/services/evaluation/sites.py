@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from annotator.models import Job, Project, Round
 from annotator.models.rounds import pack_states
 from annotator.services.background import jobs
+from annotator.services.evaluation import titles
 from annotator.services.learning import rounds
 from mlcore.errors import Refusal
 from mlcore.evaluation import Figure
@@ -54,7 +55,7 @@ class _Joined(Aggregate):
 
 def distribution(round_: Round) -> Distribution:
     """The share of each site's reports that the round gave each finding and option."""
-    scheme = round_.scheme
+    scheme = titles.scheme_for(round_)
     # One long string a site: counting in it is several times faster than a SUBSTR for each label.
     included = round_.project.reports.included().filter(predictions__round=round_)
     joined = included.values_list("site").annotate(

@@ -71,6 +71,7 @@ def _identity(release: Release) -> Blocks:
     }
     yield table(["Fact", "Value"], facts.items())
     yield "The gold file has one JSON object a line. It holds no automatic label."
+    yield "An evaluation report's `weight` is the number of the archive's reports that it stands for."
 
 
 def _counts(tally: Tally) -> Blocks:

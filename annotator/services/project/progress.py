@@ -7,8 +7,9 @@ from django.utils import timezone
 
 from annotator.models import Job, Membership, Project, Reading, Reason
 from annotator.services.background import jobs
+from annotator.services.export import exports
 from annotator.services.quality import disputes, inbox
-from annotator.services.reading import queue, seats
+from annotator.services.reading import seats
 from annotator.services.scheme import terminologies
 from mlcore.records import TEST
 
@@ -34,6 +35,7 @@ class ProjectProgress:
     reports: int
     sites: int
     gold: int
+    automatic: int
     evaluation: int
     evaluation_read: int
     waiting: list[tuple[str, int]]
@@ -58,15 +60,16 @@ def of_reader(member: Membership) -> ReaderProgress:
 
 
 def of_project(project: Project) -> ProjectProgress:
-    reports = project.reports.included()
+    reports, gold = (exports.held_by(what, project) for what in ("reports", "gold"))
     by_site = dict(reports.values_list("site").annotate(count=Count("*")))
-    by_reason = dict(queue.waiting(project).values_list("reason").annotate(count=Count("*")))
+    by_reason = dict(exports.waiting(project).values_list("reason").annotate(count=Count("*")))
     return ProjectProgress(
         reports=sum(by_site.values()),
         sites=len(by_site.keys() - {""}),
-        gold=project.gold.filter(report__exclusion="").count(),
+        gold=gold.count(),
+        automatic=exports.held_by("auto", project).count(),
         evaluation=reports.filter(split=TEST).count(),
-        evaluation_read=reports.filter(split=TEST, gold__isnull=False).count(),
+        evaluation_read=gold.filter(split=TEST).count(),
         waiting=[(str(reason.label), by_reason[reason]) for reason in Reason if reason in by_reason],
         disputed=disputes.waiting(project).count(),
         stuck=disputes.stuck(project).count(),

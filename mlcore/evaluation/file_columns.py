@@ -1,0 +1,62 @@
+"""What Goldread's exports say beside the answers: a report's weight, and whether it can test the model."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mlcore.errors import Refusal
+from mlcore.evaluation.sample import Floats
+from mlcore.evaluation.weights import archive_weights
+from mlcore.formats import ReadOptions
+from mlcore.formats.columns import require_roles
+from mlcore.formats.gold import as_number
+from mlcore.formats.registry import tables
+from mlcore.formats.sources import sources
+from mlcore.formats.table import Table, cell_text
+
+
+def column_cells(path: Path, column_of: Callable[[Table], str]) -> Iterator[tuple[str, str, Any]]:
+    """Each row's place, id and cell, from the tables in which `column_of` names a column."""
+    options = ReadOptions(gold=True)
+    for source in sources(path, options):
+        for _, whole in tables(source):
+            for table in whole.blocks():
+                if column := column_of(table):
+                    id_column = require_roles(table, options, "id")["id"]
+                    for number, cells in table.rows:
+                        yield table.place(number), cell_text(cells.get(id_column)), cells.get(column)
+
+
+def read_weights(path: Path) -> dict[str, float]:
+    def column_of(table: Table) -> str:
+        # In a hospital's own table, that column is the patient's.
+        is_export = table.nested or "scheme_version" in table.columns
+        return "weight" if is_export and "weight" in table.columns else ""
+
+    weights = {}
+    for place, report_id, cell in column_cells(path, column_of):
+        if written := cell_text(cell):
+            weight = as_number(written)
+            if weight is None or not 0 < weight < math.inf:
+                raise Refusal(f"{place}: the weight is not a number above 0. Correct it, or add --all.")
+            weights[report_id] = weight
+    return weights
+
+
+def read_not_held_out(path: Path) -> set[str]:
+    cells = column_cells(path, lambda table: "held_out" if "held_out" in table.columns else "")
+    return {report_id for _, report_id, cell in cells if cell is False or cell_text(cell).lower() == "false"}
+
+
+def weights_of(report_ids: Sequence[str], weights: Mapping[str, float]) -> Floats | None:
+    """Those that are scored also stand in for the others of their weight, as on the dashboard."""
+    if not (weights and report_ids):
+        return None
+    scored = set(report_ids)
+    is_scored = np.array([report_id in scored for report_id in weights])
+    spread = archive_weights(1 / np.array(list(weights.values())), is_scored)
+    by_id = dict(zip((it for it in weights if it in scored), spread.tolist(), strict=True))
+    return np.array([by_id[report_id] for report_id in report_ids])
