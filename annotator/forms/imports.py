@@ -38,8 +38,8 @@ class ImportForm(forms.Form):
     corrections = forms.BooleanField(
         label=CORRECTIONS_LABEL,
         required=False,
-        help_text="A patient, site or date is replaced. An old text keeps its readings, "
-        "and the new one is read again.",
+        help_text="The old text keeps its readings, and the new one is read again. "
+        "Another patient, site or date replaces the stored one too.",
     )
     deidentify = forms.BooleanField(
         label="De-identify before anything is stored",

@@ -10,14 +10,8 @@ from mlcore.formats.source import Source
 from mlcore.formats.table import Cells
 
 _AUTHOR_KEYS = {
-    "source",
-    "sources",
-    "labelsource",
-    "labelledby",
-    "labeledby",
-    "labeller",
-    "labeler",
-    "annotator",
+    *("source", "sources", "labelsource", "spanssource"),
+    *("labelledby", "labeledby", "labeller", "labeler", "annotator"),
 }
 _MACHINE = re.compile(
     r"(?<![a-z])(?:llms?|ai|ml|nlp|auto(?:matic|mated|matically)?|machine|models?|rules?|regex|weak|silver"
@@ -31,7 +25,7 @@ _REMEDY = "and gold comes from people. Read the file without gold"
 class Provenance:
     def __init__(self, columns: Sequence[str], source: Source) -> None:
         self._source = source
-        self._authors = [column for column in columns if fold(column) in _AUTHOR_KEYS]
+        self._authors = [it for it in columns if _AUTHOR_KEYS & {fold(it), *map(fold, it.split("."))}]
         self._scores = [
             it for it in columns if it.partition(".")[0] in ("probabilities", "probability", "evidence")
         ]
@@ -52,7 +46,7 @@ class Provenance:
         for column in self._authors:
             self._check_author(column, cells.get(column))
         if isinstance(meta := cells.get("meta"), dict):
-            for key in meta.keys() & _AUTHOR_KEYS:
+            for key in (key for key in meta if fold(key) in _AUTHOR_KEYS):
                 self._check_author(key, meta[key])
 
     def _check_author(self, key: str, cell: Any) -> None:

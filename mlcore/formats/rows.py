@@ -40,14 +40,8 @@ EMPTY_CELLS = {"id": _NULLS, "site": _NULLS, "text": _NULLS | {"na", "n/a"}}
 EMPTY_CELLS["patient"] = EMPTY_CELLS["text"] | {"none", "unknown", "-", "--", "?", "."}
 _RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans", "codes"}
 _EXPORT_KEYS = {
-    "source",
-    "readers",
-    "scheme_version",
-    "reason",
-    "evidence",
-    "probabilities",
-    "sources",
-    "weight",
+    *("source", "readers", "scheme_version", "reason", "evidence", "probabilities"),
+    *("sources", "spans_source", "held_out", "weight"),
 }
 _REASONS = ("evaluation", "disagreement", "uncertain", "rare", "random", "audit", "review")
 _EXPORT_VALUES = {

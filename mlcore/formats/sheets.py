@@ -86,11 +86,13 @@ def _columns(layout: Layout) -> Iterator[tuple[str, Callable[[Fields], Any]]]:
                 yield f"labels.{key}" if fold(key) in own else key, partial(_inner, "labels", key)
         elif name == "probabilities":
             yield from ((f"probability.{key}", partial(_probability, key)) for key in keys)
+        elif name == "sources":
+            yield from ((f"sources.{key}", partial(_inner, "sources", key)) for key in keys)
         elif name == "meta":
             taken = own | set(map(fold, keys))
             for key in layout.meta_keys:
                 yield f"meta.{key}" if fold(key) in taken else key, partial(_inner, "meta", key)
-        elif name not in ("spans", "codes") or layout.span_types:
+        elif name not in ("spans", "codes", "spans_source") or layout.span_types:
             yield name, partial(_outer, name)
 
 

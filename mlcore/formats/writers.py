@@ -33,6 +33,8 @@ _TOOL = {
     "readers": "who read a report, and under which scheme",
     "reason": "the reason for queuing",
     "probabilities": "evidence and probabilities",
+    "weight": "the evaluation reports' weights",
+    "sources": "which labels are gold",
 }
 _COLUMNS = {"site": "site, patient, date, split and other columns"}
 _PIECES = "the gaps in a discontinuous span, which runs from its first word to its last"

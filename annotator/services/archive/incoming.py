@@ -24,7 +24,7 @@ from mlcore.scheme import Scheme
 from mlcore.text import language
 
 REMARKS_SHOWN = 20
-CORRECTIONS_LABEL = "Take a difference under a known id as a correction"
+CORRECTIONS_LABEL = "Take another text under a known id as a correction"
 _TO_CORRECT = {
     "browser": f"go back to the columns and tick “{CORRECTIONS_LABEL}”",
     "command": "import again with --corrections",

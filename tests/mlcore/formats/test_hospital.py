@@ -7,40 +7,17 @@ from pathlib import Path
 
 import pydicom
 import pytest
-import xlsxwriter
 
 from mlcore.formats import ReadOptions, read_records
+from mlcore.formats.reading import previews
 from mlcore.records import Status
+from tests.support.files import oru, workbook
 
 SR = Path(__file__).with_name("cases") / "basic-text-sr.dcm"
 
 
-def oru(*results, order="A1", status="F", issued="202405020900", patient="P1", charset="", kind="ORU^R01"):
-    return "".join(
-        f"{segment}\r"
-        for segment in [
-            f"MSH|^~\\&|RIS|North|||{issued}||{kind}|1|P|2.5.1||||||{charset}",
-            f"PID|1||{patient}^^^N^MR~other",
-            f"OBR|1||{order}^RIS||||20240501{'|' * 15}{issued}|||{status}",
-            *(result if result.startswith("OBX") else f"OBX|1|TX|R||{result}" for result in results),
-        ]
-    )
-
-
 def diagnostic(**fields):
     return json.dumps({"resourceType": "DiagnosticReport", "id": "r1", "status": "final"} | fields) + "\n"
-
-
-def workbook(**sheets):
-    out = io.BytesIO()
-    with xlsxwriter.Workbook(out, {"default_date_format": "dd/mm/yyyy"}) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for place, row in rows.items():
-                sheet.write_row(place, row)
-            if name == "Hidden":
-                sheet.hide()
-    return out.getvalue()
 
 
 def changed_sr(change):
@@ -232,3 +209,171 @@ def test_a_cell_that_excel_cut_off_is_named(save, refusal):
 
     assert remarks[0].startswith("sheet 'Reports' of a.xlsx, row 2: a cell has Excel's most")
     assert "row 2: Excel has cut 'spans' off" in refusal(content, "a.xlsx", gold=True)
+
+
+def packed(text):
+    return base64.b64encode(text.encode()).decode()
+
+
+@pytest.mark.parametrize(
+    ("results", "text"),
+    [
+        (["Clear.", '""', "Signed."], "Clear.\n\nSigned."),
+        (["OBX|1|ST|BODY||Normal.", "OBX|2|ST|BODY||T12", "OBX|3|ST|LINK||https://pacs/1"], "Normal.\nT12"),
+        (
+            ["Line.", "OBX|2|CWE|IMP||J90^Effusion^I10~^^^^^^^^Large heart", "OBX|3|CE|X||71020"],
+            "Line.\nEffusion\nLarge heart",
+        ),
+        ([f"OBX|1|ED|R||^TEXT^plain^Base64^{packed('Épanchement.')}"], "Épanchement."),
+        ([f"OBX|1|ED|R||^AP^HTML^Base64^{packed('<p>A</p><p>B</p>')}"], "A\nB"),
+        ([r"OBX|1|ED|R||^TEXT^^A^One\.br\Two"], "One\nTwo"),
+        (["OBX|1|ED|R||^TEXT^plain^Hex^4D61", "OBX|2|ED|R||^TEXT^plain^Hex^7373"], "Mass"),
+        ([r"{\E\rtf1 No mass\E\par Effusion}"], "No mass\nEffusion"),
+        (["No ma", "ADD|ss is ", "ADD|seen."], "No mass is seen."),
+        (["NTE|1||Clear.", "NTE|2||No mass."], "Clear.\nNo mass."),
+        (["Clear.", "OBX|2|TX|R||Mass.||||||D"], "Clear."),
+    ],
+)
+def test_a_results_text_is_read_in_each_form_that_the_standard_allows(read, results, text):
+    assert [record.text for record in read(oru(*results), "a.hl7")] == [text]
+
+
+def test_a_message_that_goes_on_in_the_next_is_one_report(read):
+    rest = oru(pointer="W1").split("\r")[0] + "\rADD|not seen.\r"
+
+    (record,) = read(oru("An effusion is ", "DSC|W1") + rest, "a.hl7")
+
+    assert record.text == "An effusion is not seen."
+
+
+@pytest.mark.parametrize("status", ["", "F", "A"])
+def test_an_amended_result_beats_the_final(read, status):
+    amended = oru("OBX|1|TX|R||Mass.||||||A", status=status, issued="202405021000")
+
+    (record,) = read(amended + oru("Clear.", issued="202405030000"), "a.hl7")
+
+    assert record.text == "Mass."
+
+
+def test_an_order_withdrawn_from_the_wrong_patient_may_come_for_the_right_one(read):
+    wrong = oru("Mass.") + oru("OBX|1|TX|R||Mass.||||||W", status="C", issued="202405021000")
+
+    (record,) = read(wrong + oru("Mass.", patient="P2", issued="202405021100"), "a.hl7")
+
+    assert record.patient == "P2"
+
+
+def test_a_file_of_training_messages_says_why_it_has_no_reports(refusal):
+    assert "training or debugging messages: 1" in refusal(oru("Clear.", use="T"), "a.hl7")
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"presentedForm": [{"contentType": "application/rtf", "data": packed(r"{\rtf1 A mass.}")}]},
+        {
+            "presentedForm": [
+                {"contentType": "text/html", "data": packed("<p>Another form.</p>")},
+                {"contentType": "text/plain", "data": packed("A mass.")},
+            ]
+        },
+        {
+            "presentedForm": [{"url": "#b"}],
+            "contained": [
+                {"resourceType": "Binary", "id": "b", "contentType": "text/plain", "data": packed("A mass.")}
+            ],
+        },
+        {
+            "result": [{"reference": "#o"}],
+            "contained": [{"resourceType": "Observation", "id": "o", "valueString": "A mass."}],
+        },
+        {"conclusionCode": [{"coding": [{"code": "1", "display": "A mass."}]}]},
+    ],
+)
+def test_a_diagnostic_reports_text_is_read_wherever_the_file_has_it(read, fields):
+    assert read(diagnostic(**fields), "a.json")[0].text == "A mass."
+
+
+def test_a_bundles_own_address_for_a_patient_is_not_their_id(read):
+    patient = {"resourceType": "Patient", "identifier": [{"value": "771"}]}
+    report = json.loads(diagnostic(conclusion="Clear.", subject={"reference": "urn:uuid:1"}))
+    entries = [{"resource": report}, {"fullUrl": "urn:uuid:1", "resource": patient}]
+
+    (record,) = read(json.dumps({"resourceType": "Bundle", "entry": entries}), "a.json")
+
+    assert record.patient == "771"
+
+
+def sr_item(relationship, name, **values):
+    def coded(meaning):
+        code = pydicom.Dataset()
+        code.CodeMeaning = code.CodeValue = meaning
+        return [code]
+
+    item = pydicom.Dataset()
+    item.RelationshipType, item.ConceptNameCodeSequence = relationship, coded(name)
+    if "code" in values:
+        item.ValueType, item.ConceptCodeSequence = "CODE", coded(values["code"])
+    else:
+        item.ValueType, item.MeasuredValueSequence = "NUM", [pydicom.Dataset()]
+        item.MeasuredValueSequence[0].NumericValue = values["number"]
+        item.MeasuredValueSequence[0].MeasurementUnitsCodeSequence = coded("mm")
+    item.ContentSequence = values.get("inner", [])
+    return item
+
+
+def test_a_structured_report_keeps_its_measurements_and_what_denies_a_finding(read):
+    def change(document):
+        document.ContentSequence[1].ContentSequence = [
+            sr_item(
+                "CONTAINS",
+                "Finding",
+                code="Effusion",
+                inner=[sr_item("HAS CONCEPT MOD", "Presence", code="Absent")],
+            ),
+            sr_item(
+                "CONTAINS",
+                "Finding",
+                code="Nodule",
+                inner=[sr_item("HAS PROPERTIES", "Diameter", number="7")],
+            ),
+        ]
+
+    assert (
+        "Résultats:\nEffusion: Absent\nNodule\nDiameter: 7 mm\n" in read(changed_sr(change), "a.dcm")[0].text
+    )
+
+
+@pytest.mark.parametrize(
+    ("number_format", "shown"),
+    [
+        ("0000000", "0000123"),
+        ('"A"00000', "A00123"),
+        ("000\\-000", "000-123"),
+        ("00", "123"),
+        ("0.00", "123"),
+    ],
+)
+def test_a_number_is_stored_with_the_zeros_that_its_format_shows(read, number_format, shown):
+    content = workbook(number_format, S={"B3": ["text", "id", "MRN"], "B5": ["Clear.", 123, 123]})
+
+    assert [(it.id, it.patient) for it in read(content, "a.xlsx")] == [(shown, shown)]
+
+
+def test_sheets_whose_headers_differ_are_previewed_and_refused_unless_one_is_chosen(save, read, refusal):
+    content = workbook(
+        May={"A1": ["id", "patient", "text"], "A2": ["1", "p1", "Clear."]},
+        June={"A1": ["Ref", "Who", "Report"], "A2": ["2", "p2", "Mass."]},
+    )
+    remarks = []
+
+    shown = previews(save(content, "a.xlsx"), ReadOptions(), None, remarks)
+
+    assert [(it.name, it.rows) for it in shown] == [
+        ("sheet 'May' of a.xlsx", [["1", "p1", "Clear."]]),
+        ("sheet 'June' of a.xlsx", [["2", "p2", "Mass."]]),
+    ]
+    assert remarks == [refusal(content, "a.xlsx")]
+    assert remarks[0].startswith("sheet 'June' of a.xlsx has no known header for the id or patient")
+    assert read(content, "a.xlsx", sheet="June", id_column="Ref")[0].id == "2"
+    assert "May, June" in refusal(content, "a.xlsx", sheet="July")

@@ -1,6 +1,6 @@
 import pytest
 
-from mlcore.formats import NO_COLUMN, ReadOptions, preview
+from mlcore.formats import NO_COLUMN, ReadOptions, preview, read_records
 
 BOTH = [("1", "No effusion."), ("2", "Small nodule.")]
 
@@ -120,8 +120,9 @@ def test_a_name_too_long_to_store_is_refused(refusal, column):
     assert f"line 2: the {column} has 201 characters" in refusal(f"{column},text\n{'x' * 201},Clear.\n")
 
 
-def test_an_id_that_a_spreadsheet_rounded_is_refused(refusal):
-    assert "line 2: a spreadsheet has rounded the id" in refusal("id,text\n2.02403E+11,Clear.\n")
+@pytest.mark.parametrize("cell", ["2.02403E+11", "2E+11"])
+def test_an_id_that_a_spreadsheet_rounded_is_refused(refusal, cell):
+    assert "line 2: a spreadsheet has rounded the id" in refusal(f"id,text\n{cell},Clear.\n")
 
 
 def test_greek_is_read_in_the_code_page_of_the_scheme(read):
@@ -134,3 +135,52 @@ def test_a_wrong_or_unknown_encoding_is_refused(refusal):
     assert "line 2: this is not utf-8" in refusal("text\nCœur\n".encode("cp1252"), encoding="utf-8")
     assert "Unknown encoding 'utf-9'" in refusal("text\nClear.\n", encoding="utf-9")
     assert "give its encoding" in refusal("id,text\n1,Clear.\n".encode("utf-16-le"))
+
+
+@pytest.mark.parametrize("cell", ["NULL", "#N/A", "NA", "nan", "\\N", "unknown", "-"])
+def test_a_mark_for_an_empty_cell_is_no_patient(read, cell):
+    assert read(f"id,patient,text\n1,{cell},Clear.\n")[0].patient == ""
+
+
+def test_rows_whose_id_is_null_are_not_one_report(read):
+    assert len(read("id,text\nNULL,Clear.\nNULL,Mass.\n")) == 2
+
+
+@pytest.mark.parametrize(
+    "header", ["NHS Number", "Hospital No", "Hospital No.", "Hospital #", "MRN#", "CHI no"]
+)
+def test_a_hospitals_number_for_a_patient_is_the_patient(read, header):
+    (record,) = read(f"{header},text\n771,Clear.\n")
+
+    assert (record.patient, record.site) == ("771", "")
+
+
+def test_text_columns_are_joined_in_the_order_given_each_under_its_name(read, refusal):
+    content = "id,B,A\n1,Mass.,Cough.\n2,Clear.,NULL\n"
+
+    assert pairs(read(content, text_column=["A", "b"])) == [
+        ("1", "A:\nCough.\n\nB:\nMass."),
+        ("2", "B:\nClear."),
+    ]
+    assert "no column 'C'" in refusal(content, text_column=["A", "C"])
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ("impression,findings\nNormal.,Clear.", "findings:\nClear.\n\nimpression:\nNormal."),
+        ("Findings_EN,Impressions_EN\nClear.,Normal.", "Findings_EN:\nClear.\n\nImpressions_EN:\nNormal."),
+        ("Report Impression,Edema\nNormal.,0", "Normal."),
+    ],
+)
+def test_a_report_in_parts_is_found_by_its_headers(read, content, text):
+    assert read(content)[0].text == text
+
+
+def test_an_impression_beside_the_text_is_pointed_out_and_can_be_added(save, read):
+    content, remarks = "Befund,Beurteilung\nErguss.,Stauung.\n", []
+
+    read_records([save(content)], ReadOptions(), remarks=remarks)
+
+    assert "'Beurteilung' is not in the reports' text" in remarks[0]
+    assert read(content, text_column=["", "Beurteilung"])[0].text.endswith("Beurteilung:\nStauung.")

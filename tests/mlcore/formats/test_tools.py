@@ -13,7 +13,7 @@ from mlcore.formats import ReadOptions, read_records, record_json, sheets
 from mlcore.formats.layout import Layout
 from mlcore.formats.writers import WRITERS
 from mlcore.records import Record, Span
-from mlcore.scheme import parse_scheme
+from mlcore.scheme import load_scheme, parse_scheme
 
 KEYS = ("id", "site", "patient", "date", "meta", "text", "labels", "codes", "spans")
 WORDS = [
@@ -284,3 +284,93 @@ def test_a_doccano_line_without_text_is_left_out_like_any_other(save):
 
     assert len(read_records([path], ReadOptions(gold=True), skipped=skipped)) == 1
     assert skipped == ["a.jsonl, line 2"]
+
+
+@pytest.mark.parametrize(
+    ("paths", "labels"),
+    [
+        ([["Absent", "effusion"]], {"effusion": "absent"}),
+        ([["Chest", "Pleural effusion", "Possible"]], {"effusion": "uncertain"}),
+        ([["Chest", "effusion"], ["surgery", "side", "left"]], {"effusion": "present", "side": "left"}),
+    ],
+)
+def test_a_taxonomy_path_gives_its_state_wherever_that_stands(gold, paths, labels):
+    result = [{"from_name": "tree", "type": "taxonomy", "value": {"taxonomy": paths}}]
+
+    assert gold({"a.json": task({"result": result})})[0][0].labels == labels
+
+
+def test_doccanos_early_annotations_are_read_by_user_unless_their_labels_are_numbers(gold, refusal):
+    def line(number, *marks):
+        annotations = [
+            {"label": label, "start_offset": 0, "end_offset": end, "user": user} for label, end, user in marks
+        ]
+        return {"id": number, "text": "Mass here.", "annotations": annotations}
+
+    agreeing, differing = (
+        line(1, ("finding", 4, 1), ("finding", 4, 2)),
+        line(2, ("finding", 4, 1), ("finding", 9, 2)),
+    )
+
+    found, remarks = gold({"a.jsonl": lines(agreeing, differing)})
+
+    assert [it.spans for it in found] == [(Span(((0, 4),), "finding"),), None]
+    assert "line 2: its annotations differ" in remarks
+    assert "text labels" in refusal(lines(line(1, (7, 4, 1))), "a.jsonl", gold=True)
+
+
+def test_classes_in_a_table_are_gold_and_a_hospitals_own_label_column_is_not(read, refusal, gold):
+    content = "id,text,label\n1,A,effusion#surgery\n2,B,effusion:absent\n3,C,\n"
+
+    (own,), remarks = gold({"own.csv": "text,label,efusion\nA,urgent,present\n"})
+
+    assert [it.labels for it in read(content, gold=True)] == [
+        {"effusion": "present", "surgery": "present"},
+        {"effusion": "absent"},
+        None,
+    ]
+    assert "line 5: The scheme has no label 'mass'" in refusal(content + "4,D,mass\n", gold=True)
+    assert (own.labels, own.meta["label"]) == (None, "urgent")
+    assert "seem to hold answers, but give no gold: label, efusion" in remarks
+
+
+def test_a_doccano_member_who_did_no_work_disputes_nothing(gold):
+    files = {
+        f"{name}.jsonl": lines({"id": 1, "text": "Fluid.", "label": classes, "Comments": []})
+        for name, classes in {"admin": [], "ann": ["effusion"], "ben": ["effusion"]}.items()
+    }
+
+    assert [it.labels for it in gold(files)[0]] == [{"effusion": "present"}]
+
+
+def test_every_line_for_doccano_has_every_key_and_no_null(scheme):
+    found = [
+        Record("1", "Mass.", "North", "p1", labels={"effusion": "absent"}),
+        Record("2", "Clear.", spans=()),
+    ]
+
+    first, second = map(json.loads, written("doccano", found, scheme).splitlines())
+
+    assert first.keys() == second.keys()
+    assert None not in [*first.values(), *second.values()]
+
+
+def test_an_empty_ann_is_gold_only_if_the_user_says_so(save, scheme, gold):
+    files = {"a.txt": "Clear.", "a.ann": ""}
+
+    (unread,), remarks = gold(files)
+    paths = [save(content, name) for name, content in files.items()]
+    (empty,) = read_records(paths, ReadOptions(gold=True, empty_ann_is_gold=True), scheme)
+
+    assert (unread.spans, empty.spans) == (None, ())
+    assert "empty .ann" in remarks
+
+
+def test_no_finding_denies_the_label_above_all_findings_or_is_named_as_left_out(gold):
+    header = "Report Impression,Cardiomegaly,Edema,Consolidation,Pneumonia,Atelectasis,Fracture,Pleural Effusion,No Finding"
+    files = {"a.csv": f"{header}\nNormal.,,,,,,,,1.0\nFluid.,,,,,,,1.0,\n"}
+
+    found, _ = gold(files, load_scheme("chest-xray-en"))
+
+    assert [it.labels.get("abnormal") for it in found] == ["absent", None]
+    assert gold(files)[1] == "a.csv: the scheme has no label for these answers: No Finding."
