@@ -13,6 +13,7 @@ from mlcore.learners.committee import Committee
 from mlcore.learners.corpus import Corpus, read_corpus
 from mlcore.learners.interface import Lesson
 from mlcore.learners.layout import Floats, Mask, Predictions, Rows, States
+from mlcore.learners.parents import without_orphans
 from mlcore.learners.progress import silent
 from mlcore.learners.rule_trust import rule_probabilities
 from mlcore.scheme import Scheme
@@ -30,6 +31,8 @@ class Model:
     # By label key. The rules answer the other labels.
     answered_by: Mapping[str, Committee]
     rule_trust: list[Floats]
+    # For each label: whether it stays when its children are overruled.
+    stands_alone: Mask
     # For the next round to judge this model fairly: digests of the gold texts that it has seen,
     # then of those that were cross-validated, with their out-of-fold states.
     seen: NDArray[np.uint64]
@@ -81,6 +84,8 @@ class Model:
         is_kept = np.array([label.key not in self.answered_by for label in layout.labels], dtype=bool)
         is_changed = (states != rules).any(axis=1)
         states = np.where(np.outer(is_changed, is_kept), corpus.stated[rows], states)
+        changed = np.flatnonzero(is_changed)
+        states[changed] = without_orphans(corpus, rows[changed], states[changed], self.stands_alone)
         return Predictions(layout, layout.propagated(states, rules), rules, probabilities)
 
     def save(self, folder: Path) -> None:

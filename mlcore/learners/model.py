@@ -13,6 +13,7 @@ from mlcore.learners.interface import Learner, Lesson
 from mlcore.learners.labeler import Model, digests
 from mlcore.learners.layout import NOT_ASSESSED, Mask, Predictions, States
 from mlcore.learners.marking import label_share, with_span_model
+from mlcore.learners.parents import standing_alone
 from mlcore.learners.progress import Progress, part_of, silent
 from mlcore.learners.rule_trust import measure_trust
 from mlcore.learners.separation import usable
@@ -81,6 +82,7 @@ def train_model(
             if won
         },
         measure_trust(gold),
+        standing_alone(gold),
         seen=digests(corpus.texts[row] for row in gold.rows),
         checked=digests(corpus.texts[row] for row in checked.rows),
         checked_states=training.states,

@@ -64,6 +64,7 @@ def _write(model: Model, folder: Path) -> None:
         scheme = with_codes(scheme, {key: f"{SPANS}/{name}" for key, name in copies.items()})
     (folder / "scheme.yaml").write_text(dump_scheme(scheme), encoding="utf-8")
     arrays = {"seen": model.seen, "checked": model.checked, "checked_states": model.checked_states}
+    arrays["stands_alone"] = model.stands_alone
     arrays |= {f"trust.{place}": table for place, table in enumerate(model.rule_trust)}
     committees = model.committees
     for number, committee in enumerate(committees):
@@ -138,6 +139,8 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Model:
             for key, number in manifest["answered_by"].items()
         },
         [arrays[f"trust.{place}"] for place in layout.place.values()],
+        # Older folders lack it.
+        arrays.get("stands_alone", np.zeros(len(layout.labels), dtype=bool)),
         arrays["seen"],
         arrays["checked"],
         arrays["checked_states"],

@@ -125,9 +125,8 @@ def write_models():
             spans = [span(text, "finding", it).as_json() for it in ("effusion", "pneumothorax") if it in text]
             labels = {"effusion": ["present", "absent", *["unmentioned"] * 3][number % 5]}
             print(json.dumps({"id": str(number), "text": text, "labels": labels, "spans": spans}), file=file)
-    Path("label-gold.jsonl").write_text(
-        "".join(json.dumps(json.loads(line) | {"spans": None}) + "\n" for line in Path("gold.jsonl").open())
-    )
+    rows = map(json.loads, Path("gold.jsonl").read_text().splitlines())
+    Path("label-gold.jsonl").write_text("".join(json.dumps(row | {"spans": None}) + "\n" for row in rows))
     for name, scheme, gold, *options in [
         ("linear", "labels.yaml", "label-gold.jsonl"),
         ("ensemble", "labels.yaml", "label-gold.jsonl", "--ensemble"),

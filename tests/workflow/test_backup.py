@@ -55,7 +55,8 @@ def everything():
     rows = {
         label: list(model.objects.order_by("pk").values()) for label, model in tables.stored_in(apps).items()
     }
-    files = (path for path in site_settings.HOME.rglob("*") if path.is_file() and "backups" not in path.parts)
+    paths = (path for path in site_settings.HOME.rglob("*") if not {"backups", ".scratch"} & {*path.parts})
+    files = (path for path in paths if path.is_file())
     return rows, {path: path.read_bytes() for path in files}
 
 

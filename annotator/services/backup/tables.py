@@ -11,6 +11,7 @@ from django.apps.registry import Apps
 from django.db import connection, models
 from django.db.models import Max
 
+from annotator.services import storable
 from annotator.services.backup.manifest import Table
 from annotator.services.chunks import chunks
 
@@ -19,7 +20,6 @@ _FLEETING = ("sessions.session", "annotator.worker", "annotator.share")
 # Fields whose values JSON holds as they are.
 _PLAIN = (models.CharField, models.TextField, models.IntegerField, models.JSONField)
 # SQLite stores a NUL or half a surrogate pair, and PostgreSQL does not.
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _MAY_BE_UNSTORABLE = re.compile(rb"\\u(0000|d[89a-f])")
 
 TableModel = type[models.Model]
@@ -64,7 +64,7 @@ def _storable(value: Any) -> Any:
         return {_storable(key): _storable(it) for key, it in value.items()}
     if isinstance(value, list):
         return [_storable(it) for it in value]
-    return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", value) if isinstance(value, str) else value
+    return storable.mended(value) if isinstance(value, str) else value
 
 
 def load(model: TableModel, rows: Iterator[dict[str, Any]]) -> int:

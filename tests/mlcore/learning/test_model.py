@@ -6,6 +6,7 @@ import pytest
 
 from mlcore.errors import Refusal
 from mlcore.learners.calibration import calibrate
+from mlcore.learners.corpus import read_corpus
 from mlcore.learners.layout import Layout
 from mlcore.learners.model import load_model, train
 from mlcore.loop.round import run_round
@@ -160,3 +161,35 @@ def test_gold_that_says_absent_for_unmentioned_still_allows_automatic_labels(arc
         records[row] = replace(record, labels=labels)
     result = run_round(archive.scheme, records, RoundSettings(size=0))
     assert any("effusion" not in records[row].text for row in result.automatic)
+
+
+@pytest.mark.parametrize("parent_of_old_ones", ["unmentioned", "present"])
+def test_a_learned_parent_follows_its_overruled_child_unless_readers_keep_it(parent_of_old_ones, tmp_path):
+    scheme = parse_scheme("""
+name: lesions
+labels:
+  - {key: lesion}
+  - {key: nodule, parent: lesion, terms: [nodule]}
+""")
+    readings = {
+        "Solid nodule": {"lesion": "present", "nodule": "present"},
+        "Old calcified nodule": {"lesion": parent_of_old_ones, "nodule": "unmentioned"},
+        "Round opacity": {"lesion": "present", "nodule": "unmentioned"},
+        "Clear lungs": scheme.defaults(),
+    }
+    gold = [
+        Record(f"{words} {n}", f"{words}. Study {n}.", labels=labels)
+        for words, labels in readings.items()
+        for n in range(20)
+    ]
+    train(scheme, gold, RoundSettings()).save(tmp_path / "model")
+    model = load_model(tmp_path / "model")
+    corpus, rows = read_corpus(scheme, [f"{words}." for words in readings]), np.arange(4)
+    states, probabilities = model.newest.answer(corpus, rows)
+    # As a learner does that has met too few of them.
+    states[1, 0] = corpus.layout.encode({"lesion": "present"})[0]
+
+    predictions = model.score(corpus, rows, {model.newest: (states, probabilities)})
+
+    assert model.sources == {"lesion": "new", "nodule": "new"}
+    assert [predictions.labels(row) for row in rows] == list(readings.values())
