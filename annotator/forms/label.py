@@ -41,6 +41,18 @@ class LabelForm(KeyedForm):
         label="Fallback terms",
         help_text="If no option goes with the parent's mentions, the one that goes with these terms counts.",
     )
+    denied_by = TermsField(
+        label="Denied by",
+        help_text="Wordings that make it absent without naming it, one a line: heart size is normal.",
+    )
+    other_sites = TermsField(
+        label="Not when it lies in",
+        help_text="Sites that make a mention something else, one a line: liver. The labels under it follow.",
+    )
+    sites = TermsField(
+        label="Unless it also lies in",
+        help_text="Its own sites, one a line: lung. “Nodules in the liver and lungs” then counts.",
+    )
 
     def __init__(
         self, seen: SchemeVersion, label: Label | None, data: Any = None, parent: str = "", term: str = ""
@@ -104,7 +116,7 @@ class LabelForm(KeyedForm):
         if typed["kind"] == "choice":
             fields |= {"options": self._options(), "fallback": typed["fallback"]}
         else:
-            fields["terms"] = typed["terms"]
+            fields |= {name: typed[name] for name in ("terms", "denied_by", "sites", "other_sites")}
         if typed["kind"] == "flag":
             fields["uncertain_as"] = typed["uncertain_as"] or PRESENT
         return scheme_edits.with_label(scheme, fields, typed["after"])

@@ -1,8 +1,10 @@
 from django import forms
 
+from annotator.forms.scheme import language_choices
 from annotator.models import Role
 from annotator.services.project.projects import MOST_READERS
 from mlcore.scheme import Scheme, builtin_names, load_scheme, parse_scheme
+from mlcore.scheme.blank import BLANK, blank_scheme
 
 
 class ProjectForm(forms.Form):
@@ -11,9 +13,18 @@ class ProjectForm(forms.Form):
     )
     builtin = forms.ChoiceField(
         label="Built-in scheme",
-        choices=lambda: [(name, name) for name in builtin_names()],
+        choices=lambda: [*((name, name) for name in builtin_names()), (BLANK, "Blank: your own labels")],
         initial="chest-xray-en",
         help_text="You can edit its labels and terms afterwards.",
+    )
+    labels = forms.CharField(
+        label="Your labels",
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="For the blank scheme, one a line. Each starts with its title as its only term.",
+    )
+    language = forms.ChoiceField(
+        label="Language of the reports", required=False, choices=language_choices, initial="en"
     )
     file = forms.FileField(
         label="Or your own scheme",
@@ -34,7 +45,10 @@ class ProjectForm(forms.Form):
     def scheme(self) -> Scheme:
         if file := self.cleaned_data["file"]:
             return parse_scheme(file.read(), file.name)
-        return load_scheme(self.cleaned_data["builtin"])
+        typed = self.cleaned_data
+        if typed["builtin"] == BLANK:
+            return blank_scheme(typed["name"], typed["language"] or "en", typed["labels"].splitlines())
+        return load_scheme(typed["builtin"])
 
 
 class RolesForm(forms.Form):

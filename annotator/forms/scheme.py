@@ -1,6 +1,5 @@
 """Forms that edit a scheme. Each remembers the version that its page showed."""
 
-import re
 from collections.abc import Collection
 from typing import Any
 
@@ -9,10 +8,13 @@ from django import forms
 from annotator.models import SchemeVersion
 from annotator.services.scheme import scheme_edits, terminologies
 from mlcore.scheme import Scheme, parse_scheme
-from mlcore.scheme.fields import Keyed
+from mlcore.scheme.fields import KEY_PATTERN, Keyed, key_from
 from mlcore.scheme.terms import check_term
 from mlcore.text.languages import SECTIONS, language, language_codes
-from mlcore.text.tokens import fold
+
+
+def language_choices() -> list[tuple[str, str]]:
+    return [(code, language(code).name) for code in language_codes()]
 
 
 class TermsField(forms.CharField):
@@ -87,8 +89,17 @@ class KeyedForm(EditForm):
     def clean_key(self) -> str:
         if self.known:
             return self.known.key
-        title = fold(self.cleaned_data.get("title", ""))
-        key: str = self.cleaned_data["key"] or "_".join(re.findall(r"\w+", title))[:100]
+        title = self.cleaned_data.get("title", "")
+        key: str = self.cleaned_data["key"] or key_from(title)
+        if title and not key:
+            raise forms.ValidationError(
+                "The title has no letter or digit to make a key from. Put a word in the title, or type a key."
+            )
+        if key and not KEY_PATTERN.fullmatch(key):
+            raise forms.ValidationError(
+                "A key starts with a letter or a digit, and has only those, _, - and full stops. "
+                "Change it, or leave it empty."
+            )
         if key.casefold() in map(str.casefold, self._taken):
             raise forms.ValidationError(f"Another {self.noun} has the key '{key}'. Give this one its own.")
         return key
@@ -96,7 +107,7 @@ class KeyedForm(EditForm):
 
 class OptionsForm(EditForm):
     name = forms.CharField(max_length=100)
-    language = forms.ChoiceField(choices=lambda: [(code, language(code).name) for code in language_codes()])
+    language = forms.ChoiceField(choices=language_choices)
     description = ProseField()
     ignore_sections = forms.MultipleChoiceField(
         label="Sections to ignore",

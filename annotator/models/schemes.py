@@ -44,6 +44,9 @@ class Label(models.Model):
     terms = models.JSONField()
     exceptions = models.JSONField()
     fallback = models.JSONField()
+    denied_by = models.JSONField(default=list)
+    sites = models.JSONField(default=list)
+    other_sites = models.JSONField(default=list)
     # [option, terms] pairs, since PostgreSQL does not keep the order of a JSON object's keys.
     options = models.JSONField()
 
@@ -64,6 +67,9 @@ class Label(models.Model):
             "terms": self.terms,
             "except": self.exceptions,
             "fallback": self.fallback,
+            "denied_by": self.denied_by,
+            "sites": self.sites,
+            "other_sites": self.other_sites,
             "options": dict(self.options),
         }
 

@@ -21,7 +21,11 @@ def detail(request: ProjectRequest, job_id: uuid.UUID) -> HttpResponse:
         context |= _comparison(request, job.result["labels"])
     elif job.state == Job.State.WAITING:
         context["no_worker"] = not jobs.worker_is_alive()
-    return render(request, "scheme/_trial.html" if request.htmx else "scheme/trial.html", context)
+    response = render(request, "scheme/_trial.html" if request.htmx else "scheme/trial.html", context)
+    if request.htmx and not job.active and request.htmx.target != "trial":
+        # The result is taller than the progress bar that it replaces, so the last poll scrolls to it.
+        response["HX-Reswap"] = "outerHTML show:top"
+    return response
 
 
 def _comparison(request: ProjectRequest, effects: list[dict[str, Any]]) -> dict[str, Any]:

@@ -25,7 +25,17 @@ def _may_govern(cue: Cue, way: list[Cue], start: int, left: list[Cue]) -> bool:
     """A plan takes in "A with B", but neither what has a past date nor the A of "follow-up of the A"."""
     if "hypothetical after" in cue.roles:
         return not shield_of(start, left) and not any("historical after" in each.roles for each in way)
-    return not any("with" in each.roles for each in way)
+    # "A after B has resolved" is about A, unlike "after drainage B has resolved".
+    shield = shield_of(start, left)
+    if shield and "occasion" in shield.roles and shield.start > 1 and not _opens_clause(shield, left):
+        return False
+    # In "A representing B versus C" the doubt is about B and C.
+    parting = ["with", "link"] if NEGATIONS.isdisjoint(cue.roles) else ["with"]
+    return all(each.roles.isdisjoint(parting) for each in way)
+
+
+def _opens_clause(cue: Cue, left: list[Cue]) -> bool:
+    return any(each.end == cue.start and each.roles & (JOINS | ENDS) for each in left)
 
 
 def _is_subject(cue: Cue, way: list[Cue], left: list[Cue]) -> bool:

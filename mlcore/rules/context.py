@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from mlcore.rules.backward import reaching_back
-from mlcore.rules.cues import AFTER, BEFORE, ENDS, JOINS, NEGATIONS, SIDES, Cue, Cues, Roles
+from mlcore.rules.cues import AFTER, BEFORE, ENDS, JOINS, NEGATIONS, REMOVALS, SIDES, Cue, Cues, Roles
 from mlcore.rules.forward import reaching_forward
+from mlcore.rules.narrowing import denies_an_aspect, denies_only_some
 from mlcore.rules.pairing import accompanying
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
 
@@ -12,6 +13,7 @@ _RELATIVE = frozenset(["relative before", "relative after", "relative aside"])
 _HYPOTHETICAL = frozenset(["hypothetical before", "hypothetical after"])
 _HISTORICAL = frozenset(["historical before", "historical after"])
 _HEDGES = frozenset(["hedge before", "hedge after", "hedge either"])
+_TELLING = BEFORE | AFTER | NEGATIONS | SIDES | _RELATIVE | _HISTORICAL | {"hedge beside", "pseudo", "stop"}
 # When several cues govern a mention, the first of these wins: "no sign to suggest A" denies A.
 _EFFECTS = ((_HYPOTHETICAL, UNMENTIONED), (NEGATIONS, ABSENT), (_HEDGES, UNCERTAIN))
 
@@ -22,18 +24,26 @@ class Context(NamedTuple):
     cue: Cue | None
     historical: bool
     side: str | None
+    # The words are denied, but only as new or as large: the finding itself may well be there.
+    is_narrowed: bool
+
+
+_PLAIN = Context(PRESENT, None, False, None, False)
 
 
 def context_of(cues: Cues, named: tuple[int, ...]) -> Context:
     """Read the tokens at the positions `named`. Others among them fill a term's gap and may be cues."""
+    if _TELLING.isdisjoint(cues.roles):
+        return _PLAIN
     start, end = named[0], named[-1] + 1
-    left, right = cues.left_of(start), cues.right_of(end)
+    left, right = cues.left_of(start, end), cues.right_of(end)
     in_gaps = cues.between(start, end) if end - start > len(named) else []
     inside = [cue for cue in in_gaps if not any(cue.start <= position < cue.end for position in named)]
     state, cue = _state(cues, start, end, left, inside, right)
     historical = not _HISTORICAL.isdisjoint(cues.roles) and _is_historical(left, right)
     side = None if SIDES.isdisjoint(cues.roles) else _side(cues, start, end)
-    return Context(state, cue, historical, side)
+    is_narrowed = state == ABSENT and cue is not None and denies_only_some(cues, cue, start, end, left, right)
+    return Context(state, cue, historical, side, is_narrowed)
 
 
 def _state(
@@ -41,11 +51,17 @@ def _state(
 ) -> tuple[str, Cue | None]:
     if not _RELATIVE.isdisjoint(cues.roles) and (relative := _relative(left, right)):
         return UNMENTIONED, relative
-    governing = _governing(cues, start, left, inside, right)
-    for effect, state in _EFFECTS:
+    governing = _governing(cues, start, end, left, inside, right)
+    for effect, state in _EFFECTS if governing else ():
         for cue, roles in governing:
-            if not effect.isdisjoint(roles):
-                return _supposed(cue, right) if state == UNMENTIONED else (state, cue)
+            if effect.isdisjoint(roles):
+                continue
+            if state == UNMENTIONED:
+                # What is yet to be removed is there.
+                is_there = any(not REMOVALS.isdisjoint(each) for _, each in governing)
+                return (PRESENT, None) if is_there else _supposed(cue, right)
+            if state != ABSENT or cue in inside or not denies_an_aspect(cues, start, end, left):
+                return state, cue
     for cue in (*left[:1], *right[:1]):
         if "hedge beside" in cue.roles and (cue.end == start or cue.start == end):
             return UNCERTAIN, cue
@@ -65,12 +81,14 @@ def _supposed(supposing: Cue, right: list[Cue]) -> tuple[str, Cue | None]:
 
 
 def _governing(
-    cues: Cues, start: int, left: list[Cue], inside: list[Cue], right: list[Cue]
+    cues: Cues, start: int, end: int, left: list[Cue], inside: list[Cue], right: list[Cue]
 ) -> list[tuple[Cue, Roles]]:
     """The cues that reach a mention, each with the roles that it has from where it stands."""
     governing = [(cue, cue.roles) for cue in inside]
     if left and "negation next" in left[0].roles and left[0].end >= start:
         governing.append((left[0], NEGATIONS))
+    if right and "removal after" in right[0].roles and right[0].start == end:
+        governing.append((right[0], REMOVALS))
     before = list(reaching_forward(start, left, right, cues.language.open_list))
     after = reaching_back(start, left, right)
     # In "no A, B cannot be excluded", B is the subject of a clause of its own.

@@ -1,11 +1,11 @@
 """The cues of one sentence. Positions count tokens."""
 
 from bisect import bisect_left
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mlcore.rules.matcher import Matcher
-from mlcore.text.languages import Language
+from mlcore.text.languages import WORDS_REMEMBERED, Language
 
 # How many tokens a cue reaches. It also keeps a report with no full stops linear.
 REACH = 50
@@ -23,13 +23,26 @@ BEFORE = frozenset(
 )
 AFTER = frozenset(["negation after", "negation either", "hedge after", "hedge either", "hypothetical after"])
 NEGATIONS = frozenset(
-    ["negation before", "negation after", "negation either", "negation next", "removal before"]
+    [
+        "negation before",
+        "negation after",
+        "negation either",
+        "negation next",
+        "removal before",
+        "removal after",
+    ]
 )
+REMOVALS = frozenset(["removal before", "removal after"])
 SIDES = frozenset(["left", "right", "both"])
 ENDS = frozenset(["turn", "stop", "patient"])
 CLAUSE_ENDS = ENDS | BEFORE
 JOINS = frozenset([",", ":", "and", "or"])
-_MARKS = {",": ",", ":": ":", "[": "(", "]": ")", ";": "turn"}
+# The tokens that stand for an empty box before a finding, and for a question with no box ticked.
+UNTICKED, UNANSWERED = "0unticked", "0unanswered"
+_MARKS = {
+    ",": ",", ":": ":", "[": "(", "]": ")", ";": "turn",
+    UNTICKED: "negation before", f"(|:) {UNANSWERED}": "hypothetical after",
+}  # fmt: skip
 
 
 class Cue(NamedTuple):
@@ -45,20 +58,35 @@ def cue_matcher(language: Language) -> Matcher[str]:
     return Matcher([*patterns, *_MARKS.items()], language, inflect=False)
 
 
+@lru_cache(WORDS_REMEMBERED)
+def roles_of(word: str, language: Language) -> Roles:
+    """The roles of a word that stands alone."""
+    return frozenset().union(*[roles for _, _, roles in cue_matcher(language).find_longest([word])])
+
+
 class Cues:
     def __init__(self, words: list[str], language: Language) -> None:
         self.words = words
         self.language = language
-        self.all = list(map(Cue._make, cue_matcher(language).find_longest(words)))
-        self.roles: Roles = frozenset().union(*[cue.roles for cue in self.all])
-        self._starts = [cue.start for cue in self.all]
+        self.replace(list(map(Cue._make, cue_matcher(language).find_longest(words))))
 
-    def left_of(self, position: int) -> list[Cue]:
-        """The cues in reach before `position`, nearest first."""
-        left = self.between(position - REACH, position)
-        if left and left[-1].end > position and NEGATIONS.isdisjoint(left[-1].roles):
-            # The term "change in vision" leaves only the "no" of the cue "no change in".
-            left += self._find(left.pop().start, position)
+    def replace(self, cues: list[Cue]) -> None:
+        self.all = cues
+        self.roles: Roles = frozenset().union(*[cue.roles for cue in cues])
+        self._starts = [cue.start for cue in cues]
+
+    def has(self, word_class: str, start: int, end: int) -> bool:
+        """Whether any word from `start` up to `end` is of this class."""
+        return any(word_class in classes for classes in map(self.language.classes, self.words[start:end]))
+
+    def left_of(self, start: int, end: int) -> list[Cue]:
+        """The cues in reach before a mention, nearest first."""
+        left = self.between(start - REACH, start)
+        if left and left[-1].end > start and NEGATIONS.isdisjoint(left[-1].roles):
+            # "Cannot rule A out" is one cue. But the term "change in vision" leaves only the "no" of
+            # the cue "no change in".
+            encloses = left[-1].end > end and not BEFORE.isdisjoint(left[-1].roles)
+            left += [] if encloses else self._find(left.pop().start, start)
         return left[::-1]
 
     def right_of(self, position: int) -> list[Cue]:

@@ -8,7 +8,8 @@ from itertools import pairwise
 
 from mlcore.rules.cues import AFTER, BEFORE, CLAUSE_ENDS, ENDS, JOINS, SIDES, Cue, Roles
 
-# A shield, such as "in the", only covers the noun phrase that follows it.
+# A shield, such as "in the", only covers the noun phrase that follows it. An occasion, such as
+# "after", covers the rest of its phrase.
 _SHIELD_REACH = 3
 _LONGEST_BARE_ITEM = 3
 _BARRIERS = ENDS | AFTER
@@ -38,9 +39,9 @@ def reaching_forward(start: int, left: list[Cue], right: list[Cue], open_list: i
 
 def shield_of(start: int, left: list[Cue]) -> Cue | None:
     for cue in left:
-        if start - cue.end > _SHIELD_REACH or not JOINS.isdisjoint(cue.roles):
+        if not JOINS.isdisjoint(cue.roles):
             break
-        if "shield" in cue.roles:
+        if "occasion" in cue.roles or ("shield" in cue.roles and start - cue.end <= _SHIELD_REACH):
             return cue
     return None
 
@@ -59,6 +60,12 @@ def _passes(cue: Cue, way: list[Cue], start: int, right: list[Cue], open_list: i
         and BEFORE.isdisjoint(each.roles)
         and not (":" in each.roles and each.start == cue.end)
     ]
+    # "No sign related to A" denies A, unlike "no fever, related to A" and "no pain related to possible A".
+    link = next((each for each in way if "link" in each.roles), None)
+    if link and any(
+        each in joins if each.start < link.start else not BEFORE.isdisjoint(each.roles) for each in way
+    ):
+        return False
     if not is_hypothetical and _is_complement(way, joins, right):
         return False
     if "removal before" in cue.roles:
@@ -66,7 +73,7 @@ def _passes(cue: Cue, way: list[Cue], start: int, right: list[Cue], open_list: i
     if not joins:
         return True
     said = frozenset().union(*[each.roles for each in way if each.start > joins[-1].start])
-    if "opens list" in cue.roles:
+    if "opens list" in cue.roles and not any(":" in join.roles for join in joins):
         later, said_after = _rest_of_list(right)
         if len(joins) > 1 or (later and "affirmer" not in said_after):
             return said.isdisjoint(["affirmer", "verb", "hedge before"])
@@ -108,7 +115,8 @@ def _is_listed(start: int, joins: list[Cue], said: Roles, right: list[Cue], open
     if not _DESCRIBING.isdisjoint(said) or start - joins[0].end > _LONGEST_BARE_ITEM:
         return False
     if len(joins) == 1:
-        return "verb" not in said and ("and" in joins[0].roles or open_list == 2)
+        is_pair = "and" in joins[0].roles or (open_list == 2 and "sighting" not in said)
+        return is_pair and "verb" not in said
     return open_list > 0
 
 

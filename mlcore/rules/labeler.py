@@ -44,7 +44,7 @@ class RuleLabeler:
                 continue
             read.append(((start, end), reading))
             for finding in reading.findings:
-                mentions.append(_placed(finding, (start, end), section))
+                mentions.append(_placed(finding, read[-1][0], section))
                 if _STRENGTH[finding.state] >= _STRENGTH[stated.get(finding.label, ABSENT)]:
                     stated[finding.label] = finding.state
         labels = self._propagated(frozenset(stated.items()))

@@ -11,16 +11,17 @@ from unicodedata import normalize
 
 from mlcore.text.languages import WORDS_REMEMBERED, Language
 from mlcore.text.patterns import END, GAP, START, Phrase, parse
-from mlcore.text.tokens import fold
+from mlcore.text.tokens import IMPLIED_COLON, fold
 
 GAP_WORDS = 4
-_STEPS_REMEMBERED = 20_000
+_STEPS_REMEMBERED = 50_000
 _NEVER_IN_A_GAP = frozenset([",", ";", START, END])
 # A term cannot name these, so it matches across them.
-_TRANSPARENT = frozenset("()?")
+_TRANSPARENT = frozenset(["(", ")", "?", IMPLIED_COLON])
 _SKIP = " "
 _UNKNOWN_WORD = frozenset([GAP])
-_ROOT = frozenset([0])
+# No pattern goes on past the last word.
+_BEYOND: tuple[frozenset[str], None] = (frozenset(), None)
 
 Value = TypeVar("Value", bound=Hashable)
 # The words of the patterns that one word of a report can stand for.
@@ -32,10 +33,15 @@ class _Pattern(NamedTuple, Generic[Value]):
     words: frozenset[str]
 
 
-class _State(NamedTuple, Generic[Value]):
-    nodes: frozenset[int]
-    patterns: tuple[_Pattern[Value], ...]
-    values: frozenset[Value]
+class _State(Generic[Value]):
+    __slots__ = ("nodes", "patterns", "steps", "values")
+
+    def __init__(self, nodes: frozenset[int], patterns: tuple[_Pattern[Value], ...]) -> None:
+        self.nodes = nodes
+        self.patterns = patterns
+        self.values = frozenset([pattern.value for pattern in patterns])
+        # The state that each word has led to from here, or None if no pattern goes on.
+        self.steps: dict[Symbols, _State[Value] | None] = {}
 
 
 class Matcher(Generic[Value]):
@@ -48,13 +54,15 @@ class Matcher(Generic[Value]):
         for text, value in patterns:
             self._add(parse(text), value)
         self._index_words()
-        self._step = lru_cache(_STEPS_REMEMBERED)(self._follow)
+        self._root: _State[Value] = _State(frozenset([0]), ())
+        self._states: dict[frozenset[int], _State[Value]] = {}
+        self._steps_known = 0
         # For a word as typed: its symbols, and the state after it if a pattern starts with it.
         self._entry = lru_cache(WORDS_REMEMBERED)(self._look_up)
 
     def find_all(self, words: Sequence[str]) -> list[tuple[Value, tuple[int, ...]]]:
         """Each pattern's longest match at each place, as its value and the positions that it names."""
-        entries = list(map(self._entry, words))
+        entries = [*map(self._entry, words), _BEYOND]
         matches = []
         for start, (_, state) in enumerate(entries):
             if state is None:
@@ -63,16 +71,19 @@ class Matcher(Generic[Value]):
             while state:
                 for pattern in state.patterns:
                     ends[pattern] = end
-                state = self._step(state.nodes, entries[end][0]) if end < len(entries) else None
+                symbols = entries[end][0]
+                state = state.steps[symbols] if symbols in state.steps else self._follow(state, symbols)
                 end += 1
             for (value, known), end in ends.items():
-                named = [i for i in range(start, end) if not known.isdisjoint(entries[i][0])]
+                named = (
+                    [start] if end == start + 1 else [i for i in range(start, end) if known & entries[i][0]]
+                )
                 matches.append((value, tuple(named)))
         return matches
 
     def find_longest(self, words: Sequence[str]) -> list[tuple[int, int, frozenset[Value]]]:
         """From the left, the longest match at each place, as start, end and values. None overlap."""
-        entries = list(map(self._entry, words))
+        entries = [*map(self._entry, words), _BEYOND]
         matches = []
         taken = 0
         for start, (_, state) in enumerate(entries):
@@ -82,7 +93,8 @@ class Matcher(Generic[Value]):
             while state:
                 if state.values:
                     taken, values = end, state.values
-                state = self._step(state.nodes, entries[end][0]) if end < len(entries) else None
+                symbols = entries[end][0]
+                state = state.steps[symbols] if symbols in state.steps else self._follow(state, symbols)
                 end += 1
             if values:
                 matches.append((start, taken, values))
@@ -133,7 +145,7 @@ class Matcher(Generic[Value]):
         self._infixes = [form[1:-1] for form in starred if form[0] == form[-1]]
 
     def _look_up(self, token: str) -> tuple[Symbols, _State[Value] | None]:
-        word = fold(token)
+        word = ":" if token == IMPLIED_COLON and not self._skips_brackets else fold(token)
         keys = self._forms(word)
         if synonym := self._language.homographs.get(normalize("NFC", token).lower()):
             keys.add(fold(synonym))
@@ -151,13 +163,29 @@ class Matcher(Generic[Value]):
         symbols = {symbol for key in keys for symbol in self._words_by_form.get(key, ())}
         if word not in _NEVER_IN_A_GAP:
             symbols.add(GAP)
-        return (frozen := frozenset(symbols)), self._step(_ROOT, frozen)
+        return (frozen := frozenset(symbols)), self._follow(self._root, frozen)
 
-    def _follow(self, nodes: frozenset[int], symbols: Symbols) -> _State[Value] | None:
-        if _SKIP in symbols:
-            return _State(nodes, (), frozenset())
-        reached = {to for node in nodes for symbol in symbols for to in self._edges[node].get(symbol, ())}
-        if not reached:
+    def _follow(self, state: _State[Value], symbols: Symbols) -> _State[Value] | None:
+        following = _State(state.nodes, ()) if _SKIP in symbols else self._state_after(state.nodes, symbols)
+        if self._steps_known < _STEPS_REMEMBERED:
+            self._steps_known += 1
+            state.steps[symbols] = following
+        return following
+
+    def _state_after(self, nodes: frozenset[int], symbols: Symbols) -> _State[Value] | None:
+        targets: list[int] = []
+        for node in nodes:
+            edges = self._edges[node]
+            for symbol in symbols:
+                if symbol in edges:
+                    targets += edges[symbol]
+        if not targets:
             return None
-        patterns = tuple(dict.fromkeys(self._accepted[n] for n in sorted(reached) if n in self._accepted))
-        return _State(frozenset(reached), patterns, frozenset(pattern.value for pattern in patterns))
+        reached = frozenset(targets)
+        if known := self._states.get(reached):
+            return known
+        accepted = [self._accepted[node] for node in sorted(reached) if node in self._accepted]
+        state = _State(reached, tuple(dict.fromkeys(accepted)))
+        if len(self._states) < _STEPS_REMEMBERED:
+            self._states[reached] = state
+        return state

@@ -1,17 +1,18 @@
 """Reads one sentence. The result depends on no other sentence, so it can be remembered."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from mlcore.rules.context import context_of
-from mlcore.rules.cues import REACH, Cue, Cues, cue_matcher
+from mlcore.rules.cues import REACH, Cue, cue_matcher
 from mlcore.rules.findings import OTHER_SIDE, Finding, Option, Reading
+from mlcore.rules.layout import Tokens
 from mlcore.rules.pairing import accompanying, is_in_later_clause
+from mlcore.rules.revision import read_cues
+from mlcore.rules.sites import lies_elsewhere
 from mlcore.rules.terms import Match, Meaning, TermFinder, start_of
-from mlcore.scheme import ABSENT, UNMENTIONED, Scheme
-from mlcore.text.languages import language
-from mlcore.text.patterns import END, START
-from mlcore.text.tokens import TOKEN, Range
+from mlcore.scheme import ABSENT, PRESENT, UNMENTIONED, Scheme
+from mlcore.text.languages import Language, language
 
 _NOTHING = Reading()
 
@@ -22,6 +23,10 @@ class SentenceReader:
         self._finder = TermFinder(scheme)
         # Compile the cues now, so that the first report does not wait for it.
         cue_matcher(self._language)
+        self._lineages = {
+            label.key: {label.key, *(ancestor.key for ancestor in scheme.ancestors(label.key))}
+            for label in scheme.labels
+        }
         # For each label, the choices that its mentions can answer: those under it or under an ancestor.
         self._choices = {
             label.key: [
@@ -35,14 +40,20 @@ class SentenceReader:
 
     def read(self, sentence: str) -> Reading | None:
         """None if the scheme leaves the sentence out."""
-        words = [START, *TOKEN.findall(sentence), END]
-        matches = self._finder.find(words)
+        tokens = Tokens(sentence, self._language)
+        matches = self._finder.find(tokens.words)
         if matches is None:
             return None
         if not matches.terms and not matches.options:
             return _NOTHING
-        parsed = _Sentence(sentence, Cues(words, self._language), matches.options)
-        findings = [parsed.finding(match, self._choices[match[0].label]) for match in matches.terms]
+        parsed = _Sentence(tokens, self._language, matches.options)
+        findings = [
+            parsed.finding(match, self._choices[match[0].label])
+            for match in matches.terms
+            if not (
+                matches.sites and parsed.is_elsewhere(match, matches.sites, self._lineages[match[0].label])
+            )
+        ]
         counted = tuple([finding for finding in findings if finding.state != UNMENTIONED])
         if not matches.options:
             return Reading(counted)
@@ -53,22 +64,27 @@ class SentenceReader:
         return Reading(counted, tuple(parsed.affirmed_options()), tuple(lent))
 
     def read_range(self, sentence: str, start: int, end: int) -> Finding:
-        parsed = _Sentence(sentence, Cues([START, *TOKEN.findall(sentence), END], self._language), [])
-        return parsed.finding((Meaning("term"), parsed.positions(start, end)), [])
+        tokens = Tokens(sentence, self._language)
+        first, after = tokens.touched(start, end)
+        named = tuple(range(first, max(after, first + 1)))
+        return _Sentence(tokens, self._language, []).finding((Meaning("term"), named), [])
 
 
 class _Sentence:
-    def __init__(self, text: str, cues: Cues, options: list[Match]) -> None:
-        self._cues = cues
+    def __init__(self, tokens: Tokens, language: Language, options: list[Match]) -> None:
+        self._cues = read_cues(tokens.words, language)
         self._options = options
-        spans = [token.span() for token in TOKEN.finditer(text)] or [(0, 0)]
-        # The sentence's start and end are tokens too, of no length.
-        self._spans = [(spans[0][0],) * 2, *spans, (spans[-1][1],) * 2]
+        self._range = tokens.range
 
     def finding(self, match: Match, choices: list[str]) -> Finding:
         meaning, named = match
         start, end = named[0], named[-1] + 1
-        state, cue, historical, side = context_of(self._cues, named)
+        state, cue, historical, side, is_narrowed = context_of(self._cues, named)
+        if meaning.kind == "denial":
+            # "Not normal" does not say in which way, and "normal or enlarged" denies nothing.
+            state, cue = ABSENT if state == PRESENT else UNMENTIONED, None
+        elif is_narrowed:
+            state = UNMENTIONED
         options = tuple(each for key in choices for each in self._paired(key, start, end)) if choices else ()
         cue_range = self._range(cue.start, cue.end) if cue else None
         return Finding(meaning.label, state, self._range(start, end), cue_range, historical, side, options)
@@ -78,12 +94,18 @@ class _Sentence:
             if _affirms(finding := self.finding(match, [])):
                 yield Option(match[0].label, match[0].option, finding.range)
 
-    def positions(self, start: int, end: int) -> tuple[int, ...]:
-        """The tokens that a range of characters touches."""
-        last = len(self._cues.words) - 1
-        first = bisect_right(self._spans, start, 1, last, key=lambda span: span[1])
-        after = bisect_left(self._spans, end, 1, last, key=lambda span: span[0])
-        return tuple(range(first, max(after, first + 1)))
+    def is_elsewhere(self, match: Match, sites: list[Match], lineage: set[str]) -> bool:
+        start, end = match[1][0], match[1][-1] + 1
+        low, high = (bisect_left(sites, at, key=start_of) for at in (start - REACH, end + REACH))
+        own, others = (
+            [
+                (at[0], at[-1] + 1)
+                for site, at in sites[low:high]
+                if site.kind == kind and site.label in lineage
+            ]
+            for kind in ("site", "other site")
+        )
+        return bool(others) and lies_elsewhere(self._cues, (start, end), own, others)
 
     def _paired(self, choice: str, start: int, end: int) -> Iterator[Option]:
         low, high = (bisect_left(self._options, at, key=start_of) for at in (start - REACH, end + REACH))
@@ -98,9 +120,6 @@ class _Sentence:
         for cue in chosen:
             is_remote = is_in_later_clause(self._cues, end, chosen[0])
             yield Option(choice, min(cue.roles), self._range(cue.start, cue.end), is_remote)
-
-    def _range(self, start: int, end: int) -> Range:
-        return self._spans[start][0], self._spans[end - 1][1]
 
 
 def _affirms(finding: Finding) -> bool:

@@ -1,16 +1,15 @@
 """One sentence as tokens and cues, for the rules that mark entities. Ranges count from its start."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import groupby
 
 from mlcore.rules.context import context_of
-from mlcore.rules.cues import JOINS, Cues, cue_matcher
+from mlcore.rules.cues import JOINS, Cues, roles_of
+from mlcore.rules.layout import Tokens
+from mlcore.rules.revision import read_cues
 from mlcore.scheme import PRESENT, UNCERTAIN, UNMENTIONED
 from mlcore.text.languages import Language
-from mlcore.text.patterns import END, START
-from mlcore.text.tokens import TOKEN, Range
+from mlcore.text.tokens import IMPLIED_COLON, Range
 
 # The cue "and no" is there for its reach. Only the "no" denies.
 _LEAD_INS = JOINS | {"with", "stop"}
@@ -21,14 +20,13 @@ class Sentence:
 
     def __init__(self, text: str, language: Language) -> None:
         self._language = language
-        tokens = list(TOKEN.finditer(text))
-        self.words = [START, *(token[0] for token in tokens), END]
-        self._places = [(0, 0), *(token.span() for token in tokens)]
+        self._tokens = Tokens(text, language)
+        self.words = self._tokens.words
         self._states: dict[tuple[Range, ...], str] = {}
 
     @cached_property
     def _cues(self) -> Cues:
-        return Cues(self.words, self._language)
+        return read_cues(self.words, self._language)
 
     def cues_with(self, roles: frozenset[str]) -> Iterator[tuple[int, ...]]:
         """The words of each cue that has one of these roles."""
@@ -44,9 +42,11 @@ class Sentence:
 
     def ranges(self, positions: Sequence[int]) -> Iterator[Range]:
         """One range for each run of neighbouring tokens."""
-        for _, run in groupby(enumerate(positions), key=lambda pair: pair[1] - pair[0]):
-            places = [self._places[position] for _, position in run]
-            yield places[0][0], places[-1][1]
+        first = positions[0]
+        for position, following in zip(positions, [*positions[1:], None], strict=True):
+            if following is None or self.words[position + 1 : following] not in ([], [IMPLIED_COLON]):
+                yield self._tokens.range(first, position + 1)
+                first = following or 0
 
     def state(self, ranges: tuple[Range, ...]) -> str:
         if ranges not in self._states:
@@ -54,16 +54,10 @@ class Sentence:
         return self._states[ranges]
 
     def _read_state(self, ranges: Sequence[Range]) -> str:
-        positions = {
-            position
-            for start, end in ranges
-            for position in range(
-                bisect_right(self._places, start, 1, key=lambda place: place[1]),
-                bisect_left(self._places, end, 1, key=lambda place: place[0]),
-            )
-        }
+        positions = {at for start, end in ranges for at in range(*self._tokens.touched(start, end))}
         state = context_of(self._cues, tuple(sorted(positions))).state if positions else PRESENT
         return UNCERTAIN if state == UNMENTIONED else state
 
     def _leads_in(self, word: str) -> bool:
-        return any(roles <= _LEAD_INS for _, _, roles in cue_matcher(self._language).find_longest([word]))
+        roles = roles_of(word, self._language)
+        return bool(roles) and roles <= _LEAD_INS

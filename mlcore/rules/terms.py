@@ -7,7 +7,7 @@ from mlcore.rules.matcher import Matcher
 from mlcore.scheme import Scheme
 from mlcore.text.languages import language
 
-Kind = Literal["term", "except", "option", "fallback", "ignore", "keep"]
+Kind = Literal["term", "denial", "except", "site", "other site", "option", "fallback", "ignore", "keep"]
 
 
 class Meaning(NamedTuple):
@@ -21,12 +21,14 @@ Match = tuple[Meaning, tuple[int, ...]]
 
 
 class Matches(NamedTuple):
+    # With the wordings that deny a label.
     terms: list[Match]
     options: list[Match]
     fallbacks: list[Match]
+    sites: list[Match]
 
 
-_NOTHING = Matches([], [], [])
+_NOTHING = Matches([], [], [], [])
 
 
 class TermFinder:
@@ -41,17 +43,24 @@ class TermFinder:
         kinds = {meaning.kind for meaning, _ in matches}
         if "ignore" in kinds and "keep" not in kinds:
             return None
+        sites = (
+            [match for match in matches if match[0].kind.endswith("site")] if "other site" in kinds else []
+        )
         if "except" in kinds:
             matches = without_exceptions(matches)
         terms = longest_matches([match for match in matches if match[0].kind == "term"], labels_compete=True)
+        if "denial" in kinds:
+            # One "normal" may deny several labels, so a denial competes only within its own.
+            denials = [match for match in matches if match[0].kind == "denial"]
+            terms = longest_matches(sorted(terms + denials, key=start_of), labels_compete=False)
         if ":" in words:
             terms = _without_repeated_field_name(terms, words.index(":"))
         if "option" not in kinds:
-            return Matches(terms, [], [])
+            return Matches(terms, [], [], sites)
         options = longest_matches(
             [match for match in matches if match[0].kind == "option"], labels_compete=False
         )
-        return Matches(terms, options, [match for match in matches if match[0].kind == "fallback"])
+        return Matches(terms, options, [match for match in matches if match[0].kind == "fallback"], sites)
 
 
 def start_of(match: Match) -> int:
@@ -63,6 +72,9 @@ def _meanings(scheme: Scheme) -> Iterator[tuple[str, Meaning]]:
     yield from ((term, Meaning("keep")) for term in scheme.keep_sentences)
     for label in scheme.labels:
         yield from ((term, Meaning("term", label.key)) for term in label.terms)
+        yield from ((term, Meaning("denial", label.key)) for term in label.denied_by)
+        yield from ((term, Meaning("site", label.key)) for term in label.sites)
+        yield from ((term, Meaning("other site", label.key)) for term in label.other_sites)
         yield from ((term, Meaning("except", label.key)) for term in label.exceptions)
         yield from ((term, Meaning("fallback", label.key)) for term in label.fallback)
         for option, terms in label.options.items():
@@ -85,6 +97,8 @@ def without_exceptions(matches: list[Match]) -> list[Match]:
 
 def longest_matches(matches: list[Match], *, labels_compete: bool) -> list[Match]:
     """Give each word to the longest match that names it. Equally long matches of other labels share it."""
+    if len(matches) < 2:
+        return matches
     if all(len(named) == 1 for _, named in matches):
         return list(dict.fromkeys(matches))
     kept = []

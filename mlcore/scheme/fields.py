@@ -6,8 +6,14 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from mlcore.scheme.terms import check_term
+from mlcore.text.tokens import fold
 
 KEY_PATTERN = re.compile(r"\w[\w.-]{0,99}")
+
+
+def key_from(title: str) -> str:
+    """Empty if the title has no letter or digit."""
+    return "_".join(re.findall(r"\w+", fold(title)))[:100]
 
 
 def _checked(terms: tuple[str, ...]) -> tuple[str, ...]:

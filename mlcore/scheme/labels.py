@@ -1,8 +1,8 @@
 """A label that a whole report gets, and its states."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from mlcore.scheme.fields import Keyed, Terms
 
@@ -10,6 +10,9 @@ PRESENT = "present"
 ABSENT = "absent"
 UNCERTAIN = "uncertain"
 UNMENTIONED = "unmentioned"
+
+# Left out when empty, so that a scheme without them is written as every reader of format 1 expects.
+_LaterTerms = Annotated[Terms, Field(exclude_if=lambda terms: not terms)]
 
 
 class Label(Keyed):
@@ -21,6 +24,12 @@ class Label(Keyed):
     # When no option goes with the parent's mentions, a choice takes the one that goes with these terms.
     fallback: Terms = ()
     uncertain_as: Literal["present", "absent"] = "present"
+    # Wordings that say it is absent without naming it: "heart size is normal".
+    denied_by: _LaterTerms = ()
+    # A mention that lies in one of `other_sites`, and not also in one of `sites`, is of something else.
+    # Both hold for the labels under it too.
+    sites: _LaterTerms = ()
+    other_sites: _LaterTerms = ()
 
     @field_validator("options", mode="before")
     @classmethod
@@ -41,6 +50,8 @@ class Label(Keyed):
             raise ValueError("two options differ only in case; rename or remove one")
         if self.kind == "choice" and self.terms:
             raise ValueError("a choice has no terms of its own; put them under its 'options'")
+        if self.kind == "choice" and (self.denied_by or self.sites or self.other_sites):
+            raise ValueError("a choice has no 'denied_by', 'sites' or 'other_sites'; give them to its parent")
         if self.kind != "choice" and self.options:
             raise ValueError("only a choice has 'options'; add 'kind: choice' or remove them")
         if self.fallback and (self.kind != "choice" or self.parent is None):

@@ -25,12 +25,18 @@ SECTIONS: tuple[str, ...] = get_args(Section)
 # docs/rules.md says what each role does.
 Role = Literal[
     "negation before", "negation after", "negation either", "negation next", "removal before",
+    "removal after", "undoing",
     "hedge before", "hedge after", "hedge either", "hedge beside",
     "hypothetical before", "hypothetical after", "ongoing", "negative result",
+    "weighing before", "weighing after", "looking",
     "relative before", "relative after", "relative aside", "patient",
     "historical before", "historical after",
-    "pseudo", "turn", "stop", "with", "opens list", "shield", "or", "and", "affirmer", "describer", "verb",
-    "plural", "left", "right", "both", "other side",
+    "pseudo", "turn", "stop", "with", "link", "opens list", "shield", "occasion", "or", "and",
+    "affirmer", "describer", "verb", "sighting", "plural", "left", "right", "both", "other side",
+]  # fmt: skip
+WordClass = Literal[
+    "answer", "filler", "noun", "opener", "continuation", "aspect", "part", "novelty", "length", "threshold",
+    "procedure", "limit", "within", "holds", "beside", "reporting", "heading",
 ]  # fmt: skip
 
 
@@ -53,14 +59,15 @@ class Language(BaseModel):
     abbreviations: tuple[str, ...]
     final_abbreviations: tuple[str, ...]
     connectors: tuple[str, ...]
-    # After a question mark these answer it, and start no sentence.
-    answers: tuple[str, ...] = ()
     headings: dict[Section, tuple[str, ...]]
+    # A heading that is not listed belongs to the first section here that has one of its words.
+    heading_words: dict[Section, str]
     # With a side, these make a title that holds for the lines under it.
     paired_organs: tuple[str, ...]
     relatives: tuple[str, ...]
     relative_sentences: tuple[str, ...]
     sets: dict[str, str]
+    word_classes: dict[WordClass, str]
     cues: dict[Role, tuple[str, ...]]
 
     def __hash__(self) -> int:
@@ -86,7 +93,9 @@ class Language(BaseModel):
 
     def plain(self, text: str) -> str:
         """The words of `text`, folded and in one spelling, for looking up in a list."""
-        folded = " ".join(map(fold, TOKEN.findall(text)))
+        return self._respelt(" ".join(map(fold, TOKEN.findall(text))))
+
+    def _respelt(self, folded: str) -> str:
         for typed, plain in self.spellings.items():
             folded = folded.replace(typed, plain)
         return folded
@@ -94,13 +103,34 @@ class Language(BaseModel):
     def plain_set(self, patterns: Iterable[str]) -> frozenset[str]:
         return frozenset(self.plain(text) for pattern in patterns for text in wordings(self.fill(pattern)))
 
-    def is_connector(self, word: str) -> bool:
+    @cached_property
+    def is_connector(self) -> Callable[[str], bool]:
         """Whether a sentence cannot end with this word."""
-        return self.plain(word) in self._connectors
+        connectors = self.plain_set(self.connectors)
+        return lru_cache(WORDS_REMEMBERED)(lambda word: self.plain(word) in connectors)
 
     @cached_property
-    def _connectors(self) -> frozenset[str]:
-        return self.plain_set(self.connectors)
+    def classes(self) -> Callable[[str], frozenset[str]]:
+        """The classes of a word as typed, with the sections whose headings it marks."""
+        names_by_word: dict[str, set[str]] = {}
+        for name, alternatives in [*self.word_classes.items(), *self.heading_words.items()]:
+            for word in wordings(self.fill(f"({alternatives})")):
+                stem = word.strip(" *")
+                names_by_word.setdefault(word.strip().replace(stem, self.plain(stem)), set()).add(name)
+        prefixes = tuple(word[:-1] for word in names_by_word if word.endswith("*"))
+        suffixes = tuple(word[1:] for word in names_by_word if word.startswith("*"))
+
+        @lru_cache(WORDS_REMEMBERED)
+        def classes(token: str) -> frozenset[str]:
+            word = self._respelt(fold(token))
+            keys = [word]
+            if word.startswith(prefixes):
+                keys += [f"{word[:end]}*" for end in range(1, len(word) + 1)]
+            if word.endswith(suffixes):
+                keys += [f"*{word[start:]}" for start in range(len(word))]
+            return frozenset([name for key in keys if key in names_by_word for name in names_by_word[key]])
+
+        return classes
 
     @cached_property
     def lemma(self) -> Callable[[str], str]:

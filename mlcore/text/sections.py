@@ -4,20 +4,23 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from mlcore.text.headings import HEADINGS_REMEMBERED, LONGEST_HEADING
 from mlcore.text.languages import Language
 from mlcore.text.sentences import SentenceSplitter
-from mlcore.text.tokens import Range
+from mlcore.text.tokens import TOKEN, Range
 
 # Start, end and section. The section is None outside every known heading.
 Sentence = tuple[int, int, str | None]
 # A section, the end of its heading, and its sentences.
 _Block = tuple[str | None, int, list[Range]]
 
-_LONGEST_HEADING = 50
 LONGEST_REMEMBERED = 300
-_HEADINGS_REMEMBERED = 10_000
 _BODY = ("findings", "impression")
+_REQUEST = ("indication", "history", "family")
+# These say what they have to say in a sentence.
+_BRIEF = ("comparison", "technique")
 _HEADING_END = re.compile(r"[:–—-](?:(?<=:)|(?<=\s.)\s)\s*")
+_HEADING_SIGN = re.compile(r"[:–—-]")
 _NUMBERING = re.compile(r"(?:[-–*•]|\d{1,2}[.)](?!\d))\s*")
 _FIELD = re.compile(r"[^\n:.,;]{1,45}:")
 
@@ -31,6 +34,8 @@ class _Heading(NamedTuple):
     end: int
     # Where its section's text starts.
     body: int
+    # Only some of its words are those of a heading.
+    is_guess: bool = False
 
 
 class Outliner:
@@ -39,56 +44,60 @@ class Outliner:
     def __init__(self, language: Language) -> None:
         self._language = language
         self._splitter = SentenceSplitter(language)
-        self._sections = {
-            heading: section
-            for section, headings in language.headings.items()
-            for heading in language.plain_set(headings)
-        }
-        self._longest = max(heading.count(" ") for heading in self._sections) + 1
-        self._heading_ending = lru_cache(_HEADINGS_REMEMBERED)(self._find_heading)
-        self._headings_in_short = lru_cache(_HEADINGS_REMEMBERED)(self._headings_in)
+        self._headings = self._splitter.headings
+        self._heading_ending = lru_cache(HEADINGS_REMEMBERED)(self._find_heading)
+        self._headings_in_short = lru_cache(HEADINGS_REMEMBERED)(self._headings_in)
 
     def outline(self, text: str) -> list[Sentence]:
         blocks: list[_Block] = [(None, 0, [])]
+        in_body = False
         for start, end in self._splitter.split(text):
+            if text[end - 1] == "." and not _HEADING_SIGN.search(text, start, end):
+                blocks[-1][2].append((start, end))
+                continue
             find = self._headings_in_short if end - start <= LONGEST_REMEMBERED else self._headings_in
             rest = start
-            for section, before_end, heading_end, body in find(text[start:end]):
+            for section, before_end, heading_end, body, is_guess in find(text[start:end]):
+                # A wrong guess among the findings would hide one.
+                if is_guess and in_body:
+                    continue
+                in_body = in_body or section in _BODY
                 if rest < start + before_end:
                     blocks[-1][2].append((rest, start + before_end))
                 blocks.append((section, start + heading_end, []))
                 rest = start + body
             if rest < end:
                 blocks[-1][2].append((rest, end))
-        return _close_sections(text, blocks)
+        return self._close_sections(text, blocks)
 
     def _headings_in(self, sentence: str) -> list[_Heading]:
         marks = list(_HEADING_END.finditer(sentence))
-        if not marks and sentence[-1] != "." and (section := self._look_up(sentence)):
+        if not marks and sentence[-1] != "." and (section := self._headings.section_of(sentence)):
             return [_Heading(section, 0, len(sentence), len(sentence))]
         headings = []
         body = 0
         for mark in marks:
-            reach = max(body, mark.start() - _LONGEST_HEADING)
-            section, offset = self._heading_ending(sentence[reach : mark.start()])
-            if section is None or (reach + offset > body and mark[0][0] != ":"):
+            reach = max(body, mark.start() - LONGEST_HEADING)
+            section, offset, is_guess = self._heading_ending(sentence[reach : mark.start()])
+            if section is None or ((is_guess or reach + offset > body) and mark[0][0] != ":"):
                 continue
             before_end = body + len(sentence[body : reach + offset].rstrip())
             numbering = _NUMBERING.match(sentence, mark.end())
             body = numbering.end() if numbering else mark.end()
-            headings.append(_Heading(section, before_end, mark.start(), body))
+            headings.append(_Heading(section, before_end, mark.start(), body, is_guess))
         return headings
 
-    def _find_heading(self, before: str) -> tuple[str | None, int]:
+    def _find_heading(self, before: str) -> tuple[str | None, int, bool]:
         """The known heading that `before` ends with. After other words it needs a capital."""
-        if section := self._look_up(before):
-            return section, 0
-        for word in list(re.finditer(r"(\S+)\s+(?=\w)", before))[-self._longest :]:
+        if section := self._headings.section_of(before):
+            return section, 0, False
+        for word in list(re.finditer(r"(\S+)\s+(?=\w)", before))[-self._headings.most_words :]:
             heading = before[word.end() :]
-            section = self._look_up(heading)
+            section = self._headings.listed(heading)
             if section and self._stands_out(heading, word[1], section):
-                return section, word.end()
-        return None, 0
+                return section, word.end(), False
+        section = self._headings.guess(before)
+        return section if section in _REQUEST else None, 0, True
 
     def _stands_out(self, heading: str, previous: str, section: str) -> bool:
         if not heading[0].isupper() or self._language.is_connector(previous):
@@ -99,32 +108,38 @@ class Outliner:
             return section in _BODY
         return heading.isupper() or not (self._language.capitalises_nouns and previous.islower())
 
-    def _look_up(self, heading: str) -> str | None:
-        return self._sections.get(self._language.plain(heading)) if len(heading) <= _LONGEST_HEADING else None
+    def _close_sections(self, text: str, blocks: list[_Block]) -> list[Sentence]:
+        """Many reports give their findings no heading, so a section before them must end by itself."""
+        last = {section: number for number, (section, _, _) in enumerate(blocks)}
+        findings, impression = (last.get(section, -1) for section in _BODY)
+        sentences: list[Sentence] = []
+        body = None
+        for number, (section, heading_end, ranges) in enumerate(blocks):
+            length = len(ranges)
+            if section in _BODY:
+                body = section
+            elif section and length > 1 and (number > findings or section == "family"):
+                inline = "\n" not in text[heading_end : ranges[0][0]]
+                is_last = number == len(blocks) - 1
+                may_hold_findings = is_last or blocks[number + 1][0] in (*_BODY, "recommendation")
+                length = _paragraph_length(
+                    text, ranges, one_line=inline and (may_hold_findings or number > impression)
+                )
+                # With no other place for the findings, they follow this section's first sentence.
+                must_hold_findings = is_last and body is None and not blocks[0][2] and length == len(ranges)
+                if section in _BRIEF or (inline and (section == "family" or must_hold_findings)):
+                    length = 1
+                elif may_hold_findings and section in _REQUEST:
+                    length = next((n for n in range(1, length) if self._reports(text, ranges[n])), length)
+            sentences += [(start, end, section) for start, end in ranges[:length]]
+            if length < len(ranges):
+                sentences += [(start, end, body) for start, end in ranges[length:]]
+        return sentences
 
-
-def _close_sections(text: str, blocks: list[_Block]) -> list[Sentence]:
-    """Many reports give their findings no heading, so a section before them must end by itself."""
-    last = {section: number for number, (section, _, _) in enumerate(blocks)}
-    findings, impression = (last.get(section, -1) for section in _BODY)
-    sentences: list[Sentence] = []
-    for number, (section, heading_end, ranges) in enumerate(blocks):
-        if (
-            len(ranges) < 2
-            or section is None
-            or section in _BODY
-            or (number < findings and section != "family")
-        ):
-            sentences += [(start, end, section) for start, end in ranges]
-            continue
-        inline = "\n" not in text[heading_end : ranges[0][0]]
-        # With no other place for the findings, they follow this section's first sentence.
-        holds_findings = max(findings, impression) < 0 and number == len(blocks) - 1 and not blocks[0][2]
-        length = _paragraph_length(text, ranges, one_line=inline and number > impression)
-        if inline and (section == "family" or (holds_findings and length == len(ranges))):
-            length = 1
-        sentences += [(start, end, section if i < length else None) for i, (start, end) in enumerate(ranges)]
-    return sentences
+    def _reports(self, text: str, sentence: Range) -> bool:
+        """Whether a sentence is worded as findings are, and a request is not."""
+        classes = frozenset().union(*map(self._language.classes, TOKEN.findall(text, *sentence)))
+        return "reporting" in classes and classes.isdisjoint(_REQUEST)
 
 
 def _paragraph_length(text: str, ranges: list[Range], *, one_line: bool) -> int:
@@ -132,6 +147,8 @@ def _paragraph_length(text: str, ranges: list[Range], *, one_line: bool) -> int:
         start = ranges[length][0]
         between = text[ranges[length - 1][1] : start]
         new_field = between.endswith("\n") and _FIELD.match(text, start)
-        if between.count("\n") > (0 if one_line else 1) or new_field:
+        # An indented line, or an item of a list, goes on from the line above.
+        new_line = one_line and between.endswith(("\n", "\n "))
+        if between.count("\n") > 1 or new_field or new_line:
             return length
     return len(ranges)

@@ -3,10 +3,11 @@
 import re
 from functools import lru_cache
 
+from mlcore.text.headings import Headings
 from mlcore.text.languages import WORDS_REMEMBERED, Language
-from mlcore.text.tokens import Range, fold
+from mlcore.text.tokens import BOX, Range, fold
 
-_BREAK = re.compile(r"[.!?\n•](?<!\d\.(?=\d))((?<![\n•])[.!?)\]\"»”]*+)?\s*+")
+_BREAK = re.compile(r"[.!?\n•](?<!\d\.(?=\d))((?<![\n•])(?:[.!?)\]\"»”]|(?: \.){2,})*+)?\s*+")
 _LAST_WORD = re.compile(r"(?<!\w)(?:[^\W\d]\. ?)*[\w\u0300-\u036f]++$")
 _ONE_LETTER = re.compile(r"(?<!\w)[^\W\d]")
 _INITIAL = re.compile(r"[^\W\d]\.")
@@ -19,8 +20,10 @@ _LINE_IN_CAPITALS = re.compile(r"[^\n.a-zα-ω]{5,60}\n")
 _RUNS_TO_A_STOP = re.compile(r"(?:[^\n.:]{0,200}\n){0,6}?[^\n.:]{0,200}\.")
 # No one wraps narrower than the first; a full line as wide as the second is wrapped even with no stop.
 _NARROWEST_WRAP, _USUAL_WRAP = 20, 60
+_NARROWEST_DOUBLE_SPACED = 35
 # A field with more text than a "yes" or "none" may run on.
 _LONGEST_VALUE = 10
+_ELLIPSIS = 3
 
 
 class SentenceSplitter:
@@ -33,10 +36,9 @@ class SentenceSplitter:
             for word in language.plain_set(language.cues["or"] + language.cues["and"])
             if word[1:].isalpha()
         }
-        self._headings = language.plain_set(h for headings in language.headings.values() for h in headings)
-        self._answers = language.plain_set(language.answers)
+        self.headings = Headings(language)
         self._plain = lru_cache(WORDS_REMEMBERED)(language.plain)
-        self._is_connector = lru_cache(WORDS_REMEMBERED)(language.is_connector)
+        self._is_connector = language.is_connector
         self._stop_after = lru_cache(WORDS_REMEMBERED)(self._kind_of_stop)
 
     def split(self, text: str) -> list[Range]:
@@ -46,6 +48,8 @@ class SentenceSplitter:
         for mark in _BREAK.finditer(text, start):
             at, after = mark.span()
             sign = text[at]
+            if sign == "." and after - at > 2 and self._is_leader(text, at, after):
+                continue
             if sign == ".":
                 kind = self._stop_after(text[max(at - 10, start) : at])
                 if kind is None and text[start].isalpha():
@@ -62,6 +66,13 @@ class SentenceSplitter:
                 start = after
         _add(sentences, text, start, len(text))
         return sentences
+
+    def _is_leader(self, text: str, at: int, after: int) -> bool:
+        """Whether these are the dots that lead from a form's field to its answer."""
+        dots = text.count(".", at, after)
+        if dots < _ELLIPSIS or text.count("\n", at, after):
+            return False
+        return dots > _ELLIPSIS or self._is_answer(text, after)
 
     def _kind_of_stop(self, before: str) -> str | None:
         word = _LAST_WORD.search(before)
@@ -98,25 +109,28 @@ class SentenceSplitter:
         """Neither the hedge of "?pneumonia" nor the question of "Pneumonia? No." ends a sentence."""
         if after == at + 1 and text[at - 1] in " (":
             return False
-        answer = _LONE_WORD.match(text, after)
-        return not (answer and self._plain(answer[0]) in self._answers)
+        return not (self._is_answer(text, after) or BOX.match(text, after))
+
+    def _is_answer(self, text: str, at: int) -> bool:
+        word = _LONE_WORD.match(text, at)
+        return word is not None and "answer" in self._language.classes(word[0])
 
     def _line_ends(self, text: str, start: int, at: int, after: int, width: int) -> bool:
         line_start = text.rfind("\n", 0, at) + 1
         line = text[max(line_start, start) : at].strip()
-        if not line or after == len(text) or text.count("\n", at, after) > 1:
+        blank_lines = text.count("\n", at, after) - 1
+        if not line or after == len(text) or blank_lines > 1 or _ITEM.match(text, after):
             return True
-        last_word = line.rsplit(None, 1)[-1]
-        open_ended = line[-1] in ",(/'’+" or (len(last_word) > 1 and self._is_connector(last_word[-30:]))
-        if _ITEM.match(text, after):
-            return True
+        open_ended = self._is_open_ended(line)
         if field := _FIELD.match(text, after):
             runs_on = open_ended or (text[after].islower() and text[start].isupper() and ":" not in line)
-            return not runs_on or self._plain(field[0][:-1]) in self._headings
-        if len(line) < 50 and self._plain(line) in self._headings:
+            return not runs_on or bool(blank_lines or self.headings.section_of(field[0][:-1]))
+        if self.headings.section_of(line):
             return True
-        if open_ended or line[-1] == ":" or self._continues(text, after):
+        if open_ended or self._continues(text, after):
             return False
+        if line[-1] == ":":
+            return bool(blank_lines) and not self._is_answer(text, after)
         word = _first_word(text, after)
         if not text[start].islower() and word[0].islower():
             return False
@@ -125,13 +139,24 @@ class SentenceSplitter:
         if not line.isupper() and _LINE_IN_CAPITALS.match(text, after) and word.isupper():
             return True
         # Case tells nothing here. A line was wrapped if the next word would not have fitted on it.
-        if width < _NARROWEST_WRAP or at - line_start + 1 + len(word) <= width:
+        is_full = width >= _NARROWEST_WRAP and at - line_start + 1 + len(word) > width
+        if blank_lines:
+            # Some systems put a blank line after every line, wrapped or not.
+            return not (is_full and width >= _NARROWEST_DOUBLE_SPACED and _RUNS_TO_A_STOP.match(text, after))
+        if not is_full:
             return start >= line_start or not _RUNS_TO_A_STOP.match(text, after)
         return (
             width < _USUAL_WRAP
             and ":" not in line[:-_LONGEST_VALUE]
             and not _RUNS_TO_A_STOP.match(text, after)
         )
+
+    def _is_open_ended(self, line: str) -> bool:
+        *before, last = (word[-30:] for word in line.rsplit(None, 2)[-2:])
+        if "answer" in self._language.classes(last) and before and self._is_connector(before[0]):
+            # The "no" of "there is no" answers nothing, and waits for its noun.
+            return "opener" in self._language.classes(last)
+        return line[-1] in ",(/'’+" or (len(last) > 1 and self._is_connector(last))
 
     def _continues(self, text: str, at: int) -> bool:
         return self._plain(_first_word(text, at)) in self._conjunctions

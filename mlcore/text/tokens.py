@@ -16,6 +16,10 @@ MARKS = frozenset(",;:()/?+")
 MARK = r"[,;:()/?+\u00b7\u0387]"
 # Hyphens, full stops and quotes only part words.
 TOKEN = re.compile(f"{WORD}|{MARK}")
+# A form's box, ticked or empty. "(+)" and "(-)" are read in the same way.
+BOX = re.compile(r"(?P<ticked>[\[(] ?[xX×✓✔+] ?[\])]|[☒☑■✓✔])|\[[ _-]{0,3}\]|\( ?[ _–−-] ?\)|[☐□❏]")
+# Stands for a colon that only the layout shows. No report's text gives this token.
+IMPLIED_COLON = "¦"
 
 _PLAIN = str.maketrans(
     {"œ": "oe", "æ": "ae", "ø": "o", "·": ";"} | dict.fromkeys("\u00ad\u200b\u200c\u200d", "")

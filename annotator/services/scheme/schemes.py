@@ -31,6 +31,9 @@ def add_version(project: Project, scheme: Scheme, author: User | None = None) ->
             terms=label.terms,
             exceptions=label.exceptions,
             fallback=label.fallback,
+            denied_by=label.denied_by,
+            sites=label.sites,
+            other_sites=label.other_sites,
             options=list(label.options.items()),
         )
     return version

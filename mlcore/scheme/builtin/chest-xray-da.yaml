@@ -18,6 +18,9 @@ labels:
     title: Nedsat gennemskinnelighed
     definition: Ethvert område med øget tæthed i lungen, uanset årsag.
     terms: ["*fortætning", "*sløring", nedsat (transparens|gennemskinnelighed|luftholdighed), matglas*]
+    denied_by: [(klare|frie) (lunger|lungefelter), "(lunger|lungefelter) (|:|er) (klare|frie)"]
+    sites: [(lunge*|pulmonal|*lap|lingula|hilus|hilær)]
+    other_sites: [(lever|hepar|milt|nyre|binyre|pancreas|abdomen|thyreoidea|thyroidea|skjoldbruskkirtel|hals|mamma|aksil|hud|subcutis|subkutan)]
   - key: Infiltrate
     title: Infiltrat
     definition: En fortætning, som beskrivelsen kalder et infiltrat.
@@ -149,6 +152,9 @@ labels:
       - (pleuraeffusion|effusion|pleuravæske|pleuraekssudat|pleuraexsudat|pleuraansamling|hydrothorax|hæmothorax|hydropneumothorax|*empyem)
       - (væske|*ansamling) i ... (pleura*|sinus)
       - pleural (væske|*ansamling)
+    denied_by: [(frie|skarpe) (sinus|pleurasinus), "(sinus|pleurasinus) (|phrenicocostales) (|:|er) (frie|skarpe)"]
+    sites: [pleura*]
+    other_sites: [(perikardi*|hjertesæk|*led)]
   - key: Pneumothorax
     title: Pneumothorax
     definition: Luft i pleurahulen, uanset mængde.
@@ -190,8 +196,12 @@ labels:
       - (kardiomegali|cardiomegali|hjerteforstørrelse|ectasia cordis)
       - (forstørret|ektatisk|breddeøget) (hjerte|cor|hjerteskygge)
       - (hjerte|cor|hjerteskygge) ... (forstørret|ektatisk|breddeøget)
-      - øget hjertestørrelse
+      - øget (hjertestørrelse|hjertebredde|hjerte thorax ratio)
+      - (stort (hjerte|cor)|(hjerte|cor) er (|for) stort|hjertestørrelse (|er) (|let) øget)
     except: [(hjerte|cor|hjerteskygge) ... normal ... (forstørret|ektatisk|breddeøget)]
+    denied_by:
+      - (hjerte|cor|hjerteskygge|hjertestørrelse) (|og mediastinum) (|:|er|har) (|af) (normal|normalstor|naturlig|slank|upåfaldende)
+      - (normal|normalstor|naturlig|slank) (|stort) (hjerte|cor|hjerteskygge|hjertestørrelse)
 
   - key: PericardialEffusion
     title: Perikardieeffusion
@@ -216,6 +226,7 @@ labels:
     terms:
       - (stase|lungestase|stasepræg*|staseforandring|lungeødem|ødem|kerley*)
       - øget (kartegning|lungekartegning)
+    denied_by: [(normal|naturlig) *kartegning, "*kartegning (|:|er) (normal|naturlig)"]
   - key: Aneurysm
     title: Aneurisme
     definition: En udposning på aorta eller et andet stort kar.
@@ -229,6 +240,9 @@ labels:
     terms:
       - (breddeøget|bred|forstørret|breddeøgning af) mediastin*
       - mediastinum ... (breddeøget|bred|forstørret)
+    denied_by:
+      - mediastinum (|:|er|har) (|af) (normal|naturlig|slank|smal|upåfaldende)
+      - (normal|naturlig|slank|smal) (|bredt|(hjerte|cor) og) mediastinum
   - key: MediastinalTumor
     title: Mediastinaltumor
     definition: En rumopfyldende proces i mediastinum.
@@ -280,6 +294,8 @@ labels:
     title: Fraktur
     definition: Et knoglebrud, nyt eller helet.
     terms: [(*fraktur*|brud|ribbensbrud|knoglebrud)]
+    sites: [(costa|costae|ribben|klavikel|clavicula|sternum|*hvirvel)]
+    other_sites: [(*cerclage|*tråd|*elektrode|*kateter|skrue)]
 
   - key: SubcutaneousEmphysema
     title: Subkutant emfysem

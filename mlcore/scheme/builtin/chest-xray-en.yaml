@@ -19,8 +19,14 @@ labels:
       - (widened|wide|enlarged|prominent) (|superior|upper) (mediastinum|mediastinal (silhouette|contour)|cardiomediastinal (silhouette|contour))
       - (widening|enlargement|prominence) of (|the) (|superior|upper) (mediastinum|mediastinal|cardiomediastinal)
       - (mediastinal|cardiomediastinal) (widening|enlargement)
-      - (mediastinum|(mediastinal|cardiomediastinal) (silhouette|contour)) ... (widened|enlarged)
-    except: [(mediastinum|mediastinal|cardiomediastinal) ... (normal|unremarkable|heart) ... (widened|enlarged)]
+      - (mediastinum|(mediastinal|cardiomediastinal) (silhouette|contour)) ... (widened|enlarged|wide|broadened)
+    except: [(mediastinum|mediastinal|cardiomediastinal) ... (normal|unremarkable|heart) ... (widened|enlarged|wide)]
+    denied_by:
+      - >-
+        (mediastinum|mediastinal|cardiomediastinal|cardio mediastinal) (|and (hilar|hila|heart|cardiac|pulmonary vasculature))
+        (|silhouette|contour|width|size|shadow|outline|structures) (|and (hila|hilar contour|heart size|pulmonary (vasculature|vascularity)))
+        (|:|is|are|appear|remain|look|has) (|stable and|grossly|otherwise|again) (|within|of|a|within the limits of) (normal|unremarkable|wnl)
+      - (normal|unremarkable) (|size|width|appearing|appearance of the) (|(heart|cardiac) (|size) and) (mediastinum|mediastinal|cardiomediastinal)
   - key: cardiomegaly
     title: Cardiomegaly
     definition: An enlarged heart or cardiac silhouette, of any degree. A heart at the upper limit of normal is not enlarged.
@@ -28,13 +34,24 @@ labels:
     propagate: [up]
     terms:
       - cardiomegaly
-      - (enlarged|large) (heart|cardiac (silhouette|size|contour|shadow))
+      - (enlarged|large|big|dilated|globular) (heart|cardiac (silhouette|size|contour|shadow))
       - (heart|cardiac) (|silhouette|size) enlargement
       - (heart|cardiac (silhouette|size|contour|shadow)) ... enlarged
-      - heart (|size) (|is) (|mildly|slightly|moderately) (large|increased)
+      - >-
+        (heart|cardiac (size|silhouette|shadow|contour|diameter)|cardiothoracic ratio|ctr) (|size|shadow) (|:|is|appear|remain|has)
+        (|mildly|slightly|moderately|markedly|grossly|again|still)
+        (large|big|increased|raised|elevated|dilated|(larger|bigger|greater) than (normal|expected)|(above|beyond|exceeds) (|the) (normal|upper limit))
+      - (cardiac|biventricular|multichamber) (dilatation|dilation|enlargement)
       - enlargement of (|the) (heart|cardiac)
-      - (increased|increase in) (heart size|cardiac size|cardiothoracic ratio)
+      - (increased|increase in|raised|elevated) (heart size|cardiac size|cardiothoracic ratio|ctr)
     except: [(heart|cardiac) ... normal ... enlarged]
+    denied_by:
+      - >-
+        (heart|cardiac|cardiomediastinal|cardio mediastinal|cardiothoracic ratio|ctr) (|size|silhouette|contour|shadow|outline|dimensions)
+        (|(,|and) (|the) (mediastinal|mediastinum|cardiomediastinal|hilar|pulmonary|lungs|contour|shape|configuration|vascularity))
+        (|silhouette|contour|vascularity|vasculature) (|:|is|are|appear|remain|look|has|measures) (|stable and|grossly|otherwise|again|still)
+        (|within|of|a|top|high|(|at|in|within|near) (|the) upper (|limit|range) (|of)) (normal|unremarkable|wnl)
+      - (normal|unremarkable) (|size|sized|appearing|(size|appearance) of the) (heart|cardiac|cardiomediastinal|cardiothoracic ratio|ctr)
 
   - key: lung_opacity
     title: Lung opacity
@@ -46,26 +63,39 @@ labels:
       - (airspace|air space|alveolar) (disease|process)
       - (increased|prominent|coarse|coarsened) (interstitial|lung|bronchovascular) markings
       - interstitial (prominence|lung disease|pattern)
-      - (patchy|streaky|hazy|linear|parenchymal) density
+      - (patchy|streaky|hazy|linear|parenchymal|airspace|air space|reticular|bandlike|band like|confluent|ill defined) (density|shadow)
+      - (ground glass|groundglass|ggo|haziness|shadowing*|reticulation|reticulonodular|white out|whiteout|tree in bud|opacified)
+    denied_by:
+      - (lung|lung field) (|and pleural spaces) (|:|is|are|appear|remain) (|well (expanded|aerated|inflated) and|grossly|otherwise|both) (clear|normal|unremarkable) (|bilaterally)
+      - (clear|normal) (lungs|lung field|lung parenchyma)
+    except:
+      - normal lung volume
+      - (right|left) lung (|:|is|appear|remain) (|grossly|otherwise) (clear|normal|unremarkable)
+    sites: [(lung|pulmonary|intrapulmonary|lingula|lingular|hilar|hilum|perihilar|mediastinum|mediastinal|pleural|rul|rml|rll|lul|lll), (upper|middle|lower) (lobe|zone)]
+    other_sites:
+      - (liver|hepatic|spleen|splenic|kidney|renal|adrenal|suprarenal|pancreas|pancreatic|gallbladder|stomach|gastric|bowel|colon|colonic)
+      - (abdomen|abdominal|retroperitoneal|retroperitoneum|mesentery|mesenteric|peritoneal|pelvis|pelvic|ovary|ovarian|brain|cerebral)
+      - (thyroid|parathyroid|neck|breast|axilla|axillary|skin|cutaneous|subcutaneous|muscle|marrow|myocardium|myocardial|leg|ankle|arm)
+      - (soft tissues of the|chest wall soft tissue)
   # "No opacity" denies a consolidation and an infiltrate, which are kinds of opacity. It denies no diagnosis.
   - key: atelectasis
     title: Atelectasis
-    definition: Collapse or incomplete expansion of a lung, a lobe or a smaller part. "Atelectasis or scarring" counts.
+    definition: Collapse or incomplete expansion of a lung, a lobe or a smaller part.
     parent: lung_opacity
     propagate: [up]
     terms:
       - atelecta*
       - microatelecta*
-      - atelecta* (or|and/or|versus|vs) ... scar
-      - scar (or|and/or|versus|vs) ... atelecta*
       - (lobar|lobe|lung|segmental|lingular) collapse
       - collapse of (|the) ... (lobe|lung)
-      - collapsed (lobe|lung)
+      - collapsed (|right|left) (|upper|middle|lower) (lobe|lung|lingula)
+      - (lobe|lung|lingula|rul|rml|rll|lul|lll) (|is|are|has|remain|appear) (|now|partially|partly|completely|largely|again) collapsed
+      - (basal|basilar|bibasal|bibasilar|subsegmental|partial) collapse
   - key: consolidation
     title: Consolidation
     definition: Airspaces filled with fluid or cells, described as consolidation.
     parent: lung_opacity
-    terms: [consolidat*]
+    terms: [consolidat*, air bronchogram]
   - key: infiltration
     title: Infiltrate
     definition: An opacity that the report calls an infiltrate.
@@ -76,20 +106,20 @@ labels:
     definition: Infection of the lung, named as the diagnosis.
     parent: lung_opacity
     propagate: [up]
-    terms: ["*pneumonia", pneumonic, pneumonitis, (lung|pulmonary) infection]
+    terms: ["*pneumonia", pneumonic, pneumonitis, pna, (lung|pulmonary|chest|lower respiratory tract) infection, (infectious|infective) (process|change)]
   - key: edema
     title: Pulmonary edema
     definition: Interstitial or alveolar edema. Vascular congestion alone is not edema.
     parent: lung_opacity
     propagate: [up]
-    terms: [edema, kerley (|b) lines]
+    terms: [edema, kerley (|a|b) lines, septal lines, (interstitial|alveolar) (fluid|flooding)]
     except: [(soft tissue|subcutaneous|chest wall|extremity|leg|peripheral) edema]
   - key: fibrosis
     title: Fibrosis
     definition: Pulmonary fibrosis or fibrotic change. A small scar is not fibrosis unless the report says so.
     parent: lung_opacity
     propagate: [up]
-    terms: [fibrosis, fibrotic, honeycombing]
+    terms: [fibrosis, fibrotic, honeycomb*, uip, ipf]
     except: [cystic fibrosis]
   - key: lung_lesion
     title: Lung lesion
@@ -97,16 +127,16 @@ labels:
     parent: lung_opacity
     propagate: [up]
     terms:
-      - (lung|pulmonary|cavitary|spiculated|parenchymal) lesion
+      - (lung|pulmonary|cavitary|cavitating|spiculated|parenchymal|coin) lesion
       - nodular (density|opacity|lesion)
-      - (lung|pulmonary) (cancer|carcinoma|neoplasm|metastasis|tumor)
+      - (lung|pulmonary) (cancer|carcinoma|neoplasm|malignancy|metastasis|tumor|cavity|abscess)
       - cavitation
   - key: nodule
     title: Nodule
     definition: A rounded opacity of up to 3 cm, calcified or not. It counts only where the report calls it a nodule.
     parent: lung_lesion
     propagate: [up]
-    terms: [nodule, micronodule]
+    terms: [nodule, micronodule, spn]
     except: [thyroid nodule]
   - key: mass
     title: Mass
@@ -128,7 +158,14 @@ labels:
     definition: Engorged or redistributed pulmonary vessels.
     parent: abnormal
     propagate: [up]
-    terms: [(vascular|venous|pulmonary) (congestion|engorgement|redistribution), cephalization]
+    terms:
+      - (vascular|venous|pulmonary|hilar|perihilar) (congestion|engorgement|redistribution|plethora)
+      - (cephalization|upper (lobe|zone) (|blood|venous) diversion|pulmonary venous hypertension)
+      - (congested|engorged) (|pulmonary) (vessels|vasculature|lungs)
+      - (vessels|vasculature|vascularity) (|is|are|appear) (|mildly|moderately) (congested|engorged)
+    denied_by:
+      - (vascularity|vasculature|pulmonary vessels) (|:|is|are|appear|remain) (|within) (normal|unremarkable|wnl)
+      - normal pulmonary (vascularity|vasculature|vessels)
 
   - key: pleural_abnormality
     title: Pleural abnormality
@@ -136,6 +173,7 @@ labels:
     parent: abnormal
     propagate: [up]
     terms: [pleural (abnormality|disease)]
+    denied_by: ["(pleura|pleural (space|surface)) (|:|is|are|appear|remain) (clear|normal|unremarkable)", (clear|normal) pleural (space|surface)]
   - key: effusion
     title: Pleural effusion
     definition: Fluid in the pleural space, of any size.
@@ -148,12 +186,17 @@ labels:
       - hydropneumothorax
       - hemopneumothorax
       - empyema
-    except: [(pericardial|joint) effusion]
+      - fluid (in|within) (|the|both) (|right|left|minor|major|horizontal|oblique) (pleural|fissure)
+    denied_by:
+      - (costophrenic|cp) (angle|sulcus|sulci|recess) (|:|is|are|appear|remain) (sharp|clear)
+      - (sharp|clear) (costophrenic|cp) (angle|sulcus|sulci|recess)
+    sites: [(pleura|pleural)]
+    other_sites: [(pericardium|pericardial|joint|shoulder|glenohumeral|knee|elbow|hip|bursa|bursal|subdural|mastoid|gallbladder)]
   - key: pneumothorax
     title: Pneumothorax
     definition: Air in the pleural space, of any size.
     parent: pleural_abnormality
-    terms: ["*pneumothorax", ptx, pleural air (|collection)]
+    terms: ["*pneumothorax", ptx, pleural (air|gas) (|collection), (air|gas) (in|within) the (|right|left) pleural]
   - key: pleural_other
     title: Other pleural abnormality
     definition: Pleural disease other than fluid or air, such as plaques, calcification, scarring or thickening.
@@ -168,7 +211,8 @@ labels:
       - (pleural|fissural|pleuroparenchymal) (|parenchymal) thickening
       - pleural ... thickening
       - thickening (of|along|in) ... (pleura|fissure)
-      - thickened (pleura|fissure)
+      - thickened (|right|left|apical|minor|major) (pleura|fissure)
+      - (pleura|fissure) ... thickened
       - (apical|pleural|biapical) cap
 
   - key: fracture
@@ -176,16 +220,23 @@ labels:
     definition: A broken bone, recent or healed.
     parent: abnormal
     propagate: [up]
-    terms: [fracture, fx]
-    except: [fractured ... (wire|lead|catheter), (wire|lead|catheter) (|is|are) fracture]
+    terms: [fracture, fx, broken (|right|left) (rib|bone|clavicle), (rib|clavicle) (is|are) broken]
+    denied_by: ["(bones|ribs|(bony|osseous|skeletal) (structures|thorax)) (|:|is|are|appear|remain) (|grossly) intact"]
+    sites: [(rib|bone|clavicle|clavicular|sternum|scapula|humerus|humeral|vertebra|vertebral|spine)]
+    other_sites: [(wire|lead|catheter|electrode|stent|screw|rod|hardware|tubing|cerclage|suture)]
+    except: [(wire|lead|catheter) (|is|are) fracture]
 
   - key: support_devices
     title: Support devices
     definition: A tube, line, pacemaker or other device that is in place. One that has been removed is absent.
     terms:
       - (tube|catheter|picc|cvc|pacemaker|pacer|defibrillator|aicd|icd|stent|drain|tracheostomy|portacath|mediport|ett|lvad)
+      - (ngt|ogt|njt|icc|cvl|ppm|iabp|crt|dobhoff|hickman|permacath|vascath|pigtail|swan ganz|trach|intubated|neurostimulator)
+      - (pacing|pacer|epicardial) (wire|lead|device|system)
+      - (loop recorder|balloon pump|assist device|ecmo cannula|valve (prosthesis|replacement))
       - (central|venous|picc|jugular|ij|subclavian|arterial|dialysis) line
       - (chest|infusion|venous) port
       - port a cath
       - (prosthetic|mechanical) (|aortic|mitral|heart) valve
       - (support|monitoring) (device|apparatus)
+    denied_by: [extubated, extubation, decannulated]

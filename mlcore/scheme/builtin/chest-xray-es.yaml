@@ -18,6 +18,11 @@ labels:
       - ensanchamiento (|del|de la silueta) (mediastínico|mediastino|mediastinal|cardiomediastínico)
       - (mediastino|silueta cardiomediastínica) ... (ensanchado|aumentado)
     except: [(mediastino|cardiomediastínica) ... normal ... (ensanchado|aumentado)]
+    denied_by:
+      - >-
+        (mediastino|mediastínico|cardiomediastínico) (|e hilios|y hilios) (|:|es|son) (|centrado (|y))
+        (|de (|tamaño|anchura|morfología|aspecto|contornos|características)|dentro de (|la|los) (|límites) (|de la))
+        (normal|normalidad|conservado|sin (alteraciones|hallazgos))
   - key: cardiomegaly
     title: Cardiomegalia
     definition: Corazón o silueta cardíaca aumentados, en cualquier grado. El límite alto de la normalidad no cuenta.
@@ -25,9 +30,16 @@ labels:
     propagate: [up]
     terms:
       - cardiomegalia
-      - (corazón|silueta cardíaca|índice cardiotorácico|ict) ... (aumentado|agrandado)
+      - (corazón|silueta cardíaca|índice cardiotorácico|ict) ... (aumentado|agrandado|elevado|incrementado|dilatado|(mayor|por encima) de lo normal)
+      - corazón (|es) (grande|de gran tamaño)
       - (aumento|crecimiento|agrandamiento) (de|del) (|tamaño de) (|la) (silueta cardíaca|índice cardiotorácico|ict|cavidades cardíacas)
-    except: [(corazón|cardíaca|cardiotorácico|ict) ... normal ... aumentado]
+    except: [(corazón|cardíaca|cardiotorácico|ict) ... normal ... (aumentado|elevado)]
+    denied_by:
+      - >-
+        (corazón|silueta (cardíaca|cardiomediastínica|cardiovascular)|tamaño cardíaco|área cardíaca|índice cardiotorácico|ict)
+        (|y (mediastino|mediastínica|hilios)) (|:|es|son|está|se encuentra)
+        (|de (|tamaño|morfología|aspecto|dimensiones|características) (|y (tamaño|morfología|forma))|(dentro de|en) (|la|el|los) (|límite) (|alto|superior) (|de la))
+        (normal|normalidad|conservado|sin (alteraciones|hallazgos))
 
   - key: lung_opacity
     title: Opacidad pulmonar
@@ -41,18 +53,27 @@ labels:
       - aumento de (|la) densidad
       - patrón (alveolar|intersticial|reticular|reticulonodular)
       - vidrio (deslustrado|esmerilado)
+      - (velamiento|veladura|velado|opacificado|hiperdensidad|radiodensidad|reticulación)
+      - (ocupación|afectación) (alveolar|intersticial|del espacio aéreo)
+    denied_by:
+      - (pulmones|(campo|parénquima) pulmonar) (|:|es|son|están) (|bien (ventilado|aireado|expandido) y) (claro|limpio|libre|normal|sin (alteraciones|hallazgos))
+    sites: [(pulmón|pulmonar|língula|hiliar|parahiliar|mediastino|mediastínico|pleural|lsd|lid|lsi|lii), lóbulo (superior|medio|inferior)]
+    other_sites:
+      - (hígado|hepático|bazo|esplénico|riñón|renal|suprarrenal|adrenal|páncreas|pancreático|vesícula|estómago|gástrico|colon)
+      - (abdomen|abdominal|retroperitoneal|mesentérico|peritoneal|pelvis|pélvico|ovario|cerebral)
+      - (tiroides|tiroideo|cuello|cervical|mama|mamario|axila|axilar|piel|cutáneo|subcutáneo|músculo|muscular|médula ósea|miocardio)
   - key: atelectasis
     title: Atelectasia
     definition: Colapso o expansión incompleta de un pulmón, un lóbulo o una parte menor.
     parent: lung_opacity
     propagate: [up]
-    terms: [atelect*, colapso (pulmonar|lobar|del lóbulo|del pulmón)]
+    terms: [atelect*, colapso (|parcial|completo|total) (pulmonar|lobar|segmentario|del lóbulo|del pulmón), (lóbulo|pulmón) ... colapsado]
   - key: consolidation
     title: Consolidación
     definition: Ocupación del espacio aéreo descrita como consolidación o condensación.
     parent: lung_opacity
-    terms: [consolidación, condensación, consolidativo, condensativo]
-    except: [consolidación (ósea|de la fractura), (vías|proceso) de consolidación]
+    terms: [consolidación, condensación, consolidativo, condensativo, consolidado, broncograma aéreo]
+    except: [consolidación (ósea|de la fractura), (vías|proceso) de consolidación, (fractura|callo) ... ... (consolidado|consolidación)]
   - key: infiltration
     title: Infiltrado
     definition: Una opacidad que el informe llama infiltrado.
@@ -114,7 +135,8 @@ labels:
     definition: Vasos pulmonares ingurgitados o con redistribución.
     parent: abnormal
     propagate: [up]
-    terms: [(congestión|redistribución|ingurgitación) (vascular|hiliar|pulmonar|venosa), hilios congestivos]
+    terms: [(congestión|redistribución|ingurgitación) (vascular|hiliar|pulmonar|venosa), hilios congestivos, cefalización]
+    denied_by: ["(vascularización|vasculatura|trama vascular) (|pulmonar) (|:|es) (normal|conservada)"]
 
   - key: pleural_abnormality
     title: Alteración pleural
@@ -127,7 +149,9 @@ labels:
     definition: Líquido en el espacio pleural, en cualquier cuantía.
     parent: pleural_abnormality
     terms: [derrame, (líquido|colección) pleural, hidrotórax, hemotórax, hidroneumotórax, empiema]
-    except: [derrame (pericárdico|articular)]
+    denied_by: ["(seno|ángulo|receso) (costofrénico|costodiafragmático) (|:|están) (libre|agudo|despejado)", espacio pleural libre]
+    sites: [(pleura|pleural)]
+    other_sites: [(pericardio|pericárdico|articular|articulación|hombro|glenohumeral|rodilla|codo|cadera|cerebral)]
   - key: pneumothorax
     title: Neumotórax
     definition: Aire en el espacio pleural, en cualquier cuantía.
@@ -143,14 +167,17 @@ labels:
     definition: Pleura engrosada en un vértice, en la pared torácica o en una cisura.
     parent: pleural_other
     propagate: [up]
-    terms: [engrosamiento (pleural|pleuroapical|cisural|de la (pleura|cisura)), paquipleuritis, casquete (apical|pleural)]
+    terms: [engrosamiento (pleural|pleuroapical|cisural|de la (pleura|cisura)), pleura ... engrosada, paquipleuritis, casquete (apical|pleural)]
 
   - key: fracture
     title: Fractura
     definition: Un hueso roto, reciente o consolidado.
     parent: abnormal
     propagate: [up]
-    terms: [fractura, callo óseo]
+    terms: [fractura, fracturado, callo óseo]
+    denied_by: ["(estructuras óseas|arcos costales|parrilla costal|costillas) (|:) (íntegro|intacto)"]
+    sites: [(costilla|costal|hueso|clavícula|esternón|escápula|húmero|vértebra|vertebral)]
+    other_sites: [(alambre|cerclaje|cable|electrodo|catéter|stent|tornillo|sutura)]
 
   - key: support_devices
     title: Dispositivos
@@ -159,3 +186,5 @@ labels:
       - (catéter|sonda|marcapasos|desfibrilador|dai|picc|cvc|sng|tet|reservorio|stent|traqueostomía|port a cath)
       - tubo (endotraqueal|orotraqueal|torácico|pleural|de (tórax|drenaje))
       - (vía (|venosa) central|drenaje (pleural|torácico)|prótesis valvular)
+      - (tot|intubado|cánula|swan ganz|hickman|pigtail|electrocatéter|neuroestimulador|vía (yugular|subclavia))
+    denied_by: [extubado, extubación, decanulado]

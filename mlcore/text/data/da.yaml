@@ -13,7 +13,6 @@ final_abbreviations: [osv, etc, mv, m.v, m.m, cm, mm, ml, hø, ve, dxt, sin, bil
 connectors:
   - (en|et|den|det|de|i|på|af|til|for|med|uden|ved|fra|om|over|under|efter|mod|omkring)
   - (og|eller|men|samt|hverken|der|som|at|er|kan|har|hvis|versus|højre|venstre|begge|nogen)
-answers: [ja, nej]
 headings:
   indication:
     - (indikation|indikationer|henvisning|henvisningsårsag|henvisningsdiagnose|henvisningstekst|problemstilling|klinisk problemstilling|kliniske oplysninger|klinisk information|klinik|spørgsmål)
@@ -25,6 +24,17 @@ headings:
   findings: [(fund|beskrivelse|resultat|resultater|svar|røntgenbeskrivelse)]
   impression: [(konklusion|vurdering|diagnose|røntgendiagnose|rd|sammenfatning|resumé)]
   recommendation: [(anbefaling|anbefalinger|plan)]
+heading_words:
+  family: familie*|familiær*
+  recommendation: anbefaling*
+  indication: >-
+    indikation*|*indikation|henvis*|*årsag|klinisk*|klinik|*problemstilling|spørgsmål|symptom*|begrundelse|*oplysninger|
+    tentativ|indlæggelses*
+  findings: fund
+  impression: konklusion*
+  history: "*anamnese|*historie"
+  comparison: sammenligning*
+  technique: "*teknik"
 paired_organs: [mamma, bryst, lunge, side, nyre, aksil]
 relatives: [mor, moder, fader, søster, bror, broder, datter, søn, moster, faster, tante, onkel, mormor, farmor, morfar, farfar, kusine, fætter, bedstemor, bedstefar]
 relative_sentences:
@@ -45,6 +55,36 @@ sets:
   change: ændring|ændringer|progression|regression|forværring|bedring|tiltagen|aftagen|vækst|øgning|tilvækst|reduktion
   degree: "|sikker|sikre|væsentlig|væsentlige|nævneværdig|betydende|signifikant|yderligere|tydelig"
   kins: mors|moders|moderens|morens|fars|faders|faderens|farens|søsters|søsterens|brors|broderens|brorens|datterens|sønnens
+  back: genanlagt|udskiftet|erstattet|skiftet|omlagt|anlagt (igen|på ny)|gendannet|recidiveret|kommet igen
+  number: 1*|2*|3*|4*|5*|6*|7*|8*|9*|0*
+  distance: (|ca) (<number>|et par|få|nogle) (cm|mm|centimeter)
+word_classes:
+  answer: ja|nej|ingen|intet|positiv|negativ|j|n
+  filler: >-
+    der|er|ses|påvises|findes|påvist|set|synlig|synlige|tegn|sikre|sikker|nogen|noget|på|herpå|nu|helt|aktuelt|til|stede
+  noun: >-
+    *thorax|*tion|*tioner|*sion|*infiltrat|*infiltrater|*væske|*stase|*ødem|*fraktur|*frakturer|*ansamling|*atelektase|
+    *pneumoni|*forandringer|*megali
+  opener: ingen|lille|let|lettere|diskret|beskeden|moderat|uændret|højresidig*|venstresidig*
+  continuation: eller|og|af|i|på|til|med|specielt|særligt|især|herunder
+  aspect: >-
+    ændring|vækst|progression|størrelse|størrelsen|del|delen|forløb|forløbet|forkalkning|komplikation|komplikationer|
+    forskydning|dislokation|knæk|årsag|spids|spidsen|ende|enden|sidehul|sidehullet
+  part: spids|spidsen
+  novelty: ny|nyt|nye|nytilkom*|tilkom*|yderligere
+  length: "*mm|*cm|millimeter|centimeter"
+  threshold: større|over
+  procedure: >-
+    ct|mr|ultralyd|kontrol|*biopsi|operation|*ektomi|*skopi|*centese|*behandling|anlæggelse|*drænage|*dræn|*kateter|*sonde|
+    *anlæggelse
+  limit: begræns*|sensitiv*|følsom*|vanskelig*|nedsat|nedsætter|hindre*|umuliggør|uegnet
+  within: af|i|på
+  holds: indeholder|viser|ses|har|med
+  beside: over|projicer*|under|nær|tæt|bag|mod|fra|indvækst|cancer|primær
+  reporting: ses|påvises|findes|hjertet|cor|mediastinum|lungerne|uændret
+  heading: >-
+    undersøgelse|undersøgelsen|patient|patienten|information|diagnose|kontekst|relevant*|aktuel*|tekst|resumé|røntgen|læge|
+    læges
 cues:
   negation before:
     - (ingen|intet|ikke|uden|hverken|aldrig|ej|heller ikke|benægter|nægter)
@@ -68,6 +108,8 @@ cues:
     - "? nej <end>"
     - er der (ikke|ingen) (|sikre) (tegn|holdepunkt|holdepunkter) (på|til|for) <end>
     - (|er) (|gået) i (fuld|fuldstændig|komplet) regression
+    - (|er) (helt|fuldt|fuldstændig|fuldstændigt) (udtømt|dræneret|udfoldet)
+    - (|er) (taget ud|ude) <end>
   negation either:
     - <sees> <quite> (|heller) ikke <quite> <place>
     - kan <quite> ikke <quite> <sees>
@@ -86,6 +128,7 @@ cues:
     - (der|det) kan <quite> ikke <quite> udelukkes
     - (udelukker ikke|svært at udelukke|vanskeligt at udelukke|man mistænker|der mistænkes)
     - (der|det) kan <quite> ikke <quite> (udelukkes|afvises) (|,) at (|der er|der foreligger|det er)
+    - (uklart|usikkert|ikke sikkert|tvivlsomt|svært at (sige|afgøre)|kan ikke afgøres) (|,) (om|at|hvorvidt) (|der er)
   hedge after:
     - (|kan|kunne) <quite> ikke <quite> (udelukkes|afvises|afkræftes)
     - (|er) ikke <quite> (udelukket|afkræftet)
@@ -93,6 +136,7 @@ cues:
     - (mistænkes|formodes|må overvejes|kan overvejes)
     - (obs|obs pro|mulig|muligt|mistænkt) $
     - "? (|]) $"
+    - er (|også) en (|anden) (mulighed|differentialdiagnose)
   hedge either: [(versus|vs|dd)]
   hedge beside: [eller, og/eller, "?"]
   hypothetical before:
@@ -101,9 +145,14 @@ cues:
     - (til|mhp|for) udelukkelse af
     - (mhp|med henblik på|risiko for|screening for|forebyggelse af|planlagt|planlagte|forud for|henvises til|afventer|der anbefales)
     - (ved (udvikling af|nytilkommen|nytilkomne|recidiv af)|^ skulle)
+    - (sensitivitet|følsomhed|sensitiv|følsom|uegnet) (for|til|over for) (|påvisning af|at påvise)
+    - kan (skjule|overse|maskere)
+    - (normalt|normal) ... udelukker ikke
   hypothetical after:
     - (anbefales|planlægges|tilrådes|foreslås|er planlagt|er indiceret|bør udføres)
     - (|bør|må|skal) udelukkes
+    - kan (|let) (overses|være (skjult|skjulte|okkult|okkulte|usynlig|usynlige))
+    - ": (ikke vurderet|ikke relevant|kan ikke vurderes)"
   relative before:
     - (<family>|(patientens|hendes|hans|pts|^|:) far)
     - (familiær disposition|familiært disponeret|familieanamnese|disponeret til|disponeret for)
@@ -133,6 +182,8 @@ cues:
     - (fra|siden|som|med|end) tidligere
     - "? ja"
     - ikke (forskudt|forskudte|disloceret|dislocerede|forkalket|forkalkede|småcellet)
+    - (|[) (ja|j) / (nej|n) (|])
+    - (|er) trukket ud (til|med|<distance>)
   turn:
     - (men|dog|derimod|imidlertid|bortset fra|fraset|udover|ud over|undtagen|selvom|selv om|trods|mens|til gengæld|i øvrigt)
     - (fund|forandringer|abnormt|andet) end
@@ -142,9 +193,11 @@ cues:
     - (og|,) der (er|<sees>)
     - (årsag til|forklaring på)
     - (|der (<sees>|er)) <quite> ikke (|sket|tilkommet|set) (|nogen|tegn på) <degree> <change> (af|i)
+    - (begrænset|vanskeliggjort|vanskeliggøres|skjult) af
+    - (og|samt) anlæggelse af
   shield:
     - (i|ved|langs) (den|det|de)
-    - (efter|omkring|siden|under|svarende til)
+    - (omkring|siden|under|langs|svarende til)
     - (kontrol|opfølgning|udredning|biopsi|vurdering) af
     - af (den|det|de)
   or: [eller, og/eller, el, ", eller", /]
@@ -154,6 +207,16 @@ cues:
     - (uændret|uændrede|fortsat|stadig|kendt|kendte|tiltagende|aftagende|kun|normal|normalt)
   describer: [(en|et|den|det), tidligere (beskrevne|påviste|sete)]
   verb: [(er|var|ses|findes|måler|persisterer|har)]
+  undoing:
+    - (og|men|,) (|er) (|siden|efterfølgende|nu) (|blevet) <back>
+    - (og|,) (|der er) (anlagt|indlagt) (en ny|et nyt) <end>
+    - (og|,) (en ny|et nyt|ny|nyt) (|er) anlagt
+  weighing before:
+    - overvej
+  looking:
+    - (påvisning|vurdering|vurderingen|påvisningen|detektion|udelukkelse) af
+  occasion:
+    - (efter|status efter)
   left: [(venstre|venstresidig|venstresidigt|venstresidige|ve|sinister|sinistra|lingula)]
   right: [(højre|højresidig|højresidigt|højresidige|hø|dxt|dexter|dextra|mellemlappen)]
   both: [(bilateral|bilateralt|bilaterale|bilat|begge|dobbeltsidig|dobbeltsidigt|dobbeltsidige)]

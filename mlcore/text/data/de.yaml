@@ -14,7 +14,6 @@ connectors:
   - (der|die|das|des|dem|den|ein|eine|einer|eines|einem|einen|kein|keine|keinen|keiner|keines|keinem)
   - (dd|in|im|am|an|auf|für|mit|ohne|von|vom|zu|zum|zur|bei|beim|nach|über|unter|durch|und|oder|sowie|weder|noch|aber|als|versus)
   - (recht|link|beid|klein|groß|größer|frisch|umschrieben|pneumonisch|pulmonal|relevant|sicher|eindeutig|suspekt|bekannt|gering|deutlich|akut|fokal)(e|er|es|en|em)
-answers: [ja, nein]
 headings:
   indication:
     - (indikation|rechtfertigende indikation|fragestellung|klinik|klinische angaben|klinische information|klinische fragestellung|zuweisung|überweisungsgrund)
@@ -26,6 +25,17 @@ headings:
   findings: [(befund|befunde|beschreibung|ergebnis|ergebnisse), befund( und |/)beurteilung]
   impression: [(beurteilung|zusammenfassung|fazit|diagnose|diagnosen|schlussfolgerung|gesamtbeurteilung)]
   recommendation: [(empfehlung|empfehlungen|procedere|prozedere)]
+heading_words:
+  family: familie*|familiär*
+  recommendation: "*empfehlung|empfehlungen"
+  indication: >-
+    *indikation|*fragestellung|frage|klinik|klinisch*|zuweis*|überweis*|einweis*|anforderung*|*grund|*anlass|symptom*|
+    beschwerden|verdachtsdiagnose|aufnahmediagnose|arbeitsdiagnose
+  findings: befund|befunde
+  impression: "*beurteilung"
+  history: "*anamnese|anamnestisch*|vorgeschichte"
+  comparison: vergleich*
+  technique: "*technik"
 paired_organs: [Mamma, Brust, Lunge, Seite, Niere, Axilla]
 relatives: [Mutter, Vater, Schwester, Bruder, Tochter, Sohn, Tante, Onkel, Großmutter, Großvater, Oma, Opa, Cousine, Cousin, Nichte, Neffe, Ehemann, Ehefrau]
 relative_sentences:
@@ -50,6 +60,35 @@ sets:
   family: <relative>|eltern|geschwister|schwestern|vaters|bruders
   change: zunahme|abnahme|änderung|veränderung|befundänderung|progredienz|progress|progression|größenzunahme|größenprogredienz|größenänderung|rückbildung|besserung|verschlechterung|dynamik|wachstum|regredienz|dislokation|lageänderung|befundwandel
   degree: "|wesentlich<e>|signifikant<e>|relevant<e>|eindeutig<e>|weiter<e>|sicher<e>|nennenswert<e>"
+  back: >-
+    ersetzt|gewechselt|ausgetauscht|
+    (neu|wieder|erneut) (angelegt|eingelegt|platziert|eingebracht|gelegt|aufgetreten|nachgelaufen)
+word_classes:
+  answer: ja|nein|kein|keine|keiner|keines|keins|positiv|negativ|vorhanden|j|n
+  filler: >-
+    es|ist|sind|liegt|besteht|vor|sich|zeigt|findet|nachweis|anhalt|hinweis|zeichen|nachweisbar|abgrenzbar|erkennbar|
+    sichtbar|vorhanden|sicher<e>|eindeutig<e>|relevant<e>|aktuell|mehr|beidseits|bds|dafür|hierfür|vollständig|inzwischen
+  noun: >-
+    *thorax|*erguss|*ergüsse|*infiltrat|*infiltrate|*stauung|*ödem|*fraktur|*frakturen|*atelektase|*pneumonie|*herd|*herde|
+    *megalie|*raumforderung|*verschattung|nachweisbar|abgrenzbar
+  opener: kein|keine|klein<e>|gering<e>|diskret<e>|deutlich<e>|mäßig<e>|schmal<e>|unverändert<e>
+  continuation: oder|noch|und|sowie|von|im|in|mit|insbesondere|speziell
+  aspect: >-
+    änderung|zunahme|größe|anteil|teil|verlauf|verkalkung|komplikation|komplikationen|dislokation|knick|abknickung|fehllage|
+    ursache|*spitze|ende|ruptur
+  part: spitze
+  novelty: neu|neu<e>|weiter(e|er|en|es)|zusätzlich<e>
+  length: "*mm|*cm|millimeter*|zentimeter*"
+  threshold: größer|über|mehr
+  procedure: ct|mrt|*kontrolle|*biopsie|operation|*ektomie|*skopie|*punktion|*therapie|*anlage|*drainage|*katheter|*sonde
+  limit: eingeschränkt*|einschränk*|schränkt|limitier*|sensitiv*|erschwer*|unzureichend*
+  within: des|der|im|in|von
+  holds: enthält|zeigt|mit|findet
+  beside: über|projektion|projizier*|unter|neben|angrenzend*|hinter|infiltrier*|karzinom|primär*
+  reporting: zeigt|zeigen|findet|nachweisbar|abgrenzbar|herz|mediastinum|zwerchfell|unverändert
+  heading: >-
+    untersuchung|patient|patientin|angabe|angaben|information*|diagnose*|kontext|relevant*|aktuell*|rechtfertigend*|
+    medizinisch*|radiologisch*|daten
 cues:
   negation before:
     - (kein<e>|keinerlei|ohne|weder|nie|niemals|verneint|fehlend<e>|fehlen von|frei von|negativ für)
@@ -76,6 +115,7 @@ cues:
     - (findet|finden|zeigt|zeigen) sich <quite> nicht <quite> (im|in|auf)
     - nicht mehr ein <end>
     - (konnte|konnten) <quite> ausgeschlossen werden
+    - (vollständig|komplett) (drainiert|entlastet|abpunktiert|entfaltet)
   removal before:
     - (entfernung|zug|explantation) (|von|des|der|eines|einer)
     - (vollständig<e>|komplett<e>) (rückbildung|regredienz|resorption|remission) (|von|des|der)
@@ -89,6 +129,7 @@ cues:
     - kein <quite> (|sicherer) ausschluss
     - (kann|können) (|auch) (einer|einem|ausdruck|zeichen)
     - (kann|könnte) (|es) sich (|auch|hierbei|dabei) um
+    - (unklar|nicht sicher|nicht klar|unsicher|fraglich|schwer zu sagen) (|ist) (|,) (ob|dass)
   hedge after:
     - nicht <quite> <quite> (auszuschließen|ausgeschlossen|ausschließbar|ausschließen)
     - (|ist|sind|erscheint) (möglich|wahrscheinlich|fraglich|denkbar|unwahrscheinlich|unsicher|vereinbar) (<end>|ist|sind)
@@ -96,6 +137,7 @@ cues:
     - "? (|]) $"
     - (könnte|könnten|kann|können|dürfte) (vorliegen|bestehen|vorhanden sein)
     - (sollte|sollten|muss|müsste) <quite> ausgeschlossen werden
+    - (ist|wäre) (|auch) eine (|weitere|andere) (möglichkeit|differentialdiagnose|differenzialdiagnose)
   hedge either: [(versus|vs|dd)]
   hedge beside: [oder, und/oder, "?"]
   hypothetical before:
@@ -104,8 +146,11 @@ cues:
     - (zum|zwecks) (|sicheren|weiteren) (ausschluss|nachweis)
     - (, um|frage nach|risiko|gefahr|zur vermeidung|zur prophylaxe|screening auf|geplante|geplanter|geplanten|vor geplant<e>|wir empfehlen|empfehle|indikation zur|indikation zum)
     - ^ bei verdacht auf
+    - (sensitivität|sensitiv|ungeeignet) (für|bezüglich|zum nachweis)
   hypothetical after:
     - (empfohlen|empfehlenswert|geplant|vorgesehen|angeraten|indiziert|ratsam|erforderlich|abgelehnt|terminiert)
+    - (kann|können) ... (übersehen werden|okkult sein|okkult bleiben|entgehen|verborgen bleiben|maskiert sein)
+    - ": (nicht (beurteilbar|beurteilt|untersucht)|entfällt)"
   relative before:
     - <family> (|des patienten|der patientin)
     - (familienanamnese|familienanamnestisch|familiär<e> (belastung|vorbelastung)|mütterlicherseits|väterlicherseits)
@@ -133,6 +178,8 @@ cues:
     - (kann|sollte|muss) (entfernt|gezogen) werden
     - "? ja"
     - (ändert|verändert|bessert|vergrößert|verkleinert) sich nicht
+    - (|[) (ja|j) / (nein|n) (|])
+    - (*cm|*mm|zentimeter|stück) (|weit) gezogen
   turn:
     - (aber|jedoch|allerdings|dagegen|hingegen|sondern|außer|abgesehen von|bis auf|trotz|obwohl|während|ansonsten|sonst|dafür|wohl aber)
   stop:
@@ -140,8 +187,10 @@ cues:
     - (mit|bei|wegen|aufgrund|infolge|weil|da)
     - (und|,) es
     - ursache (des|der|für)
+    - (eingeschränkt|erschwert|überlagert) durch
+    - (und|sowie) (anlage|neuanlage|einlage)
   shield:
-    - (im|in der|in dem|innerhalb|am|an der|um den|um das|um die|im bereich|entlang|neben|nach|seit)
+    - (im|in der|in dem|innerhalb|am|an der|um den|um das|um die|im bereich|entlang|neben|seit)
     - (kontrolle|verlaufskontrolle|abklärung|biopsie|punktion|beurteilung) (des|der)
     - (des|der)
   or: [oder, noch, und/oder, bzw, ", oder", /]
@@ -151,6 +200,14 @@ cues:
     - (unverändert<e>|bekannt<e>|weiterhin|persistierend<e>|konstant<e>|stabil<e>|zunehmend<e>|regredient<e>|progredient<e>|nur|lediglich|normal<e>)
   describer: [(ein|eine|das|die), (vorbeschrieben<e>|vorbestehend<e>|vorbekannt<e>)]
   verb: [(ist|sind|war|besteht|bestehen|zeigt|zeigen|findet|finden|persistiert|misst|hat)]
+  undoing:
+    - (und|aber|,) (|ist|wurde) (|anschließend|dann|inzwischen) <back>
+    - und durch ... ersetzt
+    - (um|bis) ... (*cm|*mm|zentimeter)
+  looking:
+    - (nachweis|beurteilung|beurteilbarkeit|detektion|erkennung) (von|eines|einer|bezüglich|hinsichtlich)
+  occasion:
+    - (nach|zustand nach|z n|status nach)
   left: [(links|link<e>|linksseitig<e>|li|lingula)]
   right: [(rechts|rechte|rechter|rechtes|rechten|rechtem|rechtsseitig<e>|re|mittellappen)]
   both: [(beidseits|beidseitig<e>|beiderseits|bds|bilateral<e>|beide|beiden|beider)]

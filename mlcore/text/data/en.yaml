@@ -15,7 +15,6 @@ connectors:
   - (a|an|the|this|these|any|of|for|to|in|on|at|by|with|without|within|from|and|or|nor|but|not|neither|than|as)
   - (is|are|was|were|be|been|has|have|had|may|might|could|can|cannot|which|that|if|versus|vs|her|his|there)
   - (pleural|pulmonary|focal|acute|definite|significant|possible|probable|suspicious|longer)
-answers: [yes, no, none]
 headings:
   indication:
     - (|clinical )indication(|s)
@@ -32,6 +31,17 @@ headings:
   findings: [(finding|findings|report|result|results|description|observations|interpretation), findings( and |/)impression]
   impression: ["(|final |overall )(impression|conclusion|opinion|summary|assessment)(|s)"]
   recommendation: ["recommendation(|s)", plan, advice]
+heading_words:
+  family: family|familial
+  recommendation: recommendation*|recommended
+  indication: >-
+    indication*|reason*|request*|referral|referring|referrer|clinical|question*|query|complaint*|symptom*|presenting|
+    presentation|ordering|admitting|admission|suspected|provisional|working|purpose|justification|dx|underlying|icd*
+  findings: findings
+  impression: impression*|conclusion*
+  history: history|hx|background|comorbidities
+  comparison: comparison*|compared
+  technique: technique*|protocol
 paired_organs: [breast, lung, side, kidney, axilla, hemithorax, mammogram]
 relatives:
   [mother, father, sister, brother, daughter, son, aunt, uncle, grandmother, grandfather, cousin, niece, nephew,
@@ -49,24 +59,88 @@ sets:
   seen: >-
     seen|identified|visualized|visualised|visible|evident|present|demonstrated|appreciated|detected|noted|observed|
     found|apparent|shown|confirmed|depicted|discernible|appreciable|detectable|identifiable|demonstrable|
-    redemonstrated|reproduced|palpable|palpated|elicited|heard|reported|suspected|suggested|performed|done|in place
+    redemonstrated|reproduced|delineated|perceptible|discerned|recognized|recognised|obvious|
+    palpable|palpated|elicited|heard|reported|suspected|suggested|performed|done|in place
   quite: >-
     |definitely|clearly|convincingly|currently|now|again|well|readily|confidently|entirely|completely|totally|fully|
     reliably|definitively|safely|radiographically|absolutely|essentially|effectively|since|yet|otherwise
-  gone: resolved|cleared|disappeared|removed|withdrawn|discontinued|pulled|explanted|extracted|taken out|gone|abated|ceased
-  going: resolution|removal|clearing|clearance|disappearance|withdrawal|discontinuation|explantation
+  gone: >-
+    resolved|cleared|disappeared|removed|withdrawn|discontinued|pulled|explanted|extracted|taken out|gone|abated|ceased|
+    pulled out|taken away|dissipated|vanished|resorbed|reabsorbed|evacuated|eradicated|retrieved
+  going: resolution|removal|clearing|clearance|disappearance|withdrawal|discontinuation|explantation|resorption|evacuation|extraction
   excluded: excluded|ruled out|eliminated|discounted|dismissed
   cannot: cannot|can not|can't|could not|couldn't|not|does not|do not|doesn't|did not|would not
   family: <relative>|<relative>s|relatives|family member|family members
   change: >-
     change|changes|increase|decrease|improvement|worsening|progression|regression|growth|enlargement|reduction|
     difference|alteration|resolution|expansion|displacement|migration|healing
-  degree: "|significant|substantial|appreciable|definite|major|further|obvious|measurable|real|convincing|marked"
+  degree: "|significant|substantial|appreciable|definite|major|further|obvious|measurable|real|convincing|marked|gross|overall|notable|*ble"
   typed: culture|coagulase|hormone|receptor|node|guaiac|heme|hemoccult|er|pr|her2|rh
   habit: vision|hearing|appetite|weight|mental status|bowel|bladder|stool|stools|urination|voice|speech|gait|sensation|behavior
   acted: >-
     became|began|developed|started|continued to|continues to|feels|felt|complains|suffers|drinks|smokes|takes|experienced|
     states|notes|describes|says|went|came|required|underwent|did|c/o
+  drawn: pulled|withdrawn
+  about: "|about|approximately|approx|roughly|around|some|another|a further|an additional|nearly|over"
+  number: 1*|2*|3*|4*|5*|6*|7*|8*|9*|0*
+  distance: >-
+    <about> (|<number>|one|two|three|four|five|several|a few|a couple of|a) (|to <number>|<number>) (*cm|*mm|centimet*|millimet*|inch*)
+  back: reinserted|re inserted|replaced|exchanged|resited|re sited|repositioned|readvanced|put back|recurred|reaccumulated|returned|reappeared
+  placed: placed|inserted|sited|positioned|introduced|put in|passed|in place|implanted
+  doubt: >-
+    (not|never) (|entirely|yet|at all|completely) (clear|certain|sure|known|established)|unclear|uncertain|unsure|unknown|
+    (difficult|hard|impossible|not possible) to (say|tell|know|determine|be sure|be certain)|
+    cannot (say|tell|determine|be sure|be certain|be determined)|possible|likely|probable|conceivable|doubtful|questionable
+  look: detection|evaluation|assessment|exclusion|identification|visuali(s|z)ation|depiction
+  hidden: occult|missed|overlooked|inapparent|invisible|undetect*|obscured|hidden|masked|underestimated|underdiagnosed
+  often: often|frequently|commonly|sometimes|usually|typically|easily|occasionally|notoriously
+  xray: radiograph|radiographs|radiography|ray|rays|film|films|mammogram|mammography
+word_classes:
+  answer: yes|no|none|nil|y|n|present|absent|positive|negative|neg|pos|true|false
+  filler: >-
+    there|is|are|was|were|has|have|been|it|this|any|one|of|such|at|all|now|today|currently|again|definite|definitely|
+    convincing|clearly|completely|fully|entirely|radiographic|radiographically|evidence|sign|signs|seen|identified|visible|
+    visuali(s|z)ed|evident|present|demonstrated|detected|appreciated|noted|apparent|found|shown|either|side|bilaterally|on|
+    exam|study|significant|appreciable
+  noun: >-
+    *thorax|*thoraces|*tion|*tions|*sion|*sions|*itis|*osis|*asis|*oma|*monia|*megaly|*pathy|*ity|*ities|*ema|fracture|
+    fractures|mass|masses|nodule|nodules|infiltrate|infiltrates|disease|process|findings|failure|fluid|air|collapse|
+    thickening|ptx|seen|identified|evident|present|noted|detected
+  opener: >-
+    no|small|tiny|trace|mild|minimal|moderate|large|severe|stable|unchanged|persistent|right|left|bilateral|bibasilar|there|
+    the
+  continuation: or|nor|and|of|in|on|to|with|specifically|namely|particularly|especially|including|such|either|e|i|eg|ie
+  aspect: >-
+    change|increase|decrease|growth|progression|worsening|improvement|size|extent|portion|part|component|aspect|course|
+    length|margin|margins|border|borders|outline|port|ports|hole|holes|calcification|cavitation|loculation|angulation|
+    healing|complication|complications|movement|discontinuity|disruption|fracture|cause|source|origin
+  part: >-
+    tip|tips|end|ends|sideport|sidehole|side|kink|kinks|kinking|coiling|malposition*|migration|displacement|dislodge*|
+    rupture|leak|position
+  novelty: new|newly|additional|enlarging|growing|worsening|increasing
+  length: "*mm|*cm|millimet*|centimet*"
+  threshold: larger|greater|bigger|more|over|above|exceeding
+  procedure: >-
+    ct|cta|mri|pet|ultrasound|imaging|radiograph*|film|films|view|views|follow|followup|repeat|biopsy|surgery|surgical|
+    *ectomy|*otomy|*ostomy|*plasty|*pexy|*scopy|*centesis|*therapy|*graphy|excision|resection|reconstruction|implant*|
+    treatment|referral|consult*|placement|placing|insertion|inserting|drainage|removal|tube|catheter|drain|stent|line|
+    pacemaker|picc|advanc*|retract*|withdraw*|reposition*|exchang*|replac*|remov*|pulling|evaluation|workup|screening
+  limit: >-
+    limit*|insensitiv*|sensitiv*|suboptimal*|preclud*|hamper*|hinder*|impair*|degrad*|compromis*|reduc*|
+    difficult|impossible|unreliable|inadequate|insufficient|poor|nondiagnostic
+  within: of|in|within|inside|involving|involves|arising|to
+  holds: contain*|show*|demonstrat*|harbo*|has|have|there|reveal*
+  beside: >-
+    over|overl*|project*|above|below|adjacent|near|next|behind|beside|abut*|against|toward*|level|from|invad*|
+    inva(sion|sive)|extend*|displac*|compress*|obscur*|mimic*|simulat*|cancer|carcinoma|primary|history|surgery|shadow*|than
+  reporting: >-
+    seen|noted|identified|demonstrated|visuali(s|z)ed|there|shows|show|demonstrates|projects|terminates|ends|heart|lungs|
+    mediastinum|silhouette|unchanged|stable
+  heading: >-
+    exam|exams|examination*|study|studies|test|scan|imaging|radiograph*|ray|chest|patient|patients|medical|condition*|
+    information|info|details|data|context|notes|summary|statement|diagnosis|diagnoses|problem*|concern*|signs|provided|
+    given|relevant|pertinent|brief|additional|chief|current|past|physician*|provider*|comment*|order|todays|today'|
+    radiologic*|final|main|key|code|codes|illness|present
 cues:
   negation before:
     - (no|not|without|w/o|neither|nor|never|nil|absent|zero|none of|cannot|can't)
@@ -102,6 +176,9 @@ cues:
     - (:|, <be>|and <be>) <quite> (negative|neg|ruled out) for
     - (|<be>) not (felt|thought|believed) (to be (due to|secondary to)|that (the patient|he|she) (has|had))
     - no (study|studies|test|tests|imaging|image|images|biopsy|biopsies|scan|view) (showed|shows|revealed|demonstrates)
+    - (rule|rules|ruled) ... out <end>
+    - (we|i|one) can <quite> (exclude|rule out)
+    - (recovered|recovery) from
   negation after:
     - (|<be>) (not|no longer|never) <quite> <seen>
     - (isn't|aren't|wasn't|weren't) <quite> <seen>
@@ -125,8 +202,19 @@ cues:
     - (was|were|came back|has been) <quite> negative (<end>|and|but)
     - ": (absent|negative|resolved|removed) <end>"
     - (does|do|did) not (appear|seem) to be present
+    - (<be>|has come|came) <quite> out (<end>|and|now|today|since)
+    - (<be>|has|have) (|now|since) (completely|fully|entirely|totally|successfully) (drained|aspirated|reexpanded|re expanded|regressed|settled|treated)
+    - (<be>|has|have) (drained|regressed|settled) (completely|fully|entirely|totally)
+    - (<be>|has|have) <quite> (reexpanded|re expanded)
+    - (<be> not|no longer|<be> no longer) (a|an) (|current|prominent) (feature|finding|issue|concern|problem)
+    - <be> <quite> (lacking|nonexistent|a thing of the past)
+    - (|<be>) no longer (there|in situ|in position|exists|persists|remains)
+    - (does|do) not (exist|remain)
+    - (shows|show|with|has undergone) (complete|full|total) (|interval) (resolution|clearing|clearance|regression) (<end>|since|on|at)
   negation either: [(resolved|removed|ruled out)]
-  removal before: [<going> of]
+  removal before:
+    - <going> of
+    - (complete|full|total|successful) (|interval) (drainage|regression|aspiration|reexpansion|re expansion) of
   negation next:
     - non
     - none
@@ -149,6 +237,13 @@ cues:
     - (it is|it would be) (difficult|hard|impossible) to <quite> (exclude|rule out)
     - (indeterminate|equivocal) for
     - cannot (assess for|evaluate for|confirm) or exclude
+    - (|<be>) <doubt> (|as to) (whether|if|that) (|or not) (|there (is|are)|this (is|represents))
+    - (whether|wonder if|wonder whether) (|or not) there (is|are)
+    - (<cannot>|difficult to|hard to|unable to) <quite> rule ... out <end>
+    - (raises|raise|raising) (|the) (possibility|question|suspicion|concern) (of|for)
+    - (possibilities|considerations|alternatives) (|also) (include|are|would include|:)
+    - (another|other|a further|an alternative|one) (possibility|consideration) (is|would be|:)
+    - (alternatively|conceivably|arguably|presumable|doubt|wonder about|i suspect)
   hedge after:
     - (|<be>) <cannot> <quite> (|be) <quite> <excluded>
     - (has|have) not been <quite> <excluded>
@@ -158,9 +253,15 @@ cues:
     - (|<be>) (|also|very|considered|thought|felt) (unlikely|less likely <end>)
     - (possible|probable|likely|suspected|questionable|uncertain|equivocal|indeterminate|favored) ($|]|;)
     - (may|might|could) (|also) (be present|be <seen>|exist|coexist|have this appearance|have a similar appearance)
-    - (should|must|could|may) (|also) be considered
     - "? (|]) $"
     - (should|must|needs to|need to|has to|to) be <quite> <excluded>
+    - (<be>|would be|could be|may be) (|also) (a|an|another|one|the) (|further|other|alternative|additional|less likely|likely|remote|distinct|main|leading|differential|diagnostic) (possibility|consideration|differential|alternative|option|thought)
+    - <be> (|also|the) (|most|more|less) (likely|probable|possible|favored|favoured) (cause|diagnosis|explanation|etiology)
+    - <be> (|also) (conceivable|plausible|queried|debatable|in question|in doubt|on the differential|among the possibilities|a concern|of concern)
+    - (|<be>) not (certain|definite) <end>
+    - (|<be>) neither confirmed nor <excluded>
+    - (can|could|would) (|also) (look|appear) (similar|the same|like this)
+    - (could|can|would|might|may) (|also) (give|produce|cause|explain|account for) (this|these|the same|a similar|such)
   hedge either: [(versus|vs)]
   hedge beside: [or, and/or, "?"]
   hypothetical before:
@@ -173,19 +274,32 @@ cues:
     - (scheduled|planned|planning|candidate|referred|referral|listed|preoperative|pre op|preop|plan|plans) for
     - (planned|scheduled|upcoming|proposed|awaiting|considering|contemplating|prior to|ahead of|before)
     - (will|plans to|is to|going to|scheduled to|due to) (undergo|have|need|require)
-    - (recommend|recommends|advise|consider)
+    - (recommend|recommends|advise|advises)
     - to (ensure|document|confirm|assess|verify) (|complete|for) <going> of
     - (sensitive|sensitivity) (in|for) (detecting|the detection of)
     - to (identify|assess for|evaluate for|screen for)
     - (should you|^ should|in the event|as needed for|prn)
     - (return|come back|call|seek) ... for (any|worsening|new|increased|recurrent)
     - (instructed|advised|told) to (return|call|seek|come back)
+    - (insensitive|insensitivity|unreliable|inadequate|suboptimal|nondiagnostic|limited|not reliable|not suitable|not optimized|not optimised) (for|to|in) (|detecting|detect|the detection of|excluding|exclude)
+    - (can|may|might|could|will|<often>) (|<often>) (miss|misses|overlook|obscure|mask|hide|conceal|underestimate|fail to (show|detect|demonstrate|reveal))
+    - (normal|negative) ... (does not|do not|cannot|doesn't) <quite> (exclude|rule out)
+    - <xray> (|alone) (does not|do not|cannot|may not) (|always) <quite> (exclude|rule out|detect)
+    - (guideline|guidelines|recommendations|criteria) (for|on) (|the management of|management of|follow up of)
+    - (in|for) patients with
+    - (cannot|could not|unable to) (assess for|evaluate for|comment on)
   hypothetical after:
     - (<be>|will be|would be|is being) (|also|strongly|now) (planned|scheduled|recommended|advised|proposed|discussed|offered|declined|refused|indicated|warranted)
     - (planned|scheduled|recommended|advised|declined|pending) (<end>|for|next|on|in)
     - (will|should|could|may) be (performed|obtained|needed|required|done)
     - (prophylaxis|precautions|protocol)
     - (may|might|can) (not be <seen>|be missed|be occult)
+    - (may|might|can|could|<be> <often>) (|<often>) (|be|go|remain) (|<often>|radiographically) <hidden>
+    - <be> (<often> (not <seen>|(difficult|hard) to (see|detect))|not always <seen>)
+    - (may|might|can|could) be (difficult|hard) to (see|detect|identify|appreciate)
+    - (may|might) not (|always) (be (|radiographically) <seen>|show)
+    - <be> (better|best) (seen|detected|assessed|evaluated|excluded) (with|by) (ct|mri|ultrasound)
+    - ": (n / a|na|not applicable|not assessed|not evaluated|not assessable|not examined)"
   relative before:
     - (|patient's|pt's) (<family>|<relative>'s)
     - (family history|family hx|fhx|familial history|fh of)
@@ -221,7 +335,7 @@ cues:
     - (|<be>) not <quite> <seen> (on|in) (|the) (prior|previous|earlier|comparison|last)
     - (|<be>) not previously <seen>
     - (|<be>|has|have) (not|partially|partly|incompletely|nearly|almost|largely|mostly) <quite> (|been) <quite> <gone>
-    - (partial|incomplete|near|almost|nearly|some|slight|mild) (|complete|total) (|interval) <going> of
+    - (partial|incomplete|near|almost|nearly|some|slight|mild|minimal|further|continued|gradual|attempted) (|complete|total) (|interval) <going> of
     - (gram negative|triple negative|node negative|receptor negative|no doubt|without doubt|without difficulty)
     - (no|without) (|iv|intravenous|oral) (contrast|comparison|priors)
     - (year|years|yr|month|day) old
@@ -231,7 +345,8 @@ cues:
     - (if any|if anything|may (19*|20*|1|2|3))
     - (mother|father) of (two|three|four|five|2|3|4|5)
     - (should|must|can|could|may|will|needs to|to) be (removed|withdrawn|pulled|discontinued)
-    - (|<be>) (pulled|withdrawn) (back|by|slightly|into|to)
+    - (|<be>) <quite> <drawn> (back|by|slightly|into|to|further|somewhat|a little|a bit|partially|proximally|<distance>)
+    - (|<be>) (slightly|somewhat|further|minimally|appropriately) <drawn>
     - (day|days|week|weeks|hour) history of
     - <typed> negative
     - "? yes"
@@ -240,12 +355,14 @@ cues:
     - (per protocol|not limited to|not surprisingly|not otherwise specified|whether or not|without treatment|without and with)
     - (prior to|before) (|the|this|her|his) (admission|arrival|discharge|presentation|transfer|visit|fall|episode|onset|that|this|coming)
     - (|her|his|the|patient's) <family> (called|found|thinks|feels|describes|witnessed)
-    - (|<be>) <quite> removed (with|by|using|via) (|a|the) (|cold|hot|jumbo) (snare|forceps|biopsy|polypectomy|cautery)
     - "(|of|for) the following :"
     - (episode|episodes|evidence|signs|symptoms) of (the|her|his)
     - post (obstructive|nasal|void|traumatic|prandial|menopausal|ictal|tussive|stenotic)
     - while (in|on|at)
     - (|has|have) <gone> (|only) (partially|partly|incompletely)
+    - (|[) (yes|y) / (no|n) (|])
+    - (^|,|a) not (|*ly) (displaced|calcified|loculated|cavitating|angulated|enlarging|healed)
+    - (^|,|a) not (significantly|appreciably|substantially|markedly|grossly|very|fully|yet) *ed
   turn:
     - (but|however|although|though|nevertheless|nonetheless|whereas|while|yet|except|apart from|aside from|other than|besides|otherwise|despite)
     - "[ + ]"
@@ -267,6 +384,8 @@ cues:
     - (medication|medications|therapy|intervention|needed|required) for
     - (with|and) no <degree> (|interval) <degree> <change> (in|of|to)
     - (change|alter) the
+    - (limited|degraded|hampered|obscured|precluded|compromised|hindered|masked|hidden) (by|because of|due to|owing to)
+    - (and|with|followed by) (|interval|subsequent) (placement|insertion) of
   with:
     - with
     - when
@@ -280,10 +399,14 @@ cues:
     - (:|, <be>|and <be>) <quite> (negative|neg) for
   shield:
     - (in|within|around|at|near|along|adjacent to|surrounding|beneath|from|on|over|overlying|inside) (the|this|these|her|his)
-    - (following|after|since|post|during)
+    - (advancing|retracting|withdrawing|pulling back|repositioning|removing|replacing|exchanging) (|the)
+    - (advancement|retraction|repositioning|replacement|exchange) of (|the)
+    - (around|along|near|adjacent to|surrounding|beneath|overlying|(associated with|related to|attributable to) the)
     - (follow up|followup|evaluation|characterization|assessment|biopsy|surveillance|monitoring|ct|comparison|complication|complications|drainage|correlation) (of|for the|for this)
     - (evaluate|characterize|characterise|assess|follow) (the|this|these)
     - (of|for) (the|this|these|her|his)
+    - <look> of the
+    - (evaluation|assessment) of
   or:
     - or
     - nor
@@ -306,6 +429,26 @@ cues:
   verb:
     - (is|are|was|were|remains|remain|persists|persist|has|have|appears|measures|measuring)
     - (|and) there (is|are|has been|remains|remain)
+  removal after:
+    - (removal|explantation|resolution|discontinuation)
+  undoing:
+    - (and|but|,|then) (|has|have|it has|was|were|is) (|been) (|then|subsequently|since|later|now|immediately) (|been) <back>
+    - (and|but|,|with) (|then) (a new|a fresh|another|a second|a replacement|a larger|a smaller) (|one) (|<be>) <placed>
+    - (and|with|followed by) (|subsequent) (reinsertion|replacement (with|by)|(placement|insertion) of (a new one|another))
+    - (by <distance>|in exchange for|in favor of)
+  weighing before:
+    - (consider|consideration (of|for)|consideration should be given to)
+  weighing after:
+    - (<be>|should be|must be|could be|may be|might be|can be|to be) (|also|strongly) (considered|entertained|kept in mind|borne in mind)
+  looking:
+    - <look> (of|for)
+    - (to detect|detecting|to assess|assessing|to evaluate|evaluating|to show|to demonstrate|at excluding|in excluding)
+  link:
+    - (representing|reflecting|represents|reflects|indicating)
+  occasion:
+    - (following|after|since|post|during|status post|s/p)
+  sighting:
+    - (noted|present|redemonstrated|seen|evident)
   left: [(left|lt|lll|lul|lingula|lingular), left sided]
   right: [(right|rt|rll|rml|rul), right sided]
   both: [(bilateral|bilaterally|bilat|both|bibasilar|bibasal|biapical|b/l), (either|each) side]

@@ -9,7 +9,6 @@ final_abbreviations: [etc, cm, mm, ml, mg, izq, izda, izdo, dcha, dcho, der, dch
 connectors:
   - (el|la|los|las|un|una|unos|unas|de|del|al|a|en|con|sin|por|para|sobre|entre|tras|desde|hacia|hasta)
   - (y|e|o|u|ni|pero|se|que|es|son|hay|ha|han|su|sus|este|esta|versus)
-answers: [sí, no]
 headings:
   indication:
     - (indicación|indicaciones|motivo)(| clínica| de consulta| del estudio| de la exploración| de solicitud| de ingreso| del examen)
@@ -24,6 +23,17 @@ headings:
   impression:
     - (conclusión|conclusiones|impresión|impresión diagnóstica|diagnóstico|juicio clínico|juicio diagnóstico|resumen|opinión)
   recommendation: [(recomendación|recomendaciones|plan)]
+heading_words:
+  family: familiar|familiares
+  recommendation: recomendaci*
+  indication: >-
+    indicaci*|motivo*|petición|solicitud|clínic(o|a|os|as)|sospecha|pregunta|síntomas|sintomatología|justificación|
+    derivación|presuntivo|presunción|ingreso|envío|remisión|razón
+  findings: hallazgos
+  impression: conclusi*|impresión
+  history: antecedente*|historia|historial|anamnesis
+  comparison: comparaci*|comparativ*
+  technique: técnica|protocolo
 paired_organs: [mama, pulmón, lado, riñón, axila, hemitórax]
 relatives: [madre, padre, hermana, hermano, hija, hijo, tía, tío, abuela, abuelo, prima, primo, sobrina, sobrino, esposa, esposo, marido]
 relative_sentences:
@@ -40,19 +50,63 @@ sets:
   be: es|son|era|eran|fue|fueron|está|están|ha sido|han sido|resulta|resultan|resultó|resultaron|queda|quedan|quedó|parece|siendo
   sees: >-
     observa|observan|observó|aprecia|aprecian|identifica|identifican|visualiza|visualizan|ve|ven|evidencia|evidencian|
-    objetiva|objetivan|detecta|detectan|demuestra|demuestran|confirma|confirman|confirmó|reconoce|reconocen|palpa|palpan|define|definen
+    objetiva|objetivan|detecta|detectan|demuestra|demuestran|confirma|confirman|confirmó|reconoce|reconocen|palpa|palpan|define|definen|
+    advierte|advierten|constata|constatan|distingue|distinguen|delimita|delimitan|encuentra|encuentran|percibe|perciben
   seen: >-
     visible|visibles|visualizad<o>|identificad<o>|observad<o>|evidente|evidentes|presente|presentes|apreciable|apreciables|
     identificable|identificables|detectable|detectad<o>|objetivad<o>|confirmad<o>|demostrad<o>|palpable|palpables|realizad<o>
   quite: "|completamente|totalmente|por completo|del todo|ya|actualmente|claramente|definitivamente|razonablemente|con seguridad"
-  gone: desaparecid<o>|resuelt<o>|retirad<o>|reabsorbid<o>|extraíd<o>|remitido|cedido
-  going: desaparición|resolución|retirada|retiro|reabsorción
+  gone: desaparecid<o>|resuelt<o>|retirad<o>|reabsorbid<o>|extraíd<o>|evacuad<o>|remitido|cedido
+  going: desaparición|resolución|retirada|retiro|reabsorción|extracción|evacuación
   excluded: descartad<o>|excluid<o>
   exclude: descartar|excluir|descartarse|excluirse
   can: puede|pueden|podemos|pudo|podía|podría|pudiendo|pudiéndose|poder|poderse|permite|permiten|es posible|siendo posible
   family: <relative>|hermanas|hermanos|tías|tíos|abuelos|padres|primas
   change: cambio|cambios|aumento|incremento|progresión|empeoramiento|mejoría|disminución|reducción|crecimiento|variación|variaciones|modificación|modificaciones|resolución
-  degree: "|significativo|significativos|significativa|significativas|relevantes|valorables|claro|clara|evidente|de tamaño"
+  degree: "|significativo|significativos|significativa|significativas|relevantes|valorables|claro|clara|evidente|de tamaño|grandes|sustanciales|*ble|*bles"
+  see: >-
+    demostrar|identificar|observar|apreciar|visualizar|objetivar|evidenciar|detectar|ver|reconocer|definir|confirmar|
+    delimitar
+  signs: evidencia|evidencias|signos|imagen|imágenes|datos|hallazgos|indicios|focos|áreas
+  number: 1*|2*|3*|4*|5*|6*|7*|8*|9*|0*
+  distance: >-
+    (|unos|aproximadamente|aprox) (|<number>|un|dos|tres|cuatro|varios|algunos|pocos) (*cm|*mm|centímetro*|milímetro*)
+  back: >-
+    recolocad<o>|reintroducid<o>|reinsertad<o>|sustituid<o>|reemplazad<o>|recambiad<o>|cambiad<o>|recoloca|reintroduce|
+    sustituye|reemplaza|vuelto a (colocar|aparecer)|reaparecido|reaparece|recidivado|
+    colocad<o> (de nuevo|nuevamente|otr<o>)|coloca (de nuevo|otr<o>)
+word_classes:
+  answer: sí|no|ninguno|ninguna|presente|ausente|positivo|negativo|s|n
+  filler: >-
+    se|hay|existe|existen|ya|ha|han|sido|está|actualmente|hoy|signos|evidencia|datos|imágenes|claros|clara|<sees>|visible|
+    visibles|presente|evidente|significativo|completamente|totalmente
+  noun: >-
+    *tórax|*ción|*ciones|*sión|*itis|*osis|*asia|*asias|*megalia|*patía|*ema|neumonía|derrame|derrames|fractura|fracturas|
+    masa|masas|nódulo|nódulos|infiltrado|infiltrados|pleural|pleurales|pulmonar|pulmonares|agud(o|a|os|as)|
+    significativ(o|a|os|as)|hallazgos
+  opener: pequeñ(o|a)|discret(o|a)|persiste
+  continuation: o|u|ni|y|e|de|del|en|a|con|concretamente|especialmente|como
+  aspect: >-
+    cambio|aumento|crecimiento|progresión|tamaño|porción|parte|componente|trayecto|borde|bordes|contorno|calcificación|
+    cavitación|loculación|complicación|complicaciones|desplazamiento|acodamiento|acodadura*|migración|rotura|malposición|
+    causa|orificio|punta|extremo
+  part: acodad(o|a)|desplazad(o|a)|malposicionad(o|a)
+  novelty: nuev(o|a|os|as)|adicional|adicionales
+  length: "*mm|*cm|milímetro*|centímetro*"
+  threshold: mayor|mayores|superior|superiores|más
+  procedure: >-
+    tc|tac|rm|ecografía|control|biopsia|cirugía|*ectomía|*otomía|*ostomía|*plastia|*scopia|*centesis|*terapia|colocación|
+    colocar|drenaje|retirada|retirar|tubo|catéter|sonda|tratamiento|recolocación|marcapasos
+  limit: limita*|sensibilidad|sensible|subóptim*|impid*|dificult*|difícil|reduc*|insuficiente|inadecuad*
+  within: de|del|en|dependiente
+  holds: contiene*|presenta*|muestra*|se|hay|existe*
+  beside: >-
+    sobre|superpuest*|proyect*|encima|debajo|adyacente*|junto|próxim*|cerca|contact*|invad*|desplaz*|comprim*|hacia|cáncer|
+    carcinoma|primario|origen|antecedente*|cirugía
+  reporting: <sees>|silueta|mediastino|senos|hilios|campos|índice|persiste
+  heading: >-
+    estudio|exploración|examen|prueba|consulta|paciente|médic(o|a|os|as)|información|datos|contexto|diagnóstic(o|a|os|as)|
+    juicio|resumen|cuadro|personales|relevantes|interés|actual|radiológic(o|a|os|as)|tórax|principal
 cues:
   negation before:
     - (no|sin|ni|nunca|jamás|tampoco|ningún|ninguna|ninguno|ausencia|niega|niegan|negaba|negó|negando|nada de)
@@ -68,6 +122,8 @@ cues:
     - (no|sin) (identificándose|observándose|apreciándose|objetivándose|evidenciándose|presentando|presencia de|con)
     - (sin|no hay|no se <sees>|ni) (evidencia|signos|restos|recidiva|reaparición|visualización|persistencia) <de>
     - nada (sugiere|indica|hace pensar)
+    - no (|se) (logra|logran|logró|consigue|consiguen|llega a|llegan a|alcanza a|ha logrado|ha podido|<can>) <see> (|la) (|presencia de|existencia de)
+    - (no|sin) (|se) (|<sees>|hay|existe|existen) (|claros|claras|clara|otros|otras) <signs> (|radiológic<o>|claros|claras) de
   negation after:
     - (|ya) no se <sees> (|actualmente|ahora) <end>
     - no (visible|visibles|visualizad<o>|identificad<o>|confirmad<o>|objetivad<o>|presente|presentes|realizad<o>)
@@ -79,6 +135,10 @@ cues:
     - no $
     - ": (no se <sees>|no hay|sin) (trazo|línea|signos|imagen|imágenes) <end>"
     - "? no <end>"
+    - no (|se) (logra|logran|consigue|consiguen|llega a|<can>) <see> <quite> <end>
+    - (|se) (ha|han) (|sido) (drenad<o>|reexpandid<o>) (completamente|totalmente|por completo|del todo|en su totalidad)
+    - (completamente|totalmente) (drenad<o>|reexpandid<o>)
+    - ya no (existe|existen|está|están|persiste) <end>
   negation either:
     - (|ya) no se <sees> (en|actualmente|hoy|con|tras)
     - ya no se <sees>
@@ -86,6 +146,7 @@ cues:
     - se (ha|han) (retirado|resuelto|descartado|extraído)
     - (se retira|se retiran|se retiró|(ha|han) (desaparecido|descartado|cedido))
     - (desaparece|desaparecen|desapareció|desaparecieron|cede|ceden|cedió|cedieron|remite|remitió)
+    - (se ha quitado|se quita|se extrae|ya no (porta|lleva))
   hedge before:
     - (posible|posibles|posiblemente|probable|probables|probablemente|dudos<o>|quizá|quizás|tal vez|presunt<o>|presumible|presumiblemente|aparente|aparentes|aparentemente|supuest<o>|eventual)
     - (sospecha|sospechas|sospechando|sospechándose|sospechar|sospechó|posibilidad|duda|dudas) (|de|sobre)
@@ -106,6 +167,10 @@ cues:
     - (puede|pueden|pudo|pudiendo) (estar en|guardar) relación
     - (a valorar|sospechos<o> para)
     - no (|se) <can> <exclude> <quite> (en|con|mediante)
+    - no (está claro|queda claro|es seguro|se puede (asegurar|precisar|determinar)|sabemos|es posible (asegurar|precisar|determinar)) (si|que) (|hay|haya|existe|exista|se trata de|se trate de)
+    - (es posible|es probable|puede) que (|haya|exista|se trate de)
+    - (otra|como) (posibilidad|opción|alternativa) (|es|sería)
+    - (plantea|plantean|hace pensar en|hacen pensar en)
   hedge after:
     - no (|se) <can> (|ser) (<exclude>|<excluded>) <quite> <end>
     - no (puede|pueden) ser <quite> <excluded>
@@ -117,6 +182,8 @@ cues:
     - (debe|debería) (descartarse|ser <excluded>) <end>
     - como (|primera|segunda) (posibilidad|opción)
     - no (|se) <can> <exclude> <quite> (en|con|mediante)
+    - (es|sería|sigue siendo) (una|otra) (posibilidad|opción|alternativa)
+    - (entra|se incluye) en el (|diagnóstico) diferencial
   hedge either: [(versus|vs)]
   hedge beside: [o, y/o, "?", (probable|posible|dudos<o>)]
   hypothetical before:
@@ -127,9 +194,15 @@ cues:
     - (se recomienda|recomendamos|se aconseja|se propone|se programa|vigilar|antes de|previo a)
     - ", si (aparece|aparecen|apareciera|hubiera|empeora|persistiera|desarrolla|presentara)"
     - ante (signos|síntomas|la aparición|cualquier signo) de
+    - (sensibilidad|sensible|insensible) (|limitada|baja|reducida) (para|en) (|la detección de|detectar)
+    - (puede|pueden|suele|suelen) (ocultar|enmascarar|pasar por alto|no (detectar|mostrar))
+    - (normal|negativa) no (descarta|excluye)
+    - no (permite|es posible|se puede) (valorar|evaluar)
   hypothetical after:
     - (|<be>) (programad<o>|previst<o>|recomendad<o>|recomendable|aconsejable|planificad<o>) (<end>|para|en)
     - pendiente <end>
+    - (puede|pueden|suele|suelen) (pasar (desapercibid<o>|inadvertid<o>)|no (verse|ser visible|ser visibles|detectarse)|quedar ocult<o>|ser ocult<o>)
+    - ": (no valorable|no valorado|no aplica|no procede|n / a)"
   relative before:
     - <family>
     - (antecedente|antecedentes|historia) (familiar|familiares)
@@ -150,6 +223,9 @@ cues:
   opens list:
     - (niega|niegan|negaba|negó)
     - (no|tampoco) se (observan|aprecian|identifican|visualizan|evidencian|objetivan)
+    - (no|sin) (|se) (|<sees>|hay|existe|existen) (|claros|claras|clara|otros|otras) <signs> (|radiológic<o>|claros|claras) de
+    - no (|se) (logra|logran|consigue|consiguen) <see> (|la) (|presencia de|existencia de)
+    - ausencia de
   ongoing:
     - (crece|aumenta|persiste|progresa|empeora)
   negative result:
@@ -167,6 +243,9 @@ cues:
     - (|su|la|el) <family> (refiere|refieren|comenta|cuenta|dice)
     - (debe|debería|puede) ser retirad<o>
     - "? sí"
+    - (|[) (sí|s) / (no|n) (|])
+    - (de|a|mide) <distance>
+    - (|se) (|ha|han) (|sido) (retirad<o>|retira|retiró|retirada de) (<distance>|ligeramente|discretamente|levemente|un poco|hasta)
   turn:
     - (pero|aunque|sin embargo|no obstante|sino|salvo|excepto|a excepción|aparte de|a pesar|pese a|mientras que|en cambio|más que)
     # "Sí", which affirms, folds to "si".
@@ -175,15 +254,19 @@ cues:
     - otr<o> (hallazgo|hallazgos|alteración|alteraciones) que
   stop:
     - (sin|no hay|no|ni|no se <sees>|no presenta|no muestra|no existe|no existen) <degree> <change> <degree> (del|de la|de las|de los|en el|en la|en los|en las|respecto)
-    - (con|identificándose|observándose|apreciándose|objetivándose|evidenciándose|porque|ya que|por lo que|debido a|secundari<o> a|a causa de|dado|dada|presencia de|persiste|persisten|persistencia|persistiendo|destaca|destacando|donde)
+    - (con|identificándose|observándose|apreciándose|objetivándose|evidenciándose|porque|ya que|por lo que|debido a|secundari<o> a|a causa de|dado|dada|persiste|persisten|persistencia|persistiendo|destaca|destacando|donde)
     - (y|,) (se|presenta|presentaba|refiere|existe|existen|hay|tiene|muestra|es|está)
-    - (ingresa|acude|presentando|acompañad<o> de|(en relación|en contexto|en el contexto) (a|con|de)|por (posible|probable|sospecha))
+    - (ingresa|acude|presentando|acompañad<o> de|(en contexto|en el contexto) de|por (posible|probable|sospecha))
+    - en relación (al|(a|con) (el|la|los|las|su))
+    - (limitad<o>|dificultad<o>|ocult<o>|enmascarad<o>) por
     - (causa|origen|etiología) (del|de la|de su)
     - (justifique|justifiquen|explique|expliquen)
   shield:
     - (en|sobre|junto a|adyacente a) (el|la|los|las|este|esta|su)
-    - (tras|después de|desde|durante|alrededor del|dentro del|a nivel|en el interior)
+    - (sobre|desde|alrededor del|dentro del|a nivel|en el interior)
     - (del|de (la|los|las|su|este|esta))
+    - (retirar|avanzar|recolocar|introducir|recambiar|reposicionar) (el|la)
+    - (valoración|evaluación) de (la|los|las)
   or: [o, u, ni, y/o, ", (o|ni)", y (de|del), /]
   and: [y, e, ", y", +, así como]
   affirmer:
@@ -196,6 +279,22 @@ cues:
     - ^ retirad<o> (el|la|los|las)
   negation next:
     - no (*ado|*ada|*adas|*ido|*ida|*oso|*osa|*ivo|*iva|*ico|*ica|*ble|*mente)
+  undoing:
+    - (y|pero|,|e) (|se) (|ha|han) (|sido) (|posteriormente|luego|después) <back>
+    - (y|con) (|posterior) (recolocación|reinserción|sustitución|colocación de (otr<o>|un<o> nuev<o>))
+    - (<distance>|hasta (|la|el) (vena|cava|aurícula|tráquea|estómago|quedar|situarse))
+  weighing before:
+    - (considerar|valorar|plantear|tener en cuenta)
+  weighing after:
+    - (debe|debería|puede|podría) (considerarse|plantearse|tenerse en cuenta) <end>
+    - a considerar <end>
+  looking:
+    - (detección|valoración|evaluación|identificación|exclusión|visualización) de
+    - (detección del|para (valorar|evaluar|identificar))
+  link:
+    - (en relación (a|con)|relacionad<o> con|presencia de|existencia de|atribuible a|atribuibles a)
+  occasion:
+    - (tras|después de|después del|durante|posterior a)
   left: [(izquierd<o>|izq|izda|izdo|língula|lsi|lii)]
   right: [(derech<o>|dcha|dcho|der|lsd|lid|lóbulo medio)]
   both: [(bilateral|bilaterales|bilateralmente|bilat|ambos|ambas|bibasal|bibasales)]

@@ -4,6 +4,7 @@ name: French
 code_page: cp1252
 open_list: 0
 spellings: {oe: e}
+homographs: {suspecté: soupçonné, suspectés: soupçonnés}
 endings:
   {eaux: eau, aux: al|au, ales: al, ale: al, elles: el|eau, elle: el|eau, euses: eux, euse: eux, eux: eux|eu, ives: if, ive: if,
    ennes: en, enne: en, ieres: ier, iere: ier, ees: e, ee: e, es: e|, s: "", e: e|}
@@ -14,7 +15,6 @@ final_abbreviations:
 connectors:
   - (le|la|les|un|une|de|du|des|au|aux|à|en|dans|sur|sous|par|pour|avec|sans|chez|entre|vers|après|avant|depuis)
   - (et|ou|ni|mais|ne|qui|que|dont|est|sont|été|ce|cet|cette|ces|sa|son|ses|votre|notre|il|elle|on|se|si|versus)
-answers: [oui, non]
 headings:
   indication:
     - (indication|motif)(|s)(| clinique| cliniques| de l'examen| de la demande| de consultation| d'examen)
@@ -33,6 +33,17 @@ headings:
   findings: ["(résultat|description|constatation|observation|interprétation)(|s)", compte rendu]
   impression: [(conclusion|conclusions|en conclusion|au total|synthèse|impression|résumé|en résumé|avis)]
   recommendation: [(recommandation|recommandations|conduite à tenir|cat)]
+heading_words:
+  family: familia(l|le|ux|les)|fam|famille
+  recommendation: recommandation*
+  indication: >-
+    indication*|motif*|demande|clinique*|question*|symptôme*|symptomatologie|justification|raison*|prescription|
+    prescripteur|renseignement*|suspicion|hypothèse*|admission
+  findings: résultat*|constatations
+  impression: conclusion*
+  history: antécédent*|atcd*|histoire|anamnèse
+  comparison: comparaison*|comparatif*
+  technique: technique*|protocole
 paired_organs: [sein, poumon, côté, rein, aisselle, hémithorax, mammographie, mammo]
 relatives: [mère, père, sœur, frère, tante, oncle, grand-mère, grand-père, cousine, cousin, nièce, neveu, maman, jumelle, demi-sœur, mari, épouse]
 relative_sentences:
@@ -64,7 +75,44 @@ sets:
   change: >-
     modification|modifications|changement|changements|majoration|augmentation|aggravation|progression|évolution|
     évolutivité|diminution|régression|amélioration|variation|croissance|extension|déplacement|réduction|disparition|résolution
-  degree: "|significative|significatif|significatives|notable|notables|nette|franche|majeure|évidente|décelable|en taille|de taille"
+  degree: "|significative|significatif|significatives|notable|notables|nette|franche|majeure|évidente|*ble|*bles|en taille|de taille"
+  number: 1*|2*|3*|4*|5*|6*|7*|8*|9*|0*
+  distance: >-
+    (de|d') (|environ) (|<number>|un|deux|trois|quelques|plusieurs) (*cm|*mm|centimètre*|millimètre*)
+  back: >-
+    reposé<e>|remis<e>|remplacé<e>|changé<e>|repositionné<e>|réinséré<e>|réintroduit<e>|réapparu<e>|récidivé|reconstitué<e>
+word_classes:
+  answer: oui|non|aucun|aucune|néant|présent|présente|absent|absente|positif|négatif|o|n
+  filler: >-
+    il|n'|y|en|a|est|sont|été|de|d'|signe|signes|argument|visible|visibles|décelable|décelables|retrouvé<e>|vu<e>|connu<e>|
+    notable|notables|rapporté<e>|signalé<e>|ce|jour|à|actuellement|désormais|complètement|totalement|particulier|
+    particuliers
+  noun: >-
+    *thorax|*tion|*tions|*sion|*sions|*ite|*asie|*mégalie|*pathie|*ectomie|épanchement|foyer|œdème|pneumonie|fracture|masse|
+    nodule|nodules|pleural|pulmonaire|suspect<e>|décelable|visible|anomalie|récidive|aigu
+  opener: pas|absence|petit|petite|discret|discrète|présence
+  continuation: ou|ni|et|de|d'|du|des|en|à|avec|notamment|particulièrement
+  aspect: >-
+    modification|changement|majoration|augmentation|progression|taille|portion|partie|composante|trajet|contour|contours|
+    calcification|excavation|complication|complications|déplacement|plicature|coudure|migration|rupture|fuite|malposition|
+    cause|extrémité|bout|pointe|anomalie|anomalies|plicatures|coque|dégonflement
+  part: rompu<e>|déplacé<e>|coudé<e>
+  novelty: nouveau|nouveaux|nouvel|nouvelle|nouvelles|supplémentaire|supplémentaires|nouvellement
+  length: "*mm|*cm|millimètre*|centimètre*"
+  threshold: supérieur<e>|plus
+  procedure: >-
+    scanner|tdm|irm|échographie|contrôle|*biopsie|chirurgi*|*ectomie|*otomie|*plastie|*scopie|*thérapie|pose|drainage|drain|
+    retrait|exérèse|ablation|reconstruction|traitement|intervention|réduction
+  limit: limit*|sensibilité|sensible|gên*|empêch*|difficile|rédui*|diminu*|insuffisant*
+  within: de|d'|du|des|dans
+  holds: contient|présente|montre|siège|on|il
+  beside: >-
+    projection|projet*|regard|dessus|dessous|contact|adjacent*|près|proximité|envahi*|refoul*|comprim*|vers|cancer|
+    carcinome|primitif|origine|antécédent*|chirurgie
+  reporting: note|retrouve|observe|existe|visible|visibles|silhouette|médiastin|persiste|absence|présence
+  heading: >-
+    examen|consultation|patient|patiente|médic(al|ale|aux|ales)|information*|donnée*|contexte|diagnostic|diagnostique|
+    résumé|tableau|éléments|signes|personnel*|pertinent*|actuel*|radiologique*|principal*|l'|d'|posée|maladie
 cues:
   negation before:
     - (pas|sans|aucun|aucune|aucuns|aucunes|ni|jamais|nul|nulle|absence|zéro|nie|niait)
@@ -103,6 +151,8 @@ cues:
     - (non|aucun|aucune) $
     - ": (pas de|sans|absence de|aucun|aucune) (trait|signe|signes|image) (|<seen>) <end>"
     - "? non <end>"
+    - (|<aux>) (|été) (complètement|totalement|entièrement) (drainé<e>|évacué<e>|asséché<e>|recollé<e>)
+    - (n'existe plus|n'existent plus|n'est plus là|fait défaut) <end>
   removal before:
     - <going> (|complète|complet|totale|total) <de>
     - (régression|nettoyage|levée|assèchement) (complète|complet|totale|total) <de>
@@ -121,6 +171,8 @@ cues:
     - (difficile|impossible|pas possible) (de|d') <exclude>
     - diagnostic différentiel
     - (on discute|fait discuter|faisant discuter)
+    - (n'est pas (certain|sûr|clair)|est (possible|probable|difficile de (dire|savoir))|se peut|ne peut (dire|affirmer)) (que|qu'|si|s') (|il (existe|y ait|y a|s'agisse d'|s'agit d'))
+    - (soupçonné<e> (un|une)|(fait|faisant|font) penser à|autre (hypothèse|possibilité) :)
   hedge after:
     - <ne> (<aux>|peut|peuvent|pouvant|saurait) <quite> (|pas) <quite> (|pu) (|être|été) <quite> <excluded>
     - (non|pas) <quite> <excluded>
@@ -129,6 +181,8 @@ cues:
     - (|très|peu) (possible|possibles|probable|probables|vraisemblable|suspectée|suspectées|douteux|douteuse|incertain<e>|à confirmer|à discuter|à évoquer) (<end>|du|de la|des|à|au|dans|en|sur)
     - "? (|]) $"
     - (doit|doivent|devra|devrait) être <quite> <excluded>
+    - (|<be>) (|fortement|cliniquement|également) (soupçonné<e>|suspectée|suspectées)
+    - <be> (une|une autre|l'autre) (possibilité|hypothèse|éventualité)
   hedge either: [(versus|vs)]
   hedge beside: [ou, et/ou, "?", (possible|probable|possibles|probables)]
   hypothetical before:
@@ -138,7 +192,7 @@ cues:
     - (projet|projets|discussion|décision|décider|proposition|demande|souhait|désir|perspective) (<de>|:)
     - (une|pose l'|posé l'|pas d'|:|,|^) indication (<de>|à)
     - (avant|préalable à|candidate à|candidat à|programmé<e> pour|prévu<e> pour|futur<e>|prochaine)
-    - (envisage|envisageons|envisager|souhaite|souhaiterait|désire|propose|proposons|proposer|recommande|recommandons|conseille|conseillons|préconise|préconisons|prévoir|programmer|discuter|refuse|refusé|refus)
+    - (envisage|envisageons|souhaite|souhaiterait|désire|propose|proposons|proposer|recommande|recommandons|conseille|conseillons|préconise|préconisons|prévoir|programmer|refuse|refusé|refus)
     - (va|doit|devra|devrait) (subir|bénéficier|être|avoir)
     - (sera|seront|bénéficiera|subira|nécessitera)
     - indication (opératoire|chirurgicale)
@@ -146,17 +200,22 @@ cues:
     - (permettrait|permettra) (de|d') <exclude>
     - (justifiant|justifie|nécessite|nécessitant|relève d'|relevant d') (une|un)
     - "(prévu<e>|programmé<e>|envisagé<e>|proposé<e>) :"
+    - (sensibilité|sensible) (|limitée|faible|réduite) (pour|dans) (|la détection <de>|détecter)
+    - (peut|peuvent|pouvant) (masquer|méconnaître|cacher)
+    - (normal|normale) <ne> (exclut|élimine|écarte) pas
   hypothetical after:
     - (|<be>|sera|seront|serait|a été) (|donc|alors|fortement) (prévu<e>|programmé<e>|envisagé<e>|planifié<e>|proposé<e>|recommandé<e>|conseillé<e>|préconisé<e>|souhaitable|souhaité<e>|refusé<e>|récusé<e>|annulé<e>)
     - (<be>|sera|seront|serait) (nécessaire|nécessaires|indiqué<e>|discuté<e>|requis<e>)
     - (sera|seront|serait|devra être|doit être|pourra être|pourrait être) (|<seen>|effectué<e>|pratiqué<e>)
-    - à (prévoir|programmer|envisager|organiser|réaliser|planifier|venir|faire|fixer)
+    - à (prévoir|programmer|organiser|réaliser|planifier|venir|faire|fixer)
     - (en réflexion|en discussion|en attente|en projet|s'impose|prochain|prochaine|prochainement)
     - (|<be>) en cours de (discussion|programmation|réflexion)
     - (|<be>) fixé<e> (au|le|pour)
     - (discuté<e>|évoqué<e>) mais
     - "(prévu<e>|programmé<e>|envisagé<e>|proposé<e>) :"
     - (aura|auront) lieu
+    - (peut|peuvent) (passer inaperçu<e>|être (méconnu<e>|masqué<e>|occulte|occultes|invisible|invisibles)|ne pas être <seen>)
+    - ": (non (évalué<e>|évaluable|applicable|renseigné<e>|précisé<e>)|sans objet|n / a|nr)"
   relative before:
     - (<family>|(sa|ses|une de ses) <child>|<start> <child>)
     - (antécédent|antécédents|atcd|atcds|histoire|contexte|terrain|notion) (fam|familial|familiale|familiaux)
@@ -200,6 +259,10 @@ cues:
     - (<be>|est revenu<e>|sont revenu<e>) (négatif|négative|négatifs|négatives)
     - "? oui"
     - (sa|son|ses|la|le) (<family>|<child>) (rapporte|signale|décrit|dit|a remarqué|a constaté)
+    - (|[) (oui|o) / (non|n) (|])
+    - (|<aux>) (|été) (retiré<e>|retrait) <distance>
+    - (|<aux>) (|été) (légèrement|un peu) retiré<e>
+    - (soupçonné<e>|suspectée|suspectées) de (malignité|récidive)
   turn:
     - (mais|cependant|toutefois|néanmoins|en revanche|par contre|pourtant|sauf|hormis|excepté|à part|en dehors|à l'exception|malgré|alors que|alors qu'|tandis que|bien que|bien qu'|par ailleurs|si ce n'est)
     - (anomalie|anomalies|lésion|lésions|image|particularité) (que|qu')
@@ -214,17 +277,21 @@ cues:
     - (est|a été) (adressé<e>|admis<e>|hospitalisé<e>|suivi<e>)
     - (justifiant|justifie|nécessite|nécessitant) (une|un)
     - (a|ont|ayant|avait) (nécessité|justifié)
+    - (limité<e>|gêné<e>|masqué<e>) par
+    - (et|avec|puis) (pose|mise en place) <de>
   with:
     - avec
     - puis
     - suivi<e> <de>
     - ", puis"
   shield:
-    - (au sein|au niveau|en regard|autour|au contact|à distance|le long|au décours|à proximité|au voisinage|dans les suites|lors) <de>
+    - (au sein|au niveau|en regard|autour|au contact|à distance|le long|à proximité|au voisinage|lors) <de>
     - (sur|dans) (le|la|l'|les|ce|cette)
-    - (après|depuis|post|suite à|pendant|chez)
+    - (depuis|chez|sur|sous|autour)
+    - (retirer|avancer|repositionner|remplacer|changer) (le|la|l')
     - (du|des|de (la|l'|ce|cet|cette|ces|sa|son|ses))
     - (site|lit|loge|paroi) (de|d')
+    - (évaluation|analyse|appréciation|visualisation) de (la|l')
   or: [ou, ni, et/ou, ", (|notamment|en particulier) (de|d')", "et (de|d')", ", (ou|ni)", /]
   and:
     - et
@@ -239,6 +306,20 @@ cues:
     - (stable|stables|inchangé<e>|connu<e>|persistant<e>|toujours|seulement|simple|normal|normale)
   describer: [(un|une|le|la|les|l')]
   verb: [(est|sont|était|étaient|reste|restent|persiste|persistent|mesure|mesurant|existe)]
+  undoing:
+    - (et|mais|,|puis) (|<aux>) (|été) (|ensuite|aussitôt|depuis) <back>
+    - (et|avec|puis) (repose|remplacement|(pose|mise en place) d' (un|une) (nouveau|nouvel|nouvelle|autre))
+  weighing before:
+    - (envisager|discuter)
+  weighing after:
+    - (|<be>) à (envisager|considérer)
+  looking:
+    - (détection|évaluation|analyse|appréciation|visualisation) (de|d')
+    - détection (du|des)
+  link:
+    - (en rapport avec|traduisant|correspondant à)
+  occasion:
+    - (après|post|suite à|pendant|au décours <de>|dans les suites <de>)
   left: [(gauche|gauches|g|gche|gch|lingula|lingulaire|culmen|lsg|lig)]
   right: [(droit|droite|droits|droites|d|dt|dte|drt|lsd|lid|lobe moyen)]
   both:

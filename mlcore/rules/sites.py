@@ -1,0 +1,49 @@
+"""Whether a mention lies in a site that makes it another finding, as a nodule in the thyroid does."""
+
+from mlcore.rules.cues import ENDS, JOINS, SIDES, Cues, roles_of
+
+# A site's first token, and the one after its last.
+Place = tuple[int, int]
+
+_FURTHEST = 12
+_MOST_ADJECTIVES = 2
+_PARTING = ENDS | JOINS | {"with", "link", "occasion"}
+
+
+def lies_elsewhere(cues: Cues, mention: Place, own: list[Place], others: list[Place]) -> bool:
+    """The nearest site that the wording ties to the mention decides. "Liver and lungs" is both."""
+    tied = [site for site in (*own, *others) if _is_tied(cues, mention, site)]
+    nearest = min(tied, key=lambda site: max(site[0] - mention[1], mention[0] - site[1]), default=None)
+    if nearest is None or nearest in own:
+        return False
+    return not any(_are_listed(cues, *sorted([nearest, site])) for site in own)
+
+
+def _is_tied(cues: Cues, mention: Place, site: Place) -> bool:
+    follows = site[0] >= mention[1]
+    start, end = (mention[1], site[0]) if follows else (site[1], mention[0])
+    if end - start > _FURTHEST or cues.has("beside", start, max(start, end)):
+        return False
+    if follows and cues.has("beside", site[1], site[1] + 1):
+        return False
+    if not follows:
+        # "The liver contains", "Liver: ", "In the liver, there is".
+        for position in range(start, min(start + _MOST_ADJECTIVES + 1, end)):
+            if cues.words[position] == ":" or cues.has("holds", position, position + 1):
+                return not any(
+                    cue.roles & {"turn", "and", ",", ":"} for cue in cues.between(position + 1, end)
+                )
+    if any(cue.roles & _PARTING for cue in cues.between(start, end)):
+        return False
+    if follows and cues.has("within", start, end):
+        return True
+    return end - start <= _MOST_ADJECTIVES and not any(map(cues.language.is_connector, cues.words[start:end]))
+
+
+def _are_listed(cues: Cues, first: Place, second: Place) -> bool:
+    between = cues.words[first[1] : second[0]]
+    roles = [roles_of(word, cues.language) for word in between]
+    return any(each & JOINS for each in roles) and all(
+        each & (JOINS | SIDES) or cues.language.is_connector(word)
+        for word, each in zip(between, roles, strict=True)
+    )
