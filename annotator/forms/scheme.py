@@ -97,7 +97,7 @@ class KeyedForm(EditForm):
             )
         if key and not KEY_PATTERN.fullmatch(key):
             raise forms.ValidationError(
-                "A key starts with a letter or a digit, and has only those, _, - and full stops. "
+                "A key starts with a letter or a digit, and has no spaces or signs but _, - and a full stop. "
                 "Change it, or leave it empty."
             )
         if key.casefold() in map(str.casefold, self._taken):

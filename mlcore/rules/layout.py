@@ -34,7 +34,7 @@ class _Token(NamedTuple):
 
 
 class Tokens:
-    """The first and the last token are the sentence's start and end. They, like implied marks, have no length."""
+    """The first and the last are the sentence's start and end. Like implied marks, they have no length."""
 
     def __init__(self, sentence: str, language: Language) -> None:
         self._sentence = sentence
@@ -136,7 +136,7 @@ def _implied_mark(tokens: list[_Token], number: int, gap: str, last: str, langua
 
 
 def _with_boxes_read(tokens: list[_Token], language: Language) -> Iterator[_Token]:
-    """Of the answers on offer only the ticked one stays. An empty box denies the finding that it stands by."""
+    """Of the answers on offer only the ticked one stays. An empty box denies the finding beside it."""
     boxes = [number for number, token in enumerate(tokens) if token.ticked is not None]
     step = 1 if _boxes_lead(tokens, boxes[0], language) else -1
     is_untouched = not any(tokens[number].ticked for number in boxes)
