@@ -43,7 +43,7 @@ def from_classes(names: Iterable[str]) -> dict[str, str]:
     return {key: state or PRESENT for key, _, state in parts}
 
 
-def _classes(cell: Any) -> list[str]:
+def class_names(cell: Any) -> list[str]:
     """In a table, doccano writes several classes as `a#b`."""
     names = cell if isinstance(cell, list) else cell_text(cell).split("#")
     return [name.strip() for name in names if isinstance(name, str) and name.strip().lower() not in BLANKS]
@@ -85,7 +85,9 @@ class GoldColumns:
 
     def _names_labels(self, column: str, rows: Iterable[Row]) -> bool:
         """A hospital may have a `label` column of its own."""
-        return any(self._key(name) for _, cells in rows for name in from_classes(_classes(cells.get(column))))
+        return any(
+            self._key(name) for _, cells in rows for name in from_classes(class_names(cells.get(column)))
+        )
 
     def holding_gold(self, rows: list[Row]) -> set[str]:
         """Of the columns with such names, those that do hold states or splits, and not a hospital's notes."""
@@ -120,7 +122,7 @@ class GoldColumns:
                 "In a table, give each label a column of its own."
             )
         if self._classes:
-            nested = from_classes(_classes(cells.get(self._classes))) | nested
+            nested = from_classes(class_names(cells.get(self._classes))) | nested
         if not self._flat:
             # Goldread's own spelling needs no more checks, and its rows then share their strings.
             with suppress(KeyError, TypeError):

@@ -42,8 +42,6 @@ class HeaderComparison:
         if table.roles is not None or tuple(table.columns) in self._seen or len(self._seen) > _MOST_COMPARED:
             return
         new = _Headers(table.name, source.name, table.columns, table_roles(table, source.options))
-        if "text" not in new.roles:
-            return
         earlier = sorted(self._seen.values(), key=lambda it: it.file != new.file)
         self._seen[tuple(table.columns)] = new
         for other in earlier:

@@ -33,6 +33,7 @@ class Dialect:
     # Is given the first rows, if they are JSON.
     recognises: Callable[[Table], bool]
     convert: Callable[[Table, Source], Table]
+    has_csv_too: bool = False
 
 
 _FORMATS = {
@@ -50,7 +51,7 @@ _DIALECTS = {
     "fhir": Dialect("FHIR", "json", fhir.recognises, fhir.convert),
     "label-studio": Dialect("Label Studio", "json", label_studio.recognises, label_studio.convert),
     "prodigy": Dialect("Prodigy", "jsonl", prodigy.recognises, prodigy.convert),
-    "doccano": Dialect("doccano", "jsonl", doccano.recognises, doccano.convert),
+    "doccano": Dialect("doccano", "jsonl", doccano.recognises, doccano.convert, has_csv_too=True),
     "chexpert": Dialect("CheXpert", "csv", chexpert.recognises, chexpert.convert),
 }
 FORMATS: dict[str, Format | Dialect] = {**_FORMATS, **_DIALECTS}
@@ -94,7 +95,9 @@ def _dialect_of(first: Table, chosen: str) -> str:
     # Choosing a plain table is the way to have a blank cell read as not assessed.
     if chosen and not first.nested:
         return ""
-    fitting = (key for key, it in _DIALECTS.items() if it.base.startswith("json") == first.nested)
+    fitting = (
+        key for key, it in _DIALECTS.items() if it.base.startswith("json") == first.nested or it.has_csv_too
+    )
     return next((key for key in fitting if _DIALECTS[key].recognises(first)), "")
 
 
@@ -106,6 +109,8 @@ def _base_format(source: Source, chosen: str) -> str:
             raise Refusal(f"{source.name} is {kind}, which Goldread does not read. {_REMEDY}")
     if source.head.startswith(b"PK\x03\x04"):
         return "xlsx"
+    if chosen in _DIALECTS and _DIALECTS[chosen].has_csv_too and source.suffix == ".csv":
+        return "csv"
     if chosen:
         return _DIALECTS[chosen].base if chosen in _DIALECTS else chosen
     if oru.recognises(source):

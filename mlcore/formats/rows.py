@@ -17,24 +17,16 @@ from mlcore.formats.markup import shown_text
 from mlcore.formats.provenance import Provenance
 from mlcore.formats.source import Source
 from mlcore.formats.table import EDITION, Cells, Row, Table, cell_text
-from mlcore.records import Record
+from mlcore.records import Record, Span
 
 _NO_SPAN_TYPES = "Spans are left out, as the scheme has no span types."
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d\d")
+# A data frame or a spreadsheet wrote a patient's number so, and another file will have it plain.
+_AS_A_QUANTITY = re.compile(r"[1-9]\d*\.0|[1-9]\d{0,2}(?:,\d{3})+")
 # What databases, spreadsheets and data frames write for an empty cell. An id or a site may well be "NA".
 _NULLS = {
-    "null",
-    "(null)",
-    "<null>",
-    "[null]",
-    "\\n",
-    "#n/a",
-    "#nv",
-    "#i/t",
-    "#ref!",
-    "#value!",
-    "nan",
-    "<na>",
+    *("null", "(null)", "<null>", "[null]", "\\n", "nan", "<na>"),
+    *("#n/a", "#nv", "#i/t", "#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!"),
 }
 EMPTY_CELLS = {"id": _NULLS, "site": _NULLS, "text": _NULLS | {"na", "n/a"}}
 EMPTY_CELLS["patient"] = EMPTY_CELLS["text"] | {"none", "unknown", "-", "--", "?", "."}
@@ -150,6 +142,11 @@ class _Block:
                 )
             raw = "\n".join(raw) if isinstance(raw, list) else raw if isinstance(raw, str) else record.text
             marked = self._span_reader.read(spans, raw, record.text)
+        if self._source.for_project and any(_cuts_a_word(span, record.text) for span in marked.spans or ()):
+            self._source.remark_once(
+                f"{self._table.name}: some spans begin or end inside a word. "
+                "If that is not meant, their offsets were counted in another copy of the text."
+            )
         for fault in marked.faults:
             name = (
                 f", report '{record.id}'"
@@ -160,6 +157,10 @@ class _Block:
         return replace(
             record, labels=self._gold.labels(cells), split=self._gold.split(cells), spans=marked.spans
         )
+
+
+def _cuts_a_word(span: Span, text: str) -> bool:
+    return any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalpha() for edge in span.extent)
 
 
 def derived_id(text: str, patient: str, date: datetime.date | None) -> str:
@@ -184,6 +185,8 @@ def checked(cells: Cells, roles: dict[str, str], role: str, longest: int = LONGE
             f"a spreadsheet has rounded the {role} to '{value}'. "
             "Export the file again, with that column as text."
         )
+    if role == "patient" and not value.isalnum() and _AS_A_QUANTITY.fullmatch(value):
+        return value.removesuffix(".0").replace(",", "")
     if len(value) > longest:
         raise Refusal(
             f"the {role} has {len(value):,} characters, and the most is {longest:,}. "

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlcore.errors import Refusal
 from mlcore.formats import delimited, limits, number_formats
+from mlcore.formats.columns import is_name
 from mlcore.formats.header_row import ROWS_SEARCHED, header_among
 from mlcore.formats.source import Source, storable
 from mlcore.formats.sources import check_unpacked_size, open_zip
@@ -25,22 +26,24 @@ _FAULTS = (zipfile.BadZipFile, zlib.error, OSError, LookupError, SyntaxError, Ty
 
 
 def read(source: Source) -> Iterator[Table]:
-    """The chosen sheet, or each visible one with a text column. If none has one, the first with any cells."""
-    others = []
-    found = False
+    """The chosen sheet, or each visible one with reports. If none has a text column, the first with cells."""
+    others, widths = [], set()
     for name, sheet in _sheets(source):
         rows = _rows(sheet, name, source)
         first = list(islice(rows, ROWS_SEARCHED))
         if header := header_among(first, source.options):
             body = chain(first[header.above :], rows)
             if "text" in header.roles:
-                found = True
+                widths.add(header.width)
                 yield delimited.table_under(header, name, body, source.tally, unit="row")
             else:
                 others.append((header, name, body))
-    if others and not found:
-        yield delimited.table_under(*others[0], source.tally, unit="row")
-    for header, name, body in others[not found :]:
+    for place, (header, name, body) in enumerate(others):
+        # As wide as a sheet of reports, and with sentences: these are reports under other headers.
+        has_sentences = not all(is_name(cell) for row in header.below for cell in row)
+        if (place == 0 and not widths) or (header.width in widths - {1} and has_sentences):
+            yield delimited.table_under(header, name, body, source.tally, unit="row")
+            continue
         source.remarks.append(
             f"{name} is passed over: no column holds text. "
             "If it has reports, import that sheet alone and name its columns."

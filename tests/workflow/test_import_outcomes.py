@@ -13,10 +13,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from annotator.models import Gold
+from annotator.services.archive import incoming
 from annotator.services.export.export_files import Export
 from annotator.services.scheme import scheme_edits
-from mlcore.formats import spool
+from mlcore.formats import ReadOptions, spool
 from mlcore.records import Record
+from mlcore.scheme import parse_scheme
 from tests.support.files import oru, workbook
 
 pytestmark = pytest.mark.django_db
@@ -190,3 +192,12 @@ def test_a_removed_labels_answers_stay_in_the_gold_table(lab, arguments):
 
     (row,) = csv.DictReader(io.StringIO(out.getvalue().decode().lower()))
     assert row["cardiomegaly"] in ("present", "1.0")
+
+
+def test_spans_that_cut_words_are_pointed_out(tmp_path):
+    line = {"text": "A mass.", "spans": [{"label": "finding", "ranges": [[1, 5]]}]}
+    (tmp_path / "a.jsonl").write_text(json.dumps(line))
+    scheme = parse_scheme("name: x\nspans: [{key: finding}]")
+
+    with incoming.read(scheme, [tmp_path / "a.jsonl"], ReadOptions(gold=True)) as read:
+        assert "inside a word" in str(read.remarks)

@@ -36,7 +36,7 @@ def read(source: Source) -> list[Table]:
     try:
         # Its warnings quote the values that they are about.
         with pydicom.config.disable_value_validation(), warnings.catch_warnings(action="ignore"):
-            document = pydicom.dcmread(io.BytesIO(source.data), stop_before_pixels=True)
+            document = pydicom.dcmread(io.BytesIO(source.data), stop_before_pixels=True, force=True)
             _check_whole(document)
             rows = [(1, _report(document))] if document.get("SOPClassUID") in _REPORT_CLASSES else []
     except (InvalidDicomError, BytesLengthException, *_FAULTS):
@@ -48,7 +48,9 @@ def read(source: Source) -> list[Table]:
 
 
 def _check_whole(document: Any) -> None:
-    """The library reads a file that was cut off as far as it goes."""
+    """The library reads a file that was cut off as far as it goes, and is told to do without a preamble."""
+    if "SOPClassUID" not in document and "MediaStorageSOPClassUID" not in document.file_meta:
+        raise EOFError
     for element in document.elements():
         if element.is_raw and element.length not in (len(element.value or b""), _UNDEFINED_LENGTH):
             raise EOFError

@@ -71,6 +71,8 @@ def _report(resource: Cells, bundled: Known, source: Source) -> Cells:
     known = ChainMap({f"#{it.get('id')}": it for it in resource.get("contained") or []}, bundled)
     used: Cells = {"issued": (resource.get("meta") or {}).get("lastUpdated"), "code": {"text": "report"}}
     used |= {name: resource[name] for name in _USED if resource.get(name)}
+    if isinstance(used.get("status"), str):
+        used["status"] = used["status"].strip().lower()
     used["presentedForm"] = list(_attachments(resource, known, source))
     try:
         report: Any = DiagnosticReport.model_validate(used)

@@ -99,6 +99,10 @@ def _messages(source: Source) -> Iterator[tuple[int, list[str]]]:
             segments[-1] += line[4:]
         elif _SEGMENT.match(line) and line[3:4] == segments[0][3]:
             segments.append(line)
+        elif f"OBX{segments[0][3]}" in line:
+            raise Refusal(
+                f"{source.name}, line {number}: something stands before this OBX segment. Remove it."
+            )
         elif line not in ("BTS", "FTS"):
             # Some senders leave a report's line breaks unescaped.
             segments[-1] += breaks + line
@@ -207,8 +211,8 @@ def _edition(header: Any, order: Any, results: list[Any], is_withdrawn: bool) ->
     import hl7
 
     issued = hl7.parse_datetime(_value(order, 22) or _value(header, 7))
-    own = {_value(result, 11) for result in results}
-    status = _value(order, 25) or min(own, default="")
+    own = {_value(result, 11).upper() for result in results}
+    status = _value(order, 25).upper() or min(own, default="")
     if status == "X" or is_withdrawn:
         return Edition.cancellation(issued)
     # Of an order, A says that some results are in. Of a result, it says amended, and B says appended.

@@ -1,4 +1,4 @@
-"""doccano's JSONL. What `label` holds depends on the kind of project, and offsets count UTF-16 units."""
+"""doccano's JSONL and CSV. What `label` holds depends on the project, and offsets count UTF-16 units."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import find_roles
-from mlcore.formats.gold import from_classes
+from mlcore.formats.gold import class_names, from_classes
 from mlcore.formats.layout import Layout
 from mlcore.formats.offsets import from_utf16, to_utf16
 from mlcore.formats.source import Source
@@ -30,20 +30,17 @@ _BLANK: dict[str, Any] = {"site": "", "patient": "", "date": "", "meta": {}}
 
 def recognises(table: Table) -> bool:
     columns = set(table.columns)
+    if not table.nested:
+        return {"id", "text", "label", "Comments"} <= columns or table.columns == ["id", "data", "label"]
     if columns.isdisjoint({"text", "data"}) or columns.isdisjoint(_ANSWER_KEYS):
         return False
     if not columns.isdisjoint({"Comments", "annotation_approver"}):
         return True
-    return any(
-        _is_span(item) or (isinstance(item, dict) and "user" in item) or _is_members_class(item, cells)
-        for _, cells in table.rows
-        for item in _items(cells)
-    )
-
-
-def _is_members_class(item: Any, cells: Cells) -> bool:
-    """Other files have lists of classes too, but doccano numbers its rows."""
-    return isinstance(item, str) and isinstance(cells.get("id"), int)
+    # Other files have lists of classes too, but doccano numbers its rows.
+    if any(isinstance(it.get("id"), int) and isinstance(it.get("label"), list) for _, it in table.rows):
+        return True
+    items = (item for _, cells in table.rows for item in _items(cells))
+    return any(_is_span(item) or (isinstance(item, dict) and "user" in item) for item in items)
 
 
 def _items(cells: Cells) -> list[Any]:
@@ -57,9 +54,11 @@ def _is_span(item: Any) -> bool:
 
 
 def convert(table: Table, source: Source) -> Table:
-    lines = list(table.rows)
+    lines = [
+        (n, it if table.nested else it | {"label": class_names(it.get("label"))}) for n, it in table.rows
+    ]
     # In a project that classifies, an empty `label` says nothing about spans.
-    classifies = any(_class(item) is not None for _, cells in lines for item in _items(cells))
+    classifies = not table.nested or any(_class(it) is not None for _, cells in lines for it in _items(cells))
     span_keys = ("entities",) if classifies else ("entities", "label", "labels", "annotations")
     rows = []
     for number, cells in lines:

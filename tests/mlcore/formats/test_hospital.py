@@ -377,3 +377,28 @@ def test_sheets_whose_headers_differ_are_previewed_and_refused_unless_one_is_cho
     assert remarks[0].startswith("sheet 'June' of a.xlsx has no known header for the id or patient")
     assert read(content, "a.xlsx", sheet="June", id_column="Ref")[0].id == "2"
     assert "May, June" in refusal(content, "a.xlsx", sheet="July")
+
+
+def test_a_sheet_of_reports_under_unknown_headers_is_not_passed_over(refusal):
+    content = workbook(
+        May={"A1": ["id", "text"], "A2": ["1", "Clear."]},
+        June={"A1": ["Ref", "Dictation"], "A2": ["2", "The lungs are clear."]},
+    )
+
+    assert "sheet 'June' of a.xlsx has no known header for the id or text" in refusal(content, "a.xlsx")
+
+
+def test_a_structured_report_needs_no_preamble_but_other_bytes_are_refused(read, refusal):
+    assert read(SR.read_bytes()[132:], "a.dcm") == read(SR.read_bytes(), "a.dcm")
+    assert "no DICOM file" in refusal("The lungs are clear.", "a.dcm")
+    assert "no DICOM file" in refusal("", "a.dcm")
+
+
+def test_a_result_behind_stray_characters_is_not_lost(refusal):
+    assert "line 5: something stands before" in refusal(oru("Clear.") + "> OBX|2|TX|R||Mass.\r", "a.hl7")
+
+
+def test_a_status_counts_in_any_case(read):
+    content = diagnostic(conclusion="Clear.") + diagnostic(id="r2", status="Entered-In-Error", conclusion="A")
+
+    assert [record.id for record in read(content, "a.ndjson")] == ["r1"]

@@ -55,7 +55,8 @@ def test_plain_text_stays_as_typed(text):
 
 
 def test_the_rules_read_a_marked_up_cell_as_its_plain_text(read):
-    content = "text\nNo pneumothorax\\par Small left effusion\n<b>INDICATION:</b> pneumonia<br><b>FINDINGS:</b> Clear.\n"
+    cells = [r"No pneumothorax\par Small left effusion", "<b>INDICATION:</b> pneumonia<br>FINDINGS: Clear."]
+    content = "\n".join(["text", *cells])
 
     fluid, clear = (it["labels"] for it in label_with_rules(CHEST, read(content)))
 

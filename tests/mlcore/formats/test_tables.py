@@ -137,7 +137,7 @@ def test_a_wrong_or_unknown_encoding_is_refused(refusal):
     assert "give its encoding" in refusal("id,text\n1,Clear.\n".encode("utf-16-le"))
 
 
-@pytest.mark.parametrize("cell", ["NULL", "#N/A", "NA", "nan", "\\N", "unknown", "-"])
+@pytest.mark.parametrize("cell", ["NULL", "#N/A", "#DIV/0!", "NA", "nan", "\\N", "unknown", "-"])
 def test_a_mark_for_an_empty_cell_is_no_patient(read, cell):
     assert read(f"id,patient,text\n1,{cell},Clear.\n")[0].patient == ""
 
@@ -184,3 +184,8 @@ def test_an_impression_beside_the_text_is_pointed_out_and_can_be_added(save, rea
 
     assert "'Beurteilung' is not in the reports' text" in remarks[0]
     assert read(content, text_column=["", "Beurteilung"])[0].text.endswith("Beurteilung:\nStauung.")
+
+
+@pytest.mark.parametrize("cell", ["4857773", "4857773.0", '"4,857,773"'])
+def test_a_patients_number_is_the_same_when_it_was_saved_as_a_quantity(read, cell):
+    assert read(f"patient,text\n{cell},Clear.\n")[0].patient == "4857773"

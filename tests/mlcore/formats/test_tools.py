@@ -367,10 +367,20 @@ def test_an_empty_ann_is_gold_only_if_the_user_says_so(save, scheme, gold):
 
 
 def test_no_finding_denies_the_label_above_all_findings_or_is_named_as_left_out(gold):
-    header = "Report Impression,Cardiomegaly,Edema,Consolidation,Pneumonia,Atelectasis,Fracture,Pleural Effusion,No Finding"
+    findings = "Cardiomegaly,Edema,Consolidation,Pneumonia,Atelectasis,Fracture,Pleural Effusion"
+    header = f"Report Impression,{findings},No Finding"
     files = {"a.csv": f"{header}\nNormal.,,,,,,,,1.0\nFluid.,,,,,,,1.0,\n"}
 
     found, _ = gold(files, load_scheme("chest-xray-en"))
 
     assert [it.labels.get("abnormal") for it in found] == ["absent", None]
     assert gold(files)[1] == "a.csv: the scheme has no label for these answers: No Finding."
+
+
+def test_doccanos_members_must_agree_in_its_csv_too(gold):
+    files = {
+        f"{name}.csv": f"id,text,label,Comments\n1,Fluid.,{classes},\n"
+        for name, classes in {"ann": "effusion#surgery", "ben": "effusion"}.items()
+    }
+
+    assert gold(files)[0] == [Record("1", "Fluid.", labels={"effusion": "present"})]
