@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import migrations
-from django.db.models import Exists, F, OuterRef, Q, Subquery
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, Subquery
 
 
 def mend(apps: Any, _: object) -> None:
@@ -18,6 +18,13 @@ def mend(apps: Any, _: object) -> None:
     newer = items.filter(report=OuterRef("report"), pk__gt=OuterRef("pk"))
     closed = items.filter(not_replaced, ~Exists(newer), state="withdrawn").exclude(report__exclusion="")
     items.filter(pk__in=closed.values("pk")).update(state="suspended")
+    # Closing deleted their unread seats. One is enough to show that they are not fully read.
+    seat = apps.get_model("annotator", "Seat")
+    aside = items.filter(state__in=["imported", "suspended"]).annotate(last=Max("seats__number", default=0))
+    short = aside.alias(read=Count("seats")).filter(read__lt=F("project__readers_per_report"))
+    seat.objects.bulk_create(
+        [seat(item_id=pk, number=last + 1) for pk, last in short.values_list("pk", "last")]
+    )
 
 
 class Migration(migrations.Migration):

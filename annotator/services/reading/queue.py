@@ -132,9 +132,8 @@ def resume(project: Project, items: QuerySet[QueueItem]) -> None:
     found = QueueItem.objects.filter(pk__in=back)
     for item in found.exclude(seats__done=False):
         # Everybody has read it. A dispute may stand beside a newer request for the report.
-        if item.seats.count() >= _readers_wanted(project, item):
-            item.state = QueueItem.State.DISPUTED
-            gold.settle(item)
+        item.state = QueueItem.State.DISPUTED
+        gold.settle(item)
     suspended = found.filter(state=QueueItem.State.SUSPENDED)
     withdraw(suspended.filter(_asked_again()))
     suspended.update(state=QueueItem.State.OPEN)
