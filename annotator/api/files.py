@@ -24,7 +24,7 @@ else:
 
 
 class ExportIn(Body):
-    what: Literal["gold", "reports", "queue", "predictions", "auto", "model"] = "gold"
+    what: Literal["gold", "labels", "reports", "queue", "predictions", "auto", "model"] = "gold"
     format: str = "jsonl"
     by: str = "report"
 

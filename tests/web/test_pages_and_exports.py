@@ -5,13 +5,16 @@ import json
 import re
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
+from django.test import Client
 
 from annotator.services.archive import exclusions
 from annotator.services.evaluation import enlargement, entity_scores, scores
 from annotator.services.learning import rounds
+from annotator.services.project import tokens
 from annotator.services.reading import queue, seats
 from annotator.services.scheme import schemes
+from mlcore.formats.writers import WRITERS
 from mlcore.records import TEST, Record
 from mlcore.scheme import build_scheme, dump_scheme
 from tests.support.lab import SCHEME, Lab
@@ -142,6 +145,9 @@ def test_the_best_labels_are_gold_then_the_models_then_the_rules(lab, export):
     assert answers["unread"]["mass"] == ("present", "rules")
     table = {row["id"]: row for row in csv.DictReader(export("labels", "csv").read_text().splitlines())}
     assert (table["part"]["surgery"], table["part"]["sources.surgery"]) == ("absent", "gold")
+    for suffix in ("jsonl", "csv"):
+        with pytest.raises(CommandError, match="gold comes from people"):
+            call_command("import_reports", "chest", str(export("labels", suffix)), "--gold")
 
 
 def test_the_best_entities_are_golds_where_somebody_looked(export):
@@ -177,3 +183,21 @@ def test_a_new_title_shows_without_a_new_round(lab):
     for path in ["", "states/", "folds/", "folds/errors/", "sites/", "model-card/1/"]:
         page = text_of(lab, f"evaluation/{path}")
         assert "Fluid" in page and SCHEME.by_key["effusion"].title not in page, path
+
+
+@pytest.mark.parametrize(("format", "by"), [*((it, "report") for it in WRITERS), ("csv", "patient")])
+def test_the_api_exports_the_best_labels_in_every_format(db, format, by):
+    lab = Lab(scheme=BOTH)
+    lab.add(
+        [
+            Record("a", "No effusion.", patient="p", labels={"mass": "absent"}),
+            Record("b", "Effusion.", patient="q"),
+        ]
+    )
+    api = Client(headers={"Authorization": f"Bearer {tokens.issue(lab.ada.user)}"})
+
+    api.post(
+        "/api/v1/projects/chest/exports", {"what": "labels", "format": format, "by": by}, "application/json"
+    )
+
+    assert lab.work().result["count"] == 2

@@ -70,8 +70,9 @@ def _request(job: Job, report_ids: list[int]) -> None:
 
 def _export(job: Job) -> None:
     project, what = job.project, job.params["what"]
-    write = partial(Export(what).write, project, _reports(job).filter(exclusion=""))
-    downloads.offer(job, f"{project.name}-{what}-selection.jsonl", write)
+    export, found = Export(what), _reports(job).filter(exclusion="")
+    name, write = f"{project.name}-{what}-selection.jsonl", partial(export.write, project, found)
+    downloads.offer(job, name, write, reports=export.report_ids(project, found))
 
 
 def _exclude(job: Job) -> None:

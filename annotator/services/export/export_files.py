@@ -8,7 +8,6 @@ from annotator.services import disk
 from annotator.services.chunks import chunks
 from annotator.services.export import exports
 from annotator.services.export.exports import Objects, Reports
-from annotator.services.reading import queue
 from mlcore.errors import Refusal
 from mlcore.formats import patients
 from mlcore.formats.layout import Layout
@@ -18,8 +17,10 @@ from mlcore.formats.writers import WRITERS, Writer
 GROUPINGS = ("report", "patient")
 
 _COLUMNS = ("id", "site", "patient", "date", "meta")
+_ANSWERED = (*_COLUMNS, "text", "labels", "codes", "spans", "split")
 _KEYS = {
-    "gold": (*_COLUMNS, "text", "labels", "codes", "spans", "split", "source", "readers", "scheme_version"),
+    "gold": (*_ANSWERED, "source", "readers", "scheme_version", "weight"),
+    "labels": (*_ANSWERED, "sources", "spans_source"),
     "reports": (*_COLUMNS, "text"),
     "queue": (*_COLUMNS, "text", "reason"),
     "predictions": (*_COLUMNS, "labels", "codes", "probabilities"),
@@ -56,7 +57,7 @@ class Export:
         return f"{project.name}-{self.what}{tool}{rows}{self.writer.suffix}"
 
     def write(self, project: Project, reports: Reports, out: BinaryIO) -> int:
-        layout = self._layout(project, self._meta_keys(reports))
+        layout = self._layout(project, self._meta_keys(project, reports))
         if self.by == "patient":
             objects = patients.by_patient(self._in_order_of_patients(project, reports), layout.labels)
         elif self.what == "predictions":
@@ -67,14 +68,7 @@ class Export:
 
     def report_ids(self, project: Project, reports: Reports) -> list[str]:
         """Of the reports that the file holds, or that it sums up."""
-        held = self._holding(reports)
-        if self.what == "queue":
-            held = held.filter(pk__in=queue.waiting(project).values("report"))
-        elif self.what == "auto":
-            labelled = (
-                project.current_round.predictions.filter(automatic=True) if project.current_round else None
-            )
-            held = held.filter(pk__in=labelled.values("report") if labelled is not None else [], gold=None)
+        held = exports.held_by(self.what, project, reports)
         if self.by == "patient":
             held = held.exclude(patient="")
         return list(held.order_by("pk").values_list("external_id", flat=True))
@@ -82,7 +76,7 @@ class Export:
     def remarks(self, project: Project, reports: Reports) -> str:
         """What the file lacks, to go after the outcome."""
         if self.by == "patient":
-            unnamed = self._holding(reports).filter(patient="").count()
+            unnamed = exports.held_by(self.what, project, reports).filter(patient="").count()
             return f" Reports left out for having no patient: {unnamed:,}." if unnamed else ""
         losses = self.losses(project)
         return losses and f" {losses}"
@@ -92,25 +86,23 @@ class Export:
 
     def _layout(self, project: Project, meta_keys: tuple[str, ...] = ()) -> Layout:
         keys: tuple[str, ...] = patients.KEYS if self.by == "patient" else _KEYS[self.what]
-        if self.what == "predictions" and self.by == "report" and project.scheme.spans:
-            keys += ("text", "spans")
+        if self.what == "predictions" and self.by == "report":
+            keys += ("text", "spans", "held_out") if project.scheme.spans else ("held_out",)
         layout = Layout(
             project.scheme, keys, meta_keys, by_people=self.what == "gold", scratch=disk.scratch()
         )
         return _with_removed(layout, project) if layout.by_people else layout
 
-    def _holding(self, reports: Reports) -> Reports:
-        return reports.filter(gold__isnull=False) if self.what == "gold" else reports
-
-    def _meta_keys(self, reports: Reports) -> tuple[str, ...]:
+    def _meta_keys(self, project: Project, reports: Reports) -> tuple[str, ...]:
         keys: dict[str, object] = {}
         if self.by == "report" and format_named(self.format) in ("csv", "xlsx"):
-            for meta in self._holding(reports).order_by("pk").values_list("meta", flat=True).iterator():
+            held = exports.held_by(self.what, project, reports)
+            for meta in held.order_by("pk").values_list("meta", flat=True).iterator():
                 keys.update(meta)
         return tuple(keys)
 
     def _in_order_of_patients(self, project: Project, reports: Reports) -> Objects:
-        named = self._holding(reports).exclude(patient="").order_by("patient", "pk")
+        named = exports.held_by(self.what, project, reports).exclude(patient="").order_by("patient", "pk")
         for chunk in chunks(named.values_list("external_id", "pk").iterator(), 10_000):
             some = Report.objects.filter(pk__in=[pk for _, pk in chunk])
             found = {fields["id"]: fields for fields in exports.EXPORTS[self.what](project, some)}
