@@ -33,7 +33,9 @@ _COLUMNS = (
 def read(scheme: Scheme, paths: Sequence[Path], options: ReadOptions) -> tuple[list[Record], str]:
     """For a command without a project: the files' records, and what to add to its outcome."""
     remarks, options = Remarks(), options_for(scheme, options)
-    return read_records(paths, options, scheme, skipped=remarks.blank, remarks=remarks.others), str(remarks)
+    return read_records(paths, options, scheme, skipped=[], remarks=remarks.others, tally=remarks.tally), str(
+        remarks
+    )
 
 
 @transaction.atomic
