@@ -17,10 +17,22 @@ from typing import Any
 
 from benchmarks.rules_peer import LANGUAGES, ContextPeer, LabelPeer
 from mlcore.rules import RuleLabeler
-from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, build_scheme, load_scheme
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, Scheme, build_scheme, load_scheme
 
 Row = dict[str, Any]
 Labels = dict[str, str]
+
+# Open-i's coders took these for atelectasis. A radiologist, and so the built-in scheme, calls them uncertain.
+OPENI_HABITS = {
+    "atelectasis": ("atelecta* (or|and/or|versus|vs) ... scar", "scar (or|and/or|versus|vs) ... atelecta*")
+}
+
+
+def with_openi_habits(scheme: Scheme) -> Scheme:
+    fields = scheme.model_dump(by_alias=True)
+    for label in fields["labels"]:
+        label["terms"] += OPENI_HABITS.get(label["key"], ())
+    return build_scheme(fields)
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -70,7 +82,9 @@ def report_chest(rows: Sequence[Row], split: str) -> None:
         for text in texts
         for mention in labeler.label(text).mentions
         # A phrase with its negation inside, such as "heart is not enlarged", is no term.
-        if not (mention.cue and mention.range[0] < mention.cue[0] < mention.range[1])
+        # Nor is a wording that denies a label.
+        if (mention.cue or mention.state != ABSENT)
+        and not (mention.cue and mention.range[0] < mention.cue[0] < mention.range[1])
     }
     theirs, their_speed = one_pass(LabelPeer(scheme, phrases).label, texts)
     for hedges, positive in (("absent", [PRESENT]), ("present", [PRESENT, UNCERTAIN])):
@@ -86,6 +100,9 @@ def report_chest(rows: Sequence[Row], split: str) -> None:
             for found in (ours, theirs)
         ]
         show(f"Open-i {split}, micro / macro F1, hedged counts as {hedges}", *scores)
+    habitual = RuleLabeler(with_openi_habits(scheme))
+    scored = [(row["labels"], habitual.label(row["text"]).labels) for row in rows if row["split"] == split]
+    show('The first row, with "atelectasis or scarring" as present', micro_and_macro(scored, [PRESENT]))
     show(f"Reports a second, one pass over {len(rows):,}", f"{our_speed:,.0f}", f"{their_speed:,.0f}")
     show("Times medspaCy's speed", f"{our_speed / their_speed:.0f}")
 

@@ -72,6 +72,11 @@ def _passes(cue: Cue, way: list[Cue], start: int, right: list[Cue], open_list: i
         return _is_removed([*way, cue], joins, right)
     if not joins:
         return True
+    # "No acute disease" leaves nothing for a list to add, unless an "or" says that it does.
+    if any("summary" in each.roles and each.end == joins[-1].start for each in way) and not any(
+        "or" in join.roles for join in joins + _rest_of_list(right)[0]
+    ):
+        return False
     said = frozenset().union(*[each.roles for each in way if each.start > joins[-1].start])
     if "opens list" in cue.roles and not any(":" in join.roles for join in joins):
         later, said_after = _rest_of_list(right)
@@ -117,7 +122,8 @@ def _is_listed(start: int, joins: list[Cue], said: Roles, right: list[Cue], open
     if len(joins) == 1:
         is_pair = "and" in joins[0].roles or (open_list == 2 and "sighting" not in said)
         return is_pair and "verb" not in said
-    return open_list > 0
+    is_bare = start == joins[0].end and "sighting" not in said and all(join.roles == {","} for join in joins)
+    return open_list > 0 or is_bare
 
 
 def _is_removed(way: list[Cue], joins: list[Cue], right: list[Cue]) -> bool:

@@ -55,7 +55,8 @@ class RuleLabeler:
     def state_at(self, text: str, range: Range) -> Mention:
         """What the report says about the words in `range`, as a mention with no label.
 
-        Its state is `unmentioned` where `label` would not count a mention there.
+        Its state is `unmentioned` where `label` would not count a mention there, except that the
+        words of "no new nodules" are absent although they deny no label.
         """
         if not 0 <= range[0] < range[1] <= len(text):
             raise Refusal(f"The range {list(range)} is not inside the text. Give a start and a later end.")

@@ -17,9 +17,9 @@ from mlcore.text.tokens import BOX, IMPLIED_COLON, TOKEN, Range
 
 _BOX_OR_TOKEN = re.compile(f"{BOX.pattern}|(?P<word>{TOKEN.pattern})")
 # Most sentences have none of these signs, and no noun before a capital or an opener.
-_SIGN = re.compile(r"[^\w ,.;/'’-]|[_øØ]|- |-(?i:ve)|--|  |\. ?\.")
+_SIGN = re.compile(r"[^\w ,.;/'’-]|[_øØ]|[/-] |-(?i:ve)|--|  |\. ?\.")
 _RUN_ON = re.compile("[nN][oCN]|.O")
-_SEPARATOR = re.compile(r"[|=—→…\t]|\s[-–*>]+\s|[-–]\s|--|__|\. ?\.")
+_SEPARATOR = re.compile(r"[|=—→…\t]|\s[-–*]+>?\s|[-–]\s|--|__|\. ?\.")
 _DASHES = ("-", "–", "−")
 _NOTHING = "øØ∅"
 _LONGEST_FIELD_NAME = 4
@@ -75,7 +75,7 @@ def _shapes(language: Language) -> Callable[[str], str]:
     def shape(word: str) -> str:
         classes = language.classes(word)
         letter = "n" if "noun" in classes else "o" if "opener" in classes else "c"
-        return letter.upper() if word.istitle() else letter
+        return letter.upper() if word[0].isupper() else letter
 
     return shape
 
@@ -106,6 +106,9 @@ def _punctuated(sentence: str, language: Language) -> Iterator[_Token]:
 
 def _implied_mark(tokens: list[_Token], number: int, gap: str, last: str, language: Language) -> str | None:
     previous, word = tokens[number - 1].word, tokens[number].word
+    if previous == "/" and gap == " " and "opener" in language.classes(word):
+        # "No A / small B" is two statements, but "no right / left A" is one.
+        return IMPLIED_COLON if "noun" in language.classes(tokens[number - 2].word) else None
     if not (previous[-1].isalnum() or previous == ")") or not word[0].isalnum():
         return None
     before, after = language.classes(previous), language.classes(word)
@@ -125,10 +128,14 @@ def _implied_mark(tokens: list[_Token], number: int, gap: str, last: str, langua
     if is_parted:
         is_range = previous[-1].isdigit() and word[0].isdigit()
         return None if is_range or ("continuation" in after and not word.istitle()) else IMPLIED_COLON
-    if gap != " ":
+    if gap not in (" ", "-"):
         return None
-    if word.istitle() and len(word) > 1:
-        opens = "noun" in before or ("opener" in after and previous.islower())
+    is_acronym = word.isupper() and previous.islower() and SIDES.isdisjoint(roles_of(word, language))
+    if (word.istitle() or is_acronym) and len(word) > 1 and gap == " ":
+        # A capital tells nothing where every word has one.
+        stands_out = previous.islower() or (language.capitalises_nouns and "noun" in before)
+        signs = ["noun" in before, "opener" in after, stands_out]
+        opens = sum(signs) > 1 and "continuation" not in after
     else:
         has_noun = bool(following) and following[0].isalpha() and not language.is_connector(following[0])
         opens = "noun" in before and "opener" in after and has_noun

@@ -2,16 +2,17 @@
 
 from mlcore.rules.cues import AFTER, BEFORE, ENDS, JOINS, REMOVALS, Cue, Cues
 
-_LONGEST_PHRASE = 7
-_PHRASE_ENDS = ENDS | JOINS | BEFORE | AFTER | {"with", "link", "verb", "occasion"}
+_LONGEST_PHRASE = 10
+_PHRASE_ENDS = ENDS | JOINS | BEFORE | AFTER | {"with", "link", "occasion"}
 
 
 def denies_an_aspect(cues: Cues, start: int, end: int, left: list[Cue]) -> bool:
     """Whether the mention only says whose tip, or whose displacement, is meant."""
     classes, words = cues.language.classes, cues.words
-    if cues.has("part", end, end + 1):
+    is_compound = words[end].isalpha() and not cues.language.is_connector(words[end])
+    if is_compound and cues.has("part", end, end + 2):
         return True
-    first = next((cue.end for cue in left if not _PHRASE_ENDS.isdisjoint(cue.roles)), 0)
+    first = next((cue.end for cue in left if cue.roles & _PHRASE_ENDS or "verb" in cue.roles), 0)
     return any(
         "within" in classes(words[position + 1])
         and not classes(words[position]).isdisjoint(["aspect", "part"])
@@ -30,12 +31,15 @@ def denies_only_some(
         (cue.start for cue in left if cue == denial or not cue.roles.isdisjoint([",", ":", "turn"])), 0
     )
     last = next((cue.start for cue in right if not _PHRASE_ENDS.isdisjoint(cue.roles)), len(cues.words))
-    last = min(last, end + _LONGEST_PHRASE + 2)
+    last = min(last, end + _LONGEST_PHRASE)
     if denial.start >= end:
         # "The new nodule is not seen" is about one nodule.
         is_new = cues.has("novelty", first + 1, min(first + 2, start))
         return is_new or (cues.has("threshold", end, last) and cues.has("length", end, last))
-    if cues.has("novelty", max(first, start - _LONGEST_PHRASE), start) or cues.has("length", end, last):
+    first = max(first, start - _LONGEST_PHRASE)
+    if not cues.has("definite", first, start) and cues.has("length", first, start):
+        return True
+    if cues.has("novelty", first, start) or cues.has("length", end, last):
         return True
     adjectives_end = next((cue.start for cue in right if "shield" in cue.roles), last)
     return cues.has("novelty", end, min(last, adjectives_end, end + 3))

@@ -3,7 +3,7 @@
 from mlcore.rules.cues import JOINS, Cue, Cues
 
 # Little more than "and" stands between the halves of "left in 2010 and on the right".
-_LONGEST_LINK = 5
+_LONGEST_LINK = 7
 # How much each kind of cue parts a qualifier from a mention.
 _PARTING = {"and": 1, ",": 2, "negation before": 2, "turn": 8, "patient": 8}
 _LATER_CLAUSE = 2
@@ -52,4 +52,6 @@ def _are_joined(cues: Cues, first: Cue, second: Cue, start: int, end: int) -> bo
     # In "effusion on the left and right pneumothorax" the second side has a noun of its own.
     lead, following = cues.words[links[0].end : second.start], cues.words[second.end]
     is_connector = cues.language.is_connector
-    return (not following.isalpha() or is_connector(following)) and (not lead or is_connector(lead[0]))
+    return (not following.isalpha() or is_connector(following)) and (
+        not lead or is_connector(lead[0]) or lead[0].isdigit()
+    )

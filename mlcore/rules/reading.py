@@ -83,7 +83,8 @@ class _Sentence:
         if meaning.kind == "denial":
             # "Not normal" does not say in which way, and "normal or enlarged" denies nothing.
             state, cue = ABSENT if state == PRESENT else UNMENTIONED, None
-        elif is_narrowed:
+        elif is_narrowed and meaning.label:
+            # The words are denied, but the label is not.
             state = UNMENTIONED
         options = tuple(each for key in choices for each in self._paired(key, start, end)) if choices else ()
         cue_range = self._range(cue.start, cue.end) if cue else None

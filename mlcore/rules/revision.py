@@ -5,10 +5,10 @@ from mlcore.text.languages import Language
 from mlcore.text.patterns import END
 from mlcore.text.tokens import IMPLIED_COLON
 
-_COLONS = (":", IMPLIED_COLON, "?")
+_COLONS = (":", IMPLIED_COLON, "?", "(")
 _ANSWER_ENDS = (END, ",", ";", ")")
 _PHRASE_ENDS = ENDS | JOINS | {"with"}
-_DEPENDENT = frozenset([":", "undoing", "weighing before", "weighing after", "looking"])
+_DEPENDENT = frozenset([":", "(", "undoing", "weighing before", "weighing after", "looking", "caveat"])
 _LONGEST_FILLING = 6
 
 
@@ -41,21 +41,27 @@ def _undo(earlier: list[Cue]) -> None:
 def _as_supposed(cues: Cues, cue: Cue) -> Cue:
     """To consider a diagnosis is to hedge it, and to consider a procedure is to plan it.
 
-    What a limited study is said to look for is not said to be there.
+    What a limited study is said to look for is not said to be there, nor is what "may be missed", unless
+    it is "the" one.
     """
     if "weighing before" in cue.roles:
         ends = (each.start for each in cues.between(cue.end, cue.end + REACH) if each.roles & _PHRASE_ENDS)
         is_plan = cues.has("procedure", cue.end, next(ends, cue.end + REACH))
         return cue._replace(roles=frozenset(["hypothetical before" if is_plan else "hedge before"]))
     if "weighing after" in cue.roles:
-        starts = [
-            each.end for each in cues.between(cue.start - REACH, cue.start) if each.roles & _PHRASE_ENDS
-        ]
-        is_plan = cues.has("procedure", max([cue.start - REACH, 0, *starts]), cue.start)
+        is_plan = cues.has("procedure", _phrase_start(cues, cue), cue.start)
         return cue._replace(roles=frozenset(["hypothetical after" if is_plan else "hedge after"]))
+    if "caveat" in cue.roles:
+        is_known = cues.has("definite", _phrase_start(cues, cue), cue.start)
+        return cue._replace(roles=frozenset(["stop" if is_known else "hypothetical after"]))
     if "looking" in cue.roles and cues.has("limit", max(cue.start - REACH, 0), cue.end + REACH):
         return cue._replace(roles=frozenset(["hypothetical before"]))
     return cue
+
+
+def _phrase_start(cues: Cues, cue: Cue) -> int:
+    ends = [each.end for each in cues.between(cue.start - REACH, cue.start) if each.roles & _PHRASE_ENDS]
+    return max([cue.start - REACH, 0, *ends])
 
 
 def _as_answer(cues: Cues, cue: Cue) -> Cue:

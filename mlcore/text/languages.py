@@ -28,15 +28,15 @@ Role = Literal[
     "removal after", "undoing",
     "hedge before", "hedge after", "hedge either", "hedge beside",
     "hypothetical before", "hypothetical after", "ongoing", "negative result",
-    "weighing before", "weighing after", "looking",
+    "weighing before", "weighing after", "looking", "caveat",
     "relative before", "relative after", "relative aside", "patient",
     "historical before", "historical after",
     "pseudo", "turn", "stop", "with", "link", "opens list", "shield", "occasion", "or", "and",
-    "affirmer", "describer", "verb", "sighting", "plural", "left", "right", "both", "other side",
+    "affirmer", "describer", "verb", "sighting", "summary", "plural", "left", "right", "both", "other side",
 ]  # fmt: skip
 WordClass = Literal[
     "answer", "filler", "noun", "opener", "continuation", "aspect", "part", "novelty", "length", "threshold",
-    "procedure", "limit", "within", "holds", "beside", "reporting", "heading",
+    "procedure", "limit", "within", "holds", "beside", "reporting", "heading", "request", "definite",
 ]  # fmt: skip
 
 
@@ -116,7 +116,9 @@ class Language(BaseModel):
         for name, alternatives in [*self.word_classes.items(), *self.heading_words.items()]:
             for word in wordings(self.fill(f"({alternatives})")):
                 stem = word.strip(" *")
-                names_by_word.setdefault(word.strip().replace(stem, self.plain(stem)), set()).add(name)
+                names_by_word.setdefault(word.strip().replace(stem, self._respelt(fold(stem))), set()).add(
+                    name
+                )
         prefixes = tuple(word[:-1] for word in names_by_word if word.endswith("*"))
         suffixes = tuple(word[1:] for word in names_by_word if word.startswith("*"))
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from mlcore.text.headings import HEADINGS_REMEMBERED, LONGEST_HEADING
+from mlcore.text.headings import HEADINGS_REMEMBERED, LONGEST_HEADING, REQUEST, Doubt
 from mlcore.text.languages import Language
 from mlcore.text.sentences import SentenceSplitter
 from mlcore.text.tokens import TOKEN, Range
@@ -16,7 +16,6 @@ _Block = tuple[str | None, int, list[Range]]
 
 LONGEST_REMEMBERED = 300
 _BODY = ("findings", "impression")
-_REQUEST = ("indication", "history", "family")
 # These say what they have to say in a sentence.
 _BRIEF = ("comparison", "technique")
 _HEADING_END = re.compile(r"[:–—-](?:(?<=:)|(?<=\s.)\s)\s*")
@@ -34,8 +33,7 @@ class _Heading(NamedTuple):
     end: int
     # Where its section's text starts.
     body: int
-    # Only some of its words are those of a heading.
-    is_guess: bool = False
+    doubt: Doubt = Doubt.NONE
 
 
 class Outliner:
@@ -49,19 +47,16 @@ class Outliner:
         self._headings_in_short = lru_cache(HEADINGS_REMEMBERED)(self._headings_in)
 
     def outline(self, text: str) -> list[Sentence]:
+        sentences = self._splitter.split(text)
+        headings = self._headings_by_start(text, sentences)
         blocks: list[_Block] = [(None, 0, [])]
-        in_body = False
-        for start, end in self._splitter.split(text):
-            if text[end - 1] == "." and not _HEADING_SIGN.search(text, start, end):
-                blocks[-1][2].append((start, end))
+        for sentence in sentences:
+            start, end = sentence
+            if start not in headings:
+                blocks[-1][2].append(sentence)
                 continue
-            find = self._headings_in_short if end - start <= LONGEST_REMEMBERED else self._headings_in
             rest = start
-            for section, before_end, heading_end, body, is_guess in find(text[start:end]):
-                # A wrong guess among the findings would hide one.
-                if is_guess and in_body:
-                    continue
-                in_body = in_body or section in _BODY
+            for section, before_end, heading_end, body, _ in headings[start]:
                 if rest < start + before_end:
                     blocks[-1][2].append((rest, start + before_end))
                 blocks.append((section, start + heading_end, []))
@@ -69,6 +64,17 @@ class Outliner:
             if rest < end:
                 blocks[-1][2].append((rest, end))
         return self._close_sections(text, blocks)
+
+    def _headings_by_start(self, text: str, sentences: list[Range]) -> dict[int, list[_Heading]]:
+        found = {}
+        is_doubtful = False
+        for start, end in sentences:
+            if text[end - 1] != "." or _HEADING_SIGN.search(text, start, end):
+                find = self._headings_in_short if end - start <= LONGEST_REMEMBERED else self._headings_in
+                if headings := find(text[start:end]):
+                    found[start] = headings
+                    is_doubtful = is_doubtful or headings[0].doubt is not Doubt.NONE or len(headings) > 1
+        return _without_wrong_guesses(found) if is_doubtful else found
 
     def _headings_in(self, sentence: str) -> list[_Heading]:
         marks = list(_HEADING_END.finditer(sentence))
@@ -78,26 +84,26 @@ class Outliner:
         body = 0
         for mark in marks:
             reach = max(body, mark.start() - LONGEST_HEADING)
-            section, offset, is_guess = self._heading_ending(sentence[reach : mark.start()])
-            if section is None or ((is_guess or reach + offset > body) and mark[0][0] != ":"):
+            section, offset, doubt = self._heading_ending(sentence[reach : mark.start()])
+            if section is None or ((doubt is not Doubt.NONE or reach + offset > body) and mark[0][0] != ":"):
                 continue
             before_end = body + len(sentence[body : reach + offset].rstrip())
             numbering = _NUMBERING.match(sentence, mark.end())
             body = numbering.end() if numbering else mark.end()
-            headings.append(_Heading(section, before_end, mark.start(), body, is_guess))
+            headings.append(_Heading(section, before_end, mark.start(), body, doubt))
         return headings
 
-    def _find_heading(self, before: str) -> tuple[str | None, int, bool]:
+    def _find_heading(self, before: str) -> tuple[str | None, int, Doubt]:
         """The known heading that `before` ends with. After other words it needs a capital."""
         if section := self._headings.section_of(before):
-            return section, 0, False
+            return section, 0, Doubt.NONE
         for word in list(re.finditer(r"(\S+)\s+(?=\w)", before))[-self._headings.most_words :]:
             heading = before[word.end() :]
             section = self._headings.listed(heading)
             if section and self._stands_out(heading, word[1], section):
-                return section, word.end(), False
-        section = self._headings.guess(before)
-        return section if section in _REQUEST else None, 0, True
+                return section, word.end(), Doubt.NONE
+        section, doubt = self._headings.guess(before)
+        return section, 0, doubt
 
     def _stands_out(self, heading: str, previous: str, section: str) -> bool:
         if not heading[0].isupper() or self._language.is_connector(previous):
@@ -129,7 +135,7 @@ class Outliner:
                 must_hold_findings = is_last and body is None and not blocks[0][2] and length == len(ranges)
                 if section in _BRIEF or (inline and (section == "family" or must_hold_findings)):
                     length = 1
-                elif may_hold_findings and section in _REQUEST:
+                elif may_hold_findings and section in REQUEST:
                     length = next((n for n in range(1, length) if self._reports(text, ranges[n])), length)
             sentences += [(start, end, section) for start, end in ranges[:length]]
             if length < len(ranges):
@@ -139,7 +145,19 @@ class Outliner:
     def _reports(self, text: str, sentence: Range) -> bool:
         """Whether a sentence is worded as findings are, and a request is not."""
         classes = frozenset().union(*map(self._language.classes, TOKEN.findall(text, *sentence)))
-        return "reporting" in classes and classes.isdisjoint(_REQUEST)
+        return "reporting" in classes and classes.isdisjoint(REQUEST)
+
+
+def _without_wrong_guesses(found: dict[int, list[_Heading]]) -> dict[int, list[_Heading]]:
+    has_findings = any(heading.section == "findings" for headings in found.values() for heading in headings)
+    allowed = list(Doubt) if has_findings else [Doubt.NONE, Doubt.SOME]
+    kept: dict[int, list[_Heading]] = {}
+    for start, headings in found.items():
+        for heading in headings:
+            if heading.doubt in allowed:
+                kept.setdefault(start, []).append(heading)
+                allowed = [Doubt.NONE] if heading.section in _BODY else allowed
+    return kept
 
 
 def _paragraph_length(text: str, ranges: list[Range], *, one_line: bool) -> int:

@@ -32,7 +32,7 @@ labels:
       - (patey|halsted|pamectomie|galactophorectomie|mastopexie|mammoplastie|mastoplastie|oncoplastie|oncoplastique|plastie)
       - (chirurgie|chir|opéré|réopéré|opération|exérèse|résection|excision|tumorectomisé|mastectomisé)
       - (intervention|biopsie|reprise|traitement|geste|cicatrice|clip|agrafe|remaniement|séquelle|antécédent|ablation|drainage|site) (chirurgical|chir)
-      - (traité|retiré|enlevé|drainé|repris) chirurgicalement
+      - (chirurgicalement|(voie|abord|cure|correction|prise en charge antérieure) chirurgical|réintervention|réexcision)
       - (cure|incision|mise à plat) (chirurgicale|d'un abcès|d'abcès)
       - traité (de (façon|manière) conservatrice|par rayons)
       - (remaniement|séquelle) cicatriciel
@@ -48,15 +48,36 @@ labels:
       - sein reconstruit
       - (prothèse|implant) ... (retiré|enlevé|explanté|déposé)
       - (retrait|ablation|explantation|dépose) ... (prothèse|implant)
-      - (nodule|adénofibrome|fibroadénome|papillome|tumeur|kyste|sein) ... (retiré|enlevé)
+      - (nodule|adénofibrome|fibroadénome|papillome|tumeur|kyste|sein|cancer|*carcinome|lésion|masse|boule) ... ... (retiré|enlevé|réséqué|extirpé)
       - (retiré|enlevé) (un|une|le|la|l') (nodule|adénofibrome|fibroadénome|papillome|tumeur|kyste|sein)
       - curage (|ganglionnaire) axillaire
+      - (capsulectomie|hémimammectomie|amputé|pexie|round block|cure de ptôse|conservation mammaire|recoupe|reprise (des|de) berges)
+      - (cryoablation|cryothérapie|radiofréquence|radique|*radiothérapique|boost|prothétique|périprothétique)
+      - (antécédent|atcd|séquelle|remaniement|geste|suite|stigmate|pièce|cavité|modification|trajet|abord) (opératoire|chirurgical)
+      - (injection|transfert|greffe) (de graisse|graisseux|adipeux)
+      - (sein|abcès|hématome) ... (incisé|reconstruit|drainé au bloc|mis à plat)
+      - (seins ... (une|de|d'une) réduction|réduction (bilatérale|esthétique)|augmentation (bilatérale|esthétique) par)
+      - (l'|une|son|cette|première|dernière|précédente|ancienne|deux|plusieurs|d'|post) intervention
+      - (irradiation|séances de rayons|cobalt|cobaltothérapie)
+      - reconstruction (par|immédiate|différée|secondaire|autologue)
+      # Only a treated breast can be free of these.
+      - >-
+        (pas|sans|absence|aucun|aucune) (|de|d') (|signe (de|d')) (rupture|complication|collection|épanchement|hématome|sérome|anomalie|fuite|récidive)
+        (|de|d') (prothèse|implant|prothétique|périprothétique|péri prothétique|post opératoire|postopératoire|intracapsulaire|extracapsulaire)
     except:
       - (consultation|avis|service|équipe|rendez vous) (|de|en) (chirurgie|chir)
       - (adressé|orienté) (en|pour) chirurgie
       - (*mastectomie|tumorectomie|zonectomie|exérèse|chirurgie|reconstruction) ... à discuter
       - tumorectomie (rénale|hépatique|cérébrale|ovarienne|parotidienne|pulmonaire)
       - implanté*
+      - (dose|douleur|mastodynie|exposition|faible|moindre) ... irradiation
+      - irradiation (vers|au bras|dans le bras|à l'épaule|axillaire)
+      - (oppose|obstacle|contre indication|prête|favorable) (à|pour) (l'|une|la) (intervention|chirurgie|opération)
+      - (nodule|adénofibrome|fibroadénome|papillome|kyste|lésion|masse) ... ... (retiré|enlevé) ... (macrobiopsie|aspiration|mammotome)
+      - (clip|harpon|drain|repère|marqueur) ... (retiré|enlevé)
+      - (repérage|harpon|adressé|hospitalisé|convoqué|bilan) ... pour (|une) (*ectomie|chirurgie|exérèse|réduction|augmentation|reconstruction|plastie) (|mammaire)
+      - (radiothérapie|irradiation) (médiastinale|pelvienne|cérébrale|cervicale|en mantelet)
+      - reconstruction (tomographique|de tomosynthèse|2d|3d|synthétique)
       - (remaniement|séquelle) cicatriciel ... (*biopsie|biopsique|traumatisme|traumatique|abcès|mastite|brûlure)
       - (douleur|mastodynie) ... irradié
       - (macrobiopsie|microbiopsie) exérèse
@@ -70,8 +91,8 @@ labels:
     kind: choice
     parent: surgery
     options:
-      left: [gauche, g, gche, gch, sg]
-      right: [droit, d, dt, dte, drt, sd]
+      left: [gauche, g, gche, gch, sg, qseg, qsig, qieg, qiig]
+      right: [droit, d, dt, dte, drt, sd, qsed, qsid, qied, qiid]
       both:
         - bilatéral
         - bilatéralement
@@ -79,14 +100,19 @@ labels:
         - (deux|2) (seins|côtés|implants|prothèses)
         - (chaque|chacun des) (sein|côté)
         - de part et d'autre
+        # The star keeps these from matching their singulars.
+        - (prothèses*|implants*|(réduction|lifting|augmentation|plastie|reconstruction|irradiation|opération|opéré|chirurgie) des seins)
         - double (mastectomie|mammectomie)
     # "Cancer du sein droit. Traitement par tumorectomie." names the side only once.
     fallback:
-      - (côté|latéralité|cicatrice|cicatriciel)
+      - (côté|latéralité|cicatrice|cicatriciel|remaniement)
       - (cancer|*carcinome|néoplasie|néo|k|tumeur|cci|cli|ccis|adénofibrome|fibroadénome|papillome|abcès)
       - (sein|lésion) traité
+      - (séquelle|séquellaire|capsulaire|cytostéatonécrose|kyste huileux|sérome|lymphocèle|fibrose|rétraction)
+      - "(sein|localisation|siège) (|concerné|atteint) :"
     except:
       - (mammographie|mammo|échographie|écho|irm|tomosynthèse|examen|incidence|cliché|bilan) (|mammaire|numérique|de dépistage|de contrôle|de surveillance) (|unilatérale|unilat) (bilatérale|bilat|gauche|droite|g|d)
       - (acr|birads|bi rads|acr1|acr2|acr3|acr4|acr5|acr6) (|1|2|3|4|5|6) (|à|des) (bilatéral|bilat|gauche|droite|g|d|deux côtés)
+      - (prothèses*|implants*) (|mammaires) (:|(|à) (gauche|droite))
       - (densité|type) (|mammaire|de type) d
       - (ovaire|rein|poumon|pulmonaire|hanche|genou|épaule|carpien|ovariectomie|annexectomie|néphrectomie|*colectomie|lobectomie|pth|ptg) (|total|supérieur|inférieur) (droit|gauche|bilatéral|d|g)

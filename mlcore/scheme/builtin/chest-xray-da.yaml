@@ -200,8 +200,8 @@ labels:
       - (stort (hjerte|cor)|(hjerte|cor) er (|for) stort|hjertestørrelse (|er) (|let) øget)
     except: [(hjerte|cor|hjerteskygge) ... normal ... (forstørret|ektatisk|breddeøget)]
     denied_by:
-      - (hjerte|cor|hjerteskygge|hjertestørrelse) (|og mediastinum) (|:|er|har) (|af) (normal|normalstor|naturlig|slank|upåfaldende)
-      - (normal|normalstor|naturlig|slank) (|stort) (hjerte|cor|hjerteskygge|hjertestørrelse)
+      - (hjerte|cor|hjerteskygge|hjertestørrelse) (|og mediastinum) (|:|er|har) (|af) (normal|normalstor|naturlig|slank|slankt|upåfaldende)
+      - (normal|normalstor|naturlig|slank|slankt) (|stort) (hjerte|cor|hjerteskygge|hjertestørrelse)
 
   - key: PericardialEffusion
     title: Perikardieeffusion
@@ -241,8 +241,8 @@ labels:
       - (breddeøget|bred|forstørret|breddeøgning af) mediastin*
       - mediastinum ... (breddeøget|bred|forstørret)
     denied_by:
-      - mediastinum (|:|er|har) (|af) (normal|naturlig|slank|smal|upåfaldende)
-      - (normal|naturlig|slank|smal) (|bredt|(hjerte|cor) og) mediastinum
+      - mediastinum (|:|er|har) (|af) (normal|naturlig|slank|slankt|smal|upåfaldende)
+      - (normal|naturlig|slank|slankt|smal) (|bredt|(hjerte|cor) og) mediastinum
   - key: MediastinalTumor
     title: Mediastinaltumor
     definition: En rumopfyldende proces i mediastinum.

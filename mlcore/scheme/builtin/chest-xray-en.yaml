@@ -16,16 +16,17 @@ labels:
     # A mediastinum that is not wide says nothing about the heart.
     propagate: [up]
     terms:
-      - (widened|wide|enlarged|prominent) (|superior|upper) (mediastinum|mediastinal (silhouette|contour)|cardiomediastinal (silhouette|contour))
-      - (widening|enlargement|prominence) of (|the) (|superior|upper) (mediastinum|mediastinal|cardiomediastinal)
+      - (widened|wide|broadened|enlarged|prominent) (|superior|upper) (mediastinum|mediastinal (silhouette|contour|shadow|outline)|cardiomediastinal (silhouette|contour))
+      - (widening|broadening|enlargement|prominence) of (|the) (|superior|upper) (mediastinum|mediastinal|cardiomediastinal)
       - (mediastinal|cardiomediastinal) (widening|enlargement)
-      - (mediastinum|(mediastinal|cardiomediastinal) (silhouette|contour)) ... (widened|enlarged|wide|broadened)
-    except: [(mediastinum|mediastinal|cardiomediastinal) ... (normal|unremarkable|heart) ... (widened|enlarged|wide)]
+      - (mediastinum|(mediastinal|cardiomediastinal) (silhouette|contour|shadow|outline)) ... (widened|enlarged|wide|broad|broadened)
+      - (mediastinal (width|diameter) (|is|has) increased|(increased mediastinal width|broad mediastinum))
+    except: [(mediastinum|mediastinal|cardiomediastinal) ... (normal|unremarkable|heart) ... (widened|enlarged|wide|broad)]
     denied_by:
       - >-
         (mediastinum|mediastinal|cardiomediastinal|cardio mediastinal) (|and (hilar|hila|heart|cardiac|pulmonary vasculature))
         (|silhouette|contour|width|size|shadow|outline|structures) (|and (hila|hilar contour|heart size|pulmonary (vasculature|vascularity)))
-        (|:|is|are|appear|remain|look|has) (|stable and|grossly|otherwise|again) (|within|of|a|within the limits of) (normal|unremarkable|wnl)
+        (|:|is|are|appear|remain|look|has) (|stable and|grossly|otherwise|again) (|within (|the)|of|a|within the limits of) (normal|unremarkable|wnl)
       - (normal|unremarkable) (|size|width|appearing|appearance of the) (|(heart|cardiac) (|size) and) (mediastinum|mediastinal|cardiomediastinal)
   - key: cardiomegaly
     title: Cardiomegaly
@@ -34,23 +35,25 @@ labels:
     propagate: [up]
     terms:
       - cardiomegaly
-      - (enlarged|large|big|dilated|globular) (heart|cardiac (silhouette|size|contour|shadow))
-      - (heart|cardiac) (|silhouette|size) enlargement
-      - (heart|cardiac (silhouette|size|contour|shadow)) ... enlarged
+      - (enlarged|large|big|dilated|globular|widened) (heart|(cardiac|cardiopericardial) (silhouette|size|contour|shadow|outline|diameter|chamber))
+      - (heart|cardiac) (|silhouette|size|shadow|chamber) enlargement
+      - (heart|(cardiac|cardiopericardial) (silhouette|size|contour|shadow|outline|diameter|chamber)) ... enlarged
       - >-
-        (heart|cardiac (size|silhouette|shadow|contour|diameter)|cardiothoracic ratio|ctr) (|size|shadow) (|:|is|appear|remain|has)
-        (|mildly|slightly|moderately|markedly|grossly|again|still)
+        (heart|cardiac (size|silhouette|shadow|contour|diameter|outline)|cardiothoracic (ratio|index)|ctr) (|size|shadow)
+        (|:|is|appear|remain|look|seem|has)
+        (|*ly|somewhat|very|too|quite|again|still|a little)
         (large|big|increased|raised|elevated|dilated|(larger|bigger|greater) than (normal|expected)|(above|beyond|exceeds) (|the) (normal|upper limit))
       - (cardiac|biventricular|multichamber) (dilatation|dilation|enlargement)
-      - enlargement of (|the) (heart|cardiac)
-      - (increased|increase in|raised|elevated) (heart size|cardiac size|cardiothoracic ratio|ctr)
-    except: [(heart|cardiac) ... normal ... enlarged]
+      - (enlargement|dilatation|dilation) of (|the) (heart|cardiac|cardiopericardial)
+      - (increased|increase in|raised|elevated) (|the) (|transverse|overall) ((heart|cardiac) (size|diameter|silhouette|shadow)|size of the heart|cardiothoracic (ratio|index)|ctr)
+    except: [(heart|cardiac) ... normal ... enlarged, normal (heart|cardiac) (rate|rhythm|sounds|function|enzymes)]
     denied_by:
+      - (heart|cardiac|cardiothoracic ratio) (|size|silhouette|shadow) (|:|is|does) (not|no longer) (|appear) (increased|large|raised|dilated)
       - >-
         (heart|cardiac|cardiomediastinal|cardio mediastinal|cardiothoracic ratio|ctr) (|size|silhouette|contour|shadow|outline|dimensions)
-        (|(,|and) (|the) (mediastinal|mediastinum|cardiomediastinal|hilar|pulmonary|lungs|contour|shape|configuration|vascularity))
+        (|, (|the) (hila|hilar|lungs|mediastinum|mediastinal|aorta) (|contour|,)) (|(,|and) (|the) (hila|aorta|mediastinal|mediastinum|cardiomediastinal|hilar|pulmonary|lungs|contour|shape|configuration|vascularity))
         (|silhouette|contour|vascularity|vasculature) (|:|is|are|appear|remain|look|has|measures) (|stable and|grossly|otherwise|again|still)
-        (|within|of|a|top|high|(|at|in|within|near) (|the) upper (|limit|range) (|of)) (normal|unremarkable|wnl)
+        (|within (|the)|of|a|top|high|(|at|in|within|near) (|the) upper (|limit|range) (|of)) (normal|unremarkable|wnl)
       - (normal|unremarkable) (|size|sized|appearing|(size|appearance) of the) (heart|cardiac|cardiomediastinal|cardiothoracic ratio|ctr)
 
   - key: lung_opacity
@@ -61,10 +64,13 @@ labels:
     terms:
       - (opacity|opacification)
       - (airspace|air space|alveolar) (disease|process)
-      - (increased|prominent|coarse|coarsened) (interstitial|lung|bronchovascular) markings
+      - (increased|prominent|coarse|coarsened|accentuated) (interstitial|lung|bronchovascular|reticular) markings
+      - (interstitial|lung) markings (is|are|appear) (|*ly) (increased|prominent|coarse)
       - interstitial (prominence|lung disease|pattern)
-      - (patchy|streaky|hazy|linear|parenchymal|airspace|air space|reticular|bandlike|band like|confluent|ill defined) (density|shadow)
-      - (ground glass|groundglass|ggo|haziness|shadowing*|reticulation|reticulonodular|white out|whiteout|tree in bud|opacified)
+      - (patchy|streaky|hazy|fluffy|strandy|linear|parenchymal|airspace|air space|reticular|bandlike|band like|confluent|ill defined) (density|shadow)
+      - (increased|abnormal|vague|focal|basal|basilar|bibasilar|perihilar|apical|lobe|lung|pulmonary|interstitial) (density|radiodensity)
+      - (interstitial|reticular|alveolar|airspace|air space) (change|abnormality|thickening|filling)
+      - (ground glass|groundglass|ggo|haze|haziness|veiling|shadowing*|reticulation|reticulonodular|white out|whiteout|tree in bud|opacified)
     denied_by:
       - (lung|lung field) (|and pleural spaces) (|:|is|are|appear|remain) (|well (expanded|aerated|inflated) and|grossly|otherwise|both) (clear|normal|unremarkable) (|bilaterally)
       - (clear|normal) (lungs|lung field|lung parenchyma)
@@ -75,7 +81,7 @@ labels:
     other_sites:
       - (liver|hepatic|spleen|splenic|kidney|renal|adrenal|suprarenal|pancreas|pancreatic|gallbladder|stomach|gastric|bowel|colon|colonic)
       - (abdomen|abdominal|retroperitoneal|retroperitoneum|mesentery|mesenteric|peritoneal|pelvis|pelvic|ovary|ovarian|brain|cerebral)
-      - (thyroid|parathyroid|neck|breast|axilla|axillary|skin|cutaneous|subcutaneous|muscle|marrow|myocardium|myocardial|leg|ankle|arm)
+      - (thyroid|parathyroid|neck|breast|axilla|axillary|skin|cutaneous|subcutaneous|muscle|marrow|myocardium|myocardial|leg|ankle|arm|bone)
       - (soft tissues of the|chest wall soft tissue)
   # "No opacity" denies a consolidation and an infiltrate, which are kinds of opacity. It denies no diagnosis.
   - key: atelectasis
@@ -87,10 +93,10 @@ labels:
       - atelecta*
       - microatelecta*
       - (lobar|lobe|lung|segmental|lingular) collapse
-      - collapse of (|the) ... (lobe|lung)
+      - collapse (of|in|involving) (|the) ... (lobe|lung|lingula|rul|rml|rll|lul|lll)
       - collapsed (|right|left) (|upper|middle|lower) (lobe|lung|lingula)
-      - (lobe|lung|lingula|rul|rml|rll|lul|lll) (|is|are|has|remain|appear) (|now|partially|partly|completely|largely|again) collapsed
-      - (basal|basilar|bibasal|bibasilar|subsegmental|partial) collapse
+      - (lobe|lung|lingula|rul|rml|rll|lul|lll) (|:|is|are|has|have|remain|appear) (|now|again|still) (|*ly) (collapsed|airless)
+      - (basal|basilar|bibasal|bibasilar|subsegmental|rul|rml|rll|lul|lll) collapse
   - key: consolidation
     title: Consolidation
     definition: Airspaces filled with fluid or cells, described as consolidation.
@@ -106,7 +112,7 @@ labels:
     definition: Infection of the lung, named as the diagnosis.
     parent: lung_opacity
     propagate: [up]
-    terms: ["*pneumonia", pneumonic, pneumonitis, pna, (lung|pulmonary|chest|lower respiratory tract) infection, (infectious|infective) (process|change)]
+    terms: ["*pneumonia", pneumonic, pneumonitis, pna, lrti, (lung|pulmonary|chest|lobe|lower respiratory tract) infection, (infectious|infective) (process|change)]
   - key: edema
     title: Pulmonary edema
     definition: Interstitial or alveolar edema. Vascular congestion alone is not edema.
@@ -127,10 +133,10 @@ labels:
     parent: lung_opacity
     propagate: [up]
     terms:
-      - (lung|pulmonary|cavitary|cavitating|spiculated|parenchymal|coin) lesion
+      - (lung|pulmonary|lobe|cavitary|cavitating|spiculated|parenchymal|coin) lesion
       - nodular (density|opacity|lesion)
       - (lung|pulmonary) (cancer|carcinoma|neoplasm|malignancy|metastasis|tumor|cavity|abscess)
-      - cavitation
+      - (cavitation|cannonball|(thick|thin) walled cavity)
   - key: nodule
     title: Nodule
     definition: A rounded opacity of up to 3 cm, calcified or not. It counts only where the report calls it a nodule.
@@ -152,6 +158,8 @@ labels:
     parent: abnormal
     propagate: [up]
     terms: [emphysema*]
+    sites: [(lung|pulmonary|lobe|apex|apical)]
+    other_sites: [(soft tissue|subcutaneous|chest wall|neck|axilla|supraclavicular|muscle|mediastinum)]
     except: [(subcutaneous|soft tissue|mediastinal|surgical|chest wall) emphysema]
   - key: vascular_congestion
     title: Vascular congestion
@@ -159,9 +167,10 @@ labels:
     parent: abnormal
     propagate: [up]
     terms:
-      - (vascular|venous|pulmonary|hilar|perihilar) (congestion|engorgement|redistribution|plethora)
+      - (vascular|vasculature|venous|pulmonary|lung|hilar|perihilar|central) (congestion|engorgement|redistribution|plethora)
       - (cephalization|upper (lobe|zone) (|blood|venous) diversion|pulmonary venous hypertension)
       - (congested|engorged) (|pulmonary) (vessels|vasculature|lungs)
+      - (congestive change|(congestion|engorgement|redistribution) of (|the) (pulmonary|lungs))
       - (vessels|vasculature|vascularity) (|is|are|appear) (|mildly|moderately) (congested|engorged)
     denied_by:
       - (vascularity|vasculature|pulmonary vessels) (|:|is|are|appear|remain) (|within) (normal|unremarkable|wnl)
@@ -185,8 +194,8 @@ labels:
       - hemothorax
       - hydropneumothorax
       - hemopneumothorax
-      - empyema
-      - fluid (in|within) (|the|both) (|right|left|minor|major|horizontal|oblique) (pleural|fissure)
+      - (empyema|chylothorax|pyothorax|(subpulmonic|subpulmonary|layering|fissural) fluid)
+      - fluid ... (in|within|along|into|at|blunting) ... (pleural (space|cavity)|fissure|costophrenic)
     denied_by:
       - (costophrenic|cp) (angle|sulcus|sulci|recess) (|:|is|are|appear|remain) (sharp|clear)
       - (sharp|clear) (costophrenic|cp) (angle|sulcus|sulci|recess)
@@ -196,19 +205,19 @@ labels:
     title: Pneumothorax
     definition: Air in the pleural space, of any size.
     parent: pleural_abnormality
-    terms: ["*pneumothorax", ptx, pleural (air|gas) (|collection), (air|gas) (in|within) the (|right|left) pleural]
+    terms: ["*pneumothorax", ptx, pleural (air|gas) (|collection), (air|gas) ... (in|within) ... pleural (space|cavity)]
   - key: pleural_other
     title: Other pleural abnormality
     definition: Pleural disease other than fluid or air, such as plaques, calcification, scarring or thickening.
     parent: pleural_abnormality
-    terms: [pleural (plaque|calcification|scar), fibrothorax, pleuroparenchymal scar]
+    terms: [pleural (plaque|calcification|scar|adhesion), calcified pleura, fibrothorax, pleuroparenchymal scar]
   - key: pleural_thickening
     title: Pleural thickening
     definition: Thickened pleura, at an apex, along the chest wall or in a fissure.
     parent: pleural_other
     propagate: [up]
     terms:
-      - (pleural|fissural|pleuroparenchymal) (|parenchymal) thickening
+      - (pleural|fissural|fissure|pleuroparenchymal|apical|biapical) (|parenchymal) thickening
       - pleural ... thickening
       - thickening (of|along|in) ... (pleura|fissure)
       - thickened (|right|left|apical|minor|major) (pleura|fissure)
@@ -220,7 +229,7 @@ labels:
     definition: A broken bone, recent or healed.
     parent: abnormal
     propagate: [up]
-    terms: [fracture, fx, broken (|right|left) (rib|bone|clavicle), (rib|clavicle) (is|are) broken]
+    terms: [fracture, fx, broken ... (rib|bone|clavicle), cortical break, (rib|clavicle) (is|are) broken]
     denied_by: ["(bones|ribs|(bony|osseous|skeletal) (structures|thorax)) (|:|is|are|appear|remain) (|grossly) intact"]
     sites: [(rib|bone|clavicle|clavicular|sternum|scapula|humerus|humeral|vertebra|vertebral|spine)]
     other_sites: [(wire|lead|catheter|electrode|stent|screw|rod|hardware|tubing|cerclage|suture)]
@@ -231,11 +240,11 @@ labels:
     definition: A tube, line, pacemaker or other device that is in place. One that has been removed is absent.
     terms:
       - (tube|catheter|picc|cvc|pacemaker|pacer|defibrillator|aicd|icd|stent|drain|tracheostomy|portacath|mediport|ett|lvad)
-      - (ngt|ogt|njt|icc|cvl|ppm|iabp|crt|dobhoff|hickman|permacath|vascath|pigtail|swan ganz|trach|intubated|neurostimulator)
-      - (pacing|pacer|epicardial) (wire|lead|device|system)
+      - (ngt|ogt|njt|icc|cvl|ppm|ivc filter|iabp|crt|dobhoff|dobbhoff|broviac|pleurx|(ng|og|et) tip|hickman|permacath|vascath|pigtail|swan ganz|trach|intubated|neurostimulator|sheath|introducer|cannula|impella|powerport|tavr)
+      - (pacing|pacer|epicardial|atrial|ventricular|rv|ra) (wire|lead|device|system|electrode)
       - (loop recorder|balloon pump|assist device|ecmo cannula|valve (prosthesis|replacement))
-      - (central|venous|picc|jugular|ij|subclavian|arterial|dialysis) line
-      - (chest|infusion|venous) port
+      - (central|venous|picc|jugular|ij|subclavian|arterial|dialysis|femoral|umbilical|tunneled|tunnelled|cvp) line
+      - (chest|chest wall|infusion|venous|access|implanted|chemotherapy|subclavian|jugular) port
       - port a cath
       - (prosthetic|mechanical) (|aortic|mitral|heart) valve
       - (support|monitoring) (device|apparatus)

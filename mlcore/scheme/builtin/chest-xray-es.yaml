@@ -16,7 +16,8 @@ labels:
     propagate: [up]
     terms:
       - ensanchamiento (|del|de la silueta) (mediastínico|mediastino|mediastinal|cardiomediastínico)
-      - (mediastino|silueta cardiomediastínica) ... (ensanchado|aumentado)
+      - (mediastino|silueta cardiomediastínica) ... (ensanchado|aumentado|ancho|agrandado)
+      - (aumento|agrandamiento) (|de la anchura|de tamaño) del mediastino
     except: [(mediastino|cardiomediastínica) ... normal ... (ensanchado|aumentado)]
     denied_by:
       - >-
@@ -30,9 +31,12 @@ labels:
     propagate: [up]
     terms:
       - cardiomegalia
-      - (corazón|silueta cardíaca|índice cardiotorácico|ict) ... (aumentado|agrandado|elevado|incrementado|dilatado|(mayor|por encima) de lo normal)
-      - corazón (|es) (grande|de gran tamaño)
-      - (aumento|crecimiento|agrandamiento) (de|del) (|tamaño de) (|la) (silueta cardíaca|índice cardiotorácico|ict|cavidades cardíacas)
+      - (corazón|(silueta|área|sombra|tamaño) cardíaca|índice cardiotorácico|ict) ... (aumentado|agrandado|elevado|incrementado|dilatado|ensanchado|crecido|(mayor|por encima) de lo normal)
+      - (corazón|silueta cardíaca|índice cardiotorácico|ict) (|es) (grande|globoso|alto|de gran tamaño)
+      - (crecimiento|agrandamiento) cardíaco
+      - >-
+        (aumento|incremento|crecimiento|agrandamiento|dilatación|elevación) (de|del) (|tamaño (de|del)) (|la)
+        ((silueta|área|sombra|tamaño|cavidades) cardíacas|corazón|índice cardiotorácico|ict)
     except: [(corazón|cardíaca|cardiotorácico|ict) ... normal ... (aumentado|elevado)]
     denied_by:
       - >-
@@ -50,10 +54,10 @@ labels:
       - opacidad
       - opacificación
       - radiopacidad
-      - aumento de (|la) densidad
+      - (aumento|incremento) de (|la) (densidad|atenuación|trama intersticial)
       - patrón (alveolar|intersticial|reticular|reticulonodular)
       - vidrio (deslustrado|esmerilado)
-      - (velamiento|veladura|velado|opacificado|hiperdensidad|radiodensidad|reticulación)
+      - (velamiento|veladura|velado|opacificado|imagen radiopaca|hiperdensidad|radiodensidad|reticulación)
       - (ocupación|afectación) (alveolar|intersticial|del espacio aéreo)
     denied_by:
       - (pulmones|(campo|parénquima) pulmonar) (|:|es|son|están) (|bien (ventilado|aireado|expandido) y) (claro|limpio|libre|normal|sin (alteraciones|hallazgos))
@@ -84,13 +88,13 @@ labels:
     definition: Infección del pulmón, nombrada como diagnóstico.
     parent: lung_opacity
     propagate: [up]
-    terms: ["*neumonía", "*neumónico", neumonitis, proceso infeccioso, infección (pulmonar|respiratoria)]
+    terms: ["*neumonía", "*neumónico", neumonitis, pulmonía, nac, foco infeccioso, proceso infeccioso, infección (pulmonar|respiratoria)]
   - key: edema
     title: Edema pulmonar
     definition: Edema intersticial o alveolar. La congestión vascular sola no cuenta.
     parent: lung_opacity
     propagate: [up]
-    terms: [edema, eap, líneas (|b) de kerley]
+    terms: [edema, edematoso, eap, líneas (|b) de kerley]
     except: [edema (subcutáneo|de partes blandas|periférico)]
   - key: fibrosis
     title: Fibrosis
@@ -129,6 +133,8 @@ labels:
     parent: abnormal
     propagate: [up]
     terms: [enfisema*]
+    sites: [(pulmón|pulmonar|lóbulo|vértice)]
+    other_sites: [(partes blandas|tejidos blandos|subcutáneo|pared torácica|cuello|axila)]
     except: [enfisema (subcutáneo|mediastínico|de partes blandas)]
   - key: vascular_congestion
     title: Congestión vascular
@@ -148,7 +154,7 @@ labels:
     title: Derrame pleural
     definition: Líquido en el espacio pleural, en cualquier cuantía.
     parent: pleural_abnormality
-    terms: [derrame, (líquido|colección) pleural, hidrotórax, hemotórax, hidroneumotórax, empiema]
+    terms: [derrame, (líquido|colección) pleural, líquido ... (espacio pleural|cavidad pleural|cisura), hidrotórax, hemotórax, hidroneumotórax, empiema]
     denied_by: ["(seno|ángulo|receso) (costofrénico|costodiafragmático) (|:|están) (libre|agudo|despejado)", espacio pleural libre]
     sites: [(pleura|pleural)]
     other_sites: [(pericardio|pericárdico|articular|articulación|hombro|glenohumeral|rodilla|codo|cadera|cerebral)]
@@ -156,7 +162,7 @@ labels:
     title: Neumotórax
     definition: Aire en el espacio pleural, en cualquier cuantía.
     parent: pleural_abnormality
-    terms: ["*neumotórax"]
+    terms: ["*neumotórax", aire ... (espacio|cavidad) pleural]
   - key: pleural_other
     title: Otra alteración pleural
     definition: Enfermedad pleural distinta del líquido y del aire, como placas, calcificación o engrosamiento.
@@ -167,14 +173,14 @@ labels:
     definition: Pleura engrosada en un vértice, en la pared torácica o en una cisura.
     parent: pleural_other
     propagate: [up]
-    terms: [engrosamiento (pleural|pleuroapical|cisural|de la (pleura|cisura)), pleura ... engrosada, paquipleuritis, casquete (apical|pleural)]
+    terms: [engrosamiento (pleural|pleuroapical|cisural|de la (pleura|cisura)), (pleura|cisura) ... engrosada, paquipleuritis, casquete (apical|pleural)]
 
   - key: fracture
     title: Fractura
     definition: Un hueso roto, reciente o consolidado.
     parent: abnormal
     propagate: [up]
-    terms: [fractura, fracturado, callo óseo]
+    terms: [fractura, fracturado, fx, costilla rota, callo óseo]
     denied_by: ["(estructuras óseas|arcos costales|parrilla costal|costillas) (|:) (íntegro|intacto)"]
     sites: [(costilla|costal|hueso|clavícula|esternón|escápula|húmero|vértebra|vertebral)]
     other_sites: [(alambre|cerclaje|cable|electrodo|catéter|stent|tornillo|sutura)]

@@ -71,7 +71,7 @@ word_classes:
     ændring|vækst|progression|størrelse|størrelsen|del|delen|forløb|forløbet|forkalkning|komplikation|komplikationer|
     forskydning|dislokation|knæk|årsag|spids|spidsen|ende|enden|sidehul|sidehullet
   part: spids|spidsen
-  novelty: ny|nyt|nye|nytilkom*|tilkom*|yderligere
+  novelty: ny|nyt|nye|nytilkom*|tilkom*|yderligere|andre
   length: "*mm|*cm|millimeter|centimeter"
   threshold: større|over
   procedure: >-
@@ -85,6 +85,8 @@ word_classes:
   heading: >-
     undersøgelse|undersøgelsen|patient|patienten|information|diagnose|kontekst|relevant*|aktuel*|tekst|resumé|røntgen|læge|
     læges
+  request: diagnose|information
+  definite: den|det|kendte|højre*|venstre*
 cues:
   negation before:
     - (ingen|intet|ikke|uden|hverken|aldrig|ej|heller ikke|benægter|nægter)
@@ -103,7 +105,7 @@ cues:
     - (<gone>|udelukket|afkræftet|fraværende|negativ|negativt) (<end>|siden|i|på|ved)
     - (er|har) (helt|fuldstændig|fuldstændigt|fuldt|komplet) (regredieret|aftaget)
     - kan <quite> (udelukkes|afkræftes)
-    - ": (nej|ingen|intet|0|ikke|ingen tegn) <end>"
+    - ": (nej|n|ingen|intet|0|ikke|ingen tegn) <end>"
     - (nej|ingen|intet) $
     - "? nej <end>"
     - er der (ikke|ingen) (|sikre) (tegn|holdepunkt|holdepunkter) (på|til|for) <end>
@@ -128,7 +130,7 @@ cues:
     - (der|det) kan <quite> ikke <quite> udelukkes
     - (udelukker ikke|svært at udelukke|vanskeligt at udelukke|man mistænker|der mistænkes)
     - (der|det) kan <quite> ikke <quite> (udelukkes|afvises) (|,) at (|der er|der foreligger|det er)
-    - (uklart|usikkert|ikke sikkert|tvivlsomt|svært at (sige|afgøre)|kan ikke afgøres) (|,) (om|at|hvorvidt) (|der er)
+    - (|er) (uklart|usikkert|ikke sikkert|tvivlsomt|svært at (sige|afgøre)|kan ikke afgøres) (|,) (om|at|hvorvidt) (|der er)
   hedge after:
     - (|kan|kunne) <quite> ikke <quite> (udelukkes|afvises|afkræftes)
     - (|er) ikke <quite> (udelukket|afkræftet)
@@ -151,7 +153,6 @@ cues:
   hypothetical after:
     - (anbefales|planlægges|tilrådes|foreslås|er planlagt|er indiceret|bør udføres)
     - (|bør|må|skal) udelukkes
-    - kan (|let) (overses|være (skjult|skjulte|okkult|okkulte|usynlig|usynlige))
     - ": (ikke vurderet|ikke relevant|kan ikke vurderes)"
   relative before:
     - (<family>|(patientens|hendes|hans|pts|^|:) far)
@@ -217,6 +218,8 @@ cues:
     - (påvisning|vurdering|vurderingen|påvisningen|detektion|udelukkelse) af
   occasion:
     - (efter|status efter)
+  caveat:
+    - kan (|let) (overses|være (skjult|skjulte|okkult|okkulte|usynlig|usynlige))
   left: [(venstre|venstresidig|venstresidigt|venstresidige|ve|sinister|sinistra|lingula)]
   right: [(højre|højresidig|højresidigt|højresidige|hø|dxt|dexter|dextra|mellemlappen)]
   both: [(bilateral|bilateralt|bilaterale|bilat|begge|dobbeltsidig|dobbeltsidigt|dobbeltsidige)]

@@ -77,7 +77,7 @@ word_classes:
     änderung|zunahme|größe|anteil|teil|verlauf|verkalkung|komplikation|komplikationen|dislokation|knick|abknickung|fehllage|
     ursache|*spitze|ende|ruptur
   part: spitze
-  novelty: neu|neu<e>|weiter(e|er|en|es)|zusätzlich<e>
+  novelty: neu|neu<e>|weiter(e|er|en|es)|zusätzlich<e>|ander<e>
   length: "*mm|*cm|millimeter*|zentimeter*"
   threshold: größer|über|mehr
   procedure: ct|mrt|*kontrolle|*biopsie|operation|*ektomie|*skopie|*punktion|*therapie|*anlage|*drainage|*katheter|*sonde
@@ -89,6 +89,8 @@ word_classes:
   heading: >-
     untersuchung|patient|patientin|angabe|angaben|information*|diagnose*|kontext|relevant*|aktuell*|rechtfertigend*|
     medizinisch*|radiologisch*|daten
+  request: diagnose*|angabe*|information*
+  definite: der|die|das|bekannt<e>|rechts|links
 cues:
   negation before:
     - (kein<e>|keinerlei|ohne|weder|nie|niemals|verneint|fehlend<e>|fehlen von|frei von|negativ für)
@@ -108,7 +110,7 @@ cues:
     - (<gone>|ausgeschlossen|auszuschließen|ausschließen|verneint)
     - (vollständig|komplett) (regredient|rückläufig)
     - (fehlt|fehlen|negativ)
-    - ": (nein|kein<e>|0|kein nachweis|kein anhalt|kein hinweis|ohne nachweis) <end>"
+    - ": (nein|n|keins|kein<e>|0|kein nachweis|kein anhalt|kein hinweis|ohne nachweis) <end>"
     - (nein|kein<e>) $
     - kein<e> (|sicher<e>) (anhalt|hinweis|hinweise|nachweis|anhaltspunkt) <end>
     - "? nein <end>"
@@ -129,7 +131,7 @@ cues:
     - kein <quite> (|sicherer) ausschluss
     - (kann|können) (|auch) (einer|einem|ausdruck|zeichen)
     - (kann|könnte) (|es) sich (|auch|hierbei|dabei) um
-    - (unklar|nicht sicher|nicht klar|unsicher|fraglich|schwer zu sagen) (|ist) (|,) (ob|dass)
+    - (|ist|bleibt) (unklar|nicht sicher|nicht klar|unsicher|fraglich|schwer zu sagen) (|ist) (|,) (ob|dass)
   hedge after:
     - nicht <quite> <quite> (auszuschließen|ausgeschlossen|ausschließbar|ausschließen)
     - (|ist|sind|erscheint) (möglich|wahrscheinlich|fraglich|denkbar|unwahrscheinlich|unsicher|vereinbar) (<end>|ist|sind)
@@ -149,7 +151,6 @@ cues:
     - (sensitivität|sensitiv|ungeeignet) (für|bezüglich|zum nachweis)
   hypothetical after:
     - (empfohlen|empfehlenswert|geplant|vorgesehen|angeraten|indiziert|ratsam|erforderlich|abgelehnt|terminiert)
-    - (kann|können) ... (übersehen werden|okkult sein|okkult bleiben|entgehen|verborgen bleiben|maskiert sein)
     - ": (nicht (beurteilbar|beurteilt|untersucht)|entfällt)"
   relative before:
     - <family> (|des patienten|der patientin)
@@ -180,6 +181,7 @@ cues:
     - (ändert|verändert|bessert|vergrößert|verkleinert) sich nicht
     - (|[) (ja|j) / (nein|n) (|])
     - (*cm|*mm|zentimeter|stück) (|weit) gezogen
+    - um ... (*cm|*mm|zentimeter) gezogen
   turn:
     - (aber|jedoch|allerdings|dagegen|hingegen|sondern|außer|abgesehen von|bis auf|trotz|obwohl|während|ansonsten|sonst|dafür|wohl aber)
   stop:
@@ -208,6 +210,8 @@ cues:
     - (nachweis|beurteilung|beurteilbarkeit|detektion|erkennung) (von|eines|einer|bezüglich|hinsichtlich)
   occasion:
     - (nach|zustand nach|z n|status nach)
+  caveat:
+    - (kann|können) ... (übersehen werden|okkult sein|okkult bleiben|entgehen|verborgen bleiben|maskiert sein)
   left: [(links|link<e>|linksseitig<e>|li|lingula)]
   right: [(rechts|rechte|rechter|rechtes|rechten|rechtem|rechtsseitig<e>|re|mittellappen)]
   both: [(beidseits|beidseitig<e>|beiderseits|bds|bilateral<e>|beide|beiden|beider)]

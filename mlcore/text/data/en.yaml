@@ -35,7 +35,7 @@ heading_words:
   family: family|familial
   recommendation: recommendation*|recommended
   indication: >-
-    indication*|reason*|request*|referral|referring|referrer|clinical|question*|query|complaint*|symptom*|presenting|
+    indication*|reason*|request*|referral|referring|referrer|clinical|question*|query|complaint*|symptom*|presents|presenting|
     presentation|ordering|admitting|admission|suspected|provisional|working|purpose|justification|dx|underlying|icd*
   findings: findings
   impression: impression*|conclusion*
@@ -59,7 +59,7 @@ sets:
   seen: >-
     seen|identified|visualized|visualised|visible|evident|present|demonstrated|appreciated|detected|noted|observed|
     found|apparent|shown|confirmed|depicted|discernible|appreciable|detectable|identifiable|demonstrable|
-    redemonstrated|reproduced|delineated|perceptible|discerned|recognized|recognised|obvious|
+    made out|redemonstrated|reproduced|delineated|perceptible|discerned|recognized|recognised|obvious|
     palpable|palpated|elicited|heard|reported|suspected|suggested|performed|done|in place
   quite: >-
     |definitely|clearly|convincingly|currently|now|again|well|readily|confidently|entirely|completely|totally|fully|
@@ -85,14 +85,15 @@ sets:
   number: 1*|2*|3*|4*|5*|6*|7*|8*|9*|0*
   distance: >-
     <about> (|<number>|one|two|three|four|five|several|a few|a couple of|a) (|to <number>|<number>) (*cm|*mm|centimet*|millimet*|inch*)
-  back: reinserted|re inserted|replaced|exchanged|resited|re sited|repositioned|readvanced|put back|recurred|reaccumulated|returned|reappeared
+  wholly: completely|fully|entirely|totally|wholly|in its entirety|in their entirety|in full|to dryness
+  back: reinserted|re inserted|reimplanted|reintroduced|repassed|swapped|changed|substituted|upsized|replaced|exchanged|resited|re sited|repositioned|readvanced|put back|recurred|reaccumulated|returned|reappeared
   placed: placed|inserted|sited|positioned|introduced|put in|passed|in place|implanted
   doubt: >-
     (not|never) (|entirely|yet|at all|completely) (clear|certain|sure|known|established)|unclear|uncertain|unsure|unknown|
     (difficult|hard|impossible|not possible) to (say|tell|know|determine|be sure|be certain)|
     cannot (say|tell|determine|be sure|be certain|be determined)|possible|likely|probable|conceivable|doubtful|questionable
   look: detection|evaluation|assessment|exclusion|identification|visuali(s|z)ation|depiction
-  hidden: occult|missed|overlooked|inapparent|invisible|undetect*|obscured|hidden|masked|underestimated|underdiagnosed
+  hidden: occult|silent|unseen|unnoticed|unrecogni*|imperceptible|subtle|missed|overlooked|inapparent|invisible|undetect*|obscured|hidden|masked|underestimated|underdiagnosed
   often: often|frequently|commonly|sometimes|usually|typically|easily|occasionally|notoriously
   xray: radiograph|radiographs|radiography|ray|rays|film|films|mammogram|mammography
 word_classes:
@@ -105,19 +106,20 @@ word_classes:
   noun: >-
     *thorax|*thoraces|*tion|*tions|*sion|*sions|*itis|*osis|*asis|*oma|*monia|*megaly|*pathy|*ity|*ities|*ema|fracture|
     fractures|mass|masses|nodule|nodules|infiltrate|infiltrates|disease|process|findings|failure|fluid|air|collapse|
-    thickening|ptx|seen|identified|evident|present|noted|detected
+    thickening|ptx
   opener: >-
     no|small|tiny|trace|mild|minimal|moderate|large|severe|stable|unchanged|persistent|right|left|bilateral|bibasilar|there|
     the
   continuation: or|nor|and|of|in|on|to|with|specifically|namely|particularly|especially|including|such|either|e|i|eg|ie
   aspect: >-
     change|increase|decrease|growth|progression|worsening|improvement|size|extent|portion|part|component|aspect|course|
-    length|margin|margins|border|borders|outline|port|ports|hole|holes|calcification|cavitation|loculation|angulation|
-    healing|complication|complications|movement|discontinuity|disruption|fracture|cause|source|origin
+    length|margin|margins|border|borders|outline|calcification|cavitation|loculation|angulation|healing|movement|cause|
+    source|origin|position|location|enlargement|expansion|reduction|shift|tension|detail|details|nature|age|acuity|half|
+    termination|edge|edges|contour|outline|limb|loop|balloon|cuff|marker|tract|track|remainder|rest
   part: >-
-    tip|tips|end|ends|sideport|sidehole|side|kink|kinks|kinking|coiling|malposition*|migration|displacement|dislodge*|
-    rupture|leak|position
-  novelty: new|newly|additional|enlarging|growing|worsening|increasing
+    tip|tips|end|sideport|sidehole|kink|kinks|kinking|coiling|malposition*|migration|displacement|dislodge*|rupture|leak|
+    port|ports|hole|holes|complication|complications|discontinuity|disruption|breakage|malfunction|misplacement
+  novelty: new|newly|additional|enlarging|growing|worsening|increasing|other|larger|developing
   length: "*mm|*cm|millimet*|centimet*"
   threshold: larger|greater|bigger|more|over|above|exceeding
   procedure: >-
@@ -131,16 +133,18 @@ word_classes:
   within: of|in|within|inside|involving|involves|arising|to
   holds: contain*|show*|demonstrat*|harbo*|has|have|there|reveal*
   beside: >-
-    over|overl*|project*|above|below|adjacent|near|next|behind|beside|abut*|against|toward*|level|from|invad*|
-    inva(sion|sive)|extend*|displac*|compress*|obscur*|mimic*|simulat*|cancer|carcinoma|primary|history|surgery|shadow*|than
+    over|overl*|project*|above|below|adjacent|near|next|behind|beside|abut*|against|toward*|level|invad*|inva(sion|sive)|
+    extend*|displac*|compress*|obscur*|mimic*|simulat*|cancer|carcinoma|primary|history|surgery|shadow*|than
   reporting: >-
     seen|noted|identified|demonstrated|visuali(s|z)ed|there|shows|show|demonstrates|projects|terminates|ends|heart|lungs|
     mediastinum|silhouette|unchanged|stable
   heading: >-
     exam|exams|examination*|study|studies|test|scan|imaging|radiograph*|ray|chest|patient|patients|medical|condition*|
-    information|info|details|data|context|notes|summary|statement|diagnosis|diagnoses|problem*|concern*|signs|provided|
-    given|relevant|pertinent|brief|additional|chief|current|past|physician*|provider*|comment*|order|todays|today'|
-    radiologic*|final|main|key|code|codes|illness|present
+    information|info|details|data|context|notes|summary|statement|diagnosis|diagnoses|problem*|concern*|signs|provided|given|
+    relevant|pertinent|brief|additional|chief|current|past|physician*|provider*|comment*|order|todays|today'|radiologic*|
+    final|main|key|code|codes|illness|present|triage|ed|er|why|pre|post|op|preoperative|postoperative
+  request: diagnos(i|e)s|condition*|problem*|concern*|context|information|info|details|notes|comment*|order|signs
+  definite: the|this|these|known|previously|left|right|bilateral
 cues:
   negation before:
     - (no|not|without|w/o|neither|nor|never|nil|absent|zero|none of|cannot|can't)
@@ -179,6 +183,8 @@ cues:
     - (rule|rules|ruled) ... out <end>
     - (we|i|one) can <quite> (exclude|rule out)
     - (recovered|recovery) from
+    - (nothing|no trace|no vestige) (|remains|is left|is seen) of (|the)
+    - (taken|took|pulled) ... out (<end>|and|today)
   negation after:
     - (|<be>) (not|no longer|never) <quite> <seen>
     - (isn't|aren't|wasn't|weren't) <quite> <seen>
@@ -188,7 +194,7 @@ cues:
     - (has|have|had) <quite> <quite> (<gone>|subsided)
     - (can|may) be <quite> <excluded>
     - (absent|negative|neg|none|nil|denied|<gone>|<excluded>|free) <end>
-    - ": (no|not|0|n|denies|never|no evidence|no sign|no signs|none|nil) (|<seen>) <end>"
+    - ": (no|not|0|n|false|denies|never|no evidence|no sign|no signs|none|nil) (|<seen>) <end>"
     - ": (none|absent|negative|nil|resolved|removed)"
     - (no|none <seen>) $
     - "[ (absent|none|no|<gone>|now <gone>) ]"
@@ -203,14 +209,21 @@ cues:
     - ": (absent|negative|resolved|removed) <end>"
     - (does|do|did) not (appear|seem) to be present
     - (<be>|has come|came) <quite> out (<end>|and|now|today|since)
-    - (<be>|has|have) (|now|since) (completely|fully|entirely|totally|successfully) (drained|aspirated|reexpanded|re expanded|regressed|settled|treated)
-    - (<be>|has|have) (drained|regressed|settled) (completely|fully|entirely|totally)
+    - (<be>|has|have) (|now|since) (<wholly>|successfully) (reversed|drained|aspirated|tapped|absorbed|receded|reexpanded|re expanded|regressed|settled|treated)
+    - (<be>|has|have) (drained|aspirated|tapped|reversed|regressed|receded|settled|absorbed) <wholly>
     - (<be>|has|have) <quite> (reexpanded|re expanded)
     - (<be> not|no longer|<be> no longer) (a|an) (|current|prominent) (feature|finding|issue|concern|problem)
     - <be> <quite> (lacking|nonexistent|a thing of the past)
     - (|<be>) no longer (there|in situ|in position|exists|persists|remains)
     - (does|do) not (exist|remain)
     - (shows|show|with|has undergone) (complete|full|total) (|interval) (resolution|clearing|clearance|regression) (<end>|since|on|at)
+    - (has|have) <quite> (dried up|melted away|receded completely|sealed|been absorbed)
+    - (can|could) no longer be (traced|located)
+    - (|<be>) (not|no longer) <quite> (in evidence|borne out|supported|substantiated|the case)
+    - (<be>|has|have) <quite> (cleared up|gone away|come out|fallen out)
+    - (|<be>) nowhere (|to be) <seen>
+    - (does|do|did) not (feature|appear|show) <end>
+    - (has|have) (|now) run (its|their) course
   negation either: [(resolved|removed|ruled out)]
   removal before:
     - <going> of
@@ -237,18 +250,20 @@ cues:
     - (it is|it would be) (difficult|hard|impossible) to <quite> (exclude|rule out)
     - (indeterminate|equivocal) for
     - cannot (assess for|evaluate for|confirm) or exclude
-    - (|<be>) <doubt> (|as to) (whether|if|that) (|or not) (|there (is|are)|this (is|represents))
+    - (|<be>) <doubt> (|as to) (whether|if|that) (|or not) (|there (is|are) (|no)|this (is|represents))
     - (whether|wonder if|wonder whether) (|or not) there (is|are)
     - (<cannot>|difficult to|hard to|unable to) <quite> rule ... out <end>
     - (raises|raise|raising) (|the) (possibility|question|suspicion|concern) (of|for)
     - (possibilities|considerations|alternatives) (|also) (include|are|would include|:)
     - (another|other|a further|an alternative|one) (possibility|consideration) (is|would be|:)
     - (alternatively|conceivably|arguably|presumable|doubt|wonder about|i suspect)
+    - (unable to|cannot|can not|difficult to) (discount|dismiss|confirm or exclude)
+    - cannot be (sure|certain) there (is|are) (|no)
   hedge after:
     - (|<be>) <cannot> <quite> (|be) <quite> <excluded>
     - (has|have) not been <quite> <excluded>
     - (|<be>) (difficult|hard|impossible) to <quite> (exclude|rule out)
-    - <be> (|also|most|more|less|very|highly|strongly|considered|thought|felt) (possible|probable|likely|questionable|uncertain|doubtful|equivocal) (<end>|given|in|at|on|as|but|and|than)
+    - <be> (|also|most|more|less|very|highly|strongly|considered|thought|felt) (possible|probable|likely|questionable|uncertain|doubtful|equivocal) (<end>|given|in|at|on|as|but|and|although|though|here|too|because|since|if|based|considering)
     - <be> (|also|strongly|highly) (suspected|favored|favoured|questioned|suggested|a possibility|a consideration|in the differential)
     - (|<be>) (|also|very|considered|thought|felt) (unlikely|less likely <end>)
     - (possible|probable|likely|suspected|questionable|uncertain|equivocal|indeterminate|favored) ($|]|;)
@@ -262,7 +277,12 @@ cues:
     - (|<be>) neither confirmed nor <excluded>
     - (can|could|would) (|also) (look|appear) (similar|the same|like this)
     - (could|can|would|might|may) (|also) (give|produce|cause|explain|account for) (this|these|the same|a similar|such)
-  hedge either: [(versus|vs)]
+    - (|<be>) (difficult|hard|impossible) to (confirm|be sure of|be certain of|discount|dismiss)
+    - (|<be>) (|also) (a|the) (likely|probable|possible) (cause|explanation|diagnosis)
+  hedge either:
+    - (versus|vs)
+    - (|<be>) (|thought|felt|considered) (more|less) (likely|probable) than
+    - <be> (favored|favoured|preferred) over
   hedge beside: [or, and/or, "?"]
   hypothetical before:
     - (if|unless|in case of|in the event of|should there be|should the patient|should he|should she)
@@ -282,23 +302,22 @@ cues:
     - (return|come back|call|seek) ... for (any|worsening|new|increased|recurrent)
     - (instructed|advised|told) to (return|call|seek|come back)
     - (insensitive|insensitivity|unreliable|inadequate|suboptimal|nondiagnostic|limited|not reliable|not suitable|not optimized|not optimised) (for|to|in) (|detecting|detect|the detection of|excluding|exclude)
-    - (can|may|might|could|will|<often>) (|<often>) (miss|misses|overlook|obscure|mask|hide|conceal|underestimate|fail to (show|detect|demonstrate|reveal))
+    - (can|may|might|could|will|<often>) (|<often>) (miss|misses|mimic|simulate|resemble|exaggerate|overlook|obscure|mask|hide|conceal|underestimate|fail to (show|detect|demonstrate|reveal))
     - (normal|negative) ... (does not|do not|cannot|doesn't) <quite> (exclude|rule out)
     - <xray> (|alone) (does not|do not|cannot|may not) (|always) <quite> (exclude|rule out|detect)
     - (guideline|guidelines|recommendations|criteria) (for|on) (|the management of|management of|follow up of)
     - (in|for) patients with
     - (cannot|could not|unable to) (assess for|evaluate for|comment on)
+    - (|<be>) not (designed|intended|tailored|meant|adequate|sufficient|ideal|a good test) (for|to) (|assess|evaluate|detect|exclude|rule out|show)
+    - (poor|limited|low|reduced|insensitive|suboptimal|unreliable|imperfect) (test|tool|modality|technique|method|value|accuracy|yield|utility|ability) (for|in|to) (|detect|detecting|exclude|excluding)
+    - (would|could|will|may|can) (|better|best|more reliably) (depict|detect|reveal|pick up|assess for|evaluate for)
+    - (would|could|will|may|can) (better|best|more reliably) (show|demonstrate|identify)
+    - (does|do) not (|reliably|always) (show|detect|demonstrate|depict) (all|every)
   hypothetical after:
     - (<be>|will be|would be|is being) (|also|strongly|now) (planned|scheduled|recommended|advised|proposed|discussed|offered|declined|refused|indicated|warranted)
     - (planned|scheduled|recommended|advised|declined|pending) (<end>|for|next|on|in)
     - (will|should|could|may) be (performed|obtained|needed|required|done)
     - (prophylaxis|precautions|protocol)
-    - (may|might|can) (not be <seen>|be missed|be occult)
-    - (may|might|can|could|<be> <often>) (|<often>) (|be|go|remain) (|<often>|radiographically) <hidden>
-    - <be> (<often> (not <seen>|(difficult|hard) to (see|detect))|not always <seen>)
-    - (may|might|can|could) be (difficult|hard) to (see|detect|identify|appreciate)
-    - (may|might) not (|always) (be (|radiographically) <seen>|show)
-    - <be> (better|best) (seen|detected|assessed|evaluated|excluded) (with|by) (ct|mri|ultrasound)
     - ": (n / a|na|not applicable|not assessed|not evaluated|not assessable|not examined)"
   relative before:
     - (|patient's|pt's) (<family>|<relative>'s)
@@ -363,6 +382,9 @@ cues:
     - (|[) (yes|y) / (no|n) (|])
     - (^|,|a) not (|*ly) (displaced|calcified|loculated|cavitating|angulated|enlarging|healed)
     - (^|,|a) not (significantly|appreciably|substantially|markedly|grossly|very|fully|yet) *ed
+    - (|<be>) <quite> <drawn> (a|an|some) ... (distance|amount|way|length)
+    - (|<be>) <quite> <drawn> (,|;|with|and) (|the|its) tip
+    - (|<be>) <quite> <drawn> from ... (to|into)
   turn:
     - (but|however|although|though|nevertheless|nonetheless|whereas|while|yet|except|apart from|aside from|other than|besides|otherwise|despite)
     - "[ + ]"
@@ -401,7 +423,7 @@ cues:
     - (in|within|around|at|near|along|adjacent to|surrounding|beneath|from|on|over|overlying|inside) (the|this|these|her|his)
     - (advancing|retracting|withdrawing|pulling back|repositioning|removing|replacing|exchanging) (|the)
     - (advancement|retraction|repositioning|replacement|exchange) of (|the)
-    - (around|along|near|adjacent to|surrounding|beneath|overlying|(associated with|related to|attributable to) the)
+    - (around|along|near|within|inside|through|adjacent to|surrounding|beneath|overlying|(associated with|related to|attributable to) the)
     - (follow up|followup|evaluation|characterization|assessment|biopsy|surveillance|monitoring|ct|comparison|complication|complications|drainage|correlation) (of|for the|for this)
     - (evaluate|characterize|characterise|assess|follow) (the|this|these)
     - (of|for) (the|this|these|her|his)
@@ -426,6 +448,7 @@ cues:
     - (severe|marked|known|positive)
     - (previously|earlier) (seen|noted|described|identified|reported|demonstrated|visualized|present)
     - (consistent|compatible|in keeping) with
+    - <number> (mm|cm)
   verb:
     - (is|are|was|were|remains|remain|persists|persist|has|have|appears|measures|measuring)
     - (|and) there (is|are|has been|remains|remain)
@@ -436,10 +459,14 @@ cues:
     - (and|but|,|with) (|then) (a new|a fresh|another|a second|a replacement|a larger|a smaller) (|one) (|<be>) <placed>
     - (and|with|followed by) (|subsequent) (reinsertion|replacement (with|by)|(placement|insertion) of (a new one|another))
     - (by <distance>|in exchange for|in favor of)
+    - (so that|such that|with|and|,) (|now) its (tip|end)
+    - (so that|such that|with) (|the) (tip|end) (now|lies|is|in|at)
+    - (and|,|to) (|is) (|now) (lies|lie|ends|end|terminates|terminate|terminating|projects|sits|resides)
+    - (and|,) (|is) now (in|at|well|appropriate*|satisfactor*|adequate*|correct*|better|positioned|located|<distance>)
   weighing before:
     - (consider|consideration (of|for)|consideration should be given to)
   weighing after:
-    - (<be>|should be|must be|could be|may be|might be|can be|to be) (|also|strongly) (considered|entertained|kept in mind|borne in mind)
+    - (<be>|(should|must|could|may|might|can|to) (|also) be) (|also|strongly) (considered|entertained|kept in mind|borne in mind)
   looking:
     - <look> (of|for)
     - (to detect|detecting|to assess|assessing|to evaluate|evaluating|to show|to demonstrate|at excluding|in excluding)
@@ -449,6 +476,18 @@ cues:
     - (following|after|since|post|during|status post|s/p)
   sighting:
     - (noted|present|redemonstrated|seen|evident)
+  summary:
+    - (acute|active|significant|other) (|cardiopulmonary|intrathoracic|pulmonary|chest) (abnormality|abnormalities|process|disease|findings)
+  caveat:
+    - (may|might|can|could|<be> <often>) (|<often>) (|be|go|remain) (|<often>|*ly) <hidden>
+    - <be> (<often> (not <seen>|(difficult|hard) to (see|detect))|not always <seen>)
+    - (may|might|can|could) be (difficult|hard) to (see|detect|identify|appreciate)
+    - (may|might|will) not (|always|necessarily) (be (|radiographically) <seen>|show)
+    - <be> (better|best) (seen|detected|assessed|evaluated|excluded) (with|by) (ct|mri|ultrasound)
+    - (cannot|can not|could not) be (|adequately|reliably|fully|properly|accurately) (assessed|evaluated|judged|commented on)
+    - <be> (difficult|hard) to (assess|evaluate|detect) (on|in|with)
+    - (|<be>|may be) (beyond|below|beneath) the (resolution|sensitivity|threshold|limit|limits|scope) of
+    - <be> (not|poorly|rarely|seldom) (|well|reliably) <seen> (on|by|with) (|plain|chest|conventional) (radiographs|radiography|x rays|films)
   left: [(left|lt|lll|lul|lingula|lingular), left sided]
   right: [(right|rt|rll|rml|rul), right sided]
   both: [(bilateral|bilaterally|bilat|both|bibasilar|bibasal|biapical|b/l), (either|each) side]

@@ -84,14 +84,14 @@ word_classes:
     *tórax|*ción|*ciones|*sión|*itis|*osis|*asia|*asias|*megalia|*patía|*ema|neumonía|derrame|derrames|fractura|fracturas|
     masa|masas|nódulo|nódulos|infiltrado|infiltrados|pleural|pleurales|pulmonar|pulmonares|agud(o|a|os|as)|
     significativ(o|a|os|as)|hallazgos
-  opener: pequeñ(o|a)|discret(o|a)|persiste
+  opener: persiste|persisten|existe
   continuation: o|u|ni|y|e|de|del|en|a|con|concretamente|especialmente|como
   aspect: >-
     cambio|aumento|crecimiento|progresión|tamaño|porción|parte|componente|trayecto|borde|bordes|contorno|calcificación|
     cavitación|loculación|complicación|complicaciones|desplazamiento|acodamiento|acodadura*|migración|rotura|malposición|
     causa|orificio|punta|extremo
   part: acodad(o|a)|desplazad(o|a)|malposicionad(o|a)
-  novelty: nuev(o|a|os|as)|adicional|adicionales
+  novelty: nuev(o|a|os|as)|adicional|adicionales|otr(o|a|os|as)
   length: "*mm|*cm|milímetro*|centímetro*"
   threshold: mayor|mayores|superior|superiores|más
   procedure: >-
@@ -107,6 +107,8 @@ word_classes:
   heading: >-
     estudio|exploración|examen|prueba|consulta|paciente|médic(o|a|os|as)|información|datos|contexto|diagnóstic(o|a|os|as)|
     juicio|resumen|cuadro|personales|relevantes|interés|actual|radiológic(o|a|os|as)|tórax|principal
+  request: diagnóstico|información|datos|contexto|problema|cuadro
+  definite: el|este|esta|conocid<o>|derech<o>|izquierd<o>
 cues:
   negation before:
     - (no|sin|ni|nunca|jamás|tampoco|ningún|ninguna|ninguno|ausencia|niega|niegan|negaba|negó|negando|nada de)
@@ -131,7 +133,7 @@ cues:
     - (ausente|ausentes|negativ<o>|neg|<gone>|<excluded>)
     - (se resolvió|se resolvieron|se resuelve|nul<o>)
     - (se descarta|se descartan|se descartó|desaparece|desaparecen) <end>
-    - ": (no|0|ningún|ninguna|ninguno|nunca|no hay|sin evidencia|niega) <end>"
+    - ": (no|n|0|ningún|ninguna|ninguno|nunca|no hay|sin evidencia|niega) <end>"
     - no $
     - ": (no se <sees>|no hay|sin) (trazo|línea|signos|imagen|imágenes) <end>"
     - "? no <end>"
@@ -170,7 +172,7 @@ cues:
     - no (está claro|queda claro|es seguro|se puede (asegurar|precisar|determinar)|sabemos|es posible (asegurar|precisar|determinar)) (si|que) (|hay|haya|existe|exista|se trata de|se trate de)
     - (es posible|es probable|puede) que (|haya|exista|se trate de)
     - (otra|como) (posibilidad|opción|alternativa) (|es|sería)
-    - (plantea|plantean|hace pensar en|hacen pensar en)
+    - ((plantea|plantean) (la posibilidad|el diagnóstico) de|hace pensar en|hacen pensar en)
   hedge after:
     - no (|se) <can> (|ser) (<exclude>|<excluded>) <quite> <end>
     - no (puede|pueden) ser <quite> <excluded>
@@ -198,10 +200,11 @@ cues:
     - (puede|pueden|suele|suelen) (ocultar|enmascarar|pasar por alto|no (detectar|mostrar))
     - (normal|negativa) no (descarta|excluye)
     - no (permite|es posible|se puede) (valorar|evaluar)
+    - (puede|pueden) (simular|imitar)
+    - (poco|no es) (útil|fiable|adecuad<o>) para (|valorar|detectar|descartar)
   hypothetical after:
     - (|<be>) (programad<o>|previst<o>|recomendad<o>|recomendable|aconsejable|planificad<o>) (<end>|para|en)
     - pendiente <end>
-    - (puede|pueden|suele|suelen) (pasar (desapercibid<o>|inadvertid<o>)|no (verse|ser visible|ser visibles|detectarse)|quedar ocult<o>|ser ocult<o>)
     - ": (no valorable|no valorado|no aplica|no procede|n / a)"
   relative before:
     - <family>
@@ -246,6 +249,7 @@ cues:
     - (|[) (sí|s) / (no|n) (|])
     - (de|a|mide) <distance>
     - (|se) (|ha|han) (|sido) (retirad<o>|retira|retiró|retirada de) (<distance>|ligeramente|discretamente|levemente|un poco|hasta)
+    - (|se) (|ha|han) (|sido) retirad<o> (,|con|y) (|la|su|el) (punta|extremo)
   turn:
     - (pero|aunque|sin embargo|no obstante|sino|salvo|excepto|a excepción|aparte de|a pesar|pese a|mientras que|en cambio|más que)
     # "Sí", which affirms, folds to "si".
@@ -254,7 +258,7 @@ cues:
     - otr<o> (hallazgo|hallazgos|alteración|alteraciones) que
   stop:
     - (sin|no hay|no|ni|no se <sees>|no presenta|no muestra|no existe|no existen) <degree> <change> <degree> (del|de la|de las|de los|en el|en la|en los|en las|respecto)
-    - (con|identificándose|observándose|apreciándose|objetivándose|evidenciándose|porque|ya que|por lo que|debido a|secundari<o> a|a causa de|dado|dada|persiste|persisten|persistencia|persistiendo|destaca|destacando|donde)
+    - (con|identificándose|observándose|apreciándose|objetivándose|evidenciándose|porque|ya que|por lo que|debido a|a causa de|dado|dada|persiste|persisten|persistencia|persistiendo|destaca|destacando|donde)
     - (y|,) (se|presenta|presentaba|refiere|existe|existen|hay|tiene|muestra|es|está)
     - (ingresa|acude|presentando|acompañad<o> de|(en contexto|en el contexto) de|por (posible|probable|sospecha))
     - en relación (al|(a|con) (el|la|los|las|su))
@@ -292,9 +296,16 @@ cues:
     - (detección|valoración|evaluación|identificación|exclusión|visualización) de
     - (detección del|para (valorar|evaluar|identificar))
   link:
-    - (en relación (a|con)|relacionad<o> con|presencia de|existencia de|atribuible a|atribuibles a)
+    - (en relación (a|con)|presencia de|existencia de|(secundari<o>|atribuible|atribuibles) a)
+    - (|que) (|se) (correspond*|relacionad<o>|concordante*|congruente*|coherente*|consistente*|en consonancia) (con|a)
   occasion:
     - (tras|después de|después del|durante|posterior a)
+  sighting:
+    - (presente|presentes)
+  caveat:
+    - (puede|pueden|suele|suelen) (pasar (desapercibid<o>|inadvertid<o>)|no (verse|ser <seen>|detectarse|apreciarse|visualizarse) (|en|con)|quedar ocult<o>|ser ocult<o>)
+    - no (|se) <can> (valorarse|evaluarse|ser (valorad<o>|evaluad<o>))
+    - no (es|son) (valorable|valorables|evaluable|evaluables)
   left: [(izquierd<o>|izq|izda|izdo|língula|lsi|lii)]
   right: [(derech<o>|dcha|dcho|der|lsd|lid|lóbulo medio)]
   both: [(bilateral|bilaterales|bilateralmente|bilat|ambos|ambas|bibasal|bibasales)]

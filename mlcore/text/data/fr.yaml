@@ -70,7 +70,7 @@ sets:
   going: disparition|résolution|résorption|retrait
   excluded: exclu<e>|éliminé<e>|écarté<e>|infirmé<e>
   exclude: exclure|éliminer|écarter
-  family: <relative>|sœurs|frères|tantes|cousines|nièces|parents|parente|apparentée|apparentées
+  family: <relative>|sœurs|frères|tantes|cousines|nièces|parents|parente|apparentée|apparentées|amie|voisine|collègue
   child: fille|filles|fils
   change: >-
     modification|modifications|changement|changements|majoration|augmentation|aggravation|progression|évolution|
@@ -89,15 +89,15 @@ word_classes:
     particuliers
   noun: >-
     *thorax|*tion|*tions|*sion|*sions|*ite|*asie|*mégalie|*pathie|*ectomie|épanchement|foyer|œdème|pneumonie|fracture|masse|
-    nodule|nodules|pleural|pulmonaire|suspect<e>|décelable|visible|anomalie|récidive|aigu
+    nodule|nodules|pleural|pulmonaire|suspect<e>|anomalie|récidive|aigu
   opener: pas|absence|petit|petite|discret|discrète|présence
   continuation: ou|ni|et|de|d'|du|des|en|à|avec|notamment|particulièrement
   aspect: >-
     modification|changement|majoration|augmentation|progression|taille|portion|partie|composante|trajet|contour|contours|
     calcification|excavation|complication|complications|déplacement|plicature|coudure|migration|rupture|fuite|malposition|
-    cause|extrémité|bout|pointe|anomalie|anomalies|plicatures|coque|dégonflement
+    cause|extrémité|bout|pointe|plicatures|coque|dégonflement
   part: rompu<e>|déplacé<e>|coudé<e>
-  novelty: nouveau|nouveaux|nouvel|nouvelle|nouvelles|supplémentaire|supplémentaires|nouvellement
+  novelty: nouveau|nouveaux|nouvel|nouvelle|nouvelles|supplémentaire|supplémentaires|nouvellement|autre|autres
   length: "*mm|*cm|millimètre*|centimètre*"
   threshold: supérieur<e>|plus
   procedure: >-
@@ -113,6 +113,8 @@ word_classes:
   heading: >-
     examen|consultation|patient|patiente|médic(al|ale|aux|ales)|information*|donnée*|contexte|diagnostic|diagnostique|
     résumé|tableau|éléments|signes|personnel*|pertinent*|actuel*|radiologique*|principal*|l'|d'|posée|maladie
+  request: diagnostic|information*|contexte|problème
+  definite: ce|cette|connu<e>|droit<e>|gauche
 cues:
   negation before:
     - (pas|sans|aucun|aucune|aucuns|aucunes|ni|jamais|nul|nulle|absence|zéro|nie|niait)
@@ -134,6 +136,7 @@ cues:
     - rien (ne|n')
     - non encore
     - ": (négatif|négative) pour"
+    - (vierge|vierges|naïve|naïf) <de>
   negation after:
     - <ne> <aux> <quite> (pas|plus|jamais) <quite> (|été|pu être) <seen>
     - <ne> se (voit|voient|retrouve|retrouvent|visualise|distingue) (pas|plus)
@@ -146,7 +149,7 @@ cues:
     - (absent<e>|négatif|négative|négatifs|négatives|néant|<gone>|<excluded>) (<end>|et|ce jour|depuis|par|en|le|à droite|à gauche)
     - (peut|peuvent) être <quite> <excluded>
     - en (résolution|régression) (complète|totale)
-    - ": (non|0|aucun|aucune|aucuns|aucunes|jamais|nul|nulle|ras|absence|pas) <end>"
+    - ": (non|n|0|aucun|aucune|aucuns|aucunes|jamais|nul|nulle|ras|absence|pas) <end>"
     - ": (absent<e>|néant|négatif|négative)"
     - (non|aucun|aucune) $
     - ": (pas de|sans|absence de|aucun|aucune) (trait|signe|signes|image) (|<seen>) <end>"
@@ -203,6 +206,14 @@ cues:
     - (sensibilité|sensible) (|limitée|faible|réduite) (pour|dans) (|la détection <de>|détecter)
     - (peut|peuvent|pouvant) (masquer|méconnaître|cacher)
     - (normal|normale) <ne> (exclut|élimine|écarte) pas
+    - (la veille|en amont|dans la perspective|dans l'optique) <de>
+    - (autorise|autorisant|permettrait|permettra|impose|imposerait) (un|une)
+    - (accessible|éligible|favorable|opposée) à (un|une|la|l')
+    - (peut|peuvent) (simuler|mimer)
+    - (hésite|hésitation|hésitant|choix|choisir) (entre|sur)
+    - (réfléchit|réflexion|songe|consent|s'oriente|s'orienter|orientation) (à|sur|vers)
+    - (option|alternative|éventualité|possibilité|opportunité) (d' (un|une)|:)
+    - (attend|demande|prévoit|prévoyons|projette|a accepté) (un|une|sa|son)
   hypothetical after:
     - (|<be>|sera|seront|serait|a été) (|donc|alors|fortement) (prévu<e>|programmé<e>|envisagé<e>|planifié<e>|proposé<e>|recommandé<e>|conseillé<e>|préconisé<e>|souhaitable|souhaité<e>|refusé<e>|récusé<e>|annulé<e>)
     - (<be>|sera|seront|serait) (nécessaire|nécessaires|indiqué<e>|discuté<e>|requis<e>)
@@ -214,8 +225,13 @@ cues:
     - (discuté<e>|évoqué<e>) mais
     - "(prévu<e>|programmé<e>|envisagé<e>|proposé<e>) :"
     - (aura|auront) lieu
-    - (peut|peuvent) (passer inaperçu<e>|être (méconnu<e>|masqué<e>|occulte|occultes|invisible|invisibles)|ne pas être <seen>)
     - ": (non (évalué<e>|évaluable|applicable|renseigné<e>|précisé<e>)|sans objet|n / a|nr)"
+    - (|<be>) (réalisable|faisable|à l'étude|différé<e>|reporté<e>|décidé<e>)
+    - (<ne> <aux> pas|non) (indiqué<e>|nécessaire|justifié<e>|envisagé<e>|prévu<e>)
+    - (pourra|pourrait|devra|doit|va|peut) (|alors|donc) être (proposé<e>|discuté<e>|envisagé<e>|programmé<e>)
+    - (peut|pourra|pourrait|devra|devrait|doit|va) (|alors|donc) (se|s') (discuter|envisager|justifier|concevoir|imposer|décider|faire)
+    - (se discute|se discutera|se justifie|se justifierait|s'imposera|est à discuter|reste à (discuter|décider|définir))
+    - (|<be>) (préférable|attendu<e>|inévitable|à considérer)
   relative before:
     - (<family>|(sa|ses|une de ses) <child>|<start> <child>)
     - (antécédent|antécédents|atcd|atcds|histoire|contexte|terrain|notion) (fam|familial|familiale|familiaux)
@@ -263,8 +279,9 @@ cues:
     - (|<aux>) (|été) (retiré<e>|retrait) <distance>
     - (|<aux>) (|été) (légèrement|un peu) retiré<e>
     - (soupçonné<e>|suspectée|suspectées) de (malignité|récidive)
+    - (soupçonné<e>|suspectée|suspectées) (hier|précédemment|initialement|antérieurement|auparavant)
   turn:
-    - (mais|cependant|toutefois|néanmoins|en revanche|par contre|pourtant|sauf|hormis|excepté|à part|en dehors|à l'exception|malgré|alors que|alors qu'|tandis que|bien que|bien qu'|par ailleurs|si ce n'est)
+    - (mais|cependant|toutefois|néanmoins|en revanche|par contre|pourtant|sauf|hormis|excepté|à part|en dehors|à l'exception|alors que|alors qu'|tandis que|bien que|bien qu'|par ailleurs|si ce n'est)
     - (anomalie|anomalies|lésion|lésions|image|particularité) (que|qu')
   stop:
     - (pas|sans|absence|aucun|aucune|ni) (|de|d') (|signe de|signe d') <degree> <change> <degree> <de>
@@ -272,6 +289,7 @@ cues:
     - (pour (lequel|laquelle|lesquels|lesquelles)|justifiant|nécessitant|associé<e> à|car|qui|en raison|à cause|du fait|secondaire à|dû à|due à|présence|persistance|stabilité|notons)
     - (on note|on retrouve|on observe|il existe|il persiste|suivi<e> pour|traité<e> pour|hospitalisé<e> pour|adressé<e> pour|consulte|consulté|admis<e> pour)
     - (et|,) (a (été|eu|présenté|montré|objectivé|révélé|subi|bénéficié)|avait|était|présente|présentait|il|on|montre|montrait)
+    - malgré
     - (cause|origine|étiologie) (du|de la|de l'|de cette|de ce)
     - (expliquer|expliquant)
     - (est|a été) (adressé<e>|admis<e>|hospitalisé<e>|suivi<e>)
@@ -300,6 +318,7 @@ cues:
     - ainsi que
     - ainsi qu'
     - comme à
+    - puis (à|en)
     - ", puis"
   affirmer:
     - (petit<e>|discret|discrète|discrets|discrètes|minime|léger|légère|modéré<e>|important<e>|volumineux|volumineuse|quelques|multiples)
@@ -320,6 +339,8 @@ cues:
     - (en rapport avec|traduisant|correspondant à)
   occasion:
     - (après|post|suite à|pendant|au décours <de>|dans les suites <de>)
+  caveat:
+    - (peut|peuvent) (passer inaperçu<e>|être (méconnu<e>|masqué<e>|occulte|occultes|invisible|invisibles)|ne pas être <seen>)
   left: [(gauche|gauches|g|gche|gch|lingula|lingulaire|culmen|lsg|lig)]
   right: [(droit|droite|droits|droites|d|dt|dte|drt|lsd|lid|lobe moyen)]
   both:
