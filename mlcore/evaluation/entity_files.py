@@ -39,7 +39,9 @@ def _without_texts(
     path: Path, scheme: Scheme, texts: Mapping[str, str], remarks: list[str]
 ) -> dict[str, Spans]:
     reader, found, places = SpanReader(scheme), dict[str, Spans](), dict[str, str]()
-    for place, report_id, cell in column_cells(path, lambda table: GoldColumns(table.columns, scheme).spans):
+    for place, report_id, cell in column_cells(
+        path, lambda table: GoldColumns(table.columns, scheme, []).spans
+    ):
         if report_id not in texts:
             continue
         try:

@@ -112,11 +112,11 @@ class Export:
 def _with_removed(layout: Layout, project: Project) -> Layout:
     """Gold keeps its answers for what has left the scheme, so the file needs a place for them."""
     schemes = [version.scheme for version in project.versions.order_by("number")]
-    labels = {it.key: it for scheme in schemes for it in scheme.labels if it.key not in project.scheme.by_key}
+    labels = {it.key: it for scheme in schemes for it in scheme.labels if it.key not in layout.scheme.by_key}
     gold = Gold.objects.filter(project=project)
     span_types = dict.fromkeys(key for scheme in schemes for key in scheme.span_types)
     return replace(
         layout,
         removed_labels=tuple(it for key, it in labels.items() if gold.filter(labels__has_key=key).exists()),
-        removed_span_types=tuple(key for key in span_types if key not in project.scheme.span_types),
+        removed_span_types=tuple(key for key in span_types if key not in layout.scheme.span_types),
     )

@@ -26,10 +26,9 @@ class _Length(Func):
 
 def by_model(project: Project) -> dict[uuid.UUID, Origin]:
     """By `Round.model_id`."""
-    rounds = (
-        project.rounds.published().select_related("version").annotate(size=_Length("training__report_ids"))
-    )
-    return {round_.model_id: Origin(round_, round_.size) for round_ in rounds.reverse()}
+    rounds = project.rounds.published().select_related("version").reverse()
+    sized = rounds.annotate(size=_Length("training__report_ids"))
+    return {round_.model_id: Origin(round_, vars(round_)["size"]) for round_ in sized}
 
 
 def of_round(round_: Round) -> Origin:
