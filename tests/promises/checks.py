@@ -132,6 +132,11 @@ def counts_are_those_of_the_exports(project, overview):
         return len(list(exports.EXPORTS[what](project, project.reports.included())))
 
     shown = progress.of_project(project)
-    assert (shown.reports, shown.gold, shown.waiting_total) == tuple(
-        map(exported, ["reports", "gold", "queue"])
-    )
+    counts = {
+        "reports": shown.reports,
+        "gold": shown.gold,
+        "queue": shown.waiting_total,
+        "auto": shown.automatic,
+    }
+    assert counts == {what: exported(what) for what in counts}
+    assert f"Automatic labels</dt><dd>{exported('auto')}</dd>" in overview.text

@@ -146,3 +146,15 @@ def test_going_back_to_a_model_pins_it_only_once_its_round_is_published(lab):
 
     rounds.pin(lab.project, first)
     assert (lab.work().round.model_id, lab.project.pinned_round) == (first.model_id, first)
+
+
+def test_a_cancelled_report_that_an_admin_restored_stays_so_when_its_correction_is_taken_back(lab):
+    lab.add([PLAIN])
+    lab.add([replace(PLAIN, text="", edition=Edition.cancellation(None))])
+    exclusions.restore(lab.project, Report.objects.values_list("pk", flat=True))
+    before = state_of(lab.project)
+
+    assert correct(lab, replace(PLAIN, text="Effusion.")).corrected == 1
+    take_back_the_last(lab)
+
+    assert state_of(lab.project) == before

@@ -65,9 +65,10 @@ class Matcher:
             else:
                 self.outcome.outdated.append(record.id)
         self._cancel(cancelled, given)
-        self._amender.save()
         self.outcome.known += len(found) - len(corrected) - len(cancelled)
-        return found | self._replace(corrected, given)
+        found |= self._replace(corrected, given)
+        self._amender.save()
+        return found
 
     def _corrects(self, record: Record, report: Report, earlier: list[Report]) -> bool:
         was_its_text = any(record.text == revision.text for revision in earlier)
@@ -135,8 +136,11 @@ class Matcher:
         word_search.index(revisions)
         self.to_read += [new.pk for old, new in zip(reports, revisions, strict=True) if old.pk in wanted]
         self.outcome.corrected += len(revisions)
-        for report in revisions:
+        for report in reports:
             self._note("with a corrected text", report)
+            if _was_cancelled(report) and not report.exclusion:
+                # An admin had restored it, and it must come back that way.
+                self._amender.change(report, exclusion=REPLACED)
         return {report.external_id: report.pk for report in revisions}
 
     def _next(self, report: Report, record: Record) -> Report:
@@ -166,11 +170,15 @@ def reinstate(batch: Batch) -> list[int]:
         successors = {(report.external_id, report.revision - 1): report for report in chunk}
         for report in batch.project.reports.filter(external_id__in=[it.external_id for it in chunk]):
             if successor := successors.get((report.external_id, report.revision)):
-                was_cancelled = report.edition and Edition(*report.edition).cancelled
-                report.replaced, report.exclusion = False, CANCELLED if was_cancelled else successor.exclusion
+                report.replaced = False
+                report.exclusion = successor.exclusion or (CANCELLED if _was_cancelled(report) else "")
                 report.save(update_fields=["replaced", "exclusion"])
                 reinstated.append(report.pk)
     return reinstated
+
+
+def _was_cancelled(report: Report) -> bool:
+    return report.edition is not None and Edition(*report.edition).cancelled
 
 
 def _is_newer(record: Record, report: Report) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import Exact, GreaterThan
 
 from annotator.models import Project, QueueItem, Reading, Reason, Seat
 from annotator.models.schemes import scheme_of
@@ -56,17 +57,17 @@ def items(project: Project) -> QuerySet[QueueItem]:
 
 
 def finished(project: Project) -> QuerySet[QueueItem]:
-    return _ended(project).filter(readers__gt=1)
+    return items(project).filter(GreaterThan(_readers(), 1), state__in=READ_BY_ALL)
 
 
 def read_alone(project: Project) -> QuerySet[QueueItem]:
     """Those whose other readers left the team, in a project that asks for one reading."""
-    return _ended(project).filter(readers=1)
+    return items(project).filter(Exact(_readers(), 1), state__in=READ_BY_ALL)
 
 
-def _ended(project: Project) -> QuerySet[QueueItem]:
-    readers = Count("seats", filter=Q(seats__done=True) & ~Q(seats__number=Seat.ADJUDICATION))
-    return items(project).filter(state__in=READ_BY_ALL).alias(readers=readers)
+def _readers() -> Subquery:
+    read = Seat.objects.filter(item=OuterRef("pk"), done=True).exclude(number=Seat.ADJUDICATION)
+    return Subquery(read.values("item").annotate(count=Count("pk")).values("count"))
 
 
 def unstaffed(project: Project) -> QuerySet[QueueItem]:
