@@ -72,7 +72,8 @@ class ImportForm(forms.Form):
     def options(self) -> ReadOptions:
         given: dict[str, Any] = dict(self.cleaned_data)
         joined = [given.pop(name) for name in self._joined]
-        return ReadOptions(**given | {"text_column": [given["text_column"], *filter(None, joined)]})
+        given["text_column"] = [given["text_column"], *filter(None, joined)]
+        return ReadOptions(**given)
 
     def offer_choices(self, previews: Sequence[Preview]) -> None:
         columns = [column for preview in previews for column in preview.columns]

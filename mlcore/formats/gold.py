@@ -62,7 +62,7 @@ def unread_answers(columns: Iterable[str], rows: list[Row]) -> list[str]:
 class GoldColumns:
     """A table's `labels`, `spans` and `split`, its classes, and the columns named after labels."""
 
-    def __init__(self, columns: Iterable[str], scheme: Scheme | None, rows: Iterable[Row]) -> None:
+    def __init__(self, columns: Iterable[str], scheme: Scheme | None, rows: Iterable[Row] = ()) -> None:
         self._scheme = scheme
         labels = scheme.labels if scheme else ()
         self._keys = label_names(scheme)

@@ -1,7 +1,6 @@
 """One record for each id, however many rows give it."""
 
 import hashlib
-import json
 from dataclasses import replace
 
 from mlcore.errors import Refusal
@@ -14,16 +13,17 @@ class Namesakes:
     """Rows without ids are one report only if nothing tells them apart. The others get ids of their own."""
 
     def __init__(self) -> None:
-        self._first: dict[str, str] = {}
+        self._first: dict[str, int] = {}
 
     def told_apart(self, record: Record) -> Record:
         # One patient's text of one day is one report, though an export lists it once for each billing code.
         meta = {} if record.patient and record.date else record.meta
         if not record.site and not meta:
             return record
-        mark = hashlib.sha256(json.dumps([record.site, meta], sort_keys=True).encode()).hexdigest()[:12]
-        is_first = self._first.setdefault(record.id, mark) == mark
-        return record if is_first else replace(record, id=f"{record.id}-{mark}")
+        columns = repr((record.site, sorted(meta.items())))
+        if self._first.setdefault(record.id, hash(columns)) == hash(columns):
+            return record
+        return replace(record, id=f"{record.id}-{hashlib.sha256(columns.encode()).hexdigest()[:12]}")
 
 
 def why_left_out(first: Record, again: Record) -> LeftOut:

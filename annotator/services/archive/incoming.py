@@ -36,7 +36,6 @@ _TO_CORRECT = {
 class Remarks:
     """What was left out or mended. As text, it goes after the outcome."""
 
-    blank: list[str] = field(default_factory=list)
     others: list[str] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
 

@@ -41,7 +41,7 @@ def give_stored_ids(project: Project, records: Spool, *, corrections: bool) -> i
     for digest, *columns in reports.iterator():
         if digest in rows and ((placed := records.get(columns[0])) is None or placed[1].id_is_derived):
             stored[digest][columns[0]] = _Copy.of(*columns)
-    new_ids, recognised = {}, 0
+    new_ids, recognised = dict[str, str](), 0
     for digest, copies in stored.items():
         pairs = _paired(rows[digest], copies, corrections)
         recognised += sum(row_id != stored_id for row_id, stored_id in pairs.items())

@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 from mlcore.errors import Refusal
@@ -168,13 +169,18 @@ def _reports(message: Any, source: Source, encoding: str) -> Iterator[Cells]:
 def _written(results: list[Any]) -> list[Any]:
     """The results that are part of the report's text, in order."""
     worded = [it for it in results if _value(it, 2) in ("TX", "FT", "ST", "", *_CODED)]
-    body = {_value(it, 3) for it in worded if _is_prose(it)}
-    return [it for it in worded if _is_prose(it) or _value(it, 3) in body] if body else worded
+    prose = list(map(_is_prose, worded))
+    if all(prose) or not any(prose):
+        return worded
+    body = {_value(it, 3) for it in compress(worded, prose)}
+    return [it for it in worded if _value(it, 3) in body]
 
 
 def _is_prose(result: Any) -> bool:
+    if _value(result, 2) in ("TX", "FT"):
+        return True
     text = " ".join(_lines_of(result)).strip()
-    return _value(result, 2) in ("TX", "FT") or bool(text and not _NO_WORDS.fullmatch(text))
+    return bool(text) and not _NO_WORDS.fullmatch(text)
 
 
 def _lines_of(result: Any) -> list[str]:

@@ -10,7 +10,7 @@ from mlcore.formats.gold import class_names, from_classes
 from mlcore.formats.layout import Layout
 from mlcore.formats.offsets import from_utf16, to_utf16
 from mlcore.formats.source import Source
-from mlcore.formats.table import Cells, Table
+from mlcore.formats.table import Cells, Row, Table
 from mlcore.formats.tools.answers import (
     LOOKED,
     Answers,
@@ -54,7 +54,7 @@ def _is_span(item: Any) -> bool:
 
 
 def convert(table: Table, source: Source) -> Table:
-    lines = [
+    lines: list[Row] = [
         (n, it if table.nested else it | {"label": class_names(it.get("label"))}) for n, it in table.rows
     ]
     # In a project that classifies, an empty `label` says nothing about spans.
