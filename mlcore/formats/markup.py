@@ -7,20 +7,25 @@ from html.parser import HTMLParser
 from mlcore.errors import Refusal
 from mlcore.formats.source import storable
 
-_RTF = re.compile(r"\{\\rtf\d|\\pard?(?![a-z\\])|\\par\\|\\line\s|\\'[89a-f][0-9a-f]")
+_RTF = re.compile(r"\{\\rtf\d|\\pard?(?![a-z\\])|\\par\\|\\line\s")
 _BLOCKS = {
     *("p", "div", "br", "hr", "li", "ul", "ol", "dl", "dt", "dd", "table", "tr", "pre", "blockquote"),
     *("html", "body", "section", "header", "footer", "center", "h1", "h2", "h3", "h4", "h5", "h6"),
 }
 _INLINE = {"b", "i", "u", "em", "strong", "span", "font", "sub", "sup"}
 _UNSEEN = {"head", "title", "style", "script", "del", "s", "strike"}
+_OTHERS = {"td", "th", "tbody", "thead", "tfoot", "caption", "a", "img", "small", "big", "tt", "code", "ins"}
 _ATTRIBUTES = r"(?:\s+[\w:-]+\s*=[^<>]*)?\s*/?>"
 _BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(_BLOCKS)}){_ATTRIBUTES}", re.IGNORECASE)
 _TAG = re.compile(rf"</?(?:{'|'.join(_BLOCKS | _INLINE)}){_ATTRIBUTES}", re.IGNORECASE)
 # An escaped letter or space hides a word from the rules. A lone "&lt;" does no harm, and stays as typed.
 _ESCAPED_LETTER = re.compile(r"&(?!lt;|gt;|amp;|quot;)(?:[A-Za-z]{2,8}|#\d{2,5}|#x[0-9A-Fa-f]{2,4});")
-# Such as "<5 mm" and "<NAME>", which a browser would swallow or which it alone takes for a tag.
-_NO_TAG = re.compile(rf"<(?![!?]|/?[A-Za-z][\w:]*{_ATTRIBUTES})")
+# Such as "<5 mm" and "<NAME>", which are the report's own.
+_NO_TAG = re.compile(
+    rf"<(?![!?]|/?(?:{'|'.join(_INLINE | _UNSEEN)}|\w+:\w+){_ATTRIBUTES}"
+    rf"|/?(?:{'|'.join(_BLOCKS | _OTHERS)})(?:\s[^<>]*)?/?>|\w+\s+[\w:-]+=[^<>]*>)",
+    re.IGNORECASE,
+)
 
 
 def shown_text(text: str, code_page: str = "cp1252") -> str:
@@ -28,7 +33,7 @@ def shown_text(text: str, code_page: str = "cp1252") -> str:
     if "\\" in text and _RTF.search(text):
         return _from_rtf(text, code_page)
     if "<" in text and _TAG.search(text):
-        return from_html(text)
+        return _from_html(text)
     return storable(html.unescape(text)) if "&" in text and _ESCAPED_LETTER.search(text) else text
 
 
@@ -46,8 +51,10 @@ def _from_rtf(text: str, code_page: str) -> str:
     return _tidy(shown)
 
 
-def from_html(text: str) -> str:
-    page = _Page(keeps_lines=not _BLOCK_TAG.search(text))
+def _from_html(text: str) -> str:
+    # A tag that is never closed must not hide the rest of the report.
+    unseen = {tag for tag in _UNSEEN if f"</{tag}>" in text.lower()}
+    page = _Page(unseen, keeps_lines=not _BLOCK_TAG.search(text))
     try:
         page.feed(_NO_TAG.sub("&lt;", text))
         page.close()
@@ -61,22 +68,21 @@ def _tidy(text: str) -> str:
 
 
 class _Page(HTMLParser):
-    def __init__(self, keeps_lines: bool) -> None:
+    def __init__(self, unseen_tags: set[str], keeps_lines: bool) -> None:
         super().__init__()
         self.pieces = ["\n"]
         # Where only words are marked up, the line ends are the report's own.
         self._keeps_lines = keeps_lines
-        self._unseen = ""
+        self._unseen_tags, self._unseen = unseen_tags, ""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in _UNSEEN:
+        if tag in self._unseen_tags:
             self._unseen = self._unseen or tag
         elif tag == "br":
             self.pieces.append("\n")
         elif tag in ("td", "th"):
             self.handle_data(" ")
         elif tag in _BLOCKS:
-            self._unseen = "" if tag == "body" else self._unseen
             self._keeps_lines |= tag == "pre"
             self._end_line()
 

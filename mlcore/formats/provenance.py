@@ -15,7 +15,7 @@ _AUTHOR_KEYS = {
 }
 _MACHINE = re.compile(
     r"(?<![a-z])(?:llms?|ai|ml|nlp|auto(?:matic|mated|matically)?|machine|models?|rules?|regex|weak|silver"
-    r"|pseudo|predict[a-z]+|suggest[a-z]+|classifier|chex(?:pert|bert)|negbio|(?:chat)?gpt|openai|gemini"
+    r"|pseudo|predict[a-z]+|suggest[a-z]+|classifier|chexbert|negbio|(?:chat)?gpt|openai|gemini"
     r"|llama|mistral|qwen|deepseek|claude(?=[-_ ]?(?:\d|opus|sonnet|haiku)))(?![a-z])"
 )
 _PEOPLE = re.compile(r"reading|consensus|adjudicat|import|gold|human|manual|expert|radiologist|reader")

@@ -34,6 +34,7 @@ CHEST = load_scheme("chest-xray-en")
             "Effusion: none\nMass",
         ),
         ("<div><pre>One\nTwo</pre><del>No </del>mass</div>", "One\nTwo\nmass"),
+        ("<p>Seen by <NAME><o:p></o:p></p><hr noshade><s>Mass", "Seen by <NAME>\nMass"),
         ("&Eacute;panchement &lt; 1 cm", "Épanchement < 1 cm"),
     ],
 )
@@ -47,6 +48,7 @@ def test_markup_gives_way_to_the_text_that_it_shows(written, shown):
         r"PA\lateral, C:\parts\line1",
         "Nodule <5 mm, node >1 cm,  a <b and c> d",
         "Seen by <NAME> in A&E; T&O; &lt;",
+        r"Pas d\'adénopathie.",
         "<script>alert(1)</script>",
     ],
 )
