@@ -30,7 +30,9 @@ def column_cells(path: Path, column_of: Callable[[Table], str]) -> Iterator[tupl
                         yield table.place(number), cell_text(cells.get(id_column)), cells.get(column)
 
 
-def read_weights(path: Path) -> dict[str, float]:
+def read_weights(path: Path, *, strict: bool) -> dict[str, float]:
+    """Unless `strict`, a cell that is no weight counts as empty: it may be a patient's, as in "80 kg"."""
+
     def column_of(table: Table) -> str:
         # In a hospital's own table, that column is the patient's.
         is_export = table.nested or "scheme_version" in table.columns
@@ -40,9 +42,10 @@ def read_weights(path: Path) -> dict[str, float]:
     for place, report_id, cell in column_cells(path, column_of):
         if written := cell_text(cell):
             weight = as_number(written)
-            if weight is None or not 0 < weight < math.inf:
-                raise Refusal(f"{place}: the weight is not a number above 0. Correct it, or add --all.")
-            weights[report_id] = weight
+            if weight is not None and 0 < weight < math.inf:
+                weights[report_id] = weight
+            elif strict:
+                raise Refusal(f"{place}: the weight is not a number above 0. Export the gold again.")
     return weights
 
 

@@ -32,15 +32,16 @@ class Joined:
     unanswered: list[str]
     # A sentence about each span that was mended or left out.
     remarks: list[str]
-    # Where the gold has weights: how many of its records have none, and the ids that cannot test the model.
-    unweighted: int = 0
+    # How many gold records have a weight, whether or not it was used.
+    with_weight: int = 0
+    # Ids of the weighted records that cannot test the model.
     not_held_out: Sequence[str] = ()
 
 
-def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, weighted: bool = True) -> Joined:
+def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_out: bool = False) -> Joined:
     """The reports that both files answer. Gold with texts brings in the rules.
 
-    Gold with weights is a project's, and only its evaluation set is joined, unless `weighted` is off.
+    Weights count if every record has one. `held_out` keeps only those that do: a project's evaluation set.
     """
     options, remarks = ReadOptions(gold=True, code_page=language(scheme.language).code_page), list[str]()
     gold = [it for it in _read_gold(gold_path, scheme, options, remarks) if it.labels or it.spans is not None]
@@ -50,16 +51,20 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, weigh
             f"{gold_path.name} holds no {wanted}. Give the gold first, then the predictions."
             + (" Gold spans need their texts." if scheme.spans else "")
         )
-    weights, whole = read_weights(gold_path) if weighted else {}, len(gold)
+    weights = read_weights(gold_path, strict=held_out)
+    weighted = [record for record in gold if record.id in weights]
+    if held_out and not weighted:
+        raise Refusal(
+            f"No record of {gold_path.name} has a weight, so it holds no evaluation set. "
+            "Export a project's gold once evaluation reports are read, or leave out --held-out."
+        )
+    gold, weights = (weighted, weights) if held_out or len(weighted) == len(gold) else (gold, {})
     unfit = sorted(read_not_held_out(predictions_path) & weights.keys()) if weights else []
-    if weights:
-        gold = [record for record in gold if record.id in weights]
-    unweighted = whole - len(gold)
     gold = [record for record in gold if record.id not in unfit]
     if not gold:
         raise Refusal(
             "The round that made these predictions had not labelled the evaluation reports, or had trained "
-            "on them. Run a round and export again, or score with --all."
+            "on them. Run a round and export again."
         )
     texts = {record.id: record.text for record in gold if record.spans is not None}
     labels = read_labels(predictions_path, scheme) if any(record.labels for record in gold) else {}
@@ -87,7 +92,7 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, weigh
         missing,
         _unanswered(sample),
         faults,
-        unweighted,
+        len(weighted),
         unfit,
     )
 

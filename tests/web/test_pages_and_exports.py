@@ -41,7 +41,8 @@ def evaluate(export, tmp_path, capsys):
         files = [str(export(what, suffix)) for what in ("gold", "predictions")]
         capsys.readouterr()
         call_command("evaluate", *files, "--scheme", str(tmp_path / "scheme.yaml"), "--json", *options)
-        return json.loads(capsys.readouterr().out)
+        out, said = capsys.readouterr()
+        return json.loads(out) | {"said": said}
 
     return on_exports
 
@@ -80,14 +81,23 @@ def test_evaluating_the_exports_gives_the_dashboards_figure_after_an_enlargement
     # The round has not labelled these, so the dashboard leaves them out.
     lab.add(reports("later", 4, split=TEST))
 
-    shown, measured = scores.of_round(round_), evaluate(lab, suffix=suffix)
+    shown, measured = scores.of_round(round_), evaluate(lab, "--held-out", suffix=suffix)
 
     assert shown.weighted and (measured["reports"], shown.left_out) == (34, 4)
     assert measured["overall"]["micro_f1"]["model"] == pytest.approx(
         vars(shown.evaluation.overall.micro_f1.model)
     )
     assert all(("weight" in row) == (row["split"] == TEST) for row in rows(export("gold")).values())
-    assert evaluate(lab, "--all", suffix=suffix)["reports"] == 46
+    everything = evaluate(lab, suffix=suffix)
+    assert everything["reports"] == 46 and "Add --held-out to score the 38" in everything["said"]
+
+
+def test_gold_without_weights_has_no_evaluation_set_to_score(lab, evaluate):
+    lab.add(reports("gold", 8))
+
+    assert "--held-out" not in evaluate(lab)["said"]
+    with pytest.raises(CommandError, match="has a weight"):
+        evaluate(lab, "--held-out")
 
 
 def test_entities_are_weighted_too(evaluate):

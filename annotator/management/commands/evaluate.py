@@ -36,14 +36,14 @@ class Command(GoldreadCommand):
             help="a model folder, to score its linking on the gold's mentions",
         )
         parser.add_argument(
-            "--all", action="store_true", help="score every gold record alike, whatever its weight"
+            "--held-out", action="store_true", help="score a project's evaluation set alone, as its page does"
         )
         parser.add_argument("--json", action="store_true", help="write one JSON object")
 
     def handle(
         self, *, gold: Path, predictions: Path, scheme: str, model: Path | None, **options: Any
     ) -> None:
-        joined = join_files(gold, predictions, load_scheme(scheme), weighted=not options["all"])
+        joined = join_files(gold, predictions, load_scheme(scheme), held_out=options["held_out"])
         linking = evaluate_linking(_link_ranks(model, joined)) if model else None
         evaluation = evaluate(joined.sample)
         entities = evaluate_entities(joined.entities) if len(joined.entities) else None
@@ -62,8 +62,12 @@ class Command(GoldreadCommand):
 
     def _warn(self, joined: Joined, evaluation: Evaluation) -> None:
         if joined.sample.weights is not None or joined.entities.weights is not None:
-            others = f" Left out for having none: {joined.unweighted:,}." if joined.unweighted else ""
-            self.say(f"Reports count by their weight.{others} With --all, every one counts alike.")
+            self.say("Only the evaluation set is scored, and each report counts by its weight.")
+        elif joined.with_weight:
+            self.say(
+                "Every record counts alike, though the model may have trained on some. Add --held-out to "
+                f"score the {joined.with_weight:,} of the evaluation set by their weights, as the page does."
+            )
         if joined.not_held_out:
             self.say(f"Left out, as unlabelled by the round or trained on: {named(joined.not_held_out)}.")
         if joined.remarks:
