@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from functools import cache, lru_cache
+from itertools import starmap
 from typing import NamedTuple
 
 from mlcore.rules.matcher import Matcher
@@ -68,12 +69,20 @@ class Cues:
     def __init__(self, words: list[str], language: Language) -> None:
         self.words = words
         self.language = language
-        self.replace(list(map(Cue._make, cue_matcher(language).find_longest(words))))
+        self._classes: Roles | None = None
+        self.replace(list(starmap(Cue, cue_matcher(language).find_longest(words))))
 
     def replace(self, cues: list[Cue]) -> None:
         self.all = cues
         self.roles: Roles = frozenset().union(*[cue.roles for cue in cues])
         self._starts = [cue.start for cue in cues]
+
+    @property
+    def classes(self) -> Roles:
+        """The classes of all the words."""
+        if self._classes is None:
+            self._classes = frozenset().union(*map(self.language.classes, self.words))
+        return self._classes
 
     def has(self, word_class: str, start: int, end: int) -> bool:
         """Whether any word from `start` up to `end` is of this class."""

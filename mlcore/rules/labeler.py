@@ -26,6 +26,7 @@ class RuleLabeler:
         self._outliner = _outliner(scheme.language)
         self._ignored = frozenset([*scheme.ignore_sections, "family"])
         self._defaults = scheme.defaults()
+        self._flags = {key: state for key, state in self._defaults.items() if state != UNMENTIONED}
         self._reader = SentenceReader(scheme)
         self._choosers = [Chooser(label, scheme) for label in scheme.labels if any(label.options.values())]
         # Reports repeat their sentences, and far more so their answers.
@@ -42,15 +43,16 @@ class RuleLabeler:
             reader = self._read_short if end - start <= LONGEST_REMEMBERED else self._reader.read
             if (reading := reader(text[start:end])) is None:
                 continue
-            read.append(((start, end), reading))
+            sentence = start, end
+            read.append((sentence, reading))
             for finding in reading.findings:
-                mentions.append(_placed(finding, read[-1][0], section))
+                mentions.append(_placed(finding, sentence, section))
                 if _STRENGTH[finding.state] >= _STRENGTH[stated.get(finding.label, ABSENT)]:
                     stated[finding.label] = finding.state
         labels = self._propagated(frozenset(stated.items()))
         if self._choosers:
             labels = self._with_choices(labels, stated, text, read, mentions)
-        return RuleResult(dict(labels), tuple(mentions), tuple([sentence for sentence, _ in read]))
+        return RuleResult(dict(labels), tuple(mentions), tuple([each for each, _ in read]))
 
     def state_at(self, text: str, range: Range) -> Mention:
         """What the report says about the words in `range`, as a mention with no label.
@@ -87,7 +89,9 @@ class RuleLabeler:
         return self._propagated(frozenset(stated.items()))
 
     def _propagate(self, stated: frozenset[tuple[str, str]]) -> dict[str, str]:
-        return propagate(self.scheme, self._defaults | dict(stated))
+        # An unmentioned finding implies nothing, so it is quicker to leave those out and add them after.
+        labels = self._defaults | propagate(self.scheme, self._flags | dict(stated))
+        return {key: labels[key] for key in self.scheme.by_key if key in labels} if self._choosers else labels
 
 
 @cache

@@ -8,6 +8,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from mlcore.rules.cues import BEFORE, SIDES, UNANSWERED, UNTICKED, roles_of
@@ -15,13 +16,16 @@ from mlcore.text.languages import WORDS_REMEMBERED, Language
 from mlcore.text.patterns import END, START
 from mlcore.text.tokens import BOX, IMPLIED_COLON, TOKEN, Range
 
+_TOKEN_AS_DIVIDER = re.compile(f"({TOKEN.pattern})")
 _BOX_OR_TOKEN = re.compile(f"{BOX.pattern}|(?P<word>{TOKEN.pattern})")
-# Most sentences have none of these signs, and no noun before a capital or an opener.
-_SIGN = re.compile(r"[^\w ,.;/'’-]|[_øØ]|[/-] |-(?i:ve)|--|  |\. ?\.")
+# Most sentences have no unusual mark, loose dash or run of stops, and no noun before a capital or an opener.
+_SIGN = re.compile(r"[^a-zA-Z0-9 ,;](?:(?<![\w./'’-])|(?<=[_øØ])|(?<=[/-])(?: |-|ve|VE)|(?<=\.) ?\.)")
 _RUN_ON = re.compile("[nN][oCN]|.O")
 _SEPARATOR = re.compile(r"[|=—→…\t]|\s[-–*]+>?\s|[-–]\s|--|__|\. ?\.")
 _DASHES = ("-", "–", "−")
-_NOTHING = "øØ∅"
+# German and Danish reports write "Ø" for "none".
+_NOTHING = ("ø", "Ø")
+_WIDE_GAP = "   "
 _LONGEST_FIELD_NAME = 4
 
 
@@ -36,35 +40,41 @@ class _Token(NamedTuple):
 class Tokens:
     """The first and the last are the sentence's start and end. Like implied marks, they have no length."""
 
-    def __init__(self, sentence: str, language: Language) -> None:
+    def __init__(self, sentence: str) -> None:
         self._sentence = sentence
-        self._spans: list[Range] = []
-        words = TOKEN.findall(sentence)
-        if _SIGN.search(sentence) or _RUN_ON.search("".join(map(_shapes(language), words))):
-            tokens = list(_punctuated(sentence, language))
-            words = [token.word for token in tokens]
-            self._set_spans([(token.start, token.end) for token in tokens])
-        self.words = [START, *words, END]
+        # Gaps and tokens in turn.
+        self._pieces = _TOKEN_AS_DIVIDER.split(sentence)
+        self._edges: list[int] = []
+        self.words = [START, *self._pieces[1::2], END]
 
-    @property
-    def spans(self) -> list[Range]:
-        if not self._spans:
-            self._set_spans([token.span() for token in TOKEN.finditer(self._sentence)])
-        return self._spans
+    def punctuate(self, language: Language) -> bool:
+        """Add the marks that the layout implies. False if the words stay as they are."""
+        words = self.words[1:-1]
+        has_sign = "  " in self._sentence or _SIGN.search(self._sentence)
+        if not (has_sign or _RUN_ON.search("".join(map(_shapes(language), words)))):
+            return False
+        tokens = list(_punctuated(self._sentence, language))
+        self.words = [START, *(token.word for token in tokens), END]
+        self._set_edges([edge for token in tokens for edge in (token.start, token.end)])
+        return self.words[1:-1] != words
 
     def range(self, start: int, end: int) -> Range:
-        spans = self.spans
-        return spans[start][0], spans[end - 1][1]
+        edges = self._edges or self._plain_edges()
+        return edges[2 * start], edges[2 * end - 1]
 
     def touched(self, start: int, end: int) -> tuple[int, int]:
         """The first token that a range of characters touches, and the one after the last."""
-        last = len(self.words) - 1
-        first = bisect_right(self.spans, start, 1, last, key=lambda span: span[1])
-        return first, bisect_left(self.spans, end, 1, last, key=lambda span: span[0])
+        edges, last = self._edges or self._plain_edges(), 2 * len(self.words) - 2
+        return bisect_right(edges, start, 2, last) // 2, (bisect_left(edges, end, 2, last) + 1) // 2
 
-    def _set_spans(self, spans: list[Range]) -> None:
-        first, last = (spans[0][0], spans[-1][1]) if spans else (0, 0)
-        self._spans = [(first, first), *spans, (last, last)]
+    def _plain_edges(self) -> list[int]:
+        return self._set_edges(list(accumulate(map(len, self._pieces[:-1]))))
+
+    def _set_edges(self, edges: list[int]) -> list[int]:
+        """Each token's start and end, in turn."""
+        first, last = (edges[0], edges[-1]) if edges else (0, 0)
+        self._edges = [first, first, *edges, last, last]
+        return self._edges
 
 
 @cache
@@ -87,59 +97,72 @@ def _punctuated(sentence: str, language: Language) -> Iterator[_Token]:
     ]
     if any(token.ticked is not None for token in tokens):
         tokens = list(_with_boxes_read(tokens, language))
-    last = ""
+    after_colon = answered = False
     for number, token in enumerate(tokens):
         gap = sentence[tokens[number - 1].end if number else 0 : token.start]
-        if token.word.lower() == "ve" and gap.endswith(_DASHES):
+        if gap.endswith(_DASHES) and token.word.lower() == "ve":
             token = token._replace(word="neg", start=token.start - 1)
         elif token.word in _NOTHING:
-            token = token._replace(word="0" if last in (":", IMPLIED_COLON) else UNTICKED)
-        elif number and (mark := _implied_mark(tokens, number, gap, last, language)):
-            yield _Token(mark, token.start, token.start)
-            last = mark
+            token = token._replace(word="0" if after_colon else UNTICKED)
+        elif number and (mark := _implied_mark(tokens, number, gap, answered, language)):
+            yield _mark(mark, token.start)
+            after_colon = mark == IMPLIED_COLON
         yield token
-        # An answer is known by the colon before it.
-        last = last if last in (":", IMPLIED_COLON) and _is_answer(token, language) else token.word
-    if last == ":" and tokens[-1].word == ":" and sentence[tokens[-1].end :].strip(" .") in (*_DASHES, "∅"):
+        answered = after_colon and _is_answer(token, language)
+        after_colon = token.word in (":", IMPLIED_COLON)
+    if after_colon and sentence[tokens[-1].end :].strip(" .") in (*_DASHES, "∅"):
         yield _Token("0", tokens[-1].end, len(sentence))
 
 
-def _implied_mark(tokens: list[_Token], number: int, gap: str, last: str, language: Language) -> str | None:
+def _implied_mark(
+    tokens: list[_Token], number: int, gap: str, answered: bool, language: Language
+) -> str | None:
+    """The mark, if any, that the `gap` before a token stands for."""
     previous, word = tokens[number - 1].word, tokens[number].word
-    if previous == "/" and gap == " " and "opener" in language.classes(word):
+    before, after = language.classes(previous), language.classes(word)
+    if previous == "/" and gap == " " and "opener" in after:
         # "No A / small B" is two statements, but "no right / left A" is one.
         return IMPLIED_COLON if "noun" in language.classes(tokens[number - 2].word) else None
-    if not (previous[-1].isalnum() or previous == ")") or not word[0].isalnum():
-        return None
-    before, after = language.classes(previous), language.classes(word)
-    if gap == " " and last == previous and "noun" not in before and "opener" not in after:
+    is_plain = gap == " " and not answered and "noun" not in before and "opener" not in after
+    if is_plain or not word[0].isalnum() or not (previous[0].isalnum() or previous == ")"):
         return None
     following = [token.word for token in tokens[number + 1 : number + 1 + _LONGEST_FIELD_NAME]]
-    # The indent of a wrapped line is no gap.
+    # The indent of a wrapped line is no gap, and spare spaces may be what is left of one.
     gap = " " if "\n" in gap else gap
-    is_parted = bool(_SEPARATOR.search(gap))
-    if last != previous:
-        return ";" if is_parted or "  " in gap or (word[0].isupper() and ":" in following) else None
-    if "  " in gap and not is_parted:
-        # Spare spaces are also what a wrapped line leaves when it is joined up again.
-        is_parted = word.istitle() or "answer" in after or ("noun" in before and "   " in gap)
+    is_parted = bool(_SEPARATOR.search(gap)) or ("  " in gap and _is_capitalised(word))
+    if answered:
+        is_next_field = is_parted or (word.isupper() and _WIDE_GAP in gap) or _names_field(word, following)
+        return ";" if is_next_field else None
     if language.is_connector(previous) or not BEFORE.isdisjoint(roles_of(previous, language)):
         return None
-    if is_parted:
+    if is_parted or (_WIDE_GAP in gap and ("noun" in before or "answer" in after)):
         is_range = previous[-1].isdigit() and word[0].isdigit()
-        return None if is_range or ("continuation" in after and not word.istitle()) else IMPLIED_COLON
-    if gap not in (" ", "-"):
-        return None
-    is_acronym = word.isupper() and previous.islower() and SIDES.isdisjoint(roles_of(word, language))
-    if (word.istitle() or is_acronym) and len(word) > 1 and gap == " ":
+        return None if is_range or ("continuation" in after and not _is_capitalised(word)) else IMPLIED_COLON
+    return IMPLIED_COLON if _runs_on(previous, gap.strip(), word, following, language) else None
+
+
+def _runs_on(previous: str, sign: str, word: str, following: list[str], language: Language) -> bool:
+    """Whether a statement starts at `word`, with no punctuation to say so."""
+    after_noun, classes = "noun" in language.classes(previous), language.classes(word)
+    if sign not in ("", "-") or "continuation" in classes:
+        return False
+    is_acronym = word[1:].isupper() and previous.islower() and SIDES.isdisjoint(roles_of(word, language))
+    if not sign and (_is_capitalised(word) or is_acronym):
         # A capital tells nothing where every word has one.
-        stands_out = previous.islower() or (language.capitalises_nouns and "noun" in before)
-        signs = ["noun" in before, "opener" in after, stands_out]
-        opens = sum(signs) > 1 and "continuation" not in after
-    else:
-        has_noun = bool(following) and following[0].isalpha() and not language.is_connector(following[0])
-        opens = "noun" in before and "opener" in after and has_noun
-    return IMPLIED_COLON if opens else None
+        stands_out = previous.islower() or (language.capitalises_nouns and after_noun)
+        return sum([after_noun, "opener" in classes, stands_out]) > 1
+    has_noun = bool(following) and following[0][0].isalpha() and not language.is_connector(following[0])
+    return after_noun and "opener" in classes and has_noun
+
+
+def _names_field(word: str, following: list[str]) -> bool:
+    if not word[0].isupper() or ":" not in following:
+        return False
+    return all(each[0].isalpha() and not _is_capitalised(each) for each in following[: following.index(":")])
+
+
+def _is_capitalised(word: str) -> bool:
+    return word[0].isupper() and word[1:].islower()
 
 
 def _with_boxes_read(tokens: list[_Token], language: Language) -> Iterator[_Token]:

@@ -147,9 +147,11 @@ class Matcher(Generic[Value]):
     def _look_up(self, token: str) -> tuple[Symbols, _State[Value] | None]:
         word = ":" if token == IMPLIED_COLON and not self._skips_brackets else fold(token)
         keys = self._forms(word)
-        if synonym := self._language.homographs.get(normalize("NFC", token).lower()):
+        if not token.isascii() and (
+            synonym := self._language.homographs.get(normalize("NFC", token).lower())
+        ):
             keys.add(fold(synonym))
-        for form in list(keys):
+        for form in tuple(keys):
             if form.startswith(self._prefixes):
                 keys.update(f"{form[:length]}*" for length in range(1, len(form) + 1))
             if form.endswith(self._suffixes):

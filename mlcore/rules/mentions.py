@@ -5,7 +5,8 @@ from dataclasses import dataclass
 Range = tuple[int, int]
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would make each one several times as slow to build.
+@dataclass(slots=True, unsafe_hash=True)
 class Mention:
     label: str
     # present, absent or uncertain; for a choice, the option.

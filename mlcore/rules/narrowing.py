@@ -8,6 +8,8 @@ _PHRASE_ENDS = ENDS | JOINS | BEFORE | AFTER | {"with", "link", "occasion"}
 
 def denies_an_aspect(cues: Cues, start: int, end: int, left: list[Cue]) -> bool:
     """Whether the mention only says whose tip, or whose displacement, is meant."""
+    if "part" not in cues.classes and "aspect" not in cues.classes:
+        return False
     classes, words = cues.language.classes, cues.words
     is_compound = words[end].isalpha() and not cues.language.is_connector(words[end])
     if is_compound and cues.has("part", end, end + 2):
@@ -24,7 +26,7 @@ def denies_only_some(
     cues: Cues, denial: Cue, start: int, end: int, left: list[Cue], right: list[Cue]
 ) -> bool:
     """Whether old ones are left room, as by "no new nodules", or small ones, as by "none over 6 mm"."""
-    if not REMOVALS.isdisjoint(denial.roles):
+    if cues.classes.isdisjoint(["novelty", "length"]) or not REMOVALS.isdisjoint(denial.roles):
         return False
     # "No new A or B" is about what is new. After a comma the list starts afresh.
     first = next(

@@ -40,8 +40,11 @@ class SentenceReader:
 
     def read(self, sentence: str) -> Reading | None:
         """None if the scheme leaves the sentence out."""
-        tokens = Tokens(sentence, self._language)
+        tokens = Tokens(sentence)
         matches = self._finder.find(tokens.words)
+        # Half of all sentences have no term, and their layout does not matter.
+        if matches and (matches.terms or matches.options) and tokens.punctuate(self._language):
+            matches = self._finder.find(tokens.words)
         if matches is None:
             return None
         if not matches.terms and not matches.options:
@@ -64,7 +67,8 @@ class SentenceReader:
         return Reading(counted, tuple(parsed.affirmed_options()), tuple(lent))
 
     def read_range(self, sentence: str, start: int, end: int) -> Finding:
-        tokens = Tokens(sentence, self._language)
+        tokens = Tokens(sentence)
+        tokens.punctuate(self._language)
         first, after = tokens.touched(start, end)
         named = tuple(range(first, max(after, first + 1)))
         return _Sentence(tokens, self._language, []).finding((Meaning("term"), named), [])

@@ -20,7 +20,8 @@ class Sentence:
 
     def __init__(self, text: str, language: Language) -> None:
         self._language = language
-        self._tokens = Tokens(text, language)
+        self._tokens = Tokens(text)
+        self._tokens.punctuate(language)
         self.words = self._tokens.words
         self._states: dict[tuple[Range, ...], str] = {}
 

@@ -11,12 +11,12 @@ _PARTING = ENDS | JOINS | {"with", "link", "occasion"}
 
 
 def lies_elsewhere(cues: Cues, mention: Place, own: list[Place], others: list[Place]) -> bool:
-    """The nearest site that the wording ties to the mention decides. "Liver and lungs" is both."""
-    tied = [site for site in (*own, *others) if _is_tied(cues, mention, site)]
-    nearest = min(tied, key=lambda site: max(site[0] - mention[1], mention[0] - site[1]), default=None)
-    if nearest is None or nearest in own:
-        return False
-    return not any(_are_listed(cues, *sorted([nearest, site])) for site in own)
+    """Whether the wording ties it to another site, and to none of its own. "Liver and lungs" is both."""
+    tied = [site for site in others if _is_tied(cues, mention, site)]
+    return bool(tied) and not any(
+        _is_tied(cues, mention, site) or any(_are_listed(cues, *sorted([other, site])) for other in tied)
+        for site in own
+    )
 
 
 def _is_tied(cues: Cues, mention: Place, site: Place) -> bool:

@@ -34,6 +34,9 @@ _NOTHING = Matches([], [], [], [])
 class TermFinder:
     def __init__(self, scheme: Scheme) -> None:
         self._matcher = Matcher(_meanings(scheme), language(scheme.language), inflect=True)
+        # Most sentences name one of these, and they only matter beside another site.
+        own_sites = [(term, Meaning("site", label.key)) for label in scheme.labels for term in label.sites]
+        self._own_sites = Matcher(own_sites, language(scheme.language), inflect=True)
 
     def find(self, words: list[str]) -> Matches | None:
         """Each kind of match in the sentence's order, or None if the scheme leaves the sentence out."""
@@ -43,9 +46,12 @@ class TermFinder:
         kinds = {meaning.kind for meaning, _ in matches}
         if "ignore" in kinds and "keep" not in kinds:
             return None
-        sites = (
-            [match for match in matches if match[0].kind.endswith("site")] if "other site" in kinds else []
-        )
+        if len(matches) == 1 and ("term" in kinds or "denial" in kinds):
+            return Matches(matches, [], [], [])
+        sites = []
+        if "other site" in kinds:
+            others = [match for match in matches if match[0].kind == "other site"]
+            sites = sorted(others + self._own_sites.find_all(words), key=start_of)
         if "except" in kinds:
             matches = without_exceptions(matches)
         terms = longest_matches([match for match in matches if match[0].kind == "term"], labels_compete=True)
@@ -73,7 +79,6 @@ def _meanings(scheme: Scheme) -> Iterator[tuple[str, Meaning]]:
     for label in scheme.labels:
         yield from ((term, Meaning("term", label.key)) for term in label.terms)
         yield from ((term, Meaning("denial", label.key)) for term in label.denied_by)
-        yield from ((term, Meaning("site", label.key)) for term in label.sites)
         yield from ((term, Meaning("other site", label.key)) for term in label.other_sites)
         yield from ((term, Meaning("except", label.key)) for term in label.exceptions)
         yield from ((term, Meaning("fallback", label.key)) for term in label.fallback)

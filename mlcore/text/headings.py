@@ -15,7 +15,7 @@ REQUEST = ("indication", "history", "family")
 
 
 class Doubt(Enum):
-    """A wrong guess at a heading would hide a finding, so the more doubt, the fewer places it may stand in."""
+    """A wrongly guessed heading would hide a finding, so the more doubt, the fewer places it may be in."""
 
     NONE = "anywhere"
     SOME = "before any heading of the findings or the impression"

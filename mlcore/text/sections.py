@@ -19,7 +19,7 @@ _BODY = ("findings", "impression")
 # These say what they have to say in a sentence.
 _BRIEF = ("comparison", "technique")
 _HEADING_END = re.compile(r"[:–—-](?:(?<=:)|(?<=\s.)\s)\s*")
-_HEADING_SIGN = re.compile(r"[:–—-]")
+_LOOSE_DASHES = (" -", "\t-", "–", "—")
 _NUMBERING = re.compile(r"(?:[-–*•]|\d{1,2}[.)](?!\d))\s*")
 _FIELD = re.compile(r"[^\n:.,;]{1,45}:")
 
@@ -51,10 +51,10 @@ class Outliner:
         headings = self._headings_by_start(text, sentences)
         blocks: list[_Block] = [(None, 0, [])]
         for sentence in sentences:
-            start, end = sentence
-            if start not in headings:
+            if sentence[0] not in headings:
                 blocks[-1][2].append(sentence)
                 continue
+            start, end = sentence
             rest = start
             for section, before_end, heading_end, body, _ in headings[start]:
                 if rest < start + before_end:
@@ -68,8 +68,9 @@ class Outliner:
     def _headings_by_start(self, text: str, sentences: list[Range]) -> dict[int, list[_Heading]]:
         found = {}
         is_doubtful = False
+        has_dash = any(map(text.__contains__, _LOOSE_DASHES))
         for start, end in sentences:
-            if text[end - 1] != "." or _HEADING_SIGN.search(text, start, end):
+            if text[end - 1] != "." or has_dash or ":" in text[start:end]:
                 find = self._headings_in_short if end - start <= LONGEST_REMEMBERED else self._headings_in
                 if headings := find(text[start:end]):
                     found[start] = headings

@@ -7,7 +7,7 @@ from mlcore.text.headings import Headings
 from mlcore.text.languages import WORDS_REMEMBERED, Language
 from mlcore.text.tokens import BOX, Range, fold
 
-_BREAK = re.compile(r"[.!?\n•](?<!\d\.(?=\d))((?<![\n•])(?:[.!?)\]\"»”]|(?: \.){2,})*+)?\s*+")
+_BREAK = re.compile(r"[.!?\n•](?<!\d\.(?=\d))((?<![\n•])[.!?)\]\"»”]*+(?: \. [ .]*\.|))?\s*+")
 _LAST_WORD = re.compile(r"(?<!\w)(?:[^\W\d]\. ?)*[\w\u0300-\u036f]++$")
 _ONE_LETTER = re.compile(r"(?<!\w)[^\W\d]")
 _INITIAL = re.compile(r"[^\W\d]\.")
@@ -48,10 +48,10 @@ class SentenceSplitter:
         for mark in _BREAK.finditer(text, start):
             at, after = mark.span()
             sign = text[at]
-            if sign == "." and after - at > 2 and self._is_leader(text, at, after):
-                continue
             if sign == ".":
-                kind = self._stop_after(text[max(at - 10, start) : at])
+                if after - at > 2 and self._is_leader(text, at, after):
+                    continue
+                kind = self._stop_after(text[at - 10 if at - 10 > start else start : at])
                 if kind is None and text[start].isalpha():
                     sentences.append((start, mark.end(1)))
                     start = after
@@ -91,7 +91,8 @@ class SentenceSplitter:
         return "initial" if len(last) == 1 else None
 
     def _stop_ends(self, text: str, at: int, after: int, kind: str) -> bool:
-        if text.count("\n", at, after) > 1 or ("\n" in text[at:after] and _opens_item(text, after)):
+        breaks = text.count("\n", at, after)
+        if breaks > (2 if kind == "abbreviation" else 1) or (breaks and _opens_item(text, after)):
             return True
         following = text[after : after + 1]
         if kind == "abbreviation" or following in (",", ";", ":"):
@@ -121,10 +122,12 @@ class SentenceSplitter:
         blank_lines = text.count("\n", at, after) - 1
         if not line or after == len(text) or blank_lines > 1 or _ITEM.match(text, after):
             return True
-        open_ended = self._is_open_ended(line)
-        if field := _FIELD.match(text, after):
-            runs_on = open_ended or (text[after].islower() and text[start].isupper() and ":" not in line)
-            return not runs_on or bool(blank_lines or self.headings.section_of(field[0][:-1]))
+        field = _FIELD.match(text, after)
+        if field and (blank_lines or self.headings.section_of(field[0][:-1])):
+            return True
+        open_ended = self._is_open_ended(line, start > line_start)
+        if field:
+            return not (open_ended or (text[after].islower() and text[start].isupper() and ":" not in line))
         if self.headings.section_of(line):
             return True
         if open_ended or self._continues(text, after):
@@ -142,6 +145,8 @@ class SentenceSplitter:
         is_full = width >= _NARROWEST_WRAP and at - line_start + 1 + len(word) > width
         if blank_lines:
             # Some systems put a blank line after every line, wrapped or not.
+            if "within" in self._language.classes(word):
+                return False
             return not (is_full and width >= _NARROWEST_DOUBLE_SPACED and _RUNS_TO_A_STOP.match(text, after))
         if not is_full:
             return start >= line_start or not _RUNS_TO_A_STOP.match(text, after)
@@ -151,9 +156,11 @@ class SentenceSplitter:
             and not _RUNS_TO_A_STOP.match(text, after)
         )
 
-    def _is_open_ended(self, line: str) -> bool:
+    def _is_open_ended(self, line: str, follows_a_stop: bool) -> bool:
         *before, last = (word[-30:] for word in line.rsplit(None, 2)[-2:])
-        if "answer" in self._language.classes(last) and before and self._is_connector(before[0]):
+        if "answer" in self._language.classes(last) and (
+            self._is_connector(before[0]) if before else follows_a_stop
+        ):
             # The "no" of "there is no" answers nothing, and waits for its noun.
             return "opener" in self._language.classes(last)
         return line[-1] in ",(/'’+" or (len(last) > 1 and self._is_connector(last))

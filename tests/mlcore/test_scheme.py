@@ -113,3 +113,18 @@ def test_labels_are_put_in_the_spelling_of_the_scheme():
 def test_a_label_or_state_outside_the_scheme_is_refused(labels, expected):
     with pytest.raises(Refusal, match=expected):
         parse_scheme(EXAMPLE).check_labels(labels)
+
+
+def test_a_label_without_denials_or_sites_is_written_without_those_fields():
+    scheme = parse_scheme(
+        "name: s\nlabels: [{key: a, denied_by: , sites: []}, {key: b, denied_by: [normal]}]"
+    )
+    plain, denied = scheme.model_dump(mode="json", by_alias=True)["labels"]
+    assert plain.keys().isdisjoint(["denied_by", "sites", "other_sites"])
+    assert denied["denied_by"] == ["normal"]
+    assert parse_scheme(dump_scheme(scheme)) == scheme
+
+
+def test_a_choice_cannot_be_denied():
+    with pytest.raises(Refusal, match="give them to its parent"):
+        parse_scheme("name: s\nlabels: [{key: a, kind: choice, options: [x, y], denied_by: [normal]}]")

@@ -28,6 +28,7 @@ def test_a_proposed_term_is_tried_at_once_and_then_saved(lab, live_server, sign_
     lab.work()
 
     expect(page.locator("#trial mark")).to_have_text(["lungs"])
+    expect(page.locator("#trial mark")).to_be_in_viewport()
     assert_accessible(page)
     page.get_by_role("button", name="Save as a new version").click()
     expect(page.get_by_text("Saved as version 2.")).to_be_visible()

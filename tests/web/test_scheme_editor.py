@@ -306,3 +306,24 @@ def test_proposed_words_become_a_literal_term(lab):
 def test_only_admins_reach_the_scheme_and_the_archive(lab, path):
     assert lab.client(lab.rosa).post(lab.url(path)).status_code == 403
     assert lab.client(lab.otto).post(lab.url(path)).status_code == 404
+
+
+def test_denying_wordings_and_sites_are_stored_and_listed_as_changes(lab):
+    edit(lab, "labels/effusion/", denied_by="sharp angles", other_sites="knee\nhip", sites="pleura")
+
+    label = lab.project.scheme.by_key["effusion"]
+    assert (label.denied_by, label.other_sites, label.sites) == (
+        ("sharp angles",),
+        ("knee", "hip"),
+        ("pleura",),
+    )
+    versions = lab.client(lab.ada).get(lab.url("scheme/versions/")).text.lower()
+    assert "denying wordings added: “sharp angles”" in versions
+    assert "other sites added: “knee”, “hip”" in versions
+
+
+@pytest.mark.parametrize("path", ["add/", "add-entity/"])
+def test_a_title_that_gives_no_key_is_refused_in_the_words_of_the_form(lab, path):
+    assert told(edit(lab, path, title="???")) == (
+        "The title has no letter or digit to make a key from. Put a word in the title, or type a key."
+    )

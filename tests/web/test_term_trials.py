@@ -84,3 +84,11 @@ def test_new_labels_and_ignored_sentences_can_be_tried_too(lab):
 def test_a_faulty_term_is_explained_and_starts_no_job(lab):
     assert "is not a regular expression" in try_out(lab, "labels/effusion/", terms="effusions?").text
     assert not lab.project.jobs.exists()
+
+
+def test_a_denying_wording_is_tried_like_a_term(lab):
+    lab.add([Record("sharp", "The angles are sharp.")])
+
+    effusion = row(try_out(lab, "labels/effusion/", denied_by="angles ... sharp"), "effusion")
+
+    assert (effusion["changed"], [example["state"] for example in effusion["gained"]]) == (1, ["absent"])

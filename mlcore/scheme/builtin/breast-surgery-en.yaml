@@ -29,7 +29,7 @@ labels:
       - breast (conservation|conserving|reduction|augmentation|reconstruction|lift)
       - (radiotherapy|radiation (therapy|treatment|change)|irradiation|irradiated|brachytherapy|xrt)
       - (implant|tissue expander|(diep|tram|latissimus) flap|fat graft)
-      - implant ... (removed|explanted)
+      - implant ... (removed|explanted|removal|explantation)
       - (removal|explantation) of ... implant
       - axillary (|lymph) (|node) (dissection|clearance)
     except:

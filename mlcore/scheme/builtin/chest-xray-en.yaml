@@ -77,12 +77,13 @@ labels:
     except:
       - normal lung volume
       - (right|left) lung (|:|is|appear|remain) (|grossly|otherwise) (clear|normal|unremarkable)
-    sites: [(lung|pulmonary|intrapulmonary|lingula|lingular|hilar|hilum|perihilar|mediastinum|mediastinal|pleural|rul|rml|rll|lul|lll), (upper|middle|lower) (lobe|zone)]
+    sites:
+      - (chest|thorax|lung|pulmonary|intrapulmonary|hilar|hilum|perihilar|mediastinum|mediastinal|pleural)
+      - ((upper|middle|lower) (lobe|zone)|lingula|lingular|basal|basilar|bibasilar|rul|rml|rll|lul|lll)
     other_sites:
       - (liver|hepatic|spleen|splenic|kidney|renal|adrenal|suprarenal|pancreas|pancreatic|gallbladder|stomach|gastric|bowel|colon|colonic)
       - (abdomen|abdominal|retroperitoneal|retroperitoneum|mesentery|mesenteric|peritoneal|pelvis|pelvic|ovary|ovarian|brain|cerebral)
       - (thyroid|parathyroid|neck|breast|axilla|axillary|skin|cutaneous|subcutaneous|muscle|marrow|myocardium|myocardial|leg|ankle|arm|bone)
-      - (soft tissues of the|chest wall soft tissue)
   # "No opacity" denies a consolidation and an infiltrate, which are kinds of opacity. It denies no diagnosis.
   - key: atelectasis
     title: Atelectasis
@@ -112,7 +113,7 @@ labels:
     definition: Infection of the lung, named as the diagnosis.
     parent: lung_opacity
     propagate: [up]
-    terms: ["*pneumonia", pneumonic, pneumonitis, pna, lrti, (lung|pulmonary|chest|lobe|lower respiratory tract) infection, (infectious|infective) (process|change)]
+    terms: ["*pneumonia", pneumonic, pneumonitis, pna, lrti, (lung|pulmonary|chest|lobe|lower respiratory tract) infection]
   - key: edema
     title: Pulmonary edema
     definition: Interstitial or alveolar edema. Vascular congestion alone is not edema.
@@ -190,6 +191,7 @@ labels:
     terms:
       - effusion
       - pleural (|space) (fluid|collection)
+      - pleural (and|or) pericardial effusion
       - hydrothorax
       - hemothorax
       - hydropneumothorax
@@ -199,6 +201,7 @@ labels:
     denied_by:
       - (costophrenic|cp) (angle|sulcus|sulci|recess) (|:|is|are|appear|remain) (sharp|clear)
       - (sharp|clear) (costophrenic|cp) (angle|sulcus|sulci|recess)
+    except: [(pericardial|joint) effusion]
     sites: [(pleura|pleural)]
     other_sites: [(pericardium|pericardial|joint|shoulder|glenohumeral|knee|elbow|hip|bursa|bursal|subdural|mastoid|gallbladder)]
   - key: pneumothorax
@@ -220,7 +223,7 @@ labels:
       - (pleural|fissural|fissure|pleuroparenchymal|apical|biapical) (|parenchymal) thickening
       - pleural ... thickening
       - thickening (of|along|in) ... (pleura|fissure)
-      - thickened (|right|left|apical|minor|major) (pleura|fissure)
+      - thickened (|right|left) (|apical|basal|costal|lateral|minor|major) (pleura|fissure)
       - (pleura|fissure) ... thickened
       - (apical|pleural|biapical) cap
 
@@ -240,7 +243,7 @@ labels:
     definition: A tube, line, pacemaker or other device that is in place. One that has been removed is absent.
     terms:
       - (tube|catheter|picc|cvc|pacemaker|pacer|defibrillator|aicd|icd|stent|drain|tracheostomy|portacath|mediport|ett|lvad)
-      - (ngt|ogt|njt|icc|cvl|ppm|ivc filter|iabp|crt|dobhoff|dobbhoff|broviac|pleurx|(ng|og|et) tip|hickman|permacath|vascath|pigtail|swan ganz|trach|intubated|neurostimulator|sheath|introducer|cannula|impella|powerport|tavr)
+      - (ngt|ogt|njt|icc|cvl|ppm|ivc filter|iabp|crt|dobhoff|dobbhoff|broviac|pleurx|(ng|og|et) tip|hickman|permacath|vascath|pigtail|swan ganz|trach|intubated|neurostimulator|(ij|jugular|subclavian|venous|vascular) sheath|introducer|cannula|impella|powerport|tavr)
       - (pacing|pacer|epicardial|atrial|ventricular|rv|ra) (wire|lead|device|system|electrode)
       - (loop recorder|balloon pump|assist device|ecmo cannula|valve (prosthesis|replacement))
       - (central|venous|picc|jugular|ij|subclavian|arterial|dialysis|femoral|umbilical|tunneled|tunnelled|cvp) line

@@ -61,7 +61,7 @@ labels:
       - (ocupación|afectación) (alveolar|intersticial|del espacio aéreo)
     denied_by:
       - (pulmones|(campo|parénquima) pulmonar) (|:|es|son|están) (|bien (ventilado|aireado|expandido) y) (claro|limpio|libre|normal|sin (alteraciones|hallazgos))
-    sites: [(pulmón|pulmonar|língula|hiliar|parahiliar|mediastino|mediastínico|pleural|lsd|lid|lsi|lii), lóbulo (superior|medio|inferior)]
+    sites: [(tórax|pulmón|pulmonar|basal|língula|hiliar|parahiliar|mediastino|mediastínico|pleural|lsd|lid|lsi|lii), lóbulo (superior|medio|inferior)]
     other_sites:
       - (hígado|hepático|bazo|esplénico|riñón|renal|suprarrenal|adrenal|páncreas|pancreático|vesícula|estómago|gástrico|colon)
       - (abdomen|abdominal|retroperitoneal|mesentérico|peritoneal|pelvis|pélvico|ovario|cerebral)
@@ -94,7 +94,7 @@ labels:
     definition: Edema intersticial o alveolar. La congestión vascular sola no cuenta.
     parent: lung_opacity
     propagate: [up]
-    terms: [edema, edematoso, eap, líneas (|b) de kerley]
+    terms: [edema, eap, líneas (|b) de kerley]
     except: [edema (subcutáneo|de partes blandas|periférico)]
   - key: fibrosis
     title: Fibrosis

@@ -80,7 +80,7 @@ word_classes:
   limit: begræns*|sensitiv*|følsom*|vanskelig*|nedsat|nedsætter|hindre*|umuliggør|uegnet
   within: af|i|på
   holds: indeholder|viser|ses|har|med
-  beside: over|projicer*|under|nær|tæt|bag|mod|fra|indvækst|cancer|primær
+  beside: over|projicer*|under|nær|tæt|bag|mod|fra|indvækst|cancer|primær|patient*|region*
   reporting: ses|påvises|findes|hjertet|cor|mediastinum|lungerne|uændret
   heading: >-
     undersøgelse|undersøgelsen|patient|patienten|information|diagnose|kontekst|relevant*|aktuel*|tekst|resumé|røntgen|læge|

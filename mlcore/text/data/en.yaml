@@ -33,14 +33,14 @@ headings:
   recommendation: ["recommendation(|s)", plan, advice]
 heading_words:
   family: family|familial
-  recommendation: recommendation*|recommended
+  recommendation: recommendation*|recommended|correlation|significance
   indication: >-
-    indication*|reason*|request*|referral|referring|referrer|clinical|question*|query|complaint*|symptom*|presents|presenting|
+    indication*|reason*|request*|referral|referring|referrer|clinical|clinicalinformation|question*|query|complaint*|symptom*|presents|presenting|
     presentation|ordering|admitting|admission|suspected|provisional|working|purpose|justification|dx|underlying|icd*
   findings: findings
   impression: impression*|conclusion*
   history: history|hx|background|comorbidities
-  comparison: comparison*|compared
+  comparison: comparison*
   technique: technique*|protocol
 paired_organs: [breast, lung, side, kidney, axilla, hemithorax, mammogram]
 relatives:
@@ -134,7 +134,9 @@ word_classes:
   holds: contain*|show*|demonstrat*|harbo*|has|have|there|reveal*
   beside: >-
     over|overl*|project*|above|below|adjacent|near|next|behind|beside|abut*|against|toward*|level|invad*|inva(sion|sive)|
-    extend*|displac*|compress*|obscur*|mimic*|simulat*|cancer|carcinoma|primary|history|surgery|shadow*|than
+    extend*|displac*|compress*|obscur*|mimic*|simulat*|cancer|carcinoma|primary|history|surgery|shadow*|than|failure|disease|
+    transplant*|origin|insufficiency|impairment|dysfunction|cirrhosis|cell|trauma|injury|patient*|setting|context|region|
+    area
   reporting: >-
     seen|noted|identified|demonstrated|visuali(s|z)ed|there|shows|show|demonstrates|projects|terminates|ends|heart|lungs|
     mediastinum|silhouette|unchanged|stable
@@ -142,7 +144,7 @@ word_classes:
     exam|exams|examination*|study|studies|test|scan|imaging|radiograph*|ray|chest|patient|patients|medical|condition*|
     information|info|details|data|context|notes|summary|statement|diagnosis|diagnoses|problem*|concern*|signs|provided|given|
     relevant|pertinent|brief|additional|chief|current|past|physician*|provider*|comment*|order|todays|today'|radiologic*|
-    final|main|key|code|codes|illness|present|triage|ed|er|why|pre|post|op|preoperative|postoperative
+    final|main|key|code|codes|illness|present|triage|ed|er|why|pre|post|op|preoperative|postoperative|report|en
   request: diagnos(i|e)s|condition*|problem*|concern*|context|information|info|details|notes|comment*|order|signs
   definite: the|this|these|known|previously|left|right|bilateral
 cues:
@@ -185,6 +187,7 @@ cues:
     - (recovered|recovery) from
     - (nothing|no trace|no vestige) (|remains|is left|is seen) of (|the)
     - (taken|took|pulled) ... out (<end>|and|today)
+    - (no|without) (|significant|definite) component of
   negation after:
     - (|<be>) (not|no longer|never) <quite> <seen>
     - (isn't|aren't|wasn't|weren't) <quite> <seen>
@@ -453,7 +456,7 @@ cues:
     - (is|are|was|were|remains|remain|persists|persist|has|have|appears|measures|measuring)
     - (|and) there (is|are|has been|remains|remain)
   removal after:
-    - (removal|explantation|resolution|discontinuation)
+    - (removal|explantation|discontinuation)
   undoing:
     - (and|but|,|then) (|has|have|it has|was|were|is) (|been) (|then|subsequently|since|later|now|immediately) (|been) <back>
     - (and|but|,|with) (|then) (a new|a fresh|another|a second|a replacement|a larger|a smaller) (|one) (|<be>) <placed>
@@ -466,7 +469,8 @@ cues:
   weighing before:
     - (consider|consideration (of|for)|consideration should be given to)
   weighing after:
-    - (<be>|(should|must|could|may|might|can|to) (|also) be) (|also|strongly) (considered|entertained|kept in mind|borne in mind)
+    - (should|must|could|may|might|can|to) (|also) be (|also|strongly) (considered|entertained|kept in mind|borne in mind)
+    - <be> (|also|strongly) (considered|entertained) (<end>|given|in|as well|too|here|but|although)
   looking:
     - <look> (of|for)
     - (to detect|detecting|to assess|assessing|to evaluate|evaluating|to show|to demonstrate|at excluding|in excluding)

@@ -102,7 +102,7 @@ word_classes:
   holds: contiene*|presenta*|muestra*|se|hay|existe*
   beside: >-
     sobre|superpuest*|proyect*|encima|debajo|adyacente*|junto|próxim*|cerca|contact*|invad*|desplaz*|comprim*|hacia|cáncer|
-    carcinoma|primario|origen|antecedente*|cirugía
+    carcinoma|primario|origen|antecedente*|cirugía|insuficiencia|fallo|enfermedad|trasplant*|paciente*|contexto|región|zona
   reporting: <sees>|silueta|mediastino|senos|hilios|campos|índice|persiste
   heading: >-
     estudio|exploración|examen|prueba|consulta|paciente|médic(o|a|os|as)|información|datos|contexto|diagnóstic(o|a|os|as)|
@@ -126,6 +126,7 @@ cues:
     - nada (sugiere|indica|hace pensar)
     - no (|se) (logra|logran|logró|consigue|consiguen|llega a|llegan a|alcanza a|ha logrado|ha podido|<can>) <see> (|la) (|presencia de|existencia de)
     - (no|sin) (|se) (|<sees>|hay|existe|existen) (|claros|claras|clara|otros|otras) <signs> (|radiológic<o>|claros|claras) de
+    - (sin|no hay) componente de
   negation after:
     - (|ya) no se <sees> (|actualmente|ahora) <end>
     - no (visible|visibles|visualizad<o>|identificad<o>|confirmad<o>|objetivad<o>|presente|presentes|realizad<o>)

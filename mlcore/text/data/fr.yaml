@@ -137,6 +137,7 @@ cues:
     - non encore
     - ": (négatif|négative) pour"
     - (vierge|vierges|naïve|naïf) <de>
+    - (sans|pas de) composante (de|d')
   negation after:
     - <ne> <aux> <quite> (pas|plus|jamais) <quite> (|été|pu être) <seen>
     - <ne> se (voit|voient|retrouve|retrouvent|visualise|distingue) (pas|plus)
@@ -214,6 +215,8 @@ cues:
     - (réfléchit|réflexion|songe|consent|s'oriente|s'orienter|orientation) (à|sur|vers)
     - (option|alternative|éventualité|possibilité|opportunité) (d' (un|une)|:)
     - (attend|demande|prévoit|prévoyons|projette|a accepté) (un|une|sa|son)
+    - (renonce|renoncé|renonçant) (à|au)
+    - (|on|nous|il|je) (proposera|proposerons|proposerai|réalisera|réaliserons|envisagera|discutera|faudra|conviendra)
   hypothetical after:
     - (|<be>|sera|seront|serait|a été) (|donc|alors|fortement) (prévu<e>|programmé<e>|envisagé<e>|planifié<e>|proposé<e>|recommandé<e>|conseillé<e>|préconisé<e>|souhaitable|souhaité<e>|refusé<e>|récusé<e>|annulé<e>)
     - (<be>|sera|seront|serait) (nécessaire|nécessaires|indiqué<e>|discuté<e>|requis<e>)

@@ -101,7 +101,19 @@ def test_an_empty_report_gets_the_defaults(text):
 
 @pytest.mark.parametrize(
     "unit",
-    ["no left effusion, ", "left lobectomy ", "Left lobectomy. ", "a", ". ", "\n", "x\n", "a.", "a: ", "("],
+    [
+        "no left effusion, ",
+        "left lobectomy ",
+        "Left lobectomy. ",
+        "a",
+        ". ",
+        "\n",
+        "x\n",
+        "a.",
+        "a: ",
+        "(",
+        "[ ] no ",
+    ],
 )
 def test_a_report_of_100_000_characters_is_read_to_its_end(unit):
     text = unit * (100_000 // len(unit)) + "\n\nFINDINGS: Tube in place."
@@ -114,6 +126,47 @@ def test_state_at_reads_any_range_and_refuses_one_outside_the_text():
     assert LABELER.state_at(text, (9, 14)).state == "unmentioned"
     with pytest.raises(Refusal, match="not inside the text"):
         LABELER.state_at(text, (30, 99))
+
+
+SITED = RuleLabeler(
+    parse_scheme("""
+name: sited
+labels:
+  - {key: lesion, sites: [lung], other_sites: [liver]}
+  - {key: nodule, parent: lesion, terms: [nodule]}
+  - {key: cyst, terms: [cyst]}
+  - {key: big_heart, terms: [heart ... big], denied_by: [heart ... normal], except: [heart rate ... normal]}
+""")
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [
+        ("The heart is normal.", "absent"),
+        ("The heart is not normal.", "unmentioned"),
+        ("If the heart is normal, discharge.", "unmentioned"),
+        ("The heart rate is normal.", "unmentioned"),
+        ("The heart was normal. The heart is now big.", "present"),
+    ],
+)
+def test_a_wording_that_denies_a_label_counts_where_it_is_affirmed(text, state):
+    assert SITED.label(text).labels["big_heart"] == state
+
+
+def test_a_denying_wording_is_its_labels_evidence():
+    assert SITED.label("The heart is normal.").evidence == {"big_heart": [(4, 19)]}
+
+
+def test_other_sites_hold_for_a_label_and_those_under_it_alone():
+    labels = SITED.label("Nodule in the liver. Cyst in the liver.").labels
+    assert (labels["nodule"], labels["cyst"]) == ("unmentioned", "present")
+    assert SITED.label("Nodules in the liver and the lungs.").labels["nodule"] == "present"
+
+
+def test_the_words_of_a_narrowed_denial_are_absent_though_their_label_is_not():
+    assert SITED.label("No new nodules.").labels["nodule"] == "unmentioned"
+    assert SITED.state_at("No new nodules.", (3, 14)).state == "absent"
 
 
 def test_changing_a_result_does_not_change_the_next():
@@ -137,6 +190,16 @@ PIECES = [
     " left ",
     "FINDINGS:",
     "1.",
+    "[x]",
+    "[ ]",
+    "☐",
+    " yes",
+    " - ",
+    "   ",
+    "-ve",
+    "Ø",
+    "....",
+    "/ Small",
 ]
 
 

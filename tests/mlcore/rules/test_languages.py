@@ -56,6 +56,10 @@ def test_an_unknown_language_is_refused():
             "Technique - PA view.\n\nClear.\nImpression: Normal.",
             [("PA view.", "technique"), ("Clear.", None), ("Normal.", "impression")],
         ),
+        (
+            "ClinicalInformation_EN:\nCough.\n\nFindings_EN:\nClear.\n\nReport Impression:\nNormal.",
+            [("Cough.", "indication"), ("Clear.", "findings"), ("Normal.", "impression")],
+        ),
         ("No history: unknown cause.", [("No history: unknown cause.", None)]),
     ],
 )
