@@ -2,6 +2,7 @@
 
 import datetime
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -10,7 +11,9 @@ from annotator.services.archive import batches, exclusions, importing
 from annotator.services.background import jobs
 from annotator.services.learning import rounds
 from annotator.services.privacy import withdrawing
+from annotator.services.privacy.pseudonyms import deidentifier
 from annotator.services.reading import queue, seats
+from annotator.services.scheme import label_use, scheme_edits
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Edition, Record
@@ -67,6 +70,51 @@ def test_a_wrong_patient_site_or_date_is_corrected_in_place_and_keeps_its_readin
     assert "Stored reports with a corrected patient: 1." in str(outcome)
     with pytest.raises(Refusal, match="No report"):
         withdrawing.extent(lab.project, "wrong")
+
+
+def test_a_patient_who_is_corrected_along_with_the_text_no_longer_takes_the_report_with_them(lab):
+    lab.queue([replace(PLAIN, patient="wrong"), Record("2", "Theirs.", patient="wrong")])
+    before = state_of(lab.project)
+    right = replace(PLAIN, text="Effusion.", patient="right")
+
+    assert "with a corrected patient: 1." in str(correct(lab, right))
+    assert withdrawing.extent(lab.project, "wrong").reports == 1
+
+    take_back_the_last(lab)
+    assert state_of(lab.project) == before
+
+
+def test_a_stored_report_that_turns_out_to_be_a_withdrawn_patients_is_named(lab):
+    lab.add([PLAIN])
+    lab.project.withdrawals.create(keys=[deidentifier().patient_key("gone")], report_count=1)
+
+    assert "a patient who has withdrawn: 1." in str(lab.add([replace(PLAIN, patient="gone")]))
+
+
+def test_reports_that_were_corrected_while_excluded_are_to_be_read_once_restored(lab):
+    lab.queue(2)
+    lab.read(lab.rosa)
+    lab.add(1)
+    exclusions.exclude(lab.project, Report.objects.values_list("pk", flat=True), "Unsigned")
+    correct(lab, *(replace(it, text=f"{it.text} Signed.") for it in records(3)))
+    assert not queue.waiting(lab.project)
+
+    exclusions.restore(lab.project, Report.objects.values_list("pk", flat=True))
+
+    assert [lab.read(lab.rosa).item.report.external_id for _ in range(2)] == ["R0", "R1"]
+    assert not queue.waiting(lab.project)
+
+
+def test_a_request_for_a_label_that_was_removed_meanwhile_does_not_return_with_its_report(lab):
+    lab.add([replace(PLAIN, labels={"effusion": "absent"})])
+    project, everything = lab.project, Report.objects.values_list("pk", flat=True)
+    assert label_use.queue_missing(project, ["cardiomegaly"]) == (1, 1)
+    exclusions.exclude(project, everything, "Wrong study")
+    scheme_edits.save(project, project.version, partial(scheme_edits.without_label, key="cardiomegaly"), None)
+
+    exclusions.restore(project, everything)
+
+    assert not queue.waiting(project)
 
 
 def test_a_further_column_that_differs_is_named_and_stays(lab):

@@ -33,9 +33,8 @@ _COLUMNS = (
 def read(scheme: Scheme, paths: Sequence[Path], options: ReadOptions) -> tuple[list[Record], str]:
     """For a command without a project: the files' records, and what to add to its outcome."""
     remarks, options = Remarks(), options_for(scheme, options)
-    return read_records(paths, options, scheme, skipped=[], remarks=remarks.others, tally=remarks.tally), str(
-        remarks
-    )
+    records = read_records(paths, options, scheme, skipped=[], remarks=remarks.others, tally=remarks.tally)
+    return records, str(remarks)
 
 
 @transaction.atomic
@@ -58,6 +57,9 @@ def store(
     for given in chunks(records):
         chunk = withdrawn.leave_out(project, given)
         outcome.withdrawn += len(given) - len(chunk)
+        if left_out := {it.id for it in given} - {it.id for it in chunk}:
+            still_stored = project.reports.included().filter(external_id__in=left_out)
+            outcome.of_withdrawn += still_stored.values_list("external_id", flat=True)
         ids = {} if is_first else matcher.match(chunk)
         known = {pk: record for record in chunk if (pk := ids.get(record.id))}
         with_gold = _add_gold(batch, known)
@@ -74,9 +76,10 @@ def store(
     bulk.update_statistics(batch.added + outcome.gold, Report, Verdict, Gold)
     evaluation_set.queue_unread(project)
     for report_ids in chunks(matcher.to_read):
-        queue.request(
-            project, Report.objects.filter(pk__in=report_ids, gold=None).values_list("pk", flat=True)
-        )
+        unread = Report.objects.filter(pk__in=report_ids, gold=None)
+        queue.request(project, unread.values_list("pk", flat=True))
+        # An evaluation report is queued when it is restored.
+        queue.request_on_return(project, unread.excluded().exclude(split=TEST))
     if batch.added or any(outcome.changed.values()):
         batch.save(update_fields=["added"])
     else:

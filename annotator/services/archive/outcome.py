@@ -21,6 +21,8 @@ class Imported:
     outdated: list[str] = field(default_factory=list)
     # Ids of the known reports whose record differs in a column that only a correction replaces.
     differing: list[str] = field(default_factory=list)
+    # Ids of the stored reports whose record names a patient who has withdrawn.
+    of_withdrawn: list[str] = field(default_factory=list)
     # Ids of the stored reports that changed, by what changed.
     changed: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
@@ -45,6 +47,7 @@ class Imported:
         named = self.changed | {
             "newer than the file's": self.outdated,
             "whose further columns differ, and stay as this is no correction": self.differing,
+            "to exclude, as the file gives them to a patient who has withdrawn": self.of_withdrawn,
         }
         return [f"Stored reports {which}: {_listed(ids)}." for which, ids in named.items() if ids]
 

@@ -62,6 +62,8 @@ class Matcher:
                 self._amend(report, earlier, record)
             elif self._corrects(record, report, earlier):
                 corrected.append(report)
+                if record.patient and report.patient not in ("", record.patient):
+                    self._correct_column("patient", record.patient, report, earlier)
             else:
                 self.outcome.outdated.append(record.id)
         self._cancel(cancelled, given)
@@ -96,10 +98,7 @@ class Matcher:
                 if not record.edition:
                     raise Clash(record.id, column)
                 continue
-            # Earlier revisions too, or withdrawing the wrong patient would still delete the report.
-            for revision in [*(it for it in earlier if stored and getattr(it, column) == stored), report]:
-                self._amender.change(revision, **{column: given})
-            self._note(f"with a {'corrected' if stored else 'new'} {column}", report)
+            self._correct_column(column, given, report, earlier)
         meta = report.meta | record.meta if may_replace else report.meta | record.meta | report.meta
         if meta != report.meta:
             self._amender.change(report, meta=meta)
@@ -112,6 +111,13 @@ class Matcher:
         if record.split == TEST != report.split:
             self._amender.change(report, split=TEST, evaluation_chance=1)
             self._note("moved to the evaluation set", report)
+
+    def _correct_column(self, column: str, given: object, report: Report, earlier: list[Report]) -> None:
+        stored = getattr(report, column)
+        # Earlier revisions too, or withdrawing the wrong patient would still delete the report.
+        for revision in [*(it for it in earlier if stored and getattr(it, column) == stored), report]:
+            self._amender.change(revision, **{column: given})
+        self._note(f"with a {'corrected' if stored else 'new'} {column}", report)
 
     def _note(self, change: str, report: Report) -> None:
         self.outcome.changed[change].append(report.external_id)
@@ -126,7 +132,7 @@ class Matcher:
 
     def _replace(self, reports: list[Report], given: dict[str, Record]) -> dict[str, int]:
         items = QueueItem.objects.filter(report__in=reports)
-        wanted = set(items.filter(state__in=QueueItem.WAITING).values_list("report", flat=True))
+        wanted = set(items.filter(state__in=QueueItem.UNANSWERED).values_list("report", flat=True))
         queue.set_aside(items)
         wanted.update(Gold.objects.filter(report__in=reports).values_list("pk", flat=True))
         Report.objects.filter(pk__in=[report.pk for report in reports]).update(

@@ -11,6 +11,7 @@ from annotator.services.chunks import chunks
 from annotator.services.reading import gold
 from mlcore.errors import Refusal
 from mlcore.records import TEST
+from mlcore.scheme import Scheme
 
 # A round's picks and the evaluation reports take the priorities from 0 up.
 PILOT_PRIORITY = -2.0
@@ -74,6 +75,15 @@ def request(project: Project, report_ids: Iterable[int], only_labels: Sequence[s
     return sum(len(add(project, chunk)) for chunk in chunks(items))
 
 
+def request_on_return(project: Project, excluded: QuerySet[Report]) -> None:
+    """With the project locked: have these reports wait as soon as they are restored."""
+    fields = {"reason": Reason.REQUESTED, "priority": REQUEST_PRIORITY, "state": QueueItem.State.SUSPENDED}
+    items = [
+        QueueItem(project=project, report_id=pk, **fields) for pk in excluded.values_list("pk", flat=True)
+    ]
+    _seat(project, QueueItem.objects.bulk_create(items))
+
+
 def add_pilot(project: Project, size: int) -> int:
     """Queue random reports that every reader reads first, blind, to settle the definitions."""
     readers = list(
@@ -115,6 +125,13 @@ def withdraw(items: QuerySet[QueueItem]) -> None:
         QueueItem.objects.filter(pk__in=chunk).update(state=QueueItem.State.WITHDRAWN, cut_short=False)
 
 
+def withdraw_empty_requests(items: QuerySet[QueueItem], scheme: Scheme) -> None:
+    """Close the items that ask only for labels that are gone."""
+    for keys in list(items.values_list("only_labels", flat=True).distinct()):
+        if keys and scheme.by_key.keys().isdisjoint(keys):
+            withdraw(items.filter(only_labels=keys))
+
+
 @transaction.atomic
 def set_aside(items: QuerySet[QueueItem], answered_by: Batch | None = None) -> None:
     """Close items while their reports are out or an import answers them. They keep their places and seats."""
@@ -130,11 +147,12 @@ def resume(project: Project, items: QuerySet[QueueItem]) -> None:
     """With the project locked: put back the suspended items whose reports are in again."""
     back = _lock(items.filter(state=QueueItem.State.SUSPENDED, report__exclusion=""))
     found = QueueItem.objects.filter(pk__in=back)
-    for item in found.exclude(seats__done=False):
+    suspended = found.filter(state=QueueItem.State.SUSPENDED)
+    withdraw_empty_requests(suspended, project.scheme)
+    for item in suspended.exclude(seats__done=False):
         # Everybody has read it. A dispute may stand beside a newer request for the report.
         item.state = QueueItem.State.DISPUTED
         gold.settle(item)
-    suspended = found.filter(state=QueueItem.State.SUSPENDED)
     withdraw(suspended.filter(_asked_again()))
     suspended.update(state=QueueItem.State.OPEN)
     fit_seats(project, found)

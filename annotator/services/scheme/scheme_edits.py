@@ -112,7 +112,7 @@ def save(project: Project, seen: SchemeVersion, edit: Edit, author: User | None)
     if not scheme_changes.between(latest, proposed):
         return None
     if scheme_changes.removed(latest, proposed):
-        _withdraw_empty_requests(project, proposed)
+        queue.withdraw_empty_requests(queue.waiting(project), proposed)
     return schemes.add_version(project, proposed, author)
 
 
@@ -125,11 +125,3 @@ def save_terminology(project: Project, key: str, file: Path, author: User | None
     stored = terminologies.store(project, file, author)
     save(project, project.version, partial(with_span_type, kind={"key": key, "codes": stored.name}), author)
     return stored
-
-
-def _withdraw_empty_requests(project: Project, scheme: Scheme) -> None:
-    """Close the queue items that ask only for labels that are gone."""
-    waiting = queue.waiting(project)
-    for keys in list(waiting.values_list("only_labels", flat=True).distinct()):
-        if keys and scheme.by_key.keys().isdisjoint(keys):
-            queue.withdraw(waiting.filter(only_labels=keys))
