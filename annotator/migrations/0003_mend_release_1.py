@@ -18,12 +18,15 @@ def mend(apps: Any, _: object) -> None:
     newer = items.filter(report=OuterRef("report"), pk__gt=OuterRef("pk"))
     closed = items.filter(not_replaced, ~Exists(newer), state="withdrawn").exclude(report__exclusion="")
     items.filter(pk__in=closed.values("pk")).update(state="suspended")
-    # Closing deleted their unread seats. One is enough to show that they are not fully read.
+    # Closing deleted their unread seats.
     seat = apps.get_model("annotator", "Seat")
-    aside = items.filter(state__in=["imported", "suspended"]).annotate(last=Max("seats__number", default=0))
-    short = aside.alias(read=Count("seats")).filter(read__lt=F("project__readers_per_report"))
+    aside = items.filter(state__in=["imported", "suspended"]).annotate(
+        last=Max("seats__number", default=0), lacking=F("project__readers_per_report") - Count("seats")
+    )
     seat.objects.bulk_create(
-        [seat(item_id=pk, number=last + 1) for pk, last in short.values_list("pk", "last")]
+        seat(item_id=pk, number=last + 1 + extra)
+        for pk, last, lacking in aside.values_list("pk", "last", "lacking")
+        for extra in range(lacking)
     )
 
 

@@ -1,4 +1,4 @@
-"""Inserts plain rows. For a large import, `bulk_create` would spend most of the time on model instances."""
+"""Writes plain rows. For a large import, `bulk_create` would spend most of the time on model instances."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -28,6 +28,19 @@ def insert(
             cursor.execute(start + ", ".join([one_row] * len(chunk)) + end, list(chain.from_iterable(chunk)))
             returned += cursor.fetchall() if returning else []
     return returned
+
+
+def update(rows: Sequence[Model], names: Sequence[str]) -> None:
+    """As `bulk_update`, which builds an expression for each value of each row."""
+    meta, quote = rows[0]._meta, connection.ops.quote_name
+    fields = [field for field in meta.concrete_fields if field.name in names]
+    changes = ", ".join(f"{quote(str(field.column))} = %s" for field in fields)
+    values = (
+        [*(field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields), row.pk]
+        for row in rows
+    )
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {quote(meta.db_table)} SET {changes} WHERE id = %s", list(values))
 
 
 def update_statistics(rows_added: int, *models: type[Model]) -> None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from annotator.models import Amendment, Batch, QueueItem, Reason, Report
+from annotator.services import bulk
 from annotator.services.archive import word_search
 from annotator.services.chunks import chunks
 from annotator.services.reading import queue
@@ -64,6 +65,6 @@ def _store(amendments: list[Amendment]) -> None:
     for amendment in amendments:
         by_fields[frozenset(amendment.before)].append(amendment.report)
     for fields, reports in by_fields.items():
-        Report.objects.bulk_update(reports, fields, batch_size=200)
+        bulk.update(reports, sorted(fields))
         if "patient" in fields:
             word_search.index(reports)

@@ -143,7 +143,7 @@ def set_aside(items: QuerySet[QueueItem], answered_by: Batch | None = None) -> N
         QueueItem.objects.filter(pk__in=chunk).update(state=state, answered_by=answered_by)
 
 
-def resume(project: Project, items: QuerySet[QueueItem]) -> None:
+def resume(items: QuerySet[QueueItem]) -> None:
     """With the project locked: put back the suspended items whose reports are in again."""
     back = _lock(items.filter(state=QueueItem.State.SUSPENDED, report__exclusion=""))
     found = QueueItem.objects.filter(pk__in=back)
@@ -155,7 +155,6 @@ def resume(project: Project, items: QuerySet[QueueItem]) -> None:
         gold.settle(item)
     withdraw(suspended.filter(_asked_again()))
     suspended.update(state=QueueItem.State.OPEN)
-    fit_seats(project, found)
 
 
 @transaction.atomic
@@ -186,8 +185,10 @@ def _open_again(item: QueueItem) -> None:
 
 
 def fit_seats(project: Project, items: QuerySet[QueueItem]) -> int:
-    """Give open items the project's number of seats, and keep those taken. Returns how many became gold."""
-    items = items.filter(state=QueueItem.State.OPEN)
+    """Give unfinished items the project's number of seats, and keep those taken. Counts those now gold."""
+    items = items.filter(
+        Exists(Seat.objects.filter(item=OuterRef("pk"), done=False, number__gt=Seat.ADJUDICATION))
+    )
     begun = _lock(items.exclude(pk__in=unclaimed(items)))
     for chunk in chunks(_lock(unclaimed(items))):
         Seat.objects.filter(item__in=chunk).delete()
@@ -196,9 +197,9 @@ def fit_seats(project: Project, items: QuerySet[QueueItem]) -> int:
     for item in QueueItem.objects.filter(pk__in=begun):
         item.seats.filter(reader=None).delete()
         _add_seats(item, _readers_wanted(project, item) - item.seats.count())
-        gold.settle(item)
-        if item.state != QueueItem.State.OPEN:
+        if not item.seats.filter(done=False).exists():
             QueueItem.objects.filter(pk=item.pk).update(cut_short=True)
+            gold.settle(item)
         settled += item.state == QueueItem.State.SETTLED
     return settled
 
