@@ -45,7 +45,7 @@ def take_back(batch: Batch, user_id: int | None = None) -> None:
     batch.delete()
     gold.refresh(project, older)
     for chunk in chunks(older):
-        queue.resume(QueueItem.objects.filter(report__in=chunk))
+        queue.resume(project, QueueItem.objects.filter(report__in=chunk))
     evaluation_set.queue_unread(project)
 
 

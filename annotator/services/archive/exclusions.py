@@ -40,7 +40,7 @@ def restore(project: Project, report_ids: Iterable[int]) -> int:
             excluded = Report.objects.filter(pk__in=chunk).excluded()
             for_evaluation = excluded.filter(split=TEST).exists()
             count += excluded.update(exclusion="")
-            queue.resume(QueueItem.objects.filter(report__in=chunk))
+            queue.resume(project, QueueItem.objects.filter(report__in=chunk))
             if for_evaluation:
                 evaluation_set.queue_unread(project)
     return count

@@ -143,7 +143,7 @@ def set_aside(items: QuerySet[QueueItem], answered_by: Batch | None = None) -> N
         QueueItem.objects.filter(pk__in=chunk).update(state=state, answered_by=answered_by)
 
 
-def resume(items: QuerySet[QueueItem]) -> None:
+def resume(project: Project, items: QuerySet[QueueItem]) -> None:
     """With the project locked: put back the suspended items whose reports are in again."""
     back = _lock(items.filter(state=QueueItem.State.SUSPENDED, report__exclusion=""))
     found = QueueItem.objects.filter(pk__in=back)
