@@ -100,7 +100,10 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_
 def _label_sample(
     scheme: Scheme, gold: Sequence[Record], predicted: Mapping[str, Labels], weights: Floats | None
 ) -> Sample:
-    truth = [propagate(scheme, record.labels or {}) for record in gold]
+    truth = [record.labels or {} for record in gold]
+    # A project's gold is propagated already, each answer under the scheme that its reader saw.
+    if weights is None:
+        truth = [propagate(scheme, labels) for labels in truth]
     answers = [propagate(scheme, predicted[record.id]) for record in gold]
     return Sample.of(
         scheme,

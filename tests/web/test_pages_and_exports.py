@@ -92,6 +92,17 @@ def test_evaluating_the_exports_gives_the_dashboards_figure_after_an_enlargement
     assert everything["reports"] == 46 and "Add --held-out to score the 38" in everything["said"]
 
 
+def test_a_label_that_was_moved_does_not_change_the_gold_that_the_exports_are_scored_on(lab, evaluate):
+    gold = {"cardiomegaly": "present", "pleural": "unmentioned"}
+    lab.add([Record(str(n), f"Cardiomegaly {n}.", labels=gold, split=TEST) for n in range(12)])
+    edit(lab, lambda it: it["labels"][3].update(parent="pleural"))
+
+    shown = scores.of_round(run(lab, recipe="rules")).evaluation.overall.micro_f1.model.value
+
+    assert evaluate(lab)["overall"]["micro_f1"]["model"]["value"] == pytest.approx(shown)
+    assert shown < 1
+
+
 def test_gold_without_weights_has_no_evaluation_set_to_score(lab, evaluate):
     lab.add(reports("gold", 8))
 

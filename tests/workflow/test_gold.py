@@ -146,8 +146,41 @@ def test_a_pilot_whose_reader_leaves_keeps_to_the_projects_number_of_readers(rea
     assert "Read by everybody" not in page
     assert ("Read by one reader alone" if gold_reports else "Waiting for another reader") in page
     if not gold_reports:
-        lab.read(lab.enrol("cleo", "reader"))
+        cleo = lab.enrol("cleo", "reader")
+        assert not pilot.unstaffed(lab.project)
+        lab.read(cleo)
         assert pilot.finished(lab.project).count() == 1
+
+
+def test_a_half_read_report_is_reopened_even_if_a_new_label_has_been_read_on_it():
+    lab = Lab(readers=2)
+    lab.queue(1)
+    item = lab.read(lab.rosa).item
+    projects.configure(lab.project, {"readers_per_report": 1})
+    queue.request(lab.project, [item.report_id], ["cardiomegaly"])
+    lab.read(lab.rosa, cardiomegaly="present")
+
+    projects.configure(lab.project, {"readers_per_report": 2})
+
+    assert lab.read(lab.ben).item == item
+    assert (Gold.objects.get().readers, Gold.objects.get().labels["cardiomegaly"]) == (
+        ["ben", "rosa"],
+        "present",
+    )
+
+
+def test_an_adjudicator_at_work_does_not_become_the_further_reader_that_is_asked_for():
+    lab = Lab(readers=3)
+    lab.queue(1)
+    lab.read(lab.rosa, effusion="present")
+    lab.read(lab.ben)
+    projects.configure(lab.project, {"readers_per_report": 2})
+    cleo = lab.enrol("cleo", "reader", "adjudicator")
+    item = seats.take_next(cleo).item
+
+    projects.configure(lab.project, {"readers_per_report": 3})
+
+    assert lab.answer(item, cleo).kind == "adjudication"
 
 
 def test_an_adjudicator_who_lost_the_role_neither_sees_nor_revises_the_decision():

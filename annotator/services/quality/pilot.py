@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.lookups import Exact, GreaterThan
 
 from annotator.models import Project, QueueItem, Reading, Reason, Seat
@@ -71,8 +71,10 @@ def _readers() -> Subquery:
 
 
 def unstaffed(project: Project) -> QuerySet[QueueItem]:
-    """Those that need more readings than the pilot has readers left."""
-    return items(project).filter(state=QueueItem.State.OPEN, seats__reader=None).distinct()
+    """Those with a free seat that no reader of the team can take."""
+    seated = Seat.objects.filter(item=OuterRef(OuterRef("pk")), reader=OuterRef("user"))
+    others = project.members.filter(~Exists(seated), is_reader=True, user__is_active=True)
+    return items(project).filter(~Exists(others), state=QueueItem.State.OPEN, seats__reader=None).distinct()
 
 
 def progress(project: Project) -> list[Progress]:

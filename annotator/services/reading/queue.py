@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.models import Batch, Project, QueueItem, Reason, Report, Seat, Verdict
 from annotator.services.chunks import chunks
@@ -160,7 +160,8 @@ def resume(project: Project, items: QuerySet[QueueItem]) -> None:
 @transaction.atomic
 def reseat(project: Project) -> int:
     """Apply a changed number of readers. Returns how many half-read reports that made gold."""
-    ruled = Seat.objects.filter(item=OuterRef("pk"), number=Seat.ADJUDICATION, done=True)
+    # An adjudicator who has it open has seen the answers, and must not become its next reader.
+    ruled = Seat.objects.filter(item=OuterRef("pk"), number=Seat.ADJUDICATION, reader__isnull=False)
     ended_early = project.items.filter(~Exists(ruled), ~_asked_again(), cut_short=True)
     for item in QueueItem.objects.filter(pk__in=_lock(ended_early)):
         if item.seats.filter(done=True).count() < _readers_wanted(project, item):
@@ -170,7 +171,9 @@ def reseat(project: Project) -> int:
 
 def _asked_again() -> Exists:
     newer = QueueItem.objects.filter(report=OuterRef("report"), pk__gt=OuterRef("pk"))
-    return Exists(newer.exclude(state=QueueItem.State.WITHDRAWN))
+    # An answer for new labels alone does not take an earlier item's place.
+    in_its_place = Q(only_labels=[]) | Q(state__in=QueueItem.UNANSWERED)
+    return Exists(newer.filter(in_its_place).exclude(state=QueueItem.State.WITHDRAWN))
 
 
 def _open_again(item: QueueItem) -> None:
