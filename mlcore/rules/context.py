@@ -89,8 +89,8 @@ def _governing(
         governing.append((left[0], NEGATIONS))
     if right and "removal after" in right[0].roles and right[0].start == end:
         governing.append((right[0], REMOVALS))
-    before = list(reaching_forward(start, left, right, cues.language.open_list))
-    after = reaching_back(start, left, right)
+    before = list(reaching_forward(start, left, right, cues.language.open_list)) if left else []
+    after = reaching_back(start, left, right) if right else None
     # In "no A, B cannot be excluded", B is the subject of a clause of its own.
     if not (after and before and any("," in cue.roles for cue in cues.between(before[0].end, start))):
         governing += [(cue, cue.roles & BEFORE) for cue in before]

@@ -49,6 +49,7 @@ def shield_of(start: int, left: list[Cue]) -> Cue | None:
 def _passes(cue: Cue, way: list[Cue], start: int, right: list[Cue], open_list: int) -> bool:
     """Whether a cue gets past those on the `way` from the mention to it."""
     is_hypothetical = "hypothetical before" in cue.roles
+    roles = frozenset().union(*[each.roles for each in way])
     shield = shield_of(start, way)
     # A denial that has had no object yet, as in "there is not in the lung any A", still waits for one.
     if shield and (shield.start > cue.end or is_hypothetical):
@@ -61,21 +62,19 @@ def _passes(cue: Cue, way: list[Cue], start: int, right: list[Cue], open_list: i
         and not (":" in each.roles and each.start == cue.end)
     ]
     # "No sign related to A" denies A, unlike "no fever, related to A" and "no pain related to possible A".
-    link = next((each for each in way if "link" in each.roles), None)
+    link = "link" in roles and next(each for each in way if "link" in each.roles)
     if link and any(
         each in joins if each.start < link.start else not BEFORE.isdisjoint(each.roles) for each in way
     ):
         return False
-    if not is_hypothetical and _is_complement(way, joins, right):
+    if "with" in roles and not is_hypothetical and _is_complement(way, joins, right):
         return False
     if "removal before" in cue.roles:
         return _is_removed([*way, cue], joins, right)
     if not joins:
         return True
     # "No acute disease" leaves nothing for a list to add, unless an "or" says that it does.
-    if any("summary" in each.roles and each.end == joins[-1].start for each in way) and not any(
-        "or" in join.roles for join in joins + _rest_of_list(right)[0]
-    ):
+    if "summary" in roles and not any("or" in join.roles for join in joins + _rest_of_list(right)[0]):
         return False
     said = frozenset().union(*[each.roles for each in way if each.start > joins[-1].start])
     if "opens list" in cue.roles and not any(":" in join.roles for join in joins):
@@ -90,9 +89,7 @@ def _passes(cue: Cue, way: list[Cue], start: int, right: list[Cue], open_list: i
 
 def _is_complement(way: list[Cue], joins: list[Cue], right: list[Cue]) -> bool:
     """In "no A with B" the cue stops at "with"; in "no A with B or C" its list goes on after it."""
-    word = next((each for each in way if "with" in each.roles), None)
-    if word is None:
-        return False
+    word = next(each for each in way if "with" in each.roles)
     beyond = [join for join in joins if join.start > word.start]
     is_bare = all(each.roles.isdisjoint(_STATING) for each in way if each.start > word.start)
     if is_bare and beyond and "or" in beyond[0].roles:

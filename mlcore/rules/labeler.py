@@ -47,8 +47,9 @@ class RuleLabeler:
             read.append((sentence, reading))
             for finding in reading.findings:
                 mentions.append(_placed(finding, sentence, section))
-                if _STRENGTH[finding.state] >= _STRENGTH[stated.get(finding.label, ABSENT)]:
-                    stated[finding.label] = finding.state
+                label, state = finding[:2]
+                if label not in stated or _STRENGTH[state] > _STRENGTH[stated[label]]:
+                    stated[label] = state
         labels = self._propagated(frozenset(stated.items()))
         if self._choosers:
             labels = self._with_choices(labels, stated, text, read, mentions)

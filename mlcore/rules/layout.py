@@ -17,6 +17,8 @@ from mlcore.text.patterns import END, START
 from mlcore.text.tokens import BOX, IMPLIED_COLON, TOKEN, Range
 
 _TOKEN_AS_DIVIDER = re.compile(f"({TOKEN.pattern})")
+# The same, and quicker on a sentence that it fits.
+_ASCII_DIVIDER = re.compile(_TOKEN_AS_DIVIDER.pattern, re.ASCII)
 _BOX_OR_TOKEN = re.compile(f"{BOX.pattern}|(?P<word>{TOKEN.pattern})")
 # Most sentences have no unusual mark, loose dash or run of stops, and no noun before a capital or an opener.
 _SIGN = re.compile(r"[^a-zA-Z0-9 ,;](?:(?<![\w./'’-])|(?<=[_øØ])|(?<=[/-])(?: |-|ve|VE)|(?<=\.) ?\.)")
@@ -43,7 +45,7 @@ class Tokens:
     def __init__(self, sentence: str) -> None:
         self._sentence = sentence
         # Gaps and tokens in turn.
-        self._pieces = _TOKEN_AS_DIVIDER.split(sentence)
+        self._pieces = (_ASCII_DIVIDER if sentence.isascii() else _TOKEN_AS_DIVIDER).split(sentence)
         self._edges: list[int] = []
         self.words = [START, *self._pieces[1::2], END]
 

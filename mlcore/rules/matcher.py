@@ -74,9 +74,11 @@ class Matcher(Generic[Value]):
                 symbols = entries[end][0]
                 state = state.steps[symbols] if symbols in state.steps else self._follow(state, symbols)
                 end += 1
-            for (value, known), end in ends.items():
+            for (value, known), end in ends.items() if ends else ():
                 named = (
-                    [start] if end == start + 1 else [i for i in range(start, end) if known & entries[i][0]]
+                    [start]
+                    if end == start + 1
+                    else [i for i in range(start, end) if not known.isdisjoint(entries[i][0])]
                 )
                 matches.append((value, tuple(named)))
         return matches
@@ -153,9 +155,9 @@ class Matcher(Generic[Value]):
             keys.add(fold(synonym))
         for form in tuple(keys):
             if form.startswith(self._prefixes):
-                keys.update(f"{form[:length]}*" for length in range(1, len(form) + 1))
+                keys.update([f"{prefix}*" for prefix in self._prefixes if form.startswith(prefix)])
             if form.endswith(self._suffixes):
-                keys.update(f"*{form[-length:]}" for length in range(1, len(form) + 1))
+                keys.update([f"*{suffix}" for suffix in self._suffixes if form.endswith(suffix)])
             if self._infixes:
                 keys.update(f"*{infix}*" for infix in self._infixes if infix in form)
         if self._skips_brackets and word in _TRANSPARENT:

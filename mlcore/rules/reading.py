@@ -21,8 +21,9 @@ class SentenceReader:
     def __init__(self, scheme: Scheme) -> None:
         self._language = language(scheme.language)
         self._finder = TermFinder(scheme)
-        # Compile the cues now, so that the first report does not wait for it.
+        # Compile the cues and the word classes now, so that the first report does not wait for it.
         cue_matcher(self._language)
+        self._language.classes("")
         self._lineages = {
             label.key: {label.key, *(ancestor.key for ancestor in scheme.ancestors(label.key))}
             for label in scheme.labels

@@ -104,7 +104,9 @@ def longest_matches(matches: list[Match], *, labels_compete: bool) -> list[Match
     """Give each word to the longest match that names it. Equally long matches of other labels share it."""
     if len(matches) < 2:
         return matches
-    if all(len(named) == 1 for _, named in matches):
+    positions = [position for _, named in matches for position in named]
+    if len(positions) == len(matches) or len(set(positions)) == len(positions):
+        # No match is longer than another, or none overlaps another.
         return list(dict.fromkeys(matches))
     kept = []
     owners: dict[int, list[tuple[int, str]]] = {}

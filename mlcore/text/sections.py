@@ -70,9 +70,10 @@ class Outliner:
         is_doubtful = False
         has_dash = any(map(text.__contains__, _LOOSE_DASHES))
         for start, end in sentences:
-            if text[end - 1] != "." or has_dash or ":" in text[start:end]:
+            sentence = text[start:end]
+            if ":" in sentence or sentence[-1] != "." or has_dash:
                 find = self._headings_in_short if end - start <= LONGEST_REMEMBERED else self._headings_in
-                if headings := find(text[start:end]):
+                if headings := find(sentence):
                     found[start] = headings
                     is_doubtful = is_doubtful or headings[0].doubt is not Doubt.NONE or len(headings) > 1
         return _without_wrong_guesses(found) if is_doubtful else found
@@ -138,9 +139,9 @@ class Outliner:
                     length = 1
                 elif may_hold_findings and section in REQUEST:
                     length = next((n for n in range(1, length) if self._reports(text, ranges[n])), length)
-            sentences += [(start, end, section) for start, end in ranges[:length]]
-            if length < len(ranges):
-                sentences += [(start, end, body) for start, end in ranges[length:]]
+            for start, end in ranges:
+                sentences.append((start, end, section if length > 0 else body))
+                length -= 1
         return sentences
 
     def _reports(self, text: str, sentence: Range) -> bool:

@@ -117,13 +117,13 @@ class SentenceSplitter:
         return word is not None and "answer" in self._language.classes(word[0])
 
     def _line_ends(self, text: str, start: int, at: int, after: int, width: int) -> bool:
-        line_start = text.rfind("\n", 0, at) + 1
-        line = text[max(line_start, start) : at].strip()
         blank_lines = text.count("\n", at, after) - 1
-        if not line or after == len(text) or blank_lines > 1 or _ITEM.match(text, after):
-            return True
         field = _FIELD.match(text, after)
         if field and (blank_lines or self.headings.section_of(field[0][:-1])):
+            return True
+        line_start = text.rfind("\n", 0, at) + 1
+        line = text[max(line_start, start) : at].strip()
+        if not line or after == len(text) or blank_lines > 1 or _ITEM.match(text, after):
             return True
         open_ended = self._is_open_ended(line, start > line_start)
         if field:
