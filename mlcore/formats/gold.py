@@ -152,9 +152,7 @@ class GoldColumns:
             return same
         if state.lower() in BLANKS:
             return ""
-        if label.kind != "choice" and (
-            said := _YES_AND_NO.get(state.lower()) or _NUMBERS.get(as_number(state))
-        ):
+        if label.HAS_PRESENCE and (said := _YES_AND_NO.get(state.lower()) or _NUMBERS.get(as_number(state))):
             return said
         # The scheme's refusal quotes the state, and a shifted column can put a report here.
         return state if is_name(state) and " " not in state else "…"

@@ -30,7 +30,7 @@ def calibrate(layout: Layout, logits: Floats, targets: States) -> Calibration:
         )
         calibration.sharpness[places] = _sharpness(family_logits, answers)
     for place, (label_logits, answers) in enumerate(read):
-        if layout.labels[place].kind != "choice":
+        if layout.labels[place].HAS_PRESENCE:
             calibration.leaning[place] = _leaning(label_logits * calibration.sharpness[place], answers)
     return calibration
 

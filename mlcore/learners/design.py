@@ -88,7 +88,7 @@ def _option_entries(
     layout, mentions = corpus.layout, corpus.mentions
     for block, place in enumerate(places):
         label = layout.labels[place]
-        if label.kind != "choice" or label.parent is None:
+        if label.HAS_PRESENCE or label.parent is None:
             continue
         parent, held = wording[layout.place[label.parent]], corpus.holds[rows]
         sentences = np.unique(held.indices)

@@ -1,6 +1,6 @@
 """Labels as arrays: a state is its index in `label.states`, and a probability has a column."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Label, Scheme, propagate
+from mlcore.scheme import Label, Scheme, propagate
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
@@ -16,7 +16,7 @@ States = NDArray[np.int16]
 Mask = NDArray[np.bool_]
 
 NOT_ASSESSED = -1
-# Findings and flags both list `present` first.
+# In every kind that has it.
 PRESENT_INDEX = 0
 
 
@@ -33,7 +33,20 @@ class Layout:
         self._codes = [(label.key, _codes(label)) for label in self.labels]
         self._names = [(label.key, label.states) for label in self.labels]
         self.defaults = np.array(self.encode(scheme.defaults()), dtype=np.int16)
-        self._choices = [label for label in self.labels if label.kind == "choice"]
+        self.has_presence = np.array([label.HAS_PRESENCE for label in self.labels], dtype=bool)
+        self.tells_denial = np.array([label.TELLS_DENIAL_FROM_SILENCE for label in self.labels], dtype=bool)
+        self._values = [label for label in self.labels if not label.HAS_PRESENCE]
+        self._positive = self._table(lambda label: label.positives)
+        self._asserted = self._table(lambda label: label.assertions if label.HAS_PRESENCE else ())
+        self._negative = self._table(lambda label: {*label.states} - {*label.assertions})
+
+    def _table(self, states_of: Callable[[Label], Collection[str]]) -> Mask:
+        """Labels by states, with a last column for not assessed."""
+        most = max((len(label.states) for label in self.labels), default=0)
+        table = np.zeros((len(self.labels), most + 1), dtype=bool)
+        for place, label in enumerate(self.labels):
+            table[place, : len(label.states)] = [state in states_of(label) for state in label.states]
+        return table
 
     @cached_property
     def families(self) -> list[list[int]]:
@@ -56,10 +69,15 @@ class Layout:
         pairs = zip(self._names, states.tolist(), strict=True)
         return {key: names[state] for (key, names), state in pairs if state != NOT_ASSESSED}
 
+    def encode_all(self, reports: Iterable[Mapping[str, str]]) -> States:
+        """Reports by labels."""
+        rows = [self.encode(labels) for labels in reports]
+        return np.array(rows, dtype=np.int16).reshape(len(rows), len(self.labels))
+
     def encode_gold(self, gold: Iterable[Mapping[str, str]]) -> States:
-        rows = [self.encode(labels) for labels in gold]
-        states = np.array(rows, dtype=np.int16).reshape(len(rows), len(self.labels))
-        for label in self._choices:
+        """A value under a parent that is not present, as an older scheme may have left it, is not assessed."""
+        states = self.encode_all(gold)
+        for label in self._values:
             if label.parent:
                 not_asked = states[:, self.place[label.parent]] > PRESENT_INDEX
                 states[not_asked, self.place[label.key]] = NOT_ASSESSED
@@ -80,36 +98,31 @@ class Layout:
 
     def _propagate(self, labels: dict[str, str]) -> dict[str, str]:
         # A learner has a best option for every report, which must not make the parent present.
-        options = [(label, labels.pop(label.key)) for label in self._choices if label.key in labels]
+        values = [(label, labels.pop(label.key)) for label in self._values if label.key in labels]
         labels = propagate(self.scheme, labels)
-        asked = {
-            label.key: option
-            for label, option in options
-            if not label.parent or labels[label.parent] == PRESENT
-        }
-        return labels | asked
+        return labels | {label.key: value for label, value in values if label.applies(labels)}
 
     def is_positive(self, states: States) -> Mask:
-        """Where a finding or a flag is present, or a choice has a value."""
-        is_choice = self.defaults == NOT_ASSESSED
-        positive: Mask = np.where(is_choice, states != NOT_ASSESSED, states == PRESENT_INDEX)
-        return positive
+        """Where the headline figures count the state."""
+        return self._positive[np.arange(len(self.labels)), states]
+
+    def is_asserted(self, states: States) -> Mask:
+        """Where something is present or uncertain."""
+        return self._asserted[np.arange(len(self.labels)), states]
 
     def differ(self, first: States, second: States) -> Mask:
         """Where two answers differ by more than `absent` against `unmentioned`."""
-        is_finding = np.array([label.kind == "finding" for label in self.labels], dtype=bool)
-        # In a finding's states these two have the odd indices.
-        both_negative = is_finding & (first > 0) & (second > 0) & (first % 2 == 1) & (second % 2 == 1)
-        differing: Mask = (first != second) & ~both_negative
+        places = np.arange(len(self.labels))
+        differing: Mask = (first != second) & ~(
+            self._negative[places, first] & self._negative[places, second]
+        )
         return differing
 
 
 def _codes(label: Label) -> dict[str | None, int]:
     codes: dict[str | None, int] = {state: index for index, state in enumerate(label.states)}
-    if label.kind == "flag":
-        # Gold from the time when this label was a finding still counts.
-        codes |= {UNMENTIONED: codes[ABSENT], UNCERTAIN: codes[label.uncertain_as]}
-    return codes
+    # Gold from the time when the label was of another kind still counts.
+    return codes | {alias: codes[state] for alias, state in label.aliases.items()}
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def near_misses(scheme: Scheme, sentences: Sequence[Sentence], tokens: Tokens) -
             name for text in (label.title, *plain_terms(label)) if (name := words(text, scheme.language))
         ]
         for label in scheme.labels
-        if label.kind != "choice"
+        if label.HAS_PRESENCE
     }
     places = _places({word for group in names.values() for name in group for word in name}, tokens)
     for key, group in names.items():

@@ -7,15 +7,14 @@ import numpy as np
 
 from mlcore.learners.corpus import Corpus
 from mlcore.learners.interface import Lesson
-from mlcore.learners.layout import NOT_ASSESSED, Layout, Mask, Rows, States
-from mlcore.scheme import PRESENT, UNCERTAIN
+from mlcore.learners.layout import NOT_ASSESSED, Mask, Rows, States
 
 
 def standing_alone(gold: Lesson) -> Mask:
     """For each label: whether readers mostly keep it all the same, where they overrule its children."""
     everywhere = np.ones(gold.targets.shape[1], dtype=bool)
     cases = _overruled(gold.corpus, gold.rows, gold.targets, everywhere) & (gold.targets != NOT_ASSESSED)
-    kept = cases & _asserted(gold.corpus.layout, gold.targets)
+    kept = cases & gold.corpus.layout.is_asserted(gold.targets)
     alone: Mask = 2 * kept.sum(axis=0) > cases.sum(axis=0)
     return alone
 
@@ -23,7 +22,7 @@ def standing_alone(gold: Lesson) -> Mask:
 def without_orphans(corpus: Corpus, rows: Rows, states: States, stands_alone: Mask) -> States:
     """`states` are the model's, before propagation."""
     orphans = (
-        _overruled(corpus, rows, states, stands_alone) & ~stands_alone & _asserted(corpus.layout, states)
+        _overruled(corpus, rows, states, stands_alone) & ~stands_alone & corpus.layout.is_asserted(states)
     )
     return np.where(orphans, corpus.stated[rows], states)
 
@@ -31,8 +30,8 @@ def without_orphans(corpus: Corpus, rows: Rows, states: States, stands_alone: Ma
 def _overruled(corpus: Corpus, rows: Rows, states: States, stands_alone: Mask) -> Mask:
     """Where the rules imply a label, and in `states` nothing under it does."""
     layout = corpus.layout
-    overruled = _asserted(layout, corpus.rules[rows]) & ~_asserted(layout, corpus.stated[rows])
-    asserted, raised = _asserted(layout, states), np.zeros_like(overruled)
+    overruled = layout.is_asserted(corpus.rules[rows]) & ~layout.is_asserted(corpus.stated[rows])
+    asserted, raised = layout.is_asserted(states), np.zeros_like(overruled)
     for label in reversed(layout.scheme.tree):
         place = layout.place[label.key]
         overruled[:, place] &= ~raised[:, place]
@@ -40,13 +39,3 @@ def _overruled(corpus: Corpus, rows: Rows, states: States, stands_alone: Mask) -
             stays = asserted[:, place] & (stands_alone[place] | ~overruled[:, place])
             raised[:, layout.place[label.parent]] |= stays | raised[:, place]
     return overruled
-
-
-def _asserted(layout: Layout, states: States) -> Mask:
-    """Where a finding or a flag is present or uncertain."""
-    asserted = np.zeros(states.shape, dtype=bool)
-    for state in (PRESENT, UNCERTAIN):
-        having = {label.key: state for label in layout.labels if state in label.states and not label.options}
-        index = np.array(layout.encode(having))
-        asserted |= (states == index) & (index != NOT_ASSESSED)
-    return asserted

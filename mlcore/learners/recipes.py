@@ -74,9 +74,7 @@ def in_readers_states(rules: States, gold: Lesson) -> States:
     translated = rules.copy()
     gold_rules = gold.corpus.rules[gold.rows]
     is_read = (gold.targets != NOT_ASSESSED).any(axis=0)
-    findings = is_read & np.array(
-        [label.kind == "finding" for label in gold.corpus.layout.labels], dtype=bool
-    )
+    findings = is_read & gold.corpus.layout.tells_denial
     answers, given = gold.targets[:, findings], gold_rules[:, findings]
     for state in np.setdiff1d(given, answers):
         instead = answers[(given == state) & (answers != NOT_ASSESSED)]

@@ -34,8 +34,8 @@ def has_terms(layout: Layout) -> Mask:
     seen = np.zeros(len(layout.labels), dtype=bool)
     for label in reversed(layout.scheme.tree):
         place = layout.place[label.key]
-        seen[place] |= bool(label.terms) or any(label.options.values())
-        if seen[place] and label.parent and label.kind != "choice" and "up" in label.propagate:
+        seen[place] |= bool(label.wordings)
+        if seen[place] and label.parent and label.HAS_PRESENCE and "up" in label.propagate:
             seen[layout.place[label.parent]] = True
     return seen
 

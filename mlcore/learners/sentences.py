@@ -82,9 +82,9 @@ def _bearing(layout: Layout) -> dict[tuple[str, str], list[tuple[int, int]]]:
     """For a mention's label and state, the labels that it bears on, and how strongly."""
     bearing = {}
     for label in layout.labels:
-        strengths = dict.fromkeys(label.states, AFFIRMED) if label.kind == "choice" else _STRENGTH
+        strengths = _STRENGTH if label.HAS_PRESENCE else dict.fromkeys(label.states, AFFIRMED)
         raised = [label]
-        while (top := raised[-1]).parent and "up" in top.propagate and top.kind != "choice":
+        while (top := raised[-1]).parent and "up" in top.propagate and top.HAS_PRESENCE:
             raised.append(layout.scheme.by_key[top.parent])
         for state, strength in strengths.items():
             reached = [label] if strength == DENIED else raised
@@ -92,8 +92,8 @@ def _bearing(layout: Layout) -> dict[tuple[str, str], list[tuple[int, int]]]:
             choices = [
                 child
                 for parent in reached
-                for child in layout.scheme.children[parent.key]
-                if child.kind == "choice" and strength != DENIED
+                for child in layout.scheme.values_of(parent.key)
+                if strength != DENIED
             ]
             bearing[label.key, state] = [(layout.place[other.key], strength) for other in reached + choices]
     return bearing

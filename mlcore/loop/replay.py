@@ -19,7 +19,7 @@ from mlcore.learners.separation import usable
 from mlcore.loop.round import RoundResult, run_round
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
-from mlcore.scheme import PRESENT, Scheme
+from mlcore.scheme import Scheme
 from mlcore.spans.entities import Entity
 
 _ABLATION_PARTS = 20
@@ -109,7 +109,7 @@ class Replay:
             (truth[:, place] == index, said[:, place] == index)
             for place, label in enumerate(layout.labels)
             for index, state in enumerate(label.states)
-            if label.kind == "choice" or state == PRESENT
+            if state in label.positives
         ]
         hits, totals = np.array(
             [(2 * (true & given).sum(), true.sum() + given.sum()) for true, given in pairs]

@@ -30,7 +30,7 @@ def suggest_terms(gold: Lesson) -> dict[str, list[str]]:
     wanting = [
         place
         for place, label in enumerate(corpus.layout.labels)
-        if label.kind != "choice" and missed[:, place].sum() >= _LEAST_REPORTS
+        if label.HAS_PRESENCE and missed[:, place].sum() >= _LEAST_REPORTS
     ]
     if not wanting:
         return {}

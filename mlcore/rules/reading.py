@@ -33,8 +33,7 @@ class SentenceReader:
             label.key: [
                 child.key
                 for owner in (label, *scheme.ancestors(label.key))
-                for child in scheme.children[owner.key]
-                if child.kind == "choice"
+                for child in scheme.values_of(owner.key)
             ]
             for label in scheme.labels
         }

@@ -5,7 +5,6 @@ import numpy as np
 from mlcore.learners.interface import Lesson
 from mlcore.learners.layout import PRESENT_INDEX, Floats, Layout
 from mlcore.sampling.batch import Batch
-from mlcore.scheme import PRESENT
 
 _ENOUGH_EXAMPLES = 5
 # A report less likely than this to show the label is no find.
@@ -21,7 +20,7 @@ def take_rare(
         (place, index): float((gold.targets[:, place] == index).sum() + random.random())
         for place, label in enumerate(layout.labels)
         for index, state in enumerate(label.states)
-        if label.kind == "choice" or state == PRESENT
+        if state in label.positives
     }
     rows, size = random.permutation(len(batch.corpus)), len(batch.picks) + count
     while examples and len(batch.picks) < size:
@@ -41,6 +40,6 @@ def take_rare(
 
 def _promise(layout: Layout, probabilities: Floats, place: int, index: int) -> Floats:
     label, promise = layout.labels[place], probabilities[:, layout.starts[place] + index]
-    if label.kind == "choice" and label.parent:
+    if label.describes_parent and label.parent:
         return promise * probabilities[:, layout.starts[layout.place[label.parent]] + PRESENT_INDEX]
     return promise

@@ -83,5 +83,6 @@ def _disagreements(belief: Predictions, gold: Lesson) -> Mask:
 
 def _label_weights(gold: Lesson) -> Floats:
     is_read = (gold.targets != NOT_ASSESSED).any(axis=0) | (len(gold) == 0)
-    is_choice = gold.corpus.layout.defaults == NOT_ASSESSED
-    return np.where(is_read | is_choice, 1, _WEIGHT_OF_AN_UNREAD_LABEL).astype(np.float32)
+    return np.where(is_read | ~gold.corpus.layout.has_presence, 1, _WEIGHT_OF_AN_UNREAD_LABEL).astype(
+        np.float32
+    )

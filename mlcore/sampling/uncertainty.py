@@ -45,11 +45,11 @@ def uncertainty(layout: Layout, probabilities: Floats, strategy: str) -> Floats:
     unsure = np.zeros((len(probabilities), len(layout.labels)), dtype=np.float32)
     for place, (label, columns) in enumerate(zip(layout.labels, layout.columns, strict=True)):
         states = probabilities[:, columns]
-        if label.kind == "finding":
+        if label.TELLS_DENIAL_FROM_SILENCE:
             # Whether a finding is denied or just not mentioned is not worth a radiologist's minute.
-            present, absent, uncertain, unmentioned = states.T
-            states = np.column_stack([present, uncertain, absent + unmentioned])
+            asserts = np.isin(label.states, label.assertions)
+            states = np.column_stack([states[:, asserts], states[:, ~asserts].sum(axis=1)])
         unsure[:, place] = _MEASURES[strategy](states)
-        if label.kind == "choice" and label.parent:
+        if label.describes_parent and label.parent:
             unsure[:, place] *= probabilities[:, layout.starts[layout.place[label.parent]] + PRESENT_INDEX]
     return unsure.clip(0)

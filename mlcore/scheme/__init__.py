@@ -1,6 +1,7 @@
 """Label schemes: the tree, its checks and its propagation rules."""
 
-from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Label
+from mlcore.scheme import kinds as kinds
+from mlcore.scheme.labels import ABSENT, KINDS, PRESENT, UNCERTAIN, UNMENTIONED, Label
 from mlcore.scheme.loading import build_scheme, builtin_names, dump_scheme, load_scheme, parse_scheme
 from mlcore.scheme.propagation import propagate
 from mlcore.scheme.scheme import Scheme
@@ -8,6 +9,7 @@ from mlcore.scheme.span_types import SpanType
 
 __all__ = [
     "ABSENT",
+    "KINDS",
     "PRESENT",
     "UNCERTAIN",
     "UNMENTIONED",

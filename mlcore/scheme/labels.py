@@ -1,8 +1,10 @@
-"""A label that a whole report gets, and its states."""
+"""A label that a whole report gets. Each kind of label is a subclass, in `kinds/`."""
 
-from typing import Annotated, Any, Literal, Self
+from abc import abstractmethod
+from collections.abc import Collection, Mapping
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ModelWrapValidatorHandler, field_validator, model_validator
 
 from mlcore.scheme.fields import Keyed, Terms
 
@@ -15,8 +17,42 @@ UNMENTIONED = "unmentioned"
 _LaterTerms = Annotated[Terms, Field(exclude_if=lambda terms: not terms)]
 
 
+KINDS: dict[str, type["Label"]] = {}
+
+
+class Propagated(NamedTuple):
+    state: str | None
+    # What it asks its parent to be.
+    rising: str | None
+    denies_children: bool = False
+
+
+class Answer(NamedTuple):
+    """One button of a label's row on the reading page. An empty state is no answer."""
+
+    state: str
+    caption: str
+    digit: int | None
+
+
 class Label(Keyed):
-    kind: Literal["finding", "flag", "choice"] = "finding"
+    """A question about a whole report.
+
+    `Label(key="surgery", kind="flag")` gives an instance of that kind's class. A class that sets `NAME`
+    becomes a kind, which schemes may then use.
+    """
+
+    NAME: ClassVar[str] = ""
+    # For the scheme editor.
+    DESCRIPTION: ClassVar[str]
+    # The fields that it has beyond those of every kind.
+    FIELDS: ClassVar[tuple[str, ...]]
+    # It says whether something is there, with `present` as its first state. Otherwise it gives a value.
+    HAS_PRESENCE: ClassVar[bool]
+    # It has `unmentioned` beside `absent`.
+    TELLS_DENIAL_FROM_SILENCE: ClassVar[bool] = False
+
+    kind: str = "finding"
     parent: str | None = None
     # Which states cross the link between this label and its parent.
     propagate: tuple[Literal["up", "down"], ...] = ("up", "down")
@@ -42,31 +78,95 @@ class Label(Keyed):
             return {option: terms or () for option, terms in options.items()}
         return options
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, **_: Any) -> None:
+        if "NAME" in vars(cls):
+            KINDS[cls.NAME] = cls
+
+    def __new__(cls, /, **fields: Any) -> "Label":
+        return super().__new__(_kind_of(fields) if cls is Label else cls)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _as_its_kind(cls, fields: Any, validate: ModelWrapValidatorHandler["Label"]) -> "Label":
+        if cls is Label and isinstance(fields, dict):
+            return _kind_of(fields).model_validate(fields)
+        return validate(fields)
+
+    @field_validator("kind")
+    @classmethod
+    def _check_kind(cls, kind: str) -> str:
+        if kind not in KINDS:
+            raise ValueError(f"{kind!r} is not allowed; use {' or '.join(map(repr, KINDS))}")
+        return kind
+
     @model_validator(mode="after")
-    def _check_kind(self) -> Self:
-        if self.kind == "choice" and (len(self.options) < 2 or "" in self.options):
-            raise ValueError("a choice needs two or more named 'options'")
-        if len({option.casefold() for option in self.options}) < len(self.options):
-            raise ValueError("two options differ only in case; rename or remove one")
-        if self.kind == "choice" and self.terms:
-            raise ValueError("a choice has no terms of its own; put them under its 'options'")
-        if self.kind == "choice" and (self.denied_by or self.sites or self.other_sites):
-            raise ValueError("a choice has no 'denied_by', 'sites' or 'other_sites'; give them to its parent")
-        if self.kind != "choice" and self.options:
-            raise ValueError("only a choice has 'options'; add 'kind: choice' or remove them")
-        if self.fallback and (self.kind != "choice" or self.parent is None):
-            raise ValueError("only a choice with a parent has a 'fallback'; remove it")
-        if self.kind != "flag" and self.uncertain_as != PRESENT:
-            raise ValueError("only a flag has 'uncertain_as'; add 'kind: flag' or remove it")
+    def _check_fields(self) -> Self:
+        for name, field in Label.model_fields.items():
+            owners = [kind.NAME for kind in KINDS.values() if name in kind.FIELDS]
+            if owners and name not in self.FIELDS and getattr(self, name) != field.default:
+                raise ValueError(
+                    f"only a {' or a '.join(owners)} has '{name}'; "
+                    f"add 'kind: {owners[0]}' or {self._remedy_for(name)}"
+                )
         return self
 
+    def _remedy_for(self, foreign_field: str) -> str:
+        return "remove it"
+
     @property
+    @abstractmethod
     def states(self) -> tuple[str, ...]:
-        if self.kind == "choice":
-            return tuple(self.options)
-        return (PRESENT, ABSENT) if self.kind == "flag" else (PRESENT, ABSENT, UNCERTAIN, UNMENTIONED)
+        """The answers that it can have."""
 
     @property
     def default(self) -> str | None:
-        """The state of a report that says nothing about this label."""
-        return {"finding": UNMENTIONED, "flag": ABSENT}.get(self.kind)
+        """The state of a report that says nothing about it."""
+        return None
+
+    @property
+    def positives(self) -> tuple[str, ...]:
+        """The states that the headline figures count."""
+        return self.states
+
+    @property
+    def assertions(self) -> tuple[str, ...]:
+        """The states that say something is there, if only perhaps."""
+        return self.states
+
+    @property
+    def aliases(self) -> Mapping[str, str]:
+        """States that it lacks, each with the one that it takes for it."""
+        return {}
+
+    @property
+    def wordings(self) -> list[str]:
+        """Every term by which the rules answer it."""
+        return [*self.terms, *(term for terms in self.options.values() for term in terms)]
+
+    @property
+    @abstractmethod
+    def answers(self) -> list[Answer]:
+        """Its buttons on the reading page."""
+
+    @property
+    def describes_parent(self) -> bool:
+        """Whether it is a value of its parent, such as a side."""
+        return self.parent is not None and not self.HAS_PRESENCE
+
+    def applies(self, labels: Mapping[str, str]) -> bool:
+        """Whether it can have an answer in a report with these labels."""
+        return not self.describes_parent or labels.get(self.parent or "") == PRESENT
+
+    @abstractmethod
+    def propagated(self, stated: str | None, from_children: str | None) -> Propagated:
+        """What it becomes, and passes on, when at least one of the two is given."""
+
+    @abstractmethod
+    def sum_up(self, states: Collection[str]) -> str | None:
+        """One answer for a patient whose reports have these states."""
+
+
+def _kind_of(fields: Mapping[str, Any]) -> type[Label]:
+    """An unknown kind gets the default's class, whose checks then name the fault."""
+    return KINDS.get(str(fields.get("kind")), KINDS[Label.model_fields["kind"].default])

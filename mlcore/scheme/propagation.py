@@ -2,10 +2,8 @@
 
 from collections.abc import Container, Iterator, Mapping
 
-from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, Label
+from mlcore.scheme.labels import ABSENT, PRESENT, Label
 from mlcore.scheme.scheme import Scheme
-
-_POSITIVE = (PRESENT, UNCERTAIN)
 
 
 def propagate(scheme: Scheme, stated: Mapping[str, str]) -> dict[str, str]:
@@ -18,13 +16,12 @@ def propagate(scheme: Scheme, stated: Mapping[str, str]) -> dict[str, str]:
     for label in scheme.tree:
         if label.parent is None:
             continue
-        if label.kind == "choice":
-            if labels.get(label.parent) != PRESENT:
-                labels.pop(label.key, None)
-        elif label.parent in denied and "down" in label.propagate:
+        if not label.applies(labels):
+            labels.pop(label.key, None)
+        elif label.HAS_PRESENCE and label.parent in denied and "down" in label.propagate:
             # A denial passes through a positive label, to reach that label's other branches.
             denied.add(label.key)
-            if labels.get(label.key) not in _POSITIVE:
+            if labels.get(label.key) not in label.assertions:
                 labels[label.key] = ABSENT
     return {key: labels[key] for key in scheme.by_key if key in labels}
 
@@ -37,18 +34,11 @@ def _pass_up(scheme: Scheme, labels: dict[str, str]) -> set[str]:
         own, raised = labels.get(label.key), arriving.get(label.key)
         if own is None and raised is None:
             continue
-        if label.kind == "choice":
-            rising: str | None = PRESENT
-        else:
-            rising = next((state for state in _POSITIVE if state in (own, raised)), None)
-            if rising == UNCERTAIN and label.kind == "flag":
-                labels[label.key] = label.uncertain_as
-                rising = PRESENT if label.uncertain_as == PRESENT else UNCERTAIN
-            elif rising:
-                labels[label.key] = rising
-            # A flag's `absent` is also its "not mentioned", so it denies nothing once it is overruled.
-            if labels[label.key] == ABSENT or (own == ABSENT and label.kind == "finding"):
-                denied.add(label.key)
+        state, rising, denies = label.propagated(own, raised)
+        if state:
+            labels[label.key] = state
+        if denies:
+            denied.add(label.key)
         if rising and label.parent and "up" in label.propagate and arriving.get(label.parent) != PRESENT:
             arriving[label.parent] = rising
     return denied
@@ -69,12 +59,12 @@ def without_implied(scheme: Scheme, labels: Mapping[str, str], keep: Container[s
 def contradictions(scheme: Scheme, stated: Mapping[str, str]) -> Iterator[tuple[Label, Label]]:
     """Yield each finding stated absent, with a label under it that overrules that."""
     for label in scheme.tree:
-        if label.key not in stated or (label.kind != "choice" and stated[label.key] not in _POSITIVE):
+        if stated.get(label.key) not in label.assertions:
             continue
         below = label
         for ancestor in scheme.ancestors(label.key):
             if "up" not in below.propagate:
                 break
-            if ancestor.kind == "finding" and stated.get(ancestor.key) == ABSENT:
+            if ancestor.TELLS_DENIAL_FROM_SILENCE and stated.get(ancestor.key) == ABSENT:
                 yield ancestor, label
             below = ancestor

@@ -8,7 +8,7 @@ from pydantic import Field, field_validator, model_validator
 
 from mlcore.errors import Refusal
 from mlcore.scheme.fields import Strict, Terms
-from mlcore.scheme.labels import ABSENT, UNCERTAIN, UNMENTIONED, Label
+from mlcore.scheme.labels import KINDS, Label
 from mlcore.scheme.span_types import SpanType
 from mlcore.text.languages import SECTIONS, language_codes
 
@@ -54,8 +54,9 @@ class Scheme(Strict):
                 continue
             if label.parent not in self.by_key:
                 raise ValueError(f"{place}: unknown parent '{label.parent}'; use the key of another label")
-            if self.by_key[label.parent].kind == "choice":
-                raise ValueError(f"{place}: its parent '{label.parent}' is a choice; use a finding or a flag")
+            if not (parent := self.by_key[label.parent]).HAS_PRESENCE:
+                able = " or a ".join(name for name, kind in KINDS.items() if kind.HAS_PRESENCE)
+                raise ValueError(f"{place}: its parent '{parent.key}' is a {parent.kind}; use a {able}")
         for label in self.labels:
             self._check_ancestors(label)
         return self
@@ -107,6 +108,10 @@ class Scheme(Strict):
 
         return tuple(branch(None))
 
+    def values_of(self, key: str) -> list[Label]:
+        """The labels that describe this one, such as its side."""
+        return [child for child in self.children[key] if child.describes_parent]
+
     def ancestors(self, key: str) -> Iterator[Label]:
         label = self.by_key[key]
         while label.parent is not None:
@@ -127,8 +132,7 @@ class Scheme(Strict):
                 remedy = f"Use one of: {known}" if known else "It has only spans, so leave the labels out"
                 raise Refusal(f"The scheme has no label '{key}'. {remedy}.")
             state = _spelling(state, label.states)
-            if label.kind == "flag":
-                state = {UNCERTAIN: label.uncertain_as, UNMENTIONED: ABSENT}.get(state.casefold(), state)
+            state = label.aliases.get(state.casefold(), state)
             if state not in label.states:
                 raise Refusal(f"'{state}' is not a state of '{key}'. Use one of: {', '.join(label.states)}.")
             checked[label.key] = state

@@ -27,7 +27,9 @@ class Statement:
         denied = propagate(self.scheme, {key: ABSENT for key, it in self.stated.items() if it == ABSENT})
         keys = {*self.stated, *(key for key in self.asked & denied.keys() if implied.get(key) == ABSENT)}
         # A new answer for a parent also answers its choices, even by leaving them empty.
-        choices = {label.key for label in self.scheme.labels if label.options and label.parent in keys}
+        choices = {
+            label.key for label in self.scheme.labels if label.describes_parent and label.parent in keys
+        }
         return keys | choices | self.left_empty
 
 

@@ -30,7 +30,7 @@ def recognises(table: Table) -> bool:
 
 def _keys(labels: Sequence[Label]) -> dict[str, str]:
     """The key of each finding and flag, by its folded column name. Keys win over titles."""
-    kept = [label for label in labels if not label.options]
+    kept = [label for label in labels if label.HAS_PRESENCE]
     names = {fold(it.title): it.key for it in reversed(kept)} | {fold(it.key): it.key for it in kept}
     if "effusion" in names:
         names.setdefault(fold("Pleural Effusion"), names["effusion"])
@@ -88,7 +88,7 @@ def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> i
     keys = _keys(layout.labels)
     columns = {name: keys.get(fold(name)) for name in _OBSERVATIONS}
     findings = {key for name, key in columns.items() if key and name != _DEVICES}
-    others = [label.key for label in layout.labels if not label.options]
+    others = [label.key for label in layout.labels if label.HAS_PRESENCE]
     columns |= {key: key for key in others if key not in columns.values()}
 
     def row(fields: dict[str, Any]) -> list[Any]:

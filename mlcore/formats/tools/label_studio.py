@@ -119,7 +119,7 @@ class _Reader:
         if not places or self._scheme is None or ":" in path[-1]:
             return path[-1]
         name, below = path[places[-1]], path[places[-1] + 1 :]
-        if below and self._scheme.by_key[self._keys[fold(name)]].options:
+        if below and not self._scheme.by_key[self._keys[fold(name)]].HAS_PRESENCE:
             return f"{name}:{below[0]}"
         states = [_STATE_NAMES[fold(node)] for node in path if fold(node) in _STATE_NAMES]
         self.unknown.update(f"{name}/{node}" for node in below if fold(node) not in _STATE_NAMES)

@@ -43,8 +43,7 @@ def _thinned(examples: Examples, layout: Layout, random: np.random.Generator) ->
     passages, targets = examples.passages, examples.targets
     if not passages.by_sentence:
         return examples
-    is_finding = np.array([label.kind == "finding" for label in layout.labels])
-    is_kept = (passages.strength > np.where(is_finding, SILENT, DENIED)).any(axis=1)
+    is_kept = (passages.strength > np.where(layout.tells_denial, SILENT, DENIED)).any(axis=1)
     is_kept |= random.random(len(passages.pieces)) < _SHARE_OF_PLAIN_SENTENCES
     is_missed = (layout.is_positive(targets) & (targets != passages.rules)).any(axis=1)
     of_report = [

@@ -89,7 +89,7 @@ def _mention_logits(layout: Layout, with_rules: bool) -> Tensor:
     logits = np.empty((len(STRENGTHS), layout.width), dtype=np.float32)
     for label, columns, seen in zip(layout.labels, layout.columns, has_terms(layout), strict=True):
         logits[:, columns] = _UNSEEN if seen and with_rules else _UNSEEN_WITHOUT_RULES
-        if label.kind == "choice":
+        if not label.HAS_PRESENCE:
             logits[SILENT + 1 :, columns] = 0
             continue
         logits[[NEARLY_HEDGED, NEARLY_AFFIRMED, HEDGED], columns.start + PRESENT_INDEX] = _DOUBTFUL

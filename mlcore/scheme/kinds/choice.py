@@ -1,0 +1,43 @@
+from collections.abc import Collection
+from typing import Self
+
+from pydantic import model_validator
+
+from mlcore.scheme.labels import PRESENT, Answer, Label, Propagated
+
+
+class Choice(Label):
+    """One of several options, or none. Under a parent, it has a value only where that is present."""
+
+    NAME = "choice"
+    DESCRIPTION = "one of your options"
+    FIELDS = ("options", "fallback")
+    HAS_PRESENCE = False
+
+    @model_validator(mode="after")
+    def _check_options(self) -> Self:
+        if len(self.options) < 2 or "" in self.options:
+            raise ValueError("a choice needs two or more named 'options'")
+        if len({option.casefold() for option in self.options}) < len(self.options):
+            raise ValueError("two options differ only in case; rename or remove one")
+        if self.fallback and self.parent is None:
+            raise ValueError("only a choice with a parent has a 'fallback'; remove it")
+        return self
+
+    def _remedy_for(self, foreign_field: str) -> str:
+        return "put them under its 'options'" if foreign_field == "terms" else "move it to its parent"
+
+    @property
+    def states(self) -> tuple[str, ...]:
+        return tuple(self.options)
+
+    @property
+    def answers(self) -> list[Answer]:
+        named = [Answer(state, state, at if at < 10 else None) for at, state in enumerate(self.states, 1)]
+        return [*named, Answer("", "No answer", 0)]
+
+    def propagated(self, stated: str | None, from_children: str | None) -> Propagated:
+        return Propagated(stated, PRESENT)
+
+    def sum_up(self, states: Collection[str]) -> str | None:
+        return "; ".join(option for option in self.states if option in states)

@@ -1,0 +1,47 @@
+from collections.abc import Collection
+
+from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Answer, Label, Propagated
+
+# Also the order of the digits that set them.
+_STRONGEST_FIRST = (PRESENT, UNCERTAIN, ABSENT, UNMENTIONED)
+
+
+class Finding(Label):
+    """Something that a report affirms, denies, hedges or leaves out."""
+
+    NAME = "finding"
+    DESCRIPTION = "present, absent, uncertain or unmentioned"
+    FIELDS = ("terms", "denied_by", "sites", "other_sites")
+    HAS_PRESENCE = True
+    TELLS_DENIAL_FROM_SILENCE = True
+
+    @property
+    def states(self) -> tuple[str, ...]:
+        return PRESENT, ABSENT, UNCERTAIN, UNMENTIONED
+
+    @property
+    def default(self) -> str:
+        return self.aliases.get(UNMENTIONED, UNMENTIONED)
+
+    @property
+    def positives(self) -> tuple[str, ...]:
+        return (PRESENT,)
+
+    @property
+    def assertions(self) -> tuple[str, ...]:
+        return PRESENT, UNCERTAIN
+
+    @property
+    def answers(self) -> list[Answer]:
+        numbered = enumerate(_STRONGEST_FIRST, 1)
+        return [Answer(state, state.capitalize(), digit) for digit, state in numbered if state in self.states]
+
+    def propagated(self, stated: str | None, from_children: str | None) -> Propagated:
+        rising = next((state for state in (PRESENT, UNCERTAIN) if state in (stated, from_children)), None)
+        state = self.aliases.get(rising, rising) if rising else stated
+        # Where `absent` also means "not mentioned", it denies nothing once it is overruled.
+        denies = state == ABSENT or (stated == ABSENT and self.TELLS_DENIAL_FROM_SILENCE)
+        return Propagated(state, PRESENT if state == PRESENT else rising, denies)
+
+    def sum_up(self, states: Collection[str]) -> str | None:
+        return next((state for state in _STRONGEST_FIRST if state in states), None)
