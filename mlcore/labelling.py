@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from mlcore.records import Record, codes_json
+from mlcore.annotation import codes_json
+from mlcore.records import Record
 from mlcore.rules import RuleLabeler, RuleResult
 from mlcore.scheme import Scheme
 from mlcore.spans.entities import Entity
 
 if TYPE_CHECKING:
-    from mlcore.learners.model import Model
     from mlcore.spans.model import SpanModel
+    from mlcore.voters.model import Model
 
 # Stored probabilities are float16, which holds about this many digits.
 DIGITS = 4
@@ -19,7 +20,7 @@ DIGITS = 4
 def label_with_rules(
     scheme: Scheme, records: Iterable[Record], span_model: "SpanModel | None" = None
 ) -> Iterator[dict[str, Any]]:
-    """For entities too, give the scheme's `untaught_span_model`."""
+    """For entities too, give the scheme's `train_span_model`."""
     rules = RuleLabeler(scheme)
     for record in records:
         if not record.text:

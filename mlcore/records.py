@@ -1,56 +1,16 @@
 """The one record type that every file format is read into and written from."""
 
 import datetime
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple, Self
 
+from mlcore.annotation import Span
+
+__all__ = ["TEST", "TRAIN", "Edition", "Record", "Span", "Status"]
+
 TRAIN = "train"
 TEST = "test"
-
-
-@dataclass(frozen=True, slots=True, order=True)
-class Span:
-    """An entity. Its ranges count code points, end excluded; they are in order and do not touch."""
-
-    ranges: tuple[tuple[int, int], ...]
-    label: str
-    code: str = ""
-
-    @classmethod
-    def from_json(cls, fields: Mapping[str, Any]) -> Self:
-        return cls(
-            tuple((start, end) for start, end in fields["ranges"]), fields["label"], fields.get("code", "")
-        )
-
-    def as_json(self) -> dict[str, Any]:
-        fields = {"label": self.label, "ranges": [list(stretch) for stretch in self.ranges]}
-        return fields | {"code": self.code} if self.code else fields
-
-    @property
-    def extent(self) -> tuple[int, int]:
-        return self.ranges[0][0], self.ranges[-1][1]
-
-    def words(self, text: str) -> str:
-        return " ".join(text[start:end] for start, end in self.ranges)
-
-
-def spans_from_json(spans: Iterable[Mapping[str, Any]] | None) -> tuple[Span, ...] | None:
-    return None if spans is None else tuple(sorted(set(map(Span.from_json, spans))))
-
-
-def spans_as_json(spans: Iterable[Span] | None) -> list[dict[str, Any]] | None:
-    return None if spans is None else [span.as_json() for span in sorted(set(spans))]
-
-
-def codes_json(spans: Iterable[Span]) -> list[dict[str, Any]]:
-    """Each code with the ranges of its spans. A list, since Arrow would make a column of every key."""
-    support: dict[str, list[Any]] = {}
-    for span in sorted(set(spans)):
-        if span.code:
-            support.setdefault(span.code, []).append(span.as_json()["ranges"])
-    return [{"code": code, "spans": support[code]} for code in sorted(support)]
 
 
 class Status(IntEnum):

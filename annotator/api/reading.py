@@ -12,9 +12,9 @@ from annotator.models import Membership, QueueItem, Reading
 from annotator.services.learning import rounds
 from annotator.services.privacy import audit
 from annotator.services.reading import readings, seats, sheets
+from mlcore.annotation import Span
 from mlcore.errors import Refusal
 from mlcore.formats import record_json
-from mlcore.records import Span
 
 router = Router(tags=["Reading"])
 

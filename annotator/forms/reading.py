@@ -11,8 +11,8 @@ from annotator.models import Membership, QueueItem
 from annotator.services.reading import sheets
 from annotator.services.reading.notes import LONGEST_NOTE
 from annotator.services.reading.readings import Answers
+from mlcore.annotation import Span
 from mlcore.errors import Refusal
-from mlcore.records import Span
 
 RELOAD = "The page and the server are out of step. Reload the page."
 

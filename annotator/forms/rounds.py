@@ -4,8 +4,15 @@ from typing import Any
 from django import forms
 
 from mlcore.errors import Refusal
-from mlcore.loop.options import LABEL_OPTIONS, TAGGER_OPTIONS, full_path
-from mlcore.loop.settings import ARCHITECTURES, LEARNERS, MOST_SEED, RECIPES, STRATEGIES
+from mlcore.loop.settings import (
+    ARCHITECTURES,
+    LEARNERS,
+    MOST_SEED,
+    RECIPES,
+    STRATEGIES,
+    RoundSettings,
+    full_path,
+)
 from mlcore.scheme import Scheme
 
 TITLES = {
@@ -77,7 +84,7 @@ class RoundForm(forms.Form):
             self.fields["learner"] = forms.ChoiceField(
                 choices=_choices([name for name in LEARNERS if name != "bilstm-crf"])
             )
-        for name in [*(() if scheme.spans else TAGGER_OPTIONS), *(() if scheme.labels else LABEL_OPTIONS)]:
+        for name in RoundSettings.foreign_options(scheme):
             del self.fields[name]
         # Still sent, so that the first round after unpinning starts from them.
         for name in self.fields.keys() - self.WITHOUT_TRAINING if pinned else ():

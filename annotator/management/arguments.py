@@ -8,7 +8,6 @@ from typing import Any
 from django.core.management import CommandParser
 
 from mlcore.formats import FORMATS, ReadOptions
-from mlcore.loop.options import check_options, idle_options, with_full_paths
 from mlcore.loop.settings import ARCHITECTURES, LEARNERS, RECIPES, RoundSettings
 from mlcore.scheme import Scheme
 
@@ -72,7 +71,7 @@ def read_options(options: dict[str, Any]) -> ReadOptions:
 def round_settings(options: dict[str, Any], scheme: Scheme, say: Callable[[str], None]) -> RoundSettings:
     """Refuse what the scheme cannot use, and `say` what the learner will not."""
     settings = RoundSettings(**_given(RoundSettings, options))
-    check_options(scheme, settings)
-    for remark in idle_options(scheme, settings):
+    settings.model(scheme)
+    for remark in settings.idle_options(scheme):
         say(remark)
-    return with_full_paths(settings)
+    return settings.with_full_paths()

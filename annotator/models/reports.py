@@ -5,7 +5,8 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
 from annotator.models.projects import Project
-from mlcore.records import TRAIN, Record, Span
+from mlcore.annotation import Span
+from mlcore.records import TRAIN, Record
 
 
 class Batch(models.Model):

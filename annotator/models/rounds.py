@@ -10,6 +10,7 @@ from annotator.models.jobs import Job
 from annotator.models.projects import Project
 from annotator.models.reports import Report
 from annotator.models.schemes import SchemeVersion, scheme_of
+from mlcore.learners.layout import ABSTAINS, NOT_ASSESSED
 from mlcore.scheme import Scheme
 
 
@@ -70,6 +71,8 @@ class Prediction(models.Model):
     # One character a label: see `pack_states`.
     states = models.TextField()
     rule_states = models.TextField()
+    # The same for each further voter, by name. None: the round had none.
+    further_states = models.JSONField(null=True)
     # Little-endian float16: each label in the scheme's order, each of its states in order.
     probabilities = models.BinaryField()
     # Each as `Entity.as_json` gives it. None: the scheme has no span types.
@@ -81,25 +84,27 @@ class Prediction(models.Model):
 
 
 _FIRST_STATE = ord("0")
-_NO_STATE = "-"
+_NO_STATES = {NOT_ASSESSED: "-", ABSTAINS: "*"}
 
 
 def pack_states(scheme: Scheme, labels: Mapping[str, str]) -> str:
     """One character a label in the scheme's order, so that SQL can filter on a state with SUBSTR."""
     return "".join(
-        chr(_FIRST_STATE + label.states.index(labels[label.key])) if label.key in labels else _NO_STATE
+        chr(_FIRST_STATE + label.states.index(labels[label.key]))
+        if label.key in labels
+        else _NO_STATES[NOT_ASSESSED]
         for label in scheme.labels
     )
 
 
 def pack_state_indices(indices: Sequence[int]) -> str:
     """The same, from the place of each state among its label's. A negative one is no state."""
-    return "".join([_NO_STATE if index < 0 else chr(_FIRST_STATE + index) for index in indices])
+    return "".join([_NO_STATES[index] if index < 0 else chr(_FIRST_STATE + index) for index in indices])
 
 
 def unpack_states(scheme: Scheme, packed: str) -> dict[str, str]:
     return {
         label.key: label.states[ord(code) - _FIRST_STATE]
         for label, code in zip(scheme.labels, packed, strict=True)
-        if code != _NO_STATE
+        if ord(code) >= _FIRST_STATE
     }

@@ -10,7 +10,7 @@ from typing import Any
 from annotator.models import Project
 from annotator.services.reading import codes
 from annotator.services.reading.entity_sheets import Shown
-from mlcore.records import Span
+from mlcore.annotation import Span
 from mlcore.scheme import Scheme, SpanType
 
 DIGITS = "1234567890"

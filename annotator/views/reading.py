@@ -16,8 +16,8 @@ from annotator.services.project import progress
 from annotator.services.reading import codes, notes, own_history, readings, seats, sheets, unconfirmed
 from annotator.views import entity_display, highlight, sheet_rows
 from annotator.views.access import ProjectRequest, for_members, for_readers
+from mlcore.annotation import spans_from_json
 from mlcore.errors import Refusal
-from mlcore.records import spans_from_json
 from mlcore.scheme import ABSENT, UNMENTIONED, Scheme
 from mlcore.text.languages import language
 

@@ -9,7 +9,7 @@ from annotator.services.reading import codes, entity_suggestions
 from annotator.services.reading.entity_sheets import Shown
 from annotator.views import entity_display
 from annotator.views.entity_display import Line
-from mlcore.records import spans_from_json
+from mlcore.annotation import spans_from_json
 from mlcore.spans.entities import Entity
 
 

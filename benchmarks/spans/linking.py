@@ -11,9 +11,10 @@ from pathlib import Path
 
 from benchmarks.learning.openi import load
 from benchmarks.spans import corpora
+from mlcore.annotation import Span
 from mlcore.evaluation.entities import Counts, code_counts, entity_counts, linking, rank_of
 from mlcore.loop.settings import LEARNERS, RoundSettings
-from mlcore.records import Record, Span
+from mlcore.records import Record
 from mlcore.spans.model import SpanModel, load_span_model, train_span_model
 from mlcore.spans.terminology import Terminology
 
@@ -67,7 +68,8 @@ def main() -> None:
         model = load_span_model(arguments.model, corpus.scheme)
     else:
         wall, processor = time.perf_counter(), time.process_time()
-        model = train_span_model(corpus.scheme, gold, [], RoundSettings(learner=arguments.learner))
+        config = RoundSettings(learner=arguments.learner).model(corpus.scheme)
+        model = train_span_model(corpus.scheme, gold, [], config.tagger, config.linker)
         wall, processor = time.perf_counter() - wall, time.process_time() - processor
         print(
             f"Trained on {len(gold)} reports in {wall:.0f} s ({processor:.0f} s of processor time), {load()}"

@@ -12,7 +12,6 @@ import numpy as np
 
 from benchmarks.learning.openi import load
 from benchmarks.spans import corpora
-from mlcore.loop.settings import RoundSettings
 from mlcore.scheme import build_scheme
 from mlcore.spans.model import train_span_model
 from mlcore.spans.terminology import Concept, read_terminology
@@ -64,7 +63,7 @@ def main() -> None:
 
     scheme = build_scheme({"name": "codes", "spans": [{"key": "diagnosis", "codes": str(path)}]})
     with timed("The first candidates"):
-        model = train_span_model(scheme, [], [], RoundSettings())
+        model = train_span_model(scheme)
         model.gazetteer.candidates("diagnosis", "effusion", _SHOWN)
     mentions = [" ".join(concept.title.split()[-4:]) for concept in concepts]
     time_each("Candidates", lambda words: model.gazetteer.candidates("diagnosis", words, _SHOWN), mentions)

@@ -10,10 +10,10 @@ import torch
 
 from benchmarks.learning.openi import load as machine_load
 from benchmarks.spans import corpora
+from mlcore.annotation import Span
 from mlcore.evaluation.entities import Counts, entity_counts
 from mlcore.loop.settings import RoundSettings
-from mlcore.records import Record, Span
-from mlcore.spans.taggers.training import train_tagger
+from mlcore.records import Record
 from mlcore.text.tokens import fold
 
 _WORD = re.compile(r"\w+|\S")
@@ -40,7 +40,9 @@ def main() -> None:
         found = list(map(dictionary(gold), texts))
     else:
         pool, lap = [record.text for record in known[len(gold) :]], _stopwatch()
-        tagger = train_tagger(corpus.scheme, gold, pool, RoundSettings(**options))
+        if (config := RoundSettings(**options).model(corpus.scheme).tagger) is None:
+            raise SystemExit("That learner has no tagger.")
+        tagger = config.train(corpus.scheme, gold, pool)
         lap(f"Training on {len(gold)} reports")
         found = [list(tagged.spans) for tagged in tagger.tag(texts)]
         lap(f"Tagging {len(texts)} reports")

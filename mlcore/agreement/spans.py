@@ -11,6 +11,7 @@ from itertools import combinations
 import numpy as np
 
 from mlcore.agreement.coefficients import FEWEST_EXAMPLES, FEWEST_REPORTS
+from mlcore.annotation import Span
 from mlcore.evaluation.counts import Tally, resample
 from mlcore.evaluation.entities import Counts
 from mlcore.evaluation.entity_scores import (
@@ -25,7 +26,6 @@ from mlcore.evaluation.entity_scores import (
 )
 from mlcore.evaluation.intervals import Estimate, figures
 from mlcore.evaluation.sample import Floats
-from mlcore.records import Span
 
 # A cell's columns, after the three of `count_report`.
 _REPORTS, _EXAMPLES, _DIFFERING = 3, 4, 5

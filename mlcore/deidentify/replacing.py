@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from mlcore.annotation import Span
 from mlcore.deidentify.passage import Found, Kind
-from mlcore.records import Span
 
 
 def merged(text: str, found: Iterable[Found]) -> list[Found]:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from mlcore.annotation import Span
 from mlcore.evaluation.sample import Floats
-from mlcore.records import Record, Span
+from mlcore.records import Record
 
 if TYPE_CHECKING:
     from mlcore.spans.model import SpanModel

@@ -6,12 +6,12 @@ from typing import Self
 
 import numpy as np
 
+from mlcore.annotation import Span
 from mlcore.evaluation.counts import Tally, resample
 from mlcore.evaluation.entities import compare_codes, compare_entities, compare_links, link_credits
 from mlcore.evaluation.intervals import Estimate, Figure, figures
 from mlcore.evaluation.sample import Floats
 from mlcore.evaluation.scores import measures
-from mlcore.records import Span
 
 Spans = Sequence[Span]
 # A report's first cells. Two for each type follow: exact, then lenient.

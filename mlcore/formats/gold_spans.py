@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
+from mlcore.annotation import Span
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
 from mlcore.formats.limits import LONGEST_CELL, LONGEST_CODE
 from mlcore.formats.offsets import countings, to_stored
 from mlcore.formats.table import cell_text, normalised
-from mlcore.records import Span
 from mlcore.scheme import Scheme
 
 # The key under which a tool's reader gives a span's words, to check its offsets against.

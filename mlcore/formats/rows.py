@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from mlcore.annotation import Span
 from mlcore.errors import Refusal
 from mlcore.formats.columns import ROLES, is_name, report_parts, require_roles, text_columns
 from mlcore.formats.dates import DateColumn
@@ -17,7 +18,7 @@ from mlcore.formats.markup import shown_text
 from mlcore.formats.provenance import Provenance
 from mlcore.formats.source import Source
 from mlcore.formats.table import EDITION, Cells, Row, Table, cell_text
-from mlcore.records import Record, Span
+from mlcore.records import Record
 
 _NO_SPAN_TYPES = "Spans are left out, as the scheme has no span types."
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d\d")

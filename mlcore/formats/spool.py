@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import IO
 
+from mlcore.annotation import spans_as_json, spans_from_json
 from mlcore.formats.limits import MB
-from mlcore.records import Edition, Record, spans_as_json, spans_from_json
+from mlcore.records import Edition, Record
 
 HELD_IN_MEMORY = 250 * MB
 # Roughly, the bytes that a record takes beside its text, and each label, span or other column.

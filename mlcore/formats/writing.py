@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
-from mlcore.records import Record, codes_json, spans_as_json
+from mlcore.annotation import codes_json, spans_as_json
+from mlcore.records import Record
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 # JSON allows these in a string, but many programs take them for the end of a line.

@@ -16,6 +16,8 @@ States = NDArray[np.int16]
 Mask = NDArray[np.bool_]
 
 NOT_ASSESSED = -1
+# In a vote. Unlike a choice that is left empty, it contradicts nobody.
+ABSTAINS = -2
 # In every kind that has it.
 PRESENT_INDEX = 0
 
@@ -41,9 +43,9 @@ class Layout:
         self._negative = self._table(lambda label: {*label.states} - {*label.assertions})
 
     def _table(self, states_of: Callable[[Label], Collection[str]]) -> Mask:
-        """Labels by states, with a last column for not assessed."""
+        """Labels by states, with two more columns for the negative indices."""
         most = max((len(label.states) for label in self.labels), default=0)
-        table = np.zeros((len(self.labels), most + 1), dtype=bool)
+        table = np.zeros((len(self.labels), most + 2), dtype=bool)
         for place, label in enumerate(self.labels):
             table[place, : len(label.states)] = [state in states_of(label) for state in label.states]
         return table
@@ -67,7 +69,7 @@ class Layout:
 
     def decode(self, states: States) -> dict[str, str]:
         pairs = zip(self._names, states.tolist(), strict=True)
-        return {key: names[state] for (key, names), state in pairs if state != NOT_ASSESSED}
+        return {key: names[state] for (key, names), state in pairs if state >= 0}
 
     def encode_all(self, reports: Iterable[Mapping[str, str]]) -> States:
         """Reports by labels."""
@@ -75,7 +77,7 @@ class Layout:
         return np.array(rows, dtype=np.int16).reshape(len(rows), len(self.labels))
 
     def encode_gold(self, gold: Iterable[Mapping[str, str]]) -> States:
-        """A value under a parent that is not present, as an older scheme may have left it, is not assessed."""
+        """A value under a parent that is not present, as an older scheme may leave it, is not assessed."""
         states = self.encode_all(gold)
         for label in self._values:
             if label.parent:

@@ -6,15 +6,12 @@ import numpy as np
 
 from mlcore.learners.calibration import calibrate
 from mlcore.learners.committee import Committee
+from mlcore.learners.config import TrainingConfig
 from mlcore.learners.folds import FOLDS, stratified_folds
 from mlcore.learners.interface import Learner, Lesson
 from mlcore.learners.layout import Floats, Rows, States
-from mlcore.learners.linear import LinearLearner
 from mlcore.learners.progress import Progress, part_of
 from mlcore.learners.recipes import Course
-from mlcore.loop.options import check_options
-from mlcore.loop.settings import RoundSettings
-from mlcore.scheme import Scheme
 
 
 @dataclass(frozen=True)
@@ -26,25 +23,14 @@ class Training:
     probabilities: Floats
 
 
-def make_learner(scheme: Scheme, settings: RoundSettings) -> Learner:
-    """The learner of the report labels. A tagger's name says nothing about them, so they stay linear."""
-    check_options(scheme, settings)
-    if settings.learner != "transformer" or not scheme.labels:
-        return LinearLearner()
-    # Imported here so that a linear round never loads torch.
-    from mlcore.learners.transformer import TransformerLearner
-
-    return TransformerLearner(scheme, settings)
-
-
 def fit_committee(
-    learner: Learner, gold: Lesson, pool: Rows, settings: RoundSettings, progress: Progress
+    learner: Learner, gold: Lesson, pool: Rows, config: TrainingConfig, progress: Progress
 ) -> Training:
     layout = gold.corpus.layout
-    course = Course.plan(settings.recipe, gold, pool, np.random.default_rng(settings.seed))
-    folds = stratified_folds(gold, FOLDS, settings.seed)
-    held_out = np.unique(folds)[: FOLDS if settings.ensemble else learner.affordable_folds(len(gold))]
-    is_ensemble = settings.ensemble and len(held_out) > 1
+    course = Course.plan(config.recipe, gold, pool, np.random.default_rng(config.seed))
+    folds = stratified_folds(gold, FOLDS, config.seed)
+    held_out = np.unique(folds)[: FOLDS if config.ensemble else learner.affordable_folds(len(gold))]
+    is_ensemble = config.ensemble and len(held_out) > 1
     fits = len(held_out) + (not is_ensemble)
     steps = (part_of(progress, number / fits, (number + 1) / fits) for number in range(fits))
     members, logits = [], np.zeros((len(gold), layout.width), dtype=np.float32)

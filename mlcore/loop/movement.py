@@ -3,10 +3,10 @@
 import numpy as np
 
 from mlcore.learners.interface import Lesson
-from mlcore.learners.labeler import Model
 from mlcore.learners.layout import NOT_ASSESSED, Mask, Predictions
-from mlcore.learners.model import Trained
 from mlcore.loop.stopping import Movement
+from mlcore.voters.model import Model
+from mlcore.voters.training import Trained
 
 # The last model scores only a sample of a large archive again.
 _MOST_COMPARED = 3000

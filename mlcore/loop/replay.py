@@ -13,7 +13,6 @@ from mlcore.learners.corpus import Corpus, read_corpus
 from mlcore.learners.folds import FOLDS, groups_of, stratified_folds
 from mlcore.learners.interface import Lesson
 from mlcore.learners.layout import NOT_ASSESSED, Mask, Rows, States
-from mlcore.learners.marking import untaught_span_model
 from mlcore.learners.progress import silent
 from mlcore.learners.separation import usable
 from mlcore.loop.round import RoundResult, run_round
@@ -21,6 +20,7 @@ from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
 from mlcore.scheme import Scheme
 from mlcore.spans.entities import Entity
+from mlcore.spans.model import train_span_model
 
 _ABLATION_PARTS = 20
 
@@ -85,7 +85,7 @@ class Replay:
         if not self.scores_entities:
             return self.f1(self.corpus.rules)
         texts = [self.records[row].text for row in self.test]
-        found = untaught_span_model(self.corpus.layout.scheme).annotate(texts, silent)
+        found = train_span_model(self.corpus.layout.scheme).annotate(texts, silent)
         return self._entity_f1([annotation.entities for annotation in found])
 
     def _score(self, result: RoundResult) -> tuple[float, float]:

@@ -2,22 +2,18 @@
 
 import math
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
 from mlcore.errors import Refusal
 from mlcore.learners.corpus import Corpus, read_corpus
 from mlcore.learners.interface import Lesson
-from mlcore.learners.labeler import Model, digests
 from mlcore.learners.layout import Mask, Predictions
-from mlcore.learners.marking import label_share, marked_rows, with_span_model
-from mlcore.learners.model import Trained, gold_lesson, train_model
 from mlcore.learners.progress import Progress, part_of, silent
 from mlcore.learners.separation import usable
-from mlcore.learners.training import make_learner
 from mlcore.loop.movement import measure_movement
-from mlcore.loop.scoring import Scoring
 from mlcore.loop.settings import RoundSettings
 from mlcore.loop.stopping import Movement
 from mlcore.loop.suggestions import suggest_terms
@@ -27,8 +23,12 @@ from mlcore.sampling.batch import BLIND_REASONS, Batch, Pick
 from mlcore.sampling.strategies import fill
 from mlcore.scheme import Scheme
 from mlcore.spans.entities import Entity
+from mlcore.voters.model import Model, digests
+from mlcore.voters.panel import Panel, Poll
+from mlcore.voters.training import Trained, Trainer, gold_lesson, marked_rows
+from mlcore.voters.voter import Voter
 
-__all__ = ["Pick", "RoundResult", "run_round"]
+__all__ = ["Pick", "RoundResult", "run_round", "train"]
 
 # At most one re-read for this many picks.
 _PICKS_PER_REVIEW = 10
@@ -36,10 +36,12 @@ _PICKS_PER_REVIEW = 10
 
 @dataclass(frozen=True)
 class RoundResult:
+    """What a round made. Rows are those of its records."""
+
     model: Model
-    # One row a record, in order. `automatic` and each pick's `row` index the records too.
-    predictions: Predictions
-    automatic: list[int]
+    poll: Poll
+    # The unread reports on which the voters agree, and the model is confident.
+    agreed: list[int]
     # Most urgent first.
     picks: list[Pick]
     # Gold to read again, on top of the round's size.
@@ -51,8 +53,38 @@ class RoundResult:
     # For `stopped_helping`. None in a first or a pinned round, where the last model is not comparable,
     # and for a scheme without labels.
     movement: Movement | None = None
-    # One list a record. None for a scheme without span types.
-    entities: list[list[Entity]] | None = None
+
+    @property
+    def predictions(self) -> Predictions:
+        return self.poll.model.predictions
+
+    @property
+    def entities(self) -> list[list[Entity]] | None:
+        """One list a record. None for a scheme without span types."""
+        return self.poll.entities
+
+    @property
+    def automatic(self) -> list[int]:
+        """The reports whose labels need no reader."""
+        doubted = {pick.row for pick in self.picks if pick.reason not in BLIND_REASONS}
+        return [row for row in self.agreed if row not in doubted]
+
+
+def train(
+    scheme: Scheme, records: Sequence[Record], settings: RoundSettings, progress: Progress = silent
+) -> Model:
+    """Train a model. Records with labels or spans are gold, and the others show it the archive's wording.
+
+    The "test" split is left out, with its patients' other reports and copies of its texts.
+    """
+    records = [record for record, allowed in zip(records, usable(records), strict=True) if allowed]
+    if not records:
+        raise Refusal('There is nothing to train on. Give reports that are outside the "test" split.')
+    trainer, allowed = Trainer(scheme, settings.model(scheme)), np.ones(len(records), dtype=bool)
+    corpus = read_corpus(scheme, [record.text for record in records], part_of(progress, 0, 0.1))
+    return trainer.train(
+        records, gold_lesson(corpus, records, allowed), allowed, part_of(progress, 0.1, 1)
+    ).model
 
 
 def run_round(
@@ -67,68 +99,49 @@ def run_round(
     random_gold: Container[str] = (),
     progress: Progress = silent,
     corpus: Corpus | None = None,
+    voters: Sequence[Voter] = (),
 ) -> RoundResult:
     """Run a round over the whole archive. Records with labels or spans are gold.
 
     The "test" split is only scored.
     `pinned` scores with `previous` and trains nothing. `unavailable` reports are in the queue already, and
     `reviewed` gold has been read again once. `corpus` spares repeated rounds over the same texts the rules.
+    `voters` join the model and the rules.
     """
     if pinned and previous is None:
         raise Refusal("A pinned round needs a model. Run a round that trains one first.")
-    # First, so that an encoder that cannot be loaded fails the round at once.
-    learner = None if pinned else make_learner(scheme, settings)
+    trainer = None if pinned else Trainer(scheme, settings.model(scheme))
     if corpus is None:
         corpus = read_corpus(scheme, [record.text for record in records], part_of(progress, 0, 0.2))
     allowed = usable(records)
-    gold = gold_lesson(corpus, records, allowed)
-    if learner:
-        previous = previous if previous and _may_compete(previous, gold, allowed, settings) else None
-        learning, share = part_of(progress, 0.2, 0.7), label_share(scheme, settings)
-        trained = train_model(learner, gold, allowed, settings, part_of(learning, 0, share), previous)
-        model = with_span_model(trained.model, records, allowed, settings, part_of(learning, share, 1))
-        trained = replace(trained, model=model)
-        scores = Scoring(model, gold, pinned=False).score(corpus, part_of(progress, 0.7, 0.9))
-    elif previous:
-        scores = Scoring(previous, gold, pinned=True).score(corpus, part_of(progress, 0.3, 0.9))
-        unseen = gold.only(np.flatnonzero(~previous.has_seen(gold)))
-        trained, previous = Trained(previous, unseen, scores.predictions.only(unseen.rows)), None
-    predictions, belief, marked = scores.predictions, scores.belief, marked_rows(scheme, records, allowed)
+    gold, marked = gold_lesson(corpus, records, allowed), marked_rows(scheme, records, allowed)
+    rival = previous if trainer and previous and trainer.may_compete(previous, gold, allowed) else None
+    trained = trainer.train(records, gold, allowed, part_of(progress, 0.2, 0.7), rival) if trainer else None
+    model = trained.model if trained else cast(Model, previous)
+    poll = Panel(model, gold, voters, pinned=pinned).poll(records, corpus, part_of(progress, 0.7, 0.9))
+    predictions = poll.model.predictions
+    if trained is None:
+        unseen = gold.only(np.flatnonzero(~model.has_seen(gold)))
+        trained = Trained(model, unseen, predictions.only(unseen.rows))
     progress("Picking reports", 0.9)
     is_unread = allowed & np.array([not record.is_gold for record in records], dtype=bool)
     is_random = np.array([record.id in random_gold for record in records], dtype=bool)
-    automatic = is_unread & agreed(predictions, belief, gold)
+    is_agreed = is_unread & agreed(poll)
     batch = _empty_batch(gold, records, is_unread, unavailable)
-    picks = fill(batch, belief, gold, automatic, settings, scores.entity_doubts(marked))
-    automatic[[pick.row for pick in picks if pick.reason not in BLIND_REASONS]] = False
+    picks = fill(batch, poll, gold, marked, is_agreed, settings.sampling)
     read = np.union1d(gold.rows, marked)
     taught = read[np.isin(digests(corpus.texts[row] for row in read), trained.model.seen)]
     return RoundResult(
-        trained.model,
-        predictions,
-        np.flatnonzero(automatic).tolist(),
+        model,
+        poll,
+        np.flatnonzero(is_agreed).tolist(),
         picks,
         _reviews(trained, records, (reviewed, unavailable))[: math.ceil(settings.size / _PICKS_PER_REVIEW)],
         [records[row].id for row in taught],
         {records[row].id: trained.out_of_fold.labels(at) for at, row in enumerate(trained.checked.rows)},
         suggest_terms(gold),
-        measure_movement(previous, trained, gold, predictions, is_unread, is_random) if previous else None,
-        scores.entities,
+        measure_movement(rival, trained, gold, predictions, is_unread, is_random) if rival else None,
     )
-
-
-def _may_compete(previous: Model, gold: Lesson, allowed: Mask, settings: RoundSettings) -> bool:
-    """Whether the last model may keep a label from the new one."""
-    corpus = gold.corpus
-    if not (corpus.layout.labels and previous.has_labels_of(corpus.layout.scheme)):
-        return False
-    kinds = {member.kind for committee in previous.answered_by.values() for member in committee.members}
-    if settings.learner != "transformer" and kinds - {"linear"}:
-        return False
-    # The evaluation set may have grown into what it was trained on.
-    return not np.isin(
-        digests(corpus.texts[row] for row in np.flatnonzero(~allowed).tolist()), previous.seen
-    ).any()
 
 
 def _empty_batch(

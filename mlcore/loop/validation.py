@@ -7,14 +7,13 @@ import numpy as np
 
 from mlcore.errors import Refusal
 from mlcore.learners.corpus import Corpus, read_corpus
-from mlcore.learners.model import gold_lesson, train_model
 from mlcore.learners.progress import Progress, part_of, silent
 from mlcore.learners.separation import usable
-from mlcore.learners.training import make_learner
 from mlcore.loop.settings import RoundSettings
 from mlcore.loop.stopping import stopped_helping
 from mlcore.records import TEST, Record
 from mlcore.scheme import Scheme
+from mlcore.voters.training import Trainer, gold_lesson
 
 __all__ = ["held_out_site", "leave_one_site_out", "stopped_helping"]
 
@@ -79,8 +78,9 @@ def _answers(
 ) -> Answers:
     allowed = usable([replace(record, split=TEST) if record.site == site else record for record in records])
     # A learner of its own: one that had adapted for another site would know this one's wording.
-    learner = make_learner(corpus.layout.scheme, settings)
-    model = train_model(learner, gold_lesson(corpus, records, allowed), allowed, settings, progress).model
+    scheme = corpus.layout.scheme
+    trainer = Trainer(scheme, settings.model(scheme))
+    model = trainer.train_labels(gold_lesson(corpus, records, allowed), allowed, progress).model
     rows = np.flatnonzero([record.site == site and bool(record.labels) for record in records])
     predictions = model.score(corpus, rows)
     return {records[row].id: predictions.labels(at) for at, row in enumerate(rows.tolist())}

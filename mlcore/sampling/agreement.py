@@ -1,30 +1,40 @@
-"""Where the model is sure: automatic labels when the rules agree, label review when a reader does not."""
+"""Where the model stands against the others: automatic labels, disagreements, and gold to read again."""
 
 import numpy as np
 
 from mlcore.learners.committee import CONFIDENT
 from mlcore.learners.interface import Lesson
-from mlcore.learners.layout import NOT_ASSESSED, Mask, Predictions
-from mlcore.learners.recipes import in_readers_states
+from mlcore.learners.layout import ABSTAINS, NOT_ASSESSED, Mask, Predictions
 from mlcore.sampling.batch import Pick
+from mlcore.voters.panel import Poll
 
 # Gold is read again when the out-of-fold model gives another answer at least this probability.
 _CONTRADICTING = 0.95
 
 
-def agreed(predictions: Predictions, belief: Predictions, gold: Lesson) -> Mask:
-    """The reports where the model confidently gives the rules' answer for every label, if there is any."""
-    layout, states = predictions.layout, predictions.states
-    sure = (
-        np.minimum(*(layout.of_states(one.probabilities, states) for one in (predictions, belief)))
-        >= CONFIDENT
-    )
-    rules = predictions.rule_states
-    # Readers who never say `unmentioned` mean the same by `absent`.
-    is_unused = in_readers_states(rules, gold) != rules
-    same = (states == rules) | (is_unused & ~layout.differ(states, rules))
-    is_agreed: Mask = (sure & same).all(axis=1) & bool(layout.labels)
+def agreed(poll: Poll) -> Mask:
+    """The reports where the model is confident of every label, and no other voter says otherwise."""
+    model = poll.model
+    layout, states = model.predictions.layout, model.states
+    chances = (layout.of_states(one.probabilities, states) for one in (model.predictions, model.belief))
+    same = np.minimum(*chances) >= CONFIDENT
+    for vote in poll.others.values():
+        # Readers who never say `unmentioned` mean the same by `absent`.
+        is_synonym = (vote.in_readers_states != vote.states) & ~layout.differ(states, vote.states)
+        same &= (states == vote.states) | is_synonym | (vote.states == ABSTAINS)
+    is_agreed: Mask = np.asarray(same.all(axis=1)) & bool(layout.labels)
     return is_agreed
+
+
+def disagreements(poll: Poll) -> Mask:
+    """Reports by labels: where another voter answers against the model's belief."""
+    belief = poll.model.belief
+    against = [
+        belief.layout.differ(belief.states, vote.in_readers_states) & (vote.in_readers_states >= 0)
+        for vote in poll.others.values()
+    ]
+    differs: Mask = np.any(against, axis=0) & (belief.states != NOT_ASSESSED)
+    return differs
 
 
 def contradicted(gold: Lesson, out_of_fold: Predictions) -> list[Pick]:

@@ -1,12 +1,13 @@
 """Picks reports for their entities: by the tagger's doubt, and by its disagreement with the gazetteer."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
 from mlcore.learners.layout import Floats, Rows
 from mlcore.sampling.batch import Batch
 from mlcore.sampling.novelty import Novelty
+from mlcore.spans.model import Extraction
 
 # A gazetteer has no doubt about words that it does not know, so unread wording counts even with none.
 _LEAST_DOUBT = 0.05
@@ -14,25 +15,24 @@ _LEAST_DOUBT = 0.05
 _LEFT_OF_SENTENCES = 0.3
 
 
-@dataclass(frozen=True)
-class EntityDoubts:
-    # For each report, from 0 to 1.
-    doubt: Floats
-    disagreement: Floats
-    # The training reports whose entities are marked.
-    marked: Rows
-
-
 def take_for_entities(
-    batch: Batch, doubts: EntityDoubts, count: int, random: np.random.Generator, *, by_disagreement: bool
+    batch: Batch,
+    found: Sequence[Extraction],
+    marked: Rows,
+    count: int,
+    random: np.random.Generator,
+    *,
+    by_disagreement: bool,
 ) -> None:
     """The two measures have no common scale, so each gets half. Doubt takes what disagreement leaves."""
     size = len(batch.picks) + count
-    bonus = Novelty(batch.corpus, np.arange(len(batch.corpus)), doubts.marked).bonus()
+    doubt, disagreement = np.array([(it.doubt, it.disagreement) for it in found], dtype=np.float32).T
+    bonus = Novelty(batch.corpus, np.arange(len(batch.corpus)), marked).bonus()
     if by_disagreement:
-        _take(batch, doubts.disagreement, bonus, doubts.marked, count // 2, "disagreement", random)
-    left = size - len(batch.picks)
-    _take(batch, doubts.doubt + np.float32(_LEAST_DOUBT), bonus, doubts.marked, left, "uncertain", random)
+        _take(batch, disagreement, bonus, marked, count // 2, "disagreement", random)
+    _take(
+        batch, doubt + np.float32(_LEAST_DOUBT), bonus, marked, size - len(batch.picks), "uncertain", random
+    )
 
 
 def _take(

@@ -1,10 +1,12 @@
 """How unsure the model is of each label in each report, measured by modAL."""
 
-import sys
-from collections.abc import Callable
+import builtins
+from collections.abc import Callable, Sequence
 from functools import cache
-from importlib import import_module
-from types import ModuleType
+from importlib.machinery import SourceFileLoader
+from importlib.metadata import distribution
+from types import ModuleType, SimpleNamespace
+from typing import Any
 
 import numpy as np
 
@@ -20,17 +22,20 @@ class _Scored:
 
 @cache
 def _modal() -> ModuleType:
-    """modAL loads torch if it can, which would cost every linear round seconds and 200 MB for nothing."""
-    if "torch" in sys.modules:
-        return import_module("modAL.uncertainty")
-    # These look torch up in `sys.modules` as they load, and cannot cope with the None there.
-    for name in ("scipy.stats", "sklearn.ensemble"):
-        import_module(name)
-    sys.modules["torch"] = None  # type: ignore[assignment]
-    try:
-        return import_module("modAL.uncertainty")
-    finally:
-        del sys.modules["torch"]
+    """modAL's uncertainty module alone. Its package loads torch, which costs seconds and 200 MB a round."""
+    path = str(distribution("modAL-python").locate_file("modAL/uncertainty.py"))
+    loader = SourceFileLoader("modAL.uncertainty", path)
+    module = ModuleType(loader.name)
+    vars(module)["__builtins__"] = vars(builtins) | {"__import__": _import_all_but_modal}
+    loader.exec_module(module)
+    return module
+
+
+def _import_all_but_modal(name: str, scope: Any, local: Any, names: Sequence[str], level: int) -> Any:
+    """The measures need nothing that the module takes from the rest of its package."""
+    if name.startswith("modAL"):
+        return SimpleNamespace(**dict.fromkeys(names, object))
+    return __import__(name, scope, local, names, level)
 
 
 _MEASURES: dict[str, Callable[[Floats], Floats]] = {

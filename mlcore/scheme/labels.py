@@ -97,7 +97,8 @@ class Label(Keyed):
     @classmethod
     def _check_kind(cls, kind: str) -> str:
         if kind not in KINDS:
-            raise ValueError(f"{kind!r} is not allowed; use {' or '.join(map(repr, KINDS))}")
+            *others, last = map(repr, KINDS)
+            raise ValueError(f"{kind!r} is not allowed; use {', '.join(others)} or {last}")
         return kind
 
     @model_validator(mode="after")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from mlcore.records import Span
+from mlcore.annotation import Span
 from mlcore.scheme import Scheme
 from mlcore.spans import merging
 from mlcore.spans.gazetteer import learn_gazetteer

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from mlcore.records import Span
+from mlcore.annotation import Span
 from mlcore.scheme import PRESENT
 
 

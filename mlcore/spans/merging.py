@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterable, Mapping
 
-from mlcore.records import Span
+from mlcore.annotation import Span
 from mlcore.spans.gazetteer.finder import LIKELY
 
 # Doubt is the mean of this many of a text's closest calls, so that length alone does not raise it.

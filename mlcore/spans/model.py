@@ -8,21 +8,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mlcore.annotation import Span
 from mlcore.learners.progress import Progress, part_of, silent
-from mlcore.loop.settings import RoundSettings
-from mlcore.records import Record, Span
+from mlcore.records import Record
 from mlcore.scheme import Scheme
 from mlcore.spans import merging
 from mlcore.spans.entities import Entity
 from mlcore.spans.gazetteer import Gazetteer, Link, learn_gazetteer, load_gazetteer, save_gazetteer
+from mlcore.spans.linking.config import BiEncoderConfig
 from mlcore.spans.rules import SpanRules
+from mlcore.spans.taggers.config import TaggerConfig, load_tagger
 from mlcore.spans.taggers.interface import Tagged, Tagger
-from mlcore.spans.taggers.training import load_tagger, train_tagger
 
 if TYPE_CHECKING:
     from mlcore.spans.linking.bi_encoder import BiEncoder
 
-__all__ = ["Annotation", "SpanModel", "load_gazetteer", "load_span_model", "train_span_model"]
+__all__ = ["Extraction", "SpanModel", "load_gazetteer", "load_span_model", "train_span_model"]
 
 _PARTS, _TAGGER, _BI_ENCODER = "parts.json", "tagger", "bi-encoder"
 _CANDIDATES_KEPT = 5
@@ -35,7 +36,7 @@ Mention = tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Annotation:
+class Extraction:
     entities: list[Entity]
     # Both run from 0 to 1. The disagreement is between the tagger and the gazetteer.
     doubt: float
@@ -49,9 +50,9 @@ class SpanModel:
     tagger: Tagger | None = None
     bi_encoder: "BiEncoder | None" = None
 
-    def annotate(self, texts: Sequence[str], progress: Progress = silent) -> list[Annotation]:
+    def annotate(self, texts: Sequence[str], progress: Progress = silent) -> list[Extraction]:
         distinct = list(dict.fromkeys(texts))
-        found: dict[str, Annotation] = {}
+        found: dict[str, Extraction] = {}
         for start in range(0, len(distinct), _TEXTS_AT_ONCE):
             chunk = distinct[start : start + _TEXTS_AT_ONCE]
             step = part_of(progress, start / len(distinct), (start + len(chunk)) / len(distinct))
@@ -80,7 +81,7 @@ class SpanModel:
         parts = {_TAGGER: self.tagger and self.tagger.kind, _BI_ENCODER: bool(self.bi_encoder)}
         (folder / _PARTS).write_text(json.dumps(parts), encoding="utf-8")
 
-    def _uncoded(self, text: str, tagged: Tagged | None) -> Annotation:
+    def _uncoded(self, text: str, tagged: Tagged | None) -> Extraction:
         ruled = {entity.span for entity in self._rules.find(text)}
         weighed = self.gazetteer.finder.weigh(text, ruled)
         chances = merging.likely(weighed)
@@ -95,7 +96,7 @@ class SpanModel:
             Entity(span, state, None if span in ruled else chances[span])
             for span, state in zip(spans, self._rules.states(text, spans), strict=True)
         ]
-        return Annotation(entities, doubt, disagreement)
+        return Extraction(entities, doubt, disagreement)
 
     def _links(self, mentions: Iterable[Mention]) -> dict[Mention, Link]:
         by_type = defaultdict(list)
@@ -130,25 +131,31 @@ def _coded(text: str, entities: Iterable[Entity], links: Mapping[Mention, Link])
 
 def train_span_model(
     scheme: Scheme,
-    gold: Sequence[Record],
-    pool: Sequence[str],
-    settings: RoundSettings,
+    gold: Sequence[Record] = (),
+    pool: Sequence[str] = (),
+    tagger: TaggerConfig | None = None,
+    linker: BiEncoderConfig | None = None,
     progress: Progress = silent,
 ) -> SpanModel:
+    """With no gold it knows the rules and the terminologies' own words. `pool` holds unmarked texts."""
     progress("Learning the gazetteer", 0)
-    read = [record for record in gold if record.spans is not None]
-    gazetteer = learn_gazetteer(scheme, read, SpanRules(scheme))
-    if settings.learner == "linear" or not any(record.spans for record in read):
-        return SpanModel(scheme, gazetteer)
-    whole = list(_with_unread_types(SpanModel(scheme, gazetteer), read))
-    if not any(lexicon.gold for lexicon in gazetteer.lexicons.values()):
-        return SpanModel(scheme, gazetteer, train_tagger(scheme, whole, pool, settings, progress))
-    from mlcore.spans.linking.training import train_bi_encoder
+    # Gold may be older than the scheme, and hold types that it has dropped.
+    read = [
+        replace(record, spans=tuple(span for span in record.spans if span.label in scheme.span_types))
+        for record in gold
+        if record.spans is not None
+    ]
+    model = SpanModel(scheme, learn_gazetteer(scheme, read, SpanRules(scheme)))
+    if tagger is None or not any(record.spans for record in read):
+        return model
+    whole = list(_with_unread_types(model, read))
+    if linker and any(lexicon.gold for lexicon in model.gazetteer.lexicons.values()):
+        from mlcore.spans.linking.training import train_bi_encoder
 
-    # The shorter training goes first, so that a missing encoder is refused early.
-    bi_encoder = train_bi_encoder(gazetteer, read, settings, part_of(progress, 0, 1 - _TAGGER_SHARE))
-    tagger = train_tagger(scheme, whole, pool, settings, part_of(progress, 1 - _TAGGER_SHARE, 1))
-    return SpanModel(scheme, gazetteer, tagger, bi_encoder)
+        # The shorter training goes first, so that a missing encoder is refused early.
+        linking, progress = part_of(progress, 0, 1 - _TAGGER_SHARE), part_of(progress, 1 - _TAGGER_SHARE, 1)
+        model = replace(model, bi_encoder=train_bi_encoder(model.gazetteer, read, linker, linking))
+    return replace(model, tagger=tagger.train(scheme, whole, pool, progress))
 
 
 def _with_unread_types(model: SpanModel, gold: Iterable[Record]) -> Iterator[Record]:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from mlcore.records import Span
+from mlcore.annotation import Span
 from mlcore.rules.matcher import Matcher
 from mlcore.rules.sentence import Sentence
 from mlcore.rules.terms import Meaning, longest_matches, without_exceptions

@@ -9,7 +9,8 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from mlcore.records import Record, Span
+from mlcore.annotation import Span
+from mlcore.records import Record
 from mlcore.scheme import load_scheme, propagate
 
 _FIRST_DAY = datetime.date(2019, 1, 1)

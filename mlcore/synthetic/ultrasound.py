@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from random import Random
 
-from mlcore.records import Record, Span
+from mlcore.annotation import Span
+from mlcore.records import Record
 from mlcore.synthetic.archive import Study, archive, weighted
 from mlcore.synthetic.phrases import Draft, load, pick
 

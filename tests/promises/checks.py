@@ -11,7 +11,7 @@ from annotator.services.backup import tables
 from annotator.services.export import exports
 from annotator.services.project import progress
 from annotator.services.reading import gold
-from mlcore.records import spans_from_json
+from mlcore.annotation import spans_from_json
 from mlcore.scheme import propagate
 
 _REPORT = ("text", "site", "patient", "date", "meta", "split", "evaluation_chance", "exclusion", "edition")

@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 
 from annotator.models import Gold, Reading
 from annotator.services.scheme import schemes
-from mlcore.records import Record, spans_from_json
+from mlcore.annotation import spans_from_json
+from mlcore.records import Record
 from mlcore.scheme import parse_scheme
 from tests.support.lab import SCHEME, Lab
 from tests.support.marking import BOTH, ENTITIES_ONLY, coded, mark, span

@@ -8,8 +8,9 @@ from annotator.models import Gold, Prediction, QueueItem, Reading
 from annotator.services.learning import rounds
 from annotator.services.reading import queue
 from annotator.services.scheme import schemes, terminologies
+from mlcore.annotation import spans_from_json
 from mlcore.loop.settings import RoundSettings
-from mlcore.records import Record, spans_from_json
+from mlcore.records import Record
 from tests.support.http import SheetForm
 from tests.support.lab import Lab
 from tests.support.marking import BOTH, ENTITIES_ONLY, coded, mark, span

@@ -5,8 +5,9 @@ import pytest
 from annotator.models import Batch, Gold, QueueItem, Reading, Source, Verdict
 from annotator.services.reading import gold, queue, readings, seats
 from annotator.services.scheme import schemes
+from mlcore.annotation import Span, spans_from_json
 from mlcore.errors import Refusal
-from mlcore.records import Record, Span, spans_from_json
+from mlcore.records import Record
 from tests.support.lab import SCHEME, Lab
 from tests.support.marking import BOTH, ENTITIES_ONLY, mark, span
 

@@ -82,7 +82,7 @@ class Command(GoldreadCommand):
 
 def _link_ranks(folder: Path, joined: Joined) -> list[int | None]:
     # Imported late: it brings the learners, which scoring two files does not need.
-    from mlcore.learners.storage import load_model
+    from mlcore.voters.model_folder import load_model
 
     if (model := load_model(folder).span_model) is None:
         raise Refusal(f"The model in {folder} finds no entities, so it links none. Leave out --model.")

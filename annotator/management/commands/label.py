@@ -39,12 +39,12 @@ class Command(GoldreadCommand):
         if model is None:
             rules, span_model = load_scheme(scheme), None
             if rules.spans:
-                from mlcore.learners.marking import untaught_span_model
+                from mlcore.spans.model import train_span_model
 
-                span_model = untaught_span_model(rules)
+                span_model = train_span_model(rules)
             self.write_objects(label_with_rules(rules, records(rules), span_model))
         else:
-            from mlcore.learners.model import load_model
+            from mlcore.voters.model_folder import load_model
 
             loaded = load_model(model)
             self.write_objects(label_with_model(loaded, records(loaded.scheme)))

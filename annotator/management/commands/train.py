@@ -13,8 +13,8 @@ from annotator.management.arguments import (
 from annotator.management.base import GoldreadCommand
 from annotator.services.archive import importing
 from mlcore.learners.model import train
-from mlcore.learners.storage import check_replaceable
 from mlcore.scheme import load_scheme
+from mlcore.voters.model_folder import check_replaceable
 
 
 class Command(GoldreadCommand):

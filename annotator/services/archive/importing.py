@@ -20,8 +20,9 @@ from annotator.services.evaluation import evaluation_set
 from annotator.services.evaluation.evaluation_set import Arrival
 from annotator.services.privacy import withdrawn
 from annotator.services.reading import gold, queue
+from mlcore.annotation import spans_as_json
 from mlcore.formats import ReadOptions, read_records
-from mlcore.records import TEST, Record, spans_as_json
+from mlcore.records import TEST, Record
 from mlcore.scheme import Scheme
 
 _COLUMNS = (

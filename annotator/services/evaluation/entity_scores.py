@@ -13,6 +13,7 @@ from annotator.models.schemes import scheme_of
 from annotator.services.chunks import chunks
 from annotator.services.evaluation.held_out import EvaluationSet, HeldOut, RoundScores
 from annotator.services.scheme import terminologies
+from mlcore.annotation import Span
 from mlcore.evaluation.entity_scores import (
     EntityEvaluation,
     EntitySample,
@@ -22,7 +23,6 @@ from mlcore.evaluation.entity_scores import (
     evaluate_linking,
 )
 from mlcore.evaluation.sample import Floats
-from mlcore.records import Span
 from mlcore.scheme import Scheme
 from mlcore.spans.baseline import baseline_spans
 

@@ -10,7 +10,7 @@ from annotator.services.export.markdown import table
 from annotator.services.quality import span_agreement
 from annotator.services.quality.reader_figures import ReaderFigures
 from mlcore.agreement.coefficients import FEWEST_EXAMPLES, FEWEST_REPORTS, RESAMPLES
-from mlcore.records import Span
+from mlcore.annotation import Span
 from mlcore.scheme import Scheme
 
 MOST_CODES = 20

@@ -9,30 +9,33 @@ from annotator.models import Prediction, Project, Round
 from annotator.models.rounds import pack_state_indices
 from annotator.services import bulk
 from annotator.services.chunks import chunks
-from mlcore.learners.layout import Predictions
+from mlcore.annotation import MODEL, RULES
 from mlcore.records import TEST
-from mlcore.spans.entities import Entity
+from mlcore.voters.panel import Poll
 
-_COLUMNS = ("round_id", "report_id", "states", "rule_states", "probabilities", "entities", "automatic")
+_COLUMNS = (
+    *("round_id", "report_id", "states", "rule_states", "further_states"),
+    *("probabilities", "entities", "automatic"),
+)
 
-Row = tuple[int, int, str, str, bytes, str | None, bool]
+Row = tuple[int, int, str, str, str | None, bytes, str | None, bool]
 
 
-def as_rows(
-    round_: Round,
-    report_ids: Sequence[int],
-    predictions: Predictions,
-    entities: Sequence[Sequence[Entity]] | None,
-    automatic: Container[int],
-) -> Iterator[Row]:
+def as_rows(round_: Round, report_ids: Sequence[int], poll: Poll, automatic: Container[int]) -> Iterator[Row]:
     """`automatic` holds places in `report_ids`."""
-    probabilities = predictions.probabilities.astype("<f2")
+    probabilities, entities, states = (
+        poll.model.predictions.probabilities.astype("<f2"),
+        poll.entities,
+        poll.states,
+    )
     for row, report_id in enumerate(report_ids):
+        packed = {voter: pack_state_indices(said[row].tolist()) for voter, said in states.items()}
         yield (
             round_.pk,
             report_id,
-            pack_state_indices(predictions.states[row].tolist()),
-            pack_state_indices(predictions.rule_states[row].tolist()),
+            packed.pop(MODEL),
+            packed.pop(RULES),
+            json.dumps(packed) if packed else None,
             probabilities[row].tobytes(),
             None if entities is None else json.dumps([entity.as_json() for entity in entities[row]]),
             row in automatic,

@@ -1,4 +1,4 @@
-"""Scores a large archive in shares, on every worker, and picks from what the shares nominate."""
+"""Scores what a round's sample leaves out, in shares on every worker, and picks from what they nominate."""
 
 import json
 import shutil
@@ -9,18 +9,19 @@ from uuid import UUID
 
 from annotator.models import Job, Round, Share
 from annotator.services.background import jobs, shares
-from annotator.services.chunks import chunks
 from annotator.services.learning import predictions
 from annotator.services.learning.training_records import records_by_id
 from annotator.services.learning.unread import Unread
 from annotator.services.scheme import terminologies
-from mlcore.learners.model import load_model
+from mlcore.annotation import spans_as_json, spans_from_json
 from mlcore.learners.progress import Progress, part_of
 from mlcore.learners.separation import usable
 from mlcore.loop.settings import RoundSettings
 from mlcore.loop.shares import ShareScorer
-from mlcore.records import Record, spans_as_json, spans_from_json
+from mlcore.records import Record
 from mlcore.sampling.batch import BLIND_REASONS, Pick
+from mlcore.voters.model_folder import load_model
+from mlcore.voters.voter import registered_voters
 
 _SCORING_SHARE = 0.95
 
@@ -33,6 +34,8 @@ def score_and_pick(
     progress: Progress,
 ) -> dict[int, Pick]:
     """Store a prediction for each report, and return the picks by report. `drawn` are the sample's."""
+    if not report_ids:
+        return drawn
     job = round_.job
     _brief_helpers(round_, sample)
     shares.share_out(job, report_ids)
@@ -47,8 +50,6 @@ def score_and_pick(
     ids = list(candidates)
     blind = [replace(it, row=ids.index(pk)) for pk, it in drawn.items() if it.reason in BLIND_REASONS]
     picks = worker.scorer.pick(list(candidates.values()), blind, lambda *_: jobs.check_running(job))
-    for doubtful in chunks(ids[pick.row] for pick in picks if pick.reason not in BLIND_REASONS):
-        round_.predictions.filter(report__in=doubtful).update(automatic=False)
     return {ids[pick.row]: pick for pick in picks}
 
 
@@ -79,14 +80,16 @@ class _ShareWorker:
         briefing = json.loads(_briefing(round_.job).read_bytes())
         round_.model_id = UUID(briefing["model"])
         answers = {int(pk): given for pk, given in briefing["gold"].items()}
+        scheme = terminologies.with_paths(round_.project, round_.scheme)
         self.scorer = ShareScorer(
-            terminologies.with_paths(round_.project, round_.scheme),
+            scheme,
             load_model(round_.model_folder),
             [
                 replace(record, labels=answers[pk][0], spans=spans_from_json(answers[pk][1]))
                 for pk, record in records_by_id(answers).items()
             ],
             RoundSettings(**round_.settings),
+            registered_voters(scheme),
             pinned=briefing["pinned"],
         )
 
@@ -96,6 +99,6 @@ class _ShareWorker:
         open_ids = {record.id for record in records if self._unread.may_be_picked(record)}
         scored = self.scorer.score(records, open_ids, self._shares, lambda *_: check())
         automatic = {row for row, it in enumerate(records) if scored.agreed[row] and self._unread.holds(it)}
-        rows = list(predictions.as_rows(self._round, ids, scored.predictions, scored.entities, automatic))
+        rows = list(predictions.as_rows(self._round, ids, scored.poll, automatic))
         with shares.storing(share, [ids[row] for row in scored.nominees]):
             predictions.store(rows)

@@ -17,14 +17,16 @@ from annotator.services.learning.unread import Unread, replaceable, staying
 from annotator.services.privacy import withdrawn
 from annotator.services.reading import queue
 from annotator.services.scheme import terminologies
+from mlcore.annotation import spans_from_json
 from mlcore.errors import Refusal
 from mlcore.evaluation.entities import link_ranks
-from mlcore.learners.model import load_model
 from mlcore.learners.progress import Progress, part_of
 from mlcore.loop.round import RoundResult, run_round
 from mlcore.loop.settings import RoundSettings
-from mlcore.records import TEST, Record, spans_from_json
+from mlcore.records import TEST, Record
 from mlcore.sampling.batch import BLIND_REASONS, Pick
+from mlcore.voters.model_folder import load_model
+from mlcore.voters.voter import registered_voters
 
 # Of the progress bar. With an archive larger than the sample, most of the time goes to scoring.
 LEARNING_SHARE, LEARNING_SHARE_OF_A_SAMPLE = 0.85, 0.3
@@ -46,16 +48,17 @@ def perform(job: Job) -> None:
     )
     archive, unread = sorted(project.reports.included().values_list("pk", flat=True)), Unread(project)
     records = round_sample.draw(project, archive, unread, settings)
-    report_ids, is_whole = list(records), len(records) == len(archive)
-    learned = LEARNING_SHARE if is_whole else LEARNING_SHARE_OF_A_SAMPLE
+    report_ids, rest = list(records), [pk for pk in archive if pk not in records]
+    learned = LEARNING_SHARE_OF_A_SAMPLE if rest else LEARNING_SHARE
     result = _learn(round_, list(records.values()), unread, part_of(progress, 0, learned))
     progress("Saving the model", learned)
     _save_model(round_, result)
     picks = {report_ids[pick.row]: pick for pick in result.picks}
-    if is_whole:
-        _save_predictions(round_, result, report_ids, part_of(progress, learned, 1))
-    else:
-        picks = round_shares.score_and_pick(round_, archive, records, picks, part_of(progress, learned, 1))
+    stored = learned + (1 - learned) * len(records) / max(len(archive), 1)
+    _save_predictions(round_, result, report_ids, part_of(progress, learned, stored))
+    picks = round_shares.score_and_pick(round_, rest, records, picks, part_of(progress, stored, 1))
+    for doubtful in chunks(pk for pk, pick in picks.items() if pick.reason not in BLIND_REASONS):
+        round_.predictions.filter(report__in=doubtful).update(automatic=False)
     round_.summary = {
         "scored": round_.predictions.count(),
         "gold": sum(record.is_gold for record in records.values()),
@@ -79,8 +82,9 @@ def _learn(round_: Round, records: Sequence[Record], unread: Unread, progress: P
     answered = project.items.filter(state__in=QueueItem.ANSWERED).values_list(
         "report__external_id", flat=True
     )
+    scheme = terminologies.with_paths(project, round_.scheme)
     return run_round(
-        terminologies.with_paths(project, round_.scheme),
+        scheme,
         records,
         RoundSettings(**round_.settings),
         previous=load_model(earlier.model_folder) if earlier else None,
@@ -93,6 +97,7 @@ def _learn(round_: Round, records: Sequence[Record], unread: Unread, progress: P
         reviewed=set(answered.filter(reason=Reason.REVIEW)),
         random_gold=set(answered.filter(reason=Reason.RANDOM)),
         progress=progress,
+        voters=registered_voters(scheme),
     )
 
 
@@ -129,7 +134,7 @@ def _evaluation_gold(project: Project) -> list[Record]:
 
 
 def _save_predictions(round_: Round, result: RoundResult, report_ids: list[int], progress: Progress) -> None:
-    rows = predictions.as_rows(round_, report_ids, result.predictions, result.entities, set(result.automatic))
+    rows = predictions.as_rows(round_, report_ids, result.poll, set(result.agreed))
     stored = 0
     for chunk in chunks(rows):
         progress("Saving the labels", stored / len(report_ids))

@@ -8,7 +8,8 @@ from annotator.models.reports import Report, ReportQuerySet
 from annotator.models.schemes import scheme_of
 from annotator.services.chunks import chunks
 from annotator.services.reading.gold import marking_version
-from mlcore.records import TEST, Record, spans_from_json
+from mlcore.annotation import spans_from_json
+from mlcore.records import TEST, Record
 
 
 def learning_records(reports: ReportQuerySet) -> Iterator[tuple[int, Record]]:

@@ -5,7 +5,8 @@ from django.utils import timezone
 
 from annotator.models import Note, Project, QueueItem, Reading
 from annotator.models.schemes import scheme_of
-from mlcore.records import TEST, spans_from_json
+from mlcore.annotation import spans_from_json
+from mlcore.records import TEST
 
 
 def notes(project: Project, closed: bool) -> QuerySet[Note]:

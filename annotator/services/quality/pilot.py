@@ -13,7 +13,8 @@ from annotator.models import Project, QueueItem, Reading, Reason, Seat
 from annotator.models.schemes import scheme_of
 from annotator.services.quality import independence
 from mlcore.agreement.spans import contested
-from mlcore.records import TRAIN, Span, spans_from_json
+from mlcore.annotation import Span, spans_from_json
+from mlcore.records import TRAIN
 from mlcore.scheme import Label
 from mlcore.scheme.span_types import SpanType
 

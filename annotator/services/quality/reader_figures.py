@@ -14,9 +14,9 @@ from annotator.models import Project, QueueItem, Reading
 from annotator.services.quality import independence
 from mlcore.agreement import difference
 from mlcore.agreement.spans import pooled_f1
+from mlcore.annotation import spans_from_json
 from mlcore.evaluation.entities import Counts, entity_counts
 from mlcore.evaluation.intervals import Estimate, share
-from mlcore.records import spans_from_json
 from mlcore.scheme import Scheme
 
 

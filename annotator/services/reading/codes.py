@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from annotator.models import Project, QueueItem
 from annotator.services.scheme import terminologies
-from mlcore.records import Span
+from mlcore.annotation import Span
 from mlcore.scheme import Scheme, SpanType
 from mlcore.spans.gazetteer import load_gazetteer
 from mlcore.spans.terminology import Terminology

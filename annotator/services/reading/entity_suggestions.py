@@ -6,7 +6,7 @@ from functools import lru_cache
 from annotator.models import Prediction, QueueItem, Report, SchemeVersion, Source
 from annotator.models.schemes import scheme_of
 from annotator.services.reading import gold
-from mlcore.records import Span, spans_from_json
+from mlcore.annotation import Span, spans_from_json
 from mlcore.scheme import SpanType
 from mlcore.spans.entities import Entity
 from mlcore.spans.rules import SpanRules

@@ -12,7 +12,7 @@ from annotator.models import Gold, Project, QueueItem, Reading, Report, Seat, So
 from annotator.models.schemes import scheme_of
 from annotator.services.chunks import chunks
 from annotator.services.reading import marked
-from mlcore.records import spans_as_json
+from mlcore.annotation import spans_as_json
 from mlcore.scheme import propagate
 from mlcore.scheme.statements import Statement, combine
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from annotator.models import QueueItem, Reading
 from annotator.models.schemes import scheme_of
+from mlcore.annotation import Span, spans_from_json
 from mlcore.errors import Refusal
-from mlcore.records import Span, spans_from_json
 from mlcore.scheme import Scheme
 
 LONGEST_CODE = 200

@@ -8,8 +8,8 @@ from django.db import transaction
 
 from annotator.models import Gold, Membership, QueueItem, Reading, SchemeVersion, Seat, Skip
 from annotator.services.reading import entity_suggestions, gold, marked, seats, suggestions
+from mlcore.annotation import Span, spans_as_json
 from mlcore.errors import Refusal
-from mlcore.records import Span, spans_as_json
 from mlcore.scheme import Label, Scheme, propagate
 from mlcore.scheme.propagation import contradictions
 

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from annotator.models import Membership, QueueItem, Reading
 from annotator.services.reading import readings, seats
+from mlcore.annotation import spans_as_json
 from mlcore.errors import Refusal
-from mlcore.records import spans_as_json
 
 
 class Overtaken(Refusal):

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mlcore.learners.config import TransformerConfig
 from mlcore.learners.folds import FOLDS
 from mlcore.learners.interface import Lesson
 from mlcore.learners.progress import Progress, part_of
@@ -13,7 +14,6 @@ from mlcore.learners.transformer.encoder import DEFAULT_ENCODERS, MULTILINGUAL_E
 from mlcore.learners.transformer.network import Classifier, Heads
 from mlcore.learners.transformer.scorer import TransformerScorer
 from mlcore.learners.transformer.tuning import fine_tune
-from mlcore.loop.settings import RoundSettings
 from mlcore.scheme import Scheme
 
 # Without a GPU, cross-validation gets as many folds as fit in this many reports, and one at least.
@@ -21,13 +21,13 @@ _REPORTS_FOR_FOLDS = 400
 
 
 class TransformerLearner:
-    def __init__(self, scheme: Scheme, settings: RoundSettings) -> None:
-        self._seed, self._by_sentence = settings.seed, settings.architecture == "sentences"
-        self._awaits_adaptation = settings.adapt
+    def __init__(self, scheme: Scheme, config: TransformerConfig) -> None:
+        self._seed, self._by_sentence = config.seed, config.architecture == "sentences"
+        self._awaits_adaptation = config.adapt
         # Any layer that the checkpoint lacks is drawn at random.
         with seeded(self._seed):
             self._encoder = Encoder.load(
-                settings.encoder or DEFAULT_ENCODERS.get(scheme.language, MULTILINGUAL_ENCODER)
+                config.encoder or DEFAULT_ENCODERS.get(scheme.language, MULTILINGUAL_ENCODER)
             )
         # Every fold starts with the same rule labels, so that stage is trained once.
         self._warmed: tuple[Lesson, Classifier] | None = None

@@ -1,4 +1,5 @@
 from collections.abc import Collection
+from typing import ClassVar
 
 from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Answer, Label, Propagated
 
@@ -11,7 +12,7 @@ class Finding(Label):
 
     NAME = "finding"
     DESCRIPTION = "present, absent, uncertain or unmentioned"
-    FIELDS = ("terms", "denied_by", "sites", "other_sites")
+    FIELDS: ClassVar[tuple[str, ...]] = ("terms", "denied_by", "sites", "other_sites")
     HAS_PRESENCE = True
     TELLS_DENIAL_FROM_SILENCE = True
 

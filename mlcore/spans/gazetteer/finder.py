@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from mlcore.records import Record, Span
+from mlcore.annotation import Span
+from mlcore.records import Record
 from mlcore.spans.gazetteer.matching import PhraseMatcher, Tokens, lies_inside, without_stray_marks
 
 # Where a phrase comes from.

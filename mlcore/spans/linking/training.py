@@ -9,11 +9,11 @@ import numpy as np
 from mlcore.learners.progress import Progress, part_of
 from mlcore.learners.transformer.descent import seeded
 from mlcore.learners.transformer.encoder import DEFAULT_ENCODERS, MULTILINGUAL_ENCODER, Encoder
-from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record
 from mlcore.spans.gazetteer import Gazetteer, Lexicon
 from mlcore.spans.gazetteer.gazetteer import coded_mentions, learn_lexicon
 from mlcore.spans.linking.bi_encoder import BiEncoder, Index
+from mlcore.spans.linking.config import BiEncoderConfig
 from mlcore.spans.linking.embedding import embed
 from mlcore.spans.linking.threshold import choose_threshold
 from mlcore.spans.linking.tuning import Example, fine_tune
@@ -27,15 +27,15 @@ Pair = tuple[str, str]
 
 
 def train_bi_encoder(
-    gazetteer: Gazetteer, gold: Sequence[Record], settings: RoundSettings, progress: Progress
+    gazetteer: Gazetteer, gold: Sequence[Record], config: BiEncoderConfig, progress: Progress
 ) -> BiEncoder:
     seed, default = (
-        settings.seed,
+        config.seed,
         DEFAULT_ENCODERS["en"] if gazetteer.language == "en" else MULTILINGUAL_ENCODER,
     )
     with seeded(seed):
         # The round's own encoder may be the only one that an offline machine has.
-        encoder = Encoder.load(settings.encoder or default)
+        encoder = Encoder.load(config.encoder or default)
     shuffled = [gold[at] for at in np.random.default_rng(seed).permutation(len(gold))]
     held, taught = shuffled[: int(_HELD_OUT * len(gold))], shuffled[int(_HELD_OUT * len(gold)) :]
     lexicons = gazetteer.lexicons

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Protocol
 
+from mlcore.annotation import Span
 from mlcore.learners.progress import Progress, silent
-from mlcore.records import Span
 
 
 @dataclass(frozen=True)

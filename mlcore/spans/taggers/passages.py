@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from mlcore.records import Record, Span
+from mlcore.annotation import Span
+from mlcore.records import Record
 from mlcore.scheme import Scheme
 from mlcore.text.languages import language
 from mlcore.text.sentences import SentenceSplitter

@@ -14,17 +14,16 @@ from mlcore.evaluation.entities import Counts, entity_counts
 from mlcore.labelling import label_with_model, label_with_rules
 from mlcore.learners.corpus import read_corpus
 from mlcore.learners.folds import numbered
-from mlcore.learners.marking import untaught_span_model
 from mlcore.learners.model import load_model, train
-from mlcore.loop.options import idle_options
 from mlcore.loop.round import run_round
 from mlcore.loop.settings import RECIPES, STRATEGIES, RoundSettings
 from mlcore.loop.simulation import simulate
 from mlcore.loop.validation import leave_one_site_out
 from mlcore.records import Record, Span
 from mlcore.sampling.batch import Batch
-from mlcore.sampling.entities import EntityDoubts, take_for_entities
+from mlcore.sampling.entities import take_for_entities
 from mlcore.scheme import build_scheme, load_scheme
+from mlcore.spans.model import Extraction, train_span_model
 from mlcore.synthetic import ultrasound_reports
 
 SPANISH = load_scheme("radiology-entities-es")
@@ -108,9 +107,10 @@ def test_doubt_and_disagreement_share_the_picks(by_disagreement, expected):
     batch = Batch(corpus, np.zeros(20, dtype=int), np.ones(20, dtype=bool), numbered(corpus.texts))
     doubt, disagreement = np.zeros((2, 20), dtype=np.float32)
     doubt[1:5], disagreement[7] = [0.9, 0.8, 0.7, 0.6], 0.1
-    doubts = EntityDoubts(doubt, disagreement, np.empty(0, dtype=int))
+    found = [Extraction([], *pair) for pair in zip(doubt, disagreement, strict=True)]
+    marked = np.empty(0, dtype=int)
 
-    take_for_entities(batch, doubts, 4, np.random.default_rng(0), by_disagreement=by_disagreement)
+    take_for_entities(batch, found, marked, 4, np.random.default_rng(0), by_disagreement=by_disagreement)
 
     assert {pick.row: pick.reason for pick in batch.picks} == expected
 
@@ -175,7 +175,7 @@ def test_a_model_folder_stands_alone_and_is_checked(archive, coded, tmp_path):
 
 def test_the_rules_alone_suggest_and_link_a_terminologys_titles(coded):
     (labelled,) = label_with_rules(
-        coded, [Record("1", "Possible pleural effusion.")], untaught_span_model(coded)
+        coded, [Record("1", "Possible pleural effusion.")], train_span_model(coded)
     )
 
     assert labelled["text"] == "Possible pleural effusion."
@@ -234,5 +234,5 @@ def test_tagger_settings_are_refused_without_span_types(archive, option):
 def test_options_without_an_effect_are_named():
     settings = RoundSettings(learner="bilstm-crf", focal_loss=True, vectors="words.vec", ensemble=True)
 
-    assert [remark.split()[0] for remark in idle_options(SPANISH, settings)] == ["--focal-loss", "--ensemble"]
-    assert idle_options(SPANISH, RoundSettings()) == []
+    assert [remark.split()[0] for remark in settings.idle_options(SPANISH)] == ["--focal-loss", "--ensemble"]
+    assert RoundSettings().idle_options(SPANISH) == []

@@ -5,15 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mlcore.learners import marking
 from mlcore.learners.corpus import read_corpus
 from mlcore.learners.folds import stratified_folds
 from mlcore.learners.linear import LinearLearner
-from mlcore.learners.model import gold_lesson, train
+from mlcore.learners.model import train
 from mlcore.loop.round import run_round
 from mlcore.loop.settings import RECIPES, RoundSettings
 from mlcore.records import TEST, Record, Span
 from mlcore.scheme import build_scheme
+from mlcore.voters import training
+from mlcore.voters.training import gold_lesson
 
 MARK = "Held apart."
 
@@ -74,13 +75,13 @@ def test_what_is_held_apart_is_neither_span_gold_nor_in_the_pool(archive, record
         if record.labels is not None:
             at = record.text.find(MARK)
             records[row] = replace(record, spans=(Span(((at, at + 4),), "finding"),) if at >= 0 else ())
-    given, train_span_model = [], marking.train_span_model
+    given, train_span_model = [], training.train_span_model
 
     def watched(scheme, gold, pool, *rest):
         given.append(([record.text for record in gold], list(pool)))
         return train_span_model(scheme, gold, pool, *rest)
 
-    monkeypatch.setattr(marking, "train_span_model", watched)
+    monkeypatch.setattr(training, "train_span_model", watched)
     train(scheme, records, RoundSettings())
     result = run_round(scheme, records, RoundSettings(size=500))
 

@@ -16,7 +16,7 @@ from mlcore.loop.round import run_round
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record, Span
 from mlcore.scheme import parse_scheme
-from mlcore.spans.taggers.training import train_tagger
+from mlcore.spans.taggers.config import TransformerTaggerConfig
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -127,8 +127,8 @@ def tag_with(encoder, progress=silent, **settings):
         Record(text, text, spans=(Span(((at := text.index("pace"), at + 9),), "device"),)) for text in texts
     ]
     scheme = parse_scheme("name: s\nspans: [{key: device}]")
-    settings = RoundSettings(learner="transformer", encoder=str(encoder), **settings)
-    tagged = train_tagger(scheme, gold, ["Lungs are clear."], settings, progress).tag(texts)
+    config = TransformerTaggerConfig(encoder=str(encoder), **settings)
+    tagged = config.train(scheme, gold, ["Lungs are clear."], progress).tag(texts)
     assert [tuple(one.spans) for one in tagged] == [record.spans for record in gold]
     return tagged
 

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcore.errors import Refusal
-from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record, Span
 from mlcore.scheme import build_scheme
 from mlcore.spans.model import load_gazetteer, load_span_model, train_span_model
@@ -44,7 +43,7 @@ def learn(tmp_path):
         (tmp_path / "codes.csv").write_text(codes)
         finding = {"key": "finding", "codes": str(tmp_path / "codes.csv") if codes else "", **fields}
         scheme = build_scheme({"name": "test", "language": language, "spans": [finding]})
-        return train_span_model(scheme, gold, [], RoundSettings())
+        return train_span_model(scheme, gold)
 
     return learn
 
@@ -210,7 +209,7 @@ def test_suggested_ranges_are_in_order_and_hold_whole_words(text, data):
     scheme = build_scheme({"name": "test", "language": "el", "spans": [{"key": "finding"}]})
     gold = Record("a", text, spans=(Span(ranges, "finding"),) if ranges else ())
 
-    for entity in train_span_model(scheme, [gold], [], RoundSettings()).annotate([text])[0].entities:
+    for entity in train_span_model(scheme, [gold]).annotate([text])[0].entities:
         edges = [edge for stretch in entity.span.ranges for edge in stretch]
         assert edges == sorted(set(edges)) and edges[-1] <= len(text)
         assert all(text[start].isalnum() for start, _ in entity.span.ranges)

@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record, Span
 from mlcore.scheme import build_scheme
 from mlcore.spans import merging
+from mlcore.spans.linking.config import BiEncoderConfig
 from mlcore.spans.linking.threshold import USUAL_THRESHOLD, choose_threshold
 from mlcore.spans.model import load_span_model, train_span_model
+from mlcore.spans.taggers.config import BilstmConfig
 
 CODES = "code,title\nI51.7,Enlarged heart\nJ90,Pleural effusion\nN20.0,Kidney stone\nS22.3,Broken rib\n"
 GOLD = [
@@ -30,8 +31,8 @@ def model(tmp_path_factory):
     path.write_text(CODES)
     scheme = build_scheme({"name": "test", "spans": [{"key": "finding", "codes": str(path)}]})
     gold = [Record(code, f"{words} is seen.", spans=(whole(words, code),)) for words, code in GOLD]
-    chosen = RoundSettings(learner="bilstm-crf", encoder="sentence-transformers/all-MiniLM-L6-v2")
-    return train_span_model(scheme, gold, [], chosen)
+    linker = BiEncoderConfig("sentence-transformers/all-MiniLM-L6-v2")
+    return train_span_model(scheme, gold, [], BilstmConfig(), linker)
 
 
 def link(model, words, threshold):

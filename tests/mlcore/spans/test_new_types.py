@@ -1,8 +1,8 @@
 """Gold that is older than a type of entity says nothing about that type."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
-from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record, Span
 from mlcore.scheme import parse_scheme
 from mlcore.spans import model as span_model
@@ -14,7 +14,7 @@ OLDER = [replace(record, span_types=frozenset(["finding"])) for record in READ]
 
 
 def found(gold):
-    (annotation,) = span_model.train_span_model(SCHEME, gold, [], RoundSettings()).annotate([READ[0].text])
+    (annotation,) = span_model.train_span_model(SCHEME, gold).annotate([READ[0].text])
     return [entity.span for entity in annotation.entities]
 
 
@@ -22,12 +22,10 @@ def test_a_term_is_dropped_only_if_readers_who_looked_for_its_type_passed_over_i
     assert (found(READ), found(OLDER)) == ([NODULE], [NODULE, LUNG])
 
 
-def test_a_tagger_is_taught_the_suggestions_of_a_type_that_nobody_looked_for(monkeypatch):
+def test_a_tagger_is_taught_the_suggestions_of_a_type_that_nobody_looked_for():
     taught = []
-    monkeypatch.setattr(span_model, "train_tagger", lambda _, gold, *rest: taught.extend(gold))
+    tagger = SimpleNamespace(train=lambda _, gold, *rest: taught.extend(gold))
 
-    span_model.train_span_model(
-        SCHEME, [*OLDER, replace(READ[0], id="new")], [], RoundSettings(learner="bilstm-crf")
-    )
+    span_model.train_span_model(SCHEME, [*OLDER, replace(READ[0], id="new")], [], tagger)
 
     assert [record.spans for record in taught] == [(NODULE, LUNG)] * 10 + [(NODULE,)]

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import pytest
 
+from mlcore.annotation import Span, spans_as_json
 from mlcore.errors import Refusal
-from mlcore.loop.settings import RoundSettings
-from mlcore.records import Record, Span, spans_as_json
+from mlcore.records import Record
 from mlcore.scheme import parse_scheme
-from mlcore.spans.taggers.training import load_tagger, train_tagger
+from mlcore.spans.taggers.config import BilstmConfig, TransformerTaggerConfig, load_tagger
 
 SCHEME = parse_scheme("""
 name: s
 spans: [{key: finding}, {key: anatomy}, {key: denial, finds: negations}, {key: device}]
 """)
-BILSTM = RoundSettings(learner="bilstm-crf")
-MINILM = RoundSettings(learner="transformer", encoder="sentence-transformers/all-MiniLM-L6-v2")
+BILSTM = BilstmConfig()
+MINILM = TransformerTaggerConfig(encoder="sentence-transformers/all-MiniLM-L6-v2")
 
 
 def marked(text, **phrases):
@@ -42,9 +42,9 @@ def found(tagger, records):
     return [tuple(tagged.spans) for tagged in tagger.tag([record.text for record in records])]
 
 
-@pytest.fixture(scope="module", params=[BILSTM, MINILM], ids=lambda settings: settings.learner)
+@pytest.fixture(scope="module", params=[BILSTM, MINILM], ids=lambda config: config.KIND)
 def tagger(request):
-    return train_tagger(SCHEME, [*GOLD, DISCONTINUOUS], [], request.param)
+    return request.param.train(SCHEME, [*GOLD, DISCONTINUOUS], [])
 
 
 def test_a_few_sentences_are_learnt_with_their_nested_entities(tagger):
@@ -87,10 +87,10 @@ def test_a_saved_tagger_gives_the_same_answers(tagger, tmp_path):
         load_tagger(tagger.kind, tmp_path, SCHEME)
 
 
-@pytest.mark.parametrize("settings", [BILSTM, MINILM], ids=lambda settings: settings.learner)
-def test_gold_without_words_or_unread_for_spans_gives_a_tagger_that_finds_nothing(settings):
+@pytest.mark.parametrize("config", [BILSTM, MINILM], ids=lambda config: config.KIND)
+def test_gold_without_words_or_unread_for_spans_gives_a_tagger_that_finds_nothing(config):
     gold = [Record("1", " ", spans=()), Record("2", "No nodule.", labels={})]
-    assert found(train_tagger(SCHEME, gold, [], settings), GOLD[1:2]) == [()]
+    assert found(config.train(SCHEME, gold, []), GOLD[1:2]) == [()]
 
 
 def test_cues_are_learnt_from_the_training_records_of_a_transfer_file(tmp_path):
@@ -103,16 +103,16 @@ def test_cues_are_learnt_from_the_training_records_of_a_transfer_file(tmp_path):
         for split, one in records.items()
     ]
     (path := tmp_path / "cues.jsonl").write_text("\n".join(lines))
-    settings = replace(BILSTM, transfer=str(path))
+    config = replace(BILSTM, transfer=str(path))
 
-    assert found(train_tagger(SCHEME, [], [], settings), records.values()) == [
+    assert found(config.train(SCHEME, [], []), records.values()) == [
         (Span(((14, 21),), "denial"),),
         (),
     ]
 
     path.write_text(lines[1])
     with pytest.raises(Refusal, match=r"cues\.jsonl has no negation cues"):
-        train_tagger(SCHEME, GOLD, [], settings)
+        config.train(SCHEME, GOLD, [])
 
 
 def test_word_vectors_carry_a_type_over_to_an_unseen_word_and_are_saved_with_the_tagger(tmp_path):
@@ -128,7 +128,7 @@ def test_word_vectors_carry_a_type_over_to_an_unseen_word_and_are_saved_with_the
         for part in (slice(3), slice(3, 4))
     ]
 
-    train_tagger(SCHEME, records[0], [], replace(BILSTM, vectors=str(path))).save(tmp_path / "tagger")
+    replace(BILSTM, vectors=str(path)).train(SCHEME, records[0], []).save(tmp_path / "tagger")
     path.unlink()
 
     assert found(load_tagger("bilstm-crf", tmp_path / "tagger", SCHEME), records[1]) == [
@@ -136,6 +136,6 @@ def test_word_vectors_carry_a_type_over_to_an_unseen_word_and_are_saved_with_the
     ]
 
 
-def test_the_linear_learner_has_no_tagger():
+def test_the_linear_learner_has_no_tagger(tmp_path):
     with pytest.raises(Refusal, match="has no tagger"):
-        train_tagger(SCHEME, GOLD, [], RoundSettings())
+        load_tagger("linear", tmp_path, SCHEME)

@@ -8,7 +8,6 @@ import torch
 
 from mlcore.learners.progress import Progress, part_of
 from mlcore.learners.transformer.descent import Descent, seeded
-from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record
 from mlcore.scheme import Scheme
 from mlcore.spans.taggers.bilstm.features import Vocabulary, plain
@@ -17,6 +16,7 @@ from mlcore.spans.taggers.bilstm.network import Head, Reader
 from mlcore.spans.taggers.bilstm.tagger import BilstmTagger
 from mlcore.spans.taggers.bilstm.transfer import NEGATION, negation_type, read_cues
 from mlcore.spans.taggers.bilstm.vectors import read_vectors
+from mlcore.spans.taggers.config import BilstmConfig
 from mlcore.spans.taggers.course import Course
 from mlcore.spans.taggers.passages import WORD, Cutter, Passage
 
@@ -27,17 +27,17 @@ _TRANSFER_SHARE = 0.4
 
 
 def train_bilstm(
-    scheme: Scheme, gold: Sequence[Record], pool: Sequence[str], settings: RoundSettings, progress: Progress
+    scheme: Scheme, gold: Sequence[Record], pool: Sequence[str], config: BilstmConfig, progress: Progress
 ) -> BilstmTagger:
-    cutter, negation, random = Cutter(scheme), negation_type(scheme), np.random.default_rng(settings.seed)
+    cutter, negation, random = Cutter(scheme), negation_type(scheme), np.random.default_rng(config.seed)
     passages = cutter.cut_gold(gold)
-    cues = read_cues(Path(settings.transfer), cutter, negation or NEGATION) if settings.transfer else []
+    cues = read_cues(Path(config.transfer), cutter, negation or NEGATION) if config.transfer else []
     vectors = {}
-    if settings.vectors:
+    if config.vectors:
         progress("Reading the word vectors", 0)
         words = {word for text in (*pool, *(record.text for record in gold)) for word in WORD.findall(text)}
-        vectors = read_vectors(Path(settings.vectors), set(map(plain, words)))
-    with seeded(settings.seed):
+        vectors = read_vectors(Path(config.vectors), set(map(plain, words)))
+    with seeded(config.seed):
         reader = _reader([*passages, *cues], vectors)
         heads = [Head(layer) for layer in plan_layers(passages, apart=negation)]
         if cues:

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
+from mlcore.annotation import Span
 from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions, read_records
-from mlcore.records import TEST, Record, Span
+from mlcore.records import TEST, Record
 from mlcore.scheme import Scheme
 from mlcore.spans.taggers.passages import Cutter, Passage
 

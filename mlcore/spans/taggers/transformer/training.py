@@ -10,9 +10,9 @@ from mlcore.learners.progress import Progress, part_of
 from mlcore.learners.transformer.adaptation import adapt
 from mlcore.learners.transformer.descent import seeded
 from mlcore.learners.transformer.encoder import Encoder, device
-from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record
 from mlcore.scheme import Scheme
+from mlcore.spans.taggers.config import TransformerTaggerConfig
 from mlcore.spans.taggers.course import Course
 from mlcore.spans.taggers.passages import Cutter
 from mlcore.spans.taggers.transformer.grid import Grid
@@ -33,21 +33,25 @@ _REPORTS_TO_ADAPT_ON = 100_000
 
 
 def train_transformer(
-    scheme: Scheme, gold: Sequence[Record], pool: Sequence[str], settings: RoundSettings, progress: Progress
+    scheme: Scheme,
+    gold: Sequence[Record],
+    pool: Sequence[str],
+    config: TransformerTaggerConfig,
+    progress: Progress,
 ) -> TransformerTagger:
-    with seeded(settings.seed):
-        encoder = Encoder.load(settings.encoder or _ENCODERS.get(scheme.language, _MULTILINGUAL_ENCODER))
-    school = _School(scheme, encoder, settings)
-    stages = settings.adapt + settings.trials + 1
-    if settings.adapt:
+    with seeded(config.seed):
+        encoder = Encoder.load(config.encoder or _ENCODERS.get(scheme.language, _MULTILINGUAL_ENCODER))
+    school = _School(scheme, encoder, config)
+    stages = config.adapt + config.trials + 1
+    if config.adapt:
         texts, cutter = [*pool, *(record.text for record in gold)], Cutter(scheme)
-        drawn = np.random.default_rng(settings.seed).permutation(len(texts))[:_REPORTS_TO_ADAPT_ON]
+        drawn = np.random.default_rng(config.seed).permutation(len(texts))[:_REPORTS_TO_ADAPT_ON]
         sentences = (passage.text for at in drawn for passage in cutter.cut(texts[at]))
-        adapt(encoder, sentences, settings.seed, part_of(progress, 0, 1 / stages))
-    tuning = Tuning(focus=_FOCUS * settings.focal_loss)
-    if settings.trials > 0:
-        searching = part_of(progress, settings.adapt / stages, 1 - 1 / stages)
-        tuning = best_tuning(school.fit, gold, tuning, settings.trials, settings.seed, searching)
+        adapt(encoder, sentences, config.seed, part_of(progress, 0, 1 / stages))
+    tuning = Tuning(focus=_FOCUS * config.focal_loss)
+    if config.trials > 0:
+        searching = part_of(progress, config.adapt / stages, 1 - 1 / stages)
+        tuning = best_tuning(school.fit, gold, tuning, config.trials, config.seed, searching)
     return school.fit(gold, tuning, part_of(progress, 1 - 1 / stages, 1))
 
 
@@ -55,17 +59,17 @@ def train_transformer(
 class _School:
     scheme: Scheme
     encoder: Encoder
-    settings: RoundSettings
+    config: TransformerTaggerConfig
 
     def fit(self, gold: Sequence[Record], tuning: Tuning, progress: Progress) -> TransformerTagger:
-        cutter, seed = Cutter(self.scheme), self.settings.seed
+        cutter, seed = Cutter(self.scheme), self.config.seed
         passages, network = cutter.cut_gold(gold), copy.deepcopy(self.encoder.network)
         grid = Grid.fitting([kind.key for kind in self.scheme.spans], passages)
         course = Course(tuning.epochs, _WORDS_PER_STEP, _LEAST_STEPS, _MOST_WORDS[device().type])
         with seeded(seed):
             head = SpanHead(network.config.hidden_size, grid)
             tagger = TransformerTagger(cutter, replace(self.encoder, network=network), head)
-            if self.settings.whole_documents:
+            if self.config.whole_documents:
                 once = replace(
                     course, epochs=1, least_steps=1, most_words=int(course.most_words * _DOCUMENT_SHARE)
                 )

@@ -12,12 +12,12 @@ from safetensors.numpy import load_file, save_file
 from mlcore.errors import Refusal
 from mlcore.learners.committee import Calibration, Committee
 from mlcore.learners.interface import Scorer
-from mlcore.learners.labeler import Model
 from mlcore.learners.layout import Layout
 from mlcore.learners.linear import LinearScorer
 from mlcore.scheme import dump_scheme, load_scheme
 from mlcore.scheme.loading import with_codes
 from mlcore.spans.model import load_span_model
+from mlcore.voters.model import Model
 
 FORMAT = "goldread-model"
 VERSION = 1

@@ -1,4 +1,4 @@
-"""Scores reports twice over: with the labels to publish, and with the belief that guides sampling."""
+"""The voters of a round: the model, the rules, and any others."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,51 +6,89 @@ from functools import cached_property
 
 import numpy as np
 
+from mlcore.annotation import MODEL, RULES
+from mlcore.errors import Refusal
 from mlcore.learners.corpus import Corpus
 from mlcore.learners.interface import Lesson
-from mlcore.learners.labeler import Model
-from mlcore.learners.layout import NOT_ASSESSED, Predictions, Rows
-from mlcore.learners.marking import untaught_span_model
-from mlcore.learners.progress import Progress, silent
+from mlcore.learners.layout import NOT_ASSESSED, Predictions, States
+from mlcore.learners.progress import Progress, part_of, silent
+from mlcore.learners.recipes import in_readers_states
 from mlcore.learners.rule_trust import measure_trust, rule_probabilities
-from mlcore.sampling.entities import EntityDoubts
+from mlcore.records import Record
 from mlcore.spans.entities import Entity
-from mlcore.spans.model import Annotation, SpanModel
+from mlcore.spans.model import Extraction, SpanModel, train_span_model
+from mlcore.voters.model import Model
+from mlcore.voters.voter import Vote, Voter
 
 
 @dataclass(frozen=True)
-class Scores:
+class ModelVote(Vote):
+    """The model's labels are the ones published, and its doubt guides the sampling."""
+
     predictions: Predictions
     belief: Predictions
     # None for a scheme without span types.
-    found: list[Annotation] | None
+    found: list[Extraction] | None
+
+
+@dataclass(frozen=True)
+class Poll:
+    """What all the voters say of some reports."""
+
+    model: ModelVote
+    # By name.
+    others: dict[str, Vote]
+
+    @property
+    def states(self) -> dict[str, States]:
+        """By voter, the model first."""
+        return {MODEL: self.model.states} | {name: vote.states for name, vote in self.others.items()}
 
     @property
     def entities(self) -> list[list[Entity]] | None:
-        return None if self.found is None else [annotation.entities for annotation in self.found]
-
-    def entity_doubts(self, marked: Rows) -> EntityDoubts | None:
-        if not self.found:
-            return None
-        doubt, disagreement = np.array([(it.doubt, it.disagreement) for it in self.found], dtype=np.float32).T
-        return EntityDoubts(doubt, disagreement, marked)
+        return None if self.model.found is None else [each.entities for each in self.model.found]
 
 
-class Scoring:
-    """Scores any corpus of the gold's scheme. A pinned model may be of an older one."""
+class Panel:
+    """Polls any reports of the gold's scheme. A pinned model may be of an older one."""
+
+    def __init__(self, model: Model, gold: Lesson, further: Sequence[Voter] = (), *, pinned: bool) -> None:
+        self.gold, self._model = gold, ModelVoter(model, gold, pinned=pinned)
+        self._others = [RuleVoter(gold), *further]
+        if len({MODEL, *(voter.name for voter in self._others)}) <= len(self._others):
+            raise Refusal("Two voters have the same name. Give each its own, other than 'model' and 'rules'.")
+
+    def poll(self, records: Sequence[Record], corpus: Corpus, progress: Progress) -> Poll:
+        model = self._model.vote(records, corpus, progress)
+        after = part_of(progress, 1, 1)
+        return Poll(model, {voter.name: voter.vote(records, corpus, after) for voter in self._others})
+
+
+class RuleVoter:
+    name = RULES
+
+    def __init__(self, gold: Lesson) -> None:
+        self._gold = gold
+
+    def vote(self, records: Sequence[Record], corpus: Corpus, progress: Progress) -> Vote:
+        return Vote(corpus.rules, in_readers_states(corpus.rules, self._gold))
+
+
+class ModelVoter:
+    name = MODEL
 
     def __init__(self, model: Model, gold: Lesson, *, pinned: bool) -> None:
         self.gold, self._model, self._pinned = gold, model, pinned
         self._scheme = gold.corpus.layout.scheme
 
-    def score(self, corpus: Corpus, progress: Progress) -> Scores:
+    def vote(self, records: Sequence[Record], corpus: Corpus, progress: Progress) -> ModelVote:
         progress("Scoring", 0)
         if self._pinned:
             predictions = belief = self._with_pinned(corpus)
         else:
             predictions, belief = self._with_new(corpus)
         found = self._annotate(corpus.texts, progress) if self._scheme.spans else None
-        return Scores(predictions, belief, found)
+        return ModelVote(predictions.states, predictions.states, predictions, belief, found)
 
     def _with_new(self, corpus: Corpus) -> tuple[Predictions, Predictions]:
         """The model's predictions, and its newest committee's even where the rules kept the label.
@@ -83,7 +121,7 @@ class Scoring:
                 probabilities[:, layout.columns[place]] = own.probabilities[:, own.layout.columns[there]]
         return Predictions(layout, layout.propagated(states, corpus.rules), corpus.rules, probabilities)
 
-    def _annotate(self, texts: Sequence[str], progress: Progress) -> list[Annotation]:
+    def _annotate(self, texts: Sequence[str], progress: Progress) -> list[Extraction]:
         """Entities of the scheme's types. The rules find the types that a pinned model has never heard of."""
         model, wanted, known = self._model, self._scheme.span_types, self._model.scheme.span_types
         found = (model.span_model or self._untaught).annotate(texts, progress)
@@ -96,4 +134,4 @@ class Scoring:
 
     @cached_property
     def _untaught(self) -> SpanModel:
-        return untaught_span_model(self._scheme)
+        return train_span_model(self._scheme)

@@ -90,7 +90,7 @@ class Model:
 
     def save(self, folder: Path) -> None:
         """Write a self-contained folder, which appears whole or not at all."""
-        from mlcore.learners.storage import save_model
+        from mlcore.voters.model_folder import save_model
 
         save_model(self, folder)
 

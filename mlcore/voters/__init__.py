@@ -1,0 +1,1 @@
+"""Whatever answers reports without a reader: the rules, the model, and any further voter."""

@@ -1,0 +1,152 @@
+"""Trains a model, and gives each label to the rules, the last model or the new one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlcore.learners.choosing import beats_rules, clearly_better
+from mlcore.learners.config import LinearConfig, TrainingConfig
+from mlcore.learners.corpus import Corpus
+from mlcore.learners.folds import groups_of
+from mlcore.learners.interface import Learner, Lesson
+from mlcore.learners.layout import NOT_ASSESSED, Mask, Predictions, Rows, States
+from mlcore.learners.parents import standing_alone
+from mlcore.learners.progress import Progress, part_of
+from mlcore.learners.rule_trust import measure_trust
+from mlcore.learners.training import Training, fit_committee
+from mlcore.records import Record
+from mlcore.scheme import Scheme
+from mlcore.spans.model import train_span_model
+from mlcore.voters.config import ModelConfig
+from mlcore.voters.model import Model, digests
+
+
+@dataclass(frozen=True)
+class Trained:
+    model: Model
+    # The gold that was cross-validated, and what the model's recipe says of it out of fold.
+    checked: Lesson
+    out_of_fold: Predictions
+
+
+class Trainer:
+    """Made before the rules run, so that an encoder that cannot be loaded is refused at once."""
+
+    def __init__(self, scheme: Scheme, config: ModelConfig) -> None:
+        self._scheme, self._config, self._learner = scheme, config, config.learner.build(scheme)
+
+    def train(
+        self,
+        records: Sequence[Record],
+        gold: Lesson,
+        allowed: Mask,
+        progress: Progress,
+        rival: Model | None = None,
+    ) -> Trained:
+        """Learn from the `allowed` records. `rival` keeps the labels that it does better."""
+        scheme, config = self._scheme, self._config
+        is_slow_on_labels = config.tagger is None or not isinstance(config.learner, LinearConfig)
+        share = 1.0 if not scheme.spans else 0.5 if scheme.labels and is_slow_on_labels else 0.05
+        trained = self.train_labels(gold, allowed, part_of(progress, 0, share), rival)
+        if not scheme.spans:
+            return trained
+        marked = [records[row] for row in marked_rows(scheme, records, allowed)]
+        unmarked = (records[row] for row in np.flatnonzero(allowed).tolist() if records[row].spans is None)
+        pool = list(dict.fromkeys(record.text for record in unmarked))
+        span_model = train_span_model(
+            scheme, marked, pool, config.tagger, config.linker, part_of(progress, share, 1)
+        )
+        seen = np.union1d(trained.model.seen, digests(record.text for record in marked))
+        return replace(trained, model=replace(trained.model, span_model=span_model, seen=seen))
+
+    def train_labels(
+        self, gold: Lesson, allowed: Mask, progress: Progress, rival: Model | None = None
+    ) -> Trained:
+        return _train_labels(self._learner, gold, allowed, self._config.training, progress, rival)
+
+    def may_compete(self, last: Model, gold: Lesson, allowed: Mask) -> bool:
+        """Whether the last model may keep a label from the new one."""
+        if not (self._scheme.labels and last.has_labels_of(self._scheme)):
+            return False
+        kinds = {member.kind for committee in last.answered_by.values() for member in committee.members}
+        # A linear round must not wait for a transformer to score.
+        if isinstance(self._config.learner, LinearConfig) and kinds - {"linear"}:
+            return False
+        # The evaluation set may have grown into what it was trained on.
+        held_out = digests(gold.corpus.texts[row] for row in np.flatnonzero(~allowed).tolist())
+        return not np.isin(held_out, last.seen).any()
+
+
+def marked_rows(scheme: Scheme, records: Sequence[Record], allowed: Mask) -> Rows:
+    """The training reports in which someone has looked for entities."""
+    is_marked = np.array([record.spans is not None for record in records], dtype=bool)
+    return np.flatnonzero(allowed & is_marked & bool(scheme.spans))
+
+
+def gold_lesson(corpus: Corpus, records: Sequence[Record], allowed: Mask) -> Lesson:
+    gold = {row: labels for row in np.flatnonzero(allowed).tolist() if (labels := records[row].labels)}
+    targets = corpus.layout.encode_gold(gold.values())
+    teaches = (targets != NOT_ASSESSED).any(axis=1)
+    rows = np.array(list(gold), dtype=np.intp)[teaches]
+    return Lesson(corpus, rows, targets[teaches], groups=groups_of([records[row] for row in rows]))
+
+
+def _train_labels(
+    learner: Learner,
+    gold: Lesson,
+    allowed: Mask,
+    config: TrainingConfig,
+    progress: Progress,
+    rival: Model | None = None,
+) -> Trained:
+    """Train, then give each label to the rules, the new committee or `rival`, whichever labels it best."""
+    training = fit_committee(learner, gold, np.flatnonzero(allowed), config, progress)
+    corpus, checked = gold.corpus, training.checked
+    chosen = beats_rules(gold, checked, training.states)
+    model = Model(
+        corpus.layout.scheme,
+        training.committee,
+        {
+            label.key: training.committee
+            for label, won in zip(corpus.layout.labels, chosen, strict=True)
+            if won
+        },
+        measure_trust(gold),
+        standing_alone(gold),
+        seen=digests(corpus.texts[row] for row in gold.rows),
+        checked=digests(corpus.texts[row] for row in checked.rows),
+        checked_states=training.states,
+    )
+    out_of_fold = model.score(
+        corpus, checked.rows, {training.committee: (training.states, training.probabilities)}
+    )
+    if rival and len(checked):
+        model, out_of_fold = _keep_what_was_better(model, rival, training, out_of_fold)
+    return Trained(replace(model, checked_states=out_of_fold.states), checked, out_of_fold)
+
+
+def _keep_what_was_better(
+    model: Model, rival: Model, training: Training, out_of_fold: Predictions
+) -> tuple[Model, Predictions]:
+    layout = out_of_fold.layout
+    last, is_fair = _unseen_answers(rival, training.checked)
+    is_better = clearly_better(training.checked.targets[is_fair], last[is_fair], out_of_fold.states[is_fair])
+    kept = {key: committee for key, committee in rival.answered_by.items() if is_better[layout.place[key]]}
+    if not kept:
+        return model, out_of_fold
+    from_last = np.outer(is_fair, [label.key in kept for label in layout.labels])
+    states = layout.propagated(np.where(from_last, last, out_of_fold.states), out_of_fold.rule_states)
+    model = replace(model, answered_by={**model.answered_by, **kept}, seen=np.union1d(model.seen, rival.seen))
+    return model, replace(out_of_fold, states=states)
+
+
+def _unseen_answers(model: Model, gold: Lesson) -> tuple[States, Mask]:
+    """The model's states for the gold, and the reports for which they owe nothing to having seen them."""
+    texts = digests(gold.corpus.texts[row] for row in gold.rows)
+    is_fair = ~model.has_seen(gold)
+    states = np.full_like(gold.targets, NOT_ASSESSED)
+    states[is_fair] = model.score(gold.corpus, gold.rows[is_fair]).states
+    _, here, there = np.intersect1d(texts, model.checked, return_indices=True)
+    states[here], is_fair[here] = model.checked_states[there], True
+    return states, is_fair

@@ -1,0 +1,58 @@
+"""What every voter offers, and the list of those that join the rules and the model."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+import numpy as np
+
+from mlcore.annotation import Annotation
+from mlcore.learners.corpus import Corpus
+from mlcore.learners.layout import ABSTAINS, States
+from mlcore.learners.progress import Progress
+from mlcore.records import Record
+from mlcore.scheme import Scheme
+
+
+@dataclass(frozen=True)
+class Vote:
+    """One voter's answers to some reports."""
+
+    # Reports by labels.
+    states: States
+    # The same, with each state that the readers never use put as they would put it.
+    in_readers_states: States
+
+    @classmethod
+    def of(cls, corpus: Corpus, answers: Iterable[Annotation | None]) -> Self:
+        """From an answer to each report. None abstains, and so does a label that an answer was not asked."""
+        labels, answers = corpus.layout.labels, list(answers)
+        states = corpus.layout.encode_all(answer.labels if answer else {} for answer in answers)
+        asked = [[answer is not None and answer.covers(it.key) for it in labels] for answer in answers]
+        states[~np.array(asked, dtype=bool).reshape(states.shape)] = ABSTAINS
+        return cls(states, states)
+
+
+class Voter(Protocol):
+    """Anything that answers reports, and may abstain."""
+
+    # In exports, scores and pages. Unique among a round's voters.
+    name: str
+
+    def vote(self, records: Sequence[Record], corpus: Corpus, progress: Progress) -> Vote:
+        """`corpus` holds the same reports, split into sentences and with the rules' mentions."""
+
+
+VoterFactory = Callable[[Scheme], Voter]
+FURTHER_VOTERS: list[VoterFactory] = []
+
+
+def register_voter(factory: VoterFactory) -> VoterFactory:
+    """Has the web app's rounds ask this voter too. A class that takes the scheme will do."""
+    FURTHER_VOTERS.append(factory)
+    return factory
+
+
+def registered_voters(scheme: Scheme) -> list[Voter]:
+    """One of each registered voter, for this scheme."""
+    return [factory(scheme) for factory in FURTHER_VOTERS]
