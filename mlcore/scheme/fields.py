@@ -37,11 +37,13 @@ class Strict(BaseModel):
 
 
 class Keyed(Strict):
-    key: str
-    title: str = ""
-    definition: str = ""
-    terms: Terms = ()
-    exceptions: Terms = Field(default=(), alias="except")
+    key: str = Field(description="Its name in readings and exports, for life.")
+    title: str = Field(default="", description="What people see. Without one, it is made from the key.")
+    definition: str = Field(default="", description="Shown to readers.")
+    terms: Terms = Field(default=(), description="Wordings that mention it.")
+    exceptions: Terms = Field(
+        default=(), alias="except", description="Wordings that hold a term but mean something else."
+    )
 
     @model_validator(mode="before")
     @classmethod

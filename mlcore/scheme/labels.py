@@ -52,20 +52,23 @@ class Label(Keyed):
     # It has `unmentioned` beside `absent`.
     TELLS_DENIAL_FROM_SILENCE: ClassVar[bool] = False
 
-    kind: str = "finding"
-    parent: str | None = None
-    # Which states cross the link between this label and its parent.
-    propagate: tuple[Literal["up", "down"], ...] = ("up", "down")
-    options: dict[str, Terms] = {}
-    # When no option goes with the parent's mentions, a choice takes the one that goes with these terms.
-    fallback: Terms = ()
-    uncertain_as: Literal["present", "absent"] = "present"
-    # Wordings that say it is absent without naming it: "heart size is normal".
-    denied_by: _LaterTerms = ()
-    # A mention that lies in one of `other_sites`, and not also in one of `sites`, is of something else.
-    # Both hold for the labels under it too.
-    sites: _LaterTerms = ()
-    other_sites: _LaterTerms = ()
+    kind: str = Field(default="finding", description="Which states it can have.")
+    parent: str | None = Field(default=None, description="The key of the label above it.")
+    propagate: tuple[Literal["up", "down"], ...] = Field(
+        default=("up", "down"), description="Which ways states cross the link to its parent."
+    )
+    options: dict[str, Terms] = Field(default={}, description="Two or more, each with or without terms.")
+    fallback: Terms = Field(
+        default=(), description="If no option goes with the parent, the one beside these terms counts."
+    )
+    uncertain_as: Literal["present", "absent"] = Field(
+        default="present", description="Whether a hedged mention is `present` or `absent`."
+    )
+    denied_by: _LaterTerms = Field(default=(), description="Wordings that make it absent without naming it.")
+    sites: _LaterTerms = Field(default=(), description="Its own organs, which outweigh `other_sites`.")
+    other_sites: _LaterTerms = Field(
+        default=(), description="Organs in which a mention of it, or of a label under it, does not count."
+    )
 
     @field_validator("options", mode="before")
     @classmethod

@@ -16,17 +16,20 @@ _DEEPEST_TREE = 50
 
 
 class Scheme(Strict):
-    format: Literal["1"] = "1"
-    name: str = Field(min_length=1, max_length=100)
-    description: str = ""
-    language: str = "en"
-    ignore_sections: tuple[str, ...] = ("indication", "history", "comparison", "technique")
-    # A sentence that holds one of these terms is left out, for the rules and the learners alike.
-    ignore_sentences: Terms = ()
-    # ... unless it also holds one of these.
-    keep_sentences: Terms = ()
-    labels: tuple[Label, ...] = ()
-    spans: tuple[SpanType, ...] = ()
+    format: Literal["1"] = Field(default="1", description="The version of this file format.")
+    name: str = Field(min_length=1, max_length=100, description="Up to 100 characters.")
+    description: str = Field(default="", description="Shown above the tree.")
+    language: str = Field(default="en", description="That of the reports.")
+    ignore_sections: tuple[str, ...] = Field(
+        default=("indication", "history", "comparison", "technique"),
+        description="Sections whose mentions do not count. Family history never does.",
+    )
+    ignore_sentences: Terms = Field(
+        default=(), description="Rules and models leave out a sentence that holds one of these terms."
+    )
+    keep_sentences: Terms = Field(default=(), description="Terms that keep such a sentence after all.")
+    labels: tuple[Label, ...] = Field(default=(), description="Its labels. Siblings are shown in this order.")
+    spans: tuple[SpanType, ...] = Field(default=(), description="Its types of entity.")
 
     @field_validator("language")
     @classmethod

@@ -2,11 +2,13 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from mlcore.scheme.fields import Keyed
 
 
 class SpanType(Keyed):
-    # The terminology that its entities take their codes from: the path of a CSV file.
-    codes: str = ""
-    # What the rules suggest for it besides its terms: sizes, their units alone, or the language's cues.
-    finds: Literal["measurements", "units", "negations", "hedges"] | None = None
+    codes: str = Field(default="", description="The path of its terminology, from the scheme's file.")
+    finds: Literal["measurements", "units", "negations", "hedges"] | None = Field(
+        default=None, description="Also suggests `measurements`, `units`, `negations` or `hedges`."
+    )
