@@ -18,7 +18,7 @@ _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Za-z])
 # A picture's or a study's id names no person, and joins the labels to the images.
 _OF_A_THING = re.compile(
     r"\b(?:image|img|series|study|exam|examination|sop|file|site|hospital|institution|facility|department|scanner"
-    r"|device|model|protocol|procedure|modality|report|document|label|body|part|type|count|status)\b"
+    r"|device|model|protocol|procedure|modality|report|document|label|body|part|type|count|status|practice|specialty|speciality|grade|role|level|team)\b"
 )
 # Cues that mean something else as a part of a longer name: "cell_type" or "tumour_extension".
 _ONLY_ALONE = frozenset(
@@ -42,10 +42,14 @@ def column_kind(column: str) -> Kind | None:
     is_whole = len(cues) == 1 and cues[0].end - cues[0].start == len(name.folded)
     if "other field" in roles:
         return None
-    of_a_thing = _OF_A_THING.search(name.folded) and not is_whole and "person" not in roles
+    of_a_thing = _OF_A_THING.search(name.folded) and not is_whole and not {"person", "staff"} & {*roles}
     for role, kind in _KINDS.items():
         if role in roles and not (of_a_thing and role in ("number", "name field")):
             return kind
     names_a_person = vocabulary().name_columns.intersection(re.findall(r"\w+", name.folded))
+    # "Consultant", "duty radiologist" and "checked_by".
+    is_staff = bool(cues) and cues[-1].role == "staff" and cues[-1].end >= len(name.folded.rstrip(" 0123456789"))
+    if is_staff or re.search(r"ed by$", name.folded):
+        return Kind.NAME
     is_patient = is_whole and name.folded.startswith(("pat", "pac", "ασθεν"))
     return Kind.NAME if is_patient or (names_a_person and not of_a_thing) else None

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any
 
+from mlcore.deidentify import dates
 from mlcore.deidentify.columns import column_kind
 from mlcore.deidentify.details import find_details
 from mlcore.deidentify.echoes import Known
-from mlcore.deidentify.names import find_names
+from mlcore.deidentify.headers import find_in_headers
+from mlcore.deidentify.names import find_names, likely_names
 from mlcore.deidentify.passage import Found, Kind, Passage
 from mlcore.deidentify.replacing import merged, moved, pieces, replaced
 from mlcore.deidentify.vocabulary import folded, vocabulary
@@ -25,6 +27,8 @@ class Preview:
     pieces: list[tuple[str, str]]
     # Each other column that changes: its name, its value, and what is stored.
     columns: list[tuple[str, Any, Any]]
+    # Words that stay although they have a capital and are not in the language.
+    likely_names: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,7 @@ class Deidentifier:
         return Preview(
             [(piece, kind or "") for piece, kind in pieces(record.text, search.find(record.text)) if piece],
             [column for column in columns if column[1] != column[2]],
+            [word for text in [after.text, *_stored(after.meta)] for word in _likely_names(text)],
         )
 
     def patient_key(self, patient: str) -> str:
@@ -89,7 +94,10 @@ class _Search:
                 self._known.add(value, kind)
                 continue
             passage = Passage(value)
-            self._read[value] = passage, [*find_details(passage), *find_names(passage)]
+            found = [*find_in_headers(passage), *find_details(passage)]
+            names = list(find_names(passage, found))
+            births = filter(None, (dates.after_name(passage, name) for name in names))
+            self._read[value] = passage, [*found, *names, *births]
             for one in self._read[value][1]:
                 self._known.add(value[one.start : one.end], one.kind)
 
@@ -115,7 +123,7 @@ class _Search:
         # A hash of the raw text would let anyone confirm a guess at what was replaced.
         if record.id in (record.patient, derived_id(record.text, record.patient, record.date)):
             return True
-        echoes = self._known.echoes(passage)
+        echoes = self._known.in_id(passage)
         if any(one.kind != Kind.ID or one.end - one.start < len(record.id) for one in echoes):
             return True
         # A text file's name is its id.
@@ -124,6 +132,14 @@ class _Search:
         has_first_name = vocabulary().first_names.intersection(re.findall(r"[^\W\d_]+", passage.folded))
         is_national = vocabulary().shapes["id"].search(passage.plain.replace("_", " "))
         return len(unusual) > 1 or bool(has_first_name) or bool(is_national and not is_national[0].isalnum())
+
+
+def _stored(meta: Any) -> list[str]:
+    return [value for value, kind in _leaves(meta, None) if not kind]
+
+
+def _likely_names(text: str) -> list[str]:
+    return [text[one.start : one.end] for one in merged(text, likely_names(Passage(text)))]
 
 
 def _is_written(value: Any) -> bool:

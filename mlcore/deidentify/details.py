@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from mlcore.deidentify import addresses, dates
+from mlcore.deidentify.dates import COMPACT_DATE, NUMERIC_DATE, YEAR
 from mlcore.deidentify.names import FIELD_MARK
 from mlcore.deidentify.passage import Cue, Found, Kind, Passage
 from mlcore.deidentify.vocabulary import NO_UNIT, vocabulary
 
-_YEAR = r"(?:19|20)\d\d"
-_COMPACT_DATE = rf"{_YEAR}(?:0[1-9]|1[0-2])[0-3]\d"
-_NUMERIC_DATE = rf"{_YEAR}[./-]\d\d?[./-]\d\d?|[0-3]?\d ?[./-] ?[0-3]?\d ?[./-] ?(?:{_YEAR}|\d\d)"
-_DATE_OR_DECIMAL = re.compile(rf"{_NUMERIC_DATE}|(?:\d\d?[./-])?{_YEAR}|\d\d?\.\d{{1,3}}")
-_GROUP = rf"(?:[./-]| (?!(?:{_NUMERIC_DATE})\b))\d[a-z\d]{{0,20}}+{NO_UNIT}"
+_DATE_OR_DECIMAL = re.compile(rf"{NUMERIC_DATE}|(?:\d\d?[./-])?{YEAR}|\d\d?\.\d{{1,3}}")
+_GROUP = rf"(?:[./-]| (?!(?:{NUMERIC_DATE})\b))\d[a-z\d]{{0,20}}+{NO_UNIT}"
 _LABELLED = {
     Kind.ID: re.compile(
-        rf"(?:[a-z]{{1,6}}[/-]?|[a-z]{{1,2}} (?=\d{{5}}))?"
+        rf"(?:[a-z]{{1,6}}[/-]?|(?!(?:on|in|of|at|is|de|du|le|el|am|af)\b)[a-z]{{1,3}} (?=\d{{5}}|\d{{2,4}}[ -]\d\d))?"
         rf"\d[a-z\d]{{0,30}}+(?:\.\d{{1,20}}+){{0,12}}+{NO_UNIT}"
         rf"(?:{_GROUP}|-[a-z\d]{{1,12}}+){{0,8}}"
     ),
@@ -27,38 +26,18 @@ _SHAPES = [
     # A long number that is no date, measurement, fraction or part of a DICOM UID.
     (
         Kind.ID,
-        rf"(?<![^\W_])(?<!\d[.,])(?!{_COMPACT_DATE}(?:\d{{4}}|\d{{6}})?\b)"
+        rf"(?<![^\W_])(?<!\d[.,])(?!{COMPACT_DATE}(?:\d{{4}}|\d{{6}})?\b)"
         rf"[A-Za-z]{{0,4}}\d{{7,24}}+[A-Za-z]?(?![^\W_]){NO_UNIT}",
     ),
 ]
-# An address field ends with its line, unless a town follows; or at a gap, a sentence's end or the next label.
-_ADDRESS_END = re.compile(
-    r"\n(?![ \t]{0,40}(?:\d{4,5} [A-Z]"
-    r"|[A-Z][A-Za-z ]{2,30},? (?:[A-Z]{2} \d{5}|[A-Z]{1,2}\d\w? \d[A-Z]{2})\b))"
-    r"|[;|\t]|(?<=\S) {3}|(?:(?<=[^\W\d]{5})|(?<=\d\d)|(?<=\b(?:Road|Lane|ROAD|LANE)))\.(?= [A-ZΑ-Ω]|\n|$)"
-    r"|,? [^\W\d_]{2,20} ?:|$"
-)
-_HOME_END = re.compile(r",? (?!(?:rue|avenue|de|du|des|del|la|le|calle)\b)[a-zα-ω]|\.(?: [A-ZΑ-Ω]|$)|[\n;]|$")
-_LONGEST_ADDRESS = 160
-
-
-@cache
-def date_pattern() -> re.Pattern[str]:
-    month = rf"(?:{'|'.join(sorted(vocabulary().months, key=len, reverse=True))})\.?"
-    day, year = r"\d\d?(?:st|nd|rd|th|er|η|ησ|o)?", rf"(?:{_YEAR}|\d\d)"
-    between = r"(?:[ ./,-]{1,2}(?:(?:of|de|del) )?)?"
-    written = rf"{day}{between}{month}{between}{year}|{month}{between}(?:{day}{between})?{_YEAR}"
-    return re.compile(rf"(?<![^\W_])(?:{_NUMERIC_DATE}|{written}|{_COMPACT_DATE})(?!\d)")
-
-
-@cache
-def _birth_date() -> re.Pattern[str]:
-    # Only a label makes a date of these.
-    loose = rf"\d\d? \d\d? {_YEAR}|\d{{8}}|\d{{6}}|\d\d?[./-]{_YEAR}|{_YEAR}"
-    hint = r"(?:\([a-z/.-]{6,12}\))?"
-    place = r"(?:(?:in |a |en |i )?[a-z -]{2,30}?,? (?:on|le|el|am|den) )?"
-    date = rf"{date_pattern().pattern}|(?:{loose})(?![\d-]){NO_UNIT}"
-    return re.compile(rf" ?{hint}[\s:=.|-]{{0,40}}+(?:is |was |στισ |το )?{place}({date})")
+# Check letters, as on many health cards.
+_LETTERS_AFTER = re.compile(r" [A-Z]{1,2}(?=[.,;)]? *(?:\n|\Z)|[,;)] |\. (?![A-Z]\w{0,4}\.? ?:)|  )")
+_DIGITS = re.compile(r"(?<![^\W_])(?<![\d][.,/:-])(?:[a-z]{1,6}-?|[(+])?\d[\d ().-]{3}")
+_LOCAL_PHONE = re.compile(r"[2-9]\d\d-\d\d(?!00)\d\d")
+_EXTENSION = re.compile(rf"(?<![^\W_])(?<!\d )x(\d{{4,5}})\b{NO_UNIT}")
+_IN_A_ROW = re.compile(r"[ ./-]\d|/")
+_COUNTED = re.compile(r"\b(?:imag|img|slice|serie|frame|coupe|corte|bild|schicht|billed|snit|size|measur|volum)[^.\n\d]{0,12}\Z")
+_RANGE = re.compile(r"\d+0 ?- ?\d+0|\d{1,3}(?:[ .]000)+")
 
 
 @cache
@@ -67,6 +46,14 @@ def _label_gap() -> re.Pattern[str]:
     return re.compile(
         rf"{marks}(?:{vocabulary().number_word}(?![a-z]){marks})?(?:is |es |est )?(?:(?<=:)\n)?"
     )
+
+
+@cache
+def _any_label() -> re.Pattern[str]:
+    """It says that a number is someone's, whatever it is the number of."""
+    words = vocabulary()
+    number = rf"(?:{words.card}|\b(?:no|n ?\.?[o°])\.?(?= ?[:.#]| de| d')|#)"
+    return re.compile(rf"{number}(?:[ '][^\W\d_]{{1,15}}){{0,3}}?[ \t:.#]{{1,8}}(?:is )?\Z")
 
 
 @cache
@@ -82,53 +69,77 @@ def find_details(passage: Passage) -> Iterator[Found]:
     for kind, pattern in _shapes():
         for match in pattern.finditer(passage.plain):
             yield Found(*match.span(), kind)
-    # German letters mark a birth date with a star. At the start of a line it is a bullet.
-    for star in re.finditer(r"(?<=[^\s*]) ?\* ?(?=\d)", passage.folded):
-        if date := date_pattern().match(passage.folded, star.end()):
-            yield Found(*date.span(), Kind.BIRTH_DATE)
+    yield from dates.unlabelled(passage)
+    yield from addresses.by_postcode(passage)
+    yield from addresses.by_dwelling(passage)
+    yield from _by_context(passage)
 
 
 def _after_cue(passage: Passage, cue: Cue) -> Found | None:
     match cue.role:
         case "birth":
-            date = _birth_date().match(passage.folded, cue.end)
-            return Found(*date.span(1), Kind.BIRTH_DATE) if date else None
+            return dates.after_cue(passage, cue)
         case "number":
-            return _number(passage, cue, Kind.ID, fewest_digits=3)
-        case "person" if FIELD_MARK.match(passage.plain, cue.end):
-            return _number(passage, cue, Kind.ID, fewest_digits=5)
+            # "Record 120" and "chart 250" are too short for anyone's number, unless written as a field.
+            is_field = re.match(r"\.? ?[:#=]", passage.plain[cue.end : cue.end + 3])
+            is_word = passage.plain[cue.start + 1 : cue.end].islower() and not is_field
+            return _labelled(passage, cue, Kind.ID, fewest_digits=4 if is_word else 3)
+        case "person" | "staff" if FIELD_MARK.match(passage.plain, cue.end):
+            return _labelled(passage, cue, Kind.ID, fewest_digits=5)
         case "phone":
-            return _number(passage, cue, Kind.PHONE, fewest_digits=4)
-        case "address" if field := FIELD_MARK.match(passage.plain, cue.end):
-            start = field.end() + passage.plain.startswith("\n", field.end())
-            return _address(passage, start, _ADDRESS_END)
-        case "home":
-            filler = re.match(r":? (?:au |a )?", passage.folded[cue.end : cue.end + 5])
-            return _address(passage, cue.end + filler.end(), _HOME_END) if filler else None
+            return _labelled(passage, cue, Kind.PHONE, fewest_digits=4)
+        case "address" | "home":
+            return addresses.after_cue(passage, cue)
     return None
 
 
-def _number(passage: Passage, cue: Cue, kind: Kind, fewest_digits: int) -> Found | None:
+def _labelled(passage: Passage, cue: Cue, kind: Kind, fewest_digits: int) -> Found | None:
     gap = _label_gap().match(passage.folded, cue.end)
-    number = gap and _LABELLED[kind].match(passage.folded, gap.end())
+    return _number(passage, gap.end(), kind, fewest_digits) if gap else None
+
+
+def _number(passage: Passage, at: int, kind: Kind, fewest_digits: int) -> Found | None:
+    number = _LABELLED[kind].match(passage.folded, at)
     if (
         not number
         or sum(map(str.isdigit, number[0])) < fewest_digits
         or _DATE_OR_DECIMAL.fullmatch(number[0])
     ):
         return None
-    return Found(*number.span(), kind)
+    letters = _LETTERS_AFTER.match(passage.plain, number.end()) if kind == Kind.ID else None
+    return Found(at, (letters or number).end(), kind)
 
 
-def _address(passage: Passage, start: int, ending: re.Pattern[str]) -> Found | None:
-    stop = ending.search(passage.plain, start, start + _LONGEST_ADDRESS)
-    end = stop.start() if stop else start
-    # The next field's label may have several words.
-    labels = (passage.cues.get(at) for at in range(start + 1, end))
-    ends = (
-        cue.start for cue in labels if cue and (cue.role in ("birth", "phone", "number") or cue.end > end)
-    )
-    value = passage.plain[start : next(ends, end)].rstrip(" ,(")
-    is_place = value[:1].isupper() or any(map(str.isdigit, value))
-    is_heading = passage.plain.startswith(":", start + len(value.split(":")[0]))
-    return Found(start, start + len(value), Kind.ADDRESS) if is_place and not is_heading else None
+def _by_context(passage: Passage) -> Iterator[Found]:
+    """Numbers whose label is in no list."""
+    text, reached = passage.folded, 0
+    for digits in _DIGITS.finditer(text):
+        at = digits.start()
+        if at < reached or dates.date_pattern().match(text, at):
+            continue
+        before = text[passage.sentence(at, at)[0] : at]
+        found = None
+        if vocabulary().calling.search(before[-50:]) or _LOCAL_PHONE.match(text, at):
+            found = _number(passage, at, Kind.PHONE, fewest_digits=7)
+        found = found or _code(passage, at)
+        if found and not _RANGE.fullmatch(text, found.start, found.end):
+            reached = found.end
+            yield found
+    for extension in _EXTENSION.finditer(text):
+        yield Found(*extension.span(1), Kind.PHONE)
+
+
+def _code(passage: Passage, at: int) -> Found | None:
+    text, reach = passage.folded, max(at - 60, 0)
+    letters = re.search(r"(?<=[:#] )[A-Z]{1,4} \Z", passage.plain[reach:at])
+    start = at - len(letters[0]) if letters else at
+    is_labelled = _any_label().search(text, reach, start)
+    found = _number(passage, at, Kind.ID, fewest_digits=5 if is_labelled else 7)
+    if not found or is_labelled:
+        return found and found._replace(start=start)
+    # Not a row of measurements or of images, a span of years, or a date and a time.
+    number = text[at : found.end]
+    is_row = _IN_A_ROW.match(text, found.end) or _COUNTED.search(text, reach, at)
+    is_dated = dates.date_pattern().search(number) or re.match(rf"{YEAR}[ /-]+{YEAR}\b", number)
+    is_code = not (is_row or is_dated or re.search(r"\.|\d[a-z]+\d|^\d{1,3}(?:/\d{1,3})+", number))
+    return found._replace(start=start) if is_code else None

@@ -2,8 +2,10 @@
 
 import re
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
+from mlcore.deidentify.lexicon import Word, classify, languages_of
 from mlcore.deidentify.vocabulary import folded, unaccented, vocabulary
 
 
@@ -35,14 +37,26 @@ class Cue(NamedTuple):
 
 
 _WORD_START = re.compile(r"(?<![^\W_])(?<!\[)[^\W\d_]{1,3}")
+_MARKUP = re.compile(r"</?([a-zA-Z][a-zA-Z\d]{0,9})(?: [^<>@\n]{0,200})?/?>|&nbsp;|\*\*|\r")
+_BREAKS = dict.fromkeys(("br", "p", "div", "tr", "li"), "\n") | dict.fromkeys(("td", "th"), "\t")
+# Not after an initial or a short form such as "Dr." or "tel.".
+_SENTENCE_END = re.compile(r"\n|(?:(?<=[^\W_]{4})|(?<=[\d)]))[.!?](?= +[A-ZΑ-Ω])")
+_REACH = 120
+
+
+def _blank(markup: re.Match[str]) -> str:
+    tag = (markup[1] or "").lower()
+    is_break = tag == "br" or markup[0].startswith("</")
+    return (_BREAKS.get(tag, " ") if is_break else " ").ljust(len(markup[0]))
 
 
 class Passage:
-    """`plain` has no accents and `folded` no case either. An offset means the same in both."""
+    """`plain` has no markup or accents, and `folded` no case either. An offset means the same in all."""
 
     def __init__(self, text: str) -> None:
-        self.plain = unaccented(text)
-        self.folded = folded(text)
+        self._written = _MARKUP.sub(_blank, text)
+        self.plain = unaccented(self._written)
+        self.folded = folded(self._written)
         self.is_lower_case = self.plain == self.folded
         self.cues: dict[int, Cue] = {}
         known, reached = vocabulary().cues, 0
@@ -59,6 +73,33 @@ class Passage:
             if matches:
                 self.cues[start] = max(matches, key=lambda cue: cue.end)
                 reached = self.cues[start].end
+
+    @cached_property
+    def _languages(self) -> tuple[str, ...]:
+        return languages_of(self._written)
+
+    def word(self, start: int, end: int) -> Word:
+        key = self.folded[start:end]
+        # Most words need no dictionary.
+        is_settled = vocabulary().is_listed(key) or key in vocabulary().first_names
+        return classify(self._written[start:end], () if is_settled else self._languages)
+
+    def sentence(self, start: int, end: int) -> tuple[int, int]:
+        """Where the sentence around these characters starts and ends, within reach."""
+        reach = max(start - _REACH, 0)
+        before = [stop.end() for stop in _SENTENCE_END.finditer(self.plain, reach, start + 1)]
+        after = _SENTENCE_END.search(self.plain, end, end + _REACH)
+        return max([reach, *before]), after.start() if after else min(end + _REACH, len(self.plain))
+
+    def word_before(self, at: int) -> str:
+        """Folded. Empty at the start of a sentence, where a capital says nothing."""
+        found = re.search(r"([^\W_]+)[,(\"' ]+\Z", self.folded[max(at - 30, 0) : at])
+        return found[1] if found else ""
+
+    def cue_before(self, at: int) -> Cue | None:
+        near = (self.cues.get(start) for start in range(at - 1, max(at - 32, -1), -1))
+        cue = next(filter(None, near), None)
+        return cue if cue and cue.end <= at and not self.plain[cue.end : at].strip(" .:") else None
 
     def is_eponym(self, start: int, end: int) -> bool:
         """As in "Baker cyst" and "maladie de Crohn"."""

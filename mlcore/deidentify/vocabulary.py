@@ -54,12 +54,34 @@ def _either(patterns: Iterable[str]) -> str:
 
 
 class Vocabulary:
-    def __init__(self, files: list[dict[str, Any]]) -> None:
-        self._files = files
+    def __init__(self, by_language: dict[str, dict[str, Any]]) -> None:
+        self._files = files = list(by_language.values())
+        self.languages = tuple(by_language)
+        self.languages_of_word: dict[str, list[str]] = {}
+        for language, file in by_language.items():
+            for word in set(folded(f"{file['grammar']} {file['clinical']}").split()):
+                self.languages_of_word.setdefault(word, []).append(language)
         self.grammar = self._words("grammar")
-        self.eponyms = self._words("eponyms")
         self._ordinary = self.grammar | self._words("clinical") | self._words("eponym after")
         self._clinical_endings = tuple(self._words("clinical endings"))
+        self._medical = self._words("medical") | self._words("eponyms") | self._words("things")
+        self._medical |= {folded(phrase).split()[0] for phrase in self._entries("eponym before")}
+        self.medical_shape = re.compile(
+            f"{_either(self._words('medical stems'))}|...{_either(self._words('medical endings'))}(?:e?s|en?|r|er)?$"
+        )
+        self.word_endings = {
+            language: tuple(folded(file["word endings"]).split()) for language, file in by_language.items()
+        }
+        self.also_names = self._words("also names")
+        self.weekdays = self._words("weekdays")
+        self.message = re.compile(rf"\b{_either(self._words('messages'))}")
+        self.calling = re.compile(rf"\b{_either(self._words('calling'))}")
+        self.dwelling = re.compile(rf"\b{_either(self._words('dwelling'))}")
+        self.towards = self._words("towards")
+        self.conjunction = _either(self._words("and"))
+        self.does = re.compile(rf"'s\b| {_either(self._words('a person does'))}\b")
+        self.other_name = re.compile(rf",? \(?{_either(map(_phrase, self._entries('other name')))}:? ")
+        self.card = _either(self._words("cards"))
         self.first_names = self._words("first names")
         self.name_columns = self._words("name columns")
         self.particles = self._words("particles")
@@ -78,12 +100,21 @@ class Vocabulary:
         self.doubtful_title = re.compile(rf"(?<![\w./-])(?<!\d ){_either(map(re.escape, titles))} ")
         self.after_a_name = re.compile(unaccented(_either(self._entries("after a name"))))
         self.eponym_before = re.compile(rf"\b{_either(map(_phrase, self._entries('eponym before')))} $")
-        self.eponym_after = re.compile(rf"(?:'?s)?(?: [a-c])?[ -]{_either(self._words('eponym after'))}\b")
+        self.eponym_after = re.compile(
+            rf"(?:'?s)?(?: [a-c\d])?[ -]{_either(self._words('eponym after') | self._words('things'))}s?\b"
+        )
         self.shapes = {kind: self._shape(kind) for kind in ("id", "phone", "address")}
 
     def is_ordinary(self, word: str) -> bool:
-        """Whether a folded word is usual in reports, and so is no name unless a title or a label says so."""
+        """Whether a folded word is among the most usual in reports.
+
+        This and `first_names` decide which report ids get a key. If their lists changed, a file that is
+        sent again would bring its reports under other ids. New words go under `medical` and `things`.
+        """
         return word in self._ordinary or word.endswith(self._clinical_endings)
+
+    def is_listed(self, word: str) -> bool:
+        return self.is_ordinary(word) or word in self._medical or word in self.weekdays
 
     def _entries(self, key: str) -> list[str]:
         return [entry for file in self._files for entry in file.get(key, [])]
@@ -119,4 +150,4 @@ class Vocabulary:
 @cache
 def vocabulary() -> Vocabulary:
     paths = sorted(Path(__file__).with_name("data").glob("*.yaml"))
-    return Vocabulary([yaml.load(path.read_bytes(), yaml.BaseLoader) for path in paths])
+    return Vocabulary({path.stem: yaml.load(path.read_bytes(), yaml.BaseLoader) for path in paths})

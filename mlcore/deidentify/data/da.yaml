@@ -2,15 +2,17 @@ cues:
   title: [fru, frk., hr., overlæge, ovl., afdelingslæge, reservelæge, speciallæge, dr. med.]
   name field: [navn, patientnavn, patientens navn, fornavn, efternavn, fulde navn, pårørende]
   signer: [beskrevet af, godkendt af, signeret af, signeret, dikteret af, henvist af, udført af, set af, vurderet af,
-    skrevet af, underskrevet af, kontrasigneret af]
-  person: [pt., læge, egen læge, radiolog, radiograf, sygeplejerske, henviser, rekvirent, beskriver, konfereret med,
-    konf. med, drøftet med, talt med, ringet til, meddelt til, ledsaget af, hustru, ægtefælle, datter, mor, hilsen, mvh]
+    skrevet af, underskrevet af, kontrasigneret af, tastet af, kontrolleret af, modtaget af, bestilt af]
+  staff: [læge, egen læge, radiolog, radiograf, sygeplejerske, henviser, rekvirent, beskriver, konfereret med,
+    konf. med, drøftet med, talt med, ringet til, meddelt til, ledsaget af, hilsen, mvh, sekretær, lægesekretær,
+    bagvagt, forvagt, vagthavende, kopi til, jordemoder]
+  person: [pt., hustru, ægtefælle, datter, mor]
   birth: [født, født den, født d., født i, fødselsdato, fødselsdag, fødselsår]
-  number: [cpr, personnummer, "person #", "journal #", "patient #", "rekvisitions #", "undersøgelses #",
-    "accessions #", "erstatnings #"]
+  number: [cpr, personnummer, "person #", "journal #", "patient #", "rekvisitions #", "undersøgelses #", "accessions #",
+    "erstatnings #"]
   phone: [tlf, telefon, mobil, lokal]
-  address: [bopæl, "post #"]
-  home: [bor på, boende, bosat]
+  address: [bopæl, "post #", by, postnr., kommune, hjemby]
+  home: [bor på, boende, bosat, bor i, bor]
 after a name: ['(?:,|,? -|\n) ?(?i:overlæge|afdelingslæge|reservelæge|læge|radiolog)\b', ', \d{1,3}[ -]år']
 shapes:
   id: ['[0-7]\d[01]\d{3}(?: ?- ?| )\d{4}', '[0-3]\d[01]\d{3}-\d[A-Z]{2}\d', '[0-3]\d[ .][01]\d[ .]\d\d ?- ?\d{4}']
@@ -30,3 +32,16 @@ clinical: undersøgelse beskrivelse konklusion indikation anamnese røntgen rtg 
   venstre mamma lunger hjerte normale uændret kendt tidligere smerter kontrol svar kol obs
 first names: jens lars henrik søren niels christian morten anders jesper mads rasmus erik ole jørgen poul mikkel
   kirsten mette hanne helle susanne lene marianne karin inge bente birthe pia gitte charlotte camilla louise
+weekdays: mandag tirsdag onsdag torsdag fredag lørdag søndag
+and: og
+towards: til med af
+other name: [f., født, kaldet]
+a person does: er har var blev klager oplyser
+messages: telefon ringet meddelt informeret orienteret konfereret drøftet talt givet kontaktet underrettet signeret
+  dikteret ledsaget
+dwelling: bor\b boende bosat bopæl
+calling: ring kontakt telefon træffes
+cards: nummer nr kort
+word endings: isk ende ret lig else ning tion
+medical stems: lunge hjerte røntgen ultralyd cancer kræft fraktur væske knogle
+medical endings: itis skopi grafi ektomi pati megali

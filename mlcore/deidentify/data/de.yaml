@@ -1,19 +1,22 @@
 cues:
   title: [herr, herrn, oberarzt, oberärztin, chefarzt, chefärztin, doktor, dr. med. univ., dr. med. dent.,
-    dr. rer. nat., priv.-doz., dipl.-med.]
+    dr. rer. nat., priv.-doz., dipl.-med., dres., herren]
   name field: [vorname, nachname, familienname, geburtsname, patientenname, name des patienten, name der patientin]
   signer: [befundet von, befundet durch, freigegeben von, freigegeben durch, diktiert von, erstellt von, validiert von,
-    vidiert von, überwiesen von, unterschrift, gez., gezeichnet]
-  person: [patientin, pat., arzt, ärztin, hausarzt, hausärztin, facharzt, fachärztin, assistenzarzt, assistenzärztin,
-    radiologe, radiologin, befunder, befunderin, untersucher, zuweiser, überweiser, mtra, betreff, betrifft,
-    besprochen mit, rücksprache mit, ehefrau, ehemann, tochter, sohn]
+    vidiert von, überwiesen von, unterschrift, gez., gezeichnet, geschrieben von, geprüft von, durchgeführt von,
+    angefordert von, signiert von]
+  staff: [arzt, ärztin, hausarzt, hausärztin, facharzt, fachärztin, assistenzarzt, assistenzärztin, radiologe,
+    radiologin, befunder, befunderin, untersucher, zuweiser, überweiser, mtra, besprochen mit, rücksprache mit,
+    sekretariat, sekretärin, schreibkraft, pfleger, schwester, mta, kollege, kollegin, grüßen, nachrichtlich,
+    anforderer]
+  person: [patientin, pat., betreff, betrifft, ehefrau, ehemann, tochter, sohn]
   birth: [geb., geb. am, geboren, geboren am, geborene, geburtsdatum, geb.-datum, geb.-dat., geburtstag, geburtsjahr,
     jahrgang]
   number: [patienten-id, "patienten #", "pat. #", "fall #", fall-id, "aufnahme #", "auftrags #", "versicherten #",
     "versicherungs #", "sozialversicherungs #", "krankenversicherten #", "kv #", "sv #", ahv, piz]
   phone: [handy, durchwahl, telefax, "ruf #"]
-  address: [anschrift, wohnort, straße, strasse, plz, geburtsort]
-  home: [wohnhaft, wohnhaft in, wohnt in]
+  address: [anschrift, wohnort, straße, strasse, plz, geburtsort, ort, postleitzahl, stadt, landkreis]
+  home: [wohnhaft, wohnhaft in, wohnt in, lebt in, wohnt]
 doubtful titles: [Frau, FRAU, Fr.]
 after a name: [', \d{1,3} (?:Jahre|J\.)', ',? ?\* ?\d', '(?:,|,? -|\n) ?(?:Fach|Ober|Assistenz|Chef)(?:arzt|ärztin)\b']
 shapes:
@@ -34,3 +37,16 @@ clinical: befund beurteilung untersuchung fragestellung indikation klinik klinik
   erguss infiltrat metastasen kollege kollegin voruntersuchung kontrastmittel morbus
 first names: wolfgang klaus jürgen günter stefan andreas uwe werner horst helmut dieter manfred gerhard matthias
   markus karl heinz johann ursula monika petra sabine renate helga ingrid erika gisela claudia birgit heike katharina
+weekdays: montag dienstag mittwoch donnerstag freitag samstag sonntag
+and: und
+towards: an mit von durch
+other name: [geb., geborene, verh., verw., genannt]
+a person does: ist hat war wurde klagt berichtet
+messages: telefon mitgeteilt mitteilung informiert besprochen rücksprache übermittelt verständigt benachrichtigt
+  durchgegeben diktiert begleit
+dwelling: wohn lebt stammt
+calling: rückfrag ruf anruf rückruf erreich telefon
+cards: karte ausweis
+word endings: isch lich ung ungen heit keit ität iert ierte ös
+medical stems: lungen herz[^bo] erguss stauung gefäß wirbel knochen entzünd verschatt verdicht rundherd krebs
+medical endings: ierung ämie

@@ -1,25 +1,36 @@
 # docs/privacy.md says what each list does. Case, accents and the marks between a cue's words do not matter.
 # In a cue, # is any word for "number", and a final full stop is optional.
 cues:
-  title: [mrs., mr., ms., mx., miss, mister, dr., drs., doctor, prof., professor, sir, dame]
+  title: [mrs., mr., ms., mx., miss, mister, dr., drs., doctor, prof., professor, sir, dame, doctors, profs.]
   name field: [name, names, patient name, patient's name, pt name, pat name, full name, first name, last name,
-    middle name, given name, given names, family name, maiden name, forename, forenames, surname, next of kin]
-  signer: [signed, signature, signed by, signed off by, dictated by, reported by, read by, interpreted by,
-    verified by, approved by, reviewed by, authorised by, authorized by, finalized by, finalised by,
-    transcribed by, typed by, referred by, requested by, ordered by, performed by, checked by, attested by]
-  person: [patient, pt, re, radiologist, physician, clinician, consultant, referrer, provider, attending, resident,
-    fellow, registrar, surgeon, gp, nurse, technologist, technician, radiographer, sonographer, operator, author,
-    guardian, contact person, copy to, attn, dear, named, discussed with, d/w, spoke to, spoke with, phoned to,
-    called to, communicated to, conveyed to, relayed to, reported to, accompanied by, seen by, wife, husband,
-    daughter, her son, his son, mother, father, sister, brother, spouse, partner, regards, sincerely]
-  birth: [d.o.b., date of birth, birth date, birthday, year of birth, born, born on, born in, born on the]
+    middle name, given name, given names, family name, maiden name, forename, forenames, surname, next of kin, aka,
+    a.k.a., alias, preferred name, known as]
+  signer: [signed, signature, signed by, signed off by, dictated by, reported by, read by, interpreted by, verified by,
+    approved by, reviewed by, authorised by, authorized by, finalized by, finalised by, transcribed by, typed by,
+    referred by, requested by, ordered by, performed by, checked by, attested by, cosigned by, co-signed by,
+    acknowledged by, received by, entered by, prepared by, edited by, scanned by]
+  staff: [rn, np, physician assistant,
+    radiologist, physician, clinician, consultant, referrer, provider, attending, resident, fellow, registrar,
+    surgeon, gp, nurse, technologist, technician, radiographer, sonographer, operator, author, guardian, contact person,
+    copy to, attn, dear, discussed with, d/w, spoke to, spoke with, phoned to, called to, communicated to, conveyed to,
+    relayed to, reported to, accompanied by, seen by, regards, sincerely, reporter, reader, tech, trainee,
+    transcriptionist, secretary, dictator, interpreter, chaperone, caregiver, carer, witness, assistant, pcp, cc, c.c.,
+    copies to, ordering md, referring md, attending md, requester, requestor, midwife, pathologist, oncologist,
+    cardiologist, practitioner, emergency contact]
+  person: [patient, pt, re, named, wife, husband, daughter, her son, his son, mother, father, sister, brother, spouse,
+    partner]
+  birth: [d.o.b., date of birth, birth date, birthday, year of birth, born, born on, born in, born on the, birthdate,
+    date of birth is, bday, y.o.b.]
   number: [mrn, id, identifier, patient id, pat id, pt id, pid, "patient #", "pt #", medical record, record, chart,
     "hospital #", "hosp #", "unit #", "case #", "mr #", "file #", "visit #", "order #", encounter, account, acct,
-    accession, acc, nhs, chi, ssn, "ss #", social security, national insurance, medicare, medicaid, insurance,
-    policy, passport, urn]
-  phone: [phone, telephone, tel, ph, mobile, mob, cell, fax, pager, bleep, ext, extension, call back]
-  address: [address, addr, home address, street, city, town, zip, zip code, post code, postal code, residence]
-  home: [lives at, living at, resides at, residing at]
+    accession, acc, nhs, chi, ssn, "ss #", social security, national insurance, medicare, medicaid, insurance, policy,
+    passport, urn, hcn, ohip]
+  phone: [phone, telephone, tel, ph, mobile, mob, cell, fax, pager, bleep, ext, extension, call back, direct line,
+    hotline, beeper]
+  address: [address, addr, home address, street, city, town, zip, zip code, post code, postal code, residence, home,
+    county, village, suburb, place of birth, birthplace, hometown]
+  home: [lives at, living at, resides at, residing at, lives in, living in, resides in, residing in, resident of,
+    lives near, lives on, native of]
   other field: [exam name, examination name, study name, procedure name, protocol name, test name, series name,
     drug name, site name, hospital name, institution name, facility name, department name, file name, order name,
     station name, model name, modality name]
@@ -38,8 +49,6 @@ shapes:
     - '\d{1,5}[A-Za-z]?,? (?:[NSEW]\.? )?(?:(?:<Word>|\d{1,3}(?:st|nd|rd|th)) ){1,3}(?:Road|Rd|Street|St|Avenue|Ave|Lane|Ln|Drive|Boulevard|Blvd|Court|Close|Crescent|Terrace|Place|Way|Square|Gardens|Grove|Parkway|Highway|Circle|Trail|Mews|ROAD|STREET|AVENUE|AVE|LANE|DRIVE|BOULEVARD|BLVD|TERRACE)\b(?:\.?,? (?i:apt|apartment|suite|unit|flat)\.? ?#?\w{1,5})?(?:\.?[,\n] ?(?:<Word>,? ){1,4}(?:\d{5}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2})|, <Word>(?=[.\n]|$))?'
     - '(?i:p\.? ?o\.? box) \d{1,6}'
 months: january february march april may june july august september october november december
-name columns: name surname forename physician radiologist doctor referrer provider clinician author signer
-  technologist operator
 particles: st. mac bin ibn al el
 eponym before: [sign of, triangle of, ligament of, circle of, pouch of, foramen of, canal of, sphincter of]
 eponym after: cyst cysts fracture fractures sign signs line lines disease syndrome sequence catheter tube drain
@@ -74,3 +83,62 @@ first names: james john robert michael william david richard joseph thomas charl
   mary patricia jennifer linda elizabeth barbara susan jessica sarah karen nancy lisa betty margaret sandra ashley
   dorothy emily donna michelle carol amanda melissa deborah rebecca laura helen sharon cynthia kathleen amy angela
   anna ann anne ruth jane janet alice emma olivia rachel catherine joan judith mohammed muhammad ahmed fatima priya
+name columns: name surname forename physician radiologist doctor referrer provider clinician author signer technologist
+  operator consultant attending reporter gp pcp surgeon radiographer sonographer resident registrar nurse
+weekdays: monday tuesday wednesday thursday friday saturday sunday
+and: and
+towards: to with by from for cc
+other name: [née, born, formerly, aka, a.k.a., alias]
+a person does: is was has had who reports denies presents presented returns returned attends attended complains states
+  says tolerated underwent agreed agrees declined refused came arrived will would
+messages: approv authori[sz]ed verified finali[sz]ed cosigned verbali[sz]ed
+  discuss communicat notif informed told telephon phoned call(?:ed|s|ing)?\b paged relay convey acknowledg aware spoke speak
+  messag contacted alerted emailed faxed handed given reported reviewed dictated signed transcribed attest thank
+  accompanied escalated readback texted advised consulted
+dwelling: live[sd]?\b living resid(?:e|ing) home moved is(?=.from) comes(?=.from) born
+calling: call phon telephon reach contact dial fax ring
+cards: number card licen[cs]e plan member insur\w{0,5} ref reference certificate permit
+also names: per han hun una sin
+  will may an he so do can small long best young new old large head bone ward child post stone white black
+  gray grey brown green short cross hand long rich hope mark chi ho yu li wu ma lu su le son pain low bell rod page west
+  north south day
+word endings: ic ed ing ive ous ary ular ial ly ment ness ity
+eponyms: epstein epstein-barr barr ziehl neelsen ziehl-neelsen elisa
+  doppler seldinger fleischner kerley ganz swan-ganz sachs hill-sachs salter salter-harris jackson-pratt
+  hounsfield bosniak agatston cobb valsalva trendelenburg foley dobhoff dobbhoff hickman broviac groshong tenckhoff
+  amplatz amplatzer kumpe chiari budd-chiari arnold-chiari schmorl colles bankart lisfranc monteggia galeazzi morgagni
+  bochdalek meckel zenker schatzki nissen whipple hartmann billroth roux roux-en-y ivor-lewis fontan mallory-weiss
+  boerhaave mirizzi klatskin caroli pancoast westermark ghon chilaiditi kartagener marfan ehlers-danlos sjogren wegener
+  churg-strauss langerhans kaposi ewing wilms burkitt krukenberg hashimoto modic meyerding kellgren kellgren-lawrence
+  osgood-schlatter legg-calve-perthes charcot charcot-marie-tooth dandy-walker sturge-weber fazekas gleason child-pugh
+  barre guillain-barre li-fraumeni peutz-jeghers hippel-lindau fallot valsalva kommerell debakey takayasu raynaud treitz
+  vater oddi wirsung morison couinaud patey halsted tarlov rathke luschka omnipaque visipaque isovue optiray ultravist
+  iomeron xenetix gadavist gadovist dotarem multihance prohance magnevist clariscan primovist eovist gastrografin
+  sonovue lasix coumadin medtronic siemens philips hologic toshiba mediport port-a-cath portacath permcath pleurx
+  impella mitraclip sapien corevalve mammotome mirena
+things: valve wire guidewire stent graft port pump device prosthesis implant clip needle sheath coil balloon pacemaker
+  lead plate screw nail technique method maneuver manoeuvre approach projection position repair reconstruction osteotomy
+  anastomosis stage staging scale system index category guideline protocol society test stain phenomenon anomaly variant
+  complex disorder ulcer abscess aneurysm dislocation injury contracture thyroiditis granuloma hump fascia duct gland
+  canal space cell body bodies fat matter scanner unit stone
+medical: kyphosis lordosis obese cachectic obtunded comatose confused agitated combative uncooperative febrile afebrile
+  alert awake ambulatory seated sitting standing rotated diabetic stroke infarct bleed clot fall falls injury wound lump
+  ascites ileus sepsis stent shunt duplex tomo cad cabg picc dcis nsclc sclc pacs stat recist tnm who covid-19 pet-ct
+  spect dexa flair stir air free fluid gas blood base bases apex apices lobe lobes hilum hila rib ribs wall joint disc
+  disk cord arm leg foot ankle wrist elbow skull sinus colon bowel stomach bladder uterus ovary prostate thyroid adrenal
+  pancreas vein veins artery vessels airway airways tissue tissues osseous density scar scarring calcium tip about
+  regarding concerning re again then than when while where because since into over under through near within now not yet
+  still however otherwise overall there here other another some each several multiple two three four one first second
+  january february july september october november december board center centre university college institute health care
+  trust group associates laboratory lab theatre suite office desk
+medical stems: juxta cortic
+  pneumo pneumat pulmon bronch pleur thora[ckx] torac cardio cardia[ck] kardi myocard vascul vaskul arteri
+  aort angio thromb tromb embol h[a]?emat h[a]?emorr h[a]?emo[dlpst] lymph linf[oa] adeno aden[io] carcin karzin karcin
+  metasta neopla sarcom granulom fibro[^w] fibri s[ck]lero osteo arthr artro spond[yi]l espondil vertebr kyph scolio
+  skolio lordo neuro cerebr encephal myel hepat chol[ae][cdnl] pancrea gastr[io] entero nephr nefr cyst mammo mamma[^d]
+  masto mastec ovari uterin atele[ck]t infiltr calcif kalzif opaci emphys enfisem nodul spicul espicul hyper hypo hiper
+  hipo[^l] intra[^n] infra supra retro peri[bchprtv] para[cmstv] sub[acdmps][^r] basil[ae]r bibas ventric mediastin
+  diaphrag tracheo traque [o]?esophag dyspn disne tachy taqui brady[ck] radio tomo[gs] fluoro echogr ecog sonogr ultra
+  tumou?r menopaus steato necro nekro stenos stenot isch[a]?em isquem
+medical endings: itis osis iasis oma emia aemia uria algia megaly plasia trophy ectasia ectasis ostomy plegia paresis
+  pnea pneic pnoea genic oid ation ection mab pril olol statin mycin cillin azole parin

@@ -1,22 +1,27 @@
 cues:
-  title: [sra., srta., señor, señora, señorita, dra., doctora, doña, dª., profesor, profesora]
+  title: [sra., srta., señor, señora, señorita, dra., doctora, doña, dª., profesor, profesora, dres., dras., doctores,
+    lic., lcdo., lcda., ldo., lda., licenciado, licenciada, sres.]
   name field: [nombre, nombres, apellido, apellidos, nombre del paciente, nombre de la paciente, nombre completo,
     nombre paciente]
   signer: [firmado, firmado por, fdo., firma, informado por, validado por, realizado por, solicitado por, revisado por,
-    dictado por, remitido por, remitida por, firmado electrónicamente por]
-  person: [paciente, radiólogo, radióloga, médico, médica, facultativo, solicitante, peticionario, remitente,
-    responsable, residente, adjunto, técnico, enfermero, enfermera, esposo, esposa, marido, hijo, hija, madre, padre,
-    se avisa a, se informa a, se comenta con, comentado con, acompañado de, acompañada de, acompañado por,
-    acompañada por]
+    dictado por, remitido por, remitida por, firmado electrónicamente por, transcrito por, elaborado por, redactado por,
+    aprobado por, autorizado por, recibido por, visto por, atendido por]
+  staff: [radiólogo, radióloga, médico, médica, facultativo, solicitante, peticionario, remitente, responsable,
+    residente, adjunto, técnico, enfermero, enfermera, se avisa a, se informa a, se comenta con, comentado con,
+    acompañado de, acompañada de, acompañado por, acompañada por, secretaria, secretario, técnica de rayos, matrona,
+    cirujano, informante, atentamente, acompañante]
+  person: [paciente, esposo, esposa, marido, hijo, hija, madre, padre]
   birth: [fecha de nacimiento, fecha nacimiento, f. nacimiento, f. de nacimiento, fecha de nac., fecha nac., f. nac.,
-    f.n., nacimiento, nacido, nacida, nacido el, nacida el, nacido en, nacida en, nació el, nació en,
-    nacido el día, nacida el día]
+    f.n., nacimiento, nacido, nacida, nacido el, nacida el, nacido en, nacida en, nació el, nació en, nacido el día,
+    nacida el día]
   number: [n.h.c., h.c., d.n.i., n.i.e., n.i.f., cip, cipa, sip, tsi, nuhsa, nass, nuss, curp, rut, historia,
     historia clínica, expediente, episodio, seguridad social, tarjeta sanitaria, afiliación, pasaporte, cédula,
-    colegiado, "# de paciente", "# de acceso"]
+    colegiado, "# de paciente", "# de acceso", póliza, nss, mutua]
   phone: [teléfono, teléfono de contacto, telf, tfno, tlfno, móvil, celular]
-  address: [domicilio, dirección, localidad, población, municipio, código postal, lugar de nacimiento]
-  home: [domiciliado en, domiciliada en, con domicilio en, vive en, reside en]
+  address: [domicilio, dirección, localidad, población, municipio, código postal, lugar de nacimiento, provincia,
+    ciudad, colonia, barrio, comuna, residencia]
+  home: [domiciliado en, domiciliada en, con domicilio en, vive en, reside en, residente en, natural de, vecino de,
+    vecina de, procedente de la localidad de]
   other field: [nombre del estudio, nombre de la prueba, nombre del archivo, nombre del centro]
 doubtful titles: [Dña, Dña., DÑA., Sr, Sr., SR., Don, DON, don]
 after a name: ['(?i:,? (?:de|es una? \w{1,9} de) \d{1,3} años\b|, \d{1,3} años\b)']
@@ -43,3 +48,16 @@ clinical endings: ología grafía scopia ectomía otomía plastia patía
 first names: antonio josé manuel francisco juan javier carlos jesús alejandro miguel rafael pedro pablo fernando luis
   sergio jorge alberto diego ramón enrique vicente andrés joaquín maría carmen josefa isabel francisca lucía cristina
   marta antonia elena teresa raquel manuela juana beatriz silvia ana inés
+weekdays: lunes martes miércoles jueves viernes sábado domingo
+and: y e
+other name: [vda. de, viuda de, alias]
+towards: a al con por
+a person does: es fue ha tiene acude refiere presenta niega
+messages: comunic avis informad[oa] informa\b informó coment notific llam telefón teléfono habl firmad dictad contact
+  acompañ gracias
+dwelling: vive\b reside domicili empadronad nacid
+calling: llam contact teléfono telefón localiz
+cards: número núm tarjeta afiliado asegurado carné carnet licencia
+word endings: ico ica ado ada ido ida oso osa ivo iva ción mente al ar
+medical: primigesta nulípara multípara encamado encamada
+medical endings: megalia trofia ostomía pnea ación micina cilina azol statina parina semida sartán prazol

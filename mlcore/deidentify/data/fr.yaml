@@ -1,20 +1,25 @@
 cues:
-  title: [mme., mlle., melle., madame, mademoiselle, monsieur, docteur, docteure, dre., professeur, professeure]
+  title: [mme., mlle., melle., madame, mademoiselle, monsieur, docteur, docteure, dre., professeur, professeure,
+    docteurs, mmes., mesdames, messieurs]
   name field: [nom, noms, prénom, prénoms, nom du patient, nom de la patiente, nom patient, nom de naissance,
     nom de famille, nom d'usage, nom usuel, nom marital, nom de jeune fille, identité, personne à prévenir,
     personne de confiance]
   signer: [signé par, validé par, dicté par, interprété par, relu par, rédigé par, réalisé par, demandé par,
-    prescrit par, adressé par, adressée par, signé électroniquement par, signataire]
-  person: [signé, patiente, radiologue, médecin, médecin traitant, prescripteur, demandeur, correspondant, interne,
-    manipulateur, manipulatrice, opérateur, chirurgien, infirmier, infirmière, concerne, enfant, épouse, époux, veuve,
-    mari, fille, fils, mère, père, transmis à, communiqué à, discuté avec, accompagné de, accompagnée de, copie à]
-  birth: [né, née, né(e), né le, née le, né(e) le, né en, née en, date de naissance, naissance, ddn, d.n.,
-    date naiss., année de naissance]
+    prescrit par, adressé par, adressée par, signé électroniquement par, signataire, tapé par, saisi par, transcrit par,
+    vérifié par, vu par, lu par, effectué par]
+  staff: [signé, radiologue, médecin, médecin traitant, prescripteur, demandeur, correspondant, manipulateur,
+    manipulatrice, opérateur, chirurgien, infirmier, infirmière, transmis à, communiqué à, discuté avec, accompagné de,
+    accompagnée de, copie à, secrétaire, manip, sage-femme, sénologue, gynécologue, oncologue, technicien, technicienne,
+    lecteur, relecteur, destinataire, confraternellement, cordialement]
+  person: [patiente, concerne, enfant, épouse, époux, veuve, mari, fille, fils, mère, père]
+  person or place: [interne]
+  birth: [né, née, né(e), né le, née le, né(e) le, né en, née en, date de naissance, naissance, ddn, d.n., date naiss.,
+    année de naissance]
   number: [ipp, nip, nir, ins, nda, nss, iep, niss, avs, identifiant, dossier, séjour, matricule, sécurité sociale,
-    sécu, "# ss", "# patient", "# de patient", "# d'examen", "# d'accession", rpps]
+    sécu, "# ss", "# patient", "# de patient", "# d'examen", "# d'accession", rpps, carte vitale, mutuelle, ramq]
   phone: [tél, téléphone, portable, télécopie, poste, gsm]
-  address: [adresse, domicile, ville, code postal, lieu de naissance]
-  home: [domicilié, domiciliée, demeurant, résidant, habite, habitant]
+  address: [adresse, domicile, ville, code postal, lieu de naissance, commune, localité, c.p., lieu-dit, département]
+  home: [domicilié, domiciliée, demeurant, résidant, habite, habitant, réside, vit à, originaire de, domicilié(e)]
   other field: [nom de l'examen, nom examen, nom du protocole, nom du fichier, nom du service]
 doubtful titles: [M., M, Pr, Pr., PR.]
 after a name: [', (?i:agee? de \d|\d{1,3} ans\b)', '(?:,|,? -|\n) ?(?i:radiologue|interne)\b']
@@ -44,3 +49,19 @@ first names: jean pierre michel andré philippe rené louis alain jacques bernar
   christophe laurent frédéric stéphane julien sébastien thierry pascal olivier antoine guillaume marie jeanne françoise
   monique nathalie isabelle sylvie jacqueline martine madeleine suzanne hélène christine sophie valérie céline chantal
   nicole brigitte camille julie claire aurélie
+weekdays: lundi mardi mercredi jeudi vendredi samedi dimanche
+and: et
+towards: à au avec par
+other name: [ép., épouse, née, vve, veuve, dite, dit]
+a person does: a est était présente consulte revient signale
+messages: communiqu transmis téléphon prévenu inform[eé]e?s?\b averti discut appel relu relecture signé dicté remis
+  contacté accompagn merci
+dwelling: habit(?:e|ant)\b vit\b vivant domicili demeur résid(?:e|ant)\b originaire
+calling: appel rappel joign joindre téléphon contact
+cards: numéro carte assur\w{1,5} adhérent
+word endings: ique ée aire eux euse ement ite
+medical: quadrant quadrants interne internes externe externes supérieur inférieur kyste nodule ganglion clip halo foyer
+  surcroît distorsion asymétrie opacité cicatrice nullipare multipare
+medical stems: kyst mammair galacto aréol biops
+medical endings: nome iome tome lome pome rose nose tose lose dose émie algie mégalie plasie trophie ectasie pnée
+  ostomie

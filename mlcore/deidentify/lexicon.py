@@ -1,0 +1,144 @@
+"""Tells a word of the language from a name, by simplemma's dictionaries, Faker's names and the lists in `data/`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from enum import IntEnum
+from functools import cache, lru_cache
+from importlib import import_module
+from itertools import islice, product
+
+from simplemma.strategies import LOW_MEMORY_DICTIONARY_FACTORY
+
+from mlcore.deidentify.vocabulary import folded, vocabulary
+
+WORDS_REMEMBERED = 100_000
+LONGEST_ABBREVIATION = 4
+
+_WORD = re.compile(r"[^\W\d_]{2,40}")
+# The six languages, and the origins of many who live where they are spoken.
+_NAMES_FROM = "da_DK de_AT de_DE el_GR en en_GB en_IE en_IN en_US es_ES es_MX fr_FR it_IT nl_NL pl_PL pt_PT tr_TR vi_VN"
+# "IgM" and "PleurX", but not "McAllister" or "DeVries".
+_INNER_CAPITAL = re.compile(r"(?!(?:Ma?c|[DL][aeiu]|Van|Fitz)[A-Z])\w*[a-z][A-Z]")
+# Capitals are often typed without accents, and in Greek always.
+_ACCENTS = {
+    "fr": {"e": "éèê"},
+    "es": dict(zip("aeiou", "áéíóú", strict=True)),
+    "el": dict(zip("αεηιουω", "άέήίόύώ", strict=True)),
+}
+
+
+class Word(IntEnum):
+    """From the least like a name to the most."""
+
+    # Grammar, medicine, abbreviations, and words with the ending of an adjective or a verb.
+    NO_NAME = 0
+    # "Effort": a name only where a surname is due.
+    COMMON = 1
+    # "Brown", "Will".
+    EITHER = 2
+    # In no dictionary: a rare name, or a rare term.
+    UNKNOWN = 3
+    NAME = 4
+
+
+@cache
+def _dictionary(language: str) -> Mapping[str, str]:
+    return LOW_MEMORY_DICTIONARY_FACTORY.get_dictionary(language)
+
+
+@cache
+def _names(kind: str) -> frozenset[str]:
+    providers = [import_module(f"faker.providers.person.{it}").Provider for it in _NAMES_FROM.split()]
+    return frozenset(folded(name) for it in providers for name in getattr(it, kind))
+
+
+def is_first_name(key: str) -> bool:
+    return key in vocabulary().first_names or key in _names("first_names")
+
+
+def is_surname(key: str) -> bool:
+    return key in _names("last_names")
+
+
+def languages_of(text: str) -> tuple[str, ...]:
+    """The text's language, or those that tie. The lists decide if they can, so few dictionaries are loaded."""
+    words, listed = _WORD.findall(text[:2000]), vocabulary().languages_of_word
+    votes = Counter(language for word in set(map(folded, words)) for language in listed.get(word, ()))
+    first, second, *_ = [*sorted(votes.values(), reverse=True), 0, 0]
+    if first < second + 2:
+        votes.update(language for word in words[:30] for language in _dictionaries_with(word.lower()))
+    most = max(votes.values(), default=0)
+    return tuple(language for language in vocabulary().languages if votes[language] == most)
+
+
+@lru_cache(WORDS_REMEMBERED)
+def _dictionaries_with(word: str) -> list[str]:
+    return [language for language in vocabulary().languages if len(word) > 3 and _lemma(word, language)]
+
+
+@lru_cache(WORDS_REMEMBERED)
+def classify(written: str, languages: tuple[str, ...]) -> Word:
+    words, key = vocabulary(), folded(written)
+    if key in words.also_names:
+        return Word.EITHER
+    if words.is_listed(key):
+        return Word.NO_NAME
+    if key in words.first_names:
+        return Word.NAME if len(key) > 3 or not written.isupper() else Word.EITHER
+    if "-" in key:
+        parts = [classify(part, languages) for part in re.split(r"\W", written) if len(part) > 1]
+        # "Vestermølle-Haar", but not "Kerley-Linien" or "Non-specific".
+        is_compound = not parts or Word.NO_NAME in parts or written[key.rindex("-") + 1 :][:1].islower()
+        return Word.NO_NAME if is_compound and Word.NAME not in parts[:1] else max(parts)
+    if _INNER_CAPITAL.match(written) or (len(key) > 2 and not re.search(r"[aeiouyαεηιουω]", key)):
+        return Word.NO_NAME
+    # English lends its terms to every language.
+    asked = dict.fromkeys((*languages, "en"))
+    is_word = any(_lemma(written.lower(), language) for language in asked)
+    is_short = written.isupper() and len(key) <= LONGEST_ABBREVIATION
+    if is_first_name(key) or is_surname(key):
+        return Word.EITHER if is_word or is_short else Word.NAME
+    if words.medical_shape.search(key):
+        return Word.NO_NAME
+    has_ending = any(key.endswith(words.word_endings[language]) for language in languages)
+    if any(_is_proper(written.capitalize(), language) for language in asked):
+        return Word.EITHER if is_word or is_short else Word.NAME
+    if is_word:
+        return Word.NO_NAME if has_ending else Word.COMMON
+    if is_short:
+        return Word.NO_NAME
+    return Word.EITHER if has_ending else Word.UNKNOWN
+
+
+def _lemma(word: str, language: str) -> str | None:
+    dictionary = _dictionary(language)
+    for spelling in _spellings(word, language):
+        if (lemma := dictionary.get(spelling)) and lemma.islower():
+            return lemma
+    return _german_noun(word.capitalize()) if language == "de" else None
+
+
+def _is_proper(word: str, language: str) -> bool:
+    lemmas = map(_dictionary(language).get, _spellings(word, language))
+    return any(lemma and lemma[0].isupper() for lemma in lemmas) and not (language == "de" and _german_noun(word))
+
+
+def _german_noun(word: str) -> str | None:
+    """Nouns have a capital too, but a name takes no ending except s."""
+    dictionary = _dictionary("de")
+    lemma = dictionary.get(word)
+    if lemma and (
+        word not in (lemma, f"{lemma}s") or any(dictionary.get(lemma + it) == lemma for it in ("e", "en", "es", "n"))
+    ):
+        return lemma
+    return None
+
+
+def _spellings(word: str, language: str) -> Iterator[str]:
+    yield word
+    accents = _ACCENTS.get(language, {})
+    if language == "fr" and word.isascii():
+        yield from islice(map("".join, product(*(it + accents.get(it, "") for it in word))), 1, 256)
+    elif accents:
+        yield from (word[:at] + accents[it] + word[at + 1 :] for at, it in enumerate(word) if it in accents)
