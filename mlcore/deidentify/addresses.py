@@ -15,7 +15,7 @@ _ADDRESS_END = re.compile(
     r"|[;|\t]|(?<=\S) {3}|(?:(?<=[^\W\d]{5})|(?<=\d\d)|(?<=\b(?:Road|Lane|ROAD|LANE)))\.(?= [A-ZΑ-Ω]|\n|$)"
     r"|,? [^\W\d_]{2,20} ?:|$"
 )
-_HOME_END = re.compile(r",? (?!(?:rue|avenue|de|du|des|del|la|le|les|los|sur|upon|calle)\b)[a-zα-ω]|\.(?: [A-ZΑ-Ω]|$)|[\n;]|,? (?:WITH|AND)\b|$")
+_HOME_END = re.compile(r",? (?!(?:rue|avenue|de|du|des|del|la|le|les|los|sur|upon|calle)\b)[a-zα-ω]|\.(?: [A-ZΑ-Ω]|$)|[\n;]|(?<=[A-Z]{3}),? (?:[A-Z]{1,4} |\()|(?<=[A-Z]{3}),|$")
 _LONGEST_ADDRESS = 160
 
 _TOWN = r"[A-ZΑ-Ω][^\W\d_]{1,30}+(?:[ '-](?:[a-z]{2,4}[ -]){0,2}[A-ZΑ-Ω][^\W\d_]{1,30}+(?! ?:)){0,2}"
@@ -73,7 +73,12 @@ def after_cue(passage: Passage, cue: Cue) -> Found | None:
         return None
     if field := FIELD_MARK.match(passage.plain, cue.end):
         start = field.end() + passage.plain.startswith("\n", field.end())
-        return _address(passage, start, _ADDRESS_END)
+        found = _address(passage, start, _ADDRESS_END)
+        # "Study limited by:" and "Hospitalización a domicilio:".
+        is_doubtful = cue.role == "place" or passage.word_before(cue.start) in vocabulary().towards
+        return None if found and is_doubtful and not _names_a_place(passage, *found[:2], Word.UNKNOWN) else found
+    if cue.role == "place":
+        return None
     code = _CODE.match(passage.plain, cue.end - 1) or _CODE.match(passage.plain, cue.end)
     return Found(*code.span(1), Kind.ADDRESS) if code else None
 

@@ -6,11 +6,12 @@ from pathlib import PurePath
 from typing import Any
 
 from mlcore.deidentify import dates
+from mlcore.deidentify.bare_names import likely_names
 from mlcore.deidentify.columns import column_kind
 from mlcore.deidentify.details import find_details
 from mlcore.deidentify.echoes import Known
 from mlcore.deidentify.headers import find_in_headers
-from mlcore.deidentify.names import find_names, likely_names
+from mlcore.deidentify.names import find_names
 from mlcore.deidentify.passage import Found, Kind, Passage
 from mlcore.deidentify.replacing import merged, moved, pieces, replaced
 from mlcore.deidentify.vocabulary import folded, vocabulary
@@ -99,7 +100,7 @@ class _Search:
             births = filter(None, (dates.after_name(passage, name) for name in names))
             self._read[value] = passage, [*found, *names, *births]
             for one in self._read[value][1]:
-                self._known.add(value[one.start : one.end], one.kind)
+                self._known.add(value[one.start : one.end], one.kind, is_guess=True)
 
     def find(self, text: str) -> list[Found]:
         passage, found = self._read[text]

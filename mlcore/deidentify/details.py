@@ -88,7 +88,7 @@ def _after_cue(passage: Passage, cue: Cue) -> Found | None:
             return _labelled(passage, cue, Kind.ID, fewest_digits=5)
         case "phone":
             return _labelled(passage, cue, Kind.PHONE, fewest_digits=4)
-        case "address" | "home":
+        case "address" | "place" | "home":
             return addresses.after_cue(passage, cue)
     return None
 
@@ -137,9 +137,9 @@ def _code(passage: Passage, at: int) -> Found | None:
     found = _number(passage, at, Kind.ID, fewest_digits=5 if is_labelled else 7)
     if not found or is_labelled:
         return found and found._replace(start=start)
-    # Not a row of measurements or of images, a span of years, or a date and a time.
+    # Not a row of measurements or of images, a dosage, a span of years, or a date and a time.
     number = text[at : found.end]
     is_row = _IN_A_ROW.match(text, found.end) or _COUNTED.search(text, reach, at)
     is_dated = dates.date_pattern().search(number) or re.match(rf"{YEAR}[ /-]+{YEAR}\b", number)
-    is_code = not (is_row or is_dated or re.search(r"\.|\d[a-z]+\d|^\d{1,3}(?:/\d{1,3})+", number))
+    is_code = not (is_row or is_dated or re.search(r"[./]|\d[a-z]{2}|\d[a-z]\d|\b\d-\d-\d\b", number))
     return found._replace(start=start) if is_code else None

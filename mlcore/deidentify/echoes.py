@@ -20,12 +20,14 @@ class Known:
     def __init__(self) -> None:
         # Each word of a name, with the other words of that name.
         self._names: dict[str, set[str]] = {}
+        self._from_columns: set[str] = set()
         self._numbers: dict[str, Kind] = {}
         self._birth_dates: set[tuple[int, ...]] = set()
 
-    def add(self, value: str, kind: Kind) -> None:
+    def add(self, value: str, kind: Kind, *, is_guess: bool = False) -> None:
         value = folded(value)
         if kind == Kind.NAME:
+            self._from_columns.update(() if is_guess else _WORD.findall(value))
             self._add_name(value)
         elif kind == Kind.BIRTH_DATE and (date := date_pattern().search(value)):
             self._birth_dates.add(_date_parts(date[0]))
@@ -81,9 +83,14 @@ class Known:
                 continue
             if last and last[0] in self._names[name] and _IN_ONE_NAME.fullmatch(passage.folded, last.end(), word.start()):
                 yield Found(last.start(), word.end(), Kind.NAME)
-            elif _is_meant_as_name(passage, word, name):
+            elif self._may_be(passage, word, name) and _is_meant_as_name(passage, word, name):
                 yield Found(*word.span(), Kind.NAME)
             last = word
+
+    def _may_be(self, passage: Passage, word: re.Match[str], name: str) -> bool:
+        """That a guess is written in small letters elsewhere speaks against it."""
+        has_no_use_for_case = passage.is_lower_case or " " not in passage.plain
+        return name in self._from_columns or has_no_use_for_case or passage.plain[word.start()].isupper()
 
 
 def _is_meant_as_name(passage: Passage, word: re.Match[str], name: str) -> bool:

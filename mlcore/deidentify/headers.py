@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from mlcore.deidentify import dates, names
+from mlcore.deidentify import dates, name_words
 from mlcore.deidentify.lexicon import Word
-from mlcore.deidentify.name_words import read
+from mlcore.deidentify.name_words import is_plausible, read
 from mlcore.deidentify.passage import Found, Kind, Passage
 from mlcore.deidentify.vocabulary import NO_UNIT, vocabulary
 from mlcore.text.tokens import Range
@@ -15,7 +15,7 @@ LONGEST_LABEL = 30
 
 _PEOPLE = ("name field", "signer", "staff", "person")
 _KINDS = {"number": Kind.ID, "phone": Kind.PHONE}
-_ROLES = {*_PEOPLE, *_KINDS, "birth", "address"}
+_ROLES = {*_PEOPLE, *_KINDS, "birth", "address", "place"}
 _CELL_GAP = re.compile(r" *[|;\t][ \t]*| {2,}")
 _VALUE_GAPS = [re.compile(rf"\s+[/|-]\s+|{_CELL_GAP.pattern}"), re.compile(r" ?[/,] ?| \(")]
 # Blank lines and a table's rule may lie between.
@@ -122,7 +122,7 @@ def _value(passage: Passage, role: str, start: int, end: int, *, is_its_own: boo
         for number in _NUMBER.finditer(rest):
             if sum(map(str.isdigit, number[0])) >= 4 and not re.fullmatch(dates.YEAR, number[0]):
                 yield Found(*((start, end) if is_its_own else (start + it for it in number.span())), _KINDS[role])
-    elif role == "address" and (is_its_own or _is_place(passage, start, end)):
+    elif (role == "address" and is_its_own) or (role in ("address", "place") and _is_place(passage, start, end)):
         yield Found(start, end, Kind.ADDRESS)
 
 
@@ -142,6 +142,6 @@ def _names(passage: Passage, role: str, start: int, end: int, is_its_own: bool) 
         run = read(passage, word.start(), sure=sure, comma=True, is_expected=is_first, any_case=bool(sure) and word[0].islower())
         run = [part for part in run if part.start < end]
         weakest = Word.EITHER if is_its_own else Word.UNKNOWN
-        if run and (sure or ((is_first or not is_its_own) and names.is_plausible(passage, run, weakest=weakest))):
+        if run and (sure or ((is_first or not is_its_own) and is_plausible(passage, run, weakest=weakest))):
             reached = run[-1].end
-            yield names.found(run)
+            yield name_words.found(run)

@@ -18,8 +18,8 @@ LONGEST_ABBREVIATION = 4
 _WORD = re.compile(r"[^\W\d_]{2,40}")
 # The six languages, and the origins of many who live where they are spoken.
 _NAMES_FROM = "da_DK de_AT de_DE el_GR en en_GB en_IE en_IN en_US es_ES es_MX fr_FR it_IT nl_NL pl_PL pt_PT tr_TR vi_VN"
-# "IgM" and "PleurX", but not "McAllister" or "DeVries".
-_INNER_CAPITAL = re.compile(r"(?!(?:Ma?c|[DL][aeiu]|Van|Fitz)[A-Z])\w*[a-z][A-Z]")
+# "IgM" and "NSAIDs", but not "McAllister" or "DeVries".
+_INNER_CAPITAL = re.compile(r"(?!(?:Ma?c|[DL][aeiu]|Van|Fitz)[A-Z])\w*[a-z][A-Z]|[A-Z]{2,}[a-z]")
 # Capitals are often typed without accents, and in Greek always.
 _ACCENTS = {
     "fr": {"e": "éèê"},
@@ -63,11 +63,12 @@ def is_surname(key: str) -> bool:
 
 def languages_of(text: str) -> tuple[str, ...]:
     """The text's language, or those that tie. The lists decide if they can, so few dictionaries are loaded."""
-    words, listed = _WORD.findall(text[:2000]), vocabulary().languages_of_word
-    votes = Counter(language for word in set(map(folded, words)) for language in listed.get(word, ()))
+    listed = vocabulary().languages_of_word
+    met = listed.keys() & _WORD.findall(folded(text[:600]))
+    votes = Counter([language for word in met for language in listed[word]])
     first, second, *_ = [*sorted(votes.values(), reverse=True), 0, 0]
     if first < second + 2:
-        votes.update(language for word in words[:30] for language in _dictionaries_with(word.lower()))
+        votes.update(language for word in _WORD.findall(text[:300]) for language in _dictionaries_with(word.lower()))
     most = max(votes.values(), default=0)
     return tuple(language for language in vocabulary().languages if votes[language] == most)
 
@@ -106,7 +107,7 @@ def classify(written: str, languages: tuple[str, ...]) -> Word:
         return Word.EITHER if is_word or is_short else Word.NAME
     if is_word:
         return Word.NO_NAME if has_ending else Word.COMMON
-    if is_short:
+    if is_short or len(key) < 3:
         return Word.NO_NAME
     return Word.EITHER if has_ending else Word.UNKNOWN
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mlcore.deidentify.dates import date_pattern
 from mlcore.deidentify.lexicon import Word, is_first_name
-from mlcore.deidentify.passage import Passage
+from mlcore.deidentify.passage import Found, Kind, Passage
 from mlcore.deidentify.vocabulary import vocabulary
 
 MOST_WORDS = 7
@@ -112,6 +112,9 @@ def _belongs(passage: Passage, part: Part, run: Run, sure: int) -> bool:
     if part.word >= Word.UNKNOWN:
         return True
     full = [it for it in run if not it.is_initial]
+    # "Dr. Brannock ED".
+    if part.is_capitals and len(part.key) < 4 and full and not full[-1].is_capitals and not sure:
+        return False
     wants_surname = bool(run) and (not full or (len(full) == 1 and is_first_name(full[0].key)))
     if part.word == Word.EITHER:
         # In capitals, the next words of the sentence look the same.
@@ -129,3 +132,17 @@ def _belongs(passage: Passage, part: Part, run: Run, sure: int) -> bool:
 def _name_follows(passage: Passage, part: Part) -> bool:
     word = re.compile(r" ([A-ZΑ-Ω][^\W\d_]+)").match(passage.plain, part.end)
     return word is not None and passage.word(*word.span(1)) >= Word.UNKNOWN
+
+
+def found(run: Run) -> Found:
+    return Found(run[0].start, run[-1].end, Kind.NAME)
+
+
+def is_plausible(passage: Passage, run: Run, *, weakest: Word = Word.UNKNOWN) -> bool:
+    """For where a name is expected: one word that can only be a name, or two that may be."""
+    full = [part for part in run if not part.is_initial]
+    if not full or passage.is_eponym(run[0].start, run[-1].end):
+        return False
+    return max(part.word for part in full) >= (Word.EITHER if len(run) > 1 else weakest)
+
+

@@ -1,44 +1,31 @@
-"""Finds people's names. The less the words around it say, the less like a word of the language a name must be."""
+"""Finds people's names. The less its cue says, the less like a word of the language a name must be."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 
-from mlcore.deidentify.lexicon import Word, is_first_name, is_surname
-from mlcore.deidentify.name_words import Run, read
-from mlcore.deidentify.passage import Cue, Found, Kind, Passage
+from mlcore.deidentify.bare_names import find_unannounced
+from mlcore.deidentify.lexicon import Word, is_surname
+from mlcore.deidentify.name_words import Run, found, is_plausible, read
+from mlcore.deidentify.passage import Cue, Found, Passage
 from mlcore.deidentify.vocabulary import vocabulary
+
+LONGEST_LIST = 6
 
 # After a label: its colon, or the gap or dash that stands for one.
 FIELD_MARK = re.compile(r"(?:\(s\))?\.?[ \t]{0,40}[:=|][ \t]{0,40}| {0,3}\t[ \t]{0,40}| - | {2,40}")
 _SPACE = re.compile(r"[ \t]{0,4}")
 _NEXT_LINE = re.compile(r",? {0,40}\n[ \t]{0,40}")
-_CAPITALISED = re.compile(r"(?<![^\W_])(?<![\[-])[A-ZΑ-Ω][^\W\d_]{0,40}+")
-_OPENS_LINE = re.compile(r"(?:^|[\n:|\t/]|  | - ) *\Z")
-_ENDS_LINE = re.compile(r"[,.]? *(?:[\n|\t(]|\Z)|  | - |,? (?:on |le |el |am |d\. )?\d\d?[./:-]")
 
 
 def find_names(passage: Passage, details: list[Found]) -> Iterator[Found]:
-    """`details` are the other identifiers, beside which a name is likely."""
     runs = [_after_cue(passage, cue) for cue in passage.cues.values()]
-    for run in [*runs, *_after_doubtful_titles(passage), *_unannounced(passage, details)]:
-        for _ in range(6):
+    for run in [*runs, *_after_doubtful_titles(passage), *find_unannounced(passage, details)]:
+        for _ in range(LONGEST_LIST):
             if not run:
                 break
             yield found(run)
             run = _next_in_list(passage, run)
-
-
-def found(run: Run) -> Found:
-    return Found(run[0].start, run[-1].end, Kind.NAME)
-
-
-def is_plausible(passage: Passage, run: Run, *, weakest: Word = Word.UNKNOWN) -> bool:
-    """For where a name is expected: one word that can only be a name, or two that may be."""
-    full = [part for part in run if not part.is_initial]
-    if not full or passage.is_eponym(run[0].start, run[-1].end):
-        return False
-    return max(part.word for part in full) >= (Word.EITHER if len(run) > 1 else weakest)
 
 
 def _after_cue(passage: Passage, cue: Cue) -> Run:
@@ -138,7 +125,7 @@ def _after_doubtful_titles(passage: Passage) -> Iterator[Run]:
             is_common = passage.word(*word.span()) == Word.COMMON and (is_word or word[0].isupper())
             run = read(passage, title.end(), sure=1) if is_common and not title[0][1].isupper() else []
         if (
-            run
+            any(not part.is_initial for part in run)
             and not passage.is_eponym(run[0].start, run[-1].end)
             # "MR. SMITH", but not "on MR. Lungs are clear".
             and (not title[0][1].isupper() or _fits(run))
@@ -153,6 +140,8 @@ def _list_gap() -> re.Pattern[str]:
 
 def _next_in_list(passage: Passage, run: Run) -> Run:
     """As in "Drs. Abara, Lindgren and Shah"."""
+    if vocabulary().after_a_name.match(passage.plain, run[-1].end):
+        return []
     gap = _list_gap().match(passage.folded, run[-1].end)
     following = read(passage, gap.end()) if gap else []
     # Two signatures side by side.
@@ -163,93 +152,3 @@ def _next_in_list(passage: Passage, run: Run) -> Run:
     return following if is_plausible(passage, following, weakest=weakest) else []
 
 
-def _unannounced(passage: Passage, details: list[Found]) -> Iterator[Run]:
-    words, reached = vocabulary(), 0
-    edges = {at for one in details for at in range(one.start - 40, one.end + 40)}
-    for capital in _CAPITALISED.finditer(passage.plain):
-        key = passage.folded[capital.start() : capital.end()]
-        is_title = len(key) > 2 and words.doubtful_title.match(passage.plain, capital.start())
-        is_ordinary = len(key) > 1 and words.is_listed(key) and key not in words.also_names
-        if capital.start() < reached or is_title or is_ordinary:
-            continue
-        run = read(passage, capital.start(), comma=True, is_expected=_may_lead(passage, capital))
-        if run and (_is_introduced(passage, run) or _stands_as_a_name(passage, run, run[0].start in edges)):
-            reached = run[-1].end
-            yield run
-
-
-def _may_lead(passage: Passage, capital: re.Match[str]) -> bool:
-    """A common word before a name is its first name, unless it owes its capital to something else."""
-    before = passage.word_before(capital.start())
-    is_addressed = before in vocabulary().towards and capital[0].istitle()
-    return capital.start() not in passage.cues and is_addressed
-
-
-def _is_introduced(passage: Passage, run: Run) -> bool:
-    """By a degree, an age or a birth date behind it."""
-    end = run[-1].end
-    birth = passage.cues.get(end + 1) or passage.cues.get(end + 2)
-    return (len(run) > 1 or run[0].word >= Word.UNKNOWN) and bool(
-        vocabulary().after_a_name.match(passage.plain, end)
-        or (birth and birth.role == "birth" and "." not in passage.plain[end : birth.start])
-    )
-
-
-def _stands_as_a_name(passage: Passage, run: Run, is_near_identifier: bool) -> bool:
-    words, text, start, end = vocabulary(), passage.plain, run[0].start, run[-1].end
-    if not is_plausible(passage, run, weakest=Word.EITHER):
-        return False
-    full = [part for part in run if not part.is_initial]
-    strong = sum(part.word >= Word.UNKNOWN for part in full)
-    before, is_capitals = passage.word_before(start), all(part.is_capitals for part in full)
-    opens, closes = passage.sentence(start, end)
-    is_addressed = before in words.towards or bool(before and words.message.match(before))
-    acts = bool(words.does.match(passage.folded, end) or words.message.match(passage.folded, end + 1))
-    if words.message.search(passage.folded, opens, closes):
-        is_known = len(full) > 1 or is_surname(full[0].key) or is_first_name(full[0].key)
-        is_title_case = not is_capitals and (strong or is_known) and not words.is_listed(full[-1].key)
-        if (is_addressed and (strong or is_title_case)) or (acts and (strong or (len(full) > 1 and not is_capitals))):
-            return True
-        # "PA Brannock".
-        if is_title_case and re.search(r"\b[A-Z]{2,4} \Z", text[max(start - 5, 0) : start]):
-            return True
-    if len(run) == 1:
-        # An eponym is a surname.
-        is_given = run[0].word == Word.NAME and is_first_name(run[0].key) and not is_surname(run[0].key)
-        return is_given and not is_capitals and len(run[0].key) > 3 and (bool(before) or acts)
-    if _is_first_and_last(full, is_capitals, before):
-        return True
-    is_alone = _OPENS_LINE.search(text[max(start - 12, 0) : start]) and _ENDS_LINE.match(text, end)
-    if is_alone or is_near_identifier:
-        is_pair = len(full) > 1 and not is_capitals and not any(words.is_listed(part.key) for part in full)
-        has_surname = any(is_surname(part.key) and not words.is_listed(part.key) for part in full)
-        is_signed = run[0].is_initial and has_surname and not is_capitals
-        return bool(strong) or is_signed or (is_pair and min(it.word for it in full) >= Word.EITHER and has_surname)
-    # "Cisplatino y Gemcitabina" is a list.
-    if re.search(r"[,/(]| (?:y|i|de) ", text[start:end]):
-        return False
-    return strong > 1 or (strong == 1 and len(full) > 1 and not is_capitals and (bool(before) or acts))
-
-
-def _is_first_and_last(full: Run, is_capitals: bool, before: str) -> bool:
-    """In either order."""
-    first_names = [part for part in full if is_first_name(part.key.split("-")[0])]
-    if len(full) < 2 or not first_names:
-        return False
-    if any(part.key.split("-")[0] in vocabulary().first_names and part.word == Word.NAME for part in full):
-        return True
-    has_surname = any(is_surname(part.key) or part.word >= Word.UNKNOWN for part in full if part != first_names[0])
-    is_sure = first_names[0].word == Word.NAME or (bool(before) and not is_capitals)
-    return has_surname and is_sure
-
-
-def likely_names(passage: Passage) -> Iterator[Found]:
-    """Capitalised words that are not in the language, whether or not anything says that they are names."""
-    for capital in _CAPITALISED.finditer(passage.plain):
-        if (
-            len(capital[0]) > 1
-            and capital.start() not in passage.cues
-            and passage.word(*capital.span()) >= Word.UNKNOWN
-            and not passage.is_eponym(*capital.span())
-        ):
-            yield Found(*capital.span(), Kind.NAME)

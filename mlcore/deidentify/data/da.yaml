@@ -11,8 +11,9 @@ cues:
   number: [cpr, personnummer, "person #", "journal #", "patient #", "rekvisitions #", "undersøgelses #", "accessions #",
     "erstatnings #"]
   phone: [tlf, telefon, mobil, lokal]
-  address: [bopæl, "post #", by, postnr., kommune, hjemby]
-  home: [bor på, boende, bosat, bor i, bor]
+  address: [bopæl, "post #", postnr., kommune, hjemby]
+  place: [by]
+  home: [bor på, boende, bosat, bor i]
 after a name: ['(?:,|,? -|\n) ?(?i:overlæge|afdelingslæge|reservelæge|læge|radiolog)\b', ', \d{1,3}[ -]år']
 shapes:
   id: ['[0-7]\d[01]\d{3}(?: ?- ?| )\d{4}', '[0-3]\d[01]\d{3}-\d[A-Z]{2}\d', '[0-3]\d[ .][01]\d[ .]\d\d ?- ?\d{4}']

@@ -15,7 +15,8 @@ cues:
   number: [patienten-id, "patienten #", "pat. #", "fall #", fall-id, "aufnahme #", "auftrags #", "versicherten #",
     "versicherungs #", "sozialversicherungs #", "krankenversicherten #", "kv #", "sv #", ahv, piz]
   phone: [handy, durchwahl, telefax, "ruf #"]
-  address: [anschrift, wohnort, straße, strasse, plz, geburtsort, ort, postleitzahl, stadt, landkreis]
+  address: [anschrift, wohnort, straße, strasse, plz, geburtsort, postleitzahl, stadt, landkreis]
+  place: [ort]
   home: [wohnhaft, wohnhaft in, wohnt in, lebt in, wohnt]
 doubtful titles: [Frau, FRAU, Fr.]
 after a name: [', \d{1,3} (?:Jahre|J\.)', ',? ?\* ?\d', '(?:,|,? -|\n) ?(?:Fach|Ober|Assistenz|Chef)(?:arzt|ärztin)\b']

@@ -27,10 +27,10 @@ cues:
     passport, urn, hcn, ohip]
   phone: [phone, telephone, tel, ph, mobile, mob, cell, fax, pager, bleep, ext, extension, call back, direct line,
     hotline, beeper]
-  address: [address, addr, home address, street, city, town, zip, zip code, post code, postal code, residence, home,
-    county, village, suburb, place of birth, birthplace, hometown]
+  address: [address, addr, home address, street, city, town, zip, zip code, post code, postal code, residence, place of birth, birthplace, hometown]
   home: [lives at, living at, resides at, residing at, lives in, living in, resides in, residing in, resident of,
     lives near, lives on, native of]
+  place: [home, county, village, suburb]
   other field: [exam name, examination name, study name, procedure name, protocol name, test name, series name,
     drug name, site name, hospital name, institution name, facility name, department name, file name, order name,
     station name, model name, modality name]
@@ -98,12 +98,12 @@ messages: approv authori[sz]ed verified finali[sz]ed cosigned verbali[sz]ed
 dwelling: live[sd]?\b living resid(?:e|ing) home moved is(?=.from) comes(?=.from) born
 calling: call phon telephon reach contact dial fax ring
 cards: number card licen[cs]e plan member insur\w{0,5} ref reference certificate permit
-also names: per han hun una sin
+also names: ng xu yi per han hun una sin
   will may an he so do can small long best young new old large head bone ward child post stone white black
   gray grey brown green short cross hand long rich hope mark chi ho yu li wu ma lu su le son pain low bell rod page west
   north south day
 word endings: ic ed ing ive ous ary ular ial ly ment ness ity
-eponyms: epstein epstein-barr barr ziehl neelsen ziehl-neelsen elisa
+eponyms: holter bence coli candida pectus epstein epstein-barr barr ziehl neelsen ziehl-neelsen elisa
   doppler seldinger fleischner kerley ganz swan-ganz sachs hill-sachs salter salter-harris jackson-pratt
   hounsfield bosniak agatston cobb valsalva trendelenburg foley dobhoff dobbhoff hickman broviac groshong tenckhoff
   amplatz amplatzer kumpe chiari budd-chiari arnold-chiari schmorl colles bankart lisfranc monteggia galeazzi morgagni
@@ -140,5 +140,5 @@ medical stems: juxta cortic
   hipo[^l] intra[^n] infra supra retro peri[bchprtv] para[cmstv] sub[acdmps][^r] basil[ae]r bibas ventric mediastin
   diaphrag tracheo traque [o]?esophag dyspn disne tachy taqui brady[ck] radio tomo[gs] fluoro echogr ecog sonogr ultra
   tumou?r menopaus steato necro nekro stenos stenot isch[a]?em isquem
-medical endings: itis osis iasis oma emia aemia uria algia megaly plasia trophy ectasia ectasis ostomy plegia paresis
+medical endings: icans atum oides ii penem oxacin itis osis iasis oma emia aemia uria algia megaly plasia trophy ectasia ectasis ostomy plegia paresis
   pnea pneic pnoea genic oid ation ection mab pril olol statin mycin cillin azole parin

@@ -18,8 +18,8 @@ cues:
     historia clínica, expediente, episodio, seguridad social, tarjeta sanitaria, afiliación, pasaporte, cédula,
     colegiado, "# de paciente", "# de acceso", póliza, nss, mutua]
   phone: [teléfono, teléfono de contacto, telf, tfno, tlfno, móvil, celular]
-  address: [domicilio, dirección, localidad, población, municipio, código postal, lugar de nacimiento, provincia,
-    ciudad, colonia, barrio, comuna, residencia]
+  address: [domicilio, dirección, localidad, población, municipio, código postal, lugar de nacimiento, ciudad]
+  place: [provincia, colonia, barrio, comuna, residencia]
   home: [domiciliado en, domiciliada en, con domicilio en, vive en, reside en, residente en, natural de, vecino de,
     vecina de, procedente de la localidad de]
   other field: [nombre del estudio, nombre de la prueba, nombre del archivo, nombre del centro]
@@ -55,9 +55,9 @@ towards: a al con por
 a person does: es fue ha tiene acude refiere presenta niega
 messages: comunic avis informad[oa] informa\b informó coment notific llam telefón teléfono habl firmad dictad contact
   acompañ gracias
-dwelling: vive\b reside domicili empadronad nacid
+dwelling: vive\b reside\b residencia domiciliad empadronad nacid
 calling: llam contact teléfono telefón localiz
 cards: número núm tarjeta afiliado asegurado carné carnet licencia
-word endings: ico ica ado ada ido ida oso osa ivo iva ción mente al ar
+word endings: ico ica ado ada ido ida oso osa ivo iva ción mente
 medical: primigesta nulípara multípara encamado encamada
-medical endings: megalia trofia ostomía pnea ación micina cilina azol statina parina semida sartán prazol
+medical endings: oxacino axona oxima idima azolina megalia trofia ostomía pnea ación micina cilina azol statina parina semida sartán prazol

@@ -18,8 +18,8 @@ cues:
   number: [ipp, nip, nir, ins, nda, nss, iep, niss, avs, identifiant, dossier, séjour, matricule, sécurité sociale,
     sécu, "# ss", "# patient", "# de patient", "# d'examen", "# d'accession", rpps, carte vitale, mutuelle, ramq]
   phone: [tél, téléphone, portable, télécopie, poste, gsm]
-  address: [adresse, domicile, ville, code postal, lieu de naissance, commune, localité, c.p., lieu-dit, département]
-  home: [domicilié, domiciliée, demeurant, résidant, habite, habitant, réside, vit à, originaire de, domicilié(e)]
+  address: [adresse, domicile, ville, code postal, lieu de naissance, commune, localité, c.p., lieu-dit]
+  home: [domicilié, domiciliée, demeurant, résidant, habite, habitant, réside, originaire de, domicilié(e)]
   other field: [nom de l'examen, nom examen, nom du protocole, nom du fichier, nom du service]
 doubtful titles: [M., M, Pr, Pr., PR.]
 after a name: [', (?i:agee? de \d|\d{1,3} ans\b)', '(?:,|,? -|\n) ?(?i:radiologue|interne)\b']
@@ -54,9 +54,9 @@ and: et
 towards: à au avec par
 other name: [ép., épouse, née, vve, veuve, dite, dit]
 a person does: a est était présente consulte revient signale
-messages: communiqu transmis téléphon prévenu inform[eé]e?s?\b averti discut appel relu relecture signé dicté remis
+messages: communiqu transmis téléphon prévenu (?:été|est|sont).informé averti discut appel relu relecture signé dicté remis
   contacté accompagn merci
-dwelling: habit(?:e|ant)\b vit\b vivant domicili demeur résid(?:e|ant)\b originaire
+dwelling: habit(?:e|ant)\b vit\b vivant domicilié demeur résid(?:e|ant)\b originaire
 calling: appel rappel joign joindre téléphon contact
 cards: numéro carte assur\w{1,5} adhérent
 word endings: ique ée aire eux euse ement ite

@@ -1,0 +1,132 @@
+"""Finds names that no title or label announces, by their words and by where they stand."""
+
+import re
+from collections.abc import Iterator
+
+from mlcore.deidentify.lexicon import Word, is_first_name, is_surname
+from mlcore.deidentify.name_words import Run, is_plausible, read
+from mlcore.deidentify.passage import Found, Kind, Passage
+from mlcore.deidentify.vocabulary import vocabulary
+
+# In characters, between a name and a word such as "telephoned".
+MESSAGE_REACH = 60
+
+_CAPITALISED = re.compile(r"(?<![^\W_])(?<![\[-])[A-ZΑ-Ω][^\W\d_]{0,40}+")
+_OPENS_LINE = re.compile(r"(?:^|[\n:|\t/]|  | - ) *\Z")
+_ENDS_LINE = re.compile(r"[,.]? *(?:[\n|\t(]|\Z)|  | - |,? (?:on |le |el |am |d\. )?\d\d?[./:-]")
+
+
+def find_unannounced(passage: Passage, details: list[Found]) -> Iterator[Run]:
+    """`details` are the other identifiers, beside which a name is likely."""
+    words, reached = vocabulary(), 0
+    edges = {at for one in details for at in range(one.start - 40, one.end + 40)}
+    for capital in _CAPITALISED.finditer(passage.plain):
+        key = passage.folded[capital.start() : capital.end()]
+        is_ordinary = len(key) > 1 and words.is_listed(key) and key not in words.also_names
+        if capital.start() < reached or is_ordinary:
+            continue
+        if len(key) > 2 and words.doubtful_title.match(passage.plain, capital.start()):
+            continue
+        run = read(passage, capital.start(), comma=True, is_expected=_may_lead(passage, capital))
+        if run and (_is_introduced(passage, run) or _is_likely(passage, run, run[0].start in edges)):
+            reached = run[-1].end
+            yield run
+        elif run and passage.is_eponym(run[0].start, run[-1].end):
+            reached = run[-1].end
+
+
+def _may_lead(passage: Passage, capital: re.Match[str]) -> bool:
+    """A common word before a name is its first name, unless it owes its capital to something else."""
+    before = passage.word_before(capital.start())
+    is_addressed = before in vocabulary().towards and capital[0].istitle()
+    return capital.start() not in passage.cues and is_addressed
+
+
+def _is_introduced(passage: Passage, run: Run) -> bool:
+    """By a degree, an age or a birth date behind it."""
+    end = run[-1].end
+    birth = passage.cues.get(end + 1) or passage.cues.get(end + 2)
+    return (len(run) > 1 or run[0].word >= Word.UNKNOWN) and bool(
+        vocabulary().after_a_name.match(passage.plain, end)
+        or (birth and birth.role == "birth" and "." not in passage.plain[end : birth.start])
+    )
+
+
+def _is_likely(passage: Passage, run: Run, is_near_identifier: bool) -> bool:
+    return is_plausible(passage, run, weakest=Word.EITHER) and (
+        _is_told(passage, run) or _stands_as_a_name(passage, run, is_near_identifier)
+    )
+
+
+def _is_told(passage: Passage, run: Run) -> bool:
+    """Someone whom a message went to or came from."""
+    words, start, end = vocabulary(), run[0].start, run[-1].end
+    full = [part for part in run if not part.is_initial]
+    is_known = len(full) > 1 or is_surname(full[0].key) or is_first_name(full[0].key)
+    is_title_case = not all(part.is_capitals for part in full) and not words.is_listed(full[-1].key)
+    if not (any(part.word >= Word.UNKNOWN for part in full) or (is_title_case and is_known)):
+        return False
+    opens, closes = passage.sentence(start, end)
+    if words.message.search(passage.folded, max(opens, start - MESSAGE_REACH), start):
+        before = passage.word_before(start)
+        # "PA Brannock".
+        has_role = is_title_case and re.search(r"\b[A-Z]{2,4} \Z", passage.plain[max(start - 5, 0) : start])
+        if before in words.towards or words.message.match(before) or has_role:
+            return True
+    is_subject = _acts(passage, run) or (start == opens and is_known and run[-1].word == Word.NAME)
+    return is_subject and bool(words.message.search(passage.folded, end, min(closes, end + MESSAGE_REACH)))
+
+
+def _acts(passage: Passage, run: Run) -> bool:
+    words, end = vocabulary(), run[-1].end
+    return bool(words.does.match(passage.folded, end) or words.message.match(passage.folded, end + 1))
+
+
+def _stands_as_a_name(passage: Passage, run: Run, is_near_identifier: bool) -> bool:
+    words, text, start, end = vocabulary(), passage.plain, run[0].start, run[-1].end
+    full = [part for part in run if not part.is_initial]
+    strong = sum(part.word >= Word.UNKNOWN for part in full)
+    before, is_capitals = passage.word_before(start), all(part.is_capitals for part in full)
+    if len(run) == 1:
+        # An eponym is a surname, or follows "de".
+        is_given = run[0].word == Word.NAME and is_first_name(run[0].key) and not is_surname(run[0].key)
+        is_in_sentence = (before and before not in words.particles) or _acts(passage, run)
+        return bool(is_given and is_in_sentence and not is_capitals and len(run[0].key) > 3)
+    if _is_first_and_last(full, is_capitals, before):
+        return True
+    # Not "Septrim Forte".
+    are_names = all(part.word >= Word.UNKNOWN or is_surname(part.key) or is_first_name(part.key) for part in full)
+    is_alone = _OPENS_LINE.search(text[max(start - 12, 0) : start]) and _ENDS_LINE.match(text, end)
+    if is_alone or is_near_identifier:
+        is_plain = any(part.is_capitals or words.is_listed(part.key) for part in full)
+        return bool(strong) or (are_names and (is_near_identifier or not is_plain))
+    # "Cisplatino y Gemcitabina" is a list, and "Lantus Solostar 20" a dose.
+    if re.search(r"[,/(]| (?:y|i|e|de) ", passage.folded[start:end]) or re.match(r" \d", text[end : end + 2]):
+        return False
+    if is_capitals:
+        return strong > 1 and (_acts(passage, run) or any(part.word == Word.NAME for part in full))
+    return strong > 1 or (strong == 1 and len(full) > 1 and are_names and (bool(before) or _acts(passage, run)))
+
+
+def _is_first_and_last(full: Run, is_capitals: bool, before: str) -> bool:
+    """In either order."""
+    first_names = [part for part in full if is_first_name(part.key.split("-")[0])]
+    if len(full) < 2 or not first_names:
+        return False
+    if any(part.key.split("-")[0] in vocabulary().first_names and part.word == Word.NAME for part in full):
+        return True
+    has_surname = any(is_surname(part.key) or part.word >= Word.UNKNOWN for part in full if part != first_names[0])
+    is_sure = first_names[0].word == Word.NAME or (bool(before) and not is_capitals)
+    return has_surname and is_sure
+
+
+def likely_names(passage: Passage) -> Iterator[Found]:
+    """Capitalised words that are not in the language, whether or not anything says that they are names."""
+    for capital in _CAPITALISED.finditer(passage.plain):
+        if (
+            len(capital[0]) > 1
+            and capital.start() not in passage.cues
+            and passage.word(*capital.span()) >= Word.UNKNOWN
+            and not passage.is_eponym(*capital.span())
+        ):
+            yield Found(*capital.span(), Kind.NAME)
