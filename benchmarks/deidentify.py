@@ -46,7 +46,8 @@ def score_cases(path: Path, verbose: bool) -> None:
                 print(f"  should {wish} {words!r} in {marked!r}")
     for kind, count in [*counts.items(), (path.name, sum(counts.values(), Counter()))]:
         shares = (
-            f"{wish} {count[wish, True]}/{count[wish, True] + count[wish, False]}" for wish in ("hide", "keep")
+            f"{wish} {count[wish, True]}/{count[wish, True] + count[wish, False]}"
+            for wish in ("hide", "keep")
         )
         print(f"{kind}: {', '.join(shares)}")
 

@@ -15,7 +15,10 @@ _ADDRESS_END = re.compile(
     r"|[;|\t]|(?<=\S) {3}|(?:(?<=[^\W\d]{5})|(?<=\d\d)|(?<=\b(?:Road|Lane|ROAD|LANE)))\.(?= [A-ZΑ-Ω]|\n|$)"
     r"|,? [^\W\d_]{2,20} ?:|$"
 )
-_HOME_END = re.compile(r",? (?!(?:rue|avenue|de|du|des|del|la|le|les|los|sur|upon|calle)\b)[a-zα-ω]|\.(?: [A-ZΑ-Ω]|$)|[\n;]|(?<=[A-Z]{3}),? (?:[A-Z]{1,4} |\()|(?<=[A-Z]{3}),|$")
+_HOME_END = re.compile(
+    r",? (?!(?:rue|avenue|de|du|des|del|la|le|les|los|sur|upon|calle)\b)[a-zα-ω]"
+    r"|\.(?: [A-ZΑ-Ω]|$)|[\n;]|(?<=[A-Z]{3}),? (?:[A-Z]{1,4} |\()|(?<=[A-Z]{3}),|$"
+)
 _LONGEST_ADDRESS = 160
 
 _TOWN = r"[A-ZΑ-Ω][^\W\d_]{1,30}+(?:[ '-](?:[a-z]{2,4}[ -]){0,2}[A-ZΑ-Ω][^\W\d_]{1,30}+(?! ?:)){0,2}"
@@ -35,7 +38,11 @@ def by_postcode(passage: Passage) -> Iterator[Found]:
     text = passage.plain
     for code in _POSTCODE.finditer(text):
         towns = _TOWNS_BEFORE.search(text, max(code.start() - 60, 0), code.start())
-        is_town = towns and towns.start() not in passage.cues and _names_a_place(passage, *towns.span(), Word.COMMON)
+        is_town = (
+            towns
+            and towns.start() not in passage.cues
+            and _names_a_place(passage, *towns.span(), Word.COMMON)
+        )
         if towns and is_town:
             yield Found(towns.start(), code.end(), Kind.ADDRESS)
         elif not code[0][-5:].isdigit():
@@ -49,7 +56,11 @@ def by_dwelling(passage: Passage) -> Iterator[Found]:
     """As in "lives alone in Fennimoor"."""
     for verb in vocabulary().dwelling.finditer(passage.folded):
         place = _PLACE_AFTER.match(passage.plain, verb.end())
-        if place and _names_a_place(passage, *place.span(1), Word.UNKNOWN) and not passage.is_eponym(*place.span(1)):
+        if (
+            place
+            and _names_a_place(passage, *place.span(1), Word.UNKNOWN)
+            and not passage.is_eponym(*place.span(1))
+        ):
             yield Found(*place.span(1), Kind.ADDRESS)
 
 
@@ -76,7 +87,9 @@ def after_cue(passage: Passage, cue: Cue) -> Found | None:
         found = _address(passage, start, _ADDRESS_END)
         # "Study limited by:" and "Hospitalización a domicilio:".
         is_doubtful = cue.role == "place" or passage.word_before(cue.start) in vocabulary().towards
-        return None if found and is_doubtful and not _names_a_place(passage, *found[:2], Word.UNKNOWN) else found
+        return (
+            None if found and is_doubtful and not _names_a_place(passage, *found[:2], Word.UNKNOWN) else found
+        )
     if cue.role == "place":
         return None
     code = _CODE.match(passage.plain, cue.end - 1) or _CODE.match(passage.plain, cue.end)

@@ -95,7 +95,9 @@ def _stands_as_a_name(passage: Passage, run: Run, is_near_identifier: bool) -> b
     if _is_first_and_last(full, is_capitals, before):
         return True
     # Not "Septrim Forte".
-    are_names = all(part.word >= Word.UNKNOWN or is_surname(part.key) or is_first_name(part.key) for part in full)
+    are_names = all(
+        part.word >= Word.UNKNOWN or is_surname(part.key) or is_first_name(part.key) for part in full
+    )
     is_alone = _OPENS_LINE.search(text[max(start - 12, 0) : start]) and _ENDS_LINE.match(text, end)
     if is_alone or is_near_identifier:
         is_plain = any(part.is_capitals or words.is_listed(part.key) for part in full)
@@ -105,7 +107,9 @@ def _stands_as_a_name(passage: Passage, run: Run, is_near_identifier: bool) -> b
         return False
     if is_capitals:
         return strong > 1 and (_acts(passage, run) or any(part.word == Word.NAME for part in full))
-    return strong > 1 or (strong == 1 and len(full) > 1 and are_names and (bool(before) or _acts(passage, run)))
+    return strong > 1 or (
+        strong == 1 and len(full) > 1 and are_names and (bool(before) or _acts(passage, run))
+    )
 
 
 def _is_first_and_last(full: Run, is_capitals: bool, before: str) -> bool:
@@ -115,7 +119,9 @@ def _is_first_and_last(full: Run, is_capitals: bool, before: str) -> bool:
         return False
     if any(part.key.split("-")[0] in vocabulary().first_names and part.word == Word.NAME for part in full):
         return True
-    has_surname = any(is_surname(part.key) or part.word >= Word.UNKNOWN for part in full if part != first_names[0])
+    has_surname = any(
+        is_surname(part.key) or part.word >= Word.UNKNOWN for part in full if part != first_names[0]
+    )
     is_sure = first_names[0].word == Word.NAME or (bool(before) and not is_capitals)
     return has_surname and is_sure
 

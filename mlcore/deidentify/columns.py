@@ -48,7 +48,9 @@ def column_kind(column: str) -> Kind | None:
             return kind
     names_a_person = vocabulary().name_columns.intersection(re.findall(r"\w+", name.folded))
     # "Consultant", "duty radiologist" and "checked_by".
-    is_staff = bool(cues) and cues[-1].role == "staff" and cues[-1].end >= len(name.folded.rstrip(" 0123456789"))
+    is_staff = (
+        bool(cues) and cues[-1].role == "staff" and cues[-1].end >= len(name.folded.rstrip(" 0123456789"))
+    )
     if is_staff or re.search(r"ed by$", name.folded):
         return Kind.NAME
     is_patient = is_whole and name.folded.startswith(("pat", "pac", "ασθεν"))

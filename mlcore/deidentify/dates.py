@@ -49,7 +49,9 @@ def _after_label() -> re.Pattern[str]:
 
 def after_cue(passage: Passage, cue: Cue) -> Found | None:
     # In "Study date / DOB:", the first value is not this label's.
-    if re.search(r"(?:date|dato|datum|fecha)\b[^:\n\d]{0,12}/ ?\Z", passage.folded[max(cue.start - 24, 0) : cue.start]):
+    if re.search(
+        r"(?:date|dato|datum|fecha)\b[^:\n\d]{0,12}/ ?\Z", passage.folded[max(cue.start - 24, 0) : cue.start]
+    ):
         return None
     date = _after_label().match(passage.folded, cue.end)
     return Found(*date.span(1), Kind.BIRTH_DATE) if date else None
@@ -65,7 +67,9 @@ def year_of(date: str) -> int:
 
 def after_name(passage: Passage, name: Found) -> Found | None:
     """As in a page's header. The date after a signature is recent."""
-    gap = re.compile(r"[ ,(|/\t-]{1,40}(?:(?:[mfwkh]|male|female)[ ,|/\t]{1,40})?").match(passage.folded, name.end)
+    gap = re.compile(r"[ ,(|/\t-]{1,40}(?:(?:[mfwkh]|male|female)[ ,|/\t]{1,40})?").match(
+        passage.folded, name.end
+    )
     date = gap and date_pattern().match(passage.folded, gap.end())
     is_old = date and year_of(date[0]) < OLDEST_SIGNATURE
     return Found(*date.span(), Kind.BIRTH_DATE) if date and is_old else None

@@ -14,7 +14,8 @@ _DATE_OR_DECIMAL = re.compile(rf"{NUMERIC_DATE}|(?:\d\d?[./-])?{YEAR}|\d\d?\.\d{
 _GROUP = rf"(?:[./-]| (?!(?:{NUMERIC_DATE})\b))\d[a-z\d]{{0,20}}+{NO_UNIT}"
 _LABELLED = {
     Kind.ID: re.compile(
-        rf"(?:[a-z]{{1,6}}[/-]?|(?!(?:on|in|of|at|is|de|du|le|el|am|af)\b)[a-z]{{1,3}} (?=\d{{5}}|\d{{2,4}}[ -]\d\d))?"
+        rf"(?:[a-z]{{1,6}}[/-]?"
+        rf"|(?!(?:on|in|of|at|is|de|du|le|el|am|af)\b)[a-z]{{1,3}} (?=\d{{5}}|\d{{2,4}}[ -]\d\d))?"
         rf"\d[a-z\d]{{0,30}}+(?:\.\d{{1,20}}+){{0,12}}+{NO_UNIT}"
         rf"(?:{_GROUP}|-[a-z\d]{{1,12}}+){{0,8}}"
     ),
@@ -36,7 +37,10 @@ _DIGITS = re.compile(r"(?<![^\W_])(?<![\d][.,/:-])(?:[a-z]{1,6}-?|[(+])?\d[\d ()
 _LOCAL_PHONE = re.compile(r"[2-9]\d\d-\d\d(?!00)\d\d")
 _EXTENSION = re.compile(rf"(?<![^\W_])(?<!\d )x(\d{{4,5}})\b{NO_UNIT}")
 _IN_A_ROW = re.compile(r"[ ./-]\d|/")
-_COUNTED = re.compile(r"\b(?:imag|img|slice|serie|frame|coupe|corte|bild|schicht|billed|snit|size|measur|volum)[^.\n\d]{0,12}\Z")
+_COUNTED = re.compile(
+    r"\b(?:imag|img|slice|serie|frame|coupe|corte|bild|schicht|billed|snit|size|measur|volum)[^.\n\d]{0,12}\Z"
+)
+_SPACED_DATE_OR_YEARS = re.compile(rf"[a-z]*(?:[0-3]?\d [0-3]?\d |{YEAR}[ /-]+){YEAR}\b")
 _RANGE = re.compile(r"\d+0 ?- ?\d+0|\d{1,3}(?:[ .]000)+")
 
 
@@ -140,6 +144,6 @@ def _code(passage: Passage, at: int) -> Found | None:
     # Not a row of measurements or of images, a dosage, a span of years, or a date and a time.
     number = text[at : found.end]
     is_row = _IN_A_ROW.match(text, found.end) or _COUNTED.search(text, reach, at)
-    is_dated = dates.date_pattern().search(number) or re.match(rf"{YEAR}[ /-]+{YEAR}\b", number)
+    is_dated = dates.date_pattern().search(number) or _SPACED_DATE_OR_YEARS.match(number)
     is_code = not (is_row or is_dated or re.search(r"[./]|\d[a-z]{2}|\d[a-z]\d|\b\d-\d-\d\b", number))
     return found._replace(start=start) if is_code else None

@@ -12,7 +12,10 @@ SHORTEST_NAME_IN_ID = 3
 SHORTEST_NUMBER = 5
 
 _WORD = re.compile(r"[^\W\d_]+")
-_NUMBERS = [re.compile(rf"(?<![^\W_]){run}{NO_UNIT}") for run in (r"[^\W_]++", r"[^\W_]++(?:[ -]\d[^\W_]*+|-[^\W_]++){1,4}")]
+_NUMBERS = [
+    re.compile(rf"(?<![^\W_]){run}{NO_UNIT}")
+    for run in (r"[^\W_]++", r"[^\W_]++(?:[ -]\d[^\W_]*+|-[^\W_]++){1,4}")
+]
 _IN_ONE_NAME = re.compile(r",? {1,2}(?:[a-z]\.? )?|[,_^-]|\n")
 
 
@@ -37,7 +40,9 @@ class Known:
     def _add_name(self, name: str) -> None:
         words = vocabulary()
         parts = {word for word in _WORD.findall(name) if len(word) > 1} - words.particles
-        parts -= {name[cue.start : cue.end].rstrip(".") for cue in Passage(name).cues.values()} - words.also_names
+        parts -= {
+            name[cue.start : cue.end].rstrip(".") for cue in Passage(name).cues.values()
+        } - words.also_names
         # A column of doctors also holds "Unknown" and "Emergency Department".
         if all(words.is_listed(part) and part not in words.also_names for part in parts):
             return
@@ -81,7 +86,11 @@ class Known:
         for word in _WORD.finditer(passage.folded):
             if not (name := self._name(word[0])):
                 continue
-            if last and last[0] in self._names[name] and _IN_ONE_NAME.fullmatch(passage.folded, last.end(), word.start()):
+            if (
+                last
+                and last[0] in self._names[name]
+                and _IN_ONE_NAME.fullmatch(passage.folded, last.end(), word.start())
+            ):
                 yield Found(last.start(), word.end(), Kind.NAME)
             elif self._may_be(passage, word, name) and _is_meant_as_name(passage, word, name):
                 yield Found(*word.span(), Kind.NAME)
@@ -108,13 +117,22 @@ def _is_meant_as_name(passage: Passage, word: re.Match[str], name: str) -> bool:
         return not (is_listed and passage.plain[cue.start : cue.end].rstrip(".") in ("MR", "MS"))
     if is_listed and name not in words.also_names:
         return False
-    if written[0].isupper() and not is_listed and (written.istitle() or passage.word(start, end) >= Word.EITHER):
+    if (
+        written[0].isupper()
+        and not is_listed
+        and (written.istitle() or passage.word(start, end) >= Word.EITHER)
+    ):
         return True
     if written.istitle() and before:
         return True
     acts = words.does.match(passage.folded, end) and (not before or not is_listed or bool(cue))
-    is_addressed = before in words.towards and words.message.search(passage.folded, *passage.sentence(start, end))
-    return bool(acts or (is_addressed and (not is_listed or re.match(r"[.,;]| (?:at|on|by)\b|$", passage.folded[end:]))))
+    is_addressed = before in words.towards and words.message.search(
+        passage.folded, *passage.sentence(start, end)
+    )
+    return bool(
+        acts
+        or (is_addressed and (not is_listed or re.match(r"[.,;]| (?:at|on|by)\b|$", passage.folded[end:])))
+    )
 
 
 def _squeezed(value: str) -> str:

@@ -20,7 +20,9 @@ _CELL_GAP = re.compile(r" *[|;\t][ \t]*| {2,}")
 _VALUE_GAPS = [re.compile(rf"\s+[/|-]\s+|{_CELL_GAP.pattern}"), re.compile(r" ?[/,] ?| \(")]
 # Blank lines and a table's rule may lie between.
 _LINE_BELOW = re.compile(r"(?:\n[ \t|:+=_-]{0,200}(?=\n)){0,3}\n([^\n]{1,200})")
-_NEXT_LABEL = re.compile(r"\n|\Z|(?<=\s)[^\W\d_][^\W\d_]+(?: [a-z]+)? ?:|(?<=[^\W_]{3})\. (?=[A-ZΑ-Ω][a-zα-ω])")
+_NEXT_LABEL = re.compile(
+    r"\n|\Z|(?<=\s)[^\W\d_][^\W\d_]+(?: [a-z]+)? ?:|(?<=[^\W_]{3})\. (?=[A-ZΑ-Ω][a-zα-ω])"
+)
 _NUMBER = re.compile(rf"(?<![^\W_])\(?[a-z]{{0,6}}-?\d(?:[a-z\d./)-]| (?=\d)){{2,30}}+{NO_UNIT}")
 
 
@@ -48,7 +50,11 @@ def find_in_headers(passage: Passage) -> Iterator[Found]:
 def _cells(text: str, start: int, end: int, gap: re.Pattern[str]) -> list[Range]:
     edges = [start, *(at for it in gap.finditer(text, start, end) for at in it.span()), end]
     cells = zip(edges[::2], edges[1::2], strict=True)
-    return [(b - len(text[a:b].lstrip()), a + len(text[a:b].rstrip(" :)"))) for a, b in cells if text[a:b].strip(" :)")]
+    return [
+        (b - len(text[a:b].lstrip()), a + len(text[a:b].rstrip(" :)")))
+        for a, b in cells
+        if text[a:b].strip(" :)")
+    ]
 
 
 def _role(passage: Passage, label: Range) -> str:
@@ -67,7 +73,9 @@ def _table(passage: Passage, start: int, end: int) -> Iterator[Found]:
     text = passage.plain
     below, labels = _LINE_BELOW.match(text, end), _cells(text, start, end, _CELL_GAP)
     # "Name: Ann Lee" has its value already.
-    is_filled = ":" in text[start:end] and not all(text[at:end].lstrip(" )").startswith(":") for _, at in labels)
+    is_filled = ":" in text[start:end] and not all(
+        text[at:end].lstrip(" )").startswith(":") for _, at in labels
+    )
     if not below or is_filled:
         return
     if len(labels) == 1:
@@ -118,17 +126,25 @@ def _value(passage: Passage, role: str, start: int, end: int, *, is_its_own: boo
         if oldest := min(found, key=lambda date: dates.year_of(date[0]), default=None):
             yield Found(*oldest.span(), Kind.BIRTH_DATE)
     elif role in _KINDS:
-        rest = dates.date_pattern().sub(lambda it: it[0] if it[0].isdigit() else "|" * len(it[0]), passage.folded[start:end])
+        rest = dates.date_pattern().sub(
+            lambda it: it[0] if it[0].isdigit() else "|" * len(it[0]), passage.folded[start:end]
+        )
         for number in _NUMBER.finditer(rest):
             if sum(map(str.isdigit, number[0])) >= 4 and not re.fullmatch(dates.YEAR, number[0]):
-                yield Found(*((start, end) if is_its_own else (start + it for it in number.span())), _KINDS[role])
-    elif (role == "address" and is_its_own) or (role in ("address", "place") and _is_place(passage, start, end)):
+                yield Found(
+                    *((start, end) if is_its_own else (start + it for it in number.span())), _KINDS[role]
+                )
+    elif (role == "address" and is_its_own) or (
+        role in ("address", "place") and _is_place(passage, start, end)
+    ):
         yield Found(start, end, Kind.ADDRESS)
 
 
 def _is_place(passage: Passage, start: int, end: int) -> bool:
     words = re.compile(r"[^\W\d_]+").finditer(passage.plain, start, end)
-    return end - start < 60 and any(it[0][0].isupper() and passage.word(*it.span()) >= Word.UNKNOWN for it in words)
+    return end - start < 60 and any(
+        it[0][0].isupper() and passage.word(*it.span()) >= Word.UNKNOWN for it in words
+    )
 
 
 def _names(passage: Passage, role: str, start: int, end: int, is_its_own: bool) -> Iterator[Found]:
@@ -139,7 +155,14 @@ def _names(passage: Passage, role: str, start: int, end: int, is_its_own: bool) 
         is_first = word.start() == start
         is_short = len(passage.plain[start:end].split()) <= 4 and not passage.plain[start:end].endswith(".")
         sure = 2 * (is_first and is_name_field and (is_its_own or is_short))
-        run = read(passage, word.start(), sure=sure, comma=True, is_expected=is_first, any_case=bool(sure) and word[0].islower())
+        run = read(
+            passage,
+            word.start(),
+            sure=sure,
+            comma=True,
+            is_expected=is_first,
+            any_case=bool(sure) and word[0].islower(),
+        )
         run = [part for part in run if part.start < end]
         weakest = Word.EITHER if is_its_own else Word.UNKNOWN
         if run and (sure or ((is_first or not is_its_own) and is_plausible(passage, run, weakest=weakest))):

@@ -1,4 +1,4 @@
-"""Tells a word of the language from a name, by simplemma's dictionaries, Faker's names and the lists in `data/`."""
+"""Tells a word from a name, by simplemma's dictionaries, Faker's names and the lists in `data/`."""
 
 import re
 from collections import Counter
@@ -17,7 +17,9 @@ LONGEST_ABBREVIATION = 4
 
 _WORD = re.compile(r"[^\W\d_]{2,40}")
 # The six languages, and the origins of many who live where they are spoken.
-_NAMES_FROM = "da_DK de_AT de_DE el_GR en en_GB en_IE en_IN en_US es_ES es_MX fr_FR it_IT nl_NL pl_PL pt_PT tr_TR vi_VN"
+_NAMES_FROM = (
+    "da_DK de_AT de_DE el_GR en en_GB en_IE en_IN en_US es_ES es_MX fr_FR it_IT nl_NL pl_PL pt_PT tr_TR vi_VN"
+)
 # "IgM" and "NSAIDs", but not "McAllister" or "DeVries".
 _INNER_CAPITAL = re.compile(r"(?!(?:Ma?c|[DL][aeiu]|Van|Fitz)[A-Z])\w*[a-z][A-Z]|[A-Z]{2,}[a-z]")
 # Capitals are often typed without accents, and in Greek always.
@@ -62,13 +64,15 @@ def is_surname(key: str) -> bool:
 
 
 def languages_of(text: str) -> tuple[str, ...]:
-    """The text's language, or those that tie. The lists decide if they can, so few dictionaries are loaded."""
+    """The text's language, or those that tie. The lists decide if they can, to load few dictionaries."""
     listed = vocabulary().languages_of_word
     met = listed.keys() & _WORD.findall(folded(text[:600]))
     votes = Counter([language for word in met for language in listed[word]])
     first, second, *_ = [*sorted(votes.values(), reverse=True), 0, 0]
     if first < second + 2:
-        votes.update(language for word in _WORD.findall(text[:300]) for language in _dictionaries_with(word.lower()))
+        votes.update(
+            language for word in _WORD.findall(text[:300]) for language in _dictionaries_with(word.lower())
+        )
     most = max(votes.values(), default=0)
     return tuple(language for language in vocabulary().languages if votes[language] == most)
 
@@ -122,7 +126,9 @@ def _lemma(word: str, language: str) -> str | None:
 
 def _is_proper(word: str, language: str) -> bool:
     lemmas = map(_dictionary(language).get, _spellings(word, language))
-    return any(lemma and lemma[0].isupper() for lemma in lemmas) and not (language == "de" and _german_noun(word))
+    return any(lemma and lemma[0].isupper() for lemma in lemmas) and not (
+        language == "de" and _german_noun(word)
+    )
 
 
 def _german_noun(word: str) -> str | None:
@@ -130,7 +136,8 @@ def _german_noun(word: str) -> str | None:
     dictionary = _dictionary("de")
     lemma = dictionary.get(word)
     if lemma and (
-        word not in (lemma, f"{lemma}s") or any(dictionary.get(lemma + it) == lemma for it in ("e", "en", "es", "n"))
+        word not in (lemma, f"{lemma}s")
+        or any(dictionary.get(lemma + it) == lemma for it in ("e", "en", "es", "n"))
     ):
         return lemma
     return None

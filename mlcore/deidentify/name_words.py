@@ -44,7 +44,15 @@ def _pattern() -> re.Pattern[str]:
     return re.compile(rf"(?:(\([\"“]?)|([\"'“]))?{particles}(?P<word>{word})(?(1)[\"”]?\)|(?(2)[\"'”]?))")
 
 
-def read(passage: Passage, at: int, *, sure: int = 0, comma: bool = False, any_case: bool = False, is_expected: bool = False) -> Run:
+def read(
+    passage: Passage,
+    at: int,
+    *,
+    sure: int = 0,
+    comma: bool = False,
+    any_case: bool = False,
+    is_expected: bool = False,
+) -> Run:
     """The first `sure` words may be ordinary ones, as in "Mr. Small". With `comma`, the surname may lead.
 
     Where a name `is_expected`, a common word may open it, as in "Aurore Kerbrandec".
@@ -75,7 +83,9 @@ def _read(passage: Passage, at: int, sure: int, comma: bool, any_case: bool) -> 
         if other := words.other_name.match(passage.folded, part.end):
             gap, sure, comma = other, len(run) + 1, True
             # "Née à Brest", and "born March 3".
-            if not text[other.end() : other.end() + 1].isupper() or date_pattern().match(passage.folded, other.end()):
+            if not text[other.end() : other.end() + 1].isupper() or date_pattern().match(
+                passage.folded, other.end()
+            ):
                 break
         elif words.after_a_name.match(text, part.end):
             break
@@ -92,12 +102,16 @@ def _read(passage: Passage, at: int, sure: int, comma: bool, any_case: bool) -> 
 
 def _is_label(passage: Passage, part: Part, start: int, run: Run, sure: int) -> bool:
     cue = passage.cues.get(start)
-    if _LABEL_END.match(passage.plain, part.end) and (len(run) > 1 or cue or (run and part.word < Word.UNKNOWN)):
+    if _LABEL_END.match(passage.plain, part.end) and (
+        len(run) > 1 or cue or (run and part.word < Word.UNKNOWN)
+    ):
         return True
     if not cue or cue.end - cue.start == 1:
         return False
     # "Mrs. Nurse", and "Chi Nguyen".
-    may_be_name = (len(run) < sure and not run) or is_first_name(part.key) or part.key in vocabulary().also_names
+    may_be_name = (
+        (len(run) < sure and not run) or is_first_name(part.key) or part.key in vocabulary().also_names
+    )
     return cue.role == "title" or not may_be_name
 
 
@@ -144,5 +158,3 @@ def is_plausible(passage: Passage, run: Run, *, weakest: Word = Word.UNKNOWN) ->
     if not full or passage.is_eponym(run[0].start, run[-1].end):
         return False
     return max(part.word for part in full) >= (Word.EITHER if len(run) > 1 else weakest)
-
-

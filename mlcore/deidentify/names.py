@@ -41,7 +41,9 @@ def _after_cue(passage: Passage, cue: Cue) -> Run:
             return []
         case "person or place" if text[cue.start - 1 : cue.start] == "-":
             return []
-        case "name field" | "signer" | "staff" | "person" | "person or place" if field or cue.role == "signer":
+        case "name field" | "signer" | "staff" | "person" | "person or place" if (
+            field or cue.role == "signer"
+        ):
             return _field_value(passage, cue, at)
         # "Née" may bring a maiden name, but "born" brings a month.
         case "birth" if re.match(r"\w{0,12}\.? \d", text[at : at + 16]):
@@ -135,7 +137,7 @@ def _after_doubtful_titles(passage: Passage) -> Iterator[Run]:
 
 @cache
 def _list_gap() -> re.Pattern[str]:
-    return re.compile(rf",? (?:{vocabulary().conjunction}|&) |, | ?/ ?|; | {3,40}|\t")
+    return re.compile(rf",? (?:{vocabulary().conjunction}|&) |, | ?/ ?|; | {3, 40}|\t")
 
 
 def _next_in_list(passage: Passage, run: Run) -> Run:
@@ -150,5 +152,3 @@ def _next_in_list(passage: Passage, run: Run) -> Run:
     is_surely_one = following and is_surname(following[0].key) and not following[0].is_capitals
     weakest = Word.EITHER if is_surely_one else Word.UNKNOWN
     return following if is_plausible(passage, following, weakest=weakest) else []
-
-

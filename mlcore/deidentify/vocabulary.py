@@ -67,7 +67,8 @@ class Vocabulary:
         self._medical = self._words("medical") | self._words("eponyms") | self._words("things")
         self._medical |= {folded(phrase).split()[0] for phrase in self._entries("eponym before")}
         self.medical_shape = re.compile(
-            f"{_either(self._words('medical stems'))}|...{_either(self._words('medical endings'))}(?:e?s|en?|r|er)?$"
+            f"{_either(self._words('medical stems'))}"
+            f"|...{_either(self._words('medical endings'))}(?:e?s|en?|r|er)?$"
         )
         self.word_endings = {
             language: tuple(folded(file["word endings"]).split()) for language, file in by_language.items()

@@ -127,6 +127,6 @@ def test_the_preview_shows_what_would_go_and_the_result_exports_as_a_workbook(
     assert not Axe().run(page).violations_count
     page.get_by_label("Format").select_option("Excel")
     page.get_by_label("A row for each").select_option("Patient")
-    page.get_by_role("button", name="Export labels for every report").click()
+    page.get_by_role("button", name="Export the model's labels for every report").click()
     expect(page.get_by_text("no worker is running")).to_be_visible()
     assert lab.work().result == {"file": "chest-predictions-by-patient.xlsx", "count": 1}
