@@ -36,7 +36,7 @@ def import_reports(
     """Takes the files and the options of `goldread import_reports`."""
     member, given = member_of(request, ADMINS, name=name), ReadOptions(**options.model_dump())
     return Status(
-        202, uploads.launch(member.project, uploads.keep(member.project, files), given, member.user)
+        202, uploads.launch(member.project, uploads.keep(member.project, files), given, member.user, "api")
     )
 
 

@@ -77,3 +77,14 @@ def test_the_api_joins_columns_and_words_a_clash_for_programs(lab):
 
     assert lab.project.reports.get(external_id="2").text == "Why:\nFall.\n\nWhat:\nClear."
     assert "corrections=true" in job.message
+
+
+def test_an_upload_sent_again_without_its_ids_adds_nothing(lab):
+    client = Client(headers={"Authorization": f"Bearer {tokens.issue(lab.ada.user)}"})
+
+    for content in (b"id,text\n1,Clear.\n2,Small effusion.\n", b"text\nClear.\nSmall effusion.\n"):
+        client.post("/api/v1/projects/chest/imports", {"files": SimpleUploadedFile("a.csv", content)})
+        job = lab.work()
+
+    assert lab.project.reports.count() == 2
+    assert "Rows read: 2." in job.message

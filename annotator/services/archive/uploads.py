@@ -64,8 +64,11 @@ def discard(project: Project, upload: uuid.UUID | str) -> None:
     shutil.rmtree(_folder(project, upload), ignore_errors=True)
 
 
-def launch(project: Project, upload: uuid.UUID, options: ReadOptions, author: User) -> Job:
-    return jobs.launch(project, Job.Kind.IMPORT, {"upload": str(upload), "options": asdict(options)}, author)
+def launch(
+    project: Project, upload: uuid.UUID, options: ReadOptions, author: User, via: str = "browser"
+) -> Job:
+    params = {"upload": str(upload), "options": asdict(options), "via": via}
+    return jobs.launch(project, Job.Kind.IMPORT, params, author)
 
 
 def perform(job: Job) -> None:
@@ -83,13 +86,14 @@ def perform(job: Job) -> None:
 def _import(job: Job, options: ReadOptions) -> None:
     files = paths(job.project, job.params["upload"])
     jobs.report_progress(job, "Reading the files", 0.1)
-    with incoming.read(job.project.scheme, files, options) as read:
+    via = job.params.get("via", "browser")
+    with incoming.read(job.project.scheme, files, options, project=job.project, via=via) as read:
         jobs.report_progress(job, f"Storing {len(read.records):,} reports", 0.5)
         with transaction.atomic():
             imported = importing.store(
                 job.project, read.records, read.file_names, job.author, corrections=options.corrections
             )
-            jobs.finish(job, f"{imported}{read.remarks}")
+            jobs.finish(job, read.outcome(imported))
 
 
 def discard_abandoned() -> None:
