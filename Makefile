@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint browser
+.PHONY: install demo test lint browser manual
 
 install: .venv/installed
 
@@ -16,6 +16,10 @@ demo: install
 
 test: lint browser
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+# Writes the generated reference and the tutorial's pictures anew.
+manual: browser
+	$(BIN)/pytest --remake tests/test_docs.py tests/system/test_tutorial.py
 
 # mypy loads the settings, which open a home: keep it away from the real one.
 lint: export GOLDREAD_HOME := $(CURDIR)/.venv/lint-home

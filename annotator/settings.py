@@ -24,8 +24,9 @@ except OSError as error:
 HOME_IS_READ_ONLY = is_read_only(HOME)
 
 _PACKAGE = Path(__file__).parent
-# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+# A wheel carries templates/, static/ and docs/ inside the package; a checkout has them beside it.
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+MANUAL = _ASSETS / "docs"
 
 INSTALLED_APPS = [
     "annotator",

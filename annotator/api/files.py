@@ -33,7 +33,7 @@ class ExportIn(Body):
 def import_reports(
     request: HttpRequest, name: str, files: File[list[UploadedFile]], options: Form[OptionsIn]
 ) -> Status[Job]:
-    """Takes the files and the options of `goldread import_reports`."""
+    """Imports the form's `files`, with the options of `goldread import_reports`."""
     member, given = member_of(request, ADMINS, name=name), ReadOptions(**options.model_dump())
     return Status(
         202, uploads.launch(member.project, uploads.keep(member.project, files), given, member.user, "api")
@@ -51,6 +51,6 @@ def label_reports(
 
 @router.post("projects/{name}/exports", response={202: JobOut})
 def export(request: HttpRequest, name: str, asked: ExportIn) -> Status[Job]:
-    """Takes the options of `goldread export`."""
+    """Writes a file, with the options of `goldread export`."""
     member = member_of(request, ADMINS, name=name)
     return Status(202, downloads.launch(member.project, author=member.user, **asked.model_dump()))

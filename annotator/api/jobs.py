@@ -38,13 +38,14 @@ def _job(request: HttpRequest, job_id: UUID) -> Job:
 
 @router.get("jobs/{job_id}", response=JobOut)
 def get_job(request: HttpRequest, job_id: UUID) -> Job:
-    """`message` is the step under way, then the outcome or the reason for failing."""
+    """Follows a job. `message` is the step under way, then the outcome or the reason for failing."""
     jobs.fail_abandoned()
     return _job(request, job_id)
 
 
 @router.post("jobs/{job_id}/cancel", response=JobOut)
 def cancel_job(request: HttpRequest, job_id: UUID) -> Job:
+    """Cancels a job, which then changes nothing."""
     jobs.cancel(_job(request, job_id))
     return _job(request, job_id)
 

@@ -53,12 +53,14 @@ def _round(round_: Round) -> dict[str, Any]:
 
 @router.get("projects", response=list[ProjectOut])
 def list_projects(request: HttpRequest) -> list[dict[str, Any]]:
+    """Your projects, each with your roles and its scheme."""
     members = Membership.objects.filter(user=request.user.pk).select_related("project")
     return [_project(member) for member in members.order_by("project__name")]
 
 
 @router.get("projects/{name}", response=ProjectOut)
 def get_project(request: HttpRequest, name: str) -> dict[str, Any]:
+    """Your roles in one project, and its scheme."""
     return _project(member_of(request, tuple(Role), name=name))
 
 
@@ -70,6 +72,6 @@ def list_rounds(request: HttpRequest, name: str) -> list[dict[str, Any]]:
 
 @router.post("projects/{name}/rounds", response={202: JobOut})
 def launch_round(request: HttpRequest, name: str, settings: RoundIn) -> Status[Job]:
-    """Takes the options of `goldread run_round`. Send `{}` for the defaults."""
+    """Launches a round with the options of `goldread run_round`. Send `{}` for the defaults."""
     member = member_of(request, ADMINS, name=name)
     return Status(202, rounds.launch(member.project, RoundSettings(**settings.model_dump()), member.user))

@@ -75,7 +75,7 @@ def take_next(request: HttpRequest, name: str) -> Status[dict[str, Any] | None]:
 
 @router.post("items/{item_id}/reading", response=ReadingOut)
 def save_reading(request: HttpRequest, item_id: int, given: ReadingIn) -> dict[str, Any]:
-    """Answers once the reading is stored. Sending it again stores nothing more."""
+    """Stores your `labels` and `spans`. Sending it again stores nothing more."""
     item, member = _item(request, item_id)
     project = member.project
     stated = project.scheme.check_labels(given.labels)

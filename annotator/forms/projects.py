@@ -12,10 +12,10 @@ class ProjectForm(forms.Form):
         max_length=60, help_text="Letters, digits, - and _. It becomes part of the address."
     )
     builtin = forms.ChoiceField(
-        label="Built-in scheme",
+        label="Scheme",
         choices=lambda: [*((name, name) for name in builtin_names()), (BLANK, "Blank: your own labels")],
         initial="chest-xray-en",
-        help_text="You can edit its labels and terms afterwards.",
+        help_text="The labels to ask about: a built-in set, or your own. You can edit them afterwards.",
     )
     labels = forms.CharField(
         label="Your labels",
@@ -27,10 +27,10 @@ class ProjectForm(forms.Form):
         label="Language of the reports", required=False, choices=language_choices, initial="en"
     )
     file = forms.FileField(
-        label="Or your own scheme",
+        label="Or a scheme file",
         required=False,
         widget=forms.FileInput({"accept": ".yaml,.yml"}),
-        help_text="A YAML file. It takes the place of the built-in scheme.",
+        help_text="A YAML file. It takes the place of the choice above.",
     )
     evaluation_size = forms.IntegerField(
         label="Evaluation set",

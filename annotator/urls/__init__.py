@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from annotator.views import faults, projects
+from annotator.views import faults, manual, projects
 
 # Each module holds the routes under /p/NAME/ of one area.
 AREAS = ["project", "reading", "scheme", "archive", "quality", "evaluation", "privacy"]
@@ -8,6 +8,8 @@ AREAS = ["project", "reading", "scheme", "archive", "quality", "evaluation", "pr
 urlpatterns = [
     path("", projects.home, name="home"),
     path("health/", faults.health, name="health"),
+    path("help/", manual.show, name="help"),
+    path("help/<path:file>", manual.show, name="help"),
     path("new/", projects.create, name="new-project"),
     path("accounts/", include("annotator.urls.accounts")),
     path("", include("annotator.urls.api")),

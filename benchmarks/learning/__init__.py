@@ -1,1 +1,1 @@
-"""Benchmarks of the learning loop. docs/learning.md has their figures."""
+"""Benchmarks of the learning loop. docs/benchmarks.md has their figures."""

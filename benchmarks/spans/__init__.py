@@ -1,1 +1,1 @@
-"""Benchmarks of entities and their codes. docs/taggers.md has the taggers' figures."""
+"""Benchmarks of entities and their codes. docs/benchmarks.md has their figures."""

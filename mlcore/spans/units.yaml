@@ -1,4 +1,4 @@
-# The words of a measurement, in the term syntax's groups. docs/entities.md explains them.
+# The words of a measurement, in the term syntax's groups.
 format: 1
 # Every language uses these. A unit of one letter counts in lower case only: "L" is mostly a side or a vertebra.
 symbols:

@@ -22,7 +22,7 @@ Section = Literal[
 ]
 SECTIONS: tuple[str, ...] = get_args(Section)
 
-# docs/rules.md says what each role does.
+# data/README.md says what each role does.
 Role = Literal[
     "negation before", "negation after", "negation either", "negation next", "removal before",
     "removal after", "undoing",

@@ -77,7 +77,8 @@ django.setup()
 from django.test import Client
 client = Client(headers={"host": "localhost"})
 print(annotator.__file__, mlcore.scheme.load_scheme("chest-xray-en").name)
-print(*(client.get(path).status_code for path in ["/accounts/login/", "/static/css/theme.css"]))
+paths = "/accounts/login/ /static/css/theme.css /help/tutorial.md /help/sample-reports.csv".split()
+print(*(client.get(path).status_code for path in paths))
 """
     environment = site.environment | {
         "PYTHONPATH": str(site.folder / "installed"),
@@ -89,6 +90,5 @@ print(*(client.get(path).status_code for path in ["/accounts/login/", "/static/c
     assert out.split() == [
         str(site.folder / "installed/annotator/__init__.py"),
         "chest-xray-en",
-        "200",
-        "200",
+        *["200"] * 4,
     ]

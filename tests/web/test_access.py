@@ -22,6 +22,7 @@ AUDIENCES = [
         EVERYONE,
         "health login logout oidc oidc-callback oidc-connect api:openapi-json api:openapi-view api:api-root",
     ),
+    (EVERYONE, "help"),
     (SIGNED_IN, "home password tokens token-revoke api:list_projects"),
     (ADMINS | {"otto"}, "new-project"),
     (MEMBERS, "project read readings api:get_project"),
@@ -72,6 +73,7 @@ class Walker:
             "job_id": downloads.launch(lab.project, "gold", lab.ada.user).pk,
             "upload_id": uuid.uuid4(),
             "key": "effusion",
+            "file": "tutorial.md",
         }
 
     def outcomes(self, route):

@@ -13,7 +13,7 @@ def page(lab, path="inbox/"):
     return lab.client(lab.ada).get(lab.url(path)).text
 
 
-def test_a_flag_links_to_its_report_and_can_be_closed_and_reopened(lab):
+def test_a_note_links_to_its_report_and_can_be_closed_and_reopened(lab):
     note, ada = leave(lab, "<b>Two</b> patients"), lab.client(lab.ada)
     assert "&lt;b&gt;Two&lt;/b&gt; patients" in page(lab)
     assert lab.url(f"reports/{note.report_id}/") in page(lab)

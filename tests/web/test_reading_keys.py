@@ -259,10 +259,10 @@ def test_unsaved_answers_survive_a_look_back(small, room):
     expect(row(page, "effusion")).to_have_attribute("data-state", "uncertain")
 
 
-def test_a_flag_and_a_selected_term_reach_the_admin(small, room):
+def test_a_note_and_a_selected_term_reach_the_admin(small, room):
     page = room(small)
     page.keyboard.type("gUnclear; 1 or 2?\n")
-    expect(page.locator("#status")).to_have_text("Flagged for your admin.")
+    expect(page.locator("#status")).to_have_text("Note sent to your admin.")
 
     page.locator(".report-text").dblclick(position={"x": 12, "y": 14})
     press(page, "t", "Enter")

@@ -5,3 +5,5 @@ from annotator.management.base import GoldreadCommand
 
 class Command(GoldreadCommand, changepassword.Command):
     """Django's own, with an entry in the audit log."""
+
+    help = "Change a user's password."

@@ -1,4 +1,4 @@
-# docs/rules.md explains each field. <name> stands for one of the sets; [ and ] for round brackets.
+# README.md explains each field. <name> stands for one of the sets; [ and ] for round brackets.
 format: 1
 name: German
 code_page: cp1252

@@ -1,4 +1,4 @@
-// The dialogs that send a flag or a proposed term to the admin.
+// The dialogs that send a note or a proposed term to the admin.
 
 import { post } from "./requests.js";
 

@@ -139,7 +139,7 @@ const actions = {
     form.querySelector(".rows").classList.toggle("unfolded");
     if (!cursor.visible.includes(cursor.row)) cursor.start();
   },
-  flag: () => openNote(document.getElementById("flag-dialog"), form),
+  note: () => openNote(document.getElementById("note-dialog"), form),
   term: () => openTerm(form, cursor),
   help() {
     document.getElementById("entity-help").innerHTML = form.querySelector("#entity-keys")?.innerHTML ?? "";

@@ -1,7 +1,6 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -222,8 +221,3 @@ def test_offsets_point_into_the_text_as_given(labeler_for, text, code):
 def test_the_rules_load_no_learning_library():
     check = "import sys, mlcore.rules; sys.exit(bool({'torch', 'sklearn', 'numpy'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
-
-
-def test_the_example_in_the_manual_holds():
-    page = (Path(__file__).parents[3] / "docs" / "rules.md").read_text("utf-8")
-    exec(page.split("```python")[1].split("```")[0], {})
