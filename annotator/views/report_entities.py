@@ -10,7 +10,7 @@ from annotator.services.reading.entity_sheets import Shown
 from annotator.views import entity_display
 from annotator.views.entity_display import Line
 from mlcore.annotation import spans_from_json
-from mlcore.spans.entities import Entity
+from mlcore.annotation.spans import Entity
 
 
 def side_by_side(project: Project, report: Report) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.learning import openi
-from mlcore.learners.corpus import read_corpus
+from mlcore.classify.corpus import read_corpus
 from mlcore.learners.model import Model, train
 from mlcore.loop.settings import LEARNERS, RECIPES, RoundSettings
 from mlcore.records import TEST, Record

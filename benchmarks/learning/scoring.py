@@ -12,7 +12,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from benchmarks.learning import openi
 from mlcore.learners.model import load_model
-from mlcore.learners.transformer.encoder import device
+from mlcore.nn.encoder import device
 
 BATCH = 32
 Labeler = Callable[[Sequence[str]], object]

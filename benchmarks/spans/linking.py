@@ -13,10 +13,10 @@ from benchmarks.learning.openi import load
 from benchmarks.spans import corpora
 from mlcore.annotation import Span
 from mlcore.evaluation.entities import Counts, code_counts, entity_counts, linking, rank_of
+from mlcore.extract.model import SpanModel, load_span_model, train_span_model
 from mlcore.loop.settings import LEARNERS, RoundSettings
 from mlcore.records import Record
-from mlcore.spans.model import SpanModel, load_span_model, train_span_model
-from mlcore.spans.terminology import Terminology
+from mlcore.terminology import Terminology
 
 Ranker = Callable[[str, Sequence[Span]], list[list[str]]]
 

@@ -16,8 +16,8 @@ from playwright.sync_api import Page
 from benchmarks import web
 from benchmarks.spans import corpora
 from mlcore.scheme import SpanType, load_scheme
-from mlcore.spans.terminology import read_terminology
 from mlcore.synthetic import chest_xray_reports
+from mlcore.terminology import read_terminology
 
 CONCEPTS, LETTERS, READINGS = 10, 15, 30
 # From the key going down until a frame with its matches has been painted.

@@ -12,10 +12,10 @@ import numpy as np
 
 from benchmarks.learning.openi import load
 from benchmarks.spans import corpora
+from mlcore.extract.model import train_span_model
 from mlcore.scheme import build_scheme
-from mlcore.spans.model import train_span_model
-from mlcore.spans.terminology import Concept, read_terminology
 from mlcore.synthetic import chest_xray_reports
+from mlcore.terminology import Concept, read_terminology
 
 _CONCEPTS, _SHOWN = 200, 10
 

@@ -13,7 +13,7 @@ from mlcore.evaluation.sample import Floats
 from mlcore.records import Record
 
 if TYPE_CHECKING:
-    from mlcore.spans.model import SpanModel
+    from mlcore.extract.model import SpanModel
 
 Ranges = tuple[tuple[int, int], ...]
 # Readers pick among this many candidates at a glance.

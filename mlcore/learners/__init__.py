@@ -1,1 +1,1 @@
-"""Learners that start from the rules and learn their mistakes from gold."""
+"""Only `mlcore.learners.model`, which programs import."""

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mlcore.learners.interface import Lesson
-from mlcore.learners.layout import NOT_ASSESSED, Mask, Predictions
+from mlcore.annotation.encoding import NOT_ASSESSED, Mask, Predictions
+from mlcore.classify.learner import Dataset
 from mlcore.loop.stopping import Movement
 from mlcore.voters.model import Model
 from mlcore.voters.training import Trained
@@ -15,20 +15,22 @@ _MOST_COMPARED = 3000
 def measure_movement(
     previous: Model,
     trained: Trained,
-    gold: Lesson,
+    gold: Dataset,
     predictions: Predictions,
     is_unread: Mask,
     is_random: Mask,
 ) -> Movement:
     """`is_unread` and `is_random` are by record."""
-    corpus, layout, checked = gold.corpus, gold.corpus.layout, trained.checked
+    corpus, label_encoder, checked = gold.corpus, gold.corpus.label_encoder, trained.checked
     unread = np.random.default_rng(0).permutation(np.flatnonzero(is_unread))[:_MOST_COMPARED]
     before, after = previous.score(corpus, unread).states, predictions.states[unread]
-    positive = layout.is_positive(before) | layout.is_positive(after)
+    positive = label_encoder.is_positive(before) | label_encoder.is_positive(after)
     is_new = ~previous.has_seen(checked)
     is_assessed = checked.targets != NOT_ASSESSED
-    is_wrong = layout.differ(trained.out_of_fold.states, checked.targets) & is_assessed
-    was_wrong = layout.differ(previous.score(corpus, checked.rows[is_new]).states, checked.targets[is_new])
+    is_wrong = label_encoder.differ(trained.out_of_fold.states, checked.targets) & is_assessed
+    was_wrong = label_encoder.differ(
+        previous.score(corpus, checked.rows[is_new]).states, checked.targets[is_new]
+    )
     was_wrong &= is_assessed[is_new]
     return Movement(
         readings=int((~previous.has_seen(gold)).sum()),

@@ -7,25 +7,25 @@ from typing import cast
 
 import numpy as np
 
+from mlcore.annotation.encoding import Mask, Predictions
+from mlcore.annotation.spans import Entity
+from mlcore.classify.corpus import Corpus, read_corpus
+from mlcore.classify.learner import Dataset
+from mlcore.classify.splits import usable
 from mlcore.errors import Refusal
-from mlcore.learners.corpus import Corpus, read_corpus
-from mlcore.learners.interface import Lesson
-from mlcore.learners.layout import Mask, Predictions
-from mlcore.learners.progress import Progress, part_of, silent
-from mlcore.learners.separation import usable
 from mlcore.loop.movement import measure_movement
 from mlcore.loop.settings import RoundSettings
 from mlcore.loop.stopping import Movement
 from mlcore.loop.suggestions import suggest_terms
+from mlcore.progress import Progress, part_of, silent
 from mlcore.records import Record
 from mlcore.sampling.agreement import agreed, contradicted
-from mlcore.sampling.batch import BLIND_REASONS, Batch, Pick
+from mlcore.sampling.selection import BLIND_REASONS, Pick, Selection
 from mlcore.sampling.strategies import fill
 from mlcore.scheme import Scheme
-from mlcore.spans.entities import Entity
 from mlcore.voters.model import Model, digests
 from mlcore.voters.panel import Panel, Poll
-from mlcore.voters.training import Trained, Trainer, gold_lesson, marked_rows
+from mlcore.voters.training import Trained, Trainer, gold_dataset, marked_rows
 from mlcore.voters.voter import Voter
 
 __all__ = ["Pick", "RoundResult", "run_round", "train"]
@@ -83,7 +83,7 @@ def train(
     trainer, allowed = Trainer(scheme, settings.model(scheme)), np.ones(len(records), dtype=bool)
     corpus = read_corpus(scheme, [record.text for record in records], part_of(progress, 0, 0.1))
     return trainer.train(
-        records, gold_lesson(corpus, records, allowed), allowed, part_of(progress, 0.1, 1)
+        records, gold_dataset(corpus, records, allowed), allowed, part_of(progress, 0.1, 1)
     ).model
 
 
@@ -114,7 +114,7 @@ def run_round(
     if corpus is None:
         corpus = read_corpus(scheme, [record.text for record in records], part_of(progress, 0, 0.2))
     allowed = usable(records)
-    gold, marked = gold_lesson(corpus, records, allowed), marked_rows(scheme, records, allowed)
+    gold, marked = gold_dataset(corpus, records, allowed), marked_rows(scheme, records, allowed)
     rival = previous if trainer and previous and trainer.may_compete(previous, gold, allowed) else None
     trained = trainer.train(records, gold, allowed, part_of(progress, 0.2, 0.7), rival) if trainer else None
     model = trained.model if trained else cast(Model, previous)
@@ -127,8 +127,8 @@ def run_round(
     is_unread = allowed & np.array([not record.is_gold for record in records], dtype=bool)
     is_random = np.array([record.id in random_gold for record in records], dtype=bool)
     is_agreed = is_unread & agreed(poll)
-    batch = _empty_batch(gold, records, is_unread, unavailable)
-    picks = fill(batch, poll, gold, marked, is_agreed, settings.sampling)
+    selection = _empty_selection(gold, records, is_unread, unavailable)
+    picks = fill(selection, poll, gold, marked, is_agreed, settings.sampling)
     read = np.union1d(gold.rows, marked)
     taught = read[np.isin(digests(corpus.texts[row] for row in read), trained.model.seen)]
     return RoundResult(
@@ -144,13 +144,13 @@ def run_round(
     )
 
 
-def _empty_batch(
-    gold: Lesson, records: Sequence[Record], is_unread: Mask, unavailable: Container[str]
-) -> Batch:
-    batch = Batch.empty(gold.corpus, records, is_unread.copy(), gold.rows)
+def _empty_selection(
+    gold: Dataset, records: Sequence[Record], is_unread: Mask, unavailable: Container[str]
+) -> Selection:
+    selection = Selection.empty(gold.corpus, records, is_unread.copy(), gold.rows)
     is_taken = np.array([record.is_gold or record.id in unavailable for record in records], dtype=bool)
-    batch.is_open &= ~np.isin(batch.texts, batch.texts[is_taken])
-    return batch
+    selection.is_open &= ~np.isin(selection.texts, selection.texts[is_taken])
+    return selection
 
 
 def _reviews(trained: Trained, records: Sequence[Record], spared: Sequence[Container[str]]) -> list[Pick]:

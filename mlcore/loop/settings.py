@@ -5,12 +5,12 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
+from mlcore.classify.config import ARCHITECTURES, RECIPES, LinearConfig, TrainingConfig, TransformerConfig
 from mlcore.errors import Refusal
-from mlcore.learners.config import ARCHITECTURES, RECIPES, LinearConfig, TrainingConfig, TransformerConfig
+from mlcore.extract.config import BilstmConfig, TransformerTaggerConfig
+from mlcore.link.config import BiEncoderConfig
 from mlcore.sampling.config import STRATEGIES, SamplingConfig
 from mlcore.scheme import Scheme
-from mlcore.spans.linking.config import BiEncoderConfig
-from mlcore.spans.taggers.config import BilstmConfig, TransformerTaggerConfig
 from mlcore.voters.config import ModelConfig
 
 __all__ = ["ARCHITECTURES", "LEARNERS", "MOST_SEED", "RECIPES", "STRATEGIES", "RoundSettings", "full_path"]

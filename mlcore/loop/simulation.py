@@ -1,20 +1,140 @@
 """Replays the loop on labelled records, whose labels and spans stand in for the radiologist."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
+from mlcore.annotation.encoding import NOT_ASSESSED, Mask, Rows, States
+from mlcore.annotation.spans import Entity
+from mlcore.classify.corpus import Corpus, read_corpus
+from mlcore.classify.learner import Dataset
+from mlcore.classify.splits import FOLDS, groups_of, stratified_folds, usable
 from mlcore.errors import Refusal
-from mlcore.learners.progress import Progress, silent
-from mlcore.loop.replay import Point, Replay
+from mlcore.evaluation.entities import Counts, entity_counts
+from mlcore.extract.model import train_span_model
+from mlcore.loop.round import RoundResult, run_round
 from mlcore.loop.settings import STRATEGIES, RoundSettings
-from mlcore.records import Record
+from mlcore.progress import Progress, silent
+from mlcore.records import TEST, Record
 from mlcore.scheme import Scheme
 
+_ABLATION_PARTS = 20
+
+# Readings, micro F1 and macro F1.
+Point = tuple[int, float, float]
 ABLATION_SHARES = (0.1, 0.25, 0.5, 1.0)
+
+
+@dataclass(frozen=True)
+class Replay:
+    records: list[Record]
+    corpus: Corpus
+    scores_entities: bool = False
+
+    @classmethod
+    def of(cls, scheme: Scheme, records: Sequence[Record], seed: int = 0) -> Self:
+        """Records without the kind of gold that is scored are left out: nobody could answer for them."""
+        labelled = [record for record in records if record.labels and scheme.labels]
+        records = labelled or [record for record in records if record.spans is not None and scheme.spans]
+        corpus = read_corpus(scheme, [record.text for record in records])
+        if all(record.split != TEST for record in records):
+            gold = _whole_gold(corpus, records, np.ones(len(records), dtype=bool))
+            for row in gold.rows[stratified_folds(gold, FOLDS, seed) == 0]:
+                records[row] = replace(records[row], split=TEST)
+        replay = cls(records, corpus, scores_entities=not labelled)
+        if not (len(replay.test) and usable(records).any()):
+            raise Refusal(
+                "A simulation needs labelled reports both to train and to test on. Give a file with more."
+            )
+        return replay
+
+    @cached_property
+    def test(self) -> Rows:
+        return np.flatnonzero([record.split == TEST for record in self.records])
+
+    def curve(self, settings: RoundSettings, budget: int) -> Iterator[Point]:
+        """A point before any reading and after each round's, until the budget or the pool runs out."""
+        known = list(map(_unread, self.records))
+        model, readings = None, 0
+        while True:
+            plan = replace(settings, size=min(settings.size, budget - readings))
+            result = run_round(
+                self.corpus.label_encoder.scheme, known, plan, previous=model, corpus=self.corpus
+            )
+            yield readings, *self._score(result)
+            if not result.picks:
+                return
+            model, readings = result.model, readings + len(result.picks)
+            for pick in result.picks:
+                known[pick.row] = self.records[pick.row]
+
+    def with_share(self, settings: RoundSettings, share: float) -> Point:
+        """The score after reading a stratified share of the training reports."""
+        gold = _whole_gold(self.corpus, self.records, usable(self.records))
+        read = set(
+            gold.rows[
+                stratified_folds(gold, _ABLATION_PARTS, settings.seed) < share * _ABLATION_PARTS
+            ].tolist()
+        )
+        known = [record if row in read else _unread(record) for row, record in enumerate(self.records)]
+        result = run_round(
+            self.corpus.label_encoder.scheme, known, replace(settings, size=0), corpus=self.corpus
+        )
+        return len(read), *self._score(result)
+
+    def rules_f1(self) -> tuple[float, float]:
+        if not self.scores_entities:
+            return self.f1(self.corpus.rules)
+        texts = [self.records[row].text for row in self.test]
+        found = train_span_model(self.corpus.label_encoder.scheme).annotate(texts, silent)
+        return self._entity_f1([annotation.entities for annotation in found])
+
+    def _score(self, result: RoundResult) -> tuple[float, float]:
+        if self.scores_entities and result.entities:
+            return self._entity_f1([result.entities[row] for row in self.test])
+        return self.f1(result.predictions.states)
+
+    def _entity_f1(self, found: Sequence[Sequence[Entity]]) -> tuple[float, float]:
+        gold = [self.records[row].spans or () for row in self.test]
+        counts = list(entity_counts(gold, [[entity.span for entity in each] for each in found]).values())
+        if not counts:
+            return 0.0, 0.0
+        return sum(counts, Counts()).f1, float(np.mean([each.f1 for each in counts]))
+
+    def f1(self, states: States) -> tuple[float, float]:
+        """Micro and macro F1 on the test split, from the states of all records."""
+        label_encoder = self.corpus.label_encoder
+        truth = label_encoder.encode_gold(self.records[row].labels or {} for row in self.test)
+        said = np.where(truth == NOT_ASSESSED, NOT_ASSESSED, states[self.test])
+        pairs = [
+            (truth[:, place] == index, said[:, place] == index)
+            for place, label in enumerate(label_encoder.labels)
+            for index, state in enumerate(label.states)
+            if state in label.positives
+        ]
+        hits, totals = np.array(
+            [(2 * (true & given).sum(), true.sum() + given.sum()) for true, given in pairs]
+        ).T
+        if not totals.any():
+            return 0.0, 0.0
+        return float(hits.sum() / totals.sum()), float(np.mean(hits[totals > 0] / totals[totals > 0]))
+
+
+def _unread(record: Record) -> Record:
+    return replace(record, labels=None, spans=None)
+
+
+def _whole_gold(corpus: Corpus, records: Sequence[Record], allowed: Mask) -> Dataset:
+    """All the allowed records, to deal into folds. Those with spans alone assess no label."""
+    rows = np.flatnonzero(allowed)
+    chosen = [records[row] for row in rows.tolist()]
+    return Dataset(
+        corpus, rows, corpus.label_encoder.encode_gold(it.labels or {} for it in chosen), groups_of(chosen)
+    )
 
 
 def simulate(

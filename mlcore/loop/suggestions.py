@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlcore.learners.interface import Lesson
-from mlcore.learners.layout import NOT_ASSESSED, PRESENT_INDEX, Mask
-from mlcore.learners.sentences import HEDGED
-from mlcore.learners.tokens import DENIED_WORD
+from mlcore.annotation.encoding import NOT_ASSESSED, PRESENT_INDEX, Mask
+from mlcore.classify.learner import Dataset
+from mlcore.classify.sentences import HEDGED
+from mlcore.classify.tokens import DENIED_WORD
 from mlcore.text import language
 from mlcore.text.tokens import TOKEN
 
@@ -23,20 +23,20 @@ _LEAST_LIFT = 0.6
 Lemmas = tuple[str, ...]
 
 
-def suggest_terms(gold: Lesson) -> dict[str, list[str]]:
+def suggest_terms(gold: Dataset) -> dict[str, list[str]]:
     corpus = gold.corpus
     unexplained = (gold.targets != NOT_ASSESSED) & (corpus.strength[gold.rows] < HEDGED)
     missed = unexplained & (gold.targets == PRESENT_INDEX)
     wanting = [
         place
-        for place, label in enumerate(corpus.layout.labels)
+        for place, label in enumerate(corpus.label_encoder.labels)
         if label.HAS_PRESENCE and missed[:, place].sum() >= _LEAST_REPORTS
     ]
     if not wanting:
         return {}
     holders, spellings = _index(gold)
     suggested = {
-        corpus.layout.labels[place].key: [
+        corpus.label_encoder.labels[place].key: [
             spellings[phrase].most_common(1)[0][0]
             for phrase in _cover(holders, missed[:, place], gold, place)
         ]
@@ -45,7 +45,7 @@ def suggest_terms(gold: Lesson) -> dict[str, list[str]]:
     return {key: terms for key, terms in suggested.items() if terms}
 
 
-def _index(gold: Lesson) -> tuple[dict[Lemmas, set[int]], dict[Lemmas, Counter[str]]]:
+def _index(gold: Dataset) -> tuple[dict[Lemmas, set[int]], dict[Lemmas, Counter[str]]]:
     """Which gold reports affirm each phrase, and how they spell it."""
     reports_of: dict[int, list[int]] = {}
     for at, row in enumerate(gold.rows):
@@ -60,10 +60,10 @@ def _index(gold: Lesson) -> tuple[dict[Lemmas, set[int]], dict[Lemmas, Counter[s
     return {phrase: held for phrase, held in holders.items() if len(held) >= _LEAST_REPORTS}, spellings
 
 
-def _affirmed_phrases(gold: Lesson, sentence: int) -> Iterator[tuple[Lemmas, str]]:
+def _affirmed_phrases(gold: Dataset, sentence: int) -> Iterator[tuple[Lemmas, str]]:
     """Runs of plain words that neither start nor end with a small word, so that they read as terms."""
     corpus = gold.corpus
-    known = language(corpus.layout.scheme.language)
+    known = language(corpus.label_encoder.scheme.language)
     words = [token.lower() for token in TOKEN.findall(corpus.sentences[sentence].text)]
     lemmas, stances = (
         [known.lemma(word) for word in words],
@@ -78,7 +78,7 @@ def _affirmed_phrases(gold: Lesson, sentence: int) -> Iterator[tuple[Lemmas, str
                 yield tuple(lemmas[start : end + 1]), " ".join(words[start : end + 1])
 
 
-def _cover(holders: dict[Lemmas, set[int]], missed: Mask, gold: Lesson, place: int) -> Iterator[Lemmas]:
+def _cover(holders: dict[Lemmas, set[int]], missed: Mask, gold: Dataset, place: int) -> Iterator[Lemmas]:
     """The precise phrases that explain the most missed reports, each explaining others than the last."""
     left = set(np.flatnonzero(missed).tolist())
     negative = set(np.flatnonzero(gold.targets[:, place] > PRESENT_INDEX).tolist())

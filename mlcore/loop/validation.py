@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from mlcore.classify.corpus import Corpus, read_corpus
+from mlcore.classify.splits import usable
 from mlcore.errors import Refusal
-from mlcore.learners.corpus import Corpus, read_corpus
-from mlcore.learners.progress import Progress, part_of, silent
-from mlcore.learners.separation import usable
 from mlcore.loop.settings import RoundSettings
 from mlcore.loop.stopping import stopped_helping
+from mlcore.progress import Progress, part_of, silent
 from mlcore.records import TEST, Record
 from mlcore.scheme import Scheme
-from mlcore.voters.training import Trainer, gold_lesson
+from mlcore.voters.training import Trainer, gold_dataset
 
 __all__ = ["held_out_site", "leave_one_site_out", "stopped_helping"]
 
@@ -78,9 +78,9 @@ def _answers(
 ) -> Answers:
     allowed = usable([replace(record, split=TEST) if record.site == site else record for record in records])
     # A learner of its own: one that had adapted for another site would know this one's wording.
-    scheme = corpus.layout.scheme
+    scheme = corpus.label_encoder.scheme
     trainer = Trainer(scheme, settings.model(scheme))
-    model = trainer.train_labels(gold_lesson(corpus, records, allowed), allowed, progress).model
+    model = trainer.train_labels(gold_dataset(corpus, records, allowed), allowed, progress).model
     rows = np.flatnonzero([record.site == site and bool(record.labels) for record in records])
     predictions = model.score(corpus, rows)
     return {records[row].id: predictions.labels(at) for at, row in enumerate(rows.tolist())}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from mlcore.rules.cues import SIDES, cue_matcher
-from mlcore.rules.findings import OTHER_SIDE, Finding, Option, Reading
+from mlcore.rules.findings import OTHER_SIDE, ParsedMention, ParsedOption, ParsedSentence
 from mlcore.rules.mentions import Mention
 from mlcore.scheme import ABSENT, Label, Scheme
 from mlcore.text.languages import Language, language
@@ -12,9 +12,9 @@ from mlcore.text.tokens import TOKEN, Range
 
 _LONGEST_TITLE = 40
 
-Read = tuple[Range, Reading]
+Read = tuple[Range, ParsedSentence]
 # An option and its sentence.
-_Found = tuple[Range, Option]
+_Found = tuple[Range, ParsedOption]
 
 
 class Chooser:
@@ -73,17 +73,17 @@ class Chooser:
                 return found
         return []
 
-    def _affirmed(self, findings: Iterable[Finding]) -> list[Finding]:
+    def _affirmed(self, findings: Iterable[ParsedMention]) -> list[ParsedMention]:
         return [each for each in findings if each.label in self._owners and each.state != ABSENT]
 
-    def _own(self, sentence: Range, options: Iterable[Option]) -> list[_Found]:
+    def _own(self, sentence: Range, options: Iterable[ParsedOption]) -> list[_Found]:
         return [
             (sentence, each)
             for each in options
             if each.choice == self.key and (self._option_for or each.option != OTHER_SIDE)
         ]
 
-    def _is_title(self, text: str, sentence: Range, option: Option) -> bool:
+    def _is_title(self, text: str, sentence: Range, option: ParsedOption) -> bool:
         """Whether the sentence, up to any colon, only names the option and an organ."""
         start, end = sentence
         head = text[start : min(end, start + _LONGEST_TITLE + 1)].partition(":")[0]

@@ -8,7 +8,7 @@ from mlcore.text.tokens import Range
 OTHER_SIDE = ""
 
 
-class Option(NamedTuple):
+class ParsedOption(NamedTuple):
     choice: str
     option: str
     range: Range
@@ -16,19 +16,19 @@ class Option(NamedTuple):
     is_remote: bool = False
 
 
-class Finding(NamedTuple):
+class ParsedMention(NamedTuple):
     label: str
     state: str
     range: Range
     cue: Range | None
     historical: bool
     side: str | None
-    options: tuple[Option, ...]
+    options: tuple[ParsedOption, ...]
 
 
-class Reading(NamedTuple):
-    findings: tuple[Finding, ...] = ()
+class ParsedSentence(NamedTuple):
+    findings: tuple[ParsedMention, ...] = ()
     # Every option that the sentence affirms, whether or not it goes with a finding.
-    options: tuple[Option, ...] = ()
+    options: tuple[ParsedOption, ...] = ()
     # Those that go with one of a choice's fallback terms.
-    fallback_options: tuple[Option, ...] = ()
+    fallback_options: tuple[ParsedOption, ...] = ()

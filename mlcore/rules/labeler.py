@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from mlcore.errors import Refusal
 from mlcore.rules.choices import Chooser, Read
-from mlcore.rules.findings import Finding
+from mlcore.rules.findings import ParsedMention
 from mlcore.rules.mentions import Mention, RuleResult
 from mlcore.rules.reading import SentenceReader
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme
@@ -100,7 +100,7 @@ def _outliner(code: str) -> Outliner:
     return Outliner(language(code))
 
 
-def _placed(finding: Finding, sentence: Range, section: str | None) -> Mention:
+def _placed(finding: ParsedMention, sentence: Range, section: str | None) -> Mention:
     label, state, (start, end), cue, historical, side, _ = finding
     offset = sentence[0]
     if cue:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mlcore.rules.context import context_of
 from mlcore.rules.cues import REACH, Cue, cue_matcher
-from mlcore.rules.findings import OTHER_SIDE, Finding, Option, Reading
+from mlcore.rules.findings import OTHER_SIDE, ParsedMention, ParsedOption, ParsedSentence
 from mlcore.rules.layout import Tokens
 from mlcore.rules.pairing import accompanying, is_in_later_clause
 from mlcore.rules.revision import read_cues
@@ -14,7 +14,7 @@ from mlcore.rules.terms import Match, Meaning, TermFinder, start_of
 from mlcore.scheme import ABSENT, PRESENT, UNMENTIONED, Scheme
 from mlcore.text.languages import Language, language
 
-_NOTHING = Reading()
+_NOTHING = ParsedSentence()
 
 
 class SentenceReader:
@@ -38,7 +38,7 @@ class SentenceReader:
             for label in scheme.labels
         }
 
-    def read(self, sentence: str) -> Reading | None:
+    def read(self, sentence: str) -> ParsedSentence | None:
         """None if the scheme leaves the sentence out."""
         tokens = Tokens(sentence)
         matches = self._finder.find(tokens.words)
@@ -59,14 +59,14 @@ class SentenceReader:
         ]
         counted = tuple([finding for finding in findings if finding.state != UNMENTIONED])
         if not matches.options:
-            return Reading(counted)
+            return ParsedSentence(counted)
         fallbacks = [parsed.finding(match, [match[0].label]) for match in matches.fallbacks]
         lent = [
             option for each in fallbacks if _affirms(each) for option in each.options if not option.is_remote
         ]
-        return Reading(counted, tuple(parsed.affirmed_options()), tuple(lent))
+        return ParsedSentence(counted, tuple(parsed.affirmed_options()), tuple(lent))
 
-    def read_range(self, sentence: str, start: int, end: int) -> Finding:
+    def read_range(self, sentence: str, start: int, end: int) -> ParsedMention:
         tokens = Tokens(sentence)
         tokens.punctuate(self._language)
         first, after = tokens.touched(start, end)
@@ -80,7 +80,7 @@ class _Sentence:
         self._options = options
         self._range = tokens.range
 
-    def finding(self, match: Match, choices: list[str]) -> Finding:
+    def finding(self, match: Match, choices: list[str]) -> ParsedMention:
         meaning, named = match
         start, end = named[0], named[-1] + 1
         state, cue, historical, side, is_narrowed = context_of(self._cues, named)
@@ -92,12 +92,14 @@ class _Sentence:
             state = UNMENTIONED
         options = tuple(each for key in choices for each in self._paired(key, start, end)) if choices else ()
         cue_range = self._range(cue.start, cue.end) if cue else None
-        return Finding(meaning.label, state, self._range(start, end), cue_range, historical, side, options)
+        return ParsedMention(
+            meaning.label, state, self._range(start, end), cue_range, historical, side, options
+        )
 
-    def affirmed_options(self) -> Iterator[Option]:
+    def affirmed_options(self) -> Iterator[ParsedOption]:
         for match in self._options:
             if _affirms(finding := self.finding(match, [])):
-                yield Option(match[0].label, match[0].option, finding.range)
+                yield ParsedOption(match[0].label, match[0].option, finding.range)
 
     def is_elsewhere(self, match: Match, sites: list[Match], lineage: set[str]) -> bool:
         start, end = match[1][0], match[1][-1] + 1
@@ -112,7 +114,7 @@ class _Sentence:
         )
         return bool(others) and lies_elsewhere(self._cues, (start, end), own, others)
 
-    def _paired(self, choice: str, start: int, end: int) -> Iterator[Option]:
+    def _paired(self, choice: str, start: int, end: int) -> Iterator[ParsedOption]:
         low, high = (bisect_left(self._options, at, key=start_of) for at in (start - REACH, end + REACH))
         candidates = [
             Cue(named[0], named[-1] + 1, frozenset([meaning.option]))
@@ -124,8 +126,8 @@ class _Sentence:
         chosen = accompanying(self._cues, start, end, sorted(candidates))
         for cue in chosen:
             is_remote = is_in_later_clause(self._cues, end, chosen[0])
-            yield Option(choice, min(cue.roles), self._range(cue.start, cue.end), is_remote)
+            yield ParsedOption(choice, min(cue.roles), self._range(cue.start, cue.end), is_remote)
 
 
-def _affirms(finding: Finding) -> bool:
+def _affirms(finding: ParsedMention) -> bool:
     return finding.state not in (ABSENT, UNMENTIONED)

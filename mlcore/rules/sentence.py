@@ -15,7 +15,7 @@ from mlcore.text.tokens import IMPLIED_COLON, Range
 _LEAD_INS = JOINS | {"with", "stop"}
 
 
-class Sentence:
+class CuedSentence:
     """Positions count tokens, of which the first and the last are the sentence's start and end."""
 
     def __init__(self, text: str, language: Language) -> None:

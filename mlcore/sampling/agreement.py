@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mlcore.learners.committee import CONFIDENT
-from mlcore.learners.interface import Lesson
-from mlcore.learners.layout import ABSTAINS, NOT_ASSESSED, Mask, Predictions
-from mlcore.sampling.batch import Pick
+from mlcore.annotation.encoding import ABSTAINS, NOT_ASSESSED, Mask, Predictions
+from mlcore.classify.ensemble import CONFIDENT
+from mlcore.classify.learner import Dataset
+from mlcore.sampling.selection import Pick
 from mlcore.voters.panel import Poll
 
 # Gold is read again when the out-of-fold model gives another answer at least this probability.
@@ -15,14 +15,16 @@ _CONTRADICTING = 0.95
 def agreed(poll: Poll) -> Mask:
     """The reports where the model is confident of every label, and no other voter says otherwise."""
     model = poll.model
-    layout, states = model.predictions.layout, model.states
-    chances = (layout.of_states(one.probabilities, states) for one in (model.predictions, model.belief))
+    label_encoder, states = model.predictions.label_encoder, model.states
+    chances = (
+        label_encoder.of_states(one.probabilities, states) for one in (model.predictions, model.belief)
+    )
     same = np.minimum(*chances) >= CONFIDENT
     for vote in poll.others.values():
         # Readers who never say `unmentioned` mean the same by `absent`.
-        is_synonym = (vote.in_readers_states != vote.states) & ~layout.differ(states, vote.states)
+        is_synonym = (vote.in_readers_states != vote.states) & ~label_encoder.differ(states, vote.states)
         same &= (states == vote.states) | is_synonym | (vote.states == ABSTAINS)
-    is_agreed: Mask = np.asarray(same.all(axis=1)) & bool(layout.labels)
+    is_agreed: Mask = np.asarray(same.all(axis=1)) & bool(label_encoder.labels)
     return is_agreed
 
 
@@ -30,24 +32,26 @@ def disagreements(poll: Poll) -> Mask:
     """Reports by labels: where another voter answers against the model's belief."""
     belief = poll.model.belief
     against = [
-        belief.layout.differ(belief.states, vote.in_readers_states) & (vote.in_readers_states >= 0)
+        belief.label_encoder.differ(belief.states, vote.in_readers_states) & (vote.in_readers_states >= 0)
         for vote in poll.others.values()
     ]
     differs: Mask = np.any(against, axis=0) & (belief.states != NOT_ASSESSED)
     return differs
 
 
-def contradicted(gold: Lesson, out_of_fold: Predictions) -> list[Pick]:
+def contradicted(gold: Dataset, out_of_fold: Predictions) -> list[Pick]:
     """The gold reports that cross-validation confidently contradicts, the surest first."""
-    layout, states = out_of_fold.layout, out_of_fold.states
-    differs = layout.differ(states, gold.targets) & (gold.targets != NOT_ASSESSED) & (states != NOT_ASSESSED)
-    against = np.where(differs, layout.of_states(out_of_fold.probabilities, states), 0)
+    label_encoder, states = out_of_fold.label_encoder, out_of_fold.states
+    differs = (
+        label_encoder.differ(states, gold.targets) & (gold.targets != NOT_ASSESSED) & (states != NOT_ASSESSED)
+    )
+    against = np.where(differs, label_encoder.of_states(out_of_fold.probabilities, states), 0)
     surest = against.max(axis=1, initial=0)
     return [
         Pick(
             int(gold.rows[at]),
             "review",
-            tuple(layout.labels[place].key for place in np.flatnonzero(against[at] >= _CONTRADICTING)),
+            tuple(label_encoder.labels[place].key for place in np.flatnonzero(against[at] >= _CONTRADICTING)),
         )
         for at in np.argsort(-surest, kind="stable")
         if surest[at] >= _CONTRADICTING

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from mlcore.learners.layout import NOT_ASSESSED, Floats, Mask, Rows
-from mlcore.learners.sentences import DENIED
-from mlcore.sampling.batch import Batch
-from mlcore.sampling.novelty import Novelty
+from mlcore.annotation.encoding import NOT_ASSESSED, Floats, Mask, Rows
+from mlcore.classify.sentences import DENIED
+from mlcore.sampling.selection import Novelty, Selection
 
 # What is left of the doubt about a label once it is picked for, and about a sentence once it is picked.
 _LEFT_OF_LABEL, _LEFT_OF_SENTENCE = 0.9, 0.3
@@ -15,25 +14,25 @@ _MOST_NAMED = 5
 
 
 def take_doubtful(
-    batch: Batch, doubt: Floats, disagrees: Mask, read: Rows, count: int, random: np.random.Generator
+    selection: Selection, doubt: Floats, disagrees: Mask, read: Rows, count: int, random: np.random.Generator
 ) -> None:
     """Take `count` reports. Each pick lowers the doubt that its reading will settle in the others."""
-    if not (count and batch.is_open.any()):
+    if not (count and selection.is_open.any()):
         return
-    rows = batch.shortlist(doubt.sum(axis=1), count, random)
+    rows = selection.shortlist(doubt.sum(axis=1), count, random)
     open_doubt = doubt[rows]
-    novelty = Novelty(batch.corpus, rows, read)
-    mentions = batch.corpus.mentions
-    mentioning = batch.corpus.holds[rows] @ mentions.in_sentence
+    novelty = Novelty(selection.corpus, rows, read)
+    mentions = selection.corpus.mentions
+    mentioning = selection.corpus.holds[rows] @ mentions.in_sentence
     for _ in range(count):
-        allowed = batch.at_neediest_sites(rows)
+        allowed = selection.at_neediest_sites(rows)
         if not allowed.any():
             return
         gain = (open_doubt.sum(axis=1) + 1e-9) * novelty.bonus()
         best = int(np.where(allowed, gain, -1).argmax())
         row = rows[best]
         places = _in_doubt(doubt[row], disagrees[row])
-        batch.take(row, "disagreement" if disagrees[row].any() else "uncertain", places)
+        selection.take(row, "disagreement" if disagrees[row].any() else "uncertain", places)
         novelty.meet(best)
         open_doubt[:, places] *= _LEFT_OF_LABEL
         own = mentioning[[best]].indices
@@ -42,22 +41,22 @@ def take_doubtful(
 
 
 def take_unexplored(
-    batch: Batch, doubt: Floats, disagrees: Mask, read: Rows, room: int, random: np.random.Generator
+    selection: Selection, doubt: Floats, disagrees: Mask, read: Rows, room: int, random: np.random.Generator
 ) -> None:
     """Take reports in which the rules found nothing, for any label that doubt alone would leave without some.
 
     A model cannot doubt wording that no reading has shown it. With many labels this takes nothing, since a
     report that is picked for one of them is silent on most others.
     """
-    corpus = batch.corpus
-    likely = np.argsort(-doubt.sum(axis=1) * batch.is_open)[:room]
-    covered = np.concatenate([read, np.array([pick.row for pick in batch.picks], dtype=np.intp), likely])
-    is_silent = (corpus.strength <= DENIED) & (corpus.layout.defaults != NOT_ASSESSED)
+    corpus = selection.corpus
+    likely = np.argsort(-doubt.sum(axis=1) * selection.is_open)[:room]
+    covered = np.concatenate([read, np.array([pick.row for pick in selection.picks], dtype=np.intp), likely])
+    is_silent = (corpus.strength <= DENIED) & (corpus.label_encoder.defaults != NOT_ASSESSED)
     lacking = max(_LEAST_SILENT, _LEAST_SILENT_SHARE * len(covered)) - is_silent[covered].sum(axis=0)
     # A label that the rules find nearly everywhere has no such reports to spare.
-    lacking[is_silent[batch.is_open].sum(axis=0) < room] = 0
+    lacking[is_silent[selection.is_open].sum(axis=0) < room] = 0
     count = int(np.clip(lacking.max(), 0, room // 2))
-    take_doubtful(batch, doubt * (is_silent & (lacking > 0)), disagrees, read, count, random)
+    take_doubtful(selection, doubt * (is_silent & (lacking > 0)), disagrees, read, count, random)
 
 
 def _in_doubt(doubt: Floats, disagrees: Mask) -> list[int]:

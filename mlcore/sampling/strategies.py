@@ -1,19 +1,19 @@
-"""Fills a batch by one of the strategies."""
+"""Fills a selection by one of the strategies."""
 
 import numpy as np
 
-from mlcore.learners.interface import Lesson
-from mlcore.learners.layout import NOT_ASSESSED, Floats, Mask, Rows
+from mlcore.annotation.encoding import NOT_ASSESSED, Floats, Mask, Rows
+from mlcore.classify.learner import Dataset
 from mlcore.sampling.agreement import disagreements
-from mlcore.sampling.batch import Batch, Pick
 from mlcore.sampling.config import SamplingConfig
 from mlcore.sampling.doubtful import take_doubtful, take_unexplored
 from mlcore.sampling.entities import take_for_entities
 from mlcore.sampling.rare import take_rare
+from mlcore.sampling.selection import Pick, Selection
 from mlcore.sampling.uncertainty import uncertainty
 from mlcore.voters.panel import Poll
 
-# Shares of a batch, rounded to the nearest report.
+# Shares of a selection, rounded to the nearest report.
 _RANDOM_SHARE, _AUDIT_SHARE, _RARE_SHARE = 0.06, 0.04, 0.1
 # Gold that leaves a label out is likely to go on doing so, and then doubt about it is never settled.
 _WEIGHT_OF_AN_UNREAD_LABEL = 0.05
@@ -21,7 +21,7 @@ _URGENCY = ("disagreement", "uncertain", "rare", "random", "audit")
 
 
 def fill(
-    batch: Batch, poll: Poll, gold: Lesson, marked: Rows, automatic: Mask, config: SamplingConfig
+    selection: Selection, poll: Poll, gold: Dataset, marked: Rows, automatic: Mask, config: SamplingConfig
 ) -> list[Pick]:
     """Return `config.size` picks, or all that the pool has, most urgent first.
 
@@ -29,47 +29,52 @@ def fill(
     """
     # The gold's size is part of the seed, so that rounds with one seed do not all draw the same numbers.
     size, random = config.size, np.random.default_rng([config.seed, len(gold) + len(marked)])
-    if config.strategy == "random" or not batch.is_open.any():
-        batch.take_random(batch.is_open, size, "random", random)
-        return batch.picks
+    if config.strategy == "random" or not selection.is_open.any():
+        selection.take_random(selection.is_open, size, "random", random)
+        return selection.picks
     # The blind shares are drawn first, while the pool is still a fair sample.
-    batch.take_random(batch.is_open, round(_RANDOM_SHARE * size), "random", random)
-    batch.take_random(automatic, round(_AUDIT_SHARE * size), "audit", random)
-    return fill_with_doubtful(batch, poll, gold, marked, config, random)
+    selection.take_random(selection.is_open, round(_RANDOM_SHARE * size), "random", random)
+    selection.take_random(automatic, round(_AUDIT_SHARE * size), "audit", random)
+    return fill_with_doubtful(selection, poll, gold, marked, config, random)
 
 
 def fill_with_doubtful(
-    batch: Batch, poll: Poll, gold: Lesson, marked: Rows, config: SamplingConfig, random: np.random.Generator
+    selection: Selection,
+    poll: Poll,
+    gold: Dataset,
+    marked: Rows,
+    config: SamplingConfig,
+    random: np.random.Generator,
 ) -> list[Pick]:
-    """Fill what the blind picks have left of the batch. The gold may be of another corpus."""
+    """Fill what the blind picks have left of the selection. The gold may be of another corpus."""
     size, belief, found = config.size, poll.model.belief, poll.model.found
-    if config.strategy == "random" or not (batch.picks or batch.is_open.any()):
-        return batch.picks
-    take_rare(batch, gold, belief.probabilities, round(_RARE_SHARE * size), random)
-    if belief.layout.labels:
-        room = size - len(batch.picks)
-        _take_for_labels(batch, poll, gold, room - room // 2 if found else room, config.strategy, random)
+    if config.strategy == "random" or not (selection.picks or selection.is_open.any()):
+        return selection.picks
+    take_rare(selection, gold, belief.probabilities, round(_RARE_SHARE * size), random)
+    if belief.label_encoder.labels:
+        room = size - len(selection.picks)
+        _take_for_labels(selection, poll, gold, room - room // 2 if found else room, config.strategy, random)
     if found:
         by_disagreement = config.strategy == "mammobert"
         take_for_entities(
-            batch, found, marked, size - len(batch.picks), random, by_disagreement=by_disagreement
+            selection, found, marked, size - len(selection.picks), random, by_disagreement=by_disagreement
         )
-    return sorted(batch.picks, key=lambda pick: _URGENCY.index(pick.reason))
+    return sorted(selection.picks, key=lambda pick: _URGENCY.index(pick.reason))
 
 
 def _take_for_labels(
-    batch: Batch, poll: Poll, gold: Lesson, count: int, strategy: str, random: np.random.Generator
+    selection: Selection, poll: Poll, gold: Dataset, count: int, strategy: str, random: np.random.Generator
 ) -> None:
-    size, belief, disagrees = len(batch.picks) + count, poll.model.belief, disagreements(poll)
-    doubt = uncertainty(belief.layout, belief.probabilities, strategy) * _label_weights(gold)
+    size, belief, disagrees = len(selection.picks) + count, poll.model.belief, disagreements(poll)
+    doubt = uncertainty(belief.label_encoder, belief.probabilities, strategy) * _label_weights(gold)
     if strategy == "mammobert":
         doubt[disagrees] *= 2
-    take_unexplored(batch, doubt, disagrees, batch.read, count, random)
-    take_doubtful(batch, doubt, disagrees, batch.read, size - len(batch.picks), random)
+    take_unexplored(selection, doubt, disagrees, selection.read, count, random)
+    take_doubtful(selection, doubt, disagrees, selection.read, size - len(selection.picks), random)
 
 
-def _label_weights(gold: Lesson) -> Floats:
+def _label_weights(gold: Dataset) -> Floats:
     is_read = (gold.targets != NOT_ASSESSED).any(axis=0) | (len(gold) == 0)
-    return np.where(is_read | ~gold.corpus.layout.has_presence, 1, _WEIGHT_OF_AN_UNREAD_LABEL).astype(
+    return np.where(is_read | ~gold.corpus.label_encoder.has_presence, 1, _WEIGHT_OF_AN_UNREAD_LABEL).astype(
         np.float32
     )

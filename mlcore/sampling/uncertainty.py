@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.learners.layout import PRESENT_INDEX, Floats, Layout
+from mlcore.annotation.encoding import PRESENT_INDEX, Floats, LabelEncoder
 
 
 class _Scored:
@@ -45,10 +45,10 @@ _MEASURES: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-def uncertainty(layout: Layout, probabilities: Floats, strategy: str) -> Floats:
+def uncertainty(label_encoder: LabelEncoder, probabilities: Floats, strategy: str) -> Floats:
     """Reports by labels. A choice counts as far as its parent is likely to be present."""
-    unsure = np.zeros((len(probabilities), len(layout.labels)), dtype=np.float32)
-    for place, (label, columns) in enumerate(zip(layout.labels, layout.columns, strict=True)):
+    unsure = np.zeros((len(probabilities), len(label_encoder.labels)), dtype=np.float32)
+    for place, (label, columns) in enumerate(zip(label_encoder.labels, label_encoder.columns, strict=True)):
         states = probabilities[:, columns]
         if label.TELLS_DENIAL_FROM_SILENCE:
             # Whether a finding is denied or just not mentioned is not worth a radiologist's minute.
@@ -56,5 +56,7 @@ def uncertainty(layout: Layout, probabilities: Floats, strategy: str) -> Floats:
             states = np.column_stack([states[:, asserts], states[:, ~asserts].sum(axis=1)])
         unsure[:, place] = _MEASURES[strategy](states)
         if label.describes_parent and label.parent:
-            unsure[:, place] *= probabilities[:, layout.starts[layout.place[label.parent]] + PRESENT_INDEX]
+            unsure[:, place] *= probabilities[
+                :, label_encoder.starts[label_encoder.place[label.parent]] + PRESENT_INDEX
+            ]
     return unsure.clip(0)

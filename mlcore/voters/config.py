@@ -1,8 +1,8 @@
 from dataclasses import dataclass, field
 
-from mlcore.learners.config import LearnerConfig, LinearConfig, TrainingConfig
-from mlcore.spans.linking.config import BiEncoderConfig
-from mlcore.spans.taggers.config import TaggerConfig
+from mlcore.classify.config import LearnerConfig, LinearConfig, TrainingConfig
+from mlcore.extract.config import TaggerConfig
+from mlcore.link.config import BiEncoderConfig
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A trained model: for each label the rules or a committee, and a span model for the entities."""
+"""A trained model: for each label the rules or an ensemble, and a span model for the entities."""
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,17 +8,17 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.learners.choosing import LAST, NEW, RULES
-from mlcore.learners.committee import Committee
-from mlcore.learners.corpus import Corpus, read_corpus
-from mlcore.learners.interface import Lesson
-from mlcore.learners.layout import Floats, Mask, Predictions, Rows, States
-from mlcore.learners.parents import without_orphans
-from mlcore.learners.progress import silent
-from mlcore.learners.rule_trust import rule_probabilities
+from mlcore.annotation.encoding import Floats, Mask, Predictions, Rows, States
+from mlcore.annotation.spans import Entity
+from mlcore.classify.corpus import Corpus, read_corpus
+from mlcore.classify.ensemble import Ensemble
+from mlcore.classify.learner import Dataset
+from mlcore.classify.parents import without_orphans
+from mlcore.classify.rule_trust import rule_probabilities
+from mlcore.classify.training import LAST, NEW, RULES
+from mlcore.extract.model import SpanModel
+from mlcore.progress import silent
 from mlcore.scheme import Scheme
-from mlcore.spans.entities import Entity
-from mlcore.spans.model import SpanModel
 
 Answer = tuple[States, Floats]
 
@@ -26,10 +26,10 @@ Answer = tuple[States, Floats]
 @dataclass(frozen=True, eq=False)
 class Model:
     scheme: Scheme
-    # The committee of this model's own training, whether or not a label uses it.
-    newest: Committee
+    # The ensemble of this model's own training, whether or not a label uses it.
+    newest: Ensemble
     # By label key. The rules answer the other labels.
-    answered_by: Mapping[str, Committee]
+    answered_by: Mapping[str, Ensemble]
     rule_trust: list[Floats]
     # For each label: whether it stays when its children are overruled.
     stands_alone: Mask
@@ -48,14 +48,14 @@ class Model:
         return dict.fromkeys(self.scheme.by_key, RULES) | learned
 
     @property
-    def committees(self) -> list[Committee]:
+    def ensembles(self) -> list[Ensemble]:
         return list(dict.fromkeys([self.newest, *self.answered_by.values()]))
 
     def has_labels_of(self, scheme: Scheme) -> bool:
         """Whether the schemes differ at most in their span types, of which labels know nothing."""
         return self.scheme.model_dump(exclude={"spans"}) == scheme.model_dump(exclude={"spans"})
 
-    def has_seen(self, gold: Lesson) -> Mask:
+    def has_seen(self, gold: Dataset) -> Mask:
         return np.isin(digests(gold.corpus.texts[row] for row in gold.rows), self.seen)
 
     def predict(self, texts: Sequence[str]) -> Predictions:
@@ -68,25 +68,25 @@ class Model:
         return [annotation.entities for annotation in self.span_model.annotate(texts, silent)]
 
     def score(
-        self, corpus: Corpus, rows: Rows, known: Mapping[Committee, Answer] | None = None
+        self, corpus: Corpus, rows: Rows, known: Mapping[Ensemble, Answer] | None = None
     ) -> Predictions:
         """Predict from a corpus of this model's scheme. `known` holds answers that are worked out already."""
-        layout, rules, answers = corpus.layout, corpus.rules[rows], dict(known or {})
+        label_encoder, rules, answers = corpus.label_encoder, corpus.rules[rows], dict(known or {})
         states, probabilities = rules.copy(), rule_probabilities(self.rule_trust, corpus, rows)
-        for key, committee in self.answered_by.items():
-            if committee not in answers:
-                answers[committee] = committee.answer(corpus, rows)
-            place = layout.place[key]
-            columns = layout.columns[place]
-            states[:, place] = answers[committee][0][:, place]
-            probabilities[:, columns] = answers[committee][1][:, columns]
+        for key, ensemble in self.answered_by.items():
+            if ensemble not in answers:
+                answers[ensemble] = ensemble.answer(corpus, rows)
+            place = label_encoder.place[key]
+            columns = label_encoder.columns[place]
+            states[:, place] = answers[ensemble][0][:, place]
+            probabilities[:, columns] = answers[ensemble][1][:, columns]
         # A parent that the rules keep must not outlive the child that the model overruled.
-        is_kept = np.array([label.key not in self.answered_by for label in layout.labels], dtype=bool)
+        is_kept = np.array([label.key not in self.answered_by for label in label_encoder.labels], dtype=bool)
         is_changed = (states != rules).any(axis=1)
         states = np.where(np.outer(is_changed, is_kept), corpus.stated[rows], states)
         changed = np.flatnonzero(is_changed)
         states[changed] = without_orphans(corpus, rows[changed], states[changed], self.stands_alone)
-        return Predictions(layout, layout.propagated(states, rules), rules, probabilities)
+        return Predictions(label_encoder, label_encoder.propagated(states, rules), rules, probabilities)
 
     def save(self, folder: Path) -> None:
         """Write a self-contained folder, which appears whole or not at all."""

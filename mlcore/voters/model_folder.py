@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
+from mlcore.annotation.encoding import LabelEncoder
+from mlcore.classify.ensemble import Calibration, Ensemble
+from mlcore.classify.learner import Classifier
+from mlcore.classify.linear.learner import LinearClassifier
 from mlcore.errors import Refusal
-from mlcore.learners.committee import Calibration, Committee
-from mlcore.learners.interface import Scorer
-from mlcore.learners.layout import Layout
-from mlcore.learners.linear import LinearScorer
+from mlcore.extract.model import load_span_model
 from mlcore.scheme import dump_scheme, load_scheme
 from mlcore.scheme.loading import with_codes
-from mlcore.spans.model import load_span_model
 from mlcore.voters.model import Model
 
 FORMAT = "goldread-model"
@@ -66,11 +66,11 @@ def _write(model: Model, folder: Path) -> None:
     arrays = {"seen": model.seen, "checked": model.checked, "checked_states": model.checked_states}
     arrays["stands_alone"] = model.stands_alone
     arrays |= {f"trust.{place}": table for place, table in enumerate(model.rule_trust)}
-    committees = model.committees
-    for number, committee in enumerate(committees):
-        arrays[f"sharpness.{number}"] = committee.calibration.sharpness
-        arrays[f"leaning.{number}"] = committee.calibration.leaning
-        for seat, member in enumerate(committee.members):
+    ensembles = model.ensembles
+    for number, ensemble in enumerate(ensembles):
+        arrays[f"sharpness.{number}"] = ensemble.calibration.inverse_temperature
+        arrays[f"leaning.{number}"] = ensemble.calibration.threshold_shift
+        for seat, member in enumerate(ensemble.members):
             _member_folder(folder, number, seat).mkdir()
             member.save(_member_folder(folder, number, seat))
     save_file(
@@ -80,8 +80,8 @@ def _write(model: Model, folder: Path) -> None:
     manifest = {
         "format": FORMAT,
         "version": VERSION,
-        "committees": [[member.kind for member in committee.members] for committee in committees],
-        "answered_by": {key: committees.index(committee) for key, committee in model.answered_by.items()},
+        "committees": [[member.kind for member in ensemble.members] for ensemble in ensembles],
+        "answered_by": {key: ensembles.index(ensemble) for key, ensemble in model.answered_by.items()},
         "files": {path.relative_to(folder).as_posix(): _checksum(path) for path in files},
     }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2), encoding="utf-8")
@@ -119,12 +119,12 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def _read(folder: Path, manifest: dict[str, Any]) -> Model:
-    layout = Layout(load_scheme(folder / "scheme.yaml"))
+    label_encoder = LabelEncoder(load_scheme(folder / "scheme.yaml"))
     arrays = load_file(folder / "arrays.safetensors")
-    committees = [
-        Committee(
+    ensembles = [
+        Ensemble(
             [
-                _read_member(kind, _member_folder(folder, number, seat), layout)
+                _read_member(kind, _member_folder(folder, number, seat), label_encoder)
                 for seat, kind in enumerate(kinds)
             ],
             Calibration(arrays[f"sharpness.{number}"], arrays[f"leaning.{number}"]),
@@ -132,32 +132,32 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Model:
         for number, kinds in enumerate(manifest["committees"])
     ]
     return Model(
-        layout.scheme,
-        committees[0],
+        label_encoder.scheme,
+        ensembles[0],
         {
-            layout.scheme.by_key[key].key: committees[number]
+            label_encoder.scheme.by_key[key].key: ensembles[number]
             for key, number in manifest["answered_by"].items()
         },
-        [arrays[f"trust.{place}"] for place in layout.place.values()],
+        [arrays[f"trust.{place}"] for place in label_encoder.place.values()],
         # Older folders lack it.
-        arrays.get("stands_alone", np.zeros(len(layout.labels), dtype=bool)),
+        arrays.get("stands_alone", np.zeros(len(label_encoder.labels), dtype=bool)),
         arrays["seen"],
         arrays["checked"],
         arrays["checked_states"],
-        load_span_model(folder / SPANS, layout.scheme) if layout.scheme.spans else None,
+        load_span_model(folder / SPANS, label_encoder.scheme) if label_encoder.scheme.spans else None,
     )
 
 
-def _read_member(kind: str, folder: Path, layout: Layout) -> Scorer:
-    if kind == LinearScorer.kind:
-        return LinearScorer.load(folder, layout)
-    from mlcore.learners.transformer import TransformerScorer
+def _read_member(kind: str, folder: Path, label_encoder: LabelEncoder) -> Classifier:
+    if kind == LinearClassifier.kind:
+        return LinearClassifier.load(folder, label_encoder)
+    from mlcore.classify.transformer.classifier import TransformerClassifier
 
-    return TransformerScorer.load(folder, layout)
+    return TransformerClassifier.load(folder, label_encoder)
 
 
-def _member_folder(folder: Path, committee: int, seat: int) -> Path:
-    return folder / f"member-{committee}-{seat}"
+def _member_folder(folder: Path, ensemble: int, seat: int) -> Path:
+    return folder / f"member-{ensemble}-{seat}"
 
 
 def _checksum(path: Path) -> str:

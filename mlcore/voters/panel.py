@@ -7,16 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from mlcore.annotation import MODEL, RULES
+from mlcore.annotation.encoding import NOT_ASSESSED, Predictions, States
+from mlcore.annotation.spans import Entity
+from mlcore.classify.corpus import Corpus
+from mlcore.classify.learner import Dataset
+from mlcore.classify.recipes import in_readers_states
+from mlcore.classify.rule_trust import measure_trust, rule_probabilities
 from mlcore.errors import Refusal
-from mlcore.learners.corpus import Corpus
-from mlcore.learners.interface import Lesson
-from mlcore.learners.layout import NOT_ASSESSED, Predictions, States
-from mlcore.learners.progress import Progress, part_of, silent
-from mlcore.learners.recipes import in_readers_states
-from mlcore.learners.rule_trust import measure_trust, rule_probabilities
+from mlcore.extract.model import Extraction, SpanModel, train_span_model
+from mlcore.progress import Progress, part_of, silent
 from mlcore.records import Record
-from mlcore.spans.entities import Entity
-from mlcore.spans.model import Extraction, SpanModel, train_span_model
 from mlcore.voters.model import Model
 from mlcore.voters.voter import Vote, Voter
 
@@ -52,7 +52,7 @@ class Poll:
 class Panel:
     """Polls any reports of the gold's scheme. A pinned model may be of an older one."""
 
-    def __init__(self, model: Model, gold: Lesson, further: Sequence[Voter] = (), *, pinned: bool) -> None:
+    def __init__(self, model: Model, gold: Dataset, further: Sequence[Voter] = (), *, pinned: bool) -> None:
         self.gold, self._model = gold, ModelVoter(model, gold, pinned=pinned)
         self._others = [RuleVoter(gold), *further]
         if len({MODEL, *(voter.name for voter in self._others)}) <= len(self._others):
@@ -67,7 +67,7 @@ class Panel:
 class RuleVoter:
     name = RULES
 
-    def __init__(self, gold: Lesson) -> None:
+    def __init__(self, gold: Dataset) -> None:
         self._gold = gold
 
     def vote(self, records: Sequence[Record], corpus: Corpus, progress: Progress) -> Vote:
@@ -77,9 +77,9 @@ class RuleVoter:
 class ModelVoter:
     name = MODEL
 
-    def __init__(self, model: Model, gold: Lesson, *, pinned: bool) -> None:
+    def __init__(self, model: Model, gold: Dataset, *, pinned: bool) -> None:
         self.gold, self._model, self._pinned = gold, model, pinned
-        self._scheme = gold.corpus.layout.scheme
+        self._scheme = gold.corpus.label_encoder.scheme
 
     def vote(self, records: Sequence[Record], corpus: Corpus, progress: Progress) -> ModelVote:
         progress("Scoring", 0)
@@ -91,11 +91,11 @@ class ModelVoter:
         return ModelVote(predictions.states, predictions.states, predictions, belief, found)
 
     def _with_new(self, corpus: Corpus) -> tuple[Predictions, Predictions]:
-        """The model's predictions, and its newest committee's even where the rules kept the label.
+        """The model's predictions, and its newest ensemble's even where the rules kept the label.
 
-        A committee that has not yet beaten the rules still knows best which readings would teach it to.
+        An ensemble that has not yet beaten the rules still knows best which readings would teach it to.
         """
-        model, labels, rows = self._model, corpus.layout.labels, np.arange(len(corpus))
+        model, labels, rows = self._model, corpus.label_encoder.labels, np.arange(len(corpus))
         known = {model.newest: model.newest.answer(corpus, rows)}
         predictions = model.score(corpus, rows, known)
         is_read = (self.gold.targets != NOT_ASSESSED).any(axis=0)
@@ -106,20 +106,24 @@ class ModelVoter:
 
     def _with_pinned(self, corpus: Corpus) -> Predictions:
         """The rules answer labels that are new or have other states."""
-        model, layout, rows = self._model, corpus.layout, np.arange(len(corpus))
-        if model.has_labels_of(layout.scheme):
+        model, label_encoder, rows = self._model, corpus.label_encoder, np.arange(len(corpus))
+        if model.has_labels_of(label_encoder.scheme):
             return model.score(corpus, rows)
         own = model.predict(corpus.texts)
         states, probabilities = (
             corpus.rules.copy(),
             rule_probabilities(measure_trust(self.gold), corpus, rows),
         )
-        for place, label in enumerate(layout.labels):
+        for place, label in enumerate(label_encoder.labels):
             if label.key in model.answered_by and model.scheme.by_key[label.key].states == label.states:
-                there = own.layout.place[label.key]
+                there = own.label_encoder.place[label.key]
                 states[:, place] = own.states[:, there]
-                probabilities[:, layout.columns[place]] = own.probabilities[:, own.layout.columns[there]]
-        return Predictions(layout, layout.propagated(states, corpus.rules), corpus.rules, probabilities)
+                probabilities[:, label_encoder.columns[place]] = own.probabilities[
+                    :, own.label_encoder.columns[there]
+                ]
+        return Predictions(
+            label_encoder, label_encoder.propagated(states, corpus.rules), corpus.rules, probabilities
+        )
 
     def _annotate(self, texts: Sequence[str], progress: Progress) -> list[Extraction]:
         """Entities of the scheme's types. The rules find the types that a pinned model has never heard of."""

@@ -5,19 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlcore.learners.choosing import beats_rules, clearly_better
-from mlcore.learners.config import LinearConfig, TrainingConfig
-from mlcore.learners.corpus import Corpus
-from mlcore.learners.folds import groups_of
-from mlcore.learners.interface import Learner, Lesson
-from mlcore.learners.layout import NOT_ASSESSED, Mask, Predictions, Rows, States
-from mlcore.learners.parents import standing_alone
-from mlcore.learners.progress import Progress, part_of
-from mlcore.learners.rule_trust import measure_trust
-from mlcore.learners.training import Training, fit_committee
+from mlcore.annotation.encoding import NOT_ASSESSED, Mask, Predictions, Rows, States
+from mlcore.classify.config import LinearConfig, TrainingConfig
+from mlcore.classify.corpus import Corpus
+from mlcore.classify.learner import Dataset, Learner
+from mlcore.classify.parents import standing_alone
+from mlcore.classify.rule_trust import measure_trust
+from mlcore.classify.splits import groups_of
+from mlcore.classify.training import Training, beats_rules, clearly_better, fit_ensemble
+from mlcore.extract.model import train_span_model
+from mlcore.progress import Progress, part_of
 from mlcore.records import Record
 from mlcore.scheme import Scheme
-from mlcore.spans.model import train_span_model
 from mlcore.voters.config import ModelConfig
 from mlcore.voters.model import Model, digests
 
@@ -26,7 +25,7 @@ from mlcore.voters.model import Model, digests
 class Trained:
     model: Model
     # The gold that was cross-validated, and what the model's recipe says of it out of fold.
-    checked: Lesson
+    checked: Dataset
     out_of_fold: Predictions
 
 
@@ -39,7 +38,7 @@ class Trainer:
     def train(
         self,
         records: Sequence[Record],
-        gold: Lesson,
+        gold: Dataset,
         allowed: Mask,
         progress: Progress,
         rival: Model | None = None,
@@ -61,15 +60,15 @@ class Trainer:
         return replace(trained, model=replace(trained.model, span_model=span_model, seen=seen))
 
     def train_labels(
-        self, gold: Lesson, allowed: Mask, progress: Progress, rival: Model | None = None
+        self, gold: Dataset, allowed: Mask, progress: Progress, rival: Model | None = None
     ) -> Trained:
         return _train_labels(self._learner, gold, allowed, self._config.training, progress, rival)
 
-    def may_compete(self, last: Model, gold: Lesson, allowed: Mask) -> bool:
+    def may_compete(self, last: Model, gold: Dataset, allowed: Mask) -> bool:
         """Whether the last model may keep a label from the new one."""
         if not (self._scheme.labels and last.has_labels_of(self._scheme)):
             return False
-        kinds = {member.kind for committee in last.answered_by.values() for member in committee.members}
+        kinds = {member.kind for ensemble in last.answered_by.values() for member in ensemble.members}
         # A linear round must not wait for a transformer to score.
         if isinstance(self._config.learner, LinearConfig) and kinds - {"linear"}:
             return False
@@ -84,32 +83,32 @@ def marked_rows(scheme: Scheme, records: Sequence[Record], allowed: Mask) -> Row
     return np.flatnonzero(allowed & is_marked & bool(scheme.spans))
 
 
-def gold_lesson(corpus: Corpus, records: Sequence[Record], allowed: Mask) -> Lesson:
+def gold_dataset(corpus: Corpus, records: Sequence[Record], allowed: Mask) -> Dataset:
     gold = {row: labels for row in np.flatnonzero(allowed).tolist() if (labels := records[row].labels)}
-    targets = corpus.layout.encode_gold(gold.values())
+    targets = corpus.label_encoder.encode_gold(gold.values())
     teaches = (targets != NOT_ASSESSED).any(axis=1)
     rows = np.array(list(gold), dtype=np.intp)[teaches]
-    return Lesson(corpus, rows, targets[teaches], groups=groups_of([records[row] for row in rows]))
+    return Dataset(corpus, rows, targets[teaches], groups=groups_of([records[row] for row in rows]))
 
 
 def _train_labels(
     learner: Learner,
-    gold: Lesson,
+    gold: Dataset,
     allowed: Mask,
     config: TrainingConfig,
     progress: Progress,
     rival: Model | None = None,
 ) -> Trained:
-    """Train, then give each label to the rules, the new committee or `rival`, whichever labels it best."""
-    training = fit_committee(learner, gold, np.flatnonzero(allowed), config, progress)
+    """Train, then give each label to the rules, the new ensemble or `rival`, whichever labels it best."""
+    training = fit_ensemble(learner, gold, np.flatnonzero(allowed), config, progress)
     corpus, checked = gold.corpus, training.checked
     chosen = beats_rules(gold, checked, training.states)
     model = Model(
-        corpus.layout.scheme,
-        training.committee,
+        corpus.label_encoder.scheme,
+        training.ensemble,
         {
-            label.key: training.committee
-            for label, won in zip(corpus.layout.labels, chosen, strict=True)
+            label.key: training.ensemble
+            for label, won in zip(corpus.label_encoder.labels, chosen, strict=True)
             if won
         },
         measure_trust(gold),
@@ -119,7 +118,7 @@ def _train_labels(
         checked_states=training.states,
     )
     out_of_fold = model.score(
-        corpus, checked.rows, {training.committee: (training.states, training.probabilities)}
+        corpus, checked.rows, {training.ensemble: (training.states, training.probabilities)}
     )
     if rival and len(checked):
         model, out_of_fold = _keep_what_was_better(model, rival, training, out_of_fold)
@@ -129,19 +128,21 @@ def _train_labels(
 def _keep_what_was_better(
     model: Model, rival: Model, training: Training, out_of_fold: Predictions
 ) -> tuple[Model, Predictions]:
-    layout = out_of_fold.layout
+    label_encoder = out_of_fold.label_encoder
     last, is_fair = _unseen_answers(rival, training.checked)
     is_better = clearly_better(training.checked.targets[is_fair], last[is_fair], out_of_fold.states[is_fair])
-    kept = {key: committee for key, committee in rival.answered_by.items() if is_better[layout.place[key]]}
+    kept = {
+        key: ensemble for key, ensemble in rival.answered_by.items() if is_better[label_encoder.place[key]]
+    }
     if not kept:
         return model, out_of_fold
-    from_last = np.outer(is_fair, [label.key in kept for label in layout.labels])
-    states = layout.propagated(np.where(from_last, last, out_of_fold.states), out_of_fold.rule_states)
+    from_last = np.outer(is_fair, [label.key in kept for label in label_encoder.labels])
+    states = label_encoder.propagated(np.where(from_last, last, out_of_fold.states), out_of_fold.rule_states)
     model = replace(model, answered_by={**model.answered_by, **kept}, seen=np.union1d(model.seen, rival.seen))
     return model, replace(out_of_fold, states=states)
 
 
-def _unseen_answers(model: Model, gold: Lesson) -> tuple[States, Mask]:
+def _unseen_answers(model: Model, gold: Dataset) -> tuple[States, Mask]:
     """The model's states for the gold, and the reports for which they owe nothing to having seen them."""
     texts = digests(gold.corpus.texts[row] for row in gold.rows)
     is_fair = ~model.has_seen(gold)

@@ -7,9 +7,9 @@ from typing import Protocol, Self
 import numpy as np
 
 from mlcore.annotation import Annotation
-from mlcore.learners.corpus import Corpus
-from mlcore.learners.layout import ABSTAINS, States
-from mlcore.learners.progress import Progress
+from mlcore.annotation.encoding import ABSTAINS, States
+from mlcore.classify.corpus import Corpus
+from mlcore.progress import Progress
 from mlcore.records import Record
 from mlcore.scheme import Scheme
 
@@ -26,8 +26,8 @@ class Vote:
     @classmethod
     def of(cls, corpus: Corpus, answers: Iterable[Annotation | None]) -> Self:
         """From an answer to each report. None abstains, and so does a label that an answer was not asked."""
-        labels, answers = corpus.layout.labels, list(answers)
-        states = corpus.layout.encode_all(answer.labels if answer else {} for answer in answers)
+        labels, answers = corpus.label_encoder.labels, list(answers)
+        states = corpus.label_encoder.encode_all(answer.labels if answer else {} for answer in answers)
         asked = [[answer is not None and answer.covers(it.key) for it in labels] for answer in answers]
         states[~np.array(asked, dtype=bool).reshape(states.shape)] = ABSTAINS
         return cls(states, states)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from mlcore.agreement import MISSING, difference, measure_agreement
+from mlcore.evaluation.agreement import MISSING, difference, measure_agreement
 from mlcore.evaluation.intervals import share
 
 seeds = st.integers(0, 10_000)

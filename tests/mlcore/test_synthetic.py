@@ -7,8 +7,8 @@ import pytest
 
 from mlcore.formats import ReadOptions, read_records, record_json, write_jsonl
 from mlcore.rules import RuleLabeler
+from mlcore.rules.entities import SpanRules
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, load_scheme, propagate
-from mlcore.spans.rules import SpanRules
 from mlcore.synthetic import chest_xray_reports, mammography_reports, ultrasound_reports
 from mlcore.synthetic.phrases import parse
 

@@ -14,9 +14,9 @@ from annotator.services.learning import rounds
 from annotator.services.project import tokens
 from annotator.services.reading import queue
 from mlcore.formats import ReadOptions, read_records
-from mlcore.labelling import label_with_model
 from mlcore.learners.model import load_model
 from mlcore.loop.settings import RoundSettings
+from mlcore.predictions.labelling import label_with_model
 from tests.support.lab import SCHEME, Lab
 from tests.support.site import Site
 

@@ -13,9 +13,9 @@ from mlcore.errors import Refusal
 from mlcore.evaluation import Evaluation, Figure, evaluate
 from mlcore.evaluation.entities import link_ranks
 from mlcore.evaluation.entity_scores import evaluate_entities, evaluate_linking
-from mlcore.evaluation.files import Joined, join_files, named
 from mlcore.evaluation.scores import AVERAGES
 from mlcore.evaluation.wording import ABSENT_INCLUDES_SILENCE, in_full
+from mlcore.predictions.joining import Joined, join_files, named
 from mlcore.scheme import load_scheme
 
 JSON_FORMAT = 1

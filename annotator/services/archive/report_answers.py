@@ -8,7 +8,7 @@ import numpy as np
 from annotator import models
 from annotator.models import Prediction, Project, Reading, Report
 from annotator.models.rounds import unpack_states
-from mlcore.labelling import by_state
+from mlcore.predictions.labelling import by_state
 from mlcore.rules import RuleResult
 from mlcore.scheme import UNMENTIONED
 

@@ -23,8 +23,8 @@ from mlcore.evaluation.entity_scores import (
     evaluate_linking,
 )
 from mlcore.evaluation.sample import Floats
+from mlcore.extract.model import baseline_spans
 from mlcore.scheme import Scheme
-from mlcore.spans.baseline import baseline_spans
 
 Types = tuple[str, ...]
 # Yields each of these reports' primary key with the entities that a labeler finds in it.

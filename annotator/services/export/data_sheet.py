@@ -11,7 +11,7 @@ from annotator.models import Project, Reason, Release, Verdict
 from annotator.services.export import entity_sheet, figure_text
 from annotator.services.export.markdown import code_block, escape, table
 from annotator.services.quality import agreement, disputes, reader_figures
-from mlcore.agreement.coefficients import FEWEST_EXAMPLES, FEWEST_REPORTS, RESAMPLES
+from mlcore.evaluation.agreement import FEWEST_EXAMPLES, FEWEST_REPORTS, RESAMPLES
 from mlcore.records import TEST
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme, dump_scheme
 

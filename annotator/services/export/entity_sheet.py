@@ -9,8 +9,8 @@ from annotator.services.export import figure_text
 from annotator.services.export.markdown import table
 from annotator.services.quality import span_agreement
 from annotator.services.quality.reader_figures import ReaderFigures
-from mlcore.agreement.coefficients import FEWEST_EXAMPLES, FEWEST_REPORTS, RESAMPLES
 from mlcore.annotation import Span
+from mlcore.evaluation.agreement import FEWEST_EXAMPLES, FEWEST_REPORTS, RESAMPLES
 from mlcore.scheme import Scheme
 
 MOST_CODES = 20

@@ -16,13 +16,13 @@ from annotator.services.evaluation import held_out
 from annotator.services.privacy import withdrawn
 from annotator.services.reading import queue, suggestions
 from mlcore.annotation import spans_from_json
+from mlcore.annotation.spans import Entity
 from mlcore.errors import Refusal
 from mlcore.formats import record_json
-from mlcore.labelling import by_state, prediction_json
+from mlcore.predictions.labelling import by_state, prediction_json
 from mlcore.records import TEST, Record
+from mlcore.rules.entities import SpanRules
 from mlcore.scheme import PRESENT, Scheme, propagate
-from mlcore.spans.entities import Entity
-from mlcore.spans.rules import SpanRules
 
 Objects = Iterator[dict[str, Any]]
 Reports = QuerySet[Report]

@@ -1,7 +1,7 @@
 """Agreement figures in words, so that the pages and the data sheet say the same."""
 
-from mlcore.agreement import Agreement
 from mlcore.evaluation import Estimate
+from mlcore.evaluation.agreement import Agreement
 
 TOO_FEW = "too few"
 

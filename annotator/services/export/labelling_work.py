@@ -8,7 +8,7 @@ from annotator.services.background import jobs
 from annotator.services.export import downloads, exports
 from annotator.services.privacy.pseudonyms import deidentifier
 from mlcore.formats import ReadOptions, read_records, write_jsonl
-from mlcore.labelling import label_with_model
+from mlcore.predictions.labelling import label_with_model
 from mlcore.voters.model_folder import load_model
 
 

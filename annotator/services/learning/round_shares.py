@@ -14,12 +14,12 @@ from annotator.services.learning.training_records import records_by_id
 from annotator.services.learning.unread import Unread
 from annotator.services.scheme import terminologies
 from mlcore.annotation import spans_as_json, spans_from_json
-from mlcore.learners.progress import Progress, part_of
-from mlcore.learners.separation import usable
+from mlcore.classify.splits import usable
 from mlcore.loop.settings import RoundSettings
-from mlcore.loop.shares import ShareScorer
+from mlcore.loop.shards import ShardScorer
+from mlcore.progress import Progress, part_of
 from mlcore.records import Record
-from mlcore.sampling.batch import BLIND_REASONS, Pick
+from mlcore.sampling.selection import BLIND_REASONS, Pick
 from mlcore.voters.model_folder import load_model
 from mlcore.voters.voter import registered_voters
 
@@ -81,7 +81,7 @@ class _ShareWorker:
         round_.model_id = UUID(briefing["model"])
         answers = {int(pk): given for pk, given in briefing["gold"].items()}
         scheme = terminologies.with_paths(round_.project, round_.scheme)
-        self.scorer = ShareScorer(
+        self.scorer = ShardScorer(
             scheme,
             load_model(round_.model_folder),
             [

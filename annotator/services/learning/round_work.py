@@ -20,11 +20,11 @@ from annotator.services.scheme import terminologies
 from mlcore.annotation import spans_from_json
 from mlcore.errors import Refusal
 from mlcore.evaluation.entities import link_ranks
-from mlcore.learners.progress import Progress, part_of
 from mlcore.loop.round import RoundResult, run_round
 from mlcore.loop.settings import RoundSettings
+from mlcore.progress import Progress, part_of
 from mlcore.records import TEST, Record
-from mlcore.sampling.batch import BLIND_REASONS, Pick
+from mlcore.sampling.selection import BLIND_REASONS, Pick
 from mlcore.voters.model_folder import load_model
 from mlcore.voters.voter import registered_voters
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from annotator.models import Project
 from annotator.services.quality import independence
-from mlcore.agreement import MISSING, Agreement, measure_agreement
+from mlcore.evaluation.agreement import MISSING, Agreement, measure_agreement
 from mlcore.scheme import PRESENT, Label, Scheme
 
 

@@ -12,8 +12,8 @@ from django.db.models.lookups import Exact, GreaterThan
 from annotator.models import Project, QueueItem, Reading, Reason, Seat
 from annotator.models.schemes import scheme_of
 from annotator.services.quality import independence
-from mlcore.agreement.spans import contested
 from mlcore.annotation import Span, spans_from_json
+from mlcore.evaluation.span_agreement import contested
 from mlcore.records import TRAIN
 from mlcore.scheme import Label
 from mlcore.scheme.span_types import SpanType

@@ -12,11 +12,11 @@ from django.db.models import Exists, OuterRef, Q
 
 from annotator.models import Project, QueueItem, Reading
 from annotator.services.quality import independence
-from mlcore.agreement import difference
-from mlcore.agreement.spans import pooled_f1
 from mlcore.annotation import spans_from_json
+from mlcore.evaluation.agreement import difference
 from mlcore.evaluation.entities import Counts, entity_counts
 from mlcore.evaluation.intervals import Estimate, share
+from mlcore.evaluation.span_agreement import pooled_f1
 from mlcore.scheme import Scheme
 
 

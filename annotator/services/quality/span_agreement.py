@@ -9,9 +9,9 @@ from annotator.models import Project, QueueItem, Reading
 from annotator.models.schemes import scheme_of
 from annotator.services.chunks import chunks
 from annotator.services.quality import independence
-from mlcore.agreement.spans import Overlap, SpanAgreement, count_readings, measure_span_agreement
 from mlcore.annotation import spans_from_json
 from mlcore.evaluation.sample import Floats
+from mlcore.evaluation.span_agreement import Overlap, SpanAgreement, count_readings, measure_span_agreement
 
 
 @dataclass(frozen=True)

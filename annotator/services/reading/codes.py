@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from annotator.models import Project, QueueItem
 from annotator.services.scheme import terminologies
 from mlcore.annotation import Span
+from mlcore.extract.gazetteer.gazetteer import load_gazetteer
 from mlcore.scheme import Scheme, SpanType
-from mlcore.spans.gazetteer import load_gazetteer
-from mlcore.spans.terminology import Terminology
+from mlcore.terminology import Terminology
 
 MOST_OFFERED = 12
 # Leaves room for the terminology's own matches, in case the model is wrong.

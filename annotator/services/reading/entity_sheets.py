@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from annotator.models import Reading
 from annotator.services.reading import marked
+from mlcore.annotation.spans import Entity
 from mlcore.scheme import Scheme
-from mlcore.spans.entities import Entity
 
 
 @dataclass(frozen=True)

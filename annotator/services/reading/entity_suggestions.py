@@ -7,9 +7,9 @@ from annotator.models import Prediction, QueueItem, Report, SchemeVersion, Sourc
 from annotator.models.schemes import scheme_of
 from annotator.services.reading import gold
 from mlcore.annotation import Span, spans_from_json
+from mlcore.annotation.spans import Entity
+from mlcore.rules.entities import SpanRules
 from mlcore.scheme import SpanType
-from mlcore.spans.entities import Entity
-from mlcore.spans.rules import SpanRules
 
 
 @lru_cache(maxsize=8)

@@ -10,7 +10,7 @@ from annotator.models import CodeList, Project
 from mlcore.errors import Refusal
 from mlcore.scheme import Scheme, SpanType
 from mlcore.scheme.loading import with_codes
-from mlcore.spans.terminology import Terminology, read_terminology
+from mlcore.terminology import Terminology, read_terminology
 
 
 def name_of(codes: str) -> str:

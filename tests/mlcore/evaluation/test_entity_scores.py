@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlcore.agreement.spans import count_readings, measure_span_agreement
 from mlcore.evaluation.entities import Counts, code_counts, entity_counts
 from mlcore.evaluation.entity_scores import EntitySample, evaluate_entities, evaluate_linking, exact_f1
+from mlcore.evaluation.span_agreement import count_readings, measure_span_agreement
 from mlcore.records import Span
 
 TYPES = ["finding", "site"]

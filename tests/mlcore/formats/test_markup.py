@@ -3,7 +3,7 @@ import json
 import pytest
 
 from mlcore.formats.markup import shown_text
-from mlcore.labelling import label_with_rules
+from mlcore.predictions.labelling import label_with_rules
 from mlcore.records import Record
 from mlcore.scheme import load_scheme
 

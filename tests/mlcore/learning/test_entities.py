@@ -9,21 +9,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from mlcore.classify.corpus import read_corpus
+from mlcore.classify.splits import numbered
 from mlcore.errors import Refusal
 from mlcore.evaluation.entities import Counts, entity_counts
-from mlcore.labelling import label_with_model, label_with_rules
-from mlcore.learners.corpus import read_corpus
-from mlcore.learners.folds import numbered
+from mlcore.extract.model import Extraction, train_span_model
 from mlcore.learners.model import load_model, train
 from mlcore.loop.round import run_round
 from mlcore.loop.settings import RECIPES, STRATEGIES, RoundSettings
 from mlcore.loop.simulation import simulate
 from mlcore.loop.validation import leave_one_site_out
+from mlcore.predictions.labelling import label_with_model, label_with_rules
 from mlcore.records import Record, Span
-from mlcore.sampling.batch import Batch
 from mlcore.sampling.entities import take_for_entities
+from mlcore.sampling.selection import Batch
 from mlcore.scheme import build_scheme, load_scheme
-from mlcore.spans.model import Extraction, train_span_model
 from mlcore.synthetic import ultrasound_reports
 
 SPANISH = load_scheme("radiology-entities-es")

@@ -2,10 +2,10 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlcore.learners.layout import NOT_ASSESSED, Layout
+from mlcore.annotation.encoding import NOT_ASSESSED, LabelEncoder
 from mlcore.scheme import parse_scheme, propagate
 
-LAYOUT = Layout(
+LAYOUT = LabelEncoder(
     parse_scheme("""
 name: tree
 labels:

@@ -4,10 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from mlcore.annotation.encoding import LabelEncoder
+from mlcore.classify.corpus import read_corpus
+from mlcore.classify.ensemble import calibrate
 from mlcore.errors import Refusal
-from mlcore.learners.calibration import calibrate
-from mlcore.learners.corpus import read_corpus
-from mlcore.learners.layout import Layout
 from mlcore.learners.model import load_model, train
 from mlcore.loop.round import run_round
 from mlcore.loop.settings import RoundSettings
@@ -81,16 +81,16 @@ def test_another_form_of_a_labels_name_is_learned_from_other_labels():
 
 
 def test_overconfident_logits_are_softened_and_a_timid_threshold_moves():
-    layout = Layout(parse_scheme("name: s\nlabels: [{key: a, kind: flag}]"))
+    label_encoder = LabelEncoder(parse_scheme("name: s\nlabels: [{key: a, kind: flag}]"))
     random = np.random.default_rng(0)
     true = random.normal(0, 2, 3000)
     targets = (random.random(3000) > 1 / (1 + np.exp(-true))).astype(np.int16)[:, None]
 
-    overconfident = calibrate(layout, np.column_stack([3 * true, 0 * true]), targets)
-    timid = calibrate(layout, np.column_stack([true - 1.5, 0 * true]), targets)
+    overconfident = calibrate(label_encoder, np.column_stack([3 * true, 0 * true]), targets)
+    timid = calibrate(label_encoder, np.column_stack([true - 1.5, 0 * true]), targets)
 
-    assert overconfident.sharpness[0] == pytest.approx(1 / 3, abs=0.05)
-    assert timid.leaning[0] > 0
+    assert overconfident.inverse_temperature[0] == pytest.approx(1 / 3, abs=0.05)
+    assert timid.threshold_shift[0] > 0
 
 
 def test_a_saved_ensemble_predicts_the_same_and_holds_no_report_text(archive, model, folder):
@@ -187,7 +187,7 @@ labels:
     corpus, rows = read_corpus(scheme, [f"{words}." for words in readings]), np.arange(4)
     states, probabilities = model.newest.answer(corpus, rows)
     # As a learner does that has met too few of them.
-    states[1, 0] = corpus.layout.encode({"lesion": "present"})[0]
+    states[1, 0] = corpus.label_encoder.encode({"lesion": "present"})[0]
 
     predictions = model.score(corpus, rows, {model.newest: (states, probabilities)})
 

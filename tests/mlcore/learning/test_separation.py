@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mlcore.learners.corpus import read_corpus
-from mlcore.learners.folds import stratified_folds
-from mlcore.learners.linear import LinearLearner
+from mlcore.classify.corpus import read_corpus
+from mlcore.classify.linear.learner import LinearLearner
+from mlcore.classify.splits import stratified_folds
 from mlcore.learners.model import train
 from mlcore.loop.round import run_round
 from mlcore.loop.settings import RECIPES, RoundSettings
 from mlcore.records import TEST, Record, Span
 from mlcore.scheme import build_scheme
 from mlcore.voters import training
-from mlcore.voters.training import gold_lesson
+from mlcore.voters.training import gold_dataset
 
 MARK = "Held apart."
 
@@ -46,10 +46,12 @@ def taught(monkeypatch):
     """The texts of each fit of the real learner, with the sentences that it may adapt to."""
     fits, fit = [], LinearLearner.fit
 
-    def watched(self, lessons, progress):
-        fits.append([(lesson.corpus.texts[row], lesson.is_gold) for lesson in lessons for row in lesson.rows])
-        fits[-1] += [(sentence, False) for sentence in lessons[0].pool_sentences()]
-        return fit(self, lessons, progress)
+    def watched(self, datasets, progress):
+        fits.append(
+            [(dataset.corpus.texts[row], dataset.is_gold) for dataset in datasets for row in dataset.rows]
+        )
+        fits[-1] += [(sentence, False) for sentence in datasets[0].pool_sentences()]
+        return fit(self, datasets, progress)
 
     monkeypatch.setattr(LinearLearner, "fit", watched)
     return fits
@@ -130,7 +132,7 @@ def test_folds_keep_a_patient_together_and_spread_a_rare_label(archive):
     ]
     corpus = read_corpus(archive.scheme, [record.text for record in records])
 
-    folds = stratified_folds(gold_lesson(corpus, records, np.ones(100, dtype=bool)), 5, seed=3)
+    folds = stratified_folds(gold_dataset(corpus, records, np.ones(100, dtype=bool)), 5, seed=3)
 
     assert np.array_equal(folds[::2], folds[1::2])
     assert sorted(folds[::20]) == [0, 1, 2, 3, 4]

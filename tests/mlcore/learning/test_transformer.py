@@ -8,15 +8,15 @@ from safetensors.torch import load_file
 from transformers import AutoModel, BertConfig, BertModel, BertTokenizer
 
 from mlcore.errors import Refusal
+from mlcore.extract.config import TransformerTaggerConfig
 from mlcore.learners.model import load_model, train
-from mlcore.learners.progress import silent
-from mlcore.learners.transformer.adaptation import adapt
-from mlcore.learners.transformer.encoder import Encoder
 from mlcore.loop.round import run_round
 from mlcore.loop.settings import RoundSettings
+from mlcore.nn.adaptation import adapt
+from mlcore.nn.encoder import Encoder
+from mlcore.progress import silent
 from mlcore.records import Record, Span
 from mlcore.scheme import parse_scheme
-from mlcore.spans.taggers.config import TransformerTaggerConfig
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 

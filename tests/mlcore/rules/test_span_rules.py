@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from mlcore.errors import Refusal
 from mlcore.records import Span
+from mlcore.rules.entities import SpanRules
+from mlcore.rules.measurements import Measurements
 from mlcore.scheme import build_scheme, load_scheme
-from mlcore.spans.measurements import Measurements
-from mlcore.spans.rules import SpanRules
 from mlcore.text import language_codes
 
 

@@ -1,9 +1,8 @@
 import pytest
 import torch
 
-from mlcore.spans.taggers.bilstm.layers import Layer, Slot
-from mlcore.spans.taggers.bilstm.likelihood import log_likelihood
-from mlcore.spans.taggers.bilstm.network import Head
+from mlcore.extract.bilstm.layers import Layer, Slot
+from mlcore.extract.bilstm.network import Head, log_likelihood
 
 
 @pytest.mark.parametrize("lengths", [(1,), (1, 7, 3), (200, 2)])

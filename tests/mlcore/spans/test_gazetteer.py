@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcore.errors import Refusal
+from mlcore.extract.model import load_gazetteer, load_span_model, train_span_model
 from mlcore.records import Record, Span
 from mlcore.scheme import build_scheme
-from mlcore.spans.model import load_gazetteer, load_span_model, train_span_model
 
 CODES = """code,title,parent,synonyms
 J18,"Pneumonia, unspecified organism",,

@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import pytest
 
+from mlcore.extract import merging
+from mlcore.extract.config import BilstmConfig
+from mlcore.extract.model import load_span_model, train_span_model
+from mlcore.link.config import BiEncoderConfig
+from mlcore.link.training import USUAL_THRESHOLD, choose_threshold
 from mlcore.records import Record, Span
 from mlcore.scheme import build_scheme
-from mlcore.spans import merging
-from mlcore.spans.linking.config import BiEncoderConfig
-from mlcore.spans.linking.threshold import USUAL_THRESHOLD, choose_threshold
-from mlcore.spans.model import load_span_model, train_span_model
-from mlcore.spans.taggers.config import BilstmConfig
 
 CODES = "code,title\nI51.7,Enlarged heart\nJ90,Pleural effusion\nN20.0,Kidney stone\nS22.3,Broken rib\n"
 GOLD = [

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
+from mlcore.extract import model as span_model
 from mlcore.records import Record, Span
 from mlcore.scheme import parse_scheme
-from mlcore.spans import model as span_model
 
 SCHEME = parse_scheme("name: grown\nspans: [{key: finding}, {key: organ, terms: [lung]}]")
 NODULE, LUNG = Span(((0, 6),), "finding"), Span(((14, 18),), "organ")

@@ -5,14 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcore.errors import Refusal
+from mlcore.extract.batch_plan import BatchPlan
+from mlcore.extract.bilstm.layers import plan_layers
+from mlcore.extract.bilstm.vectors import read_vectors
+from mlcore.extract.passages import Cutter, Mark, Passage
+from mlcore.extract.transformer.grid import Grid
+from mlcore.extract.transformer.tuning import focal_loss
 from mlcore.records import Record, Span
 from mlcore.scheme import parse_scheme
-from mlcore.spans.taggers.bilstm.layers import plan_layers
-from mlcore.spans.taggers.bilstm.vectors import read_vectors
-from mlcore.spans.taggers.course import Course
-from mlcore.spans.taggers.passages import Cutter, Mark, Passage
-from mlcore.spans.taggers.transformer.grid import Grid
-from mlcore.spans.taggers.transformer.tuning import focal_loss
 
 CUTTER = Cutter(parse_scheme("name: s\nspans: [{key: a}, {key: b}]"))
 quick = settings(max_examples=60, derandomize=True, deadline=None)
@@ -94,7 +94,7 @@ def test_overlapping_and_discontinuous_entities_come_back_from_the_grid(marks):
 
 def test_a_large_gold_set_is_thinned_to_the_time_allowed_without_changing_the_share_of_entities():
     passages = [passage(10, [Mark(((0, 1),), "a")] * (at % 10 == 0)) for at in range(1000)]
-    batches = Course(6, 50, least_steps=10, most_words=8100).batches(passages, np.random.default_rng(0))
+    batches = BatchPlan(6, 50, least_steps=10, most_words=8100).batches(passages, np.random.default_rng(0))
     read = [one for batch in batches for one in batch]
     assert len(read) == 810
     assert {one for one in passages if one.marks} <= set(read)

@@ -6,9 +6,9 @@ import pytest
 
 from mlcore.annotation import Span, spans_as_json
 from mlcore.errors import Refusal
+from mlcore.extract.config import BilstmConfig, TransformerTaggerConfig, load_tagger
 from mlcore.records import Record
 from mlcore.scheme import parse_scheme
-from mlcore.spans.taggers.config import BilstmConfig, TransformerTaggerConfig, load_tagger
 
 SCHEME = parse_scheme("""
 name: s

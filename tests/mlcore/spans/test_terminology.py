@@ -1,7 +1,7 @@
 import pytest
 
 from mlcore.errors import Refusal
-from mlcore.spans.terminology import Concept, read_terminology, write_terminology
+from mlcore.terminology import Concept, read_terminology, write_terminology
 
 CLEAN = """code,title,parent,synonyms
 J18,"Pneumonia, unspecified organism",,

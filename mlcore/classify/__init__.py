@@ -1,0 +1,1 @@
+"""Report labels from learners that start from the rules and learn their mistakes from gold."""

@@ -1,0 +1,97 @@
+"""Reports as the learners see them: distinct sentences, with what the rules found in each."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from mlcore.annotation.encoding import LabelEncoder, States
+from mlcore.classify.features import context_features, phrase_features
+from mlcore.classify.near_misses import near_misses
+from mlcore.classify.sentences import Mentions, Sentence, counted_sentences
+from mlcore.classify.tokens import CorpusTokens
+from mlcore.progress import Progress, silent
+from mlcore.rules import RuleLabeler
+from mlcore.scheme import ABSENT, Scheme
+
+_REPORTS_PER_PROGRESS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    label_encoder: LabelEncoder
+    texts: Sequence[str]
+    rules: States
+    sentences: list[Sentence]
+    # Reports by sentences.
+    holds: sparse.csr_array
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def sentences_of(self, row: int) -> list[int]:
+        numbers: list[int] = self.holds.indices[self.holds.indptr[row] : self.holds.indptr[row + 1]].tolist()
+        return numbers
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        near = near_misses(self.label_encoder.scheme, self.sentences, self.tokens)
+        return Mentions.collect(self.label_encoder, self.sentences, near)
+
+    @cached_property
+    def strength(self) -> States:
+        """Reports by labels: the strongest mention."""
+        strength = np.zeros(self.rules.shape, dtype=np.int16)
+        held = (self.holds @ self.mentions.in_sentence).tocoo()
+        np.maximum.at(strength, (held.row, self.mentions.label[held.col]), self.mentions.strength[held.col])
+        return strength
+
+    @cached_property
+    def stated(self) -> States:
+        """The rules' answers without the positive states that only rose from a child."""
+        named = np.zeros((len(self.sentences), self.rules.shape[1]), dtype=bool)
+        for number, sentence in enumerate(self.sentences):
+            for found in sentence.found:
+                named[number, self.label_encoder.place[found.label]] |= found.state != ABSENT
+        rose = self.label_encoder.differ(self.rules, self.label_encoder.defaults) & ~(self.holds @ named)
+        return np.where(rose, self.label_encoder.defaults, self.rules)
+
+    @cached_property
+    def tokens(self) -> CorpusTokens:
+        return CorpusTokens.split(self.sentences, self.label_encoder.scheme.language)
+
+    @cached_property
+    def sentence_phrases(self) -> sparse.csr_array:
+        return phrase_features(self.tokens)
+
+    @cached_property
+    def phrases(self) -> sparse.csr_array:
+        """Reports by hashed phrases."""
+        return self.holds @ self.sentence_phrases
+
+    @cached_property
+    def contexts(self) -> sparse.csr_array:
+        """Mentions by hashed words around them."""
+        return context_features(self.tokens, self.mentions)
+
+
+def read_corpus(
+    scheme: Scheme, texts: Sequence[str], progress: Progress = silent, labeler: RuleLabeler | None = None
+) -> Corpus:
+    """Run the rules over every text. A `labeler` that is used again remembers the sentences it has read."""
+    label_encoder, labeler = LabelEncoder(scheme), labeler or RuleLabeler(scheme)
+    numbers: dict[Sentence, int] = {}
+    rules, held, ends = array("h"), array("i"), array("i", [0])
+    for row, text in enumerate(texts):
+        if row % _REPORTS_PER_PROGRESS == 0:
+            progress("Applying the rules", row / len(texts))
+        result = labeler.label(text)
+        rules.extend(label_encoder.encode(result.labels))
+        held.extend({numbers.setdefault(one, len(numbers)): None for one in counted_sentences(text, result)})
+        ends.append(len(held))
+    holds = sparse.csr_array((np.ones(len(held), dtype=bool), held, ends), shape=(len(texts), len(numbers)))
+    states = np.array(rules, dtype=np.int16).reshape(len(texts), len(scheme.labels))
+    return Corpus(label_encoder, texts, states, list(numbers), holds)

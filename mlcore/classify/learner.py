@@ -1,0 +1,57 @@
+"""What every learner offers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar, Protocol
+
+import numpy as np
+
+from mlcore.annotation.encoding import Floats, Rows, States
+from mlcore.classify.corpus import Corpus
+from mlcore.progress import Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Reports with the answers to learn from them. A cell that is not assessed teaches nothing."""
+
+    corpus: Corpus
+    rows: Rows
+    targets: States
+    # Reports that share a patient or a text share a number, and are never parted into folds.
+    groups: Rows
+    # False for the rules' and for automatic labels, which weigh less.
+    is_gold: bool = True
+    # The reports whose wording may be learned, read or not. The corpus holds the evaluation set too.
+    pool: Rows | None = None
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def only(self, kept: Rows) -> "Dataset":
+        return replace(self, rows=self.rows[kept], targets=self.targets[kept], groups=self.groups[kept])
+
+    def pool_sentences(self) -> list[str]:
+        """The distinct sentences that an encoder may adapt to."""
+        held = self.corpus.holds[self.rows if self.pool is None else self.pool].indices
+        return [self.corpus.sentences[number].text for number in np.unique(held).tolist()]
+
+
+class Classifier(Protocol):
+    """One fitted model."""
+
+    kind: ClassVar[str]
+
+    def logits(self, corpus: Corpus, rows: Rows) -> Floats:
+        """Rows by the label encoder's columns. A softmax over one label's columns gives its probabilities."""
+
+    def save(self, folder: Path) -> None: ...
+
+
+class Learner(Protocol):
+    def fit(self, datasets: Sequence[Dataset], progress: Progress) -> Classifier:
+        """Learn the datasets in order."""
+
+    def affordable_folds(self, gold: int) -> int:
+        """How many folds of cross-validation are worth their time, with this many gold reports."""

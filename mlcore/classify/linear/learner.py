@@ -1,0 +1,142 @@
+"""The linear learner: a logistic regression that corrects the rules.
+
+A row is one label in one report. Labels with the same states share one regression, so that what a
+reading teaches about "resolved" or "may represent" next to one finding also holds next to the others.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import ClassVar, Self
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+from mlcore.annotation.encoding import NOT_ASSESSED, Floats, LabelEncoder, Rows
+from mlcore.classify.corpus import Corpus
+from mlcore.classify.features import FEATURES, compacted, narrowed
+from mlcore.classify.learner import Dataset
+from mlcore.classify.linear.design import design
+from mlcore.classify.linear.wording import Wording, choose_wording
+from mlcore.classify.splits import FOLDS
+from mlcore.progress import Progress
+
+# A dataset of rule or automatic labels weighs as much as this many gold reports, whatever its size.
+_WEAK_LESSON = 20.0
+_HEAVIEST_WEAK_REPORT = 0.1
+_INVERSE_PENALTY = 1.5
+_REPORTS_PER_CHUNK = 4000
+
+
+@dataclass(frozen=True)
+class LinearClassifier:
+    wording: list[Wording]
+    # For each family of labels: the hashed features seen in training, and their weight for each state.
+    regressions: list[tuple[Rows, Floats]]
+    kind: ClassVar[str] = "linear"
+
+    def logits(self, corpus: Corpus, rows: Rows) -> Floats:
+        label_encoder = corpus.label_encoder
+        logits = np.zeros((len(rows), label_encoder.width), dtype=np.float32)
+        for start in range(0, len(rows), _REPORTS_PER_CHUNK):
+            chunk = slice(start, start + _REPORTS_PER_CHUNK)
+            for places, (features, weights) in zip(label_encoder.families, self.regressions, strict=True):
+                scores = narrowed(design(corpus, rows[chunk], places, self.wording), features) @ weights
+                for place, block in zip(places, np.split(scores, len(places)), strict=True):
+                    logits[chunk, label_encoder.columns[place]] = block
+        return logits
+
+    def save(self, folder: Path) -> None:
+        arrays: dict[str, np.ndarray] = {}
+        for place, (phrases, values) in enumerate(self.wording):
+            arrays |= {f"phrases.{place}": phrases, f"values.{place}": values}
+        for number, (features, weights) in enumerate(self.regressions):
+            arrays |= {f"features.{number}": features, f"weights.{number}": weights}
+        save_file(
+            {name: np.ascontiguousarray(array) for name, array in arrays.items()},
+            folder / "linear.safetensors",
+        )
+
+    @classmethod
+    def load(cls, folder: Path, label_encoder: LabelEncoder) -> Self:
+        arrays = load_file(folder / "linear.safetensors")
+        return cls(
+            [
+                Wording(arrays[f"phrases.{place}"], arrays[f"values.{place}"])
+                for place in label_encoder.place.values()
+            ],
+            [(arrays[f"features.{n}"], arrays[f"weights.{n}"]) for n in range(len(label_encoder.families))],
+        )
+
+
+class LinearLearner:
+    def fit(self, datasets: Sequence[Dataset], progress: Progress) -> LinearClassifier:
+        """The problem is convex, so weighing the datasets does what learning them in order would."""
+        label_encoder = datasets[0].corpus.label_encoder
+        weighted = [(dataset, _weight(dataset)) for dataset in datasets if len(dataset)]
+        wording = choose_wording(label_encoder, weighted)
+        regressions = [
+            _regress(label_encoder, places, weighted, wording) for places in label_encoder.families
+        ]
+        progress("Training", 1.0)
+        return LinearClassifier(wording, regressions)
+
+    def affordable_folds(self, gold: int) -> int:
+        return FOLDS
+
+
+def _weight(dataset: Dataset) -> float:
+    return 1.0 if dataset.is_gold else min(_HEAVIEST_WEAK_REPORT, _WEAK_LESSON / len(dataset))
+
+
+def _regress(
+    label_encoder: LabelEncoder,
+    places: list[int],
+    weighted: Sequence[tuple[Dataset, float]],
+    wording: list[Wording],
+) -> tuple[Rows, Floats]:
+    states = len(label_encoder.labels[places[0]].states)
+    blocks, targets, weights = [], [], []
+    for dataset, weight in weighted:
+        answers = dataset.targets[:, places].T.ravel()
+        assessed = np.flatnonzero(answers != NOT_ASSESSED)
+        blocks.append(design(dataset.corpus, dataset.rows, places, wording)[assessed])
+        targets.append(answers[assessed])
+        weights.append(np.full(len(assessed), weight))
+    if not sum(map(len, targets)):
+        return np.empty(0, dtype=np.intp), np.empty((0, states), dtype=np.float32)
+    matrix, answers, weight_of = _merge_equal_rows(
+        sparse.vstack(blocks, format="csr"), np.concatenate(targets), np.concatenate(weights)
+    )
+    matrix, features = compacted(matrix)
+    # An empty row for each state lets the regression know states that no dataset shows.
+    matrix = sparse.vstack([matrix, sparse.csr_array((states, len(features)))], format="csr")
+    answers, weight_of = np.append(answers, range(states)), np.append(weight_of, np.ones(states))
+    # The loss is a mean over cells, nearly all of them easy, so the usual tolerance would stop far too soon.
+    tolerance = 0.01 / weight_of.sum()
+    regression = LogisticRegression(C=_INVERSE_PENALTY, fit_intercept=False, max_iter=1000, tol=tolerance)
+    # The vectors are short, and BLAS threads that wait for a busy core cost far more than they bring.
+    with threadpool_limits(1):
+        coefficients = regression.fit(matrix, answers, sample_weight=weight_of).coef_.T
+    if states == 2:
+        coefficients = np.hstack([np.zeros_like(coefficients), coefficients])
+    return features, coefficients.astype(np.float32)
+
+
+def _merge_equal_rows(
+    matrix: sparse.csr_array, answers: np.ndarray, weights: np.ndarray
+) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
+    """Most cells are alike, with no mention and no known wording. Merged, they fit many times faster."""
+    fingerprints = matrix @ _probe() + answers
+    _, first, merged = np.unique(fingerprints, return_index=True, return_inverse=True)
+    return matrix[first], answers[first], np.bincount(merged, weights)
+
+
+@cache
+def _probe() -> np.ndarray:
+    probe: np.ndarray = np.random.default_rng(0).random(FEATURES)
+    return probe

@@ -1,0 +1,75 @@
+"""Probabilities for the rules' answers: a prior by kind of mention, moved by the gold."""
+
+import numpy as np
+
+from mlcore.annotation.encoding import NOT_ASSESSED, Floats, LabelEncoder, Mask, Rows
+from mlcore.classify.corpus import Corpus
+from mlcore.classify.learner import Dataset
+from mlcore.classify.sentences import (
+    AFFIRMED,
+    DENIED,
+    HEDGED,
+    NEARLY_AFFIRMED,
+    NEARLY_HEDGED,
+    SILENT,
+    STRENGTHS,
+)
+
+# How often rules are right before any reading, by their strongest mention.
+_PRIOR_TRUST = {
+    SILENT: 0.997,
+    DENIED: 0.99,
+    NEARLY_HEDGED: 0.8,
+    NEARLY_AFFIRMED: 0.65,
+    HEDGED: 0.7,
+    AFFIRMED: 0.92,
+}
+_TRUST_WITHOUT_TERMS = 0.8
+# The prior counts as this many readings.
+_PRIOR_READINGS = 10
+
+
+def has_terms(label_encoder: LabelEncoder) -> Mask:
+    """Which labels the rules can see, through their own terms or those of a label under them."""
+    seen = np.zeros(len(label_encoder.labels), dtype=bool)
+    for label in reversed(label_encoder.scheme.tree):
+        place = label_encoder.place[label.key]
+        seen[place] |= bool(label.wordings)
+        if seen[place] and label.parent and label.HAS_PRESENCE and "up" in label.propagate:
+            seen[label_encoder.place[label.parent]] = True
+    return seen
+
+
+def measure_trust(gold: Dataset) -> list[Floats]:
+    """For each label, the probability of each state, by the rules' answer and their strongest mention.
+
+    The rules' answer is on the first axis, where "not assessed" is the last entry.
+    """
+    corpus, tables = gold.corpus, []
+    for place, (label, seen) in enumerate(
+        zip(corpus.label_encoder.labels, has_terms(corpus.label_encoder), strict=True)
+    ):
+        counts = _PRIOR_READINGS * _prior(len(label.states), seen)
+        read = gold.targets[:, place] != NOT_ASSESSED
+        rows = gold.rows[read]
+        np.add.at(
+            counts, (corpus.rules[rows, place], corpus.strength[rows, place], gold.targets[read, place]), 1
+        )
+        tables.append((counts / counts.sum(axis=-1, keepdims=True)).astype(np.float32))
+    return tables
+
+
+def _prior(states: int, seen: bool) -> np.ndarray:
+    prior = np.full((states + 1, len(STRENGTHS), states), 1 / states)
+    for strength in STRENGTHS:
+        trust = min(_PRIOR_TRUST[strength], 1 if seen else _TRUST_WITHOUT_TERMS)
+        prior[:states, strength] = np.where(np.eye(states), trust, (1 - trust) / (states - 1))
+    return prior
+
+
+def rule_probabilities(trust: list[Floats], corpus: Corpus, rows: Rows) -> Floats:
+    rules, strength = corpus.rules[rows], corpus.strength[rows]
+    probabilities = np.empty((len(rows), corpus.label_encoder.width), dtype=np.float32)
+    for place, (table, columns) in enumerate(zip(trust, corpus.label_encoder.columns, strict=True)):
+        probabilities[:, columns] = table[rules[:, place], strength[:, place]]
+    return probabilities

@@ -1,0 +1,1 @@
+"""The transformer learner. Its modules load torch."""

@@ -1,0 +1,1 @@
+"""Phrases from gold and from terminologies, and where they stand in a text."""

@@ -1,0 +1,190 @@
+"""A model of entities: the rules and the gazetteer, and with gold and torch a tagger and a bi-encoder."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mlcore.annotation import Span
+from mlcore.annotation.spans import Entity
+from mlcore.extract import merging
+from mlcore.extract.config import TaggerConfig, load_tagger
+from mlcore.extract.gazetteer.gazetteer import Gazetteer, learn_gazetteer, load_gazetteer, save_gazetteer
+from mlcore.extract.tagger import Tagged, Tagger
+from mlcore.link.config import BiEncoderConfig
+from mlcore.link.lexicon import Link
+from mlcore.progress import Progress, part_of, silent
+from mlcore.records import Record
+from mlcore.rules.entities import SpanRules
+from mlcore.scheme import Scheme
+
+if TYPE_CHECKING:
+    from mlcore.link.bi_encoder import BiEncoder
+
+
+__all__ = ["Extraction", "SpanModel", "load_gazetteer", "load_span_model", "train_span_model"]
+
+_PARTS, _TAGGER, _BI_ENCODER = "parts.json", "tagger", "bi-encoder"
+_CANDIDATES_KEPT = 5
+_TEXTS_AT_ONCE = 1000
+# Of the time that training takes.
+_TAGGER_SHARE = 0.8
+
+# A type, and the words of a span.
+Mention = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Extraction:
+    entities: list[Entity]
+    # Both run from 0 to 1. The disagreement is between the tagger and the gazetteer.
+    doubt: float
+    disagreement: float
+
+
+@dataclass(frozen=True)
+class SpanModel:
+    scheme: Scheme
+    gazetteer: Gazetteer
+    tagger: Tagger | None = None
+    bi_encoder: "BiEncoder | None" = None
+
+    def annotate(self, texts: Sequence[str], progress: Progress = silent) -> list[Extraction]:
+        distinct = list(dict.fromkeys(texts))
+        found: dict[str, Extraction] = {}
+        for start in range(0, len(distinct), _TEXTS_AT_ONCE):
+            chunk = distinct[start : start + _TEXTS_AT_ONCE]
+            step = part_of(progress, start / len(distinct), (start + len(chunk)) / len(distinct))
+            step("Finding entities", 0)
+            tagged = self.tagger.tag(chunk, step) if self.tagger else [None] * len(chunk)
+            found.update(zip(chunk, map(self._uncoded, chunk, tagged), strict=True))
+        links = self._links(_mention(text, each.span) for text in found for each in found[text].entities)
+        coded = {
+            text: replace(each, entities=[*_coded(text, each.entities, links)])
+            for text, each in found.items()
+        }
+        return [coded[text] for text in texts]
+
+    def rank(self, text: str, spans: Sequence[Span]) -> list[list[str]]:
+        """Codes for each of the given mentions, likeliest first."""
+        links = self._links(_mention(text, span) for span in spans)
+        return [list(links[_mention(text, span)].candidates) for span in spans]
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        save_gazetteer(self.gazetteer, folder)
+        for name, part in ((_TAGGER, self.tagger), (_BI_ENCODER, self.bi_encoder)):
+            if part:
+                (folder / name).mkdir()
+                part.save(folder / name)
+        parts = {_TAGGER: self.tagger and self.tagger.kind, _BI_ENCODER: bool(self.bi_encoder)}
+        (folder / _PARTS).write_text(json.dumps(parts), encoding="utf-8")
+
+    def _uncoded(self, text: str, tagged: Tagged | None) -> Extraction:
+        ruled = {entity.span for entity in self._rules.find(text)}
+        weighed = self.gazetteer.finder.weigh(text, ruled)
+        chances = merging.likely(weighed)
+        doubt, disagreement = merging.doubt(weighed), 0.0
+        if tagged:
+            corrected = self._rules.correct(text, tagged.spans)
+            doubt, disagreement = tagged.doubt, merging.disagreement(corrected, chances)
+            chances = merging.merged(weighed, corrected)
+            ruled -= tagged.spans.keys()
+        spans = sorted(chances)
+        entities = [
+            Entity(span, state, None if span in ruled else chances[span])
+            for span, state in zip(spans, self._rules.states(text, spans), strict=True)
+        ]
+        return Extraction(entities, doubt, disagreement)
+
+    def _links(self, mentions: Iterable[Mention]) -> dict[Mention, Link]:
+        by_type = defaultdict(list)
+        for label, words in dict.fromkeys(mentions):
+            by_type[label].append(words)
+        links: dict[Mention, Link] = {}
+        for label, wordings in by_type.items():
+            if self.bi_encoder and (lexicon := self.gazetteer.lexicons.get(label)):
+                found = self.bi_encoder.link(label, lexicon, wordings)
+            else:
+                found = [self.gazetteer.link(label, words) for words in wordings]
+            links |= {(label, words): link for words, link in zip(wordings, found, strict=True)}
+        return links
+
+    @cached_property
+    def _rules(self) -> SpanRules:
+        return SpanRules(self.scheme)
+
+
+def _mention(text: str, span: Span) -> Mention:
+    return span.label, span.words(text)
+
+
+def _coded(text: str, entities: Iterable[Entity], links: Mapping[Mention, Link]) -> Iterator[Entity]:
+    """Words that take several codes become an entity for each."""
+    for entity in entities:
+        link = links[_mention(text, entity.span)]
+        for code in sorted(link.codes) or [""]:
+            span = Span(entity.span.ranges, entity.span.label, code)
+            yield Entity(span, entity.state, entity.probability, link.candidates[:_CANDIDATES_KEPT])
+
+
+def train_span_model(
+    scheme: Scheme,
+    gold: Sequence[Record] = (),
+    pool: Sequence[str] = (),
+    tagger: TaggerConfig | None = None,
+    linker: BiEncoderConfig | None = None,
+    progress: Progress = silent,
+) -> SpanModel:
+    """With no gold it knows the rules and the terminologies' own words. `pool` holds unmarked texts."""
+    progress("Learning the gazetteer", 0)
+    # Gold may be older than the scheme, and hold types that it has dropped.
+    read = [
+        replace(record, spans=tuple(span for span in record.spans if span.label in scheme.span_types))
+        for record in gold
+        if record.spans is not None
+    ]
+    model = SpanModel(scheme, learn_gazetteer(scheme, read, SpanRules(scheme)))
+    if tagger is None or not any(record.spans for record in read):
+        return model
+    whole = list(_with_unread_types(model, read))
+    if linker and any(lexicon.gold for lexicon in model.gazetteer.lexicons.values()):
+        from mlcore.link.training import train_bi_encoder
+
+        # The shorter training goes first, so that a missing encoder is refused early.
+        linking, progress = part_of(progress, 0, 1 - _TAGGER_SHARE), part_of(progress, 1 - _TAGGER_SHARE, 1)
+        model = replace(model, bi_encoder=train_bi_encoder(model.gazetteer, read, linker, linking))
+    return replace(model, tagger=tagger.train(scheme, whole, pool, progress))
+
+
+def _with_unread_types(model: SpanModel, gold: Iterable[Record]) -> Iterator[Record]:
+    """Add the model's entities of the types that nobody looked for, or a tagger would learn "none"."""
+    for record in gold:
+        unread = {key for key in model.scheme.span_types if not record.was_read_for(key)}
+        found = model.annotate([record.text])[0].entities if unread else []
+        added = {entity.span for entity in found if entity.span.label in unread}
+        yield replace(record, spans=tuple(sorted({*(record.spans or ()), *added}))) if added else record
+
+
+def load_span_model(folder: Path, scheme: Scheme) -> SpanModel:
+    """The folder holds its own terminologies, so the scheme's `codes` paths are not read."""
+    model = SpanModel(scheme, load_gazetteer(folder, scheme))
+    parts = json.loads((folder / _PARTS).read_bytes())
+    if parts[_TAGGER]:
+        model = replace(model, tagger=load_tagger(parts[_TAGGER], folder / _TAGGER, scheme))
+    if parts[_BI_ENCODER]:
+        from mlcore.link.bi_encoder import BiEncoder
+
+        model = replace(model, bi_encoder=BiEncoder.load(folder / _BI_ENCODER))
+    return model
+
+
+def baseline_spans(scheme: Scheme, texts: Iterable[str]) -> Iterator[list[Span]]:
+    """The rules' and the terminologies' names, as `goldread label --scheme` gives them, without codes."""
+    rules = SpanRules(scheme)
+    finder = learn_gazetteer(scheme, [], rules).finder
+    for text in texts:
+        yield sorted(merging.likely(finder.weigh(text, [entity.span for entity in rules.find(text)])))

@@ -1,0 +1,73 @@
+"""What the neural taggers share: from answers on passages to answers on texts, and their files."""
+
+import heapq
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from mlcore.errors import Refusal
+from mlcore.extract.batch_plan import like_lengths
+from mlcore.extract.passages import Cutter, Mark, Passage
+from mlcore.extract.tagger import Tagged
+from mlcore.progress import Progress
+
+_TEXTS_AT_ONCE = 200
+# A text's doubt is the mean of this many of its closest calls, so that length alone does not raise it.
+_CLOSEST_CALLS = 3
+_VERSION = 1
+_DESCRIPTION, _WEIGHTS = "tagger.json", "tagger.safetensors"
+
+
+class PassageTags(NamedTuple):
+    marks: dict[Mark, float]
+    # For each word, from 0 for a sure call to 1 for even odds.
+    doubts: list[float]
+
+
+def tag_texts(
+    texts: Sequence[str],
+    cutter: Cutter,
+    answer: Callable[[list[Passage]], list[PassageTags]],
+    words_per_batch: int,
+    progress: Progress,
+) -> list[Tagged]:
+    tagged: list[Tagged] = []
+    for start in range(0, len(texts), _TEXTS_AT_ONCE):
+        chunk = texts[start : start + _TEXTS_AT_ONCE]
+        cut = [cutter.cut(text) for text in chunk]
+        # Templates repeat their lines, and each is read once.
+        distinct = {passage.text: passage for passages in cut for passage in passages}
+        answers: dict[str, PassageTags] = {}
+        for batch in like_lengths(list(distinct.values()), words_per_batch):
+            progress("Finding entities", (start + len(chunk) * len(answers) / len(distinct)) / len(texts))
+            answers.update(zip((passage.text for passage in batch), answer(batch), strict=True))
+        tagged += [_gathered(passages, answers) for passages in cut]
+    return tagged
+
+
+def _gathered(passages: list[Passage], answers: dict[str, PassageTags]) -> Tagged:
+    spans = {one.span(mark): chance for one in passages for mark, chance in answers[one.text].marks.items()}
+    closest = heapq.nlargest(
+        _CLOSEST_CALLS, (doubt for one in passages for doubt in answers[one.text].doubts)
+    )
+    return Tagged(dict(sorted(spans.items())), sum(closest) / _CLOSEST_CALLS)
+
+
+def write_tagger(folder: Path, description: dict[str, Any], network: nn.Module) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / _DESCRIPTION).write_text(json.dumps({"version": _VERSION} | description), encoding="utf-8")
+    save_file({name: weight.contiguous() for name, weight in network.state_dict().items()}, folder / _WEIGHTS)
+
+
+def read_tagger(folder: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    description = json.loads((folder / _DESCRIPTION).read_bytes())
+    if (version := description.pop("version")) != _VERSION:
+        raise Refusal(
+            f"The tagger in {folder} has format version {version}, and this Goldread reads "
+            f"version {_VERSION}. Use the Goldread that wrote it, or train it again."
+        )
+    return description, load_file(folder / _WEIGHTS)

@@ -1,0 +1,1 @@
+"""What every neural network here shares. Its modules load torch."""

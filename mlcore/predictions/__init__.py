@@ -1,0 +1,1 @@
+"""Files of predictions: written by the rules or a model, and set beside a file of gold."""

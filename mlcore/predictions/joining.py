@@ -1,0 +1,197 @@
+"""Joins a file of gold with a file of predictions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress
+from pathlib import Path
+
+from mlcore.errors import Refusal
+from mlcore.evaluation.entity_scores import EntitySample, Spans
+from mlcore.evaluation.sample import NOT_ASSESSED, Floats, Labels, Sample
+from mlcore.extract.model import baseline_spans
+from mlcore.formats import ReadOptions, preview, read_labels, read_records
+from mlcore.formats.gold import GoldColumns
+from mlcore.formats.gold_spans import SpanReader
+from mlcore.formats.repeats import conflict
+from mlcore.predictions.held_out import column_cells, read_not_held_out, read_weights, weights_of
+from mlcore.records import Record
+from mlcore.rules import RuleLabeler
+from mlcore.scheme import Scheme, propagate
+from mlcore.text import language
+
+_MOST_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Joined:
+    # The gold that has a prediction, in the order of its ids.
+    records: list[Record]
+    # Each holds the reports for which both files have that kind of answer.
+    sample: Sample
+    entities: EntitySample
+    # Gold ids that lack a prediction of their labels, or of their spans.
+    missing: list[str]
+    # Keys of the labels that the gold assesses and the predictions never do.
+    unanswered: list[str]
+    # A sentence about each span that was mended or left out.
+    remarks: list[str]
+    # How many gold records have a weight, whether or not it was used.
+    with_weight: int = 0
+    # Ids of the weighted records that cannot test the model.
+    not_held_out: Sequence[str] = ()
+
+
+def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_out: bool = False) -> Joined:
+    """The reports that both files answer. Gold with texts brings in the rules.
+
+    Weights count if every record has one. `held_out` keeps only those that do: a project's evaluation set.
+    """
+    options, remarks = ReadOptions(gold=True, code_page=language(scheme.language).code_page), list[str]()
+    gold = [it for it in _read_gold(gold_path, scheme, options, remarks) if it.labels or it.spans is not None]
+    wanted = " or ".join(compress(["labels", "spans"], [scheme.labels, scheme.spans]))
+    if not gold:
+        raise Refusal(
+            f"{gold_path.name} holds no {wanted}. Give the gold first, then the predictions."
+            + (" Gold spans need their texts." if scheme.spans else "")
+        )
+    weights = read_weights(gold_path, strict=held_out)
+    weighted = [record for record in gold if record.id in weights]
+    if held_out and not weighted:
+        raise Refusal(
+            f"No record of {gold_path.name} has a weight, so it holds no evaluation set. "
+            "Export a project's gold once evaluation reports are read, or leave out --held-out."
+        )
+    gold, weights = (weighted, weights) if held_out or len(weighted) == len(gold) else (gold, {})
+    unfit = sorted(read_not_held_out(predictions_path) & weights.keys()) if weights else []
+    gold = [record for record in gold if record.id not in unfit]
+    if not gold:
+        raise Refusal(
+            "The round that made these predictions had not labelled the evaluation reports, or had trained "
+            "on them. Run a round and export again."
+        )
+    texts = {record.id: record.text for record in gold if record.spans is not None}
+    labels = read_labels(predictions_path, scheme) if any(record.labels for record in gold) else {}
+    spans = read_predicted_spans(predictions_path, scheme, texts, options, remarks) if texts else {}
+    missing = [
+        it.id for it in gold if (it.labels and it.id not in labels) or (it.id in texts and it.id not in spans)
+    ]
+    gold.sort(key=lambda record: record.id)
+    labelled = [record for record in gold if record.labels and record.id in labels]
+    marked = [record for record in gold if record.id in spans]
+    if not labelled and not marked:
+        raise Refusal(
+            f"{predictions_path.name} has {wanted} for none of the gold's ids: {named(missing)}. "
+            "Label the same reports, and keep their ids."
+        )
+    scored = {record.id for record in (*labelled, *marked)}
+    sample = _label_sample(scheme, labelled, labels, weights_of([it.id for it in labelled], weights))
+    entities = entity_sample(scheme, marked, spans, weights_of([it.id for it in marked], weights))
+    # Without span types no span is scored, so none is faulty.
+    faults = remarks if scheme.spans else []
+    return Joined(
+        [it for it in gold if it.id in scored],
+        sample,
+        entities,
+        missing,
+        _unanswered(sample),
+        faults,
+        len(weighted),
+        unfit,
+    )
+
+
+def _label_sample(
+    scheme: Scheme, gold: Sequence[Record], predicted: Mapping[str, Labels], weights: Floats | None
+) -> Sample:
+    truth = [record.labels or {} for record in gold]
+    # A project's gold is propagated already, each answer under the scheme that its reader saw.
+    if weights is None:
+        truth = [propagate(scheme, labels) for labels in truth]
+    answers = [propagate(scheme, predicted[record.id]) for record in gold]
+    return Sample.of(
+        scheme,
+        truth,
+        answers,
+        _rule_labels(scheme, gold),
+        weights=weights,
+        patients=[it.patient for it in gold],
+    )
+
+
+def named(ids: Sequence[str]) -> str:
+    more = len(ids) - _MOST_NAMED
+    return ", ".join(ids[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _unanswered(sample: Sample) -> list[str]:
+    is_never = (sample.gold != NOT_ASSESSED).any(axis=0) & (sample.predicted == NOT_ASSESSED).all(axis=0)
+    return list(compress(sample.scheme.by_key, is_never))
+
+
+def _read_gold(path: Path, scheme: Scheme, options: ReadOptions, remarks: list[str]) -> list[Record]:
+    if "text" in preview(path, options).roles:
+        return read_records([path], options, scheme, remarks=remarks)
+    return [Record(id_, "", labels=labels) for id_, labels in read_labels(path, scheme).items()]
+
+
+def _rule_labels(scheme: Scheme, records: Sequence[Record]) -> list[Labels] | None:
+    if not (records and records[0].text):
+        return None
+    rules = RuleLabeler(scheme)
+    return [rules.label(record.text).labels for record in records]
+
+
+def read_predicted_spans(
+    path: Path, scheme: Scheme, texts: Mapping[str, str], options: ReadOptions, remarks: list[str]
+) -> dict[str, Spans]:
+    """By id, for the reports in `texts`. Where the file has no texts, its offsets count in those."""
+    if "text" not in preview(path, options).roles:
+        return _without_texts(path, scheme, texts, remarks)
+    found: dict[str, Spans] = {}
+    for record in read_records([path], options, scheme, remarks=remarks):
+        if record.spans is None or record.id not in texts:
+            continue
+        if record.text != texts[record.id]:
+            raise Refusal(
+                f"{path.name} has another text than the gold for the id '{record.id}', "
+                "so their offsets cannot be compared. Label the gold file itself."
+            )
+        found[record.id] = record.spans
+    return found
+
+
+def _without_texts(
+    path: Path, scheme: Scheme, texts: Mapping[str, str], remarks: list[str]
+) -> dict[str, Spans]:
+    reader, found, places = SpanReader(scheme), dict[str, Spans](), dict[str, str]()
+    for place, report_id, cell in column_cells(
+        path, lambda table: GoldColumns(table.columns, scheme, []).spans
+    ):
+        if report_id not in texts:
+            continue
+        try:
+            marked = reader.read(cell, texts[report_id], texts[report_id])
+        except Refusal as refusal:
+            raise Refusal(f"{place}: {refusal}") from None
+        remarks += [f"{place}: {fault}." for fault in marked.faults]
+        if marked.spans is not None:
+            places.setdefault(report_id, place)
+            if found.setdefault(report_id, marked.spans) != marked.spans:
+                raise conflict(report_id, "set of spans", places[report_id], place)
+    return found
+
+
+def entity_sample(
+    scheme: Scheme,
+    gold: Sequence[Record],
+    predicted: Mapping[str, Spans],
+    weights: Floats | None = None,
+) -> EntitySample:
+    return EntitySample.of(
+        list(scheme.span_types),
+        [record.spans or () for record in gold],
+        [predicted[record.id] for record in gold],
+        list(baseline_spans(scheme, (record.text for record in gold))) if gold else [],
+        weights=weights,
+        patients=[record.patient for record in gold],
+    )

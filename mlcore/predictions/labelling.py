@@ -1,0 +1,73 @@
+"""Labelled reports in the shape that `goldread label` and the predictions export share."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from mlcore.annotation import codes_json
+from mlcore.annotation.spans import Entity
+from mlcore.records import Record
+from mlcore.rules import RuleLabeler, RuleResult
+from mlcore.scheme import Scheme
+
+if TYPE_CHECKING:
+    from mlcore.extract.model import SpanModel
+    from mlcore.voters.model import Model
+
+# Stored probabilities are float16, which holds about this many digits.
+DIGITS = 4
+
+
+def label_with_rules(
+    scheme: Scheme, records: Iterable[Record], span_model: "SpanModel | None" = None
+) -> Iterator[dict[str, Any]]:
+    """For entities too, give the scheme's `train_span_model`."""
+    rules = RuleLabeler(scheme)
+    for record in records:
+        if not record.text:
+            yield _unanswered(record, scheme)
+            continue
+        found = rules.label(record.text)
+        entities = span_model.annotate([record.text])[0].entities if span_model else None
+        yield prediction_json(record, found.labels, found, entities)
+
+
+def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict[str, Any]]:
+    if not records:
+        return
+    rules, texts = RuleLabeler(model.scheme), [record.text for record in records]
+    predictions, found = model.predict(texts), model.find_entities(texts)
+    for row, record in enumerate(records):
+        if not record.text:
+            yield _unanswered(record, model.scheme) | {"probabilities": {}}
+            continue
+        entities = found[row] if model.scheme.spans else None
+        labelled = prediction_json(record, predictions.labels(row), rules.label(record.text), entities)
+        yield labelled | {"probabilities": by_state(model.scheme, predictions.probabilities[row].tolist())}
+
+
+def _unanswered(record: Record, scheme: Scheme) -> dict[str, Any]:
+    """An empty text is not a normal report, so no label is assessed."""
+    entities = {"text": "", "spans": [], "codes": []} if scheme.spans else {}
+    return record.columns() | {"labels": {}, "evidence": {}} | entities
+
+
+def prediction_json(
+    record: Record, labels: Mapping[str, str], found: RuleResult, entities: Sequence[Entity] | None = None
+) -> dict[str, Any]:
+    """With `entities` comes the text, since their ranges count in it and not in the file as it was saved."""
+    fields = record.columns() | {"labels": labels, "evidence": found.evidence}
+    if entities is None:
+        return fields
+    return fields | {
+        "text": record.text,
+        "spans": [entity.as_json() for entity in entities],
+        "codes": codes_json([entity.span for entity in entities]),
+    }
+
+
+def by_state(scheme: Scheme, probabilities: Iterable[float]) -> dict[str, dict[str, float]]:
+    """Name a row of probabilities, which runs through each label's states in the scheme's order."""
+    values = iter(probabilities)
+    return {
+        label.key: {state: round(next(values), DIGITS) for state in label.states} for label in scheme.labels
+    }

@@ -1,0 +1,106 @@
+"""Entities before any gold: a scheme's terms, measurements and cues, each read in its context."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from mlcore.annotation import Span
+from mlcore.annotation.spans import Entity
+from mlcore.rules.matcher import Matcher
+from mlcore.rules.measurements import Measurements
+from mlcore.rules.sentence import CuedSentence
+from mlcore.rules.terms import Meaning, longest_matches, without_exceptions
+from mlcore.scheme import PRESENT, Scheme
+from mlcore.text.languages import language
+from mlcore.text.sections import LONGEST_REMEMBERED, Outliner
+
+_SENTENCES_REMEMBERED = 5000
+_CUE_ROLES = {
+    "negations": frozenset(["negation before", "negation after", "negation either", "negation next"]),
+    "hedges": frozenset(["hedge before", "hedge after", "hedge either"]),
+}
+
+
+class SpanRules:
+    """Reads every section: an entity marks words wherever they stand. Safe to share between threads."""
+
+    def __init__(self, scheme: Scheme) -> None:
+        self._language = language(scheme.language)
+        self._outliner = Outliner(self._language)
+        self._matcher = Matcher(_meanings(scheme), self._language, inflect=True)
+        self._cue_roles = {it.key: _CUE_ROLES[it.finds] for it in scheme.spans if it.finds in _CUE_ROLES}
+        measurements = Measurements(scheme.language)
+        finders = {"measurements": measurements.find, "units": measurements.units}
+        self._finders = {it.key: finders[it.finds] for it in scheme.spans if it.finds in finders}
+        # Reports repeat their sentences.
+        self._parse_short = lru_cache(_SENTENCES_REMEMBERED)(self._parse)
+        # One report is asked for its entities, then for their states.
+        self._sentences = lru_cache(1)(self._split)
+
+    def find(self, text: str) -> list[Entity]:
+        """What the rules suggest, in the order of the text."""
+        named = {
+            Span(tuple((at + start, at + end) for start, end in span.ranges), span.label): 1.0
+            for at, _, _, spans in self._sentences(text)
+            for span in spans
+        }
+        spans = sorted(self.correct(text, named))
+        return list(map(Entity, spans, self.states(text, spans)))
+
+    def states(self, text: str, spans: Sequence[Span]) -> list[str]:
+        """Whether each span is present, absent or uncertain. A supposition or a relative's is uncertain."""
+        sentences = self._sentences(text) if spans else []
+        states = []
+        for span in spans:
+            number = bisect_right(sentences, span.extent[0], key=lambda sentence: sentence[1])
+            # A cue denies or hedges other words, and a heading lies in no sentence.
+            if (
+                span.label in self._cue_roles
+                or number == len(sentences)
+                or sentences[number][0] >= span.extent[1]
+            ):
+                states.append(PRESENT)
+                continue
+            at, _, sentence, _ = sentences[number]
+            states.append(sentence.state(tuple((start - at, end - at) for start, end in span.ranges)))
+        return states
+
+    def correct(self, text: str, spans: dict[Span, float]) -> dict[Span, float]:
+        """Add the measurements and units that a tagger missed, and complete those that it cut short.
+
+        A span that holds a whole measurement stays: readers may mark "about 5 mm" as one.
+        """
+        corrected = dict(spans)
+        for key, find in self._finders.items():
+            tagged = [span for span in spans if span.label == key]
+            for start, end in find(text):
+                touching = [span for span in tagged if span.extent[0] < end and start < span.extent[1]]
+                if any(span.extent[0] <= start and end <= span.extent[1] for span in touching):
+                    continue
+                for span in touching:
+                    corrected.pop(span, None)
+                corrected[Span(((start, end),), key)] = 1.0
+        return corrected
+
+    def _split(self, text: str) -> list[tuple[int, int, CuedSentence, list[Span]]]:
+        sentences = []
+        for start, end, _ in self._outliner.outline(text):
+            parse = self._parse_short if end - start <= LONGEST_REMEMBERED else self._parse
+            sentences.append((start, end, *parse(text[start:end])))
+        return sentences
+
+    def _parse(self, text: str) -> tuple[CuedSentence, list[Span]]:
+        """A sentence, with the spans of its terms and cues."""
+        sentence = CuedSentence(text, self._language)
+        matches = self._matcher.find_all(sentence.words)
+        for key, roles in self._cue_roles.items():
+            matches += [(Meaning("term", key), positions) for positions in sentence.cues_with(roles)]
+        terms = [match for match in without_exceptions(matches) if match[0].kind == "term"]
+        longest = longest_matches(terms, labels_compete=False)
+        return sentence, [Span(tuple(sentence.ranges(named)), meaning.label) for meaning, named in longest]
+
+
+def _meanings(scheme: Scheme) -> Iterator[tuple[str, Meaning]]:
+    for kind in scheme.spans:
+        yield from ((term, Meaning("term", kind.key)) for term in kind.terms)
+        yield from ((term, Meaning("except", kind.key)) for term in kind.exceptions)

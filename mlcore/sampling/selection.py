@@ -1,0 +1,98 @@
+"""The reports that a selection may take, and the selection as it fills."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from mlcore.annotation.encoding import Floats, Mask, Rows
+from mlcore.classify.corpus import Corpus
+from mlcore.classify.features import compacted
+from mlcore.classify.splits import numbered
+from mlcore.records import Record
+
+# Picks for these reasons stand for the archive, so their readers see no suggestions.
+BLIND_REASONS = ("random", "audit")
+_SHORTLISTED_PER_PICK = 20
+# Unread wording of the usual amount raises a report's gain by this share.
+_BONUS = 0.5
+
+
+@dataclass(frozen=True)
+class Pick:
+    row: int
+    # disagreement, uncertain, rare, random, audit or review
+    reason: str
+    # The keys of the labels in doubt.
+    labels: tuple[str, ...] = ()
+
+
+@dataclass
+class Selection:
+    corpus: Corpus
+    # For each report: a number for its site, and whether it may still be picked.
+    sites: Rows
+    is_open: Mask
+    # For each report, a number that it shares with the reports of equal text.
+    texts: Rows
+    # The reports whose labels are read already.
+    read: Rows = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    picks: list[Pick] = field(default_factory=list)
+
+    @classmethod
+    def empty(cls, corpus: Corpus, records: Sequence[Record], is_open: Mask, read: Rows) -> Self:
+        sites = numbered([record.site for record in records])
+        return cls(corpus, sites, is_open, numbered(corpus.texts), read)
+
+    def take(self, row: int, reason: str, places: Sequence[int] = ()) -> None:
+        self.is_open &= self.texts != self.texts[row]
+        self.picks.append(
+            Pick(int(row), reason, tuple(self.corpus.label_encoder.labels[place].key for place in places))
+        )
+
+    def take_random(self, among: Mask, count: int, reason: str, random: np.random.Generator) -> None:
+        """Each report is as likely as any other, so these picks stand for the archive."""
+        size = len(self.picks) + count
+        for row in random.permutation(np.flatnonzero(among & self.is_open)).tolist():
+            if len(self.picks) >= size:
+                break
+            if self.is_open[row]:
+                self.take(row, reason)
+
+    def shortlist(self, doubt: Floats, count: int, random: np.random.Generator) -> Rows:
+        """Candidates for `count` picks: each site's most doubtful distinct texts, most doubtful first."""
+        # Templated reports often tie, and import order would favour the oldest.
+        rows = random.permutation(np.flatnonzero(self.is_open))
+        rows = rows[np.argsort(-doubt[rows], kind="stable")]
+        rows = rows[np.sort(np.unique(self.texts[rows], return_index=True)[1])]
+        by_site = np.argsort(self.sites[rows], kind="stable")
+        sites = self.sites[rows[by_site]]
+        rank = np.empty(len(rows), dtype=np.intp)
+        rank[by_site] = np.arange(len(rows)) - np.searchsorted(sites, sites)
+        return rows[np.sort(np.argsort(rank, kind="stable")[: _SHORTLISTED_PER_PICK * count])]
+
+    def at_neediest_sites(self, rows: Rows) -> Mask:
+        """Which of `rows` are open, and of a site with the fewest picks among the sites that they offer."""
+        picked = np.bincount(self.sites[[pick.row for pick in self.picks]], minlength=self.sites.max() + 1)
+        counts = np.where(self.is_open[rows], picked[self.sites[rows]], len(self.picks) + 1)
+        neediest: Mask = self.is_open[rows] & (counts == counts.min(initial=len(self.picks)))
+        return neediest
+
+
+class Novelty:
+    def __init__(self, corpus: Corpus, rows: Rows, read: Rows) -> None:
+        self._holds, known = compacted(corpus.phrases[rows].astype(np.float32))
+        # A phrase is worth meeting if many reports hold it, and no reader has met it yet.
+        self._worth = np.log(self._holds.sum(axis=0)) * ~np.isin(known, corpus.phrases[read].indices)
+        self._length = np.sqrt(self._holds.sum(axis=1) + 1)
+
+    def bonus(self) -> Floats:
+        """For each of the rows, a factor of 1 or more."""
+        novelty = self._holds @ self._worth / self._length
+        bonus: Floats = 1 + _BONUS * novelty / (novelty.mean() + 1e-9)
+        return bonus
+
+    def meet(self, at: int) -> None:
+        """Count the wording of `rows[at]` as read."""
+        self._worth[self._holds.indices[self._holds.indptr[at] : self._holds.indptr[at + 1]]] = 0

@@ -1,1 +1,0 @@
-"""Learned taggers. Only the modules of each kind import torch."""
