@@ -76,7 +76,7 @@ def measure() -> None:
 @contextmanager
 def serving() -> Iterator[Callable[[str], Page]]:
     from annotator.runtime.processes import child
-    from annotator.services.background import jobs
+    from annotator.selectors import workers
     from benchmarks.web_project import PASSWORD
 
     with child("serve", "--port", str(PORT)) as server, sync_playwright() as playwright:
@@ -85,7 +85,7 @@ def serving() -> Iterator[Callable[[str], Page]]:
             or shutil.which("chromium")
             or shutil.which("chromium-headless-shell")
         )
-        while not jobs.worker_is_alive() and server.poll() is None:
+        while not workers.worker_is_alive() and server.poll() is None:
             time.sleep(0.2)
 
         def sign_in(name: str) -> Page:

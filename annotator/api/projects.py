@@ -11,7 +11,7 @@ from annotator.api.jobs import JobOut
 from annotator.api.shapes import body_like
 from annotator.models import Job, Membership, Role, Round
 from annotator.services.learning import rounds
-from mlcore.loop.settings import RoundSettings
+from mlcore.loop import RoundSettings
 
 router = Router(tags=["Projects and rounds"])
 

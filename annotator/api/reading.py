@@ -9,9 +9,10 @@ from pydantic import Field, StrictInt
 from annotator.api.access import READERS, member_of
 from annotator.api.shapes import Body
 from annotator.models import Membership, QueueItem, Reading
+from annotator.selectors.reading import own_answers, sheets
 from annotator.services.learning import rounds
 from annotator.services.privacy import audit
-from annotator.services.reading import readings, seats, sheets
+from annotator.services.reading import readings, seats
 from mlcore.annotation import Span
 from mlcore.errors import Refusal
 from mlcore.formats import record_json
@@ -67,7 +68,7 @@ def take_next(request: HttpRequest, name: str) -> Status[dict[str, Any] | None]:
         "item": item.pk,
         "report": record_json(item.report.as_record()),
         "asked": [label.key for label in sheets.asked(scheme, item)],
-        "suggested": None if sheet.starts_empty else readings.implied(scheme, item, sheet.stated),
+        "suggested": None if sheet.starts_empty else own_answers.implied(scheme, item, sheet.stated),
         "opinions": {key: dict(said) for key, said in sheet.opinions.items()} if sheet.adjudicating else None,
     }
     return Status(200, task)

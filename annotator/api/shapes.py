@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, create_model, model_validator
 
-from annotator.services import storable
+from annotator.storage import storable
 
 
 class Body(BaseModel):

@@ -1,6 +1,6 @@
 from django import forms
 
-from mlcore.formats.writers import WRITERS
+from mlcore.formats import WRITERS
 
 
 class ExportForm(forms.Form):

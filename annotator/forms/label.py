@@ -6,8 +6,7 @@ from annotator.forms.scheme import KeyedForm, TermsField
 from annotator.models import SchemeVersion
 from annotator.services.scheme import scheme_edits
 from mlcore.errors import Refusal
-from mlcore.scheme import PRESENT, Label, Scheme
-from mlcore.scheme.terms import literal_term
+from mlcore.scheme import PRESENT, Label, Scheme, literal_term
 
 SPARE_OPTIONS = 12
 

@@ -3,8 +3,7 @@ from django import forms
 from annotator.forms.scheme import language_choices
 from annotator.models import Role
 from annotator.services.project.projects import MOST_READERS
-from mlcore.scheme import Scheme, builtin_names, load_scheme, parse_scheme
-from mlcore.scheme.blank import BLANK, blank_scheme
+from mlcore.scheme import BLANK, Scheme, blank_scheme, builtin_names, load_scheme, parse_scheme
 
 
 class ProjectForm(forms.Form):

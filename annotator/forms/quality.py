@@ -1,6 +1,6 @@
 from django import forms
 
-from annotator.services.quality.pilot import MOST_REPORTS
+from annotator.selectors.quality.pilot import MOST_REPORTS
 
 
 class PilotForm(forms.Form):

@@ -8,7 +8,7 @@ from django.http import QueryDict
 from pydantic import BaseModel, StrictInt, TypeAdapter, ValidationError
 
 from annotator.models import Membership, QueueItem
-from annotator.services.reading import sheets
+from annotator.selectors.reading import sheets
 from annotator.services.reading.notes import LONGEST_NOTE
 from annotator.services.reading.readings import Answers
 from mlcore.annotation import Span

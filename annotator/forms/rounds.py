@@ -4,15 +4,7 @@ from typing import Any
 from django import forms
 
 from mlcore.errors import Refusal
-from mlcore.loop.settings import (
-    ARCHITECTURES,
-    LEARNERS,
-    MOST_SEED,
-    RECIPES,
-    STRATEGIES,
-    RoundSettings,
-    full_path,
-)
+from mlcore.loop import ARCHITECTURES, LEARNERS, MOST_SEED, RECIPES, STRATEGIES, RoundSettings, full_path
 from mlcore.scheme import Scheme
 
 TITLES = {

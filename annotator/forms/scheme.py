@@ -6,11 +6,10 @@ from typing import Any
 from django import forms
 
 from annotator.models import SchemeVersion
-from annotator.services.scheme import scheme_edits, terminologies
-from mlcore.scheme import Scheme, parse_scheme
-from mlcore.scheme.fields import KEY_PATTERN, Keyed, key_from
-from mlcore.scheme.terms import check_term
-from mlcore.text.languages import SECTIONS, language, language_codes
+from annotator.selectors.scheme import terminologies
+from annotator.services.scheme import scheme_edits
+from mlcore.scheme import KEY_PATTERN, Keyed, Scheme, check_term, key_from, parse_scheme
+from mlcore.text import SECTIONS, language, language_codes
 
 
 def language_choices() -> list[tuple[str, str]]:

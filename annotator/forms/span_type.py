@@ -4,7 +4,8 @@ from django import forms
 
 from annotator.forms.scheme import KeyedForm
 from annotator.models import SchemeVersion
-from annotator.services.scheme import scheme_edits, terminologies
+from annotator.selectors.scheme import terminologies
+from annotator.services.scheme import scheme_edits
 from mlcore.scheme import Scheme, SpanType
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from mlcore.formats import FORMATS, ReadOptions
-from mlcore.loop.settings import ARCHITECTURES, LEARNERS, RECIPES, RoundSettings
+from mlcore.loop import ARCHITECTURES, LEARNERS, RECIPES, RoundSettings
 from mlcore.scheme import Scheme
 
 SCHEME_HELP = "a built-in scheme's name or a YAML file"

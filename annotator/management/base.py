@@ -17,8 +17,8 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from annotator.management.auditing import Log, audited
-from annotator.services import disk, storable, write_lock
 from annotator.services.reading import gold
+from annotator.storage import disk, storable, write_lock
 from mlcore.errors import Refusal
 from mlcore.formats import write_jsonl
 

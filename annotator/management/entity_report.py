@@ -1,8 +1,7 @@
 """Entity, code and linking figures as tables for a terminal."""
 
 from annotator.management.tables import table
-from mlcore.evaluation.entity_scores import CODE_TITLES, EntityEvaluation, LinkingScores, MatchScores
-from mlcore.evaluation.wording import in_full
+from mlcore.evaluation import CODE_TITLES, EntityEvaluation, LinkingScores, MatchScores, wording
 
 _HEAD = ["Gold", "Predicted", "Both", "Precision", "Recall", "F1"]
 
@@ -16,7 +15,12 @@ def entity_tables(evaluation: EntityEvaluation) -> list[str]:
     parts = [f"Reports scored for entities: {evaluation.reports:,}. Brackets hold 95% intervals."]
     for title, rows in matches.items():
         lines = [
-            [key, *_cells(it), in_full(it.f1.rules), in_full(it.f1.difference, is_difference=True)]
+            [
+                key,
+                *_cells(it),
+                wording.in_full(it.f1.rules),
+                wording.in_full(it.f1.difference, is_difference=True),
+            ]
             for key, it in rows
         ]
         parts.append(table([[title, *_HEAD, "Rules", "Difference"], *lines]))
@@ -27,10 +31,10 @@ def entity_tables(evaluation: EntityEvaluation) -> list[str]:
 
 
 def linking_table(linking: LinkingScores) -> str:
-    figures = map(in_full, (linking.accuracy, linking.recall_at_5, linking.mrr))
+    figures = map(wording.in_full, (linking.accuracy, linking.recall_at_5, linking.mrr))
     return table([["Gold mentions linked", "Accuracy", "Recall at 5", "MRR"], [linking.mentions, *figures]])
 
 
 def _cells(scores: MatchScores) -> list[object]:
-    measures = (in_full(figure.model) for figure in (scores.precision, scores.recall, scores.f1))
+    measures = (wording.in_full(figure.model) for figure in (scores.precision, scores.recall, scores.f1))
     return [scores.examples, scores.predicted, f"{scores.correct:.1f}".removesuffix(".0"), *measures]

@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 
-from annotator.services import storable, write_lock
+from annotator.storage import storable, write_lock
 from annotator.views import faults
 from mlcore.errors import Refusal
 

@@ -9,8 +9,8 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils.deprecation import MiddlewareMixin
 
-from annotator.services import write_lock
 from annotator.services.privacy import audit
+from annotator.storage import write_lock
 
 
 @receiver(auth.user_logged_in)

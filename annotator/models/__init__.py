@@ -1,4 +1,4 @@
-from annotator.models.jobs import Job, Share, Worker
+from annotator.models.jobs import Job, Shard, Worker
 from annotator.models.privacy import AuditEvent, Identity, Withdrawal
 from annotator.models.projects import Membership, Project, Role, Token
 from annotator.models.queue import QueueItem, Reason, Seat, Skip
@@ -30,7 +30,7 @@ __all__ = [
     "SchemeVersion",
     "SearchText",
     "Seat",
-    "Share",
+    "Shard",
     "Skip",
     "Source",
     "Token",

@@ -79,10 +79,10 @@ class Job(models.Model):
         return Path(settings.HOME, "exports", self.id.hex)
 
 
-class Share(models.Model):
+class Shard(models.Model):
     """Some of a job's reports, which any worker may do."""
 
-    job = models.ForeignKey(Job, models.CASCADE, related_name="shares")
+    job = models.ForeignKey(Job, models.CASCADE, related_name="shards")
     claimed = models.BooleanField(default=False)
     done = models.BooleanField(default=False)
     result = models.JSONField(null=True)

@@ -10,7 +10,7 @@ from annotator.models.jobs import Job
 from annotator.models.projects import Project
 from annotator.models.reports import Report
 from annotator.models.schemes import SchemeVersion, scheme_of
-from mlcore.annotation.encoding import ABSTAINS, NOT_ASSESSED
+from mlcore.annotation import ABSTAINS, NOT_ASSESSED
 from mlcore.scheme import Scheme
 
 

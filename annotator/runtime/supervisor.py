@@ -11,8 +11,8 @@ from django.db import DatabaseError, close_old_connections, connection
 
 from annotator.models import Job
 from annotator.runtime.processes import child
-from annotator.services import disk
-from annotator.services.background import jobs, shares
+from annotator.services.background import jobs, shards
+from annotator.storage import disk
 
 BEAT_SECONDS = 1
 
@@ -36,11 +36,11 @@ def supervise(job_id: str) -> None:
 
 
 def lend_a_hand(job_id: str) -> None:
-    """Do shares of another worker's job. Whatever happens here, that worker sees the job through."""
+    """Do shards of another worker's job. Whatever happens here, that worker sees the job through."""
     try:
         running = Job.objects.filter(pk=job_id, state=Job.State.RUNNING)
-        if job_id not in _own_jobs and (job := running.first()) and shares.wants_help(job):
-            _run([job_id, "--shares"], running.exists)
+        if job_id not in _own_jobs and (job := running.first()) and shards.wants_help(job):
+            _run([job_id, "--shards"], running.exists)
     finally:
         connection.close()
 

@@ -6,10 +6,11 @@ from contextlib import ExitStack
 
 from annotator.models import Job, Project
 from annotator.runtime.processes import child
+from annotator.selectors import workers
 from annotator.services.background import health, jobs
 from annotator.services.learning import rounds
 from mlcore.errors import Refusal
-from mlcore.loop.settings import RoundSettings
+from mlcore.loop import RoundSettings
 
 POLL_SECONDS = 0.1
 # A worker that was just killed still counts as alive, so one that does not take the job is not waited for.
@@ -41,7 +42,7 @@ def _wait(job: Job, say: Callable[[str], object]) -> Job:
     with ExitStack() as stack:
         while job.active:
             if job.state == Job.State.WAITING:
-                if worker is None and (time.monotonic() > deadline or not jobs.worker_is_alive()):
+                if worker is None and (time.monotonic() > deadline or not workers.worker_is_alive()):
                     private_queue = f"job-{job.pk}"
                     jobs.send(job, private_queue)
                     worker = stack.enter_context(child("worker", "--private-queue", private_queue))

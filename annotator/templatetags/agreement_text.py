@@ -1,6 +1,6 @@
 from django import template
 
-from annotator.services.export import figure_text
+from annotator.selectors.export import figure_text
 
 register = template.Library()
 for function in (figure_text.f1, figure_text.percent, figure_text.points, figure_text.seconds):

@@ -6,7 +6,7 @@ from typing import Any
 
 from django import template
 
-from annotator.services.evaluation.learning_curve import Point
+from annotator.selectors.evaluation.learning_curve import Point
 
 register = template.Library()
 

@@ -8,20 +8,28 @@ from django import template
 from django.urls import reverse
 
 from annotator.models import Project, Round
-from annotator.services.evaluation import entity_scores, scores, titles
-from annotator.services.learning import origins
-from mlcore.evaluation import Estimate, Evaluation, Figure
-from mlcore.evaluation.entity_scores import CODE_TITLES, EntityEvaluation, EntityScores, MatchScores
-from mlcore.evaluation.sample import is_positive
-from mlcore.evaluation.scores import AVERAGES, StateScores
-from mlcore.evaluation.wording import ABSENT_INCLUDES_SILENCE, in_full, interval, signed, value
+from annotator.selectors.evaluation import entity_scores, scores, titles
+from annotator.selectors.learning import origins
+from mlcore.evaluation import (
+    AVERAGES,
+    CODE_TITLES,
+    EntityEvaluation,
+    EntityScores,
+    Estimate,
+    Evaluation,
+    Figure,
+    MatchScores,
+    StateScores,
+    is_positive,
+    wording,
+)
 from mlcore.scheme import Label
 
 register = template.Library()
-register.filter("score", value)
-register.filter("interval", interval)
-register.filter("signed", signed)
-register.filter("in_full", in_full)
+register.filter("score", wording.value)
+register.filter("interval", wording.interval)
+register.filter("signed", wording.signed)
+register.filter("in_full", wording.in_full)
 register.filter("titled_scheme", titles.scheme_for)
 
 SOURCES = {"rules": "Rules", "last": "Earlier model", "new": "This round's model"}
@@ -118,7 +126,7 @@ def matched(both: EntityScores, lenient: bool) -> MatchScores:
 
 @register.filter
 def caveat(evaluation: Evaluation) -> str:
-    return ABSENT_INCLUDES_SILENCE if evaluation.absent_includes_silence else ""
+    return wording.ABSENT_INCLUDES_SILENCE if evaluation.absent_includes_silence else ""
 
 
 @register.filter

@@ -5,10 +5,10 @@ from django.shortcuts import redirect, render
 
 from annotator.forms.quality import PilotForm
 from annotator.forms.refusals import shown_on
-from annotator.services.quality import agreement, disputes, pilot, reader_figures, span_agreement
+from annotator.selectors.quality import agreement, disputes, pilot, reader_figures, span_agreement
 from annotator.services.reading import queue
 from annotator.views.access import ProjectRequest, for_admins
-from mlcore.evaluation.agreement import FEWEST_EXAMPLES, FEWEST_REPORTS
+from mlcore.evaluation import FEWEST_EXAMPLES, FEWEST_REPORTS
 
 FEWEST = {"reports": FEWEST_REPORTS, "examples": FEWEST_EXAMPLES}
 

@@ -9,9 +9,10 @@ from django.views.decorators.http import require_POST
 from annotator.forms.refusals import shown_on
 from annotator.forms.search import SearchForm
 from annotator.models import Report
-from annotator.services.archive import exclusions, own_work, search, selections, word_search
-from annotator.services.export import exports
-from annotator.services.reading import queue
+from annotator.selectors.archive import own_work, search, word_search
+from annotator.selectors.export import exports
+from annotator.selectors.reading import backlog
+from annotator.services.archive import exclusions, selections
 from annotator.views import excerpts
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.exports import OFFERS
@@ -38,7 +39,7 @@ def find(request: ProjectRequest) -> HttpResponse:
 def _rows(request: ProjectRequest, form: SearchForm, report_ids: Sequence[int]) -> list[dict[str, Any]]:
     reports = Report.objects.filter(pk__in=report_ids)
     veiled = set(reports.filter(own_work.veiled(request.member)).values_list("pk", flat=True))
-    queued = Exists(queue.waiting(request.project).filter(report=OuterRef("pk")))
+    queued = Exists(backlog.waiting(request.project).filter(report=OuterRef("pk")))
     words = word_search.phrases(form.query().words)
     return [
         {

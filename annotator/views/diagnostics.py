@@ -7,9 +7,10 @@ from django.shortcuts import redirect, render
 from annotator.forms.evaluation import HoldOutForm
 from annotator.forms.refusals import shown_on
 from annotator.models import Round
-from annotator.services.evaluation import audit, cross_validation, sites
-from annotator.services.export import exports
-from annotator.services.scheme import suggested_terms
+from annotator.selectors.evaluation import audit, cross_validation, sites
+from annotator.selectors.export import exports
+from annotator.selectors.scheme import suggested_terms
+from annotator.services.learning.rounds import launch_validation
 from annotator.views.access import ProjectRequest
 from annotator.views.evaluation import about_labels
 from mlcore.evaluation import evaluate
@@ -50,7 +51,7 @@ def by_site(request: ProjectRequest, round_: Round) -> HttpResponse:
     form = HoldOutForm(request.POST if request.method == "POST" else None, sites=names)
     if form.is_valid():
         with shown_on(form):
-            return redirect(sites.launch_validation(project, form.cleaned_data["site"], request.user))
+            return redirect(launch_validation(project, form.cleaned_data["site"], request.user))
     distribution = sites.distribution(round_)
     page = Paginator(distribution.sites, SITES_A_PAGE).get_page(request.GET.get("page"))
     context = {

@@ -8,8 +8,8 @@ from itertools import chain, repeat
 from typing import Any
 
 from annotator.models import Project
-from annotator.services.reading import codes
-from annotator.services.reading.entity_sheets import Shown
+from annotator.selectors.reading import codes
+from annotator.selectors.reading.entity_sheets import Shown
 from mlcore.annotation import Span
 from mlcore.scheme import Scheme, SpanType
 

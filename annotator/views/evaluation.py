@@ -13,12 +13,13 @@ from django.views.decorators.http import require_POST
 from annotator.forms.evaluation import EnlargementForm
 from annotator.forms.rounds import TITLES
 from annotator.models import Round
-from annotator.services.evaluation import audit, enlargement, entity_scores, learning_curve, scores
-from annotator.services.learning import origins
-from annotator.services.privacy import withdrawn
+from annotator.selectors.evaluation import audit, entity_scores, learning_curve, scores
+from annotator.selectors.learning import origins
+from annotator.selectors.privacy import withdrawn
+from annotator.services.evaluation import enlargement
 from annotator.views.access import ProjectRequest, View, for_admins
 from mlcore.errors import Refusal
-from mlcore.evaluation.intervals import more_readings
+from mlcore.evaluation import more_readings
 
 MARGINS = (0.05, 0.03, 0.02, 0.01)
 

@@ -3,10 +3,11 @@ from django.shortcuts import redirect, render
 
 from annotator.forms.exports import ExportForm
 from annotator.forms.refusals import shown_on
-from annotator.services.export import downloads, exports
-from annotator.services.export.export_files import Export
+from annotator.selectors.export import exports
+from annotator.selectors.export.export_files import Export
+from annotator.services.export import downloads
 from annotator.views.access import ProjectRequest, for_admins
-from mlcore.formats.writers import WRITERS
+from mlcore.formats import WRITERS
 
 OFFERS = {
     "gold": ("Gold set", "The reports that people have labelled, with their text, labels and provenance."),

@@ -10,8 +10,8 @@ from django.views import defaults
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from annotator.services import disk, write_lock
 from annotator.services.background import health as checks
+from annotator.storage import disk, write_lock
 
 RETRY_SECONDS = 30
 _API_FAULTS = {

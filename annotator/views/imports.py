@@ -11,9 +11,7 @@ from annotator.forms.refusals import shown_on
 from annotator.services.archive import incoming, uploads
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal
-from mlcore.formats import FORMATS, Preview, ReadOptions, limits
-from mlcore.formats.reading import PREVIEW_ROWS, previews
-from mlcore.formats.tools import brat
+from mlcore.formats import FORMATS, PREVIEW_ROWS, Preview, ReadOptions, brat, limits, previews
 
 FILES_SHOWN = 3
 _TOOLS = ("label-studio", "doccano", "prodigy", "brat", "chexpert")

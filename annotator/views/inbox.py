@@ -5,8 +5,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotator.models import Project
-from annotator.services.quality import inbox
-from annotator.services.reading import seats
+from annotator.selectors.quality import inbox
+from annotator.selectors.reading import backlog
+from annotator.services.reading.notes import close as close_note
+from annotator.services.reading.notes import reopen as reopen_note
 from annotator.views.access import ProjectRequest, for_admins
 
 PAGE_SIZE = 50
@@ -27,7 +29,7 @@ def notes(request: ProjectRequest, closed: bool = False) -> HttpResponse:
     labels = project.scheme.by_key
     # Another reader's note would give their answer away.
     ahead = set(
-        seats.unread(request.member)
+        backlog.unread(request.member)
         .filter(report__in=[note.report_id for note in page])
         .values_list("report", flat=True)
     )
@@ -50,12 +52,12 @@ def late_readings(request: ProjectRequest) -> HttpResponse:
 @require_POST
 @for_admins
 def close(request: ProjectRequest, note_id: int) -> HttpResponse:
-    inbox.close(get_object_or_404(request.project.notes, pk=note_id))
+    close_note(get_object_or_404(request.project.notes, pk=note_id))
     return redirect(reverse("inbox", args=[request.project.name], query=request.GET))
 
 
 @require_POST
 @for_admins
 def reopen(request: ProjectRequest, note_id: int) -> HttpResponse:
-    inbox.reopen(get_object_or_404(request.project.notes, pk=note_id))
+    reopen_note(get_object_or_404(request.project.notes, pk=note_id))
     return redirect(reverse("inbox-closed", args=[request.project.name], query=request.GET))

@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.models import Job
+from annotator.selectors import workers
 from annotator.services.background import jobs
 from annotator.services.export import job_files
 from annotator.views.access import ProjectRequest, for_admins
@@ -14,7 +15,7 @@ from annotator.views.access import ProjectRequest, for_admins
 def detail(request: ProjectRequest, job_id: uuid.UUID) -> HttpResponse:
     jobs.fail_abandoned()
     job = get_object_or_404(request.project.jobs, pk=job_id)
-    context = {"job": job, "no_worker": job.state == Job.State.WAITING and not jobs.worker_is_alive()}
+    context = {"job": job, "no_worker": job.state == Job.State.WAITING and not workers.worker_is_alive()}
     return render(request, "jobs/_status.html" if request.htmx else "jobs/detail.html", context)
 
 

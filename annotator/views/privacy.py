@@ -6,6 +6,7 @@ from django.utils.http import content_disposition_header
 
 from annotator.forms.privacy import AuditFilter, WithdrawalForm
 from annotator.forms.refusals import shown_on
+from annotator.selectors.privacy import audit_events
 from annotator.services.privacy import audit, withdrawing
 from annotator.views import audit_rows
 from annotator.views.access import ProjectRequest, for_admins
@@ -15,16 +16,21 @@ EVENTS_A_PAGE = 50
 
 @for_admins
 def audit_log(request: ProjectRequest) -> HttpResponseBase:
-    form, events = AuditFilter(request.GET), audit.visible_to(request.user, request.project)
+    audit.store_waiting()
+    form, events = AuditFilter(request.GET), audit_events.visible_to(request.user, request.project)
     events = (
-        audit.narrowed(events, request.project, **form.cleaned_data) if form.is_valid() else events.none()
+        audit_events.narrowed(events, request.project, **form.cleaned_data)
+        if form.is_valid()
+        else events.none()
     )
     if "download" in request.GET and form.is_valid():
         disposition = content_disposition_header(True, f"{request.project.name}-audit.csv")
         return StreamingHttpResponse(
-            audit.as_csv(events), "text/csv; charset=utf-8", headers={"Content-Disposition": disposition}
+            audit_events.as_csv(events),
+            "text/csv; charset=utf-8",
+            headers={"Content-Disposition": disposition},
         )
-    page = Paginator(audit.newest_first(events), EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(audit_events.newest_first(events), EVENTS_A_PAGE).get_page(request.GET.get("page"))
     return render(
         request, "privacy/audit.html", {"form": form, "page": page, "rows": map(audit_rows.row, page)}
     )

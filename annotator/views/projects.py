@@ -6,8 +6,10 @@ from django.shortcuts import redirect, render
 
 from annotator.forms.projects import ProjectForm
 from annotator.forms.refusals import shown_on
+from annotator.selectors.project import progress
+from annotator.services.background import jobs
 from annotator.services.privacy import audit
-from annotator.services.project import progress, projects
+from annotator.services.project import projects
 from annotator.views.access import ProjectRequest, UserRequest, for_members, signed_in
 
 
@@ -42,5 +44,6 @@ def overview(request: ProjectRequest) -> HttpResponse:
     context: dict[str, Any] = {"mine": progress.of_reader(request.member)}
     if request.member.is_admin:
         context["progress"] = progress.of_project(request.project)
+        jobs.fail_abandoned()
         context["jobs"] = progress.recent_jobs(request.project)
     return render(request, "projects/overview.html", context)

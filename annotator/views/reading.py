@@ -10,16 +10,17 @@ from django.views.decorators.http import require_POST
 
 from annotator.forms.reading import RELOAD, AnswersForm, CodesForm, LeavingForm, NoteForm
 from annotator.models import QueueItem, Reading, Seat
+from annotator.selectors.project import progress
+from annotator.selectors.reading import backlog, codes, own_answers, own_history, sheets
 from annotator.services.learning import rounds
 from annotator.services.privacy import audit
-from annotator.services.project import progress
-from annotator.services.reading import codes, notes, own_history, readings, seats, sheets, unconfirmed
+from annotator.services.reading import notes, readings, seats, unconfirmed
 from annotator.views import entity_display, highlight, sheet_rows
 from annotator.views.access import ProjectRequest, for_members, for_readers
 from mlcore.annotation import spans_from_json
 from mlcore.errors import Refusal
 from mlcore.scheme import ABSENT, UNMENTIONED, Scheme
-from mlcore.text.languages import language
+from mlcore.text import language
 
 PAGE_SIZE = 50
 # Longer words find no better codes, and would slow the search.
@@ -35,7 +36,7 @@ def _show(
 ) -> HttpResponse:
     context["mine"] = progress.of_reader(request.member)
     if item is None:
-        context["outlook"] = seats.outlook(request.member)
+        context["outlook"] = backlog.outlook(request.member)
     else:
         sheet = sheets.prepare(item, request.member, seat)
         rows = sheet_rows.rows(sheet)
@@ -64,7 +65,7 @@ def _show_next(request: ProjectRequest, **context: object) -> HttpResponse:
 
 def _show_again(request: ProjectRequest, item: QueueItem, **context: object) -> HttpResponse:
     seat = seats.retake(item, request.member)
-    if seat is None and readings.latest(item, request.member) is None:
+    if seat is None and own_answers.latest(item, request.member) is None:
         raise Refusal("That report has gone to another reader, or has left the queue.")
     return _show(request, item, seat, revisited=True, **context)
 
@@ -78,9 +79,9 @@ def _implied(item: QueueItem, answers: readings.Answers) -> dict[str, Any]:
     scheme = answers.version.scheme
     clashes = [
         {"key": denied.key, "message": f"{denied.title} is marked absent, but {found.title} overrules that."}
-        for denied, found in readings.clashes(scheme, item, answers.stated)
+        for denied, found in own_answers.clashes(scheme, item, answers.stated)
     ]
-    return {"labels": readings.implied(scheme, item, answers.stated), "contradictions": clashes}
+    return {"labels": own_answers.implied(scheme, item, answers.stated), "contradictions": clashes}
 
 
 @for_members
@@ -102,7 +103,7 @@ def back(request: ProjectRequest, item_id: int | None = None) -> HttpResponse:
         and unconfirmed.has_arrived(item, request.member, form.cleaned_data["revision"])
     ):
         return _show_again(request, item, arrived=True)
-    earlier = readings.previous_item(request.member, item)
+    earlier = own_answers.previous_item(request.member, item)
     if earlier is None:
         raise Refusal("There is no earlier report to go back to.")
     return _show_again(request, earlier)

@@ -8,9 +8,10 @@ from django.views.decorators.http import require_POST
 from annotator.forms.quality import ReleaseForm
 from annotator.forms.refusals import shown_on
 from annotator.models import AuditEvent
+from annotator.selectors.export import release_files
+from annotator.selectors.quality import disputes
 from annotator.services.export import releases
 from annotator.services.privacy import audit
-from annotator.services.quality import disputes
 from annotator.views.access import ProjectRequest, for_admins
 
 
@@ -27,7 +28,7 @@ def freeze(request: ProjectRequest) -> HttpResponse:
         "gold": project.gold.filter(report__exclusion="").count(),
         "disputed": waiting.filter(report__gold=None).count(),
         "disputed_again": waiting.exclude(report__gold=None).count(),
-        "releases": [(it, releases.has_file(it)) for it in frozen.defer("data_sheet").order_by("-pk")],
+        "releases": [(it, release_files.has_file(it)) for it in frozen.defer("data_sheet").order_by("-pk")],
     }
     return render(request, "quality/releases.html", context)
 
@@ -35,9 +36,9 @@ def freeze(request: ProjectRequest) -> HttpResponse:
 @for_admins
 def gold(request: ProjectRequest, release_id: int) -> FileResponse:
     release = get_object_or_404(request.project.releases, pk=release_id)
-    file = releases.open_gold(release)
-    audit.note(request, reports=[report_id for report_id, _ in releases.reports_in(release)])
-    return FileResponse(file, as_attachment=True, filename=releases.file_name(release, "jsonl"))
+    file = release_files.open_gold(release)
+    audit.note(request, reports=[report_id for report_id, _ in release_files.reports_in(release)])
+    return FileResponse(file, as_attachment=True, filename=release_files.file_name(release, "jsonl"))
 
 
 @require_POST
@@ -55,8 +56,8 @@ def delete_file(request: ProjectRequest, release_id: int) -> HttpResponse:
 def data_sheet(request: ProjectRequest, release_id: int) -> FileResponse:
     release = get_object_or_404(request.project.releases, pk=release_id)
     return FileResponse(
-        BytesIO(releases.sheet_of(release)),
+        BytesIO(release_files.sheet_of(release)),
         as_attachment=True,
-        filename=releases.file_name(release, "md"),
+        filename=release_files.file_name(release, "md"),
         content_type="text/markdown; charset=utf-8",
     )

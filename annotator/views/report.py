@@ -8,8 +8,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.models import QueueItem, Report
-from annotator.services.archive import exclusions, own_work, report_answers
-from annotator.services.reading import queue, suggestions
+from annotator.selectors.archive import own_work, report_answers
+from annotator.selectors.reading import suggestions
+from annotator.services.archive import exclusions
+from annotator.services.reading import queue
 from annotator.views import highlight, report_entities
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from annotator.models import Project, Report
-from annotator.services.archive.report_answers import Revision
-from annotator.services.reading import codes, entity_suggestions
-from annotator.services.reading.entity_sheets import Shown
+from annotator.selectors.archive.report_answers import Revision
+from annotator.selectors.reading import codes, entity_suggestions
+from annotator.selectors.reading.entity_sheets import Shown
 from annotator.views import entity_display
 from annotator.views.entity_display import Line
-from mlcore.annotation import spans_from_json
-from mlcore.annotation.spans import Entity
+from mlcore.annotation import Entity, spans_from_json
 
 
 def side_by_side(project: Project, report: Report) -> dict[str, Any]:

@@ -8,10 +8,11 @@ from django.views.decorators.http import require_POST
 from annotator.forms.refusals import shown_on
 from annotator.forms.rounds import TITLES, RoundForm
 from annotator.models import Project, Reason, Round
-from annotator.services.export import exports
-from annotator.services.learning import origins, rounds
+from annotator.selectors.export import exports
+from annotator.selectors.learning import origins
+from annotator.services.learning import rounds
 from annotator.views.access import ProjectRequest, for_admins
-from mlcore.loop.settings import RoundSettings
+from mlcore.loop import RoundSettings
 
 
 def _automatic(project: Project, round_: Round) -> int:

@@ -9,8 +9,9 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from annotator.models import Project
+from annotator.selectors.scheme import label_use, scheme_changes, span_use, terminologies
 from annotator.services.archive import selections
-from annotator.services.scheme import label_use, scheme_changes, scheme_edits, span_use, terminologies
+from annotator.services.scheme import scheme_edits
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal
 from mlcore.scheme import Scheme, dump_scheme

@@ -14,7 +14,8 @@ from annotator.forms.refusals import shown_on
 from annotator.forms.scheme import EditForm, FileForm, OptionsForm, RemovalForm
 from annotator.forms.span_type import SpanTypeForm
 from annotator.models import SchemeVersion
-from annotator.services.scheme import label_use, scheme_changes, scheme_edits, term_trials
+from annotator.selectors.scheme import label_use, scheme_changes
+from annotator.services.scheme import scheme_edits, term_trials
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal
 from mlcore.scheme import dump_scheme, parse_scheme

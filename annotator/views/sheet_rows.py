@@ -7,9 +7,9 @@ from itertools import chain
 
 from django.template.loader import render_to_string
 
-from annotator.services.reading import readings, sheets
+from annotator.selectors.reading import own_answers, sheets
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Label
-from mlcore.text.patterns import Phrase, needs_a_word, parse
+from mlcore.text import Phrase, needs_a_word, parse
 
 # A list this short is quicker to scan whole, in its fixed order.
 NEVER_FOLDED = 8
@@ -72,7 +72,7 @@ def _words_that_suffice(phrase: Phrase) -> Iterator[str]:
 def rows(sheet: sheets.Sheet) -> list[Row]:
     scheme = sheet.version.scheme
     asked = {label.key for label in sheets.asked(scheme, sheet.item)}
-    shown = readings.implied(scheme, sheet.item, sheet.stated)
+    shown = own_answers.implied(scheme, sheet.item, sheet.stated)
     mentioned = {mention.label for mention in sheet.mentions}
     urgency = {label.key: _urgency(label, sheet, shown, mentioned) for label in scheme.labels}
     folds = len(asked) > NEVER_FOLDED

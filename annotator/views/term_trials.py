@@ -5,7 +5,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from annotator.models import Job, Report
-from annotator.services.archive import own_work
+from annotator.selectors import workers
+from annotator.selectors.archive import own_work
 from annotator.services.background import jobs
 from annotator.services.scheme import term_trials
 from annotator.views import excerpts
@@ -20,7 +21,7 @@ def detail(request: ProjectRequest, job_id: uuid.UUID) -> HttpResponse:
     if job.state == Job.State.DONE:
         context |= _comparison(request, job.result["labels"])
     elif job.state == Job.State.WAITING:
-        context["no_worker"] = not jobs.worker_is_alive()
+        context["no_worker"] = not workers.worker_is_alive()
     response = render(request, "scheme/_trial.html" if request.htmx else "scheme/trial.html", context)
     if request.htmx and not job.active and request.htmx.target != "trial":
         # The result is taller than the progress bar that it replaces, so the last poll scrolls to it.

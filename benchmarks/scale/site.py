@@ -89,9 +89,11 @@ def add_gold(project: str, folder: Path) -> None:
 
 @contextmanager
 def worker() -> Iterator[None]:
-    from annotator.services.background import jobs
+    from annotator.selectors import workers
 
     with child("worker") as process:
-        while process.poll() is None and not jobs.live_workers().filter(name__startswith=f"{process.pid}@"):
+        while process.poll() is None and not workers.live_workers().filter(
+            name__startswith=f"{process.pid}@"
+        ):
             time.sleep(0.1)
         yield

@@ -14,7 +14,7 @@ from benchmarks.scale import site
 
 
 def time_round(name: str) -> tuple[float, float]:
-    """The seconds from the first share to the last, and those of the whole round."""
+    """The seconds from the first shard to the last, and those of the whole round."""
     from annotator.services.learning import rounds
     from annotator.services.project import projects
     from mlcore.loop.settings import RoundSettings
@@ -24,7 +24,7 @@ def time_round(name: str) -> tuple[float, float]:
     while job.active:
         time.sleep(0.2)
         job.refresh_from_db()
-        if job.shares.filter(done=False).exists():
+        if job.shards.filter(done=False).exists():
             scoring.append(time.perf_counter())
     if job.state != "done" or len(scoring) < 2:
         sys.exit(f"The round failed, or was too small to split: {job.message}")

@@ -120,5 +120,3 @@ def in_readers_states(rules: States, gold: Dataset) -> States:
                 shares.argmax() if shares.max() >= _USUAL else NOT_ASSESSED
             )
     return translated
-
-

@@ -1,7 +1,5 @@
 """Scores labels against gold, with intervals. It needs numpy alone, so the web process may import it."""
 
-from mlcore.evaluation.intervals import Estimate, Figure
-from mlcore.evaluation.sample import Sample
-from mlcore.evaluation.scores import Evaluation, evaluate
+import lazy_loader
 
-__all__ = ["Estimate", "Evaluation", "Figure", "Sample", "evaluate"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

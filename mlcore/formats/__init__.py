@@ -1,18 +1,55 @@
 """Files of reports, read into records and written from them."""
 
+from mlcore.formats import limits, patients
+from mlcore.formats.formulas import guarded
+from mlcore.formats.layout import Layout
+from mlcore.formats.limits import GB, LARGEST_UPLOAD
+from mlcore.formats.loadable import write_loadable
 from mlcore.formats.options import NO_COLUMN, ReadOptions
-from mlcore.formats.reading import Preview, preview, read_labels, read_records
-from mlcore.formats.registry import FORMATS
+from mlcore.formats.patients import by_patient
+from mlcore.formats.reading import (
+    PREVIEW_ROWS,
+    Preview,
+    collect,
+    placed_records,
+    preview,
+    previews,
+    read_labels,
+    read_records,
+)
+from mlcore.formats.registry import FORMATS, format_named
+from mlcore.formats.spool import Spool
+from mlcore.formats.tally import Tally
+from mlcore.formats.tools import brat
+from mlcore.formats.writers import WRITERS, Writer
 from mlcore.formats.writing import record_json, write_jsonl
 
 __all__ = [
     "FORMATS",
+    "GB",
+    "LARGEST_UPLOAD",
     "NO_COLUMN",
+    "PREVIEW_ROWS",
+    "WRITERS",
+    "Layout",
     "Preview",
     "ReadOptions",
+    "Spool",
+    "Tally",
+    "Writer",
+    "brat",
+    "by_patient",
+    "collect",
+    "format_named",
+    "guarded",
+    "limits",
+    "patients",
+    "placed_records",
     "preview",
+    "previews",
     "read_labels",
     "read_records",
     "record_json",
     "write_jsonl",
+    "write_loadable",
 ]

@@ -21,7 +21,7 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 Seen = dict[Any, Any]
 
 
-def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> int:
+def write_loadable(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> int:
     """In order, but for the few late records that show something new: those move up to the first 10 MB."""
     seen: Seen = {}
     count = size = 0

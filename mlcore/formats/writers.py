@@ -41,7 +41,7 @@ _PIECES = "the gaps in a discontinuous span, which runs from its first word to i
 _NESTED = "a span inside another, unless its project allows overlapping spans"
 
 WRITERS = {
-    "jsonl": Writer("JSONL", ".jsonl", loadable.write, is_plain=True),
+    "jsonl": Writer("JSONL", ".jsonl", loadable.write_loadable, is_plain=True),
     "csv": Writer("CSV", ".csv", sheets.write_csv, _TABLE, is_plain=True),
     "xlsx": Writer(
         "Excel",

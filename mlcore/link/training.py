@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlcore.extract.gazetteer.gazetteer import Gazetteer
 from mlcore.link.bi_encoder import BiEncoder, Index, embed
 from mlcore.link.config import BiEncoderConfig
 from mlcore.link.lexicon import Lexicon, coded_mentions, learn_lexicon

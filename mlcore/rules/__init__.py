@@ -1,6 +1,7 @@
 """The rule labeler: a scheme's terms, read in their context."""
 
+from mlcore.rules.entities import SpanRules
 from mlcore.rules.labeler import RuleLabeler
 from mlcore.rules.mentions import Mention, RuleResult
 
-__all__ = ["Mention", "RuleLabeler", "RuleResult"]
+__all__ = ["Mention", "RuleLabeler", "RuleResult", "SpanRules"]

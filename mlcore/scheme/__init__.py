@@ -1,25 +1,49 @@
 """Label schemes: the tree, its checks and its propagation rules."""
 
 from mlcore.scheme import kinds as kinds
+from mlcore.scheme.blank import BLANK, blank_scheme
+from mlcore.scheme.fields import KEY_PATTERN, Keyed, Strict, key_from
 from mlcore.scheme.labels import ABSENT, KINDS, PRESENT, UNCERTAIN, UNMENTIONED, Label
-from mlcore.scheme.loading import build_scheme, builtin_names, dump_scheme, load_scheme, parse_scheme
-from mlcore.scheme.propagation import propagate
+from mlcore.scheme.loading import (
+    build_scheme,
+    builtin_names,
+    dump_scheme,
+    load_scheme,
+    parse_scheme,
+    with_codes,
+)
+from mlcore.scheme.propagation import contradictions, propagate, without_implied
 from mlcore.scheme.scheme import Scheme
 from mlcore.scheme.span_types import SpanType
+from mlcore.scheme.statements import Statement, combine
+from mlcore.scheme.terms import check_term, literal_term
 
 __all__ = [
     "ABSENT",
+    "BLANK",
+    "KEY_PATTERN",
     "KINDS",
     "PRESENT",
     "UNCERTAIN",
     "UNMENTIONED",
+    "Keyed",
     "Label",
     "Scheme",
     "SpanType",
+    "Statement",
+    "Strict",
+    "blank_scheme",
     "build_scheme",
     "builtin_names",
+    "check_term",
+    "combine",
+    "contradictions",
     "dump_scheme",
+    "key_from",
+    "literal_term",
     "load_scheme",
     "parse_scheme",
     "propagate",
+    "with_codes",
+    "without_implied",
 ]

@@ -1,5 +1,18 @@
 """Reports as sections, sentences and words, in each language that has a data file."""
 
-from mlcore.text.languages import Language, language, language_codes, words
+from mlcore.text.languages import SECTIONS, Language, language, language_codes, words
+from mlcore.text.patterns import Phrase, needs_a_word, parse
+from mlcore.text.tokens import Range, fold
 
-__all__ = ["Language", "language", "language_codes", "words"]
+__all__ = [
+    "SECTIONS",
+    "Language",
+    "Phrase",
+    "Range",
+    "fold",
+    "language",
+    "language_codes",
+    "needs_a_word",
+    "parse",
+    "words",
+]

@@ -7,9 +7,9 @@ from django.apps import apps
 from django.db import transaction
 
 from annotator.models import Gold, QueueItem, Seat, Verdict
+from annotator.selectors.export import exports
+from annotator.selectors.project import progress
 from annotator.services.backup import tables
-from annotator.services.export import exports
-from annotator.services.project import progress
 from annotator.services.reading import gold
 from mlcore.annotation import spans_from_json
 from mlcore.scheme import propagate

@@ -14,14 +14,15 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from annotator.models import Gold, Membership, Reading, Seat
+from annotator.selectors.reading import marked, own_answers, sheets
 from annotator.services.archive import batches, exclusions, importing
 from annotator.services.background import jobs
 from annotator.services.backup import restoring, writing
 from annotator.services.evaluation import enlargement
 from annotator.services.learning import rounds
 from annotator.services.project import projects, team
-from annotator.services.reading import marked, queue, readings, seats, sheets
-from annotator.services.scheme import label_use, scheme_edits
+from annotator.services.reading import missing_labels, queue, readings, seats
+from annotator.services.scheme import scheme_edits
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Edition, Record, Span, Status
@@ -166,7 +167,7 @@ class Study(RuleBasedStateMachine):
         item.refresh_from_db()
         is_last_word = item.state == "settled" and checks.last_question(item.report) == item
         if is_last_word and item.verdict.version == sheet.version and reading in checks.deciding(item):
-            implied = readings.implied(scheme, item, stated)
+            implied = own_answers.implied(scheme, item, stated)
             gold = Gold.objects.get(report=item.report).labels
             assert {key: gold[key] for key in implied if key in item.verdict.labels} == item.verdict.labels
 
@@ -191,7 +192,7 @@ class Study(RuleBasedStateMachine):
         for reading in _sample(random, self.project.readings.order_by("pk"), 1):
             if member := self.member(reading.reader.username):
                 roles = {"reading": member.is_reader, "adjudication": member.is_adjudicator}
-                has_role = roles.get(readings.latest(reading.item, member).kind, True)
+                has_role = roles.get(own_answers.latest(reading.item, member).kind, True)
                 try:
                     self.answer(random, reading.item, member, seats.retake(reading.item, member))
                 except Refusal:
@@ -220,7 +221,7 @@ class Study(RuleBasedStateMachine):
             if how == "search":
                 queue.request(self.project, self.some_reports(random, 3))
             elif how == "missing":
-                label_use.queue_missing(self.project, list(self.project.scheme.by_key))
+                missing_labels.queue_missing(self.project, list(self.project.scheme.by_key))
             elif how == "pilot":
                 queue.add_pilot(self.project, 2)
             else:
@@ -232,7 +233,7 @@ class Study(RuleBasedStateMachine):
             for _ in range(random.randint(1, 3)):
                 scheme_edits.save(self.project, self.project.version, _some_edit(random, self.project), None)
             if random.random() < 0.5:
-                label_use.queue_missing(self.project, list(self.project.scheme.by_key))
+                missing_labels.queue_missing(self.project, list(self.project.scheme.by_key))
 
     @rule(name=st.sampled_from(PEOPLE), roles=st.sets(st.sampled_from(["reader", "adjudicator"])))
     def change_the_team(self, name, roles):

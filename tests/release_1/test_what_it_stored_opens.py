@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 from annotator.models import Project
+from annotator.selectors.export import exports, release_files
+from annotator.selectors.reading import backlog
 from annotator.services.archive import batches, exclusions
 from annotator.services.backup import restoring
-from annotator.services.export import exports, releases
 from annotator.services.learning import rounds
 from annotator.services.project import tokens
-from annotator.services.reading import queue
 from mlcore.formats import ReadOptions, read_records
 from mlcore.learners.model import load_model
 from mlcore.loop.settings import RoundSettings
@@ -71,15 +71,15 @@ def test_its_backup_restores_and_the_work_goes_on(stored, transactional_db, sett
     assert Project.objects.get(name="moved").gold.order_by("pk")[0].labels["b"] == "unmentioned"
     assert tokens.owner((stored / "token.txt").read_text()).username == "ada"
     chest = Project.objects.get(name="chest")
-    with releases.open_gold(chest.releases.get()) as file:
+    with release_files.open_gold(chest.releases.get()) as file:
         assert file.read() == (stored / "release/chest-v1.jsonl").read_bytes()
 
     # What an exclusion, a correction and a file of gold had closed comes back when each is undone.
-    waiting = set(queue.waiting(chest))
+    waiting = set(backlog.waiting(chest))
     exclusions.restore(chest, chest.reports.excluded().values_list("pk", flat=True))
     for batch in chest.batches.order_by("-pk")[1:3]:
         batches.take_back(batch)
-    back = queue.waiting(chest).exclude(pk__in=[item.pk for item in waiting]).order_by("pk")
+    back = backlog.waiting(chest).exclude(pk__in=[item.pk for item in waiting]).order_by("pk")
     assert [(it.reason, it.seats.filter(done=False).count()) for it in back] == [
         ("requested", unread) for unread in (1, 2, 2, 2)
     ]

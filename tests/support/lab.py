@@ -4,12 +4,14 @@ from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.test import Client
 
+from annotator.jobs import performing
 from annotator.models import Job
+from annotator.selectors.reading import own_answers
+from annotator.selectors.scheme import terminologies
 from annotator.services.archive import importing
-from annotator.services.background import jobs, performing
+from annotator.services.background import jobs
 from annotator.services.project import projects, team
 from annotator.services.reading import queue, readings, seats
-from annotator.services.scheme import terminologies
 from mlcore.records import Record
 from mlcore.scheme import parse_scheme
 
@@ -87,7 +89,7 @@ class Lab:
         return self.answer(seats.take_next(member).item, member, **stated)
 
     def answer(self, item, member, **stated):
-        version, previous = self.project.version, readings.latest(item, member)
+        version, previous = self.project.version, own_answers.latest(item, member)
         defaults = {k: s for k, s in version.scheme.defaults().items() if k in (item.only_labels or [k])}
         answers = readings.Answers(
             version,

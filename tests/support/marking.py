@@ -1,5 +1,6 @@
 """A lab whose readers mark entities."""
 
+from annotator.selectors.reading import own_answers
 from annotator.services.reading import readings, seats
 from mlcore.records import Span
 from mlcore.scheme import parse_scheme
@@ -33,7 +34,7 @@ def span(text, label, *pieces, code=""):
 def mark(lab, member, spans, item=None, **stated):
     """Save these entities on `item`, or on the member's next report."""
     item = item or seats.take_next(member).item
-    version, previous = lab.project.version, readings.latest(item, member)
+    version, previous = lab.project.version, own_answers.latest(item, member)
     revision = previous.revision if previous else 0
     answers = readings.Answers(version, version.scheme.defaults() | stated, revision, spans=spans)
     return readings.submit(item, member, answers)

@@ -2,10 +2,10 @@
 
 import psutil
 
-from annotator.services.background.shares import REPORTS_PER_SHARE
+from annotator.services.background.shards import REPORTS_PER_SHARD
 from tests.support.site import eventually, freeze_when, job_process, on_redis
 
-REPORTS = 3 * REPORTS_PER_SHARE + 1
+REPORTS = 3 * REPORTS_PER_SHARD + 1
 RESULTS = [
     "SELECT report_id, states, rule_states, probabilities, automatic FROM annotator_prediction ORDER BY 1",
     "SELECT report_id, reason, priority, blind FROM annotator_queueitem ORDER BY 1",
@@ -13,7 +13,7 @@ RESULTS = [
 
 
 @on_redis
-def test_two_workers_give_what_one_gives_even_if_the_second_is_killed_in_a_share(site):
+def test_two_workers_give_what_one_gives_even_if_the_second_is_killed_in_a_shard(site):
     site.add_chest_project(REPORTS)
     site.run("import_reports", "chest", "reports.jsonl")
     site.import_gold(100)
@@ -29,10 +29,10 @@ def test_two_workers_give_what_one_gives_even_if_the_second_is_killed_in_a_share
     eventually(lambda: psutil.Process(first.pid).children() or psutil.Process(second.pid).children())
     if psutil.Process(second.pid).children():
         first, second = second, first
-    owner = freeze_when(job_process(first), lambda: site.count("share WHERE claimed"))
-    # The helper has stored one share and is in the middle of its next.
-    freeze_when(job_process(second), lambda: site.count("share WHERE claimed") == 3)
-    assert site.count("share WHERE done") == 1
+    owner = freeze_when(job_process(first), lambda: site.count("shard WHERE claimed"))
+    # The helper has stored one shard and is in the middle of its next.
+    freeze_when(job_process(second), lambda: site.count("shard WHERE claimed") == 3)
+    assert site.count("shard WHERE done") == 1
     site.kill(second)
     owner.resume()
 

@@ -5,9 +5,10 @@ from django.test.utils import CaptureQueriesContext
 from sklearn.metrics import cohen_kappa_score
 
 from annotator.models import Note, QueueItem, Reading, Reason
-from annotator.services.export import exports, releases
+from annotator.selectors.export import exports
+from annotator.selectors.quality import agreement, reader_figures
+from annotator.services.export import releases
 from annotator.services.project import projects, team
-from annotator.services.quality import agreement, reader_figures
 from annotator.services.reading import queue, seats
 from annotator.services.scheme import schemes
 from mlcore.scheme import dump_scheme, parse_scheme

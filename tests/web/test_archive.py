@@ -7,9 +7,10 @@ from django.test.utils import CaptureQueriesContext
 
 from annotator.models import Prediction
 from annotator.models.rounds import pack_states
-from annotator.services.archive import word_search
+from annotator.selectors.archive import word_search
+from annotator.selectors.reading import backlog
 from annotator.services.background import jobs
-from annotator.services.reading import queue, seats
+from annotator.services.reading import seats
 from mlcore.records import Record
 from mlcore.scheme import parse_scheme
 from tests.support.lab import SCHEME, Lab, records
@@ -233,7 +234,7 @@ def test_excluding_withdraws_from_the_queue_and_restoring_queues_again(lab):
     assert act(lab, {"excluded": "either"}, action="export", what="reports").result["count"] == 1
     assert act(lab, {"excluded": "yes"}, action="restore").message == "Reports restored: 2."
     assert found(lab, queued="yes") == ["held", "pool", "chest"]
-    assert queue.waiting(lab.project).get(report__external_id="held").blind
+    assert backlog.waiting(lab.project).get(report__external_id="held").blind
 
 
 def test_a_reading_on_its_way_survives_the_exclusion_of_its_report(lab):

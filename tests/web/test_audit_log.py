@@ -8,6 +8,7 @@ from django.test import Client
 from playwright.sync_api import expect
 
 from annotator.models import AuditEvent
+from annotator.selectors.privacy import audit_events
 from annotator.services.export import releases
 from annotator.services.privacy import audit
 from annotator.services.project import tokens
@@ -194,7 +195,7 @@ def test_a_large_export_is_brief_on_the_page_and_fits_a_spreadsheets_cells(lab, 
     for words in "A0, A1, A2", "and 1,497 more", "content: gold", " JST<":
         assert words in page
     assert [it for cell in cells for it in cell] == ids
-    assert max(map(len, cells)) == audit.IDS_A_ROW
+    assert max(map(len, cells)) == audit_events.IDS_A_ROW
 
 
 def test_a_removed_members_sign_ins_stay_in_the_log(lab):

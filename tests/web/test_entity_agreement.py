@@ -6,8 +6,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from annotator.models import Reason
+from annotator.selectors.quality import pilot, reader_figures, span_agreement
 from annotator.services.export import releases
-from annotator.services.quality import pilot, reader_figures, span_agreement
 from mlcore.records import TEST, Record
 from tests.support.lab import Lab
 from tests.support.marking import BOTH, ENTITIES_ONLY, mark, span

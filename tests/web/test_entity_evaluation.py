@@ -7,7 +7,8 @@ from axe_playwright_python.sync_playwright import Axe
 from django.template import Context, Template
 
 from annotator.models import Job
-from annotator.services.evaluation import enlargement, entity_scores, learning_curve, scores
+from annotator.selectors.evaluation import entity_scores, learning_curve, scores
+from annotator.services.evaluation import enlargement
 from annotator.services.learning import rounds
 from annotator.services.scheme import schemes
 from mlcore.loop.settings import RoundSettings

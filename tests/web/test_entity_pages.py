@@ -5,9 +5,10 @@ import json
 import pytest
 
 from annotator.models import Gold, Prediction, QueueItem, Reading
+from annotator.selectors.scheme import terminologies
 from annotator.services.learning import rounds
 from annotator.services.reading import queue
-from annotator.services.scheme import schemes, terminologies
+from annotator.services.scheme import code_lists, schemes
 from mlcore.annotation import spans_from_json
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record
@@ -140,7 +141,7 @@ def test_codes_are_offered_under_a_pinned_model_that_knows_no_entities(tmp_path)
     rounds.launch(lab.project, RoundSettings(size=0))
     lab.work()
     schemes.add_version(lab.project, terminologies.with_names(coded(BOTH, tmp_path)))
-    terminologies.store(lab.project, tmp_path / "codes.csv")
+    code_lists.store(lab.project, tmp_path / "codes.csv")
     rounds.pin(lab.project, lab.project.current_round)
     assert lab.work().state == "done"
 

@@ -6,9 +6,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from playwright.sync_api import expect
 
+from annotator.selectors.reading import backlog
+from annotator.selectors.scheme import terminologies
 from annotator.services.project import projects
-from annotator.services.reading import queue
-from annotator.services.scheme import terminologies
 from mlcore.scheme import dump_scheme, parse_scheme
 from tests.support.lab import TEXTS, Lab
 from tests.support.marking import BOTH, mark, span
@@ -88,7 +88,7 @@ def test_gold_that_was_read_before_a_type_was_added_can_be_queued_again(lab):
     assert client.get(lab.url("scheme/")).context["unmarked"] == 1
     client.post(lab.url("scheme/mark/"))
     lab.work()
-    assert queue.waiting(lab.project).count() == 1
+    assert backlog.waiting(lab.project).count() == 1
 
 
 def test_removing_a_type_keeps_its_entities_in_the_gold(lab):

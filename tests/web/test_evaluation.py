@@ -8,8 +8,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from annotator.models import Job, Reason, Training
-from annotator.services.evaluation import audit, cross_validation, learning_curve, scores, sites
+from annotator.selectors.evaluation import audit, cross_validation, learning_curve, scores, sites
 from annotator.services.learning import rounds
+from annotator.services.learning.rounds import launch_validation
 from annotator.services.reading import queue
 from annotator.services.scheme import schemes
 from mlcore.loop.settings import RoundSettings
@@ -243,7 +244,7 @@ def test_no_pages_queries_grow_with_the_project(studied):
 
 @pytest.mark.django_db(transaction=True)
 def test_an_admin_enlarges_the_set_and_every_page_is_accessible(live_server, studied, sign_in):
-    sites.launch_validation(studied.project)
+    launch_validation(studied.project)
     studied.work()
     browser = sign_in(live_server.url, "ada")
     browser.on("dialog", lambda dialog: dialog.accept())

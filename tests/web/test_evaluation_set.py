@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from annotator.models import Gold, Job, QueueItem, Reason
+from annotator.selectors.reading import backlog, suggestions
 from annotator.services.evaluation import enlargement
 from annotator.services.learning import rounds
-from annotator.services.reading import queue, suggestions
+from annotator.services.reading import queue
 from mlcore.errors import Refusal
 from mlcore.loop.settings import STRATEGIES, RoundSettings
 from mlcore.records import TEST, TRAIN, Record
@@ -131,7 +132,7 @@ def test_enlarging_queues_rare_findings_blind_and_raises_their_chance(drawn):
     assert enlargement.enlarge(project, 30, from_size=20) == 30
 
     assert held_out(drawn) > before | {f"rare-{n}" for n in range(4)}
-    items = queue.waiting(project).filter(reason=Reason.EVALUATION, blind=True)
+    items = backlog.waiting(project).filter(reason=Reason.EVALUATION, blind=True)
     assert set(items.values_list("report__external_id", flat=True)) == held_out(drawn)
     chances = np.array(project.reports.filter(split=TEST).values_list("evaluation_chance", flat=True))
     assert chances.min() > 20 / 206

@@ -14,6 +14,7 @@ from django.test import Client
 from django.utils import timezone
 
 from annotator.models import AuditEvent, Job, Worker
+from annotator.selectors.privacy import audit_events
 from annotator.services.archive import uploads
 from annotator.services.background import housekeeping, jobs
 from annotator.services.export import downloads
@@ -54,7 +55,7 @@ def test_reads_go_on_under_the_write_lock_and_are_logged_once_it_is_free(lab, se
         assert [client.get(page).status_code for page in pages] == [200] * len(pages)
         freed = timezone.now()
 
-    seen = audit.visible_to(lab.ada.user, lab.project).get(kind="view")
+    seen = audit_events.visible_to(lab.ada.user, lab.project).get(kind="view")
     assert (seen.user, seen.report_ids, seen.at < freed) == ("ada", ["R0"], True)
     audit.store_waiting()
     assert AuditEvent.objects.filter(kind="view").count() == 1

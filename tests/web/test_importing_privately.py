@@ -12,10 +12,10 @@ from django.core.management import call_command
 from django.test import Client
 from playwright.sync_api import expect
 
+from annotator.selectors.privacy.pseudonyms import deidentifier
 from annotator.services.archive import uploads
 from annotator.services.background import jobs
 from annotator.services.learning import rounds
-from annotator.services.privacy.pseudonyms import deidentifier
 from annotator.services.project import tokens
 from mlcore.formats import ReadOptions
 from mlcore.loop.settings import RoundSettings

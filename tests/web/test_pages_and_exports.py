@@ -8,8 +8,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
+from annotator.selectors.evaluation import entity_scores, scores
 from annotator.services.archive import exclusions
-from annotator.services.evaluation import enlargement, entity_scores, scores
+from annotator.services.evaluation import enlargement
 from annotator.services.learning import rounds
 from annotator.services.project import tokens
 from annotator.services.reading import queue, seats

@@ -12,9 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from annotator.jobs import performing
 from annotator.models import Job, Reason
-from annotator.services.background import jobs, performing
-from annotator.services.export import exports, markdown, releases
+from annotator.selectors.export import exports, markdown, release_files
+from annotator.services.background import jobs
+from annotator.services.export import releases
 from annotator.services.learning import rounds
 from annotator.services.project import projects, team
 from annotator.services.scheme import schemes
@@ -199,7 +201,7 @@ def test_the_page_says_of_waiting_disputes_what_the_file_does(lab):
 
     page = " ".join(lab.client(lab.ada).get(lab.url("releases/")).text.split())
 
-    assert [it for it, _ in releases.reports_in(releases.freeze(lab.project, "v1"))] == ["earlier"]
+    assert [it for it, _ in release_files.reports_in(releases.freeze(lab.project, "v1"))] == ["earlier"]
     assert "It will hold 1 report." in page
     assert "1 dispute</a> still waits, and will not be part of it" in page
     assert "1 report read again</a> is in dispute, and will be in it with its earlier gold" in page

@@ -5,9 +5,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
-from annotator.services.export import exports
-from annotator.services.learning.training_records import learning_records
-from annotator.services.reading import queue, seats
+from annotator.selectors.export import exports
+from annotator.selectors.learning.training_records import learning_records
+from annotator.selectors.reading import backlog
+from annotator.services.reading import seats
 from mlcore.records import Record
 from mlcore.scheme import builtin_names, dump_scheme, load_scheme, parse_scheme
 from tests.support.lab import SCHEME, Lab
@@ -107,7 +108,7 @@ def test_a_new_choice_is_asked_for_only_under_a_present_parent(lab):
 
     assess(lab, "size")
 
-    assert [item.report.external_id for item in queue.waiting(lab.project)] == ["R0"]
+    assert [item.report.external_id for item in backlog.waiting(lab.project)] == ["R0"]
     lab.read(lab.ben, size="large")
     assert exported(lab)[0]["labels"].items() >= {"size": "large", "effusion": "present"}.items()
 
@@ -119,11 +120,11 @@ def test_several_new_labels_are_asked_for_in_one_reading_and_not_once_removed(la
 
     assess(lab, "nodule", "mass")
 
-    assert queue.waiting(lab.project).get().only_labels == ["nodule", "mass"]
+    assert backlog.waiting(lab.project).get().only_labels == ["nodule", "mass"]
     edit(lab, "labels/nodule/remove/")
-    assert queue.waiting(lab.project).exists()
+    assert backlog.waiting(lab.project).exists()
     edit(lab, "labels/mass/remove/")
-    assert not queue.waiting(lab.project).exists()
+    assert not backlog.waiting(lab.project).exists()
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@
 
 import pytest
 
-from annotator.services.export import exports
+from annotator.selectors.export import exports
+from annotator.selectors.reading import backlog
 from annotator.services.learning import rounds
-from annotator.services.reading import queue
 from annotator.services.scheme import schemes
 from mlcore.learners.model import load_model
 from mlcore.loop.settings import RoundSettings
@@ -44,7 +44,7 @@ def test_a_round_links_from_the_terminology_and_then_from_what_readers_coded(lab
     assert run(lab)["b"] == [("I51.7", "present")]
 
     assert lab.project.current_round.summary["gold"] == 3
-    assert queue.waiting(lab.project).count() == 1
+    assert backlog.waiting(lab.project).count() == 1
     exports.copy_model(lab.project, tmp_path / "model")
     lab.project.code_lists.get().path.unlink()
     ((entity,),) = load_model(tmp_path / "model").find_entities(["Small pneumothorax."])

@@ -8,9 +8,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.models import Gold
+from annotator.selectors.export import exports, release_files
+from annotator.selectors.export.export_files import Export
 from annotator.services.archive import batches, importing, incoming
-from annotator.services.export import exports, releases
-from annotator.services.export.export_files import Export
+from annotator.services.export import releases
 from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions
 from mlcore.records import Record, Span
@@ -66,7 +67,7 @@ def test_gold_and_its_releases_have_spans_and_codes_where_somebody_looked(lab):
     rows = list(exports.gold(lab.project, lab.project.reports.all()))
 
     assert [row.get("codes") for row in rows] == [[{"code": "J90", "spans": [[[5, 13]]]}], [], None]
-    with releases.open_gold(releases.freeze(lab.project, "v1")) as release:
+    with release_files.open_gold(releases.freeze(lab.project, "v1")) as release:
         assert release.read() == file_of(lab, "gold")
 
 

@@ -13,8 +13,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from annotator.models import Gold
+from annotator.selectors.export.export_files import Export
 from annotator.services.archive import incoming
-from annotator.services.export.export_files import Export
 from annotator.services.scheme import scheme_edits
 from mlcore.formats import ReadOptions, spool
 from mlcore.records import Record

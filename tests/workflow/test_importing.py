@@ -4,7 +4,8 @@ import pytest
 from django.db import connection
 
 from annotator.models import Gold, Reason
-from annotator.services.export import exports
+from annotator.selectors.export import exports
+from annotator.selectors.reading import backlog
 from annotator.services.reading import queue
 from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions, read_records
@@ -93,7 +94,7 @@ def test_imported_gold_is_propagated_and_closes_the_queue_item(lab):
         [],
         1,
     )
-    assert [item.report.external_id for item in queue.waiting(lab.project)] == ["R1"]
+    assert [item.report.external_id for item in backlog.waiting(lab.project)] == ["R1"]
 
 
 def test_importing_old_gold_again_does_not_undo_a_later_reading(lab):

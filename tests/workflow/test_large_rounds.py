@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from annotator.models import Prediction, Share
-from annotator.services.background import housekeeping, jobs, performing, shares
-from annotator.services.learning import round_sample, rounds
+from annotator.jobs import performing
+from annotator.models import Prediction, Shard
+from annotator.selectors.learning import round_sample
+from annotator.services.background import housekeeping, jobs, shards
+from annotator.services.learning import rounds
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
 from mlcore.scheme import load_scheme
@@ -23,12 +25,12 @@ def shrink(monkeypatch):
     def to(sample):
         monkeypatch.setattr(round_sample, "SAMPLE", sample)
         monkeypatch.setattr(round_sample, "_SAMPLED_PER_PICK", 1)
-        monkeypatch.setattr(shares, "REPORTS_PER_SHARE", 25)
+        monkeypatch.setattr(shards, "REPORTS_PER_SHARD", 25)
 
     return to
 
 
-def test_shares_give_each_report_the_labels_and_entities_that_one_pass_gives(shrink):
+def test_shards_give_each_report_the_labels_and_entities_that_one_pass_gives(shrink):
     for lab, reports in [
         (Lab(), [replace(it, labels={"cardiomegaly": "unmentioned"}) for it in records(110)]),
         (Lab("entities", load_scheme("radiology-entities-es")), ultrasound_reports(110)),
@@ -46,7 +48,7 @@ def test_shares_give_each_report_the_labels_and_entities_that_one_pass_gives(shr
         assert job.message.startswith("Round 3 labelled 110 reports"), job.message
         assert exported(lab, "predictions") == whole
         assert len([row for row in exported(lab, "queue") if row["reason"] != "review"]) == 6
-        assert not (Share.objects.exists() or job.folder.exists())
+        assert not (Shard.objects.exists() or job.folder.exists())
 
 
 def test_the_one_doubtful_report_is_found_outside_the_sample(lab, shrink):
@@ -91,32 +93,32 @@ def test_a_batch_at_random_is_full_although_the_sample_holds_few_that_may_be_pic
 
 
 @pytest.mark.parametrize("meanwhile", ["a helper does the rest", "a helper dies", "it is cancelled"])
-def test_between_two_shares(lab, shrink, monkeypatch, meanwhile):
+def test_between_two_shards(lab, shrink, monkeypatch, meanwhile):
     shrink(10)
     lab.add(100)
     run(lab)
     rounds.pin(lab.project, lab.project.current_round)
     lab.work()
-    before, claim = published(lab), shares._claim
+    before, claim = published(lab), shards._claim
 
     def claim_then_interfere(job):
-        monkeypatch.setattr(shares, "_claim", claim)
-        share = claim(job)
+        monkeypatch.setattr(shards, "_claim", claim)
+        shard = claim(job)
         {
             "a helper does the rest": performing.help_with,
             "a helper dies": claim,
             "it is cancelled": jobs.cancel,
         }[meanwhile](job)
-        return share
+        return shard
 
-    monkeypatch.setattr(shares, "_claim", claim_then_interfere)
+    monkeypatch.setattr(shards, "_claim", claim_then_interfere)
     job = run(lab, seed=1)
 
     assert job.state == ("cancelled" if meanwhile == "it is cancelled" else "done")
     assert published(lab)[1:] == before[1:]
     assert run(lab, seed=1).state == "done"
     assert Prediction.objects.filter(round=lab.project.current_round).count() == 100
-    assert not Share.objects.exists()
+    assert not Shard.objects.exists()
 
 
 @pytest.mark.parametrize("strategy", ["mammobert", "random"])

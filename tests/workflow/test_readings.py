@@ -4,9 +4,11 @@ import pytest
 from django.utils import timezone
 
 from annotator.models import Gold, QueueItem, Reading, Seat
+from annotator.selectors.project import progress
+from annotator.selectors.reading import backlog, own_answers, sheets
 from annotator.services.archive import batches, exclusions
-from annotator.services.project import progress, projects, team
-from annotator.services.reading import queue, readings, seats, sheets
+from annotator.services.project import projects, team
+from annotator.services.reading import queue, readings, seats
 from annotator.services.scheme import schemes
 from mlcore.errors import Refusal
 from mlcore.scheme import Label, Scheme, builtin_names, load_scheme
@@ -128,7 +130,7 @@ def test_a_held_report_comes_free_and_the_late_reading_is_kept_but_not_counted(l
     lab.queue(1)
     item = seats.take_next(lab.rosa).item
     assert seats.take_next(lab.ben) is None
-    assert seats.outlook(lab.ben).held_by_others == 1
+    assert backlog.outlook(lab.ben).held_by_others == 1
 
     let_holds_run_out()
     assert seats.take_next(lab.ben).item == item
@@ -188,8 +190,8 @@ def test_a_skipped_report_goes_to_others_and_returns_on_request(lab):
     seats.skip(item, lab.rosa)
 
     assert seats.take_next(lab.rosa) is None
-    assert seats.outlook(lab.rosa).skipped == 1
-    assert seats.available(lab.ben).get() == item
+    assert backlog.outlook(lab.rosa).skipped == 1
+    assert backlog.available(lab.ben).get() == item
     seats.restore_skipped(lab.rosa)
     assert seats.take_next(lab.rosa).item == item
 
@@ -204,7 +206,7 @@ def test_going_back_walks_through_read_and_skipped_reports(lab):
 
     walk = [seats.take_next(lab.rosa).item]
     while walk[-1]:
-        walk.append(readings.previous_item(lab.rosa, walk[-1]))
+        walk.append(own_answers.previous_item(lab.rosa, walk[-1]))
 
     assert walk[1:] == [third, second, first, None]
 
@@ -326,7 +328,7 @@ def test_a_dispute_returns_when_its_report_is_restored_or_the_import_that_closed
     exclusions.exclude(pair.project, [report.pk], "Wrong study")
     assert seats.take_next(pair.judy) is None
     exclusions.restore(pair.project, [report.pk])
-    assert seats.available(pair.judy).count() == 1
+    assert backlog.available(pair.judy).count() == 1
 
     pair.add([report.as_record({"effusion": "absent"})])
     assert seats.take_next(pair.judy) is None
@@ -341,6 +343,6 @@ def test_a_new_label_that_overrules_the_gold_above_it_is_a_contradiction(lab):
     schemes.add_version(lab.project, scheme)
     queue.request(lab.project, [report.pk], ["plaque"])
 
-    found = readings.clashes(scheme, seats.take_next(lab.ben).item, {"plaque": "present"})
+    found = own_answers.clashes(scheme, seats.take_next(lab.ben).item, {"plaque": "present"})
 
     assert [(denied.key, label.key) for denied, label in found] == [("pleural", "plaque")]

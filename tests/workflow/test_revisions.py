@@ -3,9 +3,11 @@ from dataclasses import replace
 import pytest
 
 from annotator.models import Reading, Report
-from annotator.services.archive import batches, exclusions, importing, search
-from annotator.services.export import exports, releases
-from annotator.services.reading import queue
+from annotator.selectors.archive import search
+from annotator.selectors.export import exports
+from annotator.selectors.reading import backlog
+from annotator.services.archive import batches, exclusions, importing
+from annotator.services.export import releases
 from mlcore.errors import Refusal
 from mlcore.records import Edition, Record, Status
 
@@ -99,7 +101,7 @@ def test_a_plain_row_corrects_a_report_only_when_asked(lab):
 
     done = importing.store(lab.project, [Record("1", "Effusion.")], ["a.csv"], corrections=True)
 
-    (item,) = queue.waiting(lab.project)
+    (item,) = backlog.waiting(lab.project)
     assert (item.report.text, item.report.site, item.blind, done.evaluation) == (
         "Effusion.",
         "North",
@@ -128,7 +130,7 @@ def test_a_cancellation_excludes_the_report_until_it_is_corrected(lab):
 
     assert lab.add([CANCELLED, replace(CANCELLED, id="never seen")]).cancelled == 2
     lab.add([FINAL])
-    assert (texts(lab), queue.waiting(lab.project).count(), Report.objects.count()) == ([], 0, 1)
+    assert (texts(lab), backlog.waiting(lab.project).count(), Report.objects.count()) == ([], 0, 1)
 
     lab.add([replace(CORRECTED, edition=Edition(Status.CORRECTED, "2024-06"))])
     assert texts(lab) == [CORRECTED.text]

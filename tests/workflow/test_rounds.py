@@ -2,10 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from annotator.jobs import learning_round, performing
 from annotator.models import Gold, Job, Prediction, QueueItem
-from annotator.services.background import jobs, performing
-from annotator.services.export import exports
-from annotator.services.learning import round_work, rounds
+from annotator.selectors.export import exports
+from annotator.selectors.reading import backlog
+from annotator.services.background import jobs
+from annotator.services.learning import rounds
 from annotator.services.project import projects
 from annotator.services.reading import queue, seats
 from mlcore.errors import Refusal
@@ -81,7 +83,7 @@ def test_a_round_replaces_the_unclaimed_picks_and_keeps_the_claimed_one(lab):
 
     run(lab, size=4, seed=1)
 
-    waiting = list(queue.waiting(lab.project))
+    waiting = list(backlog.waiting(lab.project))
     assert held in waiting
     assert [item.round.number for item in waiting if item != held] == [2] * 4
     assert read.report_id not in {item.report_id for item in waiting}
@@ -119,9 +121,11 @@ def test_a_round_cancelled_at_the_last_moment_publishes_nothing(lab, monkeypatch
     lab.add(40)
     run(lab)
     before = published(lab)
-    make_items = round_work._queue_items
+    make_items = learning_round._queue_items
     monkeypatch.setattr(
-        round_work, "_queue_items", lambda round_, *rest: jobs.cancel(round_.job) or make_items(round_, *rest)
+        learning_round,
+        "_queue_items",
+        lambda round_, *rest: jobs.cancel(round_.job) or make_items(round_, *rest),
     )
 
     assert run(lab, seed=1).state == "cancelled"

@@ -7,13 +7,14 @@ from functools import partial
 import pytest
 
 from annotator.models import Gold, Report
+from annotator.selectors.privacy.pseudonyms import deidentifier
+from annotator.selectors.reading import backlog
 from annotator.services.archive import batches, exclusions, importing
 from annotator.services.background import jobs
 from annotator.services.learning import rounds
 from annotator.services.privacy import withdrawing
-from annotator.services.privacy.pseudonyms import deidentifier
-from annotator.services.reading import queue, seats
-from annotator.services.scheme import label_use, scheme_edits
+from annotator.services.reading import missing_labels, queue, seats
+from annotator.services.scheme import scheme_edits
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Edition, Record
@@ -97,24 +98,24 @@ def test_reports_that_were_corrected_while_excluded_are_to_be_read_once_restored
     lab.add(1)
     exclusions.exclude(lab.project, Report.objects.values_list("pk", flat=True), "Unsigned")
     correct(lab, *(replace(it, text=f"{it.text} Signed.") for it in records(3)))
-    assert not queue.waiting(lab.project)
+    assert not backlog.waiting(lab.project)
 
     exclusions.restore(lab.project, Report.objects.values_list("pk", flat=True))
 
     assert [lab.read(lab.rosa).item.report.external_id for _ in range(2)] == ["R0", "R1"]
-    assert not queue.waiting(lab.project)
+    assert not backlog.waiting(lab.project)
 
 
 def test_a_request_for_a_label_that_was_removed_meanwhile_does_not_return_with_its_report(lab):
     lab.add([replace(PLAIN, labels={"effusion": "absent"})])
     project, everything = lab.project, Report.objects.values_list("pk", flat=True)
-    assert label_use.queue_missing(project, ["cardiomegaly"]) == (1, 1)
+    assert missing_labels.queue_missing(project, ["cardiomegaly"]) == (1, 1)
     exclusions.exclude(project, everything, "Wrong study")
     scheme_edits.save(project, project.version, partial(scheme_edits.without_label, key="cardiomegaly"), None)
 
     exclusions.restore(project, everything)
 
-    assert not queue.waiting(project)
+    assert not backlog.waiting(project)
 
 
 def test_a_further_column_that_differs_is_named_and_stays(lab):
@@ -151,7 +152,7 @@ def test_gold_that_is_sent_again_leaves_a_request_to_read_it_waiting(lab):
 
     lab.add([gold])
 
-    assert queue.waiting(lab.project).count() == 1
+    assert backlog.waiting(lab.project).count() == 1
 
 
 def test_restored_reports_get_their_places_and_a_pilots_readers_back():
@@ -164,7 +165,7 @@ def test_restored_reports_get_their_places_and_a_pilots_readers_back():
     before, everything = state_of(lab.project), Report.objects.values_list("pk", flat=True)
 
     exclusions.exclude(lab.project, everything, "Wrong study")
-    assert not queue.waiting(lab.project)
+    assert not backlog.waiting(lab.project)
     exclusions.restore(lab.project, everything)
 
     assert state_of(lab.project) == before

@@ -9,11 +9,13 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from annotator.models import AuditEvent, Report, Training
+from annotator.selectors.export import release_files
+from annotator.selectors.privacy import audit_events, withdrawn
+from annotator.selectors.privacy.pseudonyms import deidentifier
 from annotator.services.archive import importing, uploads
 from annotator.services.export import downloads, releases
 from annotator.services.learning import rounds
-from annotator.services.privacy import audit, withdrawing, withdrawn
-from annotator.services.privacy.pseudonyms import deidentifier
+from annotator.services.privacy import withdrawing
 from annotator.services.reading import notes
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
@@ -59,7 +61,7 @@ def test_nothing_of_the_patient_is_left_in_the_database_or_in_waiting_files(lab,
         database = Path(connection.settings_dict["NAME"])
         stored += "".join(file.read_text("latin-1") for file in database.parent.glob(f"{database.name}*"))
     assert [word for word in (RARE_WORD, PATIENT, "ACC-71") if word in stored] == []
-    assert audit.narrowed(AuditEvent.objects.all(), report="ACC-71").get().user == "rosa"
+    assert audit_events.narrowed(AuditEvent.objects.all(), report="ACC-71").get().user == "rosa"
     assert not download.exists()
     assert not upload.exists()
     assert (lab.project.reports.count(), lab.project.gold.count(), lab.project.readings.count()) == (3, 1, 1)
@@ -136,7 +138,7 @@ def test_a_release_that_holds_the_patient_is_blocked_and_its_file_can_be_deleted
     for release in clear, used, used:
         page = client.post(lab.url(f"releases/{release.pk}/delete/"), follow=True).text
     assert "Its gold file is deleted" in page
-    assert (releases.has_file(clear), releases.has_file(used)) == (True, False)
+    assert (release_files.has_file(clear), release_files.has_file(used)) == (True, False)
     assert b"R0" in client.get(lab.url(f"releases/{clear.pk}/gold/")).getvalue()
     assert b"withdrawn" in client.get(lab.url(f"releases/{used.pk}/sheet/")).getvalue()
     assert AuditEvent.objects.filter(action="release-delete", user="ada").exists()

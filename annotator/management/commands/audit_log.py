@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
 from annotator.models import AuditEvent
-from annotator.services.privacy import audit
+from annotator.selectors.privacy import audit_events
 from annotator.services.project import projects
 
 
@@ -22,7 +22,7 @@ class Command(GoldreadCommand):
 
     def handle(self, *, name: str | None, **options: Any) -> None:
         project = projects.find(name) if name else None
-        events = audit.of_project(project) if project else AuditEvent.objects.all()
+        events = audit_events.of_project(project) if project else AuditEvent.objects.all()
         filters = {key: options[key] for key in ("kind", "user", "report", "since", "until")}
-        for line in audit.as_csv(audit.narrowed(events, project, **filters)):
+        for line in audit_events.as_csv(audit_events.narrowed(events, project, **filters)):
             self.stdout.write(line, ending="")

@@ -4,11 +4,10 @@ from django.core.management import CommandParser
 
 from annotator.management.arguments import SCHEME_HELP
 from annotator.management.base import GoldreadCommand
+from annotator.selectors.scheme import terminologies
 from annotator.services.project import projects
-from annotator.services.scheme import terminologies
 from mlcore.errors import Refusal
-from mlcore.scheme import load_scheme
-from mlcore.scheme.blank import BLANK, blank_scheme
+from mlcore.scheme import BLANK, blank_scheme, load_scheme
 
 
 class Command(GoldreadCommand):

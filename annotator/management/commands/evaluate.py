@@ -10,12 +10,17 @@ from annotator.management.base import GoldreadCommand
 from annotator.management.entity_report import entity_tables, linking_table
 from annotator.management.tables import table
 from mlcore.errors import Refusal
-from mlcore.evaluation import Evaluation, Figure, evaluate
-from mlcore.evaluation.entities import link_ranks
-from mlcore.evaluation.entity_scores import evaluate_entities, evaluate_linking
-from mlcore.evaluation.scores import AVERAGES
-from mlcore.evaluation.wording import ABSENT_INCLUDES_SILENCE, in_full
-from mlcore.predictions.joining import Joined, join_files, named
+from mlcore.evaluation import (
+    AVERAGES,
+    Evaluation,
+    Figure,
+    evaluate,
+    evaluate_entities,
+    evaluate_linking,
+    link_ranks,
+    wording,
+)
+from mlcore.predictions import Joined, join_files, named
 from mlcore.scheme import load_scheme
 
 JSON_FORMAT = 1
@@ -77,12 +82,12 @@ class Command(GoldreadCommand):
         if joined.unanswered:
             self.say(f"Never predicted, so each example counts as missed: {', '.join(joined.unanswered)}.")
         if evaluation.absent_includes_silence:
-            self.say(ABSENT_INCLUDES_SILENCE)
+            self.say(wording.ABSENT_INCLUDES_SILENCE)
 
 
 def _link_ranks(folder: Path, joined: Joined) -> list[int | None]:
     # Imported late: it brings the learners, which scoring two files does not need.
-    from mlcore.voters.model_folder import load_model
+    from mlcore.voters import load_model
 
     if (model := load_model(folder).span_model) is None:
         raise Refusal(f"The model in {folder} finds no entities, so it links none. Leave out --model.")
@@ -93,7 +98,11 @@ def _report(evaluation: Evaluation, *, with_rules: bool) -> str:
     beside = ["Rules", "Difference"] if with_rules else []
 
     def compared(figure: Figure) -> list[str]:
-        cells = [in_full(figure.model), in_full(figure.rules), in_full(figure.difference, is_difference=True)]
+        cells = [
+            wording.in_full(figure.model),
+            wording.in_full(figure.rules),
+            wording.in_full(figure.difference, is_difference=True),
+        ]
         return cells[: 1 + len(beside)]
 
     parts = [f"Reports scored: {evaluation.reports:,}. Brackets hold 95% intervals."]
@@ -105,6 +114,10 @@ def _report(evaluation: Evaluation, *, with_rules: bool) -> str:
     ]
     for row in evaluation.states:
         if row.examples or row.predicted:
-            measures = in_full(row.precision.model), in_full(row.recall.model), *compared(row.f1)
+            measures = (
+                wording.in_full(row.precision.model),
+                wording.in_full(row.recall.model),
+                *compared(row.f1),
+            )
             states.append([row.label, row.state, row.examples, row.predicted, row.correct, *measures])
     return "\n\n".join([*parts, table(states)])

@@ -7,11 +7,11 @@ from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
 from annotator.models import Project
-from annotator.services.export import exports
-from annotator.services.export.export_files import GROUPINGS, Export
+from annotator.selectors.export import exports
+from annotator.selectors.export.export_files import GROUPINGS, Export
 from annotator.services.project import projects
 from mlcore.errors import Refusal
-from mlcore.formats.writers import WRITERS
+from mlcore.formats import WRITERS
 
 
 class Command(GoldreadCommand):

@@ -7,7 +7,7 @@ from annotator.management.arguments import SCHEME_HELP, add_file_options, read_o
 from annotator.management.base import GoldreadCommand
 from annotator.services.archive.incoming import Remarks, options_for
 from mlcore.formats import read_records
-from mlcore.predictions.labelling import label_with_model, label_with_rules
+from mlcore.predictions import label_with_model, label_with_rules
 from mlcore.records import Record
 from mlcore.scheme import Scheme, load_scheme
 
@@ -39,12 +39,12 @@ class Command(GoldreadCommand):
         if model is None:
             rules, span_model = load_scheme(scheme), None
             if rules.spans:
-                from mlcore.extract.model import train_span_model
+                from mlcore.extract import train_span_model
 
                 span_model = train_span_model(rules)
             self.write_objects(label_with_rules(rules, records(rules), span_model))
         else:
-            from mlcore.voters.model_folder import load_model
+            from mlcore.voters import load_model
 
             loaded = load_model(model)
             self.write_objects(label_with_model(loaded, records(loaded.scheme)))

@@ -4,8 +4,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
+from annotator.selectors.export import release_files
+from annotator.selectors.privacy import withdrawn
 from annotator.services.export import releases
-from annotator.services.privacy import withdrawn
 from annotator.services.project import projects
 from mlcore.errors import Refusal
 
@@ -24,10 +25,10 @@ class Command(GoldreadCommand):
         project = projects.find(name)
         if output and output.exists() and not output.is_dir():
             raise Refusal(f"{output} is a file, and a release is written as two. Name a folder.")
-        if frozen := releases.find(project, release):
+        if frozen := release_files.find(project, release):
             warning = withdrawn.warning(frozen)
             if output or not warning:
-                releases.open_gold(frozen).close()
+                release_files.open_gold(frozen).close()
             self.say(f"'{frozen.name}' was frozen on {frozen.created_at:%Y-%m-%d}, and stays as it was.")
             if warning:
                 self.say(warning)
@@ -35,6 +36,6 @@ class Command(GoldreadCommand):
             frozen = releases.freeze(project, release)
             self.say(f"The release '{frozen.name}' is frozen. Reports: {frozen.count:,}.")
         if output:
-            self.log_reports(report_id for report_id, _ in releases.reports_in(frozen))
+            self.log_reports(report_id for report_id, _ in release_files.reports_in(frozen))
             self.say("Written: {} and {}.".format(*releases.write_out(frozen, output)))
-        self.stdout.write(f"{frozen.sha256}  {releases.file_name(frozen, 'jsonl')}")
+        self.stdout.write(f"{frozen.sha256}  {release_files.file_name(frozen, 'jsonl')}")

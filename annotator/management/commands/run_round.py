@@ -5,10 +5,10 @@ from django.core.management import CommandParser
 from annotator.management.arguments import add_learner_options, round_settings
 from annotator.management.base import GoldreadCommand
 from annotator.runtime import waiting
-from annotator.services.background import jobs
+from annotator.selectors import workers
 from annotator.services.learning import rounds
 from annotator.services.project import projects
-from mlcore.loop.settings import STRATEGIES
+from mlcore.loop import STRATEGIES
 
 
 class Command(GoldreadCommand):
@@ -32,7 +32,7 @@ class Command(GoldreadCommand):
             rounds.launch(project, settings)
             waits = (
                 ""
-                if jobs.worker_is_alive()
+                if workers.worker_is_alive()
                 else " It waits for a worker: run 'goldread serve' or 'goldread worker'."
             )
             self.say(f"The round is launched.{waits}")

@@ -7,7 +7,7 @@ from annotator.management.base import GoldreadCommand
 from annotator.runtime import server, waiting
 from annotator.runtime.processes import stop_with_parent
 from annotator.services.project import demo, projects
-from mlcore.loop.settings import RoundSettings
+from mlcore.loop import RoundSettings
 
 
 class Command(GoldreadCommand):

@@ -15,8 +15,7 @@ from annotator.management.arguments import (
 from annotator.management.base import GoldreadCommand
 from annotator.management.tables import table
 from annotator.services.archive import importing
-from mlcore.loop.settings import STRATEGIES
-from mlcore.loop.simulation import ABLATION_SHARES, simulate
+from mlcore.loop import ABLATION_SHARES, STRATEGIES, simulate
 from mlcore.scheme import load_scheme
 
 

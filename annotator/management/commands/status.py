@@ -3,7 +3,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
-from annotator.services.project import progress, projects
+from annotator.selectors.project import progress
+from annotator.services.background import jobs
+from annotator.services.project import projects
 
 
 class Command(GoldreadCommand):
@@ -23,6 +25,7 @@ class Command(GoldreadCommand):
             f"Queue: {counts.waiting_total:,}",
             *(f"  {reason}: {count:,}" for reason, count in counts.waiting),
         ]
+        jobs.fail_abandoned()
         for job in progress.recent_jobs(project):
             state = f"{job.state} {job.progress:.0%}" if job.active else job.state
             lines.append(f"{job.created_at:%Y-%m-%d %H:%M} UTC  {job.kind}, {state}: {job.message}")

@@ -12,9 +12,9 @@ from annotator.management.arguments import (
 )
 from annotator.management.base import GoldreadCommand
 from annotator.services.archive import importing
-from mlcore.learners.model import train
+from mlcore.loop import train
 from mlcore.scheme import load_scheme
-from mlcore.voters.model_folder import check_replaceable
+from mlcore.voters import check_replaceable
 
 
 class Command(GoldreadCommand):

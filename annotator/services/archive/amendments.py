@@ -4,10 +4,10 @@ from collections import defaultdict
 from typing import Any
 
 from annotator.models import Amendment, Batch, QueueItem, Reason, Report
-from annotator.services import bulk
-from annotator.services.archive import word_search
-from annotator.services.chunks import chunks
+from annotator.services.archive import word_index
 from annotator.services.reading import queue
+from annotator.storage import bulk
+from annotator.storage.chunks import chunks
 from mlcore.records import TEST
 
 CANCELLED = "Cancelled by the system that sent it"
@@ -67,4 +67,4 @@ def _store(amendments: list[Amendment]) -> None:
     for fields, reports in by_fields.items():
         bulk.update(reports, sorted(fields))
         if "patient" in fields:
-            word_search.index(reports)
+            word_index.index(reports)

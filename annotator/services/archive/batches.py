@@ -4,10 +4,11 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, Subquery
 
 from annotator.models import Batch, Job, QueueItem, Reading, Report, Verdict
-from annotator.services.archive import amendments, own_work, revisions
-from annotator.services.chunks import chunks
+from annotator.selectors.archive import own_work
+from annotator.services.archive import amendments, revisions
 from annotator.services.evaluation import evaluation_set
 from annotator.services.reading import gold, queue
+from annotator.storage.chunks import chunks
 from mlcore.errors import Refusal
 
 

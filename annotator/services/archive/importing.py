@@ -10,16 +10,16 @@ from pydantic_core import to_json
 
 from annotator.models import Batch, Gold, Project, QueueItem, Report, Source, Verdict
 from annotator.models.reports import text_hash
-from annotator.services import bulk
-from annotator.services.archive import revisions, word_search
+from annotator.selectors.privacy import withdrawn
+from annotator.services.archive import revisions, word_index
 from annotator.services.archive.incoming import Remarks
 from annotator.services.archive.incoming import options_for as options_for
 from annotator.services.archive.outcome import Imported
-from annotator.services.chunks import chunks
 from annotator.services.evaluation import evaluation_set
 from annotator.services.evaluation.evaluation_set import Arrival
-from annotator.services.privacy import withdrawn
 from annotator.services.reading import gold, queue
+from annotator.storage import bulk
+from annotator.storage.chunks import chunks
 from mlcore.annotation import spans_as_json
 from mlcore.formats import ReadOptions, read_records
 from mlcore.records import TEST, Record
@@ -100,7 +100,7 @@ def _add_reports(batch: Batch, records: Sequence[Record], arrivals: dict[str, Ar
 
     ids = dict(bulk.insert(Report, _COLUMNS, map(row, records), returning=["external_id", "id"]))
     added = {ids[record.id]: record for record in records}
-    word_search.index_new(added)
+    word_index.index_new(added)
     return added
 
 

@@ -8,17 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from annotator.models import Project
-from annotator.services import disk, storable
+from annotator.selectors.privacy.pseudonyms import deidentifier
 from annotator.services.archive import recognising
 from annotator.services.archive.outcome import Imported
 from annotator.services.archive.revisions import Clash
-from annotator.services.privacy.pseudonyms import deidentifier
+from annotator.storage import disk, storable
 from mlcore.deidentify import Preview
 from mlcore.errors import Refusal
-from mlcore.formats import ReadOptions
-from mlcore.formats.reading import collect, placed_records
-from mlcore.formats.spool import Spool
-from mlcore.formats.tally import Tally
+from mlcore.formats import ReadOptions, Spool, Tally, collect, placed_records
 from mlcore.records import Record
 from mlcore.scheme import Scheme
 from mlcore.text import language

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from annotator.models import Project
 from annotator.models.reports import text_hash
-from mlcore.formats.spool import Spool
+from mlcore.formats import Spool
 from mlcore.records import Record
 
 _COLUMNS = ("site", "patient", "date")

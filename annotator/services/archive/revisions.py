@@ -9,11 +9,11 @@ from collections.abc import Sequence
 
 from annotator.models import Batch, Gold, QueueItem, Report
 from annotator.models.reports import text_hash
-from annotator.services.archive import word_search
+from annotator.services.archive import word_index
 from annotator.services.archive.amendments import CANCELLED, Amender
 from annotator.services.archive.outcome import Imported
-from annotator.services.chunks import chunks
 from annotator.services.reading import queue
+from annotator.storage.chunks import chunks
 from mlcore.errors import Refusal
 from mlcore.records import TEST, Edition, Record, Status
 
@@ -139,7 +139,7 @@ class Matcher:
             replaced=True, exclusion=REPLACED
         )
         revisions = Report.objects.bulk_create(self._next(it, given[it.external_id]) for it in reports)
-        word_search.index(revisions)
+        word_index.index(revisions)
         self.to_read += [new.pk for old, new in zip(reports, revisions, strict=True) if old.pk in wanted]
         self.outcome.corrected += len(revisions)
         for report in reports:

@@ -10,12 +10,13 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from annotator.models import Job, Membership, Report
-from annotator.services.archive import batches, exclusions, search
+from annotator.selectors.archive import search
+from annotator.selectors.export.export_files import Export
+from annotator.selectors.scheme import span_use
+from annotator.services.archive import batches, exclusions
 from annotator.services.background import jobs
 from annotator.services.export import downloads
-from annotator.services.export.export_files import Export
-from annotator.services.reading import queue
-from annotator.services.scheme import label_use, span_use
+from annotator.services.reading import missing_labels, queue
 from mlcore.errors import Refusal
 
 
@@ -85,7 +86,7 @@ def _restore(job: Job) -> None:
 
 
 def _assess(job: Job) -> None:
-    queued, found = label_use.queue_missing(job.project, job.params["keys"])
+    queued, found = missing_labels.queue_missing(job.project, job.params["keys"])
     message = f"Reports queued for the missing labels alone: {queued:,}."
     if queued < found:
         message += f" Waiting already: {found - queued:,}. Queue these again once they are read."

@@ -20,8 +20,7 @@ from annotator.models import Job, Project
 from annotator.services.archive import importing, incoming
 from annotator.services.background import jobs
 from mlcore.errors import Refusal
-from mlcore.formats import ReadOptions
-from mlcore.formats.limits import GB, LARGEST_UPLOAD
+from mlcore.formats import GB, LARGEST_UPLOAD, ReadOptions
 
 # After their last use. They are raw, whatever the import will do to them.
 KEPT_FOR = timedelta(minutes=10)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from django.db import DatabaseError
 
 from annotator.celery import app
+from annotator.selectors import workers
 from annotator.services.background import jobs
 
 
@@ -18,5 +19,5 @@ def broker_answers() -> bool:
 def count_workers() -> int | None:
     """None if the database, where they sign in, does not answer."""
     with suppress(DatabaseError):
-        return jobs.count_workers()
+        return workers.count_workers()
     return None

@@ -10,7 +10,7 @@ from pathlib import Path
 from django.conf import settings
 
 from annotator.models import Job
-from annotator.services import disk
+from annotator.storage import disk
 
 KEPT_FOR = timedelta(days=1)
 

@@ -15,8 +15,8 @@ from redis import RedisError
 from sqlalchemy.exc import SQLAlchemyError
 
 from annotator.celery import app
-from annotator.models import Job, Project, Worker
-from annotator.services import storable, write_lock
+from annotator.models import Job, Project
+from annotator.storage import storable, write_lock
 from mlcore.errors import Refusal
 
 TASK_NAME = "goldread.run_job"
@@ -140,20 +140,3 @@ def resend_waiting() -> None:
     for job in overdue:
         if overdue.filter(pk=job.pk).update(heartbeat=timezone.now()):
             send(job)
-
-
-def live_workers() -> QuerySet[Worker]:
-    return Worker.objects.filter(seen_at__gte=timezone.now() - settings.WORKER_SILENCE)
-
-
-def count_workers() -> int:
-    count = live_workers().count()
-    last = None if count else Worker.objects.order_by("seen_at").last()
-    # No worker can give a sign of life while someone holds SQLite's write lock.
-    if last and not write_lock.unless_busy():
-        return Worker.objects.filter(seen_at__gte=last.seen_at - settings.WORKER_SILENCE).count()
-    return count
-
-
-def worker_is_alive() -> bool:
-    return count_workers() > 0

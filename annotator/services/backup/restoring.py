@@ -11,12 +11,12 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from annotator.models import Project
-from annotator.services import disk
 from annotator.services.background import jobs
 from annotator.services.backup import home_files, losses, writing
 from annotator.services.backup.database import lock_tables, replace_tables
 from annotator.services.backup.manifest import Manifest
 from annotator.services.backup.opening import opened, unpack_files
+from annotator.storage import disk
 from mlcore.errors import Refusal
 
 

@@ -11,12 +11,13 @@ from django.apps.registry import Apps
 from django.db import connection, models
 from django.db.models import Max
 
-from annotator.services import storable
 from annotator.services.backup.manifest import Table
-from annotator.services.chunks import chunks
+from annotator.storage import storable
+from annotator.storage.chunks import chunks
 
 # They describe running processes. Without its sessions, a backup also signs nobody in.
-_FLEETING = ("sessions.session", "annotator.worker", "annotator.share")
+# "share" is what older backups' migrations call a shard.
+_FLEETING = ("sessions.session", "annotator.worker", "annotator.shard", "annotator.share")
 # Fields whose values JSON holds as they are.
 _PLAIN = (models.CharField, models.TextField, models.IntegerField, models.JSONField)
 # SQLite stores a NUL or half a surrogate pair, and PostgreSQL does not.

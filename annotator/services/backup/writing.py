@@ -12,10 +12,10 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from annotator.services import disk
 from annotator.services.backup import home_files, manifest, tables
 from annotator.services.backup.manifest import Manifest, Table
-from annotator.services.export.snapshot import snapshot
+from annotator.storage import disk
+from annotator.storage.snapshot import snapshot
 from mlcore.errors import Refusal
 
 

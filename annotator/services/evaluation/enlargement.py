@@ -8,14 +8,13 @@ from django.db import transaction
 from django.db.models import Q
 
 from annotator.models import Project, QueueItem, Report, Round, Training
-from annotator.services.chunks import chunks
+from annotator.selectors.evaluation.scores import unpacked
 from annotator.services.evaluation import evaluation_set
-from annotator.services.evaluation.scores import unpacked
 from annotator.services.learning import rounds
 from annotator.services.reading import queue
+from annotator.storage.chunks import chunks
 from mlcore.errors import Refusal
-from mlcore.evaluation import enlargement
-from mlcore.evaluation.sample import Floats, Mask
+from mlcore.evaluation import Floats, Mask, enlargement
 from mlcore.records import TEST, TRAIN
 
 

@@ -10,9 +10,10 @@ from typing import BinaryIO
 from django.contrib.auth.models import User
 
 from annotator.models import Job, Project
+from annotator.selectors.export import exports
+from annotator.selectors.export.export_files import Export
 from annotator.services.background import jobs
-from annotator.services.export import exports, job_files
-from annotator.services.export.export_files import Export
+from annotator.services.export import job_files
 
 
 def launch(project: Project, what: str, author: User, format: str = "jsonl", by: str = "report") -> Job:

@@ -1,4 +1,4 @@
-"""Labelling reports that are not in the project. `labelling_work` does it, in a job's process."""
+"""Labelling reports that are not in the project. `jobs.labelling` does it, in a job's process."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -7,9 +7,9 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 
 from annotator.models import Job, Project
+from annotator.selectors.export import exports
 from annotator.services.archive import uploads
 from annotator.services.background import jobs
-from annotator.services.export import exports
 from mlcore.formats import ReadOptions
 
 

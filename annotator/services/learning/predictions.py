@@ -7,11 +7,11 @@ from django.db.models import QuerySet
 
 from annotator.models import Prediction, Project, Round
 from annotator.models.rounds import pack_state_indices
-from annotator.services import bulk
-from annotator.services.chunks import chunks
+from annotator.storage import bulk
+from annotator.storage.chunks import chunks
 from mlcore.annotation import MODEL, RULES
 from mlcore.records import TEST
-from mlcore.voters.panel import Poll
+from mlcore.voters import Poll
 
 _COLUMNS = (
     *("round_id", "report_id", "states", "rule_states", "further_states"),

@@ -1,4 +1,4 @@
-"""Launching rounds. The work itself is in `round_work`, which only a job's process imports."""
+"""Launching rounds. The work itself is in `jobs.learning_round`, which only a job's process imports."""
 
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -8,10 +8,11 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotator.models import Job, Project, Round, Verdict
+from annotator.selectors.evaluation import sites
+from annotator.selectors.privacy import withdrawn
 from annotator.services.background import jobs
-from annotator.services.privacy import withdrawn
 from mlcore.errors import Refusal
-from mlcore.loop.settings import RoundSettings
+from mlcore.loop import RoundSettings
 
 # In a job's parameters: the round whose model it pins when it publishes. Until then nothing changes.
 PIN = "pin"
@@ -60,6 +61,16 @@ def pin(project: Project, round_: Round, author: User | None = None) -> Job:
     if warning := withdrawn.warning(round_):
         raise Refusal(warning)
     return _launch(project, asdict(next_settings(project)) | {PIN: round_.number}, author)
+
+
+def launch_validation(project: Project, site: str = "", author: User | None = None) -> Job:
+    """Hold out this site, or each in turn, training as the next round would."""
+    if len(sites.with_training_gold(project)) < 2:
+        raise Refusal(
+            "Holding a site out needs training gold from two sites or more. Read more reports first."
+        )
+    params = {"site": site, "settings": asdict(next_settings(project))}
+    return jobs.launch(project, Job.Kind.VALIDATION, params, author)
 
 
 def unpin(project: Project) -> None:

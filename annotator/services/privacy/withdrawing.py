@@ -24,9 +24,9 @@ from annotator.models import (
     Training,
     Withdrawal,
 )
-from annotator.services.export import releases
+from annotator.selectors.export import release_files
+from annotator.selectors.privacy.pseudonyms import deidentifier
 from annotator.services.privacy import audit
-from annotator.services.privacy.pseudonyms import deidentifier
 from mlcore.errors import Refusal
 
 # What the other jobs were given or have left may quote a report.
@@ -127,7 +127,7 @@ def _holds(release: Release, ids: set[str], patient: str) -> bool:
     # It may hold a report of theirs that has since left the project.
     theirs = (patient, deidentifier().patient_key(patient))
     try:
-        return any(it in ids or whose in theirs for it, whose in releases.reports_in(release))
+        return any(it in ids or whose in theirs for it, whose in release_files.reports_in(release))
     except Refusal:
         # Its file is missing or changed, so nothing shows that it is clear.
         return True

@@ -7,8 +7,9 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 
 from annotator.models import Project
+from annotator.selectors.scheme import terminologies
 from annotator.services.reading import queue
-from annotator.services.scheme import schemes, terminologies
+from annotator.services.scheme import code_lists, schemes
 from mlcore.errors import Refusal
 from mlcore.scheme import Scheme
 
@@ -42,7 +43,7 @@ def create(
         raise Refusal(f"A project named '{name}' exists already. Choose another name.") from None
     schemes.add_version(project, terminologies.with_names(scheme), author)
     for file in code_files:
-        terminologies.store(project, file, author)
+        code_lists.store(project, file, author)
     if author:
         project.members.create(user=author, is_admin=True, is_reader=True)
     return project

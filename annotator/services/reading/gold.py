@@ -1,37 +1,25 @@
 """Turns readings into verdicts, and a report's verdicts into its gold."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import groupby
 from operator import attrgetter
 
 from django.db import transaction
-from django.db.models import OuterRef, Q, QuerySet, Subquery, prefetch_related_objects
-from django.db.models.functions import Coalesce
+from django.db.models import prefetch_related_objects
 
 from annotator.models import Gold, Project, QueueItem, Reading, Report, Seat, Source, Verdict
 from annotator.models.schemes import scheme_of
-from annotator.services.chunks import chunks
-from annotator.services.reading import marked
+from annotator.selectors.reading import marked
+from annotator.selectors.reading.consensus import (
+    counted_readings,
+    disputed_keys,
+    in_order,
+    last_words_of,
+    shared_keys,
+)
+from annotator.storage.chunks import chunks
 from mlcore.annotation import spans_as_json
-from mlcore.scheme import propagate
-from mlcore.scheme.statements import Statement, combine
-
-
-def counted_readings(item: QueueItem) -> list[Reading]:
-    readings = _counted(item.readings.select_related("reader", "version"))
-    return sorted(readings, key=attrgetter("reader.username"))
-
-
-def shared_keys(readings: Sequence[Reading]) -> list[str]:
-    """The labels that all these readers were asked for: the scheme may have changed between them."""
-    first, *others = (scheme_of(reading.version_id).by_key for reading in readings)
-    return [key for key in first if all(key in other for other in others)]
-
-
-def disputed_keys(readings: Sequence[Reading]) -> list[str]:
-    return [
-        key for key in shared_keys(readings) if len({reading.labels.get(key) for reading in readings}) > 1
-    ]
+from mlcore.scheme import Statement, combine, propagate
 
 
 def settle(item: QueueItem) -> None:
@@ -79,20 +67,6 @@ def _record_verdict(item: QueueItem, deciding: list[Reading], everyone: list[Rea
     )
 
 
-def in_order(verdicts: QuerySet[Verdict]) -> QuerySet[Verdict]:
-    """By when the question was put, so that revising an old reading cannot overrule a newer verdict."""
-    return verdicts.order_by("report", Coalesce("item__created_at", "batch__created_at"), "pk")
-
-
-def marking_version() -> Subquery:
-    """For a query of reports: the scheme version whose types of entity were looked for in the gold.
-
-    The gold's own version is that of its last verdict, which may have answered one label alone.
-    """
-    markings = in_order(Verdict.objects.filter(report=OuterRef("pk"), spans__isnull=False))
-    return Subquery(markings.reverse().values("version")[:1])
-
-
 def refresh(project: Project, report_ids: Iterable[int]) -> None:
     """Inside a transaction: rebuild these reports' gold from their verdicts."""
     for chunk in chunks(report_ids):
@@ -109,14 +83,6 @@ def refresh(project: Project, report_ids: Iterable[int]) -> None:
             unique_fields=["report"],
             update_fields=["labels", "spans", "source", "readers", "version"],
         )
-
-
-def is_superseded(item: QueueItem) -> bool:
-    """Whether a later reading of the whole report, or an import, goes over this item's verdict."""
-    later = Q(item__created_at__gt=item.created_at, item__only_labels=[]) | Q(
-        batch__created_at__gt=item.created_at
-    )
-    return Verdict.objects.filter(later, report=item.report_id).exists()
 
 
 def _merge(project: Project, verdicts: list[Verdict]) -> Gold:
@@ -151,7 +117,7 @@ def _statement(verdict: Verdict) -> Statement:
     scheme = scheme_of(verdict.version_id)
     if verdict.item is None:
         return Statement(scheme, verdict.labels, frozenset(scheme.by_key))
-    deciding = _deciding(_counted(verdict.item.readings.all()))
+    deciding = _deciding(last_words_of(verdict.item.readings.all()))
     asked = frozenset(key for key in shared_keys(deciding) if key in (verdict.item.only_labels or [key]))
     empty = asked - verdict.labels.keys()
     # A reading through the API may leave out any label, which then is not assessed.
@@ -169,11 +135,6 @@ def _stated(verdict: Verdict, deciding: list[Reading]) -> dict[str, str]:
     # Readers with different schemes may have reached the same labels by different links.
     is_enough = verdict.labels.items() <= propagate(scheme_of(verdict.version_id), stated).items()
     return stated if is_enough else verdict.labels
-
-
-def _counted(readings: Iterable[Reading]) -> list[Reading]:
-    last_words = {reading.reader_id: reading for reading in sorted(readings, key=attrgetter("pk"))}
-    return [reading for reading in last_words.values() if reading.kind != Reading.Kind.LATE]
 
 
 def _deciding(readings: list[Reading]) -> list[Reading]:

@@ -1,9 +1,11 @@
 """Readers' flags and proposed terms."""
 
+from django.utils import timezone
+
 from annotator.models import Membership, Note, QueueItem, Reason
 from mlcore.errors import Refusal
 from mlcore.records import TEST
-from mlcore.scheme.terms import literal_term
+from mlcore.scheme import literal_term
 
 LONGEST_NOTE = 2000
 
@@ -33,3 +35,11 @@ def _add(item: QueueItem, member: Membership, text: str, key: str) -> Note:
     return member.project.notes.filter(closed_at=None, **fields).first() or member.project.notes.create(
         **fields
     )
+
+
+def close(note: Note) -> None:
+    Note.objects.filter(pk=note.pk, closed_at=None).update(closed_at=timezone.now())
+
+
+def reopen(note: Note) -> None:
+    Note.objects.filter(pk=note.pk).update(closed_at=None)

@@ -7,8 +7,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.models import Batch, Project, QueueItem, Reason, Report, Seat, Verdict
-from annotator.services.chunks import chunks
+from annotator.selectors.reading.backlog import unclaimed, waiting
 from annotator.services.reading import gold
+from annotator.storage.chunks import chunks
 from mlcore.errors import Refusal
 from mlcore.records import TEST
 from mlcore.scheme import Scheme
@@ -17,10 +18,6 @@ from mlcore.scheme import Scheme
 PILOT_PRIORITY = -2.0
 REQUEST_PRIORITY = -1.0
 REREAD_PRIORITY = 1e9
-
-
-def waiting(project: Project) -> QuerySet[QueueItem]:
-    return project.items.filter(state__in=QueueItem.WAITING)
 
 
 @transaction.atomic
@@ -104,11 +101,6 @@ def add_pilot(project: Project, size: int) -> int:
         for report_id in random.sample(distinct, min(size, len(distinct)))
     ]
     return len(add(project, items, readers))
-
-
-def unclaimed(items: QuerySet[QueueItem]) -> QuerySet[QueueItem]:
-    taken = Seat.objects.filter(item=OuterRef("pk"), reader__isnull=False)
-    return items.filter(~Exists(taken))
 
 
 def _lock(items: QuerySet[QueueItem]) -> list[int]:

@@ -6,12 +6,13 @@ from typing import Any
 
 from django.db import transaction
 
-from annotator.models import Gold, Membership, QueueItem, Reading, SchemeVersion, Seat, Skip
-from annotator.services.reading import entity_suggestions, gold, marked, seats, suggestions
+from annotator.models import Membership, QueueItem, Reading, SchemeVersion, Seat
+from annotator.selectors.reading import backlog, consensus, entity_suggestions, marked, suggestions
+from annotator.selectors.reading.own_answers import implied, latest
+from annotator.services.reading import gold, seats
 from mlcore.annotation import Span, spans_as_json
 from mlcore.errors import Refusal
-from mlcore.scheme import Label, Scheme, propagate
-from mlcore.scheme.propagation import contradictions
+from mlcore.scheme import Scheme
 
 
 @dataclass(frozen=True)
@@ -34,23 +35,6 @@ class Conflict(Refusal):
     def __init__(self, saved: Reading) -> None:
         super().__init__("You have already saved other answers for this report, in another tab or window.")
         self.saved = saved
-
-
-def latest(item: QueueItem, member: Membership) -> Reading | None:
-    return item.readings.filter(reader=member.user_id).order_by("-revision").first()
-
-
-def implied(scheme: Scheme, item: QueueItem, stated: Mapping[str, str]) -> dict[str, str]:
-    labels = propagate(scheme, stated)
-    return {key: state for key, state in labels.items() if key in (item.only_labels or labels)}
-
-
-def clashes(scheme: Scheme, item: QueueItem, stated: Mapping[str, str]) -> list[tuple[Label, Label]]:
-    """Contradictions among the answers or, where only new labels are asked, with the report's gold."""
-    known = Gold.objects.filter(report=item.report_id).first() if item.only_labels else None
-    found = contradictions(scheme, {**(known.labels if known else {}), **stated})
-    # An earlier answer was given under another scheme, and overrules nothing that is stated now.
-    return [(denied, label) for denied, label in found if label.key in stated]
 
 
 @transaction.atomic
@@ -117,7 +101,7 @@ def _suggested_spans(item: QueueItem, answers: Answers) -> list[dict[str, Any]] 
 
 
 def _check_no_entity_is_dropped(item: QueueItem) -> None:
-    if marked.markers(gold.counted_readings(item)):
+    if marked.markers(consensus.counted_readings(item)):
         raise Refusal("The readers marked entities on this report. Send those that stand with your labels.")
 
 
@@ -130,7 +114,7 @@ def _check_still_valid(scheme: Scheme, stated: Mapping[str, str]) -> None:
 def _seat_for(item: QueueItem, member: Membership) -> Seat | None:
     own = item.seats.filter(reader=member.user_id).first()
     if own and own.done:
-        seats.check_role(member, own)
+        backlog.check_role(member, own)
     # A late reader must not slip into the adjudicator's seat without having seen the answers.
     return own or (seats.take(item, member) if item.state == QueueItem.State.OPEN else None)
 
@@ -139,16 +123,3 @@ def _kind(seat: Seat | None) -> Reading.Kind:
     if seat is None:
         return Reading.Kind.LATE
     return Reading.Kind.ADJUDICATION if seat.adjudicates else Reading.Kind.READING
-
-
-def previous_item(member: Membership, current: QueueItem | None) -> QueueItem | None:
-    """The item that the member read or skipped just before `current`, or last of all."""
-    read = Reading.objects.filter(project=member.project_id, reader=member.user_id, revision=1)
-    roles = {Reading.Kind.READING: member.is_reader, Reading.Kind.ADJUDICATION: member.is_adjudicator}
-    read = read.exclude(kind__in=[kind for kind, has_role in roles.items() if not has_role])
-    skipped = Skip.objects.filter(reader=member.user_id, item__in=seats.available(member))
-    steps = [rows.order_by("-created_at").values_list("created_at", "item") for rows in (read, skipped)]
-    if here := next((step for rows in steps if (step := rows.filter(item=current).first())), None):
-        steps = [rows.filter(created_at__lt=here[0]) for rows in steps]
-    earlier = [step for rows in steps if (step := rows.first())]
-    return QueueItem.objects.get(pk=max(earlier)[1]) if earlier else None

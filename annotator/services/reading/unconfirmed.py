@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotator.models import Membership, QueueItem, Reading
+from annotator.selectors.reading import own_answers
 from annotator.services.reading import readings, seats
 from mlcore.annotation import spans_as_json
 from mlcore.errors import Refusal
@@ -26,7 +27,7 @@ def last_skip(item: QueueItem, member: Membership) -> str:
 def stored(item: QueueItem, member: Membership, sent: Iterable[readings.Answers]) -> Reading | None:
     """The member's latest reading of the item, if it is one of those sent."""
     for answers in sent:
-        reading = readings.latest(item, member)
+        reading = own_answers.latest(item, member)
         if reading is None:
             break
         same_entities = answers.spans is None or spans_as_json(answers.spans) == reading.spans

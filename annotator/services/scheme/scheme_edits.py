@@ -9,8 +9,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotator.models import CodeList, Project, SchemeVersion
+from annotator.selectors.reading import backlog
+from annotator.selectors.scheme import label_use, scheme_changes
 from annotator.services.reading import queue
-from annotator.services.scheme import label_use, scheme_changes, schemes, terminologies
+from annotator.services.scheme import code_lists, schemes
 from mlcore.errors import Refusal
 from mlcore.scheme import Scheme, build_scheme
 
@@ -112,7 +114,7 @@ def save(project: Project, seen: SchemeVersion, edit: Edit, author: User | None)
     if not scheme_changes.between(latest, proposed):
         return None
     if scheme_changes.removed(latest, proposed):
-        queue.withdraw_empty_requests(queue.waiting(project), proposed)
+        queue.withdraw_empty_requests(backlog.waiting(project), proposed)
     return schemes.add_version(project, proposed, author)
 
 
@@ -122,6 +124,6 @@ def save_terminology(project: Project, key: str, file: Path, author: User | None
     project.lock()
     if key not in project.scheme.span_types:
         raise Refusal("The scheme no longer has that entity type. Choose another.")
-    stored = terminologies.store(project, file, author)
+    stored = code_lists.store(project, file, author)
     save(project, project.version, partial(with_span_type, kind={"key": key, "codes": stored.name}), author)
     return stored

@@ -9,9 +9,9 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from annotator.models import Job, Project, Report
+from annotator.selectors.reading import suggestions
 from annotator.services.background import jobs
-from annotator.services.chunks import chunks
-from annotator.services.reading import suggestions
+from annotator.storage.chunks import chunks
 from mlcore.rules import Mention, RuleLabeler, RuleResult
 from mlcore.scheme import PRESENT, Label, Scheme, dump_scheme, parse_scheme
 

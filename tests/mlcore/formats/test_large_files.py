@@ -83,7 +83,7 @@ def test_a_late_record_of_a_new_shape_is_exported_early(monkeypatch, scheme, lat
     usual, out = {"readers": [], "labels": {"a": "absent"}, "meta": {"day": "2024-01-02"}}, io.BytesIO()
     objects = [usual | {"id": number} | (late if number > 2 else {}) for number in range(5)]
 
-    loadable.write(objects, out, Layout(scheme, ()))
+    loadable.write_loadable(objects, out, Layout(scheme, ()))
 
     assert [json.loads(line)["id"] for line in out.getvalue().splitlines()] == [0, 3, 1, 2, 4]
 

@@ -1,0 +1,198 @@
+"""A round on the worker. It publishes model, predictions and queue together, or nothing."""
+
+import random
+import shutil
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotator.jobs import round_shards
+from annotator.models import Job, Project, QueueItem, Reason, Round, Training
+from annotator.selectors.learning import round_sample
+from annotator.selectors.learning.unread import Unread, replaceable, staying
+from annotator.selectors.privacy import withdrawn
+from annotator.selectors.scheme import terminologies
+from annotator.services.background import jobs
+from annotator.services.learning import predictions, rounds
+from annotator.services.reading import queue
+from annotator.storage.chunks import chunks
+from mlcore.annotation import spans_from_json
+from mlcore.errors import Refusal
+from mlcore.evaluation import link_ranks
+from mlcore.loop import RoundResult, RoundSettings, run_round
+from mlcore.progress import Progress, part_of
+from mlcore.records import TEST, Record
+from mlcore.sampling import BLIND_REASONS, Pick
+from mlcore.voters import load_model, registered_voters
+
+# Of the progress bar. With an archive larger than the sample, most of the time goes to scoring.
+LEARNING_SHARD, LEARNING_SHARD_OF_A_SAMPLE = 0.85, 0.3
+
+
+def perform(job: Job) -> None:
+    project, options = job.project, dict(job.params)
+    if number := options.pop(rounds.PIN, None):
+        # In memory alone, until the round is published.
+        project.pinned_round = project.rounds.get(number=number)
+        if warning := withdrawn.warning(project.pinned_round):
+            raise Refusal(warning)
+    settings = RoundSettings(**options)
+    progress = partial(jobs.report_progress, job)
+    progress("Loading the reports", 0)
+    _discard_unpublished(project)
+    round_ = project.rounds.create(
+        job=job, number=project.rounds.count() + 1, version=project.version, settings=options
+    )
+    archive, unread = sorted(project.reports.included().values_list("pk", flat=True)), Unread(project)
+    records = round_sample.draw(project, archive, unread, settings)
+    report_ids, rest = list(records), [pk for pk in archive if pk not in records]
+    learned = LEARNING_SHARD_OF_A_SAMPLE if rest else LEARNING_SHARD
+    result = _learn(round_, list(records.values()), unread, part_of(progress, 0, learned))
+    progress("Saving the model", learned)
+    _save_model(round_, result)
+    picks = {report_ids[pick.row]: pick for pick in result.picks}
+    stored = learned + (1 - learned) * len(records) / max(len(archive), 1)
+    _save_predictions(round_, result, report_ids, part_of(progress, learned, stored))
+    picks = round_shards.score_and_pick(round_, rest, records, picks, part_of(progress, stored, 1))
+    for doubtful in chunks(pk for pk, pick in picks.items() if pick.reason not in BLIND_REASONS):
+        round_.predictions.filter(report__in=doubtful).update(automatic=False)
+    round_.summary = {
+        "scored": round_.predictions.count(),
+        "gold": sum(record.is_gold for record in records.values()),
+        "movement": result.movement,
+        "automatic": round_.predictions.filter(automatic=True).count(),
+        "sources": list(result.model.sources.items()),
+        "pinned": project.pinned_round and project.pinned_round.number,
+    }
+    reviews = {report_ids[pick.row]: pick for pick in result.reviews}
+    shortfall = _explain_shortfall(project) if len(picks) < settings.size else ""
+    _publish(round_, _queue_items(round_, picks, reviews), round_.get_absolute_url(), shortfall)
+    predictions.prune(project, before=round_.number - 1)
+
+
+def _learn(round_: Round, records: Sequence[Record], unread: Unread, progress: Progress) -> RoundResult:
+    project = round_.project
+    earlier = project.pinned_round or project.current_round
+    # It could keep some labels from the new model, and so carry the patient on unmarked.
+    if earlier and earlier.withdrawals.exists():
+        earlier = None
+    answered = project.items.filter(state__in=QueueItem.ANSWERED).values_list(
+        "report__external_id", flat=True
+    )
+    scheme = terminologies.with_paths(project, round_.scheme)
+    return run_round(
+        scheme,
+        records,
+        RoundSettings(**round_.settings),
+        previous=load_model(earlier.model_folder) if earlier else None,
+        pinned=project.pinned_round is not None,
+        unavailable={
+            *staying(project).values_list("report__external_id", flat=True),
+            # The report in the queue that has the same text may be outside the sample.
+            *(record.id for record in records if unread.holds(record) and not unread.may_be_picked(record)),
+        },
+        reviewed=set(answered.filter(reason=Reason.REVIEW)),
+        random_gold=set(answered.filter(reason=Reason.RANDOM)),
+        progress=progress,
+        voters=registered_voters(scheme),
+    )
+
+
+def _discard_unpublished(project: Project) -> None:
+    for leftover in project.rounds.filter(published_at=None):
+        # First, so that no worker that still helps can store more.
+        leftover.job.shards.all().delete()
+        predictions.delete(leftover.predictions.all())
+        for folder in (leftover.model_folder, leftover.job.folder):
+            shutil.rmtree(folder, ignore_errors=True)
+        leftover.delete()
+
+
+def _save_model(round_: Round, result: RoundResult) -> None:
+    if pinned := round_.project.pinned_round:
+        # Stored only on publishing, since the folder of an unpublished round is discarded.
+        round_.model_id = pinned.model_id
+    else:
+        round_.model_folder.parent.mkdir(exist_ok=True)
+        result.model.save(round_.model_folder)
+    span_model = result.model.span_model
+    Training.objects.create(
+        round=round_,
+        report_ids=result.training_ids,
+        out_of_fold=result.out_of_fold,
+        suggested_terms=result.suggested_terms,
+        link_ranks=link_ranks(span_model, _evaluation_gold(round_.project)) if span_model else [],
+    )
+
+
+def _evaluation_gold(project: Project) -> list[Record]:
+    gold = project.gold.filter(report__split=TEST, report__exclusion="").select_related("report")
+    return [row.report.as_record(spans=spans_from_json(row.spans)) for row in gold.order_by("pk")]
+
+
+def _save_predictions(round_: Round, result: RoundResult, report_ids: list[int], progress: Progress) -> None:
+    rows = predictions.as_rows(round_, report_ids, result.poll, set(result.agreed))
+    stored = 0
+    for chunk in chunks(rows):
+        progress("Saving the labels", stored / len(report_ids))
+        with transaction.atomic():
+            predictions.store(chunk)
+        stored += len(chunk)
+
+
+def _queue_items(round_: Round, picks: Mapping[int, Pick], reviews: Mapping[int, Pick]) -> list[QueueItem]:
+    """Both are by report, most urgent first."""
+    items = [
+        QueueItem(
+            report_id=report_id,
+            round=round_,
+            reason=pick.reason,
+            priority=first + rank,
+            blind=pick.reason in BLIND_REASONS,
+            doubts=list(pick.labels),
+        )
+        for first, chosen in [(0.0, picks), (queue.REREAD_PRIORITY, reviews)]
+        for rank, (report_id, pick) in enumerate(chosen.items())
+    ]
+    doubtful = [item for item in items if item.reason in QueueItem.DOUBTFUL]
+    hidden = len(doubtful) * round_.project.hidden_percent // 100
+    for item in random.Random(f"{round_.number} {round_.settings['seed']}").sample(doubtful, hidden):
+        item.blind = True
+    return items
+
+
+def _explain_shortfall(project: Project) -> str:
+    held_back = project.reports.included().count() - project.reports_apart_from_evaluation().count()
+    return (
+        " No more could be picked: the others have gold, wait in the queue, repeat a text, or belong to "
+        f"the evaluation set, its patients or its copies ({held_back:,} do)."
+    )
+
+
+@transaction.atomic
+def _publish(round_: Round, items: list[QueueItem], url: str, shortfall: str) -> None:
+    project = round_.project
+    project.lock()
+    queue.withdraw(replaceable(project))
+    # Readers went on while the round ran.
+    read = set(project.gold.values_list("pk", flat=True))
+    queued = queue.add(
+        project, [it for it in items if it.reason == Reason.REVIEW or it.report_id not in read]
+    )
+    queue.mix_in_evaluation(project)
+    round_.summary["queued"] = Counter(item.reason for item in queued)
+    round_.published_at = timezone.now()
+    round_.save()
+    project.current_round = round_
+    if number := round_.job.params.get(rounds.PIN):
+        project.pinned_round = project.rounds.get(number=number)
+    project.save(update_fields=["current_round", "pinned_round"])
+    jobs.finish(
+        round_.job,
+        f"Round {round_.number} labelled {round_.summary['scored']:,} reports. "
+        f"Automatic labels: {round_.summary['automatic']:,}. Queued: {len(queued):,}.{shortfall}",
+        url=url,
+    )

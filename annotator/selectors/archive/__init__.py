@@ -1,0 +1,1 @@
+"""Bringing reports in, finding them and leaving them out."""

@@ -1,0 +1,102 @@
+"""Everything that people, rules and model have said about one report, under today's titles."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotator import models
+from annotator.models import Prediction, Project, Reading, Report
+from annotator.models.rounds import unpack_states
+from mlcore.predictions import by_state
+from mlcore.rules import RuleResult
+from mlcore.scheme import UNMENTIONED
+
+
+@dataclass(frozen=True)
+class Row:
+    """One label. None: that source has no answer."""
+
+    key: str
+    title: str
+    gold: str | None
+    rules: str | None
+    model: str | None
+    probability: float | None
+    # Some source has more to say than that the report is silent about it.
+    is_telling: bool
+
+
+@dataclass(frozen=True)
+class Revision:
+    reading: Reading
+    is_current: bool
+    # Title, the state in the revision before if that differs, and the state.
+    answers: list[tuple[str, str | None, str | None]]
+
+
+def _titles(project: Project, keys: Iterable[str]) -> dict[str, str]:
+    """Today's labels in the tree's order, then those of `keys` that have been removed."""
+    titles = {label.key: label.title for label in project.scheme.tree}
+    gone = models.Label.objects.filter(version__project=project, key__in=set(keys) - titles.keys())
+    last_titles = gone.order_by("version__number").values_list("key", "title")
+    return titles | {key: f"{title} (removed)" for key, title in last_titles}
+
+
+def side_by_side(project: Project, report: Report, rules: RuleResult) -> list[Row]:
+    gold = report.gold.labels if hasattr(report, "gold") else {}
+    model, chances = _predicted(project, report)
+    defaults = project.scheme.defaults()
+    rows = []
+    for key, title in _titles(project, gold).items():
+        states = (gold.get(key), rules.labels.get(key), model.get(key))
+        is_telling = key in rules.evidence or not set(states) <= {None, defaults.get(key, UNMENTIONED)}
+        rows.append(Row(key, title, *states, chances.get(key), is_telling))
+    return rows
+
+
+def _predicted(project: Project, report: Report) -> tuple[dict[str, str], dict[str, float]]:
+    row = (
+        Prediction.objects.filter(round=project.current_round_id, report=report)
+        .select_related("round")
+        .first()
+    )
+    if row is None:
+        return {}, {}
+    labels = unpack_states(row.round.scheme, row.states)
+    probabilities = by_state(row.round.scheme, np.frombuffer(row.probabilities, "<f2").tolist())
+    return labels, {key: probabilities[key][state] for key, state in labels.items()}
+
+
+def history(project: Project, report: Report, *, with_answers: bool) -> list[Revision]:
+    """Every reading, each followed by its revisions."""
+    stored = Reading.objects.filter(item__report=report).select_related("reader", "version", "item")
+    readings = {
+        (reading.item_id, reading.reader_id, reading.revision): reading
+        for reading in stored.order_by("item", "reader__username", "revision")
+    }
+    titles = _titles(project, {key for reading in readings.values() for key in reading.labels})
+    return [
+        Revision(
+            reading,
+            is_current=(item, reader, number + 1) not in readings,
+            answers=_answers(titles, reading, readings.get((item, reader, number - 1)))
+            if with_answers
+            else [],
+        )
+        for (item, reader, number), reading in readings.items()
+    ]
+
+
+def _answers(
+    titles: Mapping[str, str], reading: Reading, previous: Reading | None
+) -> list[tuple[str, str | None, str | None]]:
+    defaults = {} if reading.item.only_labels else reading.version.scheme.defaults()
+    answers = []
+    for key, title in titles.items():
+        state, before = reading.labels.get(key), (previous or reading).labels.get(key)
+        if state != before:
+            answers.append((title, before, state))
+        elif state and state != defaults.get(key):
+            answers.append((title, None, state))
+    return answers

@@ -1,0 +1,81 @@
+"""How the score has grown with the readings, and whether more of them still help."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from annotator.models import Project, Round
+from annotator.selectors.evaluation.entity_scores import EntityGold
+from annotator.selectors.evaluation.held_out import EvaluationSet
+from annotator.selectors.evaluation.scores import LabelGold
+from mlcore.evaluation import NOT_ASSESSED, Figure, exact_f1, micro_f1
+from mlcore.loop import stopped_helping
+
+MOST_POINTS = 20
+
+
+@dataclass(frozen=True)
+class Point:
+    round: Round
+    readings: int
+    f1: Figure
+
+
+@dataclass(frozen=True)
+class Curve:
+    points: list[Point]
+    # What every point is measured on. Of entities, the labels are their types.
+    reports: int
+    labels: int
+
+
+def of_project(project: Project) -> Curve:
+    """Every round, or an even spread of many, on the reports and labels that they all have."""
+    rounds = _spread([round_ for round_ in _trained(project) if round_.scheme.labels])
+    reports = LabelGold(EvaluationSet(project))
+    labelled = [pair for pair in zip(rounds, reports.predictions(rounds), strict=True) if pair[1]]
+    if not labelled:
+        return Curve([], 0, 0)
+    scheme = labelled[-1][0].scheme
+    benchmark = reports.benchmark(scheme, set.intersection(*(set(packed) for _, packed in labelled)))
+    known = [{(label.key, label.states) for label in round_.scheme.labels} for round_, _ in labelled]
+    is_shared = [all((label.key, label.states) in labels for labels in known) for label in scheme.labels]
+    benchmark = replace(benchmark, gold=np.where(is_shared, benchmark.gold, NOT_ASSESSED).astype(np.int16))
+    points = [
+        Point(round_, round_.summary["gold"], micro_f1(benchmark.sample(round_, packed)))
+        for round_, packed in labelled
+    ]
+    return Curve(points, len(benchmark.report_ids), int((benchmark.gold != NOT_ASSESSED).any(axis=0).sum()))
+
+
+def of_entities(project: Project) -> Curve:
+    """The same for exact entity F1. Every point has the latest round's rules."""
+    rounds = _spread([round_ for round_ in _trained(project) if round_.scheme.spans])
+    if not rounds:
+        return Curve([], 0, 0)
+    gold = EntityGold(EvaluationSet(project))
+    scorable = {round_: ids for round_, ids in zip(rounds, gold.scorable(rounds), strict=True) if ids}
+    if not scorable:
+        return Curve([], 0, 0)
+    rounds, report_ids = list(scorable), set.intersection(*scorable.values())
+    known = [round_.scheme.span_types for round_ in rounds]
+    types = tuple(key for key in known[-1] if all(key in others for others in known))
+    points = [
+        Point(round_, round_.summary["gold"], exact_f1(sample))
+        for round_, sample in zip(rounds, gold.samples(rounds, report_ids, types), strict=True)
+    ]
+    return Curve(points, len(report_ids), len(types))
+
+
+def has_levelled_off(project: Project) -> bool:
+    """Judged on training gold and unread reports. The evaluation set never decides when to stop."""
+    return stopped_helping([round_.summary.get("movement") for round_ in _trained(project)])
+
+
+def _trained(project: Project) -> list[Round]:
+    return [round_ for round_ in project.rounds.published() if not round_.summary.get("pinned")]
+
+
+def _spread(rounds: list[Round]) -> list[Round]:
+    places = np.linspace(0, len(rounds) - 1, min(len(rounds), MOST_POINTS))
+    return [rounds[round(place)] for place in places]

@@ -1,0 +1,90 @@
+"""How sites differ: in their labels, and in how well a model does on one that it has not seen."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from django.db.models import Aggregate, Count, Q, TextField, Value
+from pydantic import TypeAdapter
+
+from annotator.models import Job, Project, Round
+from annotator.models.rounds import pack_states
+from annotator.selectors.evaluation import titles
+from mlcore.evaluation import Figure, is_positive
+from mlcore.records import TRAIN
+from mlcore.scheme import Label
+
+RESULT_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class LabelShares:
+    label: Label
+    state: str
+    # Of each site's reports, in the order of `Distribution.sites`.
+    shares: list[float]
+
+
+@dataclass(frozen=True)
+class Distribution:
+    # Name and number of reports, largest first.
+    sites: list[tuple[str, int]]
+    labels: list[LabelShares]
+
+
+@dataclass(frozen=True)
+class SiteScores:
+    site: str
+    reports: int
+    micro_f1: Figure
+    macro_f1: Figure
+
+
+class _Joined(Aggregate):
+    function = "STRING_AGG"
+    output_field = TextField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, function="GROUP_CONCAT", **context)
+
+
+def distribution(round_: Round) -> Distribution:
+    """The share of each site's reports that the round gave each finding and option."""
+    scheme = titles.scheme_for(round_)
+    # One long string a site: counting in it is several times faster than a SUBSTR for each label.
+    included = round_.project.reports.included().filter(predictions__round=round_)
+    joined = included.values_list("site").annotate(
+        size=Count("*"), states=_Joined("predictions__states", Value(""))
+    )
+    sites = sorted(joined, key=lambda row: (-row[1], row[0]))
+    codes = [np.frombuffer(row[2].encode("utf-32-le"), "<u4").reshape(row[1], -1) for row in sites]
+    labels = []
+    for column, label in enumerate(scheme.labels):
+        for state in label.states:
+            if is_positive(label, state):
+                code = ord(pack_states(scheme, {label.key: state})[column])
+                labels.append(
+                    LabelShares(label, state, [float(np.mean(site[:, column] == code)) for site in codes])
+                )
+    return Distribution([(site, size) for site, size, _ in sites], labels)
+
+
+def with_training_gold(project: Project) -> list[str]:
+    gold = project.gold.filter(~Q(report__site=""), report__split=TRAIN, report__exclusion="")
+    return sorted(gold.exclude(labels={}).values_list("report__site", flat=True).distinct())
+
+
+def active_validation(project: Project) -> Job | None:
+    return project.jobs.filter(kind=Job.Kind.VALIDATION, state__in=Job.ACTIVE).first()
+
+
+def validated(project: Project) -> list[tuple[SiteScores, Job]]:
+    """Each site's latest scores, with the job that measured them."""
+    done = project.jobs.filter(kind=Job.Kind.VALIDATION, state=Job.State.DONE, result__format=RESULT_FORMAT)
+    stored = TypeAdapter(list[SiteScores])
+    latest = {
+        scores.site: (scores, job)
+        for job in done.order_by("finished_at")
+        for scores in stored.validate_python(job.result["sites"])
+    }
+    return [latest[site] for site in sorted(latest)]

@@ -1,0 +1,213 @@
+"""A release's data sheet: what its gold holds, how that was chosen, and how far its readers agreed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Count, Min, Q
+from django.utils import timezone
+
+from annotator.models import Project, Reason, Release, Verdict
+from annotator.selectors.export import entity_sheet, figure_text
+from annotator.selectors.export.markdown import code_block, escape, table
+from annotator.selectors.quality import agreement, disputes, reader_figures
+from mlcore.evaluation import FEWEST_EXAMPLES, FEWEST_REPORTS, RESAMPLES
+from mlcore.records import TEST
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme, dump_scheme
+
+FORMAT = 1
+STATES = (PRESENT, UNCERTAIN, ABSENT, UNMENTIONED)
+COLUMNS = {"split": "Split", "site": "Site", "source": "Source", "scheme_version": "Scheme version"}
+
+Blocks = Iterator[str]
+
+
+class Tally:
+    """Counts the records on their way into the file, so that the sheet describes that very file."""
+
+    def __init__(self) -> None:
+        self.columns = {column: Counter[Any]() for column in COLUMNS}
+        self.answers = Counter[tuple[str, str]]()
+        self.entities = entity_sheet.EntityTally()
+
+    def add(self, record: dict[str, Any]) -> dict[str, Any]:
+        for column, counts in self.columns.items():
+            counts[record.get(column, "(none)")] += 1
+        self.answers.update(record.get("labels", {}).items())
+        if "spans" in record:
+            self.entities.add(record["spans"])
+        return record
+
+
+def write(release: Release, tally: Tally) -> str:
+    project, scheme = release.project, release.version.scheme
+    blocks = [
+        *_identity(release),
+        *_counts(tally),
+        *_labels(scheme, tally, release.count),
+        *entity_sheet.entities(scheme, tally.entities, release.count),
+        *_sampling(project),
+        *_rounds(project),
+        *_agreement(project),
+        *entity_sheet.agreement(project),
+        *_readers(project),
+        *_left_out(project),
+        f"## Scheme, version {release.version.number}",
+        code_block(dump_scheme(scheme), "yaml"),
+    ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _identity(release: Release) -> Blocks:
+    yield f"# Data sheet: {escape(release.project.name)}, release {escape(release.name)}"
+    if release.project.synthetic:
+        yield "**Synthetic data.** These reports are invented, and say nothing about real patients."
+    facts = {
+        "Release format": FORMAT,
+        "Frozen": f"{timezone.now():%Y-%m-%d %H:%M} UTC",
+        "Reports": release.count,
+        "Scheme": f"{release.version.scheme.name}, version {release.version.number}",
+        "SHA-256 of the gold file": release.sha256,
+    }
+    yield table(["Fact", "Value"], facts.items())
+    yield "The gold file has one JSON object a line. It holds no automatic label."
+    yield "An evaluation report's `weight` is the number of the archive's reports that it stands for."
+
+
+def _counts(tally: Tally) -> Blocks:
+    yield "## Counts"
+    for column, title in COLUMNS.items():
+        yield table([title, "Reports"], sorted(tally.columns[column].items()))
+
+
+def _labels(scheme: Scheme, tally: Tally, total: int) -> Blocks:
+    if not (scheme.labels or tally.answers):
+        return
+    counts = defaultdict(Counter[str], {label.key: Counter[str]() for label in scheme.tree})
+    for (key, state), count in sorted(tally.answers.items()):
+        counts[key][state] = count
+    rows, choices = [], []
+    for key, states in counts.items():
+        label = scheme.by_key.get(key)
+        title, missing = label.title if label else "(no longer in the scheme)", total - states.total()
+        if (label and label.options) or states.keys() - set(STATES):
+            options = dict.fromkeys(label.states if label else (), 0) | states
+            choices += [(key, title, *entry) for entry in [*options.items(), ("(not assessed)", missing)]]
+        else:
+            rows.append((key, title, *(states[state] for state in STATES), missing))
+    yield "## Labels"
+    yield "States are counted after propagation. *Not assessed* means that the record has no such key."
+    if rows:
+        yield table(["Key", "Title", *(state.capitalize() for state in STATES), "Not assessed"], rows)
+    if choices:
+        yield table(["Key", "Title", "Option", "Reports"], choices)
+
+
+def _sampling(project: Project) -> Blocks:
+    verdicts = Verdict.objects.filter(report__project=project, report__exclusion="")
+    first = Verdict.objects.filter(pk__in=verdicts.values("report").annotate(first=Min("pk")).values("first"))
+    counted = first.values_list("item__reason").annotate(
+        Count("pk"), blind=Count("pk", filter=Q(item__blind=True))
+    )
+    rows = [
+        (Reason(reason).label, count, blind) if reason else ("Imported as gold", count, "unknown")
+        for reason, count, blind in counted
+    ]
+    yield "## Sampling"
+    yield (
+        "Why each report first got its gold. Reports that a model or an admin chose are not a random sample, "
+        "so their counts do not estimate prevalence. A blind reader saw no suggestion."
+    )
+    yield table(["Reason", "Reports", "Read blind"], sorted(rows))
+    held_out = project.reports.included().filter(split=TEST)
+    facts = {
+        "Reports in the archive": project.reports.included().count(),
+        "Evaluation set, drawn at random": held_out.filter(evaluation_chance__gt=0).count(),
+        "Evaluation set, marked in an imported file": held_out.filter(evaluation_chance=0).count(),
+        "Evaluation set, in this release": held_out.filter(gold__isnull=False).count(),
+        "Readers for each report": project.readers_per_report,
+        "Share of reports with that many readers": f"{project.overlap_percent}%",
+        "Share of a round's doubtful reports read blind": f"{project.hidden_percent}%",
+    }
+    yield table(["At the time of freezing", "Value"], facts.items())
+
+
+def _rounds(project: Project) -> Blocks:
+    rows = [
+        (
+            round_.number,
+            f"{round_.published_at:%Y-%m-%d}",
+            round_.version.number,
+            sum(round_.summary.get("queued", {}).values()),
+            ", ".join(f"{name} {value}" for name, value in sorted(round_.settings.items()) if value != ""),
+        )
+        for round_ in project.rounds.published().select_related("version")
+    ]
+    yield "### Rounds"
+    yield table(["Round", "Date", "Scheme version", "Queued", "Settings"], rows)
+
+
+def _agreement(project: Project) -> Blocks:
+    if not project.scheme.labels:
+        return
+    comparison = agreement.compare(project)
+    yield "## Agreement"
+    if not len(comparison.answers):
+        yield "No report had two independent readers, so agreement was not measured."
+        return
+    yield (
+        "Cohen's kappa where the same two readers read every report, else Krippendorff's nominal alpha, "
+        f"with 95% intervals from {RESAMPLES:,} resamples of the reports. Readings count as they stood "
+        "before any difference could be known, and disputes that still wait are included. An example is a "
+        "report on which anybody gave another answer than the commonest. *Too few* means under "
+        f"{FEWEST_REPORTS} reports or {FEWEST_EXAMPLES} examples."
+    )
+    for title, blind in [("Blind", True), ("Pre-filled", False)]:
+        figures = zip(
+            comparison.labels,
+            comparison.measure(blind),
+            comparison.measure(blind, presence=True),
+            strict=True,
+        )
+        rows = [
+            (label.key, it.reports, it.examples, it.differing, *map(figure_text.coefficient, (it, presence)))
+            for label, it, presence in figures
+            if it.reports
+        ]
+        yield f"### {title} readings"
+        yield table(["Key", "Reports", "Examples", "Differing", "All states", "Present or not"], rows)
+
+
+def _readers(project: Project) -> Blocks:
+    people, everyone = reader_figures.of_team(project)
+    rows = [
+        (
+            person.name,
+            len(person.read),
+            len(person.adjudicated),
+            figure_text.seconds(person.pace),
+            *(f"{figure_text.percent(f.estimate)}, n = {f.readings}" for f in (person.shown, person.hidden)),
+            figure_text.points(person.anchoring),
+        )
+        for person in [*people, everyone]
+        if person.read or person.adjudicated
+    ]
+    yield "## Readers"
+    head = ["Reader", "Read", "Adjudicated", "Median time"]
+    if project.scheme.labels:
+        head += ["Shown", "Hidden", "Difference"]
+        yield (
+            "*Shown* and *hidden* are the shares of readings that equalled the suggestion on every label, "
+            "among the reports that a model was in doubt about. Chance decided which were hidden. "
+            "Intervals are 95%."
+        )
+    yield table(head, [row[: len(head)] for row in rows])
+    yield from entity_sheet.following([*people, everyone])
+
+
+def _left_out(project: Project) -> Blocks:
+    excluded = project.reports.excluded().values_list("exclusion")
+    yield "## Exclusions"
+    yield table(["Reason", "Reports", "With gold"], sorted(excluded.annotate(Count("pk"), Count("gold"))))
+    undecided = disputes.waiting(project).filter(report__gold=None).count()
+    yield f"Reports left out because they still waited for adjudication: {undecided:,}."

@@ -1,0 +1,1 @@
+"""De-identifying, withdrawing a patient, and the audit log."""

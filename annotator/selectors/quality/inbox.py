@@ -1,0 +1,43 @@
+"""What readers leave for the admins: flags, proposed terms, and readings that came too late to count."""
+
+from django.db.models import Q, QuerySet
+
+from annotator.models import Note, Project, QueueItem, Reading
+from annotator.models.schemes import scheme_of
+from mlcore.annotation import spans_from_json
+from mlcore.records import TEST
+
+
+def notes(project: Project, closed: bool) -> QuerySet[Note]:
+    # A term taken from a report that has since joined the evaluation set would tune the rules on it.
+    rows = project.notes.filter(Q(label_key="") | ~Q(report__split=TEST), closed_at__isnull=not closed)
+    order = ["-closed_at", "-pk"] if closed else ["-pk"]
+    return rows.select_related("report", "author").order_by(*order)
+
+
+def late_readings(project: Project) -> QuerySet[Reading]:
+    rows = project.readings.current().filter(kind=Reading.Kind.LATE)
+    return rows.select_related("item__report", "reader").order_by("-pk")
+
+
+def findings(reading: Reading) -> list[tuple[str, str]] | None:
+    """The titles and states that a reading stated. None while an admin must not see them."""
+    if _is_veiled(reading):
+        return None
+    return [
+        (label.title, state)
+        for label in scheme_of(reading.version_id).tree
+        if (state := reading.stated.get(label.key, label.default)) != label.default
+    ]
+
+
+def entities(reading: Reading) -> list[tuple[str, str, str]]:
+    """The type's title, the words and the code of each that it marked. Hidden when its findings are."""
+    types, text = scheme_of(reading.version_id).span_types, reading.item.report.text
+    spans = () if _is_veiled(reading) else spans_from_json(reading.spans) or ()
+    return [(types[span.label].title, span.words(text), span.code) for span in spans]
+
+
+def _is_veiled(reading: Reading) -> bool:
+    # An admin may be a reader too, with this report still ahead of them.
+    return reading.item.report.split == TEST or reading.item.state in QueueItem.WAITING

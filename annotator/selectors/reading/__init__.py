@@ -1,0 +1,1 @@
+"""The queue, its readers and the gold that they make."""

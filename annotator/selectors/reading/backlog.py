@@ -1,0 +1,87 @@
+"""What waits in the queue, and what of it a reader may take."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from annotator.models import Membership, Project, QueueItem, Reading, Seat, Skip
+from mlcore.errors import Refusal
+
+MOST_COUNTED = 1000
+
+
+def waiting(project: Project) -> QuerySet[QueueItem]:
+    return project.items.filter(state__in=QueueItem.WAITING)
+
+
+def unclaimed(items: QuerySet[QueueItem]) -> QuerySet[QueueItem]:
+    taken = Seat.objects.filter(item=OuterRef("pk"), reader__isnull=False)
+    return items.filter(~Exists(taken))
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """Why nothing could be handed to a reader."""
+
+    held_by_others: int
+    free_at: datetime | None
+    skipped: int
+
+
+def is_free() -> Q:
+    return Q(done=False) & (Q(reader=None) | Q(held_until__lt=timezone.now()) | Q(reader__is_active=False))
+
+
+def states_for(member: Membership) -> list[str]:
+    """The states of the items that this member works on, in the order that they are handed out."""
+    allowed = {QueueItem.State.DISPUTED: member.is_adjudicator, QueueItem.State.OPEN: member.is_reader}
+    return [state for state, may in allowed.items() if may]
+
+
+def has_role(member: Membership, seat: Seat) -> bool:
+    return member.is_adjudicator if seat.adjudicates else member.is_reader
+
+
+def check_role(member: Membership, seat: Seat) -> None:
+    """A seat that has been used stays its reader's, even when their role goes."""
+    if not has_role(member, seat):
+        role = "an adjudicator" if seat.adjudicates else "a reader"
+        raise Refusal(
+            f"You answered this report as {role}, and no longer have that role. Ask an admin for it."
+        )
+
+
+def unread(member: Membership) -> QuerySet[QueueItem]:
+    """The items that this member may yet be asked to read or adjudicate."""
+    read = Reading.objects.filter(item=OuterRef("pk"), reader=member.user_id)
+    # The author of a late reading may confirm it if a seat comes free, but must not adjudicate that report.
+    only_late = Q(state=QueueItem.State.OPEN) & ~Exists(read.exclude(kind=Reading.Kind.LATE))
+    items = QueueItem.objects.filter(project=member.project_id, state__in=states_for(member))
+    return items.filter(only_late | ~Exists(read))
+
+
+def is_skipped_by(member: Membership) -> Exists:
+    return Exists(Skip.objects.filter(item=OuterRef("pk"), reader=member.user_id))
+
+
+def available(member: Membership) -> QuerySet[QueueItem]:
+    seat = Seat.objects.filter(is_free() | Q(reader=member.user_id), item=OuterRef("pk"))
+    return unread(member).filter(Exists(seat))
+
+
+def outlook(member: Membership) -> Outlook:
+    held = Seat.objects.filter(
+        item__in=unread(member).filter(~is_skipped_by(member)), held_until__gte=timezone.now()
+    ).order_by("held_until")
+    return Outlook(
+        held_by_others=held.values("item").distinct().order_by().count(),
+        free_at=held.values_list("held_until", flat=True).first(),
+        skipped=available(member).filter(is_skipped_by(member)).count(),
+    )
+
+
+def count_waiting(member: Membership) -> int:
+    """Counting stops at `MOST_COUNTED`, so that a huge queue does not slow each report."""
+    return available(member)[:MOST_COUNTED].count()

@@ -1,0 +1,54 @@
+"""Which readings and verdicts count, and where the readers of a report differ."""
+
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from annotator.models import QueueItem, Reading, Verdict
+from annotator.models.schemes import scheme_of
+
+
+def counted_readings(item: QueueItem) -> list[Reading]:
+    readings = last_words_of(item.readings.select_related("reader", "version"))
+    return sorted(readings, key=attrgetter("reader.username"))
+
+
+def shared_keys(readings: Sequence[Reading]) -> list[str]:
+    """The labels that all these readers were asked for: the scheme may have changed between them."""
+    first, *others = (scheme_of(reading.version_id).by_key for reading in readings)
+    return [key for key in first if all(key in other for other in others)]
+
+
+def disputed_keys(readings: Sequence[Reading]) -> list[str]:
+    return [
+        key for key in shared_keys(readings) if len({reading.labels.get(key) for reading in readings}) > 1
+    ]
+
+
+def in_order(verdicts: QuerySet[Verdict]) -> QuerySet[Verdict]:
+    """By when the question was put, so that revising an old reading cannot overrule a newer verdict."""
+    return verdicts.order_by("report", Coalesce("item__created_at", "batch__created_at"), "pk")
+
+
+def marking_version() -> Subquery:
+    """For a query of reports: the scheme version whose types of entity were looked for in the gold.
+
+    The gold's own version is that of its last verdict, which may have answered one label alone.
+    """
+    markings = in_order(Verdict.objects.filter(report=OuterRef("pk"), spans__isnull=False))
+    return Subquery(markings.reverse().values("version")[:1])
+
+
+def is_superseded(item: QueueItem) -> bool:
+    """Whether a later reading of the whole report, or an import, goes over this item's verdict."""
+    later = Q(item__created_at__gt=item.created_at, item__only_labels=[]) | Q(
+        batch__created_at__gt=item.created_at
+    )
+    return Verdict.objects.filter(later, report=item.report_id).exists()
+
+
+def last_words_of(readings: Iterable[Reading]) -> list[Reading]:
+    last_words = {reading.reader_id: reading for reading in sorted(readings, key=attrgetter("pk"))}
+    return [reading for reading in last_words.values() if reading.kind != Reading.Kind.LATE]

@@ -1,0 +1,1 @@
+"""Storing, editing and trying out a project's scheme."""

@@ -1,0 +1,96 @@
+"""What differs between two schemes, in words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mlcore.scheme import Label, Scheme, Strict
+
+_NAMES = {
+    "propagate": "propagation",
+    "uncertain_as": "state of a hedged mention",
+    "codes": "terminology",
+    "finds": "other suggestions",
+    "fallback": "fallback terms",
+    "denied_by": "denying wordings",
+    "sites": "own sites",
+    "other_sites": "other sites",
+    "ignore_sections": "ignored sections",
+    "ignore_sentences": "ignored sentences",
+    "keep_sentences": "kept sentences",
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    # None: the scheme's own options.
+    key: str | None
+    title: str
+    details: list[str]
+
+    def __str__(self) -> str:
+        return f"{self.title}: {'; '.join(self.details)}"
+
+
+def between(old: Scheme, new: Scheme) -> list[Change]:
+    changes = [Change(None, "Options", list(_differences(old, new)))]
+    for label in new.tree:
+        if before := old.by_key.get(label.key):
+            changes.append(Change(label.key, label.title, list(_differences(before, label))))
+        else:
+            under = f" under {new.by_key[label.parent].title}" if label.parent else ""
+            changes.append(Change(label.key, label.title, [f"added as a {label.kind}{under}"]))
+    changes += [Change(label.key, label.title, ["removed"]) for label in removed(old, new)]
+    for parent in filter(old.children.__contains__, new.children):
+        if _reordered(*([label.key for label in scheme.children[parent]] for scheme in (old, new))):
+            place = f"under {new.by_key[parent].title}" if parent else "at the top"
+            changes.append(Change(f"order {parent}", f"Labels {place}", ["order changed"]))
+    return [change for change in [*changes, *_span_changes(old, new)] if change.details]
+
+
+def _span_changes(old: Scheme, new: Scheme) -> Iterator[Change]:
+    for key, kind in (old.span_types | new.span_types).items():
+        if key not in new.span_types:
+            details = ["removed; the entities that were marked stay in the gold"]
+        elif key not in old.span_types:
+            details = ["added as an entity type"]
+        else:
+            details = list(_differences(old.span_types[key], kind))
+        yield Change(f"span {key}", kind.title, details)
+    if _reordered(list(old.span_types), list(new.span_types)):
+        yield Change("order of spans", "Entity types", ["order changed"])
+
+
+def removed(old: Scheme, new: Scheme) -> list[Label]:
+    return [label for label in old.tree if label.key not in new.by_key]
+
+
+def _differences(old: Strict, new: Strict) -> Iterator[str]:
+    for field in type(new).model_fields:
+        before, after, name = getattr(old, field), getattr(new, field), _NAMES.get(field, field)
+        if field in ("labels", "spans"):
+            continue
+        if isinstance(after, dict):
+            yield from _list_differences(name, list(before), list(after))
+            for option, terms in after.items():
+                yield from _list_differences(f"terms of “{option}”", before.get(option, ()), terms)
+        elif isinstance(after, tuple):
+            yield from _list_differences(name, before, after)
+        elif before != after:
+            yield f"{name} from {_quoted([before])} to {_quoted([after])}"
+
+
+def _list_differences(name: str, before: Sequence[str], after: Sequence[str]) -> Iterator[str]:
+    if added := [entry for entry in after if entry not in before]:
+        yield f"{name} added: {_quoted(added)}"
+    if dropped := [entry for entry in before if entry not in after]:
+        yield f"{name} removed: {_quoted(dropped)}"
+    if _reordered(before, after):
+        yield f"{name} reordered"
+
+
+def _reordered(before: Sequence[str], after: Sequence[str]) -> bool:
+    return [entry for entry in before if entry in after] != [entry for entry in after if entry in before]
+
+
+def _quoted(values: Sequence[str | None]) -> str:
+    return ", ".join(f"“{value}”" if value else "none" for value in values)

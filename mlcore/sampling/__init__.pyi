@@ -1,0 +1,3 @@
+from .selection import BLIND_REASONS, Pick
+
+__all__ = ["BLIND_REASONS", "Pick"]
