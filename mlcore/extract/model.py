@@ -156,7 +156,8 @@ def train_span_model(
 
         # The shorter training goes first, so that a missing encoder is refused early.
         linking, progress = part_of(progress, 0, 1 - _TAGGER_SHARE), part_of(progress, 1 - _TAGGER_SHARE, 1)
-        model = replace(model, bi_encoder=train_bi_encoder(model.gazetteer, read, linker, linking))
+        bi_encoder = train_bi_encoder(model.gazetteer.lexicons, scheme.language, read, linker, linking)
+        model = replace(model, bi_encoder=bi_encoder)
     return replace(model, tagger=tagger.train(scheme, whole, pool, progress))
 
 

@@ -1,12 +1,12 @@
 """Files of reports, read into records and written from them."""
 
-from mlcore.formats import limits, patients
+from mlcore.formats import limits
 from mlcore.formats.formulas import guarded
 from mlcore.formats.layout import Layout
 from mlcore.formats.limits import GB, LARGEST_UPLOAD
 from mlcore.formats.loadable import write_loadable
 from mlcore.formats.options import NO_COLUMN, ReadOptions
-from mlcore.formats.patients import by_patient
+from mlcore.formats.patients import PATIENT_KEYS, by_patient
 from mlcore.formats.reading import (
     PREVIEW_ROWS,
     Preview,
@@ -29,6 +29,7 @@ __all__ = [
     "GB",
     "LARGEST_UPLOAD",
     "NO_COLUMN",
+    "PATIENT_KEYS",
     "PREVIEW_ROWS",
     "WRITERS",
     "Layout",
@@ -43,7 +44,6 @@ __all__ = [
     "format_named",
     "guarded",
     "limits",
-    "patients",
     "placed_records",
     "preview",
     "previews",

@@ -6,7 +6,7 @@ from typing import Any
 
 from mlcore.scheme import Label
 
-KEYS = ("patient", "reports", "first_date", "last_date", "labels", "codes")
+PATIENT_KEYS = ("patient", "reports", "first_date", "last_date", "labels", "codes")
 
 
 def by_patient(objects: Iterable[dict[str, Any]], labels: Sequence[Label]) -> Iterator[dict[str, Any]]:

@@ -26,18 +26,18 @@ USUAL_THRESHOLD, _FEWEST_TRIALS = 0.8, 30
 
 
 def train_bi_encoder(
-    gazetteer: Gazetteer, gold: Sequence[Record], config: BiEncoderConfig, progress: Progress
+    lexicons: Mapping[str, Lexicon],
+    language: str,
+    gold: Sequence[Record],
+    config: BiEncoderConfig,
+    progress: Progress,
 ) -> BiEncoder:
-    seed, default = (
-        config.seed,
-        DEFAULT_ENCODERS["en"] if gazetteer.language == "en" else MULTILINGUAL_ENCODER,
-    )
+    seed, default = config.seed, DEFAULT_ENCODERS["en"] if language == "en" else MULTILINGUAL_ENCODER
     with seeded(seed):
         # The round's own encoder may be the only one that an offline machine has.
         encoder = Encoder.load(config.encoder or default)
     shuffled = [gold[at] for at in np.random.default_rng(seed).permutation(len(gold))]
     held, taught = shuffled[: int(_HELD_OUT * len(gold))], shuffled[int(_HELD_OUT * len(gold)) :]
-    lexicons = gazetteer.lexicons
     examples = [each for label in lexicons for each in _examples(lexicons[label], taught, label)]
     fine_tune(encoder, examples, seed, part_of(progress, 0, 0.5))
 
@@ -50,7 +50,7 @@ def train_bi_encoder(
 
     bi_encoder, indexes = BiEncoder(encoder, {}), {}
     for label, lexicon in lexicons.items():
-        unaware = learn_lexicon(lexicon.terminology, taught, label, gazetteer.language)
+        unaware = learn_lexicon(lexicon.terminology, taught, label, language)
         known = [pair for pair in names[label] if pair[1] in unaware.places] + _wordings(
             unaware, taught, label
         )

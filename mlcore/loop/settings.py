@@ -140,9 +140,10 @@ def _options(config: type[Any] | None) -> list[str]:
 
 
 def _options_under(scheme: Scheme, parts: _Parts) -> set[str]:
-    configs: list[type[Any] | None] = [
+    configs = [
         SamplingConfig,
-        *([TrainingConfig, parts.labels] if scheme.labels else []),
+        TrainingConfig if scheme.labels else None,
+        parts.labels if scheme.labels else None,
         parts.tagger if scheme.spans else None,
         parts.linker if any(kind.codes for kind in scheme.spans) else None,
     ]

@@ -9,7 +9,7 @@ from annotator.selectors.export.exports import Objects, Reports
 from annotator.storage import disk
 from annotator.storage.chunks import chunks
 from mlcore.errors import Refusal
-from mlcore.formats import WRITERS, Layout, Writer, by_patient, format_named, patients
+from mlcore.formats import PATIENT_KEYS, WRITERS, Layout, Writer, by_patient, format_named
 
 GROUPINGS = ("report", "patient")
 
@@ -82,7 +82,7 @@ class Export:
         return self.writer.losses(self._layout(project))
 
     def _layout(self, project: Project, meta_keys: tuple[str, ...] = ()) -> Layout:
-        keys: tuple[str, ...] = patients.KEYS if self.by == "patient" else _KEYS[self.what]
+        keys: tuple[str, ...] = PATIENT_KEYS if self.by == "patient" else _KEYS[self.what]
         if self.what == "predictions" and self.by == "report":
             keys += ("text", "spans", "held_out") if project.scheme.spans else ("held_out",)
         layout = Layout(

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.core import serializers
@@ -79,7 +80,9 @@ def store_waiting() -> None:
         return
     with suppress(Timeout), FileLock(folder.with_suffix(".lock"), timeout=1):
         files = sorted(folder.glob("*.json"))
-        events = [it.object for file in files for it in serializers.deserialize("json", file.read_text())]
+        events: list[Any] = [
+            it.object for file in files for it in serializers.deserialize("json", file.read_text())
+        ]
         if write_lock.unless_busy(lambda: AuditEvent.objects.bulk_create(events)):
             for file in files:
                 file.unlink()
