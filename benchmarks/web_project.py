@@ -10,6 +10,7 @@ from annotator.runtime import waiting
 from annotator.services.archive import importing
 from annotator.services.project import projects, team
 from annotator.services.reading import queue, readings, seats
+from mlcore.annotation import Annotation
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST
 from mlcore.scheme import load_scheme
@@ -52,4 +53,4 @@ def _read_twice(project: Project, truth: dict[str, dict[str, str]]) -> None:
             stated = dict(truth[seat.item.report.external_id])
             if chance.random() < 0.05:
                 stated[chance.choice(list(stated))] = "present"
-            readings.submit(seat.item, member, readings.Answers(version, stated, seconds=5))
+            readings.submit(seat.item, member, readings.Answers(version, Annotation(stated), seconds=5))

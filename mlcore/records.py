@@ -1,11 +1,11 @@
 """The one record type that every file format is read into and written from."""
 
 import datetime
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, NamedTuple, Self
 
-from mlcore.annotation import Span
+from mlcore.annotation import Annotation, Span
 
 __all__ = ["TEST", "TRAIN", "Edition", "Record", "Span", "Status"]
 
@@ -66,6 +66,15 @@ class Record:
     span_types: frozenset[str] | None = None
     # Its file gave no id, so the id was made from its text and columns.
     id_is_derived: bool = field(default=False, compare=False)
+
+    @property
+    def annotation(self) -> Annotation | None:
+        """What is said about the report. None: nobody read it."""
+        return Annotation(self.labels or {}, self.spans) if self.is_gold else None
+
+    def with_annotation(self, annotation: Annotation | None) -> Self:
+        """The same report, with this said about it. None changes nothing."""
+        return replace(self, labels=dict(annotation.labels), spans=annotation.spans) if annotation else self
 
     def was_read_for(self, span_type: str) -> bool:
         return self.spans is not None and (self.span_types is None or span_type in self.span_types)

@@ -13,7 +13,7 @@ from annotator.selectors.reading import own_answers, sheets
 from annotator.services.learning import rounds
 from annotator.services.privacy import audit
 from annotator.services.reading import readings, seats
-from mlcore.annotation import Span
+from mlcore.annotation import Annotation
 from mlcore.errors import Refusal
 from mlcore.formats import record_json
 
@@ -79,18 +79,20 @@ def save_reading(request: HttpRequest, item_id: int, given: ReadingIn) -> dict[s
     """Stores your `labels` and `spans`. Sending it again stores nothing more."""
     item, member = _item(request, item_id)
     project = member.project
-    stated = project.scheme.check_labels(given.labels)
-    if not stated and given.spans is None:
+    stated = Annotation.from_json(given.model_dump()).with_labels(project.scheme.check_labels(given.labels))
+    if stated.is_empty:
         raise Refusal("The reading is empty. Give each label that you assessed a state.")
-    if unasked := item.only_labels and stated.keys() - set(item.only_labels):
+    if unasked := item.only_labels and stated.labels.keys() - set(item.only_labels):
         raise Refusal(f"This item does not ask for '{min(unasked)}'. Answer: {', '.join(item.only_labels)}.")
-    spans = None if given.spans is None else [Span.from_json(span.model_dump()) for span in given.spans]
     answers = readings.Answers(
-        project.version, stated, given.revision, given.seconds, round_id=project.current_round_id, spans=spans
+        project.version, stated, given.revision, given.seconds, round_id=project.current_round_id
     )
     reading = readings.submit(item, member, answers)
     rounds.launch_if_due(project)
-    return vars(reading) | {"counted": reading.kind != Reading.Kind.LATE}
+    return reading.annotation.as_json() | {
+        "revision": reading.revision,
+        "counted": reading.kind != Reading.Kind.LATE,
+    }
 
 
 @router.post("items/{item_id}/skip", response={204: None})

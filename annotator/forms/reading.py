@@ -11,7 +11,7 @@ from annotator.models import Membership, QueueItem
 from annotator.selectors.reading import sheets
 from annotator.services.reading.notes import LONGEST_NOTE
 from annotator.services.reading.readings import Answers
-from mlcore.annotation import Span
+from mlcore.annotation import Annotation, Span
 from mlcore.errors import Refusal
 
 RELOAD = "The page and the server are out of step. Reload the page."
@@ -61,24 +61,25 @@ class AnswersForm(forms.Form):
         stated = version.scheme.check_labels({key: state for key, state in given.items() if state})
         return Answers(
             version,
-            stated,
+            Annotation(stated),
             **{name: self.cleaned_data[name] for name in ("revision", "seconds", "rules_on", "round_id")},
         )
 
     def answers(self) -> Answers:
-        answers = replace(self.draft(), spans=self._spans())
+        answers = self.draft()
+        stated = replace(answers.stated, spans=self._spans())
         labels = sheets.asked(answers.version.scheme, self.item)
         if missing := [label.title for label in labels if f"label:{label.key}" not in self.data]:
             raise Refusal(f"Choose an answer for: {', '.join(missing)}.")
-        untouched = not answers.spans and all(
-            answers.stated.get(label.key) == label.default for label in labels
+        untouched = not stated.spans and all(
+            stated.labels.get(label.key) == label.default for label in labels
         )
         # Enter is a habit, and an empty form saved by habit would spoil the evaluation set.
         first_reading = not answers.revision and not answers.rules_on
         if self.item.blind and untouched and first_reading and not self.cleaned_data["nothing_mentioned"]:
             what = "a label" if labels else "an entity"
             raise Refusal(f"Nothing is marked. Mark {what}, or press Shift+Enter for “nothing mentioned”.")
-        return answers
+        return replace(answers, stated=stated)
 
     def earlier_answers(self) -> Iterator[Answers]:
         """What the page sent before without learning the outcome."""
@@ -87,7 +88,7 @@ class AnswersForm(forms.Form):
             with suppress(Refusal):
                 yield AnswersForm(QueryDict(sent), self.item, self.member).answers()
 
-    def _spans(self) -> list[Span] | None:
+    def _spans(self) -> tuple[Span, ...] | None:
         if "spans" not in self.data:
             return None
         try:
@@ -98,7 +99,7 @@ class AnswersForm(forms.Form):
             ) from None
         if undecided := sum(entity.status == "disputed" for entity in sent):
             raise Refusal(f"Accept or delete each disputed entity: {undecided} left.")
-        return [Span(entity.ranges, entity.label, entity.code) for entity in sent]
+        return tuple(Span(entity.ranges, entity.label, entity.code) for entity in sent)
 
 
 class LeavingForm(forms.Form):

@@ -19,7 +19,6 @@ from annotator.services.background import jobs
 from annotator.services.learning import predictions, rounds
 from annotator.services.reading import queue
 from annotator.storage.chunks import chunks
-from mlcore.annotation import spans_from_json
 from mlcore.errors import Refusal
 from mlcore.evaluation import link_ranks
 from mlcore.loop import RoundResult, RoundSettings, run_round
@@ -130,7 +129,7 @@ def _save_model(round_: Round, result: RoundResult) -> None:
 
 def _evaluation_gold(project: Project) -> list[Record]:
     gold = project.gold.filter(report__split=TEST, report__exclusion="").select_related("report")
-    return [row.report.as_record(spans=spans_from_json(row.spans)) for row in gold.order_by("pk")]
+    return [row.report.as_record().with_annotation(row.annotation) for row in gold.order_by("pk")]
 
 
 def _save_predictions(round_: Round, result: RoundResult, report_ids: list[int], progress: Progress) -> None:

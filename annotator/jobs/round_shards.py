@@ -13,7 +13,7 @@ from annotator.selectors.learning.unread import Unread
 from annotator.selectors.scheme import terminologies
 from annotator.services.background import jobs, shards
 from annotator.services.learning import predictions
-from mlcore.annotation import spans_as_json, spans_from_json
+from mlcore.annotation import Annotation
 from mlcore.classify import usable
 from mlcore.loop import RoundSettings, ShardScorer
 from mlcore.progress import Progress, part_of
@@ -62,9 +62,9 @@ def _briefing(job: Job) -> Path:
 def _brief_helpers(round_: Round, sample: dict[int, Record]) -> None:
     """Readers go on reading, and every worker must score by the gold that the model was trained on."""
     answers = {
-        pk: (record.labels, spans_as_json(record.spans))
+        pk: annotation.as_json()
         for (pk, record), allowed in zip(sample.items(), usable(list(sample.values())), strict=True)
-        if allowed and record.is_gold
+        if allowed and (annotation := record.annotation)
     }
     round_.job.folder.mkdir(parents=True)
     pinned = round_.project.pinned_round is not None
@@ -77,15 +77,12 @@ class _ShardWorker:
         self._round, self._unread, self._shards = round_, Unread(round_.project), round_.job.shards.count()
         briefing = json.loads(_briefing(round_.job).read_bytes())
         round_.model_id = UUID(briefing["model"])
-        answers = {int(pk): given for pk, given in briefing["gold"].items()}
+        answers = {int(pk): Annotation.from_json(given) for pk, given in briefing["gold"].items()}
         scheme = terminologies.with_paths(round_.project, round_.scheme)
         self.scorer = ShardScorer(
             scheme,
             load_model(round_.model_folder),
-            [
-                replace(record, labels=answers[pk][0], spans=spans_from_json(answers[pk][1]))
-                for pk, record in records_by_id(answers).items()
-            ],
+            [record.with_annotation(answers[pk]) for pk, record in records_by_id(answers).items()],
             RoundSettings(**round_.settings),
             registered_voters(scheme),
             pinned=briefing["pinned"],

@@ -4,6 +4,7 @@ from django.db.models import Q
 
 from annotator.models.projects import Project
 from annotator.models.reports import Batch, Report
+from mlcore.scheme import Scheme
 
 
 class Reason(models.TextChoices):
@@ -63,6 +64,10 @@ class QueueItem(models.Model):
             )
         ]
         indexes = [models.Index(fields=["project", "state", "priority", "id"])]
+
+    def asks_for_entities(self, scheme: Scheme) -> bool:
+        """A request for some labels alone does not."""
+        return bool(scheme.spans) and not self.only_labels
 
     def lock(self) -> None:
         """Inside a transaction: wait for other changes to this item and its seats, then reload it."""

@@ -1,13 +1,44 @@
 """What people said about reports, and the gold that follows from it."""
 
+import json
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
 from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Exists, OuterRef
+from django.db.models.fields.json import KeyTransform
+from pydantic_core import from_json
 
 from annotator.models.projects import Project
 from annotator.models.queue import QueueItem
 from annotator.models.reports import Batch, Report
 from annotator.models.schemes import SchemeVersion
+from mlcore.annotation import Annotation
+
+if TYPE_CHECKING:
+    _JSONField = models.JSONField[Annotation, Annotation]
+else:
+    _JSONField = models.JSONField
+
+
+class AnnotationField(_JSONField):
+    """Holds an `Annotation` as its JSON. A query reaches one part as plain JSON, by `FIELD__labels`."""
+
+    def from_db_value(self, value: str | None, *_: object) -> Annotation | None:
+        if value is None:
+            return None
+        try:
+            return Annotation.from_json(from_json(value))
+        except ValueError:
+            # The faster parser refuses half a surrogate pair, which SQLite may hold.
+            return Annotation.from_json(json.loads(value))
+
+    def get_prep_value(self, value: Any) -> Any:
+        return value.as_json() if isinstance(value, Annotation) else value
+
+    def get_transform(self, name: str) -> Any:
+        return partial(KeyTransform, name, output_field=models.JSONField())
 
 
 class ReadingQuerySet(models.QuerySet["Reading"]):
@@ -34,14 +65,11 @@ class Reading(models.Model):
     revision = models.PositiveIntegerField()
     kind = models.CharField(max_length=12, choices=Kind)
     version = models.ForeignKey(SchemeVersion, models.PROTECT, related_name="readings")
+    annotation = AnnotationField()
+    # Its labels before propagation.
     stated = models.JSONField()
-    # After propagation.
-    labels = models.JSONField()
-    # What rules and model said, after propagation. A blind reader did not see it.
-    suggested = models.JSONField()
-    # Each as `Span.as_json` gives it. None: the reader was not asked for entities.
-    spans = models.JSONField(null=True)
-    suggested_spans = models.JSONField(null=True)
+    # What the voters said, after propagation. A blind reader did not see it.
+    suggested = AnnotationField()
     blind = models.BooleanField()
     seconds = models.FloatField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -54,6 +82,11 @@ class Reading(models.Model):
         ]
         indexes = [models.Index(fields=["project", "reader", "revision", "created_at"])]
 
+    @property
+    def as_stated(self) -> Annotation:
+        """What the reader sent, without the labels that it implies."""
+        return self.annotation.with_labels(self.stated)
+
 
 class Source(models.TextChoices):
     READING = "reading"
@@ -63,9 +96,7 @@ class Source(models.TextChoices):
 
 
 class _Agreed(models.Model):
-    labels = models.JSONField()
-    # Each as `Span.as_json` gives it. None: nobody looked for entities.
-    spans = models.JSONField(null=True)
+    annotation = AnnotationField()
     source = models.CharField(max_length=12, choices=Source)
     # User names.
     readers = models.JSONField(default=list)

@@ -5,7 +5,6 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
 from annotator.models.projects import Project
-from mlcore.annotation import Span
 from mlcore.records import TRAIN, Record
 
 
@@ -65,11 +64,9 @@ class Report(models.Model):
         # Counts by split, site or exclusion are answered from this index, without reading the texts.
         indexes = [models.Index(fields=["project", "exclusion", "split", "site", "replaced"])]
 
-    def as_record(
-        self, labels: dict[str, str] | None = None, spans: tuple[Span, ...] | None = None
-    ) -> Record:
+    def as_record(self, labels: dict[str, str] | None = None) -> Record:
         columns = self.external_id, self.text, self.site, self.patient, self.date, self.meta
-        return Record(*columns, labels, self.split, spans)
+        return Record(*columns, labels, self.split)
 
 
 class Amendment(models.Model):

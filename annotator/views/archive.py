@@ -53,7 +53,7 @@ def _rows(request: ProjectRequest, form: SearchForm, report_ids: Sequence[int]) 
 
 def _gold_findings(scheme: Scheme, report: Report) -> list[str]:
     """The titles of the most specific labels that gold has as present."""
-    labels = report.gold.labels if hasattr(report, "gold") else {}
+    labels = report.gold.annotation.labels if hasattr(report, "gold") else {}
     present = [label for label in scheme.tree if labels.get(label.key) == PRESENT]
     parents = {label.parent for label in present}
     return [label.title for label in present if label.key not in parents]

@@ -17,7 +17,6 @@ from annotator.services.privacy import audit
 from annotator.services.reading import notes, readings, seats, unconfirmed
 from annotator.views import entity_display, highlight, sheet_rows
 from annotator.views.access import ProjectRequest, for_members, for_readers
-from mlcore.annotation import spans_from_json
 from mlcore.errors import Refusal
 from mlcore.scheme import ABSENT, UNMENTIONED, Scheme
 from mlcore.text import language
@@ -79,9 +78,9 @@ def _implied(item: QueueItem, answers: readings.Answers) -> dict[str, Any]:
     scheme = answers.version.scheme
     clashes = [
         {"key": denied.key, "message": f"{denied.title} is marked absent, but {found.title} overrules that."}
-        for denied, found in own_answers.clashes(scheme, item, answers.stated)
+        for denied, found in own_answers.clashes(scheme, item, answers.stated.labels)
     ]
-    return {"labels": own_answers.implied(scheme, item, answers.stated), "contradictions": clashes}
+    return {"labels": own_answers.implied(scheme, item, answers.stated.labels), "contradictions": clashes}
 
 
 @for_members
@@ -213,6 +212,4 @@ def _found(scheme: Scheme, reading: Reading) -> tuple[list[tuple[str, str]], lis
         for label in scheme.labels
         if reading.stated.get(label.key, ABSENT) not in (ABSENT, UNMENTIONED)
     ]
-    return labels, entity_display.lines(
-        scheme, reading.item.report.text, spans_from_json(reading.spans) or ()
-    )
+    return labels, entity_display.lines(scheme, reading.item.report.text, reading.annotation.spans or ())

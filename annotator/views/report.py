@@ -7,13 +7,15 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotator.models import QueueItem, Report
+from annotator.models import Project, QueueItem, Report
 from annotator.selectors.archive import own_work, report_answers
-from annotator.selectors.reading import suggestions
+from annotator.selectors.reading import codes, entity_suggestions, suggestions
+from annotator.selectors.reading.entity_sheets import Shown
 from annotator.services.archive import exclusions
 from annotator.services.reading import queue
-from annotator.views import highlight, report_entities
+from annotator.views import entity_display, highlight
 from annotator.views.access import ProjectRequest, for_admins
+from mlcore.annotation import Entity
 from mlcore.errors import Refusal
 
 
@@ -41,12 +43,41 @@ def detail(request: ProjectRequest, report_id: int) -> HttpResponse:
             "notes": report.notes.select_related("author").order_by("pk"),
         }
         if project.scheme.spans:
-            context |= report_entities.side_by_side(project, report)
+            context |= _entities(project, report)
     revisions = report_answers.history(project, report, with_answers=not context["veiled"])
-    changes = [((), ())] * len(revisions) if context["veiled"] else report_entities.changes(report, revisions)
-    context["readings"] = revisions
-    context["history"] = [(revision, *change) for revision, change in zip(revisions, changes, strict=True)]
+    context["history"] = [
+        (
+            it,
+            *(
+                entity_display.lines(it.reading.version.scheme, report.text, spans)
+                for spans in (it.added, it.removed)
+            ),
+        )
+        for it in revisions
+    ]
     return render(request, "archive/report.html", context)
+
+
+def _entities(project: Project, report: Report) -> dict[str, Any]:
+    """The text shows the gold where there is some, else the suggestions. The table has both."""
+    scheme = project.scheme
+    gold = report.gold.annotation.spans if hasattr(report, "gold") else None
+    found = entity_suggestions.for_report(project.current_round_id, project.version, report)
+    suggested = {entity.span: entity for entity in found}
+    spans = sorted({*(gold or ()), *suggested})
+    titles = codes.titles(project, scheme, spans)
+    drawn = (
+        [Shown(entity, suggested=True) for entity in found]
+        if gold is None
+        else [Shown(Entity(span)) for span in gold if span.label in scheme.span_types]
+    )
+    return entity_display.for_script(project, scheme, drawn) | {
+        "has_gold_entities": gold is not None,
+        "entity_rows": [
+            (line, titles.get(span), span in (gold or ()), suggested.get(span))
+            for span, line in zip(spans, entity_display.lines(scheme, report.text, spans), strict=True)
+        ],
+    }
 
 
 @require_POST

@@ -54,7 +54,7 @@ def _examples(examples: list[dict[str, Any]], reports: dict[int, Report]) -> lis
         {
             "report": report,
             "state": example["state"],
-            "gold": report.gold.labels.get(example["label"]) if hasattr(report, "gold") else None,
+            "gold": report.gold.annotation.labels.get(example["label"]) if hasattr(report, "gold") else None,
             "excerpt": excerpts.around(report.text, example["range"], example["sentence"]),
         }
         for example in examples

@@ -1,9 +1,10 @@
-"""Everything that one reader, file or voter says about a report."""
+"""Everything that one reader, file or voter says about a report, and its JSON."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
-from mlcore.annotation.spans import Span
+from mlcore.annotation.spans import Span, in_order
 
 # The names of the two voters that every round has.
 MODEL, RULES = "model", "rules"
@@ -11,12 +12,51 @@ MODEL, RULES = "model", "rules"
 
 @dataclass(frozen=True, slots=True)
 class Annotation:
+    """A report's labels and entities."""
+
+    # A missing key: that label was not assessed, or was left empty.
     labels: Mapping[str, str] = field(default_factory=dict)
-    # Sorted, with no repeats. None: nobody looked for entities. Empty: there are none.
+    # None: nobody looked for entities. Empty: there are none.
     spans: tuple[Span, ...] | None = None
     # Keys that were asked and have no state in `labels`, such as a choice that is left empty.
     left_empty: frozenset[str] = frozenset()
 
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+        """Undo `as_json`. Nothing is checked, so what users send needs `check_spans` too."""
+        spans = fields.get("spans")
+        return cls(
+            fields["labels"],
+            None if spans is None else tuple(map(Span.from_json, spans)),
+            frozenset(fields.get("left_empty", ())),
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        """As records, the database and backups hold it. A part that nobody looked for has no key."""
+        fields: dict[str, Any] = {"labels": dict(self.labels)}
+        if self.spans is not None:
+            fields["spans"] = [span.as_json() for span in in_order(self.spans)]
+        if self.left_empty:
+            fields["left_empty"] = sorted(self.left_empty)
+        return fields
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it answers nothing. To have found no entities is an answer."""
+        return not self.labels and self.spans is None
+
     def covers(self, key: str) -> bool:
         """Whether it answers this label, if only by leaving it empty."""
         return key in self.labels or key in self.left_empty
+
+    def normalised(self) -> Self:
+        """As it would come back from JSON, so that `==` ignores the order of entities and their repeats."""
+        return replace(self, spans=self.spans and in_order(self.spans))
+
+    def with_labels(self, labels: Mapping[str, str]) -> Self:
+        """The same, but for its labels."""
+        return replace(self, labels=labels)
+
+    def completed_by(self, earlier: "Annotation") -> Self:
+        """With the earlier one's parts where its own author did not look. Its labels stay as they are."""
+        return replace(self, spans=earlier.spans if self.spans is None else self.spans)

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Self
 
-from mlcore.scheme import PRESENT
+from mlcore.errors import Refusal
+from mlcore.scheme import PRESENT, Scheme
+
+LONGEST_CODE = 200
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -17,12 +21,10 @@ class Span:
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Self:
-        return cls(
-            tuple((start, end) for start, end in fields["ranges"]), fields["label"], fields.get("code", "")
-        )
+        return cls(tuple(map(tuple, fields["ranges"])), fields["label"], fields.get("code", ""))
 
     def as_json(self) -> dict[str, Any]:
-        fields = {"label": self.label, "ranges": [list(stretch) for stretch in self.ranges]}
+        fields = {"label": self.label, "ranges": list(map(list, self.ranges))}
         return fields | {"code": self.code} if self.code else fields
 
     @property
@@ -33,20 +35,39 @@ class Span:
         return " ".join(text[start:end] for start, end in self.ranges)
 
 
-def spans_from_json(spans: Iterable[Mapping[str, Any]] | None) -> tuple[Span, ...] | None:
-    return None if spans is None else tuple(sorted(set(map(Span.from_json, spans))))
+def in_order(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """Sorted, with no repeats."""
+    # Plain tuples hash and compare several times faster than spans do.
+    by_fields = {(span.ranges, span.label, span.code): span for span in spans}
+    return tuple([by_fields[fields] for fields in sorted(by_fields)])
 
 
-def spans_as_json(spans: Iterable[Span] | None) -> list[dict[str, Any]] | None:
-    return None if spans is None else [span.as_json() for span in sorted(set(spans))]
+def check_spans(scheme: Scheme, text: str, spans: Iterable[Span]) -> None:
+    """Refuse a span that cannot be stored for this text, by its place among those given."""
+    for number, span in enumerate(spans, 1):
+        if fault := _fault(scheme, text, span):
+            raise Refusal(f"Entity {number} {fault}")
+
+
+def _fault(scheme: Scheme, text: str, span: Span) -> str | None:
+    edges = [edge for stretch in span.ranges for edge in stretch]
+    if span.label not in scheme.span_types:
+        return f"has the unknown type {span.label!r}. Use one of: {', '.join(scheme.span_types)}."
+    if not edges or min(edges) < 0 or max(edges) > len(text):
+        return f"is not within the report. Give it ranges from 0 to {len(text)}, counted in code points."
+    if any(before >= after for before, after in pairwise(edges)):
+        return "has ranges that are empty, touch or are out of order. Sort them, and join those that touch."
+    # Any other code will do: gold may use some that the terminology lacks.
+    if len(span.code) > LONGEST_CODE or not span.code.isprintable():
+        return f"has a code that is not plain text of up to {LONGEST_CODE} characters. Choose another."
+    return None
 
 
 def codes_json(spans: Iterable[Span]) -> list[dict[str, Any]]:
     """Each code with the ranges of its spans. A list, since Arrow would make a column of every key."""
     support: dict[str, list[Any]] = {}
-    for span in sorted(set(spans)):
-        if span.code:
-            support.setdefault(span.code, []).append(span.as_json()["ranges"])
+    for span in in_order(it for it in spans if it.code):
+        support.setdefault(span.code, []).append(span.as_json()["ranges"])
     return [{"code": code, "spans": support[code]} for code in sorted(support)]
 
 

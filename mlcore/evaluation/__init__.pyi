@@ -27,7 +27,6 @@ from .scores import AVERAGES, Evaluation, StateScores, evaluate, micro_f1
 from .span_agreement import (
     Overlap,
     SpanAgreement,
-    contested,
     count_readings,
     measure_span_agreement,
     pooled_f1,
@@ -60,7 +59,6 @@ __all__ = [
     "StateScores",
     "States",
     "archive_weights",
-    "contested",
     "count_readings",
     "count_report",
     "difference",

@@ -10,7 +10,6 @@ from itertools import combinations
 
 import numpy as np
 
-from mlcore.annotation import Span
 from mlcore.evaluation.agreement import FEWEST_EXAMPLES, FEWEST_REPORTS
 from mlcore.evaluation.counts import Tally, resample
 from mlcore.evaluation.entities import Counts
@@ -103,10 +102,3 @@ def pooled_f1(reports: Collection[Counts]) -> Estimate | None:
 def _f1(counts: Floats, examples: Floats) -> list[Estimate | None]:
     drawn = resample(Tally(counts[..., 0], counts[None, ..., 1], counts[None, ..., 2]))
     return [figure.model for figure in figures(drawn.f1, examples, is_f1=True)]
-
-
-def contested(readings: Sequence[Iterable[Span]]) -> list[Span]:
-    """The entities, without their codes, that the readers did not all mark and code alike."""
-    given = [{(span.ranges, span.label, span.code) for span in spans} for spans in readings]
-    unlike = set.union(*given) - set.intersection(*given) if given else ()
-    return sorted({Span(ranges, label) for ranges, label, _ in unlike})

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import IO
 
-from mlcore.annotation import spans_as_json, spans_from_json
+from mlcore.annotation import Annotation
 from mlcore.formats.limits import MB
 from mlcore.records import Edition, Record
 
@@ -53,9 +53,8 @@ class Spool:
             return
         day, edition = it.date.toordinal() if it.date else 0, it.edition and it.edition.as_json()
         columns = it.id, it.text, it.site, it.patient, it.id_is_derived
-        entry = marshal.dumps(
-            (place, columns, day, it.meta, it.labels, it.split, spans_as_json(it.spans), edition)
-        )
+        said = annotation.as_json() if (annotation := it.annotation) else None
+        entry = marshal.dumps((place, columns, day, it.meta, it.split, edition, said, it.labels is None))
         self._entries[report_id] = self._end
         if not self._is_at_end:
             self._file.seek(self._end)
@@ -66,10 +65,11 @@ class Spool:
         self._file.seek(offset)
         self._is_at_end = False
         entry = self._file.read(int.from_bytes(self._file.read(8)))
-        place, (*names, is_derived), day, meta, labels, split, spans, edition = marshal.loads(entry)
-        key, text, site, patient = names
-        date = datetime.date.fromordinal(day) if day else None
-        spans, edition = spans_from_json(spans), Edition.from_json(edition)
-        return place, Record(
-            key, text, site, patient, date, meta, labels, split, spans, edition, None, is_derived
+        place, columns, day, meta, split, edition, said, lacks_labels = marshal.loads(entry)
+        key, text, site, patient, is_derived = columns
+        date, edition = datetime.date.fromordinal(day) if day else None, Edition.from_json(edition)
+        record = Record(
+            key, text, site, patient, date, meta, split=split, edition=edition, id_is_derived=is_derived
         )
+        record = record.with_annotation(said and Annotation.from_json(said))
+        return place, replace(record, labels=None) if said and lacks_labels else record

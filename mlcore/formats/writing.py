@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
-from mlcore.annotation import codes_json, spans_as_json
+from mlcore.annotation import Annotation, codes_json
 from mlcore.records import Record
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
@@ -12,12 +12,15 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 _LINE_BREAKS = {character: f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
 
 
-def record_json(record: Record) -> dict[str, Any]:
+def record_json(record: Record, annotation: Annotation | None = None) -> dict[str, Any]:
+    """A record as a line of JSONL holds it, with `annotation` in place of its own if one is given."""
     fields = {"id": record.id, "text": record.text} | record.columns()
-    if record.labels is not None:
-        fields["labels"] = record.labels
-    if record.spans is not None:
-        fields |= {"spans": spans_as_json(record.spans), "codes": codes_json(record.spans)}
+    if said := annotation or record.annotation:
+        fields |= said.as_json()
+        if annotation is None and record.labels is None:
+            del fields["labels"]
+        if said.spans is not None:
+            fields["codes"] = codes_json(said.spans)
     return fields
 
 

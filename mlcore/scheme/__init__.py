@@ -15,7 +15,6 @@ from mlcore.scheme.loading import (
 from mlcore.scheme.propagation import contradictions, propagate, without_implied
 from mlcore.scheme.scheme import Scheme
 from mlcore.scheme.span_types import SpanType
-from mlcore.scheme.statements import Statement, combine
 from mlcore.scheme.terms import check_term, literal_term
 
 __all__ = [
@@ -30,13 +29,11 @@ __all__ = [
     "Label",
     "Scheme",
     "SpanType",
-    "Statement",
     "Strict",
     "blank_scheme",
     "build_scheme",
     "builtin_names",
     "check_term",
-    "combine",
     "contradictions",
     "dump_scheme",
     "key_from",

@@ -11,7 +11,6 @@ from annotator.selectors.export import exports
 from annotator.selectors.project import progress
 from annotator.services.backup import tables
 from annotator.services.reading import gold
-from mlcore.annotation import spans_from_json
 from mlcore.scheme import propagate
 
 _REPORT = ("text", "site", "patient", "date", "meta", "split", "evaluation_chance", "exclusion", "edition")
@@ -101,9 +100,9 @@ def gold_is_what_people_said(project, said):
             for answer in stated.items()
             for implied in [answer, *propagate(scheme, dict([answer])).items()]
         }
-        assert set(row.labels.items()) <= supported
+        assert set(row.annotation.labels.items()) <= supported
         marked = [set(spans) for _, _, spans in theirs if spans is not None]
-        assert row.spans is None or any(set(spans_from_json(row.spans)) <= spans for spans in marked)
+        assert row.annotation.spans is None or any(set(row.annotation.spans) <= spans for spans in marked)
     with gold_unchanged(project), transaction.atomic():
         gold.refresh(project, project.reports.values_list("pk", flat=True))
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from annotator.models import Gold, Membership, Reading, Seat
-from annotator.selectors.reading import marked, own_answers, sheets
+from annotator.selectors.reading import own_answers, sheets
 from annotator.services.archive import batches, exclusions, importing
 from annotator.services.background import jobs
 from annotator.services.backup import restoring, writing
@@ -23,6 +23,7 @@ from annotator.services.learning import rounds
 from annotator.services.project import projects, team
 from annotator.services.reading import missing_labels, queue, readings, seats
 from annotator.services.scheme import scheme_edits
+from mlcore.annotation import Annotation
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Edition, Record, Span, Status
@@ -147,17 +148,16 @@ class Study(RuleBasedStateMachine):
         # Mostly what the sheet offers, so that two readers often agree.
         offered = scheme.defaults() | sheet.stated
         stated = {it.key: offered[it.key] for it in asked if it.key in offered}
-        spans = () if marked.is_asked(scheme, item) else None
+        spans = () if item.asks_for_entities(scheme) else None
         if random.random() < 0.6:
             stated |= _some_labels(random, asked)
             spans = None if spans is None else _some_spans(random, scheme, item.report.text)
         answers = readings.Answers(
             sheet.version,
-            stated,
+            Annotation(stated, spans),
             sheet.saved.revision if sheet.saved else 0,
             rules_on=sheet.rules_on,
             round_id=self.project.current_round_id,
-            spans=spans,
         )
         meanwhile()
         reading = readings.submit(item, member, answers)
@@ -168,8 +168,10 @@ class Study(RuleBasedStateMachine):
         is_last_word = item.state == "settled" and checks.last_question(item.report) == item
         if is_last_word and item.verdict.version == sheet.version and reading in checks.deciding(item):
             implied = own_answers.implied(scheme, item, stated)
-            gold = Gold.objects.get(report=item.report).labels
-            assert {key: gold[key] for key in implied if key in item.verdict.labels} == item.verdict.labels
+            gold = Gold.objects.get(report=item.report).annotation.labels
+            assert {
+                key: gold[key] for key in implied if key in item.verdict.annotation.labels
+            } == item.verdict.annotation.labels
 
     @rule(random=chance, names=st.lists(st.sampled_from(PEOPLE), min_size=1, max_size=6))
     def read_or_adjudicate(self, random, names):

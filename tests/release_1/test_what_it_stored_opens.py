@@ -3,10 +3,11 @@
 import json
 import shutil
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
-from annotator.models import Project
+from annotator.models import Project, Reading, Verdict
 from annotator.selectors.export import exports, release_files
 from annotator.selectors.reading import backlog
 from annotator.services.archive import batches, exclusions
@@ -36,6 +37,24 @@ def within(now, then):
     if isinstance(then, dict) and "id" in then:
         return {key: now.get(key) for key in then}
     return [within(*pair) for pair in zip(now, then, strict=True)]
+
+
+def every_answer_is_kept(backup):
+    with ZipFile(backup) as archive:
+        tables = json.loads(archive.read("manifest.json"))["tables"]
+        for model in (Reading, Verdict):
+            label = model._meta.label_lower
+            for line in archive.read(f"tables/{label}.jsonl").splitlines():
+                then = dict(zip(tables[label]["columns"], json.loads(line), strict=True))
+                now = model.objects.get(pk=then["id"])
+                assert parts(now.annotation) == (then["labels"], then["spans"])
+                if model is Reading:
+                    assert now.stated == then["stated"]
+                    assert parts(now.suggested) == (then["suggested"], then["suggested_spans"])
+
+
+def parts(annotation):
+    return annotation.labels, annotation.as_json().get("spans")
 
 
 def test_its_home_opens_with_the_gold_that_an_edit_had_changed_mended(stored):
@@ -68,7 +87,8 @@ def test_its_backup_restores_and_the_work_goes_on(stored, transactional_db, sett
             then = objects(stored / f"exports/{project.name}-{what}.jsonl")
             now = json.loads(json.dumps(list(exports.EXPORTS[what](project, project.reports.included()))))
             assert within(now, then) == then
-    assert Project.objects.get(name="moved").gold.order_by("pk")[0].labels["b"] == "unmentioned"
+    assert Project.objects.get(name="moved").gold.order_by("pk")[0].annotation.labels["b"] == "unmentioned"
+    every_answer_is_kept(stored / "backup.zip")
     assert tokens.owner((stored / "token.txt").read_text()).username == "ada"
     chest = Project.objects.get(name="chest")
     with release_files.open_gold(chest.releases.get()) as file:

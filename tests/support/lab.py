@@ -12,6 +12,7 @@ from annotator.services.archive import importing
 from annotator.services.background import jobs
 from annotator.services.project import projects, team
 from annotator.services.reading import queue, readings, seats
+from mlcore.annotation import Annotation
 from mlcore.records import Record
 from mlcore.scheme import parse_scheme
 
@@ -93,7 +94,7 @@ class Lab:
         defaults = {k: s for k, s in version.scheme.defaults().items() if k in (item.only_labels or [k])}
         answers = readings.Answers(
             version,
-            defaults | stated,
+            Annotation(defaults | stated),
             previous.revision if previous else 0,
             seconds=5,
             round_id=self.project.current_round_id,

@@ -2,6 +2,7 @@
 
 from annotator.selectors.reading import own_answers
 from annotator.services.reading import readings, seats
+from mlcore.annotation import Annotation
 from mlcore.records import Span
 from mlcore.scheme import parse_scheme
 from mlcore.scheme.loading import with_codes
@@ -36,5 +37,9 @@ def mark(lab, member, spans, item=None, **stated):
     item = item or seats.take_next(member).item
     version, previous = lab.project.version, own_answers.latest(item, member)
     revision = previous.revision if previous else 0
-    answers = readings.Answers(version, version.scheme.defaults() | stated, revision, spans=spans)
+    answers = readings.Answers(
+        version,
+        Annotation(version.scheme.defaults() | stated, None if spans is None else tuple(spans)),
+        revision,
+    )
     return readings.submit(item, member, answers)

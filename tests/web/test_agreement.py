@@ -11,6 +11,7 @@ from annotator.services.export import releases
 from annotator.services.project import projects, team
 from annotator.services.reading import queue, seats
 from annotator.services.scheme import schemes
+from mlcore.annotation import Annotation
 from mlcore.scheme import dump_scheme, parse_scheme
 from tests.support.double_reading import let_holds_run_out, read_twice
 from tests.support.lab import SCHEME
@@ -136,7 +137,9 @@ def test_anchoring_compares_shown_with_hidden_among_the_doubtful_picks_alone(lab
     for number in range(25):
         item = seats.take_next(lab.rosa).item
         reading = lab.answer(item, lab.rosa, **({} if number < 12 else {"cardiomegaly": P}))
-        Reading.objects.filter(pk=reading.pk).update(seconds=number**2, suggested=SCHEME.defaults())
+        Reading.objects.filter(pk=reading.pk).update(
+            seconds=number**2, suggested=Annotation(SCHEME.defaults())
+        )
 
     rosa = reader_figures.of_team(lab.project)[0][-1]
     assert (len(rosa.read), rosa.pace) == (25, 144)

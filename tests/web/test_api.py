@@ -112,7 +112,7 @@ def test_a_reading_sent_again_is_stored_once_and_another_must_name_what_it_repla
 
     assert (conflict.status_code, Reading.objects.count()) == (409, 1)
     rosa.post(path, {"labels": {"effusion": "absent"}, "revision": conflict.json()["revision"]})
-    assert lab.project.gold.get().labels == {"effusion": "absent"}
+    assert lab.project.gold.get().annotation.labels == {"effusion": "absent"}
 
 
 @pytest.mark.parametrize(
@@ -169,7 +169,7 @@ def test_entities_are_read_through_the_api(db):
     assert rosa.post(path, {"spans": [{"label": "finding", "ranges": [[11, 999]]}]}).status_code == 422
     assert rosa.post(path, {"spans": spans}).status_code == 200
 
-    assert lab.project.gold.get().spans == spans
+    assert lab.project.gold.get().annotation.as_json()["spans"] == spans
 
 
 def test_every_call_checks_the_token_the_project_and_the_role(lab):

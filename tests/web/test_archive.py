@@ -199,7 +199,7 @@ def test_viewing_a_report_writes_only_the_log_and_shows_revisions_and_late_readi
     assert writes == [["INSERT", "INTO", '"annotator_auditevent"']]
     assert lab.answer(item, lab.rosa, effusion="uncertain").revision == 2
     page = page_of(lab, "R0")
-    assert [revision.is_current for revision in page.context["readings"]] == [True, False, True]
+    assert [revision.is_current for revision, *_ in page.context["history"]] == [True, False, True]
     assert page.text.count("Late: not counted") == 1
     assert "was present" in page.text
     assert ">effusion</mark>" in page.text
@@ -265,7 +265,7 @@ def test_an_import_is_taken_back_with_its_gold_and_can_be_imported_again(lab):
 
     assert found(lab) == ["R0", "held"]
     assert found(lab, queued="yes") == ["held"]
-    assert [(gold.source, gold.labels["effusion"]) for gold in lab.project.gold.all()] == [
+    assert [(gold.source, gold.annotation.labels["effusion"]) for gold in lab.project.gold.all()] == [
         ("reading", "present")
     ]
     again = lab.add(file)

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 
 from annotator.models import Gold, Reading
 from annotator.services.scheme import schemes
-from mlcore.annotation import spans_from_json
 from mlcore.records import Record
 from mlcore.scheme import parse_scheme
 from tests.support.lab import SCHEME, Lab
@@ -62,7 +61,7 @@ def drag(page, start, end):
 def saved(page):
     press(page, "Enter")
     expect(page.get_by_text("Saved R")).to_be_visible()
-    return set(spans_from_json(Reading.objects.latest("pk").spans))
+    return set(Reading.objects.latest("pk").annotation.spans)
 
 
 def assert_accessible(page):
@@ -110,7 +109,7 @@ def test_the_keyboard_alone_accepts_resizes_retypes_deletes_marks_and_undoes(roo
         span(TEXT, "size", "pneumothorax"),
         span(TEXT, "anatomy", "Upper", "lower lobes"),
     }
-    assert set(spans_from_json(Reading.objects.get().suggested_spans)) == {
+    assert set(Reading.objects.get().suggested.spans) == {
         PLEURAL,
         EFFUSION,
         SIZE,
@@ -158,7 +157,7 @@ def test_labels_keep_their_keys_and_one_undo_serves_both(room):
     press(page, "ArrowDown 1 x 2 z z")
 
     assert saved(page) == {PLEURAL, EFFUSION, SIZE, PNEUMOTHORAX}
-    assert Gold.objects.get().labels == {"effusion": "present", "mass": "present"}
+    assert Gold.objects.get().annotation.labels == {"effusion": "present", "mass": "present"}
 
 
 def test_twenty_types_have_keys_on_french_and_danish_keyboards(room):
@@ -240,7 +239,7 @@ def test_entity_code_is_loaded_only_once_the_scheme_has_types(live_server, sign_
     press(page, "Enter")
 
     expect(page.get_by_role("button", name="Anatomy")).to_be_visible()
-    assert Reading.objects.get().spans is None
+    assert Reading.objects.get().annotation.spans is None
 
 
 def test_an_adjudicator_must_decide_each_disputed_entity(room):

@@ -9,7 +9,7 @@ from annotator.selectors.scheme import terminologies
 from annotator.services.learning import rounds
 from annotator.services.reading import queue
 from annotator.services.scheme import code_lists, schemes
-from mlcore.annotation import spans_from_json
+from mlcore.annotation import Span
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record
 from tests.support.http import SheetForm
@@ -61,7 +61,11 @@ def test_a_blind_report_has_no_suggestion_and_is_saved_empty_only_on_purpose():
     room.save(nothing_mentioned="true")
 
     reading = Reading.objects.get()
-    assert (reading.spans, len(reading.suggested_spans), Gold.objects.get().spans) == ([], 3, [])
+    assert (reading.annotation.spans, len(reading.suggested.spans), Gold.objects.get().annotation.spans) == (
+        (),
+        3,
+        (),
+    )
 
 
 @pytest.mark.parametrize(
@@ -83,7 +87,7 @@ def test_an_imported_code_outside_the_terminology_survives_a_reading_and_its_rev
     again.save(spans=json.dumps([*again.entities, span(TEXT, "size", "Small").as_json()]))
 
     assert Reading.objects.count() == 2
-    assert EFFUSION in spans_from_json(Gold.objects.get().spans)
+    assert EFFUSION in Gold.objects.get().annotation.spans
     assert again.codes(words="effusion", own="LOCAL-1")[:2] == [("LOCAL-1", ""), ("J90", "Pleural effusion")]
 
 
@@ -93,7 +97,10 @@ def test_a_new_type_is_asked_on_top_of_the_gold_but_not_in_a_revision():
     schemes.add_version(lab.project, BOTH)
     queue.request(lab.project, [item.report_id])
 
-    assert spans_from_json(Room(lab, lab.ben).entities) == (span(TEXT, "anatomy", "pleural"), EFFUSION)
+    assert tuple(sorted(map(Span.from_json, Room(lab, lab.ben).entities))) == (
+        span(TEXT, "anatomy", "pleural"),
+        EFFUSION,
+    )
     assert Room(lab, lab.rosa, f"read/{item.pk}/").form.fields["version"] == str(
         item.readings.get().version_id
     )
@@ -106,7 +113,7 @@ def test_a_report_queued_for_one_label_is_not_read_for_entities():
 
     room.save()
 
-    assert (room.entities, Reading.objects.get().spans) == (None, None)
+    assert (room.entities, Reading.objects.get().annotation.spans) == (None, None)
 
 
 def test_a_rounds_model_suggests_entities_and_codes_and_rules_add_a_newer_type(tmp_path):
@@ -126,7 +133,7 @@ def test_a_rounds_model_suggests_entities_and_codes_and_rules_add_a_newer_type(t
 
     room = Room(lab, lab.rosa)
 
-    assert spans_from_json(room.entities) == (
+    assert tuple(sorted(map(Span.from_json, room.entities))) == (
         span(text, "finding", "Wet base", code="J90"),
         span(text, "anatomy", "pleural"),
     )

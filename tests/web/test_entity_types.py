@@ -98,7 +98,7 @@ def test_removing_a_type_keeps_its_entities_in_the_gold(lab):
     edit(lab, "entities/finding/remove/")
 
     assert list(lab.project.scheme.span_types) == ["anatomy", "size"]
-    assert [it["label"] for it in lab.project.gold.get().spans] == ["finding"]
+    assert [it.label for it in lab.project.gold.get().annotation.spans] == ["finding"]
 
 
 def test_an_admin_uploads_codes_and_edits_a_type_on_accessible_pages(

@@ -66,7 +66,7 @@ def test_enter_saves_skip_passes_and_back_revises(small, room):
     press(page, "2", "Enter")
 
     expect(page.locator("#status")).to_have_text("Saved R0")
-    assert Gold.objects.get().labels["effusion"] == "uncertain"
+    assert Gold.objects.get().annotation.labels["effusion"] == "uncertain"
     assert Reading.objects.count() == 2
 
 
@@ -118,7 +118,7 @@ def test_a_choice_is_asked_only_while_its_parent_is_present(small, room):
     press(page, "Enter")
 
     shows(page, "R1")
-    assert "side" not in Gold.objects.get().labels
+    assert "side" not in Gold.objects.get().annotation.labels
 
 
 def test_among_49_labels_the_mentioned_come_first_and_another_is_found_by_typing(room):
@@ -137,7 +137,7 @@ def test_among_49_labels_the_mentioned_come_first_and_another_is_found_by_typing
     press(page, "Enter")
 
     expect(page.get_by_text("Nothing waits for you")).to_be_visible()
-    assert Gold.objects.get().labels[wanted.key] == "present"
+    assert Gold.objects.get().annotation.labels[wanted.key] == "present"
 
 
 def test_on_a_blind_report_a_label_is_found_by_a_term_and_the_marked_ones_stay_in_view(room):
@@ -229,7 +229,7 @@ def test_a_failed_save_says_so_keeps_the_answers_and_works_after_signing_in_agai
     press(page, "Enter")
 
     shows(page, "R1")
-    assert Gold.objects.get().labels["effusion"] == "absent"
+    assert Gold.objects.get().annotation.labels["effusion"] == "absent"
 
 
 def test_a_stale_tab_is_told_of_the_conflict_and_may_replace_the_answers(small, room):
@@ -239,11 +239,11 @@ def test_a_stale_tab_is_told_of_the_conflict_and_may_replace_the_answers(small, 
 
     press(second, "3", "Enter")
     expect(second.locator("#alert")).to_contain_text("already saved other answers")
-    assert Gold.objects.get().labels["effusion"] == "present"
+    assert Gold.objects.get().annotation.labels["effusion"] == "present"
     press(second, "r")
 
     shows(second, "R1")
-    assert Gold.objects.get().labels["effusion"] == "absent"
+    assert Gold.objects.get().annotation.labels["effusion"] == "absent"
 
 
 def test_unsaved_answers_survive_a_look_back(small, room):

@@ -51,7 +51,11 @@ def test_saving_as_shown_stores_the_suggestion_and_brings_the_next(lab):
     response = save(client, page, {"seconds": "3.5"})
 
     reading = Reading.objects.get()
-    assert (reading.labels, reading.blind, reading.seconds) == (reading.suggested, False, 3.5)
+    assert (reading.annotation.labels, reading.blind, reading.seconds) == (
+        reading.suggested.labels,
+        False,
+        3.5,
+    )
     assert 'data-report-id="R1"' in response.text
 
 
@@ -71,7 +75,7 @@ def test_a_blind_report_shows_no_hint_and_an_untouched_form_needs_its_own_key():
     save(client, page, {"nothing_mentioned": "true"})
 
     reading = Reading.objects.get()
-    assert (reading.blind, reading.labels["effusion"], reading.suggested["effusion"]) == (
+    assert (reading.blind, reading.annotation.labels["effusion"], reading.suggested.labels["effusion"]) == (
         True,
         "unmentioned",
         "present",
@@ -110,7 +114,7 @@ def test_the_adjudicator_sees_both_answers_and_must_decide():
     assert save(client, page).text == "Choose an answer for: Pleural effusion."
     save(client, page, effusion="uncertain")
 
-    labels = Gold.objects.get().labels
+    labels = Gold.objects.get().annotation.labels
     assert (labels["pleural"], labels["effusion"], labels["cardiomegaly"]) == (
         "uncertain",
         "uncertain",

@@ -72,7 +72,7 @@ def answer(page, key, state):
 
 
 def gold(key):
-    return {it.report.external_id: it.labels[key] for it in Gold.objects.all()}
+    return {it.report.external_id: it.annotation.labels[key] for it in Gold.objects.all()}
 
 
 def test_a_doubled_key_or_click_acts_on_one_report_and_a_quick_reader_is_not_held_up(page):

@@ -47,7 +47,7 @@ def test_a_new_title_follows_every_reading_and_changes_no_count(lab):
     row = client.get(lab.url("scheme/")).context["rows"][1]
     assert (row["label"].title, row["assessed"], row["missing"]) == ("Hydrothorax", 3, 0)
     page = client.get(lab.url(f"reports/{lab.project.reports.first().pk}/"))
-    assert ("Hydrothorax", None, "present") in page.context["readings"][0].answers
+    assert ("Hydrothorax", None, "present") in page.context["history"][0][0].answers
     assert "Pleural effusion" not in page.text
     assert client.get(lab.url("reports/?label=effusion")).context["page"].paginator.count == 3
 

@@ -85,7 +85,7 @@ def test_a_reader_who_was_idle_signs_in_again_and_saves_the_same_answers(
     page.keyboard.press("Enter")
 
     expect(page.locator("[data-report-id=R1]")).to_be_visible()
-    assert Gold.objects.get().labels["effusion"] == "present"
+    assert Gold.objects.get().annotation.labels["effusion"] == "present"
 
 
 @pytest.mark.django_db(transaction=True)

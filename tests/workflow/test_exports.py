@@ -79,7 +79,7 @@ def test_spans_and_labels_from_two_files_are_each_taken_once_and_can_be_taken_ba
     batches.take_back(lab.project.batches.latest("pk"))
 
     gold = Gold.objects.get(report__external_id="1")
-    assert (gold.labels, gold.spans) == ({"effusion": "present"}, [EFFUSION.as_json()])
+    assert (gold.annotation.labels, gold.annotation.spans) == ({"effusion": "present"}, (EFFUSION,))
 
 
 def test_before_any_round_the_rules_give_the_archives_entities(lab):

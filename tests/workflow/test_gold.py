@@ -35,7 +35,7 @@ def edit(lab, key, parent=None):
 
 
 def gold():
-    return Gold.objects.get().labels
+    return Gold.objects.get().annotation.labels
 
 
 def imported(lab, **labels):
@@ -164,7 +164,7 @@ def test_a_half_read_report_is_reopened_even_if_a_new_label_has_been_read_on_it(
     projects.configure(lab.project, {"readers_per_report": 2})
 
     assert lab.read(lab.ben).item == item
-    assert (Gold.objects.get().readers, Gold.objects.get().labels["cardiomegaly"]) == (
+    assert (Gold.objects.get().readers, Gold.objects.get().annotation.labels["cardiomegaly"]) == (
         ["ben", "rosa"],
         "present",
     )

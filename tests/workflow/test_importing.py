@@ -104,7 +104,7 @@ def test_importing_old_gold_again_does_not_undo_a_later_reading(lab):
     lab.read(lab.rosa, effusion="present")
 
     assert lab.add(old).gold == 0
-    assert Gold.objects.get().labels["effusion"] == "present"
+    assert Gold.objects.get().annotation.labels["effusion"] == "present"
 
 
 def test_later_gold_that_denies_a_parent_drops_its_choice(lab):
@@ -113,7 +113,11 @@ def test_later_gold_that_denies_a_parent_drops_its_choice(lab):
 
     lab.add([replace(report, labels={"surgery": "absent"})])
 
-    assert Gold.objects.get().labels == {"surgery": "absent", "effusion": "present", "pleural": "present"}
+    assert Gold.objects.get().annotation.labels == {
+        "surgery": "absent",
+        "effusion": "present",
+        "pleural": "present",
+    }
 
 
 def test_absent_unmentioned_and_unread_stay_apart_through_export_and_import(lab):
@@ -137,7 +141,7 @@ def test_corrected_gold_takes_back_what_the_mistake_implied(lab):
 
     lab.add([replace(report, labels={"effusion": "absent"})])
 
-    assert Gold.objects.get().labels == {"effusion": "absent"}
+    assert Gold.objects.get().annotation.labels == {"effusion": "absent"}
 
 
 def test_the_evaluation_set_takes_whole_patients():

@@ -5,7 +5,7 @@ import pytest
 from annotator.models import Batch, Gold, QueueItem, Reading, Source, Verdict
 from annotator.services.reading import gold, queue, readings, seats
 from annotator.services.scheme import schemes
-from mlcore.annotation import Span, spans_from_json
+from mlcore.annotation import Annotation, Span
 from mlcore.errors import Refusal
 from mlcore.records import Record
 from tests.support.lab import SCHEME, Lab
@@ -23,7 +23,7 @@ def lab_with(scheme=BOTH, **options):
 
 
 def gold_spans():
-    return spans_from_json(Gold.objects.get().spans)
+    return Gold.objects.get().annotation.spans
 
 
 def test_readers_who_agree_in_any_order_make_gold():
@@ -63,9 +63,9 @@ def test_a_repeat_stores_nothing_a_stale_tab_conflicts_and_a_revision_changes_go
     lab = lab_with(ENTITIES_ONLY)
     item = mark(lab, lab.rosa, [EFFUSION]).item
 
-    readings.submit(item, lab.rosa, readings.Answers(lab.project.version, {}, spans=[EFFUSION]))
+    readings.submit(item, lab.rosa, readings.Answers(lab.project.version, Annotation(spans=(EFFUSION,))))
     with pytest.raises(readings.Conflict):
-        readings.submit(item, lab.rosa, readings.Answers(lab.project.version, {}, spans=[]))
+        readings.submit(item, lab.rosa, readings.Answers(lab.project.version, Annotation(spans=())))
     assert Reading.objects.count() == 1
     mark(lab, lab.rosa, [], item)
 
@@ -78,21 +78,25 @@ def test_answers_without_entities_leave_them_as_they_were():
     mark(lab, lab.rosa, None, item, mass="present")
     queue.request(lab.project, [item.report_id], only_labels=["mass"])
 
-    assert lab.read(lab.ben, mass="absent").spans is None
-    assert (gold_spans(), Gold.objects.get().labels["mass"]) == ((EFFUSION,), "absent")
+    assert lab.read(lab.ben, mass="absent").annotation.spans is None
+    assert (gold_spans(), Gold.objects.get().annotation.labels["mass"]) == ((EFFUSION,), "absent")
 
 
 def test_an_import_of_entities_alone_replaces_them_and_keeps_the_labels():
     lab = lab_with()
     report = mark(lab, lab.rosa, [EFFUSION], effusion="present").item.report
-    imported = {"labels": {}, "spans": [PLEURAL.as_json()], "source": Source.IMPORT}
+    imported = {"annotation": Annotation(spans=(PLEURAL,)), "source": Source.IMPORT}
     lab.add(1)
     Verdict.objects.create(report=report, batch=Batch.objects.last(), version=lab.project.version, **imported)
 
     gold.refresh(lab.project, [report.pk])
 
     merged = Gold.objects.get()
-    assert (gold_spans(), merged.labels["effusion"], merged.readers) == ((PLEURAL,), "present", ["rosa"])
+    assert (gold_spans(), merged.annotation.labels["effusion"], merged.readers) == (
+        (PLEURAL,),
+        "present",
+        ["rosa"],
+    )
 
 
 @pytest.mark.parametrize(

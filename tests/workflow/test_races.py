@@ -80,4 +80,4 @@ def test_of_two_tabs_that_save_other_answers_at_once_one_is_told(live_server):
 
     statuses = [status for status, _ in saves]
     assert sorted(statuses) == [200, 409]
-    assert Gold.objects.get().labels["effusion"] == ["absent", "uncertain"][statuses.index(200)]
+    assert Gold.objects.get().annotation.labels["effusion"] == ["absent", "uncertain"][statuses.index(200)]

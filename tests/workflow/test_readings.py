@@ -10,6 +10,7 @@ from annotator.services.archive import batches, exclusions
 from annotator.services.project import projects, team
 from annotator.services.reading import queue, readings, seats
 from annotator.services.scheme import schemes
+from mlcore.annotation import Annotation
 from mlcore.errors import Refusal
 from mlcore.scheme import Label, Scheme, builtin_names, load_scheme
 from tests.support.lab import SCHEME, Lab
@@ -34,7 +35,7 @@ def test_one_reading_makes_gold_with_what_it_implies(lab):
 
     gold = Gold.objects.get()
     assert (gold.source, gold.readers) == ("reading", ["rosa"])
-    assert gold.labels == SCHEME.defaults() | {
+    assert gold.annotation.labels == SCHEME.defaults() | {
         "pleural": "present",
         "effusion": "present",
         "surgery": "present",
@@ -69,7 +70,7 @@ def test_disagreement_waits_for_an_adjudicator(pair):
     pair.read(pair.judy, effusion="uncertain")
 
     gold = Gold.objects.get()
-    assert (gold.source, gold.labels["effusion"]) == ("adjudication", "uncertain")
+    assert (gold.source, gold.annotation.labels["effusion"]) == ("adjudication", "uncertain")
     assert gold.readers == ["ben", "judy", "rosa"]
 
 
@@ -101,7 +102,7 @@ def test_a_revision_can_open_a_dispute_and_close_it_again(pair):
     assert not Gold.objects.exists()
     pair.answer(item, pair.rosa, effusion="present")
 
-    assert Gold.objects.get().labels["effusion"] == "present"
+    assert Gold.objects.get().annotation.labels["effusion"] == "present"
     assert Reading.objects.count() == 4
     assert seats.take_next(pair.judy) is None
 
@@ -113,7 +114,7 @@ def test_a_revision_does_not_overrule_the_adjudicator(pair):
 
     pair.answer(item, pair.ben, effusion="present")
 
-    assert Gold.objects.get().labels["effusion"] == "absent"
+    assert Gold.objects.get().annotation.labels["effusion"] == "absent"
 
 
 def test_only_a_share_of_reports_gets_two_readers(lab):
@@ -140,7 +141,7 @@ def test_a_held_report_comes_free_and_the_late_reading_is_kept_but_not_counted(l
     assert late.kind == "late"
     assert lab.answer(item, lab.rosa, effusion="absent") == late
     gold = Gold.objects.get()
-    assert (gold.readers, gold.labels["effusion"]) == (["ben"], "present")
+    assert (gold.readers, gold.annotation.labels["effusion"]) == (["ben"], "present")
 
 
 def test_a_reading_after_the_hold_counts_if_nobody_took_the_seat(lab):
@@ -178,9 +179,11 @@ def test_a_stale_tab_does_not_overwrite_the_first_save(lab):
     item = lab.read(lab.rosa, effusion="present").item
 
     with pytest.raises(readings.Conflict):
-        readings.submit(item, lab.rosa, readings.Answers(lab.project.version, SCHEME.defaults(), revision=0))
+        readings.submit(
+            item, lab.rosa, readings.Answers(lab.project.version, Annotation(SCHEME.defaults()), revision=0)
+        )
 
-    assert Gold.objects.get().labels["effusion"] == "present"
+    assert Gold.objects.get().annotation.labels["effusion"] == "present"
 
 
 def test_a_skipped_report_goes_to_others_and_returns_on_request(lab):
@@ -248,7 +251,7 @@ def test_readings_under_two_scheme_versions_make_gold_of_what_both_were_asked(pa
     pair.read(pair.ben, nodule="present")
 
     assert QueueItem.objects.get().state == "settled"
-    assert Gold.objects.get().labels == SCHEME.defaults()
+    assert Gold.objects.get().annotation.labels == SCHEME.defaults()
 
 
 def test_the_stored_scheme_is_the_scheme_that_was_given(db):
@@ -264,7 +267,7 @@ def test_a_stale_page_cannot_store_a_state_that_the_label_has_lost(lab):
     schemes.add_version(lab.project, Scheme(name="small", labels=[Label(key="effusion", kind="flag")]))
 
     with pytest.raises(Refusal, match="changed while this page was open"):
-        readings.submit(item, lab.rosa, readings.Answers(old, {"effusion": "uncertain"}))
+        readings.submit(item, lab.rosa, readings.Answers(old, Annotation({"effusion": "uncertain"})))
 
 
 def test_revising_an_old_reading_does_not_overrule_a_later_adjudication(pair):
@@ -279,7 +282,7 @@ def test_revising_an_old_reading_does_not_overrule_a_later_adjudication(pair):
     pair.answer(first, pair.ben, effusion="present")
 
     gold = Gold.objects.get()
-    assert (gold.source, gold.labels["effusion"]) == ("adjudication", "absent")
+    assert (gold.source, gold.annotation.labels["effusion"]) == ("adjudication", "absent")
     assert sheets.prepare(first, pair.ben, None).superseded
 
 
@@ -310,7 +313,9 @@ def test_a_ruling_on_answers_that_have_since_changed_is_refused(pair):
     pair.answer(item, pair.ben, cardiomegaly="present")
 
     with pytest.raises(Refusal, match="has revised"):
-        readings.submit(item, pair.judy, readings.Answers(sheet.version, {}, rules_on=sheet.rules_on))
+        readings.submit(
+            item, pair.judy, readings.Answers(sheet.version, Annotation({}), rules_on=sheet.rules_on)
+        )
 
 
 def test_asking_for_fewer_readers_settles_half_read_reports(pair):

@@ -181,7 +181,7 @@ def test_a_reading_that_an_exclusion_made_late_is_offered_again_with_its_report(
     exclusions.restore(lab.project, [item.report_id])
 
     assert lab.read(lab.rosa, effusion="present").kind == "reading"
-    assert Gold.objects.get().labels["effusion"] == "present"
+    assert Gold.objects.get().annotation.labels["effusion"] == "present"
 
 
 def test_going_back_to_a_model_pins_it_only_once_its_round_is_published(lab):

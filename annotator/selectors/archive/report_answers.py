@@ -1,13 +1,14 @@
 """Everything that people, rules and model have said about one report, under today's titles."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from annotator import models
 from annotator.models import Prediction, Project, Reading, Report
 from annotator.models.rounds import unpack_states
+from mlcore.annotation import Annotation, Diff, Span
 from mlcore.predictions import by_state
 from mlcore.rules import RuleResult
 from mlcore.scheme import UNMENTIONED
@@ -32,7 +33,10 @@ class Revision:
     reading: Reading
     is_current: bool
     # Title, the state in the revision before if that differs, and the state.
-    answers: list[tuple[str, str | None, str | None]]
+    answers: list[tuple[str, str | None, str | None]] = field(default_factory=list)
+    # Against the revision before. A first reading adds all of its entities.
+    added: list[Span] = field(default_factory=list)
+    removed: list[Span] = field(default_factory=list)
 
 
 def _titles(project: Project, keys: Iterable[str]) -> dict[str, str]:
@@ -44,7 +48,7 @@ def _titles(project: Project, keys: Iterable[str]) -> dict[str, str]:
 
 
 def side_by_side(project: Project, report: Report, rules: RuleResult) -> list[Row]:
-    gold = report.gold.labels if hasattr(report, "gold") else {}
+    gold = report.gold.annotation.labels if hasattr(report, "gold") else {}
     model, chances = _predicted(project, report)
     defaults = project.scheme.defaults()
     rows = []
@@ -75,28 +79,31 @@ def history(project: Project, report: Report, *, with_answers: bool) -> list[Rev
         (reading.item_id, reading.reader_id, reading.revision): reading
         for reading in stored.order_by("item", "reader__username", "revision")
     }
-    titles = _titles(project, {key for reading in readings.values() for key in reading.labels})
-    return [
-        Revision(
-            reading,
-            is_current=(item, reader, number + 1) not in readings,
-            answers=_answers(titles, reading, readings.get((item, reader, number - 1)))
-            if with_answers
-            else [],
+    titles = _titles(project, {key for reading in readings.values() for key in reading.annotation.labels})
+    revisions = []
+    for (item, reader, number), reading in readings.items():
+        previous, is_current = (
+            readings.get((item, reader, number - 1)),
+            (item, reader, number + 1) not in readings,
         )
-        for (item, reader, number), reading in readings.items()
-    ]
+        revisions.append(
+            _revision(titles, reading, is_current, previous)
+            if with_answers
+            else Revision(reading, is_current)
+        )
+    return revisions
 
 
-def _answers(
-    titles: Mapping[str, str], reading: Reading, previous: Reading | None
-) -> list[tuple[str, str | None, str | None]]:
+def _revision(
+    titles: Mapping[str, str], reading: Reading, is_current: bool, previous: Reading | None
+) -> Revision:
+    labels = reading.annotation.labels
+    diff = Diff([previous.annotation if previous else Annotation(labels), reading.annotation])
     defaults = {} if reading.item.only_labels else reading.version.scheme.defaults()
-    answers = []
-    for key, title in titles.items():
-        state, before = reading.labels.get(key), (previous or reading).labels.get(key)
-        if state != before:
-            answers.append((title, before, state))
-        elif state and state != defaults.get(key):
-            answers.append((title, None, state))
-    return answers
+    answers = [
+        (title, diff.labels[key][0] if key in diff.labels else None, labels.get(key))
+        for key, title in titles.items()
+        if key in diff.labels or labels.get(key) not in (None, defaults.get(key))
+    ]
+    added = [span for span, (_, now) in diff.spans.items() if now]
+    return Revision(reading, is_current, answers, added, [it for it in diff.spans if it not in added])

@@ -86,7 +86,7 @@ def _by_source(project: Project, query: Query) -> Q:
 
 
 def _by_state(project: Project, query: Query) -> Q:
-    label, stated = project.scheme.by_key.get(query.label), state_in("labels", query.label)
+    label, stated = project.scheme.by_key.get(query.label), state_in(query.label)
     if label is None:
         raise Refusal(f"The scheme no longer has the label '{query.label}'. Choose another.")
     if query.state == NOT_ASSESSED:

@@ -42,7 +42,8 @@ def of_project(project: Project, up_to_round: int | None = None) -> Audit:
     if up_to_round is not None:
         items = items.filter(round__number__lte=up_to_round)
     answered = items.filter(
-        state__in=QueueItem.ANSWERED, report__in=open_gold(project).exclude(labels={}).values("pk")
+        state__in=QueueItem.ANSWERED,
+        report__in=open_gold(project).exclude(annotation__labels={}).values("pk"),
     ).order_by("-pk")
     rows = answered.values_list(
         "round__version",
@@ -50,7 +51,7 @@ def of_project(project: Project, up_to_round: int | None = None) -> Audit:
         "report",
         "report__external_id",
         "report__text",
-        "report__gold__labels",
+        "report__gold__annotation__labels",
     )
     read, latest = [], project.version.pk
     for version_id, number, report_id, external_id, text, gold in rows:

@@ -46,7 +46,7 @@ def of_round(round_: Round) -> Folds:
     scheme, project = titles.scheme_for(round_), round_.project
     answers = Training.objects.filter(round=round_).values_list("out_of_fold", flat=True).get()
     stored = round_.predictions.filter(report__in=open_gold(project).values("pk")).values_list(
-        "report__external_id", "report", "report__patient", "report__gold__labels", "rule_states"
+        "report__external_id", "report", "report__patient", "report__gold__annotation__labels", "rule_states"
     )
     rows = sorted(row for row in stored if row[0] in answers)
     external_ids, report_ids, patients, gold, rules = zip(*rows, strict=True) if rows else [()] * 5

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
-from django.db.models import Q, TextField
-from django.db.models.functions import Cast
+from django.db.models import Q
+from django.db.models.fields.json import KT
 
 from annotator.models import Project, Round, Training
 from annotator.selectors.reading.consensus import marking_version
@@ -60,7 +60,7 @@ class EvaluationSet:
         reports = project.reports.included().filter(split=TEST)
         columns = "external_id", "pk", "patient", "text_hash", "evaluation_chance"
         rows = reports.values_list(
-            *columns, marking_version(), "gold__labels", Cast("gold__spans", TextField())
+            *columns, marking_version(), "gold__annotation__labels", KT("gold__annotation__spans")
         )
         # Sorted here, so that no database's collation changes the resamples.
         self.rows = sorted(map(HeldOut._make, rows))

@@ -71,7 +71,7 @@ def distribution(round_: Round) -> Distribution:
 
 def with_training_gold(project: Project) -> list[str]:
     gold = project.gold.filter(~Q(report__site=""), report__split=TRAIN, report__exclusion="")
-    return sorted(gold.exclude(labels={}).values_list("report__site", flat=True).distinct())
+    return sorted(gold.exclude(annotation__labels={}).values_list("report__site", flat=True).distinct())
 
 
 def active_validation(project: Project) -> Job | None:

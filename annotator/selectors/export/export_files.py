@@ -114,6 +114,8 @@ def _with_removed(layout: Layout, project: Project) -> Layout:
     span_types = dict.fromkeys(key for scheme in schemes for key in scheme.span_types)
     return replace(
         layout,
-        removed_labels=tuple(it for key, it in labels.items() if gold.filter(labels__has_key=key).exists()),
+        removed_labels=tuple(
+            it for key, it in labels.items() if gold.filter(annotation__labels__has_key=key).exists()
+        ),
         removed_span_types=tuple(key for key in span_types if key not in layout.scheme.span_types),
     )

@@ -3,7 +3,6 @@
 import shutil
 import struct
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from annotator.selectors.evaluation import held_out
 from annotator.selectors.privacy import withdrawn
 from annotator.selectors.reading import backlog, suggestions
 from annotator.storage.chunks import chunks
-from mlcore.annotation import Entity, spans_from_json
+from mlcore.annotation import Annotation, Entity
 from mlcore.errors import Refusal
 from mlcore.formats import record_json
 from mlcore.predictions import by_state, prediction_json
@@ -58,19 +57,20 @@ def waiting(project: Project, reports: Reports | None = None) -> QuerySet[QueueI
 
 def gold(project: Project, reports: Reports) -> Objects:
     keys_of = {version.number: version.scheme.by_key.keys() for version in project.versions.all()}
-    fields = (f"gold__{name}" for name in ("labels", "spans", "source", "readers", "version__number"))
+    columns = (f"gold__{name}" for name in ("annotation", "source", "readers", "version__number"))
     weights = held_out.gold_weights(project)
-    for row in _rows(held_by("gold", project, reports), "split", *fields):
-        split, labels, spans, source, readers, number = row[len(_COLUMNS) :]
+    for row in _rows(held_by("gold", project, reports), "split", *columns):
+        split, annotation, source, readers, number = row[len(_COLUMNS) :]
+        fields = record_json(Record(*row[: len(_COLUMNS)]), annotation)
         # The scheme's order first, whatever order the database keeps a JSON object's keys in.
-        labels = {key: labels.pop(key) for key in keys_of[number] if key in labels} | dict(
+        labels = fields["labels"]
+        fields["labels"] = {key: labels.pop(key) for key in keys_of[number] if key in labels} | dict(
             sorted(labels.items())
         )
-        columns: tuple[Any, ...] = *row[: len(_COLUMNS)], labels, split, spans_from_json(spans)
         provenance = {"split": split, "source": source, "readers": readers, "scheme_version": number}
         if split == TEST and row[0] in weights:
             provenance["weight"] = weights[row[0]]
-        yield record_json(Record(*columns)) | provenance
+        yield fields | provenance
 
 
 def unlabelled(project: Project, reports: Reports) -> Objects:
@@ -109,13 +109,12 @@ def best_labels(project: Project, reports: Reports) -> Objects:
     find_entities = _entity_finder(scheme)
     known = round_.scheme.by_key if round_ else {}
     modelled = {it.key for it in scheme.labels if it.key in known and known[it.key].states == it.states}
-    more = "split", "gold__labels", "gold__spans"
-    for record, (_, split, gold_labels, gold_spans), row in _with_predictions(project, reports, *more):
+    for record, (_, split, read), row in _with_predictions(project, reports, "split", "gold__annotation"):
         sources = {key: MODEL if row and key in modelled else RULES for key in scheme.by_key}
         answers = {
             MODEL: unpack_states(round_.scheme, row.states) if round_ and row else {},
             RULES: rules.label(record.text).labels if RULES in sources.values() else {},
-            GOLD: _gold_in(scheme, gold_labels) if gold_labels else {},
+            GOLD: _gold_in(scheme, read.labels) if read and read.labels else {},
         }
         sources |= dict.fromkeys(answers[GOLD], GOLD)
         labels = {key: state for key, source in sources.items() if (state := answers[source].get(key))}
@@ -123,13 +122,13 @@ def best_labels(project: Project, reports: Reports) -> Objects:
             if label.options and label.parent and labels.get(label.parent) != PRESENT:
                 labels.pop(label.key, None)
         fields = {"split": split, "sources": {key: sources[key] for key in labels}}
-        spans = spans_from_json(gold_spans) if scheme.spans else None
+        spans = read.spans if read and scheme.spans else None
         if spans is not None:
             fields["spans_source"] = GOLD
         elif scheme.spans:
             spans = tuple(entity.span for entity in find_entities(record, row) or ())
             fields["spans_source"] = MODEL if row and row.entities is not None else RULES
-        yield record_json(replace(record, labels=labels, spans=spans)) | fields
+        yield record_json(record, Annotation(labels, spans)) | fields
 
 
 def _gold_in(scheme: Scheme, labels: dict[str, str]) -> dict[str, str]:

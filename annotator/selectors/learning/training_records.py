@@ -8,31 +8,22 @@ from annotator.models.reports import Report, ReportQuerySet
 from annotator.models.schemes import scheme_of
 from annotator.selectors.reading.consensus import marking_version
 from annotator.storage.chunks import chunks
-from mlcore.annotation import spans_from_json
 from mlcore.records import TEST, Record
 
 
 def learning_records(reports: ReportQuerySet) -> Iterator[tuple[int, Record]]:
     """Yield each report's primary key and record. The evaluation set's gold is withheld."""
-    marked_under = Case(When(gold__spans__isnull=False, then=marking_version()))
+    marked_under = Case(When(gold__annotation__has_key="spans", then=marking_version()))
     rows = reports.order_by("pk").values_list(
-        "pk", "external_id", "text", "site", "patient", "split", "gold__labels", "gold__spans", marked_under
+        "pk", "external_id", "text", "site", "patient", "split", "gold__annotation", marked_under
     )
-    for pk, external_id, text, site, patient, split, labels, spans, version in rows.iterator(chunk_size=5000):
+    for pk, external_id, text, site, patient, split, gold, version in rows.iterator(chunk_size=5000):
         if split == TEST:
-            labels = spans = version = None
+            gold = version = None
+        types = frozenset(scheme_of(version).span_types) if version else None
         yield (
             pk,
-            Record(
-                external_id,
-                text,
-                site,
-                patient,
-                labels=labels,
-                split=split,
-                spans=spans_from_json(spans),
-                span_types=frozenset(scheme_of(version).span_types) if version else None,
-            ),
+            Record(external_id, text, site, patient, split=split, span_types=types).with_annotation(gold),
         )
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from annotator.models import Project
 from annotator.selectors.quality import independence
+from mlcore.annotation import Annotation
 from mlcore.evaluation import MISSING, Agreement, measure_agreement
 from mlcore.scheme import PRESENT, Label, Scheme
 
@@ -50,7 +51,7 @@ def compare(project: Project) -> Comparison:
     answers = np.full((len(items), len(readers), len(version.scheme.tree)), MISSING, np.int16)
     if cells:
         rows, columns, ids = np.array(cells).T
-        answers[rows, columns] = independence.digested(_encoder, version.pk, ids.tolist(), "labels")
+        answers[rows, columns] = independence.digested(_encoder, version.pk, ids.tolist(), "annotation")
     about = [next(iter(item.values())) for item in items]
     _forget_rereads(answers, [report for _, report, _ in about])
     kept = (answers != MISSING).any(axis=(1, 2))
@@ -58,10 +59,10 @@ def compare(project: Project) -> Comparison:
     return Comparison(version.scheme.tree, answers[kept], blind[kept])
 
 
-def _encoder(scheme: Scheme) -> Callable[[dict[str, str]], NDArray[np.int16]]:
+def _encoder(scheme: Scheme) -> Callable[[Annotation], NDArray[np.int16]]:
     """A label that a reading was not asked for, or a state that the scheme has dropped, is missing."""
     codes = [(label.key, dict(zip(label.states, count()))) for label in scheme.tree]
-    return lambda labels: np.array([code.get(labels.get(key, ""), MISSING) for key, code in codes], np.int16)
+    return lambda it: np.array([code.get(it.labels.get(key, ""), MISSING) for key, code in codes], np.int16)
 
 
 def _forget_rereads(answers: NDArray[np.int16], reports: list[int]) -> None:

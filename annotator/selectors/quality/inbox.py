@@ -4,7 +4,6 @@ from django.db.models import Q, QuerySet
 
 from annotator.models import Note, Project, QueueItem, Reading
 from annotator.models.schemes import scheme_of
-from mlcore.annotation import spans_from_json
 from mlcore.records import TEST
 
 
@@ -34,7 +33,7 @@ def findings(reading: Reading) -> list[tuple[str, str]] | None:
 def entities(reading: Reading) -> list[tuple[str, str, str]]:
     """The type's title, the words and the code of each that it marked. Hidden when its findings are."""
     types, text = scheme_of(reading.version_id).span_types, reading.item.report.text
-    spans = () if _is_veiled(reading) else spans_from_json(reading.spans) or ()
+    spans = () if _is_veiled(reading) else reading.annotation.spans or ()
     return [(types[span.label].title, span.words(text), span.code) for span in spans]
 
 

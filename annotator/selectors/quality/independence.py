@@ -6,9 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
-from pydantic_core import from_json
+from django.db.models import QuerySet
 
 from annotator.models import Project, Reading, Seat
 from annotator.models.schemes import scheme_of
@@ -34,15 +32,14 @@ def shared(project: Project) -> QuerySet[Reading]:
 def digested(
     prepare: Callable[[Scheme], Callable[..., T]], version_id: uuid.UUID, ids: list[int], *fields: str
 ) -> list[T]:
-    """Apply `prepare(scheme)` to these JSON fields of each of these readings.
+    """Apply `prepare(scheme)` to these fields of each of these readings.
 
     A reading never changes, and parsing thousands would take most of a page's time, so each result is kept.
     """
     digest, known = prepare(scheme_of(version_id)), memory(prepare, version_id)
-    texts = [Cast(field, TextField()) for field in fields]
     for chunk in chunks(pk for pk in ids if pk not in known):
-        for pk, *values in Reading.objects.filter(pk__in=chunk).values_list("pk", *texts):
-            known[pk] = digest(*(from_json(value or "null") for value in values))
+        for pk, *values in Reading.objects.filter(pk__in=chunk).values_list("pk", *fields):
+            known[pk] = digest(*values)
     return [known[pk] for pk in ids]
 
 

@@ -1,9 +1,9 @@
 """How a pilot batch stands, and where its readers differed."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
 
 from django.contrib.auth.models import User
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
@@ -12,10 +12,9 @@ from django.db.models.lookups import Exact, GreaterThan
 from annotator.models import Project, QueueItem, Reading, Reason, Seat
 from annotator.models.schemes import scheme_of
 from annotator.selectors.quality import independence
-from mlcore.annotation import Span, spans_from_json
-from mlcore.evaluation import contested
+from mlcore.annotation import Annotation, Diff, Span
 from mlcore.records import TRAIN
-from mlcore.scheme import Label, SpanType
+from mlcore.scheme import Label, Scheme, SpanType
 
 MOST_REPORTS = 200
 MARKED, NOT_MARKED = "marked", "not marked"
@@ -88,63 +87,56 @@ def cases(project: Project) -> list[Case]:
     """The reports that everybody has read, and not alike. Those still in dispute come first."""
     by_id = {item.pk: item for item in finished(project).select_related("report", "verdict")}
     readings = Reading.objects.filter(item__in=list(by_id), kind=Reading.Kind.READING)
-    alone = list(independence.by_item(readings, "labels", "spans", "version"))
+    alone = list(independence.by_item(readings, "annotation", "version"))
     revised = readings.filter(revision__gt=1).order_by("revision")
-    latest = {row[:2]: row[2:] for row in revised.values_list("item", "reader", "labels", "spans")}
+    latest = {row[:2]: row[2] for row in revised.values_list("item", "reader", "annotation")}
     names = dict(User.objects.filter(pk__in=readings.values("reader")).values_list("pk", "username"))
     scheme, found = project.scheme, []
     for item_id, answers in alone:
         readers = sorted(answers, key=names.__getitem__)
-        _, labels, spans, versions = zip(*(answers[reader] for reader in readers), strict=True)
-        revisions = (latest.get((item_id, reader), answers[reader][1:3]) for reader in readers)
-        labels_now, spans_now = zip(*revisions, strict=True)
-        # The scheme may have changed between the readers.
-        schemes, item = [scheme_of(version) for version in set(versions)], by_id[item_id]
-        asked = [label for label in scheme.tree if all(label.key in it.by_key for it in schemes)]
-        types = {kind.key: kind for kind in scheme.spans if all(kind.key in it.span_types for it in schemes)}
-        differences = _differences(item, asked, labels, labels_now)
-        differences += _entity_differences(item, types, spans, spans_now)
-        if differences:
+        _, first, versions = zip(*(answers[reader] for reader in readers), strict=True)
+        now = [latest.get((item_id, reader), answers[reader][1]) for reader in readers]
+        item, schemes = by_id[item_id], [scheme_of(version) for version in set(versions)]
+        if differences := _differences(item, scheme, schemes, first, now):
             found.append(Case(item, [names[reader] for reader in readers], differences))
     return sorted(found, key=lambda case: case.item.state != QueueItem.State.DISPUTED)
 
 
 def _differences(
-    item: QueueItem, labels: list[Label], first: Sequence[dict[str, str]], now: Sequence[dict[str, str]]
+    item: QueueItem,
+    scheme: Scheme,
+    seen: list[Scheme],
+    first: Sequence[Annotation],
+    now: Sequence[Annotation],
 ) -> list[Difference]:
-    outcome = item.verdict.labels if hasattr(item, "verdict") else {}
-    differences = []
-    for label in labels:
-        answers = [(a.get(label.key, ""), b.get(label.key, "")) for a, b in zip(first, now, strict=True)]
-        if len(set(answers)) > 1:
-            differences.append(Difference(label, answers, outcome.get(label.key, "")))
-    return differences
+    """In what today's scheme has, and all those that the readers saw."""
+    outcome = item.verdict.annotation if hasattr(item, "verdict") else Annotation()
+    pairs = list(zip(first, now, strict=True))
+    keys = {*Diff(first, seen).labels, *Diff(now, seen).labels}
+    entities = {Span(span.ranges, span.label) for span in Diff([*first, *now], seen).spans}
 
+    def difference(
+        about: Label | SpanType, answer: Callable[[Annotation], str], words: str = ""
+    ) -> Difference:
+        answers = [(answer(a), answer(b)) for a, b in pairs]
+        return Difference(about, answers, answer(outcome), words)
 
-def _entity_differences(
-    item: QueueItem, types: dict[str, SpanType], first: Sequence[Any], now: Sequence[Any]
-) -> list[Difference]:
-    """From each reader's spans as they are stored."""
-    if None in first:
-        return []
-    alone = [spans_from_json(spans) or () for spans in first]
-    revised = [a if b == c else spans_from_json(c) or () for a, b, c in zip(alone, first, now, strict=True)]
-    outcome = spans_from_json(item.verdict.spans) or () if hasattr(item, "verdict") else ()
-    return [
-        Difference(
-            types[entity.label],
-            [(_answer(entity, a), _answer(entity, b)) for a, b in zip(alone, revised, strict=True)],
-            _answer(entity, outcome),
-            entity.words(item.report.text),
-        )
-        for entity in contested(alone if revised == alone else [*alone, *revised])
-        if entity.label in types
+    return [difference(it, partial(_state, it)) for it in scheme.tree if it.key in keys] + [
+        difference(scheme.span_types[it.label], partial(_codes, it), it.words(item.report.text))
+        for it in sorted(entities)
+        if it.label in scheme.span_types
     ]
 
 
-def _answer(entity: Span, spans: Sequence[Span]) -> str:
-    """The codes that a reading gives this entity, or else whether it has it at all."""
-    codes = [span.code for span in spans if span.ranges == entity.ranges and span.label == entity.label]
+def _state(label: Label, annotation: Annotation) -> str:
+    return annotation.labels.get(label.key, "")
+
+
+def _codes(entity: Span, annotation: Annotation) -> str:
+    """The codes that it gives this entity, or else whether it has it at all."""
+    codes = [
+        it.code for it in annotation.spans or () if (it.ranges, it.label) == (entity.ranges, entity.label)
+    ]
     return ", ".join(filter(None, codes)) or (MARKED if codes else NOT_MARKED)
 
 

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import median
-from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q
 
 from annotator.models import Project, QueueItem, Reading
 from annotator.selectors.quality import independence
-from mlcore.annotation import spans_from_json
+from mlcore.annotation import Annotation
 from mlcore.evaluation import Counts, Estimate, difference, entity_counts, pooled_f1, share
 from mlcore.scheme import Scheme
 
@@ -106,8 +105,7 @@ def _count_following(project: Project, people: dict[int, ReaderFigures], everyon
         for reader, (pk, blind) in answers.items()
     ]
     ids = [pk for _, _, pk, _ in found]
-    fields = "labels", "suggested", "spans", "suggested_spans"
-    matches = independence.digested(_matcher, project.version.pk, ids, *fields)
+    matches = independence.digested(_matcher, project.version.pk, ids, "annotation", "suggested")
     for (item, reader, _, blind), (same, counts) in zip(found, matches, strict=True):
         for figures in (people[reader], everyone):
             if same is not None:
@@ -125,15 +123,12 @@ def _matcher(scheme: Scheme) -> Callable[..., tuple[bool | None, Counts | None]]
     return _match
 
 
-def _match(
-    labels: Any, suggested: Any, spans: Any, suggested_spans: Any
-) -> tuple[bool | None, Counts | None]:
+def _match(given: Annotation, suggested: Annotation) -> tuple[bool | None, Counts | None]:
     """Whether the labels are the suggested ones, and the entities' counts. None: it was not asked for."""
-    marked, offered = spans_from_json(spans), spans_from_json(suggested_spans)
-    same = labels == suggested if labels or suggested else None
-    if marked is None or offered is None:
+    same = given.labels == suggested.labels if given.labels or suggested.labels else None
+    if given.spans is None or suggested.spans is None:
         return same, None
-    return same, sum(entity_counts([marked], [offered]).values(), Counts())
+    return same, sum(entity_counts([given.spans], [suggested.spans]).values(), Counts())
 
 
 def _people(project: Project) -> dict[int, ReaderFigures]:

@@ -9,7 +9,7 @@ from annotator.models import Project, QueueItem, Reading
 from annotator.models.schemes import scheme_of
 from annotator.selectors.quality import independence
 from annotator.storage.chunks import chunks
-from mlcore.annotation import spans_from_json
+from mlcore.annotation import Diff
 from mlcore.evaluation import Floats, Overlap, SpanAgreement, count_readings, measure_span_agreement
 
 
@@ -34,7 +34,7 @@ def compare(project: Project, items: QuerySet[QueueItem] | None = None) -> Table
     version = project.version
     if not (types := version.scheme.span_types):
         return None
-    readings = independence.shared(project).filter(spans__isnull=False)
+    readings = independence.shared(project).filter(annotation__has_key="spans")
     if items is not None:
         readings = readings.filter(item__in=items)
     # A report counts once: the first time that two readers marked it.
@@ -58,15 +58,15 @@ def _counted(version_id: uuid.UUID, items: list[tuple[int, ...]]) -> dict[tuple[
     """The counts of each item, by the ids of its readings."""
     known, types = independence.memory(count_readings, version_id), list(scheme_of(version_id).span_types)
     new = [ids for ids in items if ids not in known]
-    spans, asked = {}, {}
+    marked, schemes = {}, {}
     for chunk in chunks(pk for ids in new for pk in ids):
-        for pk, marked, read_under in Reading.objects.filter(pk__in=chunk).values_list(
-            "pk", "spans", "version"
+        for pk, annotation, version in Reading.objects.filter(pk__in=chunk).values_list(
+            "pk", "annotation", "version"
         ):
-            spans[pk], asked[pk] = spans_from_json(marked) or (), set(scheme_of(read_under).span_types)
+            marked[pk], schemes[pk] = annotation, scheme_of(version)
     for ids in new:
-        asked_of_all = set.intersection(*(asked[pk] for pk in ids))
-        known[ids] = count_readings(types, [spans[pk] for pk in ids], asked_of_all)
+        asked = Diff([marked[pk] for pk in ids], [schemes[pk] for pk in ids]).span_types
+        known[ids] = count_readings(types, [marked[pk].spans for pk in ids], asked)
     return known
 
 

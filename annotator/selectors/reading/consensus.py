@@ -8,6 +8,7 @@ from django.db.models.functions import Coalesce
 
 from annotator.models import QueueItem, Reading, Verdict
 from annotator.models.schemes import scheme_of
+from mlcore.annotation import Diff
 
 
 def counted_readings(item: QueueItem) -> list[Reading]:
@@ -15,16 +16,9 @@ def counted_readings(item: QueueItem) -> list[Reading]:
     return sorted(readings, key=attrgetter("reader.username"))
 
 
-def shared_keys(readings: Sequence[Reading]) -> list[str]:
-    """The labels that all these readers were asked for: the scheme may have changed between them."""
-    first, *others = (scheme_of(reading.version_id).by_key for reading in readings)
-    return [key for key in first if all(key in other for other in others)]
-
-
-def disputed_keys(readings: Sequence[Reading]) -> list[str]:
-    return [
-        key for key in shared_keys(readings) if len({reading.labels.get(key) for reading in readings}) > 1
-    ]
+def diff(readings: Sequence[Reading]) -> Diff:
+    """Compares them in what all their readers were asked."""
+    return Diff([it.annotation for it in readings], [scheme_of(it.version_id) for it in readings])
 
 
 def in_order(verdicts: QuerySet[Verdict]) -> QuerySet[Verdict]:
@@ -37,7 +31,7 @@ def marking_version() -> Subquery:
 
     The gold's own version is that of its last verdict, which may have answered one label alone.
     """
-    markings = in_order(Verdict.objects.filter(report=OuterRef("pk"), spans__isnull=False))
+    markings = in_order(Verdict.objects.filter(report=OuterRef("pk"), annotation__has_key="spans"))
     return Subquery(markings.reverse().values("version")[:1])
 
 

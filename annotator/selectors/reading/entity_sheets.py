@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from annotator.models import Reading
-from annotator.selectors.reading import marked
+from annotator.selectors.reading import consensus
 from mlcore.annotation import Entity
 from mlcore.scheme import Scheme
 
@@ -24,14 +25,12 @@ def starting(
     given = [saved] if saved else disputed
     if not given:
         return [Shown(entity, suggested=True) for entity in suggested]
-    if not marked.shared_types(given):
+    diff = consensus.diff(given)
+    if diff.agreed.spans is None:
         return None
-    known = {entity.span: entity for entity in suggested}
+    known, names = {entity.span: entity for entity in suggested}, [it.reader.username for it in given]
     return [
-        Shown(
-            known.get(span, Entity(span)),
-            only_by=tuple(it.reader.username for it in having) if len(having) < len(given) else (),
-        )
-        for span, having in sorted(marked.markers(given).items())
+        Shown(known.get(span, Entity(span)), only_by=tuple(compress(names, diff.spans.get(span, ()))))
+        for span in sorted([*diff.agreed.spans, *diff.spans])
         if span.label in scheme.span_types
     ]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from annotator.models import Prediction, QueueItem, Report, SchemeVersion, Source
 from annotator.models.schemes import scheme_of
 from annotator.selectors.reading import consensus
-from mlcore.annotation import Entity, Span, spans_from_json
+from mlcore.annotation import Entity, Span
 from mlcore.rules import SpanRules
 from mlcore.scheme import SpanType
 
@@ -20,13 +20,15 @@ def for_item(round_id: int | None, version: SchemeVersion, item: QueueItem) -> l
     """Gold that was imported, or that lacks a new type, is the start: no model would bring it all back."""
     report, types = item.report, version.scheme.span_types
     found = for_report(round_id, version, report)
-    earlier = consensus.in_order(report.verdicts.filter(spans__isnull=False).exclude(item=item)).last()
+    earlier = consensus.in_order(
+        report.verdicts.filter(annotation__has_key="spans").exclude(item=item)
+    ).last()
     if item.blind or earlier is None:
         return found
     looked_for = scheme_of(earlier.version_id).span_types
     if earlier.source != Source.IMPORT and types.keys() <= looked_for.keys():
         return found
-    kept = [span for span in spans_from_json(earlier.spans) or () if span.label in types]
+    kept = [span for span in earlier.annotation.spans or () if span.label in types]
     states = _rules(version.pk).states(report.text, kept)
     return [*map(Entity, kept, states), *(it for it in found if it.span.label not in looked_for)]
 

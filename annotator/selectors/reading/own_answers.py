@@ -19,7 +19,7 @@ def implied(scheme: Scheme, item: QueueItem, stated: Mapping[str, str]) -> dict[
 def clashes(scheme: Scheme, item: QueueItem, stated: Mapping[str, str]) -> list[tuple[Label, Label]]:
     """Contradictions among the answers or, where only new labels are asked, with the report's gold."""
     known = Gold.objects.filter(report=item.report_id).first() if item.only_labels else None
-    found = contradictions(scheme, {**(known.labels if known else {}), **stated})
+    found = contradictions(scheme, {**(known.annotation.labels if known else {}), **stated})
     # An earlier answer was given under another scheme, and overrules nothing that is stated now.
     return [(denied, label) for denied, label in found if label.key in stated]
 

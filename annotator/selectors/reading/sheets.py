@@ -8,7 +8,6 @@ from annotator.selectors.reading import (
     consensus,
     entity_sheets,
     entity_suggestions,
-    marked,
     own_answers,
     suggestions,
 )
@@ -58,7 +57,7 @@ def prepare(item: QueueItem, member: Membership, seat: Seat | None) -> Sheet:
         sheet = _with_suggestion(
             sheet, suggestions.suggest(member.project.current_round_id, version, item.report)
         )
-    if marked.is_asked(version.scheme, item):
+    if item.asks_for_entities(version.scheme):
         found = (
             [] if item.blind else entity_suggestions.for_item(member.project.current_round_id, version, item)
         )
@@ -78,10 +77,10 @@ def _readers_answers(item: QueueItem) -> list[Reading]:
 
 def _version_for(project: Project, earlier: list[Reading]) -> SchemeVersion:
     """The latest, unless it asks what `earlier` was never asked: Enter would answer that unseen."""
-    latest = project.version
+    latest, shared = project.version, consensus.diff(earlier)
     if earlier and not (
-        latest.scheme.by_key.keys() <= set(consensus.shared_keys(earlier))
-        and latest.scheme.span_types.keys() <= marked.shared_types(earlier)
+        latest.scheme.by_key.keys() <= set(shared.label_keys)
+        and latest.scheme.span_types.keys() <= shared.span_types
     ):
         return min((reading.version for reading in earlier), key=attrgetter("number"))
     return latest
@@ -119,11 +118,14 @@ def _own_doubts(scheme: Scheme, keys: list[str], labels: dict[str, str]) -> list
 
 
 def _with_dispute(sheet: Sheet, given: list[Reading]) -> Sheet:
-    scheme, first = sheet.version.scheme, given[0]
-    disputed = [key for key in consensus.disputed_keys(given) if key in scheme.by_key]
-    split = {key for key in consensus.shared_keys(given) if len({it.stated.get(key) for it in given}) > 1}
+    scheme, diff, outcome = sheet.version.scheme, consensus.diff(given), given[0].annotation.labels
+    disputed, names = (
+        [key for key in diff.labels if key in scheme.by_key],
+        [it.reader.username for it in given],
+    )
+    split = {key for key in diff.label_keys if len({it.stated.get(key) for it in given}) > 1}
     # Where one reader stated what another only implied, they agree on the outcome.
-    stated = first.stated | {key: first.labels[key] for key in split if key in first.labels}
+    stated = given[0].stated | {key: outcome[key] for key in split if key in outcome}
     causes = split.intersection(disputed)
     lineage = {key: {key, *(parent.key for parent in scheme.ancestors(key))} for key in disputed}
     # A disputed label that no cause above or below it will settle needs an answer of its own.
@@ -134,7 +136,7 @@ def _with_dispute(sheet: Sheet, given: list[Reading]) -> Sheet:
         sheet,
         stated={key: state for key, state in (scheme.defaults() | stated).items() if key not in undecided},
         doubts=[key for key in disputed if key in undecided],
-        opinions={key: [(it.reader.username, it.labels.get(key)) for it in given] for key in disputed},
+        opinions={key: list(zip(names, diff.labels[key], strict=True)) for key in disputed},
         undecided=frozenset(undecided),
         rules_on=max(reading.pk for reading in given),
     )

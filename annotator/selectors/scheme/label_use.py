@@ -32,21 +32,21 @@ class Tally:
     missing: Counter[str]
 
 
-def state_in(column: str, key: str) -> Func:
-    """A label's state in a JSON column. Django's own lookup takes a key of digits for an array index."""
+def state_in(key: str) -> Func:
+    """A label's state in a row's annotation. Django's own lookup takes a key of digits for an array index."""
     if connection.vendor == "sqlite":
-        function, path = "json_extract", f"$.{json.dumps(key)}"
+        function, path = "json_extract", [f"$.labels.{json.dumps(key)}"]
     else:
-        function, path = "jsonb_extract_path_text", key
-    return Func(F(column), Value(path), function=function, output_field=TextField())
+        function, path = "jsonb_extract_path_text", ["labels", key]
+    return Func(F("annotation"), *map(Value, path), function=function, output_field=TextField())
 
 
 def use_of(project: Project, label: Label) -> Use:
     readings = project.readings.all().current()
     return Use(
         label,
-        readings=readings.filter(labels__has_key=label.key).count(),
-        gold=project.gold.filter(labels__has_key=label.key).count(),
+        readings=readings.filter(annotation__labels__has_key=label.key).count(),
+        gold=project.gold.filter(annotation__labels__has_key=label.key).count(),
     )
 
 
@@ -86,8 +86,8 @@ def _check_label(project: Project, label: Label, former: models.Label, was_remov
 def _stored_states(project: Project, key: str) -> set[str]:
     states: set[str] = set()
     for rows in (project.readings.all(), Verdict.objects.filter(version__project=project)):
-        answers = rows.filter(labels__has_key=key)
-        states.update(answers.values_list(state_in("labels", key), flat=True).distinct())
+        answers = rows.filter(annotation__labels__has_key=key)
+        states.update(answers.values_list(state_in(key), flat=True).distinct())
     return states
 
 
@@ -101,7 +101,7 @@ def tally(project: Project, scheme: Scheme) -> Tally:
     counts = Tally(Counter(), Counter())
     # Most reports share their answers with many others.
     for labels, count in (
-        project.gold.filter(report__exclusion="").values_list("labels").annotate(count=Count("*"))
+        project.gold.filter(report__exclusion="").values_list("annotation__labels").annotate(count=Count("*"))
     ):
         for label in scheme.labels:
             if label.key in labels:

@@ -20,7 +20,7 @@ from annotator.services.evaluation.evaluation_set import Arrival
 from annotator.services.reading import gold, queue
 from annotator.storage import bulk
 from annotator.storage.chunks import chunks
-from mlcore.annotation import spans_as_json
+from mlcore.annotation import Annotation
 from mlcore.formats import ReadOptions, read_records
 from mlcore.records import TEST, Record
 from mlcore.scheme import Scheme
@@ -105,29 +105,33 @@ def _add_reports(batch: Batch, records: Sequence[Record], arrivals: dict[str, Ar
 
 
 def _has_gold(record: Record) -> bool:
-    return bool(record.labels) or record.spans is not None
+    return (annotation := record.annotation) is not None and not annotation.is_empty
 
 
 def _add_gold(batch: Batch, records: dict[int, Record]) -> list[int]:
     """Returns the reports for which these records say something new."""
-    stated = {pk: record for pk, record in records.items() if _has_gold(record)}
+    stated = {pk: it for pk, record in records.items() if (it := record.annotation) and not it.is_empty}
     version = batch.project.version
     taken: list[int] = []
     for chunk in chunks(stated):
         # The same file again must not undo a reading made since.
         earlier = Verdict.objects.filter(report__in=chunk, source=Source.IMPORT).order_by("pk")
-        rows = list(earlier.values_list("report", "labels", "spans"))
-        last_labels = {pk: labels for pk, labels, _ in rows if labels}
-        last_spans = {pk: spans for pk, _, spans in rows if spans is not None}
-        verdicts = []
-        for pk in chunk:
-            labels, spans = stated[pk].labels or {}, spans_as_json(stated[pk].spans)
-            if labels not in ({}, last_labels.get(pk)) or spans not in (None, last_spans.get(pk)):
-                said = {"labels": labels, "spans": spans, "source": Source.IMPORT}
-                verdicts.append(Verdict(report_id=pk, batch=batch, version=version, **said))
+        known: dict[int, Annotation] = {}
+        for pk, annotation in earlier.values_list("report", "annotation"):
+            known[pk] = _over(annotation, known[pk]) if pk in known else annotation
+        verdicts = [
+            Verdict(report_id=pk, batch=batch, version=version, annotation=stated[pk], source=Source.IMPORT)
+            for pk in chunk
+            if pk not in known or _over(stated[pk].normalised(), known[pk]) != known[pk]
+        ]
         answered = [verdict.report_id for verdict in verdicts]
         queue.set_aside(QueueItem.objects.filter(report__in=answered), answered_by=batch)
         Verdict.objects.bulk_create(verdicts)
         gold.refresh(batch.project, answered)
         taken += answered
     return taken
+
+
+def _over(later: Annotation, earlier: Annotation) -> Annotation:
+    """Each part as the last file that had it gave it."""
+    return later.completed_by(earlier).with_labels(later.labels or earlier.labels)

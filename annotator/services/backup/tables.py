@@ -10,6 +10,7 @@ from typing import IO, Any
 from django.apps.registry import Apps
 from django.db import connection, models
 from django.db.models import Max
+from django.db.models.functions import Cast
 
 from annotator.services.backup.manifest import Table
 from annotator.storage import storable
@@ -41,12 +42,16 @@ def _as_text(value: object) -> str:
 
 
 def dump(model: TableModel, out: IO[bytes]) -> Table:
-    columns = [field.attname for field in model._meta.local_concrete_fields]
+    fields = model._meta.local_concrete_fields
+    # JSON is copied as it is stored, whatever its field would make of it.
+    values = [
+        Cast(it.name, models.JSONField()) if isinstance(it, models.JSONField) else it.attname for it in fields
+    ]
     encode, count = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode, 0
-    for rows in chunks(model._base_manager.order_by("pk").values_list(*columns).iterator()):
+    for rows in chunks(model._base_manager.order_by("pk").values_list(*values).iterator()):
         out.write("".join(f"{encode(row)}\n" for row in rows).encode())
         count += len(rows)
-    return Table(columns=columns, rows=count)
+    return Table(columns=[it.attname for it in fields], rows=count)
 
 
 def read(model: TableModel, table: Table, lines: IO[bytes]) -> Iterator[dict[str, Any]]:

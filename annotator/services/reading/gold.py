@@ -1,6 +1,7 @@
 """Turns readings into verdicts, and a report's verdicts into its gold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
@@ -9,17 +10,10 @@ from django.db.models import prefetch_related_objects
 
 from annotator.models import Gold, Project, QueueItem, Reading, Report, Seat, Source, Verdict
 from annotator.models.schemes import scheme_of
-from annotator.selectors.reading import marked
-from annotator.selectors.reading.consensus import (
-    counted_readings,
-    disputed_keys,
-    in_order,
-    last_words_of,
-    shared_keys,
-)
+from annotator.selectors.reading import consensus
 from annotator.storage.chunks import chunks
-from mlcore.annotation import spans_as_json
-from mlcore.scheme import Statement, combine, propagate
+from mlcore.annotation import Annotation, Statement, combine
+from mlcore.scheme import Scheme, propagate
 
 
 def settle(item: QueueItem) -> None:
@@ -27,10 +21,11 @@ def settle(item: QueueItem) -> None:
     unread = item.seats.filter(done=False).exclude(number=Seat.ADJUDICATION)
     if item.state in QueueItem.CLOSED or unread.exists():
         return
-    readings = counted_readings(item)
+    readings = consensus.counted_readings(item)
     deciding = _deciding(readings)
-    if not (disputed_keys(deciding) or marked.disputed(deciding)):
-        _record_verdict(item, deciding, readings)
+    diff = consensus.diff(deciding)
+    if not diff:
+        _record_verdict(item, diff.agreed, deciding, readings)
         item.seats.filter(done=False).delete()
         item.state = QueueItem.State.SETTLED
     else:
@@ -47,13 +42,14 @@ def settle(item: QueueItem) -> None:
     refresh(item.project, [item.report_id])
 
 
-def _record_verdict(item: QueueItem, deciding: list[Reading], everyone: list[Reading]) -> None:
+def _record_verdict(
+    item: QueueItem, agreed: Annotation, deciding: list[Reading], everyone: list[Reading]
+) -> None:
     oldest = min(deciding, key=attrgetter("version.number"))
     source = Source.CONSENSUS if len(deciding) > 1 else Source.READING
     verdict = {
         "report": item.report,
-        "labels": {key: oldest.labels[key] for key in shared_keys(deciding) if key in oldest.labels},
-        "spans": spans_as_json(marked.markers(deciding)) if marked.shared_types(deciding) else None,
+        "annotation": agreed,
         "source": Source.ADJUDICATION if oldest.kind == Reading.Kind.ADJUDICATION else source,
         "readers": [reading.reader.username for reading in everyone],
         "version": oldest.version,
@@ -72,7 +68,7 @@ def refresh(project: Project, report_ids: Iterable[int]) -> None:
     for chunk in chunks(report_ids):
         # Wait for whoever else is changing these reports' gold, so as to see their verdicts.
         list(Report.objects.filter(pk__in=chunk).select_for_update(no_key=True).order_by("pk").values("pk"))
-        verdicts = in_order(Verdict.objects.filter(report__in=chunk))
+        verdicts = consensus.in_order(Verdict.objects.filter(report__in=chunk))
         groups = [list(group) for _, group in groupby(verdicts, attrgetter("report_id"))]
         prefetch_related_objects([it for group in groups if len(group) > 1 for it in group], "item__readings")
         merged = [_merge(project, group) for group in groups]
@@ -81,60 +77,71 @@ def refresh(project: Project, report_ids: Iterable[int]) -> None:
             merged,
             update_conflicts=True,
             unique_fields=["report"],
-            update_fields=["labels", "spans", "source", "readers", "version"],
+            update_fields=["annotation", "source", "readers", "version"],
         )
 
 
 def _merge(project: Project, verdicts: list[Verdict]) -> Gold:
     last = verdicts[-1]
-    marking = next((it for it in reversed(verdicts) if it.spans is not None), None)
-    labelling = [it for it in verdicts if it.labels or it.spans is None] or [last]
-    deciding = [
-        it
-        for it in verdicts
-        if it in (marking, labelling[-1]) or it.labels.keys() - labelling[-1].labels.keys()
-    ]
+    if len(verdicts) > 1:
+        annotation = combine([_statement(verdict) for verdict in verdicts])
+    elif last.item_id:
+        annotation = last.annotation
+    else:
+        annotation = last.annotation.with_labels(
+            propagate(scheme_of(last.version_id), last.annotation.labels)
+        )
+    source, readers = _provenance(verdicts)
     return Gold(
         report_id=last.report_id,
         project=project,
-        labels=_merged_labels(verdicts),
-        spans=marking.spans if marking else None,
-        # Reading one new label does not change where the rest came from.
-        source=max(reversed(deciding), key=lambda it: len(it.labels) + (it is marking)).source,
-        readers=sorted({name for verdict in deciding for name in verdict.readers}),
+        annotation=annotation,
+        source=source,
+        readers=readers,
         version_id=last.version_id,
     )
 
 
-def _merged_labels(verdicts: list[Verdict]) -> dict[str, str]:
-    first = verdicts[0]
-    if len(verdicts) > 1:
-        return combine([_statement(verdict) for verdict in verdicts])
-    return first.labels if first.item_id else propagate(scheme_of(first.version_id), first.labels)
+def _provenance(verdicts: list[Verdict]) -> tuple[str, list[str]]:
+    """The source and the readers of those verdicts that later ones have not wholly replaced."""
+    marking = next((it for it in reversed(verdicts) if it.annotation.spans is not None), None)
+    labelling = ([it for it in verdicts if it.annotation.labels or it.annotation.spans is None] or verdicts)[
+        -1
+    ]
+    relabelled = labelling.annotation.labels.keys()
+    standing = [
+        it for it in verdicts if it in (marking, labelling) or it.annotation.labels.keys() - relabelled
+    ]
+    # Reading one new label does not change where the rest came from.
+    main = max(reversed(standing), key=lambda it: len(it.annotation.labels) + (it is marking))
+    return main.source, sorted({name for verdict in standing for name in verdict.readers})
 
 
 def _statement(verdict: Verdict) -> Statement:
-    scheme = scheme_of(verdict.version_id)
+    scheme, agreed = scheme_of(verdict.version_id), verdict.annotation
     if verdict.item is None:
-        return Statement(scheme, verdict.labels, frozenset(scheme.by_key))
-    deciding = _deciding(last_words_of(verdict.item.readings.all()))
-    asked = frozenset(key for key in shared_keys(deciding) if key in (verdict.item.only_labels or [key]))
-    empty = asked - verdict.labels.keys()
+        return Statement(scheme, agreed, frozenset(scheme.by_key))
+    deciding = _deciding(consensus.last_words_of(verdict.item.readings.all()))
+    shared = consensus.diff(deciding).label_keys
+    asked = frozenset(key for key in shared if key in (verdict.item.only_labels or [key]))
+    empty = asked - agreed.labels.keys()
     # A reading through the API may leave out any label, which then is not assessed.
-    is_complete = all(scheme.by_key[key].options for key in empty)
-    return Statement(scheme, _stated(verdict, deciding), asked, empty if is_complete else frozenset())
+    is_complete = all(scheme.by_key[key].default is None for key in empty)
+    stated = _stated(scheme, agreed.labels, deciding)
+    return Statement(
+        scheme, replace(agreed, labels=stated, left_empty=empty if is_complete else frozenset()), asked
+    )
 
 
-def _stated(verdict: Verdict, deciding: list[Reading]) -> dict[str, str]:
-    """The verdict's labels, without those that its readers only implied."""
+def _stated(scheme: Scheme, labels: Mapping[str, str], deciding: list[Reading]) -> Mapping[str, str]:
+    """A verdict's labels, without those that its readers only implied."""
     stated: dict[str, str] = {}
     for reading in deciding:
-        for key in reading.stated.keys() & verdict.labels.keys():
-            if stated.get(key) != verdict.labels[key]:
+        for key in reading.stated.keys() & labels.keys():
+            if stated.get(key) != labels[key]:
                 stated[key] = reading.stated[key]
     # Readers with different schemes may have reached the same labels by different links.
-    is_enough = verdict.labels.items() <= propagate(scheme_of(verdict.version_id), stated).items()
-    return stated if is_enough else verdict.labels
+    return stated if labels.items() <= propagate(scheme, stated).items() else labels
 
 
 def _deciding(readings: list[Reading]) -> list[Reading]:

@@ -14,7 +14,7 @@ def queue_missing(project: Project, keys: Collection[str]) -> tuple[int, int]:
     wanted = [label for label in scheme.labels if label.key in keys]
     groups: dict[tuple[str, ...], list[int]] = {}
     gold = project.gold.filter(report__exclusion="").order_by("pk")
-    for report_id, labels in gold.values_list("pk", "labels").iterator(chunk_size=2000):
+    for report_id, labels in gold.values_list("pk", "annotation__labels").iterator(chunk_size=2000):
         asked = {key for label in wanted if is_missing(label, labels) for key in _asked_with(scheme, label)}
         if asked:
             groups.setdefault(tuple(key for key in scheme.by_key if key in asked), []).append(report_id)

@@ -1,16 +1,15 @@
 """Saves readings. None is ever lost, overwritten or counted twice."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 from django.db import transaction
 
 from annotator.models import Membership, QueueItem, Reading, SchemeVersion, Seat
-from annotator.selectors.reading import backlog, consensus, entity_suggestions, marked, suggestions
+from annotator.selectors.reading import backlog, consensus, entity_suggestions, suggestions
 from annotator.selectors.reading.own_answers import implied, latest
 from annotator.services.reading import gold, seats
-from mlcore.annotation import Span, spans_as_json
+from mlcore.annotation import Annotation, check_spans
 from mlcore.errors import Refusal
 from mlcore.scheme import Scheme
 
@@ -19,7 +18,8 @@ from mlcore.scheme import Scheme
 class Answers:
     # The version that the reader had on screen, which may no longer be the latest.
     version: SchemeVersion
-    stated: dict[str, str]
+    # Before propagation.
+    stated: Annotation
     # The revision of their own reading that they started from; 0 for none.
     revision: int = 0
     seconds: float | None = None
@@ -27,8 +27,6 @@ class Answers:
     rules_on: int | None = None
     # The round that was current when the page was made, and so gave the suggestion.
     round_id: int | None = None
-    # None: they did not look for entities. Empty: they found none.
-    spans: Sequence[Span] | None = None
 
 
 class Conflict(Refusal):
@@ -41,8 +39,8 @@ class Conflict(Refusal):
 def submit(item: QueueItem, member: Membership, answers: Answers) -> Reading:
     item.lock()
     previous = latest(item, member)
-    spans = _spans_to_store(item, answers, previous)
-    repeated = previous and (previous.stated, previous.spans) == (answers.stated, spans)
+    scheme, stated = answers.version.scheme, _to_store(item, answers, previous)
+    repeated = previous and previous.as_stated == stated
     if previous and repeated and previous.kind != Reading.Kind.LATE:
         return previous
     seat = _seat_for(item, member)
@@ -52,21 +50,18 @@ def submit(item: QueueItem, member: Membership, answers: Answers) -> Reading:
         raise Conflict(previous)
     if answers.rules_on and item.readings.filter(kind=Reading.Kind.READING, pk__gt=answers.rules_on).exists():
         raise Refusal("A reader has revised their answers since you opened this report. Reload the page.")
-    _check_still_valid(member.project.scheme, answers.stated)
-    if seat and seat.adjudicates and spans is None and marked.is_asked(answers.version.scheme, item):
+    _check_still_valid(member.project.scheme, stated.labels)
+    if seat and seat.adjudicates and stated.spans is None and item.asks_for_entities(scheme):
         _check_no_entity_is_dropped(item)
-    suggestion = suggestions.suggest(answers.round_id, answers.version, item.report)
     reading = item.readings.create(
         project=member.project,
         reader_id=member.user_id,
         revision=previous.revision + 1 if previous else 1,
         kind=_kind(seat),
         version=answers.version,
-        stated=answers.stated,
-        labels=implied(answers.version.scheme, item, answers.stated),
-        suggested=suggestion.labels,
-        spans=spans,
-        suggested_spans=None if spans is None else _suggested_spans(item, answers),
+        annotation=stated.with_labels(implied(scheme, item, stated.labels)),
+        stated=stated.labels,
+        suggested=_suggested(item, answers, with_entities=stated.spans is not None),
         blind=item.blind,
         seconds=answers.seconds,
     )
@@ -77,31 +72,30 @@ def submit(item: QueueItem, member: Membership, answers: Answers) -> Reading:
     return reading
 
 
-def _spans_to_store(
-    item: QueueItem, answers: Answers, previous: Reading | None
-) -> list[dict[str, Any]] | None:
-    scheme = answers.version.scheme
-    if not marked.is_asked(scheme, item):
-        if answers.spans:
+def _to_store(item: QueueItem, answers: Answers, previous: Reading | None) -> Annotation:
+    scheme, stated = answers.version.scheme, answers.stated
+    if not item.asks_for_entities(scheme):
+        if stated.spans:
             raise Refusal("This report is not read for entities. Send its labels alone.")
-        return None
-    if answers.spans is not None:
-        marked.check(scheme, item.report.text, answers.spans)
-        return spans_as_json(answers.spans)
-    if not scheme.labels:
+        return replace(stated, spans=None)
+    if stated.spans is None and not scheme.labels:
         raise Refusal("This report is read for its entities. Send them, or an empty list if it has none.")
+    check_spans(scheme, item.report.text, stated.spans or ())
     # Revising the labels alone leaves the entities as they were.
-    return previous.spans if previous else None
+    return stated.normalised().completed_by(previous.annotation if previous else Annotation())
 
 
-def _suggested_spans(item: QueueItem, answers: Answers) -> list[dict[str, Any]] | None:
-    return spans_as_json(
-        it.span for it in entity_suggestions.for_item(answers.round_id, answers.version, item)
-    )
+def _suggested(item: QueueItem, answers: Answers, with_entities: bool) -> Annotation:
+    labels = suggestions.suggest(answers.round_id, answers.version, item.report).labels
+    if not with_entities:
+        return Annotation(labels)
+    entities = entity_suggestions.for_item(answers.round_id, answers.version, item)
+    return Annotation(labels, tuple(entity.span for entity in entities)).normalised()
 
 
 def _check_no_entity_is_dropped(item: QueueItem) -> None:
-    if marked.markers(consensus.counted_readings(item)):
+    diff = consensus.diff(consensus.counted_readings(item))
+    if diff.spans or diff.agreed.spans:
         raise Refusal("The readers marked entities on this report. Send those that stand with your labels.")
 
 

@@ -9,7 +9,6 @@ from django.utils import timezone
 from annotator.models import Membership, QueueItem, Reading
 from annotator.selectors.reading import own_answers
 from annotator.services.reading import readings, seats
-from mlcore.annotation import spans_as_json
 from mlcore.errors import Refusal
 
 
@@ -30,8 +29,7 @@ def stored(item: QueueItem, member: Membership, sent: Iterable[readings.Answers]
         reading = own_answers.latest(item, member)
         if reading is None:
             break
-        same_entities = answers.spans is None or spans_as_json(answers.spans) == reading.spans
-        if same_entities and answers.stated == reading.stated:
+        if answers.stated.normalised().completed_by(reading.annotation) == reading.as_stated:
             return reading
     return None
 

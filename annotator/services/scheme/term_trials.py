@@ -79,7 +79,9 @@ def f1(scores: Sequence[Mapping[str, int]]) -> float | None:
 def _reports(report_ids: list[int]) -> Iterator[tuple[int, str, dict[str, str] | None]]:
     for chunk in chunks(report_ids):
         yield from (
-            Report.objects.filter(pk__in=chunk).order_by("pk").values_list("pk", "text", "gold__labels")
+            Report.objects.filter(pk__in=chunk)
+            .order_by("pk")
+            .values_list("pk", "text", "gold__annotation__labels")
         )
 
 

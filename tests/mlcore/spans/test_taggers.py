@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from mlcore.annotation import Span, spans_as_json
+from mlcore.annotation import Span
 from mlcore.errors import Refusal
 from mlcore.extract.config import BilstmConfig, TransformerTaggerConfig, load_tagger
 from mlcore.records import Record
@@ -99,7 +99,9 @@ def test_cues_are_learnt_from_the_training_records_of_a_transfer_file(tmp_path):
         "test": marked("Lungs clear.", negation="clear"),
     }
     lines = [
-        json.dumps({"id": split, "text": one.text, "split": split, "spans": spans_as_json(one.spans)})
+        json.dumps(
+            {"id": split, "text": one.text, "split": split, "spans": [span.as_json() for span in one.spans]}
+        )
         for split, one in records.items()
     ]
     (path := tmp_path / "cues.jsonl").write_text("\n".join(lines))

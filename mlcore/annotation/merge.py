@@ -1,11 +1,11 @@
 """Combines what people said about one report at different times, each under the scheme that they saw."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
-from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN
-from mlcore.scheme.propagation import propagate
-from mlcore.scheme.scheme import Scheme
+from mlcore.annotation.annotation import Annotation
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, Scheme, propagate
 
 _STRENGTH = {ABSENT: 1, UNCERTAIN: 2, PRESENT: 3}
 
@@ -15,26 +15,31 @@ class Statement:
     """A reading or a file's row, before propagation."""
 
     scheme: Scheme
-    stated: Mapping[str, str]
+    annotation: Annotation
     # Keys of the labels that were put to its author.
     asked: frozenset[str]
-    # Keys of the choices that they saw and left empty.
-    left_empty: frozenset[str] = frozenset()
 
     def answered(self) -> set[str]:
         """The keys for which it replaces earlier answers."""
-        implied = propagate(self.scheme, self.stated)
-        denied = propagate(self.scheme, {key: ABSENT for key, it in self.stated.items() if it == ABSENT})
-        keys = {*self.stated, *(key for key in self.asked & denied.keys() if implied.get(key) == ABSENT)}
+        stated = self.annotation.labels
+        implied = propagate(self.scheme, stated)
+        denied = propagate(self.scheme, {key: ABSENT for key, it in stated.items() if it == ABSENT})
+        keys = {*stated, *(key for key in self.asked & denied.keys() if implied.get(key) == ABSENT)}
         # A new answer for a parent also answers its choices, even by leaving them empty.
         choices = {
             label.key for label in self.scheme.labels if label.describes_parent and label.parent in keys
         }
-        return keys | choices | self.left_empty
+        return keys | choices | self.annotation.left_empty
 
 
-def combine(statements: Sequence[Statement]) -> dict[str, str]:
-    """Later answers replace earlier ones, and what an answer implied goes with it. Oldest first."""
+def combine(statements: Sequence[Statement]) -> Annotation:
+    """Later answers replace earlier ones: each label by itself, and the entities as a whole. Oldest first."""
+    newest_first = (statement.annotation for statement in reversed(statements))
+    return reduce(Annotation.completed_by, newest_first, Annotation(_combined_labels(statements)))
+
+
+def _combined_labels(statements: Sequence[Statement]) -> dict[str, str]:
+    """What a replaced answer implied goes with it."""
     asked = frozenset[str]().union(*(statement.asked for statement in statements))
     labels: dict[str, str] = {}
     earlier: dict[str, str] = {}
@@ -59,7 +64,7 @@ def _standing(statements: Sequence[Statement]) -> list[tuple[Scheme, dict[str, s
     """Each statement's answers that no later one replaces."""
     standing, replaced = [], set[str]()
     for statement in reversed(statements):
-        kept = {key: state for key, state in statement.stated.items() if key not in replaced}
+        kept = {key: state for key, state in statement.annotation.labels.items() if key not in replaced}
         standing.append((statement.scheme, kept))
         replaced |= statement.answered()
     return standing[::-1]
