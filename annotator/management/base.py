@@ -65,8 +65,7 @@ class GoldreadCommand(BaseCommand):
             cause = str(error).strip().splitlines()[0]
             raise CommandError(f"The database failed: {cause}. Check DATABASE_URL and the disk.") from None
         except BrokenPipeError as error:
-            # A query that was being streamed must end while its connection is still open.
-            traceback.clear_frames(error.__traceback__)
+            disk.end_streams(error)
             # The reader, `head` for one, has had enough. Python would complain again on flushing.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(141)

@@ -46,10 +46,16 @@ def refusing_when_full() -> Iterator[None]:
         yield
     except Exception as error:
         if is_full(error) and not isinstance(error, Refusal):
-            # A query that was being streamed must end while its connection is still open.
-            traceback.clear_frames(error.__traceback__)
+            end_streams(error)
             raise Refusal(FULL) from error
         raise
+
+
+def end_streams(error: BaseException | None) -> None:
+    """A query that was being streamed must end while its connection is still open."""
+    while error:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__
 
 
 def has_room() -> bool:

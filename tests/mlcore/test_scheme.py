@@ -126,5 +126,5 @@ def test_a_label_without_denials_or_sites_is_written_without_those_fields():
 
 
 def test_a_choice_cannot_be_denied():
-    with pytest.raises(Refusal, match="give them to its parent"):
+    with pytest.raises(Refusal, match="move it to its parent"):
         parse_scheme("name: s\nlabels: [{key: a, kind: choice, options: [x, y], denied_by: [normal]}]")

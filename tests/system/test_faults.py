@@ -98,7 +98,7 @@ def test_nothing_is_lost_or_doubled_when_a_part_is_killed_in_the_middle(site, si
         hospital.kill()
         hospital.revive()
         desk.wait_for_saves(3)
-    hospital.survive(lambda: hospital.launch("export/", "Export labels"), 0, f"Records: {REPORTS:,}.")
+    hospital.survive(lambda: hospital.launch("export/", "Export the model's labels"), 0, f"Records: {REPORTS:,}.")
 
     assert [site.count(table) for table in (*TABLES, "prediction")] == [REPORTS, 450, 1, REPORTS]
     assert site.sql("SELECT item_id FROM annotator_reading ORDER BY id") == [
@@ -117,7 +117,7 @@ def test_without_redis_health_says_so_readers_go_on_and_a_job_waits_for_it(site,
 
     hospital.kill()
     status, parts = health(hospital.server)
-    hospital.launch("export/", "Export labels")
+    hospital.launch("export/", "Export the model's labels")
 
     assert (status, parts["database"], parts["broker"]) == (503, "ok", "down")
     assert Desk(hospital.server.address, hospital.page).save_one()[0] == 200

@@ -55,6 +55,7 @@ def test_reads_go_on_under_the_write_lock_and_are_logged_once_it_is_free(lab, se
         assert [client.get(page).status_code for page in pages] == [200] * len(pages)
         freed = timezone.now()
 
+    client.get(lab.url("privacy/"))
     seen = audit_events.visible_to(lab.ada.user, lab.project).get(kind="view")
     assert (seen.user, seen.report_ids, seen.at < freed) == ("ada", ["R0"], True)
     audit.store_waiting()

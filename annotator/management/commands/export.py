@@ -45,5 +45,6 @@ class Command(GoldreadCommand):
                 f"That is a {export.writer.suffix} file, which a terminal cannot show. Name one with -o."
             )
         reports = project.reports.included()
+        self.log_reports(export.report_ids(project, reports))
         count = self.write_out(partial(export.write, project, reports), output)
         self.say(f"Records exported as {export.writer.title}: {count:,}.{export.remarks(project, reports)}")

@@ -36,7 +36,8 @@ def perform(job: Job) -> None:
     else:
         export, reports = Export(**job.params), project.reports.included()
         write = partial(export.write, project, reports)
-        offer(job, export.file_name(project), write, export.remarks(project, reports))
+        remarks, held = export.remarks(project, reports), export.report_ids(project, reports)
+        offer(job, export.file_name(project), write, remarks, reports=held)
 
 
 def offer(

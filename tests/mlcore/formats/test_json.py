@@ -103,17 +103,37 @@ def test_what_an_export_adds_does_not_land_in_meta(read, added):
     assert read(line, "a.jsonl")[0].meta == {"age": 40}
 
 
-@settings(quick, max_examples=300)
-@given(
-    st.lists(st.sampled_from([*'\n\r\t,;"{}[]: \0é1', "text", "id", "date", "labels", '"text"', "sep="])).map(
-        "".join
-    ),
-    st.sampled_from(["a.csv", "a.json", "a.jsonl", "a.txt"]),
-)
-def test_any_file_gives_storable_records_or_a_refusal(read, content, name):
-    try:
-        found = read(content, name, gold=True)
-    except Refusal as refusal:
-        assert name in str(refusal)
-    else:
-        assert all(record.id and record.text and "\0" not in record.text for record in found)
+SOUND_FILES = {
+    "a.csv": 'id,text,date\n1,"Clear, no effusion.",2020-01-31\n2,Effusion.,\n',
+    "a.json": '[{"id": 1, "text": "Clear."}, {"id": 2, "text": "Effusion.", "labels": {}}]',
+    "a.jsonl": '{"id": 1, "text": "Clear."}\n{"id": 2, "text": "Effusion.", "date": "2020-01-31"}\n',
+    "a.txt": "Clear.",
+}
+noise = st.lists(
+    st.sampled_from([*'\n\r\t,;"{}[]: \0é1', "text", "id", "date", "labels", '"text"', "sep="])
+).map("".join)
+
+
+@pytest.mark.parametrize("name", SOUND_FILES)
+def test_any_file_gives_storable_records_or_a_refusal(read, name):
+    sound, outcomes = SOUND_FILES[name], set()
+    places = st.integers(0, len(sound))
+    damaged = st.builds(
+        lambda at, cut, added: sound[:at] + added + sound[at + cut :], places, st.integers(0, 3), noise
+    )
+
+    @settings(quick, max_examples=150)
+    @given(damaged | noise)
+    def read_or_refuse(content):
+        try:
+            found = read(content, name, gold=True)
+        except Refusal as refusal:
+            assert name in str(refusal)
+            outcomes.add("refused")
+        else:
+            assert all(record.id and record.text and "\0" not in record.text for record in found)
+            outcomes.add("read" if found and content != sound else "")
+
+    read_or_refuse()
+
+    assert outcomes >= {"read", "refused"}

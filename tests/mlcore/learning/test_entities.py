@@ -22,7 +22,7 @@ from mlcore.loop.validation import leave_one_site_out
 from mlcore.predictions.labelling import label_with_model, label_with_rules
 from mlcore.records import Record, Span
 from mlcore.sampling.entities import take_for_entities
-from mlcore.sampling.selection import Batch
+from mlcore.sampling.selection import Selection
 from mlcore.scheme import build_scheme, load_scheme
 from mlcore.synthetic import ultrasound_reports
 
@@ -104,7 +104,7 @@ def test_unread_wording_is_queued_although_a_gazetteer_has_no_doubt_about_it():
 )
 def test_doubt_and_disagreement_share_the_picks(by_disagreement, expected):
     corpus = read_corpus(SPANISH, [f"Estudio {n}." for n in range(20)])
-    batch = Batch(corpus, np.zeros(20, dtype=int), np.ones(20, dtype=bool), numbered(corpus.texts))
+    batch = Selection(corpus, np.zeros(20, dtype=int), np.ones(20, dtype=bool), numbered(corpus.texts))
     doubt, disagreement = np.zeros((2, 20), dtype=np.float32)
     doubt[1:5], disagreement[7] = [0.9, 0.8, 0.7, 0.6], 0.1
     found = [Extraction([], *pair) for pair in zip(doubt, disagreement, strict=True)]

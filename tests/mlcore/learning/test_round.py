@@ -169,6 +169,7 @@ from mlcore.loop.round import run_round
 from mlcore.records import Record
 from mlcore.scheme import load_scheme
 run_round(load_scheme("chest-xray-en"), [Record("1", "Effusion.")], settings.RoundSettings(size=1))
-assert "modAL" in sys.modules and "torch" not in sys.modules
+from mlcore.sampling import uncertainty
+assert uncertainty._modal.cache_info().currsize and "torch" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

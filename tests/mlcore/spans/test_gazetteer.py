@@ -189,7 +189,7 @@ def test_a_saved_model_answers_alike_without_its_terminology_file_or_torch(learn
     (tmp_path / "codes.csv").unlink()
 
     assert load_span_model(tmp_path / "spans", model.scheme).annotate(texts) == model.annotate(texts)
-    check = "import sys, mlcore.spans.model; sys.exit('torch' in sys.modules)"
+    check = "import sys, mlcore.extract.model; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 
