@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mlcore.formats import record_json
-from mlcore.formats.layout import Layout
+from mlcore.formats.options import ExportLayout
 from mlcore.formats.writers import WRITERS
 from mlcore.records import Record
 from mlcore.scheme import load_scheme
@@ -39,7 +39,7 @@ def reports(count: int, gold: bool) -> Iterator[Record]:
 
 
 def save(records: Iterator[Record], path: Path) -> Path:
-    layout = Layout(load_scheme(SCHEME), ("id", "site", "patient", "date", "text"))
+    layout = ExportLayout(load_scheme(SCHEME), ("id", "site", "patient", "date", "text"))
     with path.open("wb") as out:
         WRITERS[path.suffix[1:]].write(map(record_json, records), out, layout)
     return path

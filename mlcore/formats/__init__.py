@@ -1,11 +1,8 @@
 """Files of reports, read into records and written from them."""
 
 from mlcore.formats import limits
-from mlcore.formats.formulas import guarded
-from mlcore.formats.layout import Layout
 from mlcore.formats.limits import GB, LARGEST_UPLOAD
-from mlcore.formats.loadable import write_loadable
-from mlcore.formats.options import NO_COLUMN, ReadOptions
+from mlcore.formats.options import NO_COLUMN, ExportLayout, ReadOptions
 from mlcore.formats.patients import PATIENT_KEYS, by_patient
 from mlcore.formats.reading import (
     PREVIEW_ROWS,
@@ -19,10 +16,11 @@ from mlcore.formats.reading import (
 )
 from mlcore.formats.registry import FORMATS, format_named
 from mlcore.formats.spool import Spool
+from mlcore.formats.tables.delimited import guarded
 from mlcore.formats.tally import Tally
 from mlcore.formats.tools import brat
 from mlcore.formats.writers import WRITERS, Writer
-from mlcore.formats.writing import record_json, write_jsonl
+from mlcore.formats.writing import record_json, write_jsonl, write_loadable
 
 __all__ = [
     "FORMATS",
@@ -32,7 +30,7 @@ __all__ = [
     "PATIENT_KEYS",
     "PREVIEW_ROWS",
     "WRITERS",
-    "Layout",
+    "ExportLayout",
     "Preview",
     "ReadOptions",
     "Spool",

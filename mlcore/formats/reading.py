@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from mlcore.errors import Refusal
-from mlcore.formats import workbook
 from mlcore.formats.columns import require_roles, table_roles, text_columns
 from mlcore.formats.gold import GoldColumns
 from mlcore.formats.gold_spans import QUOTED
@@ -23,6 +22,7 @@ from mlcore.formats.rows import checked, table_records
 from mlcore.formats.source import Source
 from mlcore.formats.sources import shown_name, sources
 from mlcore.formats.table import Cells, Table, cell_text
+from mlcore.formats.tables import workbook
 from mlcore.formats.tally import LeftOut, Tally
 from mlcore.formats.tools import brat, doccano
 from mlcore.records import Record

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from mlcore.errors import Refusal
-from mlcore.formats import delimited, json_files, plain_text, workbook
 from mlcore.formats.hospital import dicom, fhir, oru
 from mlcore.formats.source import Source
 from mlcore.formats.table import Table
+from mlcore.formats.tables import delimited, json_files, workbook
 from mlcore.formats.tools import brat, chexpert, doccano, label_studio, prodigy
 
 _ROWS_SAMPLED = 200
@@ -36,13 +36,19 @@ class Dialect:
     has_csv_too: bool = False
 
 
+def _read_text(source: Source) -> Table:
+    """One report a file, with the file's stem as its id."""
+    cells = {"id": source.stem, "text": source.text}
+    return Table(source.name, list(cells), [(1, cells)], unit="", roles={"id": "id", "text": "text"})
+
+
 _FORMATS = {
     "json": Format("JSON", (".json",), json_files.read_json, json_files.opens_as_json),
     "jsonl": Format("JSON Lines", (".jsonl", ".ndjson"), json_files.read_jsonl),
     "csv": Format("CSV", (".csv",), delimited.read, delimited.holds_table),
     "tsv": Format("TSV", (".tsv", ".tab"), delimited.read),
     "xlsx": Format("Excel (xlsx)", (".xlsx", ".xlsm"), workbook.read),
-    "text": Format("Text, one report a file", (".txt", ".text", ""), plain_text.read),
+    "text": Format("Text, one report a file", (".txt", ".text", ""), _read_text),
     "hl7": Format("HL7 v2", (".hl7",), oru.read),
     "dicom": Format("DICOM SR", (".dcm",), dicom.read),
     "brat": Format("brat", (), brat.read),

@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import IO
 
 from mlcore.errors import Refusal
-from mlcore.formats.decoding import encoding_of
 from mlcore.formats.limits import LARGEST_WHOLE, MB
 from mlcore.formats.options import ReadOptions
 from mlcore.formats.tally import Tally
@@ -168,3 +167,23 @@ class Source:
 def storable(text: str) -> str:
     """Replace what a database cannot hold: NUL, and half of a surrogate pair."""
     return (text if text.isascii() else _SURROGATE.sub("\ufffd", text)).replace("\0", " ")
+
+
+def encoding_of(data: bytes, code_page: str) -> str:
+    """UTF-8, UTF-16 or the code page. Empty if the bytes are none of these."""
+    from charset_normalizer import from_bytes
+
+    # Given more than one character to judge by its looks, it garbles UTF-8 such as "effusion→drain".
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", code_page],
+        threshold=float("inf"),
+        steps=1,
+        chunk_size=1,
+        preemptive_behaviour=False,
+    ).best()
+    return match.encoding if match else ""
+
+
+def decoded(data: bytes, code_page: str) -> str:
+    return data.decode(encoding_of(data, code_page) or code_page, "replace")

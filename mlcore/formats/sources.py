@@ -12,9 +12,8 @@ from typing import IO
 
 from mlcore.errors import Refusal
 from mlcore.formats import limits
-from mlcore.formats.decoding import decoded
 from mlcore.formats.options import ReadOptions
-from mlcore.formats.source import Source, Stream, storable
+from mlcore.formats.source import Source, Stream, decoded, storable
 
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 _OFFICE_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml"}

@@ -4,24 +4,25 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO
 
-from mlcore.formats import loadable, sheets
-from mlcore.formats.layout import Layout
 from mlcore.formats.limits import LONGEST_CELL
+from mlcore.formats.options import ExportLayout
+from mlcore.formats.tables.writing import write_csv, write_workbook
 from mlcore.formats.tools import brat, chexpert, doccano, label_studio, prodigy
+from mlcore.formats.writing import write_loadable
 
 
 @dataclass(frozen=True)
 class Writer:
     title: str
     suffix: str
-    write: Callable[[Iterable[dict[str, Any]], BinaryIO, Layout], int]
+    write: Callable[[Iterable[dict[str, Any]], BinaryIO, ExportLayout], int]
     # What is lost of each key of a record.
     loses: dict[str, str] = field(default_factory=dict)
     # Whether it can be a table of any columns. The other tools need the text.
     is_plain: bool = False
     is_binary: bool = False
 
-    def losses(self, layout: Layout) -> str:
+    def losses(self, layout: ExportLayout) -> str:
         """A sentence on what such records lose, or nothing."""
         lacking = {"labels": not layout.labels, "spans": not layout.span_types}
         lost = [self.loses[key] for key in self.loses if key in layout.keys and not lacking.get(key)]
@@ -41,12 +42,12 @@ _PIECES = "the gaps in a discontinuous span, which runs from its first word to i
 _NESTED = "a span inside another, unless its project allows overlapping spans"
 
 WRITERS = {
-    "jsonl": Writer("JSONL", ".jsonl", loadable.write_loadable, is_plain=True),
-    "csv": Writer("CSV", ".csv", sheets.write_csv, _TABLE, is_plain=True),
+    "jsonl": Writer("JSONL", ".jsonl", write_loadable, is_plain=True),
+    "csv": Writer("CSV", ".csv", write_csv, _TABLE, is_plain=True),
     "xlsx": Writer(
         "Excel",
         ".xlsx",
-        sheets.write_workbook,
+        write_workbook,
         {"text": f"more than {LONGEST_CELL:,} characters in a cell"} | _TABLE,
         is_plain=True,
         is_binary=True,

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from mlcore.rules.cues import SIDES, cue_matcher
-from mlcore.rules.findings import OTHER_SIDE, ParsedMention, ParsedOption, ParsedSentence
-from mlcore.rules.mentions import Mention
+from mlcore.rules.mentions import OTHER_SIDE, Mention, ParsedMention, ParsedOption, ParsedSentence
 from mlcore.scheme import ABSENT, Label, Scheme
 from mlcore.text.languages import Language, language
 from mlcore.text.tokens import TOKEN, Range

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from mlcore.rules.backward import reaching_back
 from mlcore.rules.cues import AFTER, BEFORE, ENDS, JOINS, NEGATIONS, REMOVALS, SIDES, Cue, Cues, Roles
-from mlcore.rules.forward import reaching_forward
 from mlcore.rules.narrowing import denies_an_aspect, denies_only_some
 from mlcore.rules.pairing import accompanying
+from mlcore.rules.reach import reaching_back, reaching_forward
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
 
 _RELATIVE = frozenset(["relative before", "relative after", "relative aside"])

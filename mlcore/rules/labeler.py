@@ -4,9 +4,8 @@ from functools import cache, lru_cache
 
 from mlcore.errors import Refusal
 from mlcore.rules.choices import Chooser, Read
-from mlcore.rules.findings import ParsedMention
-from mlcore.rules.mentions import Mention, RuleResult
-from mlcore.rules.reading import SentenceReader
+from mlcore.rules.mentions import Mention, ParsedMention, RuleResult
+from mlcore.rules.parsing import SentenceReader
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme
 from mlcore.scheme.propagation import propagate
 from mlcore.text.languages import language

@@ -1,8 +1,12 @@
-"""What the rule labeler found in one report. Ranges count code points, end excluded."""
+"""What the rules find in a report, and in one of its sentences. Ranges count code points, end excluded."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-Range = tuple[int, int]
+from mlcore.text.tokens import Range
+
+# Stands for an option where a sentence says "the other side".
+OTHER_SIDE = ""
 
 
 # Not frozen, which would make each one several times as slow to build.
@@ -34,3 +38,29 @@ class RuleResult:
         for mention in self.mentions:
             evidence.setdefault(mention.label, []).append(mention.range)
         return evidence
+
+
+class ParsedOption(NamedTuple):
+    choice: str
+    option: str
+    range: Range
+    # It stands in a later clause than the mention, so it may well describe something else.
+    is_remote: bool = False
+
+
+class ParsedMention(NamedTuple):
+    label: str
+    state: str
+    range: Range
+    cue: Range | None
+    historical: bool
+    side: str | None
+    options: tuple[ParsedOption, ...]
+
+
+class ParsedSentence(NamedTuple):
+    findings: tuple[ParsedMention, ...] = ()
+    # Every option that the sentence affirms, whether or not it goes with a finding.
+    options: tuple[ParsedOption, ...] = ()
+    # Those that go with one of a choice's fallback terms.
+    fallback_options: tuple[ParsedOption, ...] = ()

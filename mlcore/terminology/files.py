@@ -11,10 +11,10 @@ import yaml
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
-from mlcore.formats.delimited import _split
-from mlcore.formats.header_row import Header, find_header
 from mlcore.formats.options import ReadOptions
 from mlcore.formats.table import Source, cell_text
+from mlcore.formats.tables.delimited import _split
+from mlcore.formats.tables.header_row import Header, find_header
 from mlcore.terminology.concepts import Concept, Terminology
 from mlcore.terminology.phrasing import DATA_FOLDER
 from mlcore.text.languages import language as language_of

@@ -98,7 +98,9 @@ def test_nothing_is_lost_or_doubled_when_a_part_is_killed_in_the_middle(site, si
         hospital.kill()
         hospital.revive()
         desk.wait_for_saves(3)
-    hospital.survive(lambda: hospital.launch("export/", "Export the model's labels"), 0, f"Records: {REPORTS:,}.")
+    hospital.survive(
+        lambda: hospital.launch("export/", "Export the model's labels"), 0, f"Records: {REPORTS:,}."
+    )
 
     assert [site.count(table) for table in (*TABLES, "prediction")] == [REPORTS, 450, 1, REPORTS]
     assert site.sql("SELECT item_id FROM annotator_reading ORDER BY id") == [

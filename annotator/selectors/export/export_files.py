@@ -9,7 +9,7 @@ from annotator.selectors.export.exports import Objects, Reports
 from annotator.storage import disk
 from annotator.storage.chunks import chunks
 from mlcore.errors import Refusal
-from mlcore.formats import PATIENT_KEYS, WRITERS, Layout, Writer, by_patient, format_named
+from mlcore.formats import PATIENT_KEYS, WRITERS, ExportLayout, Writer, by_patient, format_named
 
 GROUPINGS = ("report", "patient")
 
@@ -81,11 +81,11 @@ class Export:
     def losses(self, project: Project) -> str:
         return self.writer.losses(self._layout(project))
 
-    def _layout(self, project: Project, meta_keys: tuple[str, ...] = ()) -> Layout:
+    def _layout(self, project: Project, meta_keys: tuple[str, ...] = ()) -> ExportLayout:
         keys: tuple[str, ...] = PATIENT_KEYS if self.by == "patient" else _KEYS[self.what]
         if self.what == "predictions" and self.by == "report":
             keys += ("text", "spans", "held_out") if project.scheme.spans else ("held_out",)
-        layout = Layout(
+        layout = ExportLayout(
             project.scheme, keys, meta_keys, by_people=self.what == "gold", scratch=disk.scratch()
         )
         return _with_removed(layout, project) if layout.by_people else layout
@@ -106,7 +106,7 @@ class Export:
             yield from (found[report_id] for report_id, _ in chunk if report_id in found)
 
 
-def _with_removed(layout: Layout, project: Project) -> Layout:
+def _with_removed(layout: ExportLayout, project: Project) -> ExportLayout:
     """Gold keeps its answers for what has left the scheme, so the file needs a place for them."""
     schemes = [version.scheme for version in project.versions.order_by("number")]
     labels = {it.key: it for scheme in schemes for it in scheme.labels if it.key not in layout.scheme.by_key}

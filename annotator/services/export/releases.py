@@ -19,7 +19,7 @@ from annotator.services.background import jobs
 from annotator.storage import disk
 from annotator.storage.snapshot import snapshot
 from mlcore.errors import Refusal
-from mlcore.formats import Layout, write_loadable
+from mlcore.formats import ExportLayout, write_loadable
 
 
 def _checked_name(project: Project, name: str) -> str:
@@ -74,7 +74,7 @@ def _write(release: Release, draft: Path) -> None:
         _check_gold(project)
         release.version = project.version
         records = map(tally.add, exports.gold(project, project.reports.included()))
-        release.count = write_loadable(records, file, Layout(project.scheme, (), scratch=draft.parent))
+        release.count = write_loadable(records, file, ExportLayout(project.scheme, (), scratch=draft.parent))
         release.sha256 = digest_of(file)
         os.fsync(file.fileno())
         release.data_sheet = data_sheet.write(release, tally)

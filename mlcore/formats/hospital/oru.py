@@ -10,9 +10,8 @@ from itertools import compress
 from typing import Any
 
 from mlcore.errors import Refusal
-from mlcore.formats.decoding import decoded
 from mlcore.formats.hospital import reports
-from mlcore.formats.source import Source
+from mlcore.formats.source import Source, decoded
 from mlcore.formats.table import Cells, Row, Table
 from mlcore.formats.tally import LeftOut
 from mlcore.records import Edition, Status

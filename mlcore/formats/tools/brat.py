@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold
 from mlcore.formats.gold_spans import QUOTED
-from mlcore.formats.layout import Layout
+from mlcore.formats.options import ExportLayout
 from mlcore.formats.source import Source
 from mlcore.formats.table import Table
 
@@ -100,7 +100,7 @@ def _uncut(ranges: list[list[int]], text: str) -> list[list[int]]:
     return joined
 
 
-def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> int:
+def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: ExportLayout) -> int:
     count, taken = 0, set()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("annotation.conf", _settings(layout))
@@ -116,7 +116,7 @@ def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> i
     return count
 
 
-def _settings(layout: Layout) -> str:
+def _settings(layout: ExportLayout) -> str:
     kinds = "\n".join(layout.span_types)
     return ("" if layout.by_people else f"{_UNREAD}\n") + (
         f"[entities]\n{kinds}\n[relations]\n<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>\n"

@@ -7,10 +7,10 @@ from typing import Any, BinaryIO
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold
 from mlcore.formats.gold import BLANKS, as_number
-from mlcore.formats.layout import Layout
-from mlcore.formats.sheets import write_rows
+from mlcore.formats.options import ExportLayout
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Row, Table, cell_text
+from mlcore.formats.tables.writing import write_rows
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Label, Scheme
 
 _NO_FINDING, _DEVICES = "No Finding", "Support Devices"
@@ -84,7 +84,7 @@ def convert(table: Table, source: Source) -> Table:
     return replace(table, columns=[*kept, "labels"] if source.options.gold else kept, rows=rows())
 
 
-def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> int:
+def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: ExportLayout) -> int:
     keys = _keys(layout.labels)
     columns = {name: keys.get(fold(name)) for name in _OBSERVATIONS}
     findings = {key for name, key in columns.items() if key and name != _DEVICES}

@@ -7,8 +7,8 @@ from typing import Any, BinaryIO
 from mlcore.errors import Refusal
 from mlcore.formats.columns import find_roles
 from mlcore.formats.gold import class_names, from_classes
-from mlcore.formats.layout import Layout
 from mlcore.formats.offsets import from_utf16, to_utf16
+from mlcore.formats.options import ExportLayout
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Row, Table
 from mlcore.formats.tools.answers import (
@@ -143,7 +143,7 @@ def agreed_by_members(files: Sequence[tuple[Table, Source]]) -> Iterator[tuple[T
         yield replace(table, rows=rows), source
 
 
-def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> int:
+def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: ExportLayout) -> int:
     """For sequence labelling or classification, or for intents and slots if the scheme has both kinds."""
     has_both = layout.labels and layout.span_types
     classes, marks = ("cats", "entities") if has_both else ("label", "label")

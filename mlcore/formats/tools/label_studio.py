@@ -7,7 +7,7 @@ from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
 from mlcore.formats.gold import from_classes, label_names
 from mlcore.formats.gold_spans import QUOTED
-from mlcore.formats.layout import Layout
+from mlcore.formats.options import ExportLayout
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Table
 from mlcore.formats.tools.answers import LOOKED, Answers, agreed, carried, converted, shape_checked
@@ -138,7 +138,7 @@ def _spans(item: Cells) -> Iterator[dict[str, Any]]:
         }
 
 
-def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> int:
+def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: ExportLayout) -> int:
     count = 0
     out.write(b"[")
     for count, fields in enumerate(objects, 1):

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 from mlcore.formats.columns import find_roles
 from mlcore.formats.gold import from_classes
 from mlcore.formats.gold_spans import QUOTED
-from mlcore.formats.layout import Layout
+from mlcore.formats.options import ExportLayout
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Table
 from mlcore.formats.tally import LeftOut
@@ -100,7 +100,7 @@ def _span(item: Cells) -> dict[str, Any]:
     return span | {"ranges": [extent], QUOTED: item.get("text")}
 
 
-def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Layout) -> int:
+def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: ExportLayout) -> int:
     pairs = (pair for label in layout.labels for pair in product([label], label.states))
     options = [{"id": f"{label.key}:{state}", "text": f"{label.title}: {state}"} for label, state in pairs]
 

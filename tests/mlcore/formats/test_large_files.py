@@ -6,8 +6,8 @@ from tempfile import TemporaryFile
 
 import pytest
 
-from mlcore.formats import ReadOptions, limits, loadable, source, table
-from mlcore.formats.layout import Layout
+from mlcore.formats import ReadOptions, limits, source, table, writing
+from mlcore.formats.options import ExportLayout
 from mlcore.formats.reading import collect, placed_records
 from mlcore.formats.spool import Spool
 from mlcore.records import Edition, Record, Span, Status
@@ -26,7 +26,7 @@ def short_blocks(monkeypatch):
     ids=["csv", "jsonl"],
 )
 def test_a_file_is_not_held_in_memory(save, short_blocks, monkeypatch, name, header, row):
-    monkeypatch.setattr("mlcore.formats.json_files.ROWS_A_BLOCK", 2)
+    monkeypatch.setattr("mlcore.formats.tables.json_files.ROWS_A_BLOCK", 2)
     monkeypatch.setattr("mlcore.formats.registry._ROWS_SAMPLED", 2)
     monkeypatch.setattr("mlcore.formats.spool.HELD_IN_MEMORY", limits.MB)
     path = save((header + "".join(row % number for number in range(900))).encode("cp1252"), name)
@@ -49,7 +49,7 @@ def test_a_late_row_settles_the_date_order_of_the_first(read, short_blocks):
 
 
 def test_a_late_record_may_bring_a_new_column(read, short_blocks, monkeypatch):
-    monkeypatch.setattr("mlcore.formats.json_files.ROWS_A_BLOCK", 2)
+    monkeypatch.setattr("mlcore.formats.tables.json_files.ROWS_A_BLOCK", 2)
     content = '{"text": "A"}\n{"text": "B"}\n{"text": "C", "site": "North", "age": 4}\n'
 
     assert [(it.site, it.meta) for it in read(content, "a.jsonl")] == [
@@ -79,11 +79,11 @@ def test_a_file_that_must_be_read_whole_has_a_limit(monkeypatch, read, refusal):
     "late", [{"site": "N"}, {"readers": ["rosa"]}, {"labels": {"b": "absent"}}, {"meta": {"day": "unknown"}}]
 )
 def test_a_late_record_of_a_new_shape_is_exported_early(monkeypatch, scheme, late):
-    monkeypatch.setattr(loadable, "KEPT_IN_ORDER", 1)
+    monkeypatch.setattr(writing, "KEPT_IN_ORDER", 1)
     usual, out = {"readers": [], "labels": {"a": "absent"}, "meta": {"day": "2024-01-02"}}, io.BytesIO()
     objects = [usual | {"id": number} | (late if number > 2 else {}) for number in range(5)]
 
-    loadable.write_loadable(objects, out, Layout(scheme, ()))
+    writing.write_loadable(objects, out, ExportLayout(scheme, ()))
 
     assert [json.loads(line)["id"] for line in out.getvalue().splitlines()] == [0, 3, 1, 2, 4]
 

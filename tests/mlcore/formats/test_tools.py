@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from mlcore.formats import ReadOptions, read_records, record_json, sheets
-from mlcore.formats.layout import Layout
+from mlcore.formats import ReadOptions, read_records, record_json
+from mlcore.formats.options import ExportLayout
 from mlcore.formats.writers import WRITERS
 from mlcore.records import Record, Span
 from mlcore.scheme import load_scheme, parse_scheme
@@ -54,7 +54,7 @@ def records(draw):
 def written(name, found, scheme, **layout):
     out = io.BytesIO()
     count = WRITERS[name].write(
-        map(record_json, found), out, Layout(scheme, KEYS, **{"by_people": True} | layout)
+        map(record_json, found), out, ExportLayout(scheme, KEYS, **{"by_people": True} | layout)
     )
     assert count == len(found)
     return out.getvalue()
@@ -156,7 +156,7 @@ def test_no_cell_becomes_a_formula(scheme):
 
 
 def test_a_full_sheet_goes_on_in_another(monkeypatch, read, scheme):
-    monkeypatch.setattr(sheets, "ROWS_A_SHEET", 2)
+    monkeypatch.setattr("mlcore.formats.tables.writing.ROWS_A_SHEET", 2)
     found = [Record(str(number), "Clear.") for number in range(5)]
 
     content = written("xlsx", found, scheme)

@@ -96,7 +96,10 @@ def test_a_bad_term_is_refused_with_its_label_and_the_cause(term, cause):
         ("labels: [{key: a, except: ['(hip']}]", "except.*never closed"),
         ("labels: [{key: a, kind: choice, options: {l: ['(l'], r: [r]}}]", "options.*never closed"),
         ("labels: [{key: a, fallback: [scar]}]", "only a choice has 'fallback'"),
-("labels: [{key: a, kind: choice, options: [x, y], fallback: [scar]}]", "only a choice with a parent"),
+        (
+            "labels: [{key: a, kind: choice, options: [x, y], fallback: [scar]}]",
+            "only a choice with a parent",
+        ),
     ],
 )
 def test_a_scheme_refuses_what_the_rules_could_not_use(fields, cause):

@@ -4,11 +4,10 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from mlcore.rules.context import context_of
-from mlcore.rules.cues import REACH, Cue, cue_matcher
-from mlcore.rules.findings import OTHER_SIDE, ParsedMention, ParsedOption, ParsedSentence
+from mlcore.rules.cues import REACH, Cue, cue_matcher, read_cues
 from mlcore.rules.layout import Tokens
+from mlcore.rules.mentions import OTHER_SIDE, ParsedMention, ParsedOption, ParsedSentence
 from mlcore.rules.pairing import accompanying, is_in_later_clause
-from mlcore.rules.revision import read_cues
 from mlcore.rules.sites import lies_elsewhere
 from mlcore.rules.terms import Match, Meaning, TermFinder, start_of
 from mlcore.scheme import ABSENT, PRESENT, UNMENTIONED, Scheme

@@ -10,16 +10,16 @@ from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from mlcore.formats.columns import ROLES, fold
-from mlcore.formats.formulas import guarded
-from mlcore.formats.layout import Layout
 from mlcore.formats.limits import LONGEST_CELL
+from mlcore.formats.options import ExportLayout
+from mlcore.formats.tables.delimited import guarded
 
 Fields = dict[str, Any]
 
 ROWS_A_SHEET = 1_048_575
 
 
-def write_csv(objects: Iterable[Fields], out: BinaryIO, layout: Layout) -> int:
+def write_csv(objects: Iterable[Fields], out: BinaryIO, layout: ExportLayout) -> int:
     return write_rows(*_table(objects, layout), out)
 
 
@@ -35,7 +35,7 @@ def write_rows(header: list[str], rows: Iterable[list[Any]], out: BinaryIO) -> i
     return written
 
 
-def write_workbook(objects: Iterable[Fields], out: BinaryIO, layout: Layout) -> int:
+def write_workbook(objects: Iterable[Fields], out: BinaryIO, layout: ExportLayout) -> int:
     import xlsxwriter
 
     header, rows = _table(objects, layout)
@@ -72,12 +72,12 @@ def _write_row(sheet: Any, number: int, row: list[Any], style: Any = None) -> No
             sheet.write_number(number, column, cell)
 
 
-def _table(objects: Iterable[Fields], layout: Layout) -> tuple[list[str], Iterator[list[Any]]]:
+def _table(objects: Iterable[Fields], layout: ExportLayout) -> tuple[list[str], Iterator[list[Any]]]:
     columns = dict(_columns(layout))
     return list(columns), ([cell(fields) for cell in columns.values()] for fields in objects)
 
 
-def _columns(layout: Layout) -> Iterator[tuple[str, Callable[[Fields], Any]]]:
+def _columns(layout: ExportLayout) -> Iterator[tuple[str, Callable[[Fields], Any]]]:
     own = {fold(name) for name in (*ROLES, *layout.keys)}
     keys = [label.key for label in layout.labels]
     for name in layout.keys:

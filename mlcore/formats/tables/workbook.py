@@ -2,6 +2,8 @@
 
 import datetime
 import io
+import re
+import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -9,20 +11,25 @@ from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, Any
 
 from mlcore.errors import Refusal
-from mlcore.formats import delimited, limits, number_formats
+from mlcore.formats import limits
 from mlcore.formats.columns import is_name
-from mlcore.formats.header_row import ROWS_SEARCHED, header_among
 from mlcore.formats.source import Source, storable
 from mlcore.formats.sources import check_unpacked_size, open_zip
 from mlcore.formats.table import Table, cell_text
+from mlcore.formats.tables import delimited
+from mlcore.formats.tables.header_row import ROWS_SEARCHED, header_among
 from mlcore.formats.tally import LeftOut
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
+
 # Excel keeps no more digits than this.
 _EXACT_BELOW = 1e15
 _FAULTS = (zipfile.BadZipFile, zlib.error, OSError, LookupError, SyntaxError, TypeError, ValueError)
+# Digits, at least two of them zeros, among fixed characters: 0000000, 000000\-0000 or "A"0000.
+_PIECE = re.compile(r'"([^"]*)"|\\(.)|([-/ ()])|([0#])')
+_FORMAT_CODE = re.compile(r'formatCode="([^"]*)"')
 
 
 def read(source: Source) -> Iterator[Table]:
@@ -112,8 +119,8 @@ def _rows(sheet: "CalamineSheet", name: str, source: Source) -> Iterator[tuple[i
 
 def _padded_cells(sheet: "CalamineSheet", source: Source) -> Iterator[dict[int, str]]:
     try:
-        if number_formats.has_padding(open_zip(source)):
-            yield from number_formats.padded_cells(source.data, sheet.name)
+        if has_padding(open_zip(source)):
+            yield from padded_cells(source.data, sheet.name)
     except _FAULTS:
         raise _damaged(source) from None
 
@@ -127,3 +134,48 @@ def _written(cell: Any) -> str:
     if isinstance(cell, float) and abs(cell) >= _EXACT_BELOW:
         return f"{cell:.14E}"
     return cell_text(cell)
+
+
+def has_padding(archive: zipfile.ZipFile) -> bool:
+    styles = "".join(
+        archive.read(name).decode(errors="replace")
+        for name in archive.namelist()
+        if name.endswith("styles.xml")
+    )
+    return any(padded(1, code.replace("&quot;", '"')) for code in _FORMAT_CODE.findall(styles))
+
+
+def padded(number: int, number_format: str) -> str:
+    """The number as the format shows it. Empty for a format that does not pad."""
+    code = number_format.partition(";")[0]
+    pieces = _PIECE.findall(code)
+    if _PIECE.sub("", code) or sum(piece[3] == "0" for piece in pieces) < 2:
+        return ""
+    digits, shown = list(str(number)), list[str]()
+    first = next(place for place, piece in enumerate(pieces) if piece[3])
+    for place, (*fixed, digit) in reversed(list(enumerate(pieces))):
+        if not digit:
+            shown.append("".join(fixed))
+        elif digits:
+            shown.append("".join(digits) if place == first else digits.pop())
+        elif digit == "0":
+            shown.append("0")
+    return "".join(reversed(shown)).strip()
+
+
+def padded_cells(workbook: bytes, sheet: str) -> Iterator[dict[int, str]]:
+    """For each row from the first, its padded numbers by column. The fast library gives no formats."""
+    import openpyxl
+
+    # Its warnings are about styles and extensions that it drops.
+    with warnings.catch_warnings(action="ignore"):
+        cells = openpyxl.load_workbook(io.BytesIO(workbook), read_only=True, data_only=True)[sheet]
+    cells.reset_dimensions()
+    for row in cells.iter_rows():
+        yield {
+            column: shown
+            for column, cell in enumerate(row)
+            if type(cell.value) is int
+            and cell.value >= 0
+            and (shown := padded(cell.value, cell.number_format))
+        }

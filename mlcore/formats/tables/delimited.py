@@ -8,9 +8,8 @@ from itertools import islice
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import find_roles, unique_names
-from mlcore.formats.formulas import unguarded
-from mlcore.formats.header_row import Header, find_header
 from mlcore.formats.table import Row, Source, Table, cell_text
+from mlcore.formats.tables.header_row import Header, find_header
 from mlcore.formats.tally import LeftOut, Tally
 
 # The default stops at 131,072 characters. The length of a report is checked later, with its line.
@@ -20,6 +19,7 @@ csv.field_size_limit(2**31 - 1)
 _FOOTER = re.compile(r"\(\d+ [\w() ]+\)|(total\b\D{0,12}\d+|\d+ (rows?|records?|reports?))[\w .]{0,12}", re.I)
 # Exports meant for Excel write ="00123" to save the zeros.
 _KEPT_AS_TEXT = re.compile(r'\A="([^"]*)"\Z')
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
 
 
 def holds_table(source: Source) -> bool:
@@ -117,3 +117,11 @@ def _split(source: Source, header: Header) -> Iterator[tuple[int, list[str]]]:
             f'{source.name}, line {line}: a double quote (") opens a cell and does not close at its end. '
             'Close it, and write a quote inside a cell twice ("").'
         ) from None
+
+
+def guarded(cell: str) -> str:
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -1,0 +1,20 @@
+from .annotation import MODEL, RULES, Annotation
+from .diff import Diff
+from .encoding import ABSTAINS, NOT_ASSESSED
+from .merge import Statement, combine
+from .spans import Entity, Span, check_spans, codes_json
+
+__all__ = [
+    "ABSTAINS",
+    "MODEL",
+    "NOT_ASSESSED",
+    "RULES",
+    "Annotation",
+    "Diff",
+    "Entity",
+    "Span",
+    "Statement",
+    "check_spans",
+    "codes_json",
+    "combine",
+]

@@ -1,0 +1,1 @@
+"""Files of any columns: CSV, workbooks and JSON."""
