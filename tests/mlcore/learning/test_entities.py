@@ -234,5 +234,5 @@ def test_tagger_settings_are_refused_without_span_types(archive, option):
 def test_options_without_an_effect_are_named():
     settings = RoundSettings(learner="bilstm-crf", focal_loss=True, vectors="words.vec", ensemble=True)
 
-    assert [remark.split()[0] for remark in settings.idle_options(SPANISH)] == ["--focal-loss", "--ensemble"]
+    assert [remark.split()[0] for remark in settings.idle_options(SPANISH)] == ["--ensemble", "--focal-loss"]
     assert RoundSettings().idle_options(SPANISH) == []
