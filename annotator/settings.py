@@ -125,6 +125,9 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_IMPORTS = ["annotator.tasks"]
 
+# A token classifier that de-identification also asks: a folder, or a name on the model hub.
+NAME_MODEL = os.environ.get("GOLDREAD_NAME_MODEL", "")
+
 # How long a report stays with a reader who has stopped working on it.
 HOLD = timedelta(minutes=positive("GOLDREAD_HOLD_MINUTES", 15))
 # How long a request waits for SQLite's write lock.

@@ -9,12 +9,13 @@ import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from mlcore.deidentify import Deidentifier
+from mlcore.deidentify import Deidentifier, archive_words
 from mlcore.records import Record
 
-HIDE = Deidentifier(b"for the benchmark")
+SECRET = b"for the benchmark"
 
 
 def marked_cases(path: Path) -> Iterator[tuple[str, str]]:
@@ -27,20 +28,20 @@ def marked_cases(path: Path) -> Iterator[tuple[str, str]]:
             yield kind, line.replace(r"\n", "\n").replace(r"\t", "\t")
 
 
-def outcomes(marked: str) -> Iterator[tuple[str, str, bool]]:
+def outcomes(hide: Deidentifier, marked: str) -> Iterator[tuple[str, str, bool]]:
     """For each mark: "hide" or "keep", its words, and whether that happened to every letter and digit."""
     text = re.sub("[«»‹›]", "", marked)
-    gone = [bool(kind) for piece, kind in HIDE.preview(Record("1", text)).pieces for _ in piece]
+    gone = [bool(kind) for piece, kind in hide.preview(Record("1", text)).pieces for _ in piece]
     for number, mark in enumerate(re.finditer("«(.*?)»|‹(.*?)›", marked)):
         words, start = mark[0][1:-1], mark.start() - 2 * number
         fates = {gone[at] for at, character in enumerate(words, start) if character.isalnum()}
         yield "hide" if mark[1] else "keep", words, fates == {bool(mark[1])}
 
 
-def score_cases(path: Path, verbose: bool) -> None:
+def score_cases(hide: Deidentifier, path: Path, verbose: bool) -> None:
     counts: dict[str, Counter[tuple[str, bool]]] = defaultdict(Counter)
     for kind, marked in marked_cases(path):
-        for wish, words, is_met in outcomes(marked):
+        for wish, words, is_met in outcomes(hide, marked):
             counts[kind][wish, is_met] += 1
             if verbose and not is_met:
                 print(f"  should {wish} {words!r} in {marked!r}")
@@ -52,24 +53,26 @@ def score_cases(path: Path, verbose: bool) -> None:
         print(f"{kind}: {', '.join(shares)}")
 
 
-def score_corpus(path: Path, split: str, verbose: bool) -> None:
+def score_corpus(hide: Deidentifier, path: Path, split: str, verbose: bool) -> None:
     rows = map(json.loads, path.read_text().splitlines())
     records = [Record(row["id"], row["text"]) for row in rows if row["split"] == split]
+    hide = replace(hide, archive_words=archive_words(records[:1000]))
+    previews = list(map(hide.preview, records))
+    gone = Counter(piece for preview in previews for piece, kind in preview.pieces if kind)
+    likely = Counter(it.name for preview in previews for it in preview.likely_names)
     start = time.process_time()
-    gone = Counter(piece for record in records for piece, kind in HIDE.preview(record).pieces if kind)
-    middle = time.process_time()
     for record in records:
-        HIDE.record(record)
-    speed = len(records) / (time.process_time() - middle)
+        hide.record(record)
+    speed = len(records) / (time.process_time() - start)
     # Open-i's publishers put XXXX where they had found an identifier.
     removed = sum(count * len(re.findall(r"\b(?!X{4})\w+", piece)) for piece, count in gone.items())
     words = sum(len(re.findall(r"\w+", record.text)) for record in records)
     print(
         f"{path.name}, {split}: {removed:,} of {words:,} words removed; {speed:,.0f} reports a second; "
-        f"the first pass, with previews, took {middle - start:.1f} s"
+        f"{len(likely):,} likely names listed"
     )
     if verbose:
-        print(gone.most_common())
+        print(f"  removed: {gone.most_common(100)}\n  listed: {likely.most_common(30)}")
 
 
 def main() -> None:
@@ -77,12 +80,18 @@ def main() -> None:
     parser.add_argument("files", nargs="+", type=Path, help="marked cases (.txt) or corpora (.jsonl)")
     parser.add_argument("--split", default="test")
     parser.add_argument("--verbose", action="store_true", help="list the mistakes")
+    parser.add_argument("--model", help="a name model, such as dslim/bert-base-NER")
     given = parser.parse_args()
+    hide = Deidentifier(SECRET)
+    if given.model:
+        from mlcore.deidentify.name_model import NameModel
+
+        hide = replace(hide, name_model=NameModel(given.model))
     for path in given.files:
         if path.suffix == ".txt":
-            score_cases(path, given.verbose)
+            score_cases(hide, path, given.verbose)
         else:
-            score_corpus(path, given.split, given.verbose)
+            score_corpus(hide, path, given.split, given.verbose)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from annotator.selectors.privacy.pseudonyms import deidentifier
 from annotator.services.archive import importing, uploads
 from annotator.services.background import jobs
 from annotator.services.export import downloads
+from annotator.services.privacy import deidentifying
 from mlcore.formats import ReadOptions, read_records, write_jsonl
 from mlcore.predictions import label_with_model
 from mlcore.voters import load_model
@@ -23,7 +24,7 @@ def perform(job: Job) -> None:
     finally:
         uploads.discard(project, upload)
     if options.deidentify:
-        records = list(map(deidentifier().record, records))
+        records = list(map(deidentifying.for_import(records).record, records))
     downloads.offer(
         job, f"{project.name}-labels.jsonl", partial(write_jsonl, label_with_model(model, records))
     )

@@ -2,6 +2,7 @@ import uuid
 from dataclasses import replace
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -9,9 +10,10 @@ from django.views.decorators.http import require_POST
 from annotator.forms.imports import ROLES, ImportForm
 from annotator.forms.refusals import shown_on
 from annotator.services.archive import incoming, uploads
+from annotator.services.privacy import deidentifying
 from annotator.views.access import ProjectRequest, for_admins
 from mlcore.errors import Refusal
-from mlcore.formats import FORMATS, PREVIEW_ROWS, Preview, ReadOptions, brat, limits, previews
+from mlcore.formats import FORMATS, Preview, ReadOptions, brat, limits, previews
 
 FILES_SHOWN = 3
 _TOOLS = ("label-studio", "doccano", "prodigy", "brat", "chexpert")
@@ -34,7 +36,7 @@ def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
     # brat's annotations and settings mean nothing without their texts.
     shown = [path for path in paths if path.suffix not in (brat.SUFFIX, ".conf")][:FILES_SHOWN] or paths[:1]
     form = ImportForm(request.POST) if request.method == "POST" else _last_tried(request, upload_id)
-    found, remarks, hidden = [], incoming.Remarks(), []
+    found, remarks, hidden = [], incoming.Remarks(), None
     if form.is_valid():
         options = form.options()
         if "import" in request.POST:
@@ -46,13 +48,14 @@ def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
             found = [replace(it, format="brat") if it.format == "text" else it for it in found]
         if options.deidentify and not form.errors:
             with shown_on(form):
-                hidden = incoming.what_would_go(scheme, paths, options, PREVIEW_ROWS)
+                hidden = deidentifying.outlook(incoming.raw_records(scheme, paths, options))
     form.offer_choices(found)
     context = {
         "form": form,
         "tables": [_table(preview, form) for preview in found],
         "remarks": remarks.lines(),
         "hidden": hidden,
+        "has_name_model": bool(settings.NAME_MODEL),
         "others": len(paths) - len(shown),
         "upload_id": upload_id,
         "minutes_kept": uploads.KEPT_FOR.seconds // 60,

@@ -1,18 +1,21 @@
 """Finds names that no title or label announces, by their words and by where they stand."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mlcore.deidentify.lexicon import Word, is_first_name, is_surname
 from mlcore.deidentify.name_words import Run, is_plausible, read
 from mlcore.deidentify.passage import Found, Kind, Passage
 from mlcore.deidentify.vocabulary import vocabulary
+from mlcore.text.tokens import Range
 
 # In characters, between a name and a word such as "telephoned".
 MESSAGE_REACH = 60
 
 _CAPITALISED = re.compile(r"(?<![^\W_])(?<![\[-])[A-ZΑ-Ω][^\W\d_]{0,40}+")
+_LINE = re.compile(r"\S[^\n]*\S")
 _OPENS_LINE = re.compile(r"(?:^|[\n:|\t/]|  | - ) *\Z")
+_LABEL = re.compile(r"(\w+) ?: *\Z")
 _ENDS_LINE = re.compile(r"[,.]? *(?:[\n|\t(]|\Z)|  | - |,? (?:on |le |el |am |d\. )?\d\d?[./:-]")
 
 
@@ -23,7 +26,7 @@ def find_unannounced(passage: Passage, details: list[Found]) -> Iterator[Run]:
     for capital in _CAPITALISED.finditer(passage.plain):
         key = passage.folded[capital.start() : capital.end()]
         is_ordinary = len(key) > 1 and words.is_listed(key) and key not in words.also_names
-        if capital.start() < reached or is_ordinary:
+        if capital.start() < reached or (is_ordinary and not is_first_name(key) and key not in words.eponyms):
             continue
         if len(key) > 2 and words.doubtful_title.match(passage.plain, capital.start()):
             continue
@@ -46,7 +49,10 @@ def _is_introduced(passage: Passage, run: Run) -> bool:
     """By a degree, an age or a birth date behind it."""
     end = run[-1].end
     birth = passage.cues.get(end + 1) or passage.cues.get(end + 2)
-    return (len(run) > 1 or run[0].word >= Word.UNKNOWN) and bool(
+    # Not "Niño de 5 años", where the capital opens the sentence.
+    is_borne = is_surname(run[0].key) and not vocabulary().is_listed(run[0].key)
+    is_name = run[0].word >= Word.UNKNOWN or (is_borne and bool(passage.word_before(run[0].start)))
+    return (len(run) > 1 or is_name) and bool(
         vocabulary().after_a_name.match(passage.plain, end)
         or (birth and birth.role == "birth" and "." not in passage.plain[end : birth.start])
     )
@@ -92,7 +98,7 @@ def _stands_as_a_name(passage: Passage, run: Run, is_near_identifier: bool) -> b
         is_given = run[0].word == Word.NAME and is_first_name(run[0].key) and not is_surname(run[0].key)
         is_in_sentence = (before and before not in words.particles) or _acts(passage, run)
         return bool(is_given and is_in_sentence and not is_capitals and len(run[0].key) > 3)
-    if _is_first_and_last(full, is_capitals, before):
+    if _is_first_and_last(full, not is_capitals and bool(before or _acts(passage, run))):
         return True
     # Not "Septrim Forte".
     are_names = all(
@@ -101,18 +107,27 @@ def _stands_as_a_name(passage: Passage, run: Run, is_near_identifier: bool) -> b
     is_alone = _OPENS_LINE.search(text[max(start - 12, 0) : start]) and _ENDS_LINE.match(text, end)
     if is_alone or is_near_identifier:
         is_plain = any(part.is_capitals or words.is_listed(part.key) for part in full)
-        return bool(strong) or (are_names and (is_near_identifier or not is_plain))
+        # "Scanner: Somatom Flash".
+        label = _LABEL.search(passage.folded, max(start - 30, 0), start)
+        is_a_thing = label and words.is_listed(label[1]) and not is_near_identifier
+        if strong:
+            return are_names or not is_a_thing
+        return are_names and (is_near_identifier or not is_plain)
     # "Cisplatino y Gemcitabina" is a list, and "Lantus Solostar 20" a dose.
     if re.search(r"[,/(]| (?:y|i|e|de) ", passage.folded[start:end]) or re.match(r" \d", text[end : end + 2]):
         return False
     if is_capitals:
-        return strong > 1 and (_acts(passage, run) or any(part.word == Word.NAME for part in full))
+        has_a_name = any(part.word == Word.NAME for part in full)
+        is_pair = (
+            has_a_name and are_names and len(full) > 1 and not any(words.is_listed(it.key) for it in full)
+        )
+        return is_pair or (strong > 1 and (has_a_name or _acts(passage, run)))
     return strong > 1 or (
         strong == 1 and len(full) > 1 and are_names and (bool(before) or _acts(passage, run))
     )
 
 
-def _is_first_and_last(full: Run, is_capitals: bool, before: str) -> bool:
+def _is_first_and_last(full: Run, is_in_sentence: bool) -> bool:
     """In either order."""
     first_names = [part for part in full if is_first_name(part.key.split("-")[0])]
     if len(full) < 2 or not first_names:
@@ -122,17 +137,29 @@ def _is_first_and_last(full: Run, is_capitals: bool, before: str) -> bool:
     has_surname = any(
         is_surname(part.key) or part.word >= Word.UNKNOWN for part in full if part != first_names[0]
     )
-    is_sure = first_names[0].word == Word.NAME or (bool(before) and not is_capitals)
+    is_sure = first_names[0].word == Word.NAME or is_in_sentence
     return has_surname and is_sure
 
 
+def believed(passage: Passage, marked: Iterable[Range]) -> Iterator[Found]:
+    """A model that learned from news takes eponyms for people, and runs on into the next line."""
+    for span in (line.span() for whole in marked for line in _LINE.finditer(passage.plain, *whole)):
+        words = [passage.word(*it.span()) for it in _CAPITALISED.finditer(passage.plain, *span)]
+        weakest = Word.EITHER if len(words) > 1 or passage.word_before(span[0]) else Word.NAME
+        if max(words, default=Word.NO_NAME) >= weakest and not passage.is_eponym(*span):
+            yield Found(*span, Kind.NAME)
+
+
 def likely_names(passage: Passage) -> Iterator[Found]:
-    """Capitalised words that are not in the language, whether or not anything says that they are names."""
+    """Capitalised words that are not in the language, or are also names and do not open a sentence."""
     for capital in _CAPITALISED.finditer(passage.plain):
+        start, end = capital.span()
+        is_marked = capital[0].istitle() and passage.word_before(start)
+        is_known = is_marked and (is_surname(capital[0].lower()) or is_first_name(capital[0].lower()))
         if (
             len(capital[0]) > 1
-            and capital.start() not in passage.cues
-            and passage.word(*capital.span()) >= Word.UNKNOWN
-            and not passage.is_eponym(*capital.span())
+            and start not in passage.cues
+            and passage.word(start, end) >= (Word.EITHER if is_known else Word.UNKNOWN)
+            and not passage.is_eponym(start, end)
         ):
-            yield Found(*capital.span(), Kind.NAME)
+            yield Found(start, end, Kind.NAME)

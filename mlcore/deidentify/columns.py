@@ -24,7 +24,9 @@ _OF_A_THING = re.compile(
 _ONLY_ALONE = frozenset(
     {"cell", "ph", "ext", "extension", "portable", "poste", "lokal", "historia", "record"}
 )
-_NEVER = frozenset({"portable", "extension", "historia", "historia clinica", "ph", "insurance", "signed"})
+_NEVER = frozenset(
+    {"portable", "extension", "historia", "historia clinica", "ph", "insurance", "signed", "page"}
+)
 
 
 @lru_cache(maxsize=1000)

@@ -13,9 +13,12 @@ NUMERIC_DATE = rf"{YEAR}[./-]\d\d?[./-]\d\d?|[0-3]?\d ?[./-] ?[0-3]?\d ?[./-] ?(
 # A report gives the very day of nothing that old but a birth. Beside an age or a sex, a later one will do.
 OLDEST_STUDY, OLDEST_STUDY_BESIDE_AGE = 1975, 2000
 OLDEST_SIGNATURE = 2005
+LABEL_REACH = 32
 
 _AGE = r"\d{1,3} ?(?:-?years?|yrs?|y/?o|y\b|ans|anos|ar\b|jahre|j\.|ετων|[mf]\b)|\bage:? \d|\b(?:fe)?male\b"
 _BESIDE_AGE = re.compile(_AGE)
+# A line's or a sentence's end, a second label, or a word for a date.
+_ANOTHER_DATE = re.compile(rf"\n|\w{{3}}\. |;|:.*:|  \w+:|{YEAR}|dat|fecha|unk|adm")
 
 
 @cache
@@ -43,7 +46,7 @@ def _after_label() -> re.Pattern[str]:
     place = r"(?:(?:in |a |en |i )?[a-z -]{2,30}?,? (?:on|le|el|am|den) )?"
     age = r"(?:\(?\d{1,3} ?[a-z/]{0,6}\)?[ ,/(-]{1,3})??"
     filler = r"(?:(?:is|was|the|den|d\.|στισ|το|την) )?"
-    gap = rf" ?{hint}[\s:=.|-]{{0,40}}+{filler}{weekday}{place}{filler}{age}"
+    gap = rf" ?{hint}[\s:=.|#-]{{0,40}}+{filler}{weekday}{place}{filler}{age}"
     return re.compile(rf"{gap}({labelled_date().pattern})")
 
 
@@ -53,8 +56,14 @@ def after_cue(passage: Passage, cue: Cue) -> Found | None:
         r"(?:date|dato|datum|fecha)\b[^:\n\d]{0,12}/ ?\Z", passage.folded[max(cue.start - 24, 0) : cue.start]
     ):
         return None
-    date = _after_label().match(passage.folded, cue.end)
-    return Found(*date.span(1), Kind.BIRTH_DATE) if date else None
+    if date := _after_label().match(passage.folded, cue.end):
+        return Found(*date.span(1), Kind.BIRTH_DATE)
+    # Or the next date on its line, if nothing between makes it another's.
+    date = date_pattern().search(passage.folded, cue.end, cue.end + 2 * LABEL_REACH)
+    gap = passage.folded[cue.end : date.start()] if date else ""
+    is_clinical = any(map(vocabulary().is_ordinary, set(re.findall(r"\w+", gap)) - vocabulary().grammar))
+    is_its_own = len(gap) <= LABEL_REACH and not is_clinical and not _ANOTHER_DATE.search(gap)
+    return Found(*date.span(), Kind.BIRTH_DATE) if date and is_its_own else None
 
 
 def year_of(date: str) -> int:

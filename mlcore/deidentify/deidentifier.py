@@ -1,25 +1,45 @@
 import hmac
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from mlcore.deidentify import dates
-from mlcore.deidentify.bare_names import likely_names
+from mlcore.deidentify.bare_names import believed, likely_names
 from mlcore.deidentify.columns import column_kind
 from mlcore.deidentify.details import find_details
 from mlcore.deidentify.echoes import Known
 from mlcore.deidentify.headers import find_in_headers
 from mlcore.deidentify.names import find_names
 from mlcore.deidentify.passage import Found, Kind, Passage
-from mlcore.deidentify.replacing import merged, moved, pieces, replaced
+from mlcore.deidentify.replacing import merged, moved, pieces, recovered, replaced
 from mlcore.deidentify.vocabulary import folded, vocabulary
 from mlcore.formats.rows import derived_id
 from mlcore.records import Record
+from mlcore.text.tokens import Range
+
+# In characters, on either side of a likely name.
+CONTEXT = 40
 
 _KEYED = re.compile(r"[pr]-[0-9a-f]{20}")
 _CAPITALISED = re.compile(r"(?<![^\W\d_])[^\W\d_a-z][^\W\d_]{2,}")
+
+
+class LikelyName(NamedTuple):
+    """Words that stay although they look like a name, with the text on either side."""
+
+    before: str
+    name: str
+    after: str
+
+    @classmethod
+    def at(cls, text: str, start: int, end: int) -> Self:
+        before, after = text[max(start - CONTEXT, 0) : start], text[end : end + CONTEXT]
+        # Whole words only.
+        before = re.sub(r"^\S*", "…", before) if start > CONTEXT else before
+        after = re.sub(r"\S*\Z", "…", after, count=1) if end + CONTEXT < len(text) else after
+        return cls(before, text[start:end], after)
 
 
 @dataclass(frozen=True)
@@ -28,8 +48,7 @@ class Preview:
     pieces: list[tuple[str, str]]
     # Each other column that changes: its name, its value, and what is stored.
     columns: list[tuple[str, Any, Any]]
-    # Words that stay although they have a capital and are not in the language.
-    likely_names: list[str] = field(default_factory=list)
+    likely_names: list[LikelyName] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -37,19 +56,41 @@ class Deidentifier:
     """With one secret, a patient gets the same key in every file. Without it, nobody can test a guess."""
 
     secret: bytes = field(repr=False)
+    # From `archive_words`: terms that no dictionary has.
+    archive_words: frozenset[str] = field(default=frozenset(), repr=False)
+    # Such as `name_model.NameModel`: gives the ranges of a text that are people's names.
+    name_model: Callable[[str], Iterable[Range]] | None = None
 
     def record(self, record: Record) -> Record:
-        return self._apply(record, _Search(record))
+        """The record with placeholders for what identifies someone, and a key for its patient."""
+        search = _Search(record, self)
+        return self._apply(record, search, search.find(record.text))
+
+    def as_before(self, record: Record, earlier: str) -> Record | None:
+        """The record with the text that an `earlier` de-identification gave, if it can have given that.
+
+        What goes depends on the archive, the model and the release, and a report must be known again.
+        """
+        search = _Search(record, self)
+        found = recovered(record.text, earlier, search.find(record.text))
+        return None if found is None else self._apply(record, search, found)
 
     def preview(self, record: Record) -> Preview:
-        search = _Search(record)
-        after = self._apply(record, search)
+        """What `record` would remove, and the likely names that it would leave."""
+        search = _Search(record, self)
+        found = search.find(record.text)
+        after = self._apply(record, search, found)
         columns = [("id", record.id, after.id), ("patient", record.patient, after.patient)]
         columns += [(name, value, after.meta[name]) for name, value in record.meta.items()]
+        stored = [after.text, *(value for value, kind in _leaves(after.meta, None) if not kind)]
         return Preview(
-            [(piece, kind or "") for piece, kind in pieces(record.text, search.find(record.text)) if piece],
+            [(piece, kind or "") for piece, kind in pieces(record.text, found) if piece],
             [column for column in columns if column[1] != column[2]],
-            [word for text in [after.text, *_stored(after.meta)] for word in _likely_names(text)],
+            [
+                LikelyName.at(text, start, end)
+                for text in stored
+                for start, end, _ in merged(text, likely_names(Passage(text, self.archive_words)))
+            ],
         )
 
     def patient_key(self, patient: str) -> str:
@@ -69,8 +110,7 @@ class Deidentifier:
             return value
         return f"{prefix}-{hmac.digest(self.secret, f'{prefix}:{value}'.encode(), 'sha256').hex()[:20]}"
 
-    def _apply(self, record: Record, search: "_Search") -> Record:
-        found = search.find(record.text)
+    def _apply(self, record: Record, search: "_Search", found: list[Found]) -> Record:
         return replace(
             record,
             id=self.report_key(record.id) if search.id_identifies() else record.id,
@@ -84,7 +124,7 @@ class Deidentifier:
 class _Search:
     """Reads all of a record first, since a column may hold a name that stands bare in the text."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, by: Deidentifier) -> None:
         self._record = record
         self._known = Known()
         self._read: dict[str, tuple[Passage, list[Found]]] = {}
@@ -94,9 +134,11 @@ class _Search:
             if kind:
                 self._known.add(value, kind)
                 continue
-            passage = Passage(value)
+            passage = Passage(value, by.archive_words)
             found = [*find_in_headers(passage), *find_details(passage)]
             names = list(find_names(passage, found))
+            if by.name_model and value is record.text:
+                names += believed(passage, by.name_model(passage.written))
             births = filter(None, (dates.after_name(passage, name) for name in names))
             self._read[value] = passage, [*found, *names, *births]
             for one in self._read[value][1]:
@@ -133,14 +175,6 @@ class _Search:
         has_first_name = vocabulary().first_names.intersection(re.findall(r"[^\W\d_]+", passage.folded))
         is_national = vocabulary().shapes["id"].search(passage.plain.replace("_", " "))
         return len(unusual) > 1 or bool(has_first_name) or bool(is_national and not is_national[0].isalnum())
-
-
-def _stored(meta: Any) -> list[str]:
-    return [value for value, kind in _leaves(meta, None) if not kind]
-
-
-def _likely_names(text: str) -> list[str]:
-    return [text[one.start : one.end] for one in merged(text, likely_names(Passage(text)))]
 
 
 def _is_written(value: Any) -> bool:

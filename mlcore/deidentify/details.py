@@ -33,12 +33,14 @@ _SHAPES = [
 ]
 # Check letters, as on many health cards.
 _LETTERS_AFTER = re.compile(r" [A-Z]{1,2}(?=[.,;)]? *(?:\n|\Z)|[,;)] |\. (?![A-Z]\w{0,4}\.? ?:)|  )")
-_DIGITS = re.compile(r"(?<![^\W_])(?<![\d][.,/:-])(?:[a-z]{1,6}-?|[(+])?\d[\d ().-]{3}")
+_DIGITS = re.compile(r"(?<![^\W_])(?<![\d][.,/:-])(?:[a-z]{1,6}-?|[(+])?\d(?:[\d ().-]{3}|\d?[a-z]\d{5})")
+# Anywhere but in a number's field, this is a date.
+_PAIRS = re.compile(r"[ .:#=]{1,9}(\d\d-\d\d-\d\d)(?![\w-])")
 _LOCAL_PHONE = re.compile(r"[2-9]\d\d-\d\d(?!00)\d\d")
 _EXTENSION = re.compile(rf"(?<![^\W_])(?<!\d )x(\d{{4,5}})\b{NO_UNIT}")
 _IN_A_ROW = re.compile(r"[ ./-]\d|/")
 _COUNTED = re.compile(
-    r"\b(?:imag|img|slice|serie|frame|coupe|corte|bild|schicht|billed|snit|size|measur|volum)[^.\n\d]{0,12}\Z"
+    r"\b(?:imag|img|slice|serie|frame|coupe|corte|bild|schicht|billed|snit|size|measur|volum|rang|normal)[^.\n\d]{0,12}\Z"
 )
 _SPACED_DATE_OR_YEARS = re.compile(rf"[a-z]*(?:[0-3]?\d [0-3]?\d |{YEAR}[ /-]+){YEAR}\b")
 _RANGE = re.compile(r"\d+0 ?- ?\d+0|\d{1,3}(?:[ .]000)+")
@@ -87,6 +89,8 @@ def _after_cue(passage: Passage, cue: Cue) -> Found | None:
             # "Record 120" and "chart 250" are too short for anyone's number, unless written as a field.
             is_field = re.match(r"\.? ?[:#=]", passage.plain[cue.end : cue.end + 3])
             is_word = passage.plain[cue.start + 1 : cue.end].islower() and not is_field
+            if is_field and (pairs := _PAIRS.match(passage.plain, cue.end)):
+                return Found(*pairs.span(1), Kind.ID)
             return _labelled(passage, cue, Kind.ID, fewest_digits=4 if is_word else 3)
         case "person" | "staff" if FIELD_MARK.match(passage.plain, cue.end):
             return _labelled(passage, cue, Kind.ID, fewest_digits=5)
@@ -119,11 +123,16 @@ def _by_context(passage: Passage) -> Iterator[Found]:
     text, reached = passage.folded, 0
     for digits in _DIGITS.finditer(text):
         at = digits.start()
-        if at < reached or dates.date_pattern().match(text, at):
+        if at < reached:
+            continue
+        if date := dates.date_pattern().match(text, at) or _SPACED_DATE_OR_YEARS.match(text, at):
+            reached = date.end()
             continue
         before = text[passage.sentence(at, at)[0] : at]
         found = None
-        if vocabulary().calling.search(before[-50:]) or _LOCAL_PHONE.match(text, at):
+        if vocabulary().calling.search(before[-50:]) or (
+            _LOCAL_PHONE.match(text, at) and not _COUNTED.search(before[-30:])
+        ):
             found = _number(passage, at, Kind.PHONE, fewest_digits=7)
         found = found or _code(passage, at)
         if found and not _RANGE.fullmatch(text, found.start, found.end):
@@ -135,15 +144,17 @@ def _by_context(passage: Passage) -> Iterator[Found]:
 
 def _code(passage: Passage, at: int) -> Found | None:
     text, reach = passage.folded, max(at - 60, 0)
-    letters = re.search(r"(?<=[:#] )[A-Z]{1,4} \Z", passage.plain[reach:at])
+    letters = re.search(r"(?:(?<=[:#] )[A-Z]{1,4}|(?<=[a-z] )[A-Z]) \Z", passage.plain[reach:at])
     start = at - len(letters[0]) if letters else at
     is_labelled = _any_label().search(text, reach, start)
-    found = _number(passage, at, Kind.ID, fewest_digits=5 if is_labelled else 7)
+    found = _number(passage, at, Kind.ID, fewest_digits=7 if not is_labelled else 5 - text[at].isalpha())
     if not found or is_labelled:
         return found and found._replace(start=start)
     # Not a row of measurements or of images, a dosage, a span of years, or a date and a time.
     number = text[at : found.end]
     is_row = _IN_A_ROW.match(text, found.end) or _COUNTED.search(text, reach, at)
-    is_dated = dates.date_pattern().search(number) or _SPACED_DATE_OR_YEARS.match(number)
-    is_code = not (is_row or is_dated or re.search(r"[./]|\d[a-z]{2}|\d[a-z]\d|\b\d-\d-\d\b", number))
+    is_dated = dates.date_pattern().search(number)
+    is_code = not (
+        is_row or is_dated or re.search(r"[./]|\d[a-z]{2}|\d[a-z]\d(?!\d{4})|\b\d-\d-\d\b", number)
+    )
     return found._replace(start=start) if is_code else None

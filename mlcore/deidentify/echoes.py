@@ -89,6 +89,7 @@ class Known:
             if (
                 last
                 and last[0] in self._names[name]
+                and passage.plain[last.start()].isupper() == passage.plain[word.start()].isupper()
                 and _IN_ONE_NAME.fullmatch(passage.folded, last.end(), word.start())
             ):
                 yield Found(last.start(), word.end(), Kind.NAME)
@@ -109,7 +110,7 @@ def _is_meant_as_name(passage: Passage, word: re.Match[str], name: str) -> bool:
     if passage.is_eponym(start, end) or (is_listed and name != word[0]):
         return False
     # A path has no sentences, and no use for capitals.
-    if not is_listed and (" " not in passage.plain or passage.word(start, end) >= Word.UNKNOWN):
+    if not is_listed and (" " not in passage.plain or passage.dictionary_word(start, end) >= Word.UNKNOWN):
         return True
     cue, before = passage.cue_before(start), passage.word_before(start)
     if cue and cue.role in ("title", "name field", "signer") and name not in words.grammar - words.also_names:
@@ -120,7 +121,7 @@ def _is_meant_as_name(passage: Passage, word: re.Match[str], name: str) -> bool:
     if (
         written[0].isupper()
         and not is_listed
-        and (written.istitle() or passage.word(start, end) >= Word.EITHER)
+        and (written.istitle() or passage.dictionary_word(start, end) >= Word.EITHER)
     ):
         return True
     if written.istitle() and before:

@@ -1,19 +1,22 @@
 """Tells a word from a name, by simplemma's dictionaries, Faker's names and the lists in `data/`."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
 from functools import cache, lru_cache
 from importlib import import_module
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from simplemma.strategies import LOW_MEMORY_DICTIONARY_FACTORY
 
 from mlcore.deidentify.vocabulary import folded, vocabulary
+from mlcore.records import Record
 
 WORDS_REMEMBERED = 100_000
 LONGEST_ABBREVIATION = 4
+SHORTEST_ROOT = 5
+FEWEST_PATIENTS = 3
 
 _WORD = re.compile(r"[^\W\d_]{2,40}")
 # The six languages, and the origins of many who live where they are spoken.
@@ -63,6 +66,28 @@ def is_surname(key: str) -> bool:
     return key in _names("last_names")
 
 
+def archive_words(records: Iterable[Record]) -> frozenset[str]:
+    """The words that several patients' reports have in small letters, and not mostly with a capital.
+
+    A doctor's name is frequent too, so a word does not count where a name typed in haste would stand.
+    """
+    words = vocabulary()
+    small, capitalised = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
+    for record in records:
+        if record.text.islower():
+            continue
+        for before, word in pairwise(it.strip(".,;:()") for it in ["", *record.text.split()]):
+            if word.istitle():
+                capitalised[folded(word)].add(record.patient or record.text)
+            elif word.islower() and folded(before) not in words.before_a_name:
+                small[folded(word)].add(record.patient or record.text)
+    return frozenset(
+        word
+        for word, whose in small.items()
+        if len(whose) >= max(FEWEST_PATIENTS, len(capitalised[word]) / 3)
+    )
+
+
 def languages_of(text: str) -> tuple[str, ...]:
     """The text's language, or those that tie. The lists decide if they can, to load few dictionaries."""
     listed = vocabulary().languages_of_word
@@ -106,13 +131,19 @@ def classify(written: str, languages: tuple[str, ...]) -> Word:
         return Word.EITHER if is_word or is_short else Word.NAME
     if words.medical_shape.search(key):
         return Word.NO_NAME
-    has_ending = any(key.endswith(words.word_endings[language]) for language in languages)
+    # The root must be more than the "L" of "Ling".
+    forms = [key[2:], key[4:].removesuffix("s")]
+    has_ending = any(form.endswith(words.word_endings[language]) for language in languages for form in forms)
     if any(_is_proper(written.capitalize(), language) for language in asked):
         return Word.EITHER if is_word or is_short else Word.NAME
     if is_word:
         return Word.NO_NAME if has_ending else Word.COMMON
     if is_short or len(key) < 3:
         return Word.NO_NAME
+    # "Malposition" and "hémithorax".
+    rests = (written[len(it) :].lower() for it in words.prefixes if key.startswith(it))
+    if any(len(rest) >= SHORTEST_ROOT and _lemma(rest, language) for rest in rests for language in asked):
+        return Word.COMMON
     return Word.EITHER if has_ending else Word.UNKNOWN
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mlcore.deidentify.dates import date_pattern
-from mlcore.deidentify.lexicon import Word, is_first_name
+from mlcore.deidentify.lexicon import Word, is_first_name, is_surname
 from mlcore.deidentify.passage import Found, Kind, Passage
 from mlcore.deidentify.vocabulary import vocabulary
 
@@ -14,8 +14,11 @@ MOST_WORDS = 7
 _LETTERS = r"[^\W\d_]{1,40}+"
 _GAP = re.compile(r",? (?:Jr|Sr|II|III|IV)\.?,? (?=[(A-Z])| {1,2}|[_^]|(?<=\.)-?")
 _COMMA = re.compile(r" ?[,/] ?")
+# As in "Green MD, Alice".
+_DEGREE_INSIDE = re.compile(r" (?:MD|DO|RN|NP), ")
 _WRAP = re.compile(r" {0,2}\n {0,8}")
 _LABEL_END = re.compile(r" ?:")
+_LINE_END = re.compile(r" *(?:[\n,.]|\Z)")
 _PHRASE_END = re.compile(r" *(?:[\n,.;()|/\t]|\Z)|  | [a-zα-ω\d]")
 
 
@@ -59,7 +62,9 @@ def read(
     """
     run = _read(passage, at, sure, comma, any_case)
     if not run and is_expected and len(longer := _read(passage, at, 1, comma, any_case)) > 1:
-        return longer if longer[0].word == Word.COMMON and longer[1].word >= Word.EITHER else []
+        first = longer[0]
+        may_open = first.word == Word.COMMON or (_is_borne(first) and not vocabulary().is_ordinary(first.key))
+        return longer if may_open and longer[1].word >= Word.EITHER else []
     return run
 
 
@@ -87,6 +92,8 @@ def _read(passage: Passage, at: int, sure: int, comma: bool, any_case: bool) -> 
                 passage.folded, other.end()
             ):
                 break
+        elif comma and len(run) == 1 and (degree := _DEGREE_INSIDE.match(text, part.end)):
+            gap, comma, sure = degree, False, 0
         elif words.after_a_name.match(text, part.end):
             break
         elif comma and len(run) <= 3 and (mark := _COMMA.match(text, part.end)):
@@ -140,7 +147,20 @@ def _belongs(passage: Passage, part: Part, run: Run, sure: int) -> bool:
         if part.is_capitals:
             return ends_phrase and (sure > 1 or wants_surname or not full[-1].is_capitals)
         return len(full) <= 1 or (ends_phrase and len(full) <= 4) or _name_follows(passage, part)
-    return False
+    if not run or passage.is_lower_case or passage.is_eponym(part.start, part.end):
+        return False
+    # "John Foley". In "Min To", only the capital in mid-sentence tells.
+    if _is_borne(part) and not words.is_ordinary(part.key):
+        return len(full) <= 1
+    is_small_word = len(part.key) <= 3 and part.key in words.grammar
+    is_surname_due = wants_surname and len(part.key) <= 5 and not words.is_ordinary(part.key)
+    ends_line = len(full) == 1 and not part.is_capitals and _LINE_END.match(text, part.end)
+    return bool(ends_line) and (is_small_word or is_surname_due)
+
+
+def _is_borne(part: Part) -> bool:
+    """Whether people have this name, whatever else the word means."""
+    return is_surname(part.key) or is_first_name(part.key) or part.key in vocabulary().eponyms
 
 
 def _name_follows(passage: Passage, part: Part) -> bool:

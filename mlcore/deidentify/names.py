@@ -76,15 +76,19 @@ def _after_title(passage: Passage, cue: Cue, at: int) -> Run:
     run = read(passage, at)
     # "MR" and "MS" are also a scan, a leaking valve and a disease.
     if title.rstrip(".") in ("MR", "MS"):
-        return run if is_plausible(passage, run, weakest=Word.EITHER) and _fits(run) else []
+        return run if is_plausible(passage, run, weakest=Word.EITHER) and _fits(passage, run) else []
     word = re.compile(r"\w*").match(passage.plain, at)
     return run or (read(passage, at, sure=1) if word and passage.word(*word.span()) == Word.COMMON else [])
 
 
-def _fits(run: Run) -> bool:
+def _fits(passage: Passage, run: Run) -> bool:
     """After "MS." a word in small letters starts a sentence, unless it can only be a name."""
     if run[0].is_capitals:
         return not vocabulary().is_listed(run[0].key)
+    # "Relapsing MS.", as against "seen by MS."
+    before = passage.word_before(passage.plain.rfind("M", max(run[0].start - 9, 0), run[0].start))
+    if len(run) == 1 and before and before not in vocabulary().towards:
+        return False
     return run[0].word == Word.NAME or (len(run) > 1 and run[0].word == Word.UNKNOWN)
 
 
@@ -100,7 +104,12 @@ def _field_value(passage: Passage, cue: Cue, at: int) -> Run:
     if not run and is_typed_small:
         run = read(passage, at, any_case=True)[:2]
         kinds = [part.word for part in run]
-        return run if Word.NAME in kinds[:1] or kinds == [Word.UNKNOWN] * 2 else []
+        is_login = (
+            kinds == [Word.UNKNOWN]
+            and cue.role != "person"
+            and passage.plain[run[0].end : run[0].end + 1] in "\n"
+        )
+        return run if Word.NAME in kinds[:1] or kinds == [Word.UNKNOWN] * 2 or is_login else []
     # What follows "Patient:" or "Mother:" is as often their state.
     weakest = Word.UNKNOWN if cue.role == "person" else Word.EITHER
     return run if is_plausible(passage, run, weakest=weakest) else []
@@ -108,6 +117,9 @@ def _field_value(passage: Passage, cue: Cue, at: int) -> Run:
 
 def _in_running_text(passage: Passage, cue: Cue, at: int) -> Run:
     """Not "médico de Familia", "patient BRCA" or "mother IgG"."""
+    if passage.is_lower_case:
+        run = read(passage, at, any_case=True)[:2]
+        return run if run and run[0].word == Word.NAME and is_plausible(passage, run) else []
     run = read(passage, at)
     if not run or not passage.plain[at].isupper():
         return []
@@ -130,14 +142,14 @@ def _after_doubtful_titles(passage: Passage) -> Iterator[Run]:
             any(not part.is_initial for part in run)
             and not passage.is_eponym(run[0].start, run[-1].end)
             # "MR. SMITH", but not "on MR. Lungs are clear".
-            and (not title[0][1].isupper() or _fits(run))
+            and (not title[0][1].isupper() or _fits(passage, run))
         ):
             yield run
 
 
 @cache
 def _list_gap() -> re.Pattern[str]:
-    return re.compile(rf",? (?:{vocabulary().conjunction}|&) |, | ?/ ?|; | {3, 40}|\t")
+    return re.compile(rf",? (?:{vocabulary().conjunction}|&) |, | ?/ ?|; | {{3,40}}|\t")
 
 
 def _next_in_list(passage: Passage, run: Run) -> Run:

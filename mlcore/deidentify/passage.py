@@ -1,6 +1,7 @@
 """A text made ready for searching, and what is found in it."""
 
 import re
+from collections.abc import Container
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -53,10 +54,11 @@ def _blank(markup: re.Match[str]) -> str:
 class Passage:
     """`plain` has no markup or accents, and `folded` no case either. An offset means the same in all."""
 
-    def __init__(self, text: str) -> None:
-        self._written = _MARKUP.sub(_blank, text)
-        self.plain = unaccented(self._written)
-        self.folded = folded(self._written)
+    def __init__(self, text: str, archive_words: Container[str] = ()) -> None:
+        self.written = _MARKUP.sub(_blank, text)
+        self.plain = unaccented(self.written)
+        self.folded = folded(self.written)
+        self._archive_words = archive_words
         self.is_lower_case = self.plain == self.folded
         self.cues: dict[int, Cue] = {}
         known, reached = vocabulary().cues, 0
@@ -76,13 +78,17 @@ class Passage:
 
     @cached_property
     def _languages(self) -> tuple[str, ...]:
-        return languages_of(self._written)
+        return languages_of(self.written)
 
     def word(self, start: int, end: int) -> Word:
+        word = self.dictionary_word(start, end)
+        return Word.COMMON if word == Word.UNKNOWN and self.folded[start:end] in self._archive_words else word
+
+    def dictionary_word(self, start: int, end: int) -> Word:
         key = self.folded[start:end]
         # Most words need no dictionary.
         is_settled = vocabulary().is_listed(key) or key in vocabulary().first_names
-        return classify(self._written[start:end], () if is_settled else self._languages)
+        return classify(self.written[start:end], () if is_settled else self._languages)
 
     def sentence(self, start: int, end: int) -> tuple[int, int]:
         """Where the sentence around these characters starts and ends, within reach."""

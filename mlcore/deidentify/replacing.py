@@ -1,11 +1,15 @@
 """Puts placeholders into a text, and moves its spans along."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from mlcore.annotation import Span
 from mlcore.deidentify.passage import Found, Kind
+
+_PLACEHOLDER = re.compile(rf"\[({'|'.join(Kind).upper()})\]")
+_PROSE = re.compile(r"[.:;!?]\s|\n|\b[a-zα-ω]{2}|(?:\S+ +){3}\S")
 
 
 def merged(text: str, found: Iterable[Found]) -> list[Found]:
@@ -32,6 +36,23 @@ def pieces(text: str, found: Sequence[Found]) -> Iterator[tuple[str, Kind | None
 
 def replaced(text: str, found: Sequence[Found]) -> str:
     return "".join(kind.placeholder if kind else piece for piece, kind in pieces(text, found))
+
+
+def recovered(text: str, earlier: str, found: Sequence[Found]) -> list[Found] | None:
+    """What `replaced` took from `text` if it gave `earlier`. `found` is what would be taken now."""
+    first, *rest = _PLACEHOLDER.split(earlier)
+    taken, at = [], len(first)
+    for number in range(0, len(rest), 2):
+        kind, kept = rest[number : number + 2]
+        end = len(text) - len(kept) if number + 2 == len(rest) else text.find(kept, at + 1)
+        if end <= at:
+            return None
+        taken.append(Found(at, end, Kind(kind.lower())))
+        at = end + len(kept)
+    # A placeholder must not stand for a sentence that a correction added beside a name.
+    staying = "".join(" " * len(piece) if kind else piece for piece, kind in pieces(text, found))
+    is_prose = any(_PROSE.search(staying[start:end].strip()) for start, end, _ in taken)
+    return taken if not is_prose and replaced(text, taken) == earlier else None
 
 
 def moved(spans: Iterable[Span], found: Sequence[Found]) -> tuple[Span, ...]:

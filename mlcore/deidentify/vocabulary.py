@@ -64,7 +64,8 @@ class Vocabulary:
         self.grammar = self._words("grammar")
         self._ordinary = self.grammar | self._words("clinical") | self._words("eponym after")
         self._clinical_endings = tuple(self._words("clinical endings"))
-        self._medical = self._words("medical") | self._words("eponyms") | self._words("things")
+        self.eponyms = self._words("eponyms")
+        self._medical = self._words("medical") | self.eponyms | self._words("things")
         self._medical |= {folded(phrase).split()[0] for phrase in self._entries("eponym before")}
         self.medical_shape = re.compile(
             f"{_either(self._words('medical stems'))}"
@@ -73,6 +74,7 @@ class Vocabulary:
         self.word_endings = {
             language: tuple(folded(file["word endings"]).split()) for language, file in by_language.items()
         }
+        self.prefixes = self._words("prefixes")
         self.also_names = self._words("also names")
         self.weekdays = self._words("weekdays")
         self.message = re.compile(rf"\b{_either(self._words('messages'))}")
@@ -97,6 +99,12 @@ class Vocabulary:
             _either(re.escape(word) + ("" if word[-1] == "'" else " ") for word in sorted(self.particles))
         )
         self.cues = self._cues()
+        self.before_a_name = self.towards | {
+            folded(phrase).split()[-1].rstrip(".")
+            for file in files
+            for role in ("title", "name field", "signer", "staff")
+            for phrase in file["cues"][role]
+        }
         titles = sorted(map(unaccented, self._entries("doubtful titles")), key=len, reverse=True)
         self.doubtful_title = re.compile(rf"(?<![\w./-])(?<!\d ){_either(map(re.escape, titles))} ")
         self.after_a_name = re.compile(unaccented(_either(self._entries("after a name"))))

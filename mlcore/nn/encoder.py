@@ -1,9 +1,9 @@
 """A pretrained encoder, and texts cut to fit it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 import torch
@@ -26,9 +26,29 @@ _LONGEST_PIECE = 512
 # A finding and its cue are seldom further apart than this, so one of two neighbouring pieces holds both.
 _OVERLAP = 32
 
+Loaded = TypeVar("Loaded")
+
 
 def device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def pretrained(
+    load: Callable[[str | Path, bool], Loaded], name: str | Path, what: str, remedy: str
+) -> Loaded:
+    """What `load(name, offline)` gives, from the disk if it is there, and else from the hub."""
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        # A copy on disk is used without asking the hub whether it is the newest.
+        return load(name, True)
+    except Exception:
+        try:
+            return load(name, Path(name).exists())
+        # transformers, the hub and the tokenizers each have errors of their own, with no common base.
+        except Exception as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise Refusal(f"Cannot load the {what} '{name}': {cause} {remedy}") from None
 
 
 class Piece(NamedTuple):
@@ -44,21 +64,11 @@ class Encoder:
 
     @classmethod
     def load(cls, name: str | Path) -> Self:
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
-        try:
-            # A copy on disk is used without asking the hub whether it is the newest.
-            return cls._load(name, offline=True)
-        except Exception:
-            try:
-                return cls._load(name, offline=Path(name).exists())
-            # transformers, the hub and the tokenizers each have errors of their own, with no common base.
-            except Exception as error:
-                cause = str(error).strip().partition("\n")[0]
-                raise Refusal(
-                    f"Cannot load the encoder '{name}': {cause} Check its name, or download it on a machine "
-                    "with internet access and give its folder as the encoder. The linear learner needs none."
-                ) from None
+        remedy = (
+            "Check its name, or download it on a machine with internet access and give its folder as the "
+            "encoder. The linear learner needs none."
+        )
+        return pretrained(cls._load, name, "encoder", remedy)
 
     @classmethod
     def _load(cls, name: str | Path, offline: bool) -> Self:

@@ -27,9 +27,9 @@ CONTENT = (
 )
 
 
-def launch(lab, content):
+def launch(lab, content, **options):
     upload = uploads.keep(lab.project, [SimpleUploadedFile("Marlowe.csv", content)])
-    return uploads.launch(lab.project, upload, ReadOptions(deidentify=True), lab.ada.user)
+    return uploads.launch(lab.project, upload, ReadOptions(deidentify=True, **options), lab.ada.user)
 
 
 def is_on_disk(job):
@@ -99,6 +99,60 @@ def test_new_reports_are_labelled_under_their_keys_through_the_api(lab):
     assert not is_on_disk(job)
 
 
+def test_a_report_in_which_other_words_were_hidden_is_known_again(lab):
+    lab.add([Record("A1", "Patient: [NAME]. Told Odalys Brannock.")])
+    content = b"id,text\nA1,Patient: Kyphotic. Told Odalys Brannock.\n"
+
+    launch(lab, content)
+    message = lab.work().message
+
+    assert "Already there: 1." in message
+    assert "other words would be hidden now: 1." in message
+    launch(lab, content, corrections=True)
+    lab.work()
+    assert lab.project.reports.current().get().text == "Patient: Kyphotic. Told [NAME]."
+
+
+def test_a_term_that_is_common_in_the_file_stays(lab):
+    rows = [f"{n},Has a trach on day {n}." for n in range(3)]
+
+    launch(lab, "\n".join(["id,text", *rows, "A1,Patient: Trach."]).encode())
+    lab.work()
+
+    assert lab.project.reports.get(external_id="A1").text == "Patient: Trach."
+
+
+def test_a_patient_known_by_an_nhs_number_can_be_withdrawn(transactional_db):
+    lab = Lab()
+    launch(lab, b"id,NHS Number,text\nA1,485 777 3456,Clear.\nA2,485 777 9999,Clear.\n")
+    lab.work()
+
+    call_command("withdraw", "chest", "485 777 3456", "--yes")
+
+    assert lab.project.reports.get().external_id == "A2"
+
+
+def test_the_import_asks_the_name_model(lab, settings):
+    settings.NAME_MODEL = "dslim/bert-base-NER"
+
+    launch(lab, b"text\nThe scan was repeated because Kowalski moved.\n")
+    lab.work()
+
+    assert lab.project.reports.get().text == "The scan was repeated because [NAME] moved."
+
+
+def test_a_name_model_that_is_missing_stops_the_import_and_not_the_preview(lab, settings, tmp_path):
+    settings.NAME_MODEL = str(tmp_path)
+    upload = uploads.keep(lab.project, [SimpleUploadedFile("a.csv", CONTENT)])
+
+    page = lab.client(lab.ada).post(lab.url(f"import/{upload}/"), {"deidentify": "on"})
+    launch(lab, CONTENT)
+
+    assert "also asks the name model" in page.text
+    assert lab.work().message.startswith("Cannot load the name model")
+    assert not lab.project.reports.exists()
+
+
 def test_a_withdrawn_patient_is_not_imported_again(lab):
     lab.project.withdrawals.create(keys=[deidentifier().patient_key("p1")], report_count=1)
 
@@ -113,12 +167,14 @@ def test_the_preview_shows_what_would_go_and_the_result_exports_as_a_workbook(
     lab = Lab()
     page = sign_in(live_server.url, "ada")
     page.goto(lab.url("import/"))
-    page.set_input_files("#files", {"name": "a.csv", "mimeType": "text/csv", "buffer": CONTENT})
+    content = CONTENT.replace(b"effusion.", b"effusion since Vennicott left.")
+    page.set_input_files("#files", {"name": "a.csv", "mimeType": "text/csv", "buffer": content})
     page.get_by_role("button", name="Preview").click()
 
     page.get_by_label("De-identify").check()
 
     expect(page.locator("del").first).to_have_text("Edith Marlowe")
+    expect(page.locator("mark")).to_have_text("Vennicott")
     assert not Axe().run(page).violations_count
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("no worker is running")).to_be_visible()

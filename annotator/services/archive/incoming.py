@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -12,8 +11,8 @@ from annotator.selectors.privacy.pseudonyms import deidentifier
 from annotator.services.archive import recognising
 from annotator.services.archive.outcome import Imported
 from annotator.services.archive.revisions import Clash
+from annotator.services.privacy import deidentifying
 from annotator.storage import disk, storable
-from mlcore.deidentify import Preview
 from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions, Spool, Tally, collect, placed_records
 from mlcore.records import Record
@@ -76,9 +75,8 @@ def read(
         placed = _placed(scheme, paths, options, remarks)
         if options.deidentify:
             # Before the spool, so that not even that holds a raw report.
-            hide = deidentifier()
-            placed = ((place, hide.record(record)) for place, record in placed)
-            names = [hide.file_name(name) for name in names]
+            placed = deidentifying.cleaned(placed, None if options.corrections else project, remarks.others)
+            names = list(map(deidentifier().file_name, names))
         collect(placed, records, [], remarks.tally)
         if project and project.reports.exists():
             _recognise(project, records, options, remarks)
@@ -115,8 +113,3 @@ def _placed(
 def raw_records(scheme: Scheme, paths: Sequence[Path], options: ReadOptions) -> Iterator[Record]:
     """As the files have them, for a preview. Only as much is read as is asked for."""
     return (record for _, record in _placed(scheme, paths, options, Remarks()))
-
-
-def what_would_go(scheme: Scheme, paths: Sequence[Path], options: ReadOptions, count: int) -> list[Preview]:
-    """What de-identification would do to the first reports."""
-    return list(map(deidentifier().preview, islice(raw_records(scheme, paths, options), count)))

@@ -11,7 +11,7 @@ cues:
   number: [cpr, personnummer, "person #", "journal #", "patient #", "rekvisitions #", "undersøgelses #", "accessions #",
     "erstatnings #"]
   phone: [tlf, telefon, mobil, lokal]
-  address: [bopæl, "post #", postnr., kommune, hjemby]
+  address: [bopæl, "post #", postnr., kommune, bopælskommune, hjemby]
   place: [by]
   home: [bor på, boende, bosat, bor i]
 after a name: ['(?:,|,? -|\n) ?(?i:overlæge|afdelingslæge|reservelæge|læge|radiolog)\b', ', \d{1,3}[ -]år']

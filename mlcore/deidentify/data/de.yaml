@@ -18,7 +18,7 @@ cues:
   address: [anschrift, wohnort, straße, strasse, plz, geburtsort, postleitzahl, stadt, landkreis]
   place: [ort]
   home: [wohnhaft, wohnhaft in, wohnt in, lebt in, wohnt]
-doubtful titles: [Frau, FRAU, Fr.]
+doubtful titles: [Frau, FRAU, Fr., Hr., OA, OÄ, CÄ, FÄ]
 after a name: [', \d{1,3} (?:Jahre|J\.)', ',? ?\* ?\d', '(?:,|,? -|\n) ?(?:Fach|Ober|Assistenz|Chef)(?:arzt|ärztin)\b']
 shapes:
   id: ['[A-Z]\d{9}', '\d\d ?\d{6} ?[A-Z] ?\d{3}']

@@ -16,17 +16,17 @@ cues:
     relayed to, reported to, accompanied by, seen by, regards, sincerely, reporter, reader, tech, trainee,
     transcriptionist, secretary, dictator, interpreter, chaperone, caregiver, carer, witness, assistant, pcp, cc, c.c.,
     copies to, ordering md, referring md, attending md, requester, requestor, midwife, pathologist, oncologist,
-    cardiologist, practitioner, emergency contact]
+    cardiologist, practitioner, emergency contact, per]
   person: [patient, pt, re, named, wife, husband, daughter, her son, his son, mother, father, sister, brother, spouse,
     partner]
-  birth: [d.o.b., date of birth, birth date, birthday, year of birth, born, born on, born in, born on the, birthdate,
+  birth: [d.o.b., date of birth, birth date, birthday, year of birth, born, born on, born in, born on the, birthdate, of birth,
     date of birth is, bday, y.o.b.]
   number: [mrn, id, identifier, patient id, pat id, pt id, pid, "patient #", "pt #", medical record, record, chart,
     "hospital #", "hosp #", "unit #", "case #", "mr #", "file #", "visit #", "order #", encounter, account, acct,
     accession, acc, nhs, chi, ssn, "ss #", social security, national insurance, medicare, medicaid, insurance, policy,
     passport, urn, hcn, ohip]
   phone: [phone, telephone, tel, ph, mobile, mob, cell, fax, pager, bleep, ext, extension, call back, direct line,
-    hotline, beeper]
+    hotline, beeper, page, beep]
   address: [address, addr, home address, street, city, town, zip, zip code, post code, postal code, residence, place of birth, birthplace, hometown]
   home: [lives at, living at, resides at, residing at, lives in, living in, resides in, residing in, resident of,
     lives near, lives on, native of]
@@ -96,12 +96,16 @@ messages: approv authori[sz]ed verified finali[sz]ed cosigned verbali[sz]ed
   messag contacted alerted emailed faxed handed given reported reviewed dictated signed transcribed attest thank
   accompanied escalated readback texted advised consulted
 dwelling: live[sd]?\b living resid(?:e|ing) home moved is(?=.from) comes(?=.from) born
+  (?:man|woman|male|female|lady|gentleman|child|farmer|worker|visitor|originally)(?=.from)
 calling: call phon telephon reach contact dial fax ring
 cards: number card licen[cs]e plan member insur\w{0,5} ref reference certificate permit
 also names: ng xu yi per han hun una sin
   will may an he so do can small long best young new old large head bone ward child post stone white black
   gray grey brown green short cross hand long rich hope mark chi ho yu li wu ma lu su le son pain low bell rod page west
   north south day
+prefixes: non un in im ir re de mal dis pre pré post bi tri uni mid semi hemi multi poly mono pan anti auto trans inter
+  extra endo exo epi para peri sub sous pseudo micro macro normo hydro immuno inmuno electro myo mio cyto cito histo
+  dextro levo
 word endings: ic ed ing ive ous ary ular ial ly ment ness ity
 eponyms: holter bence coli candida pectus epstein epstein-barr barr ziehl neelsen ziehl-neelsen elisa
   doppler seldinger fleischner kerley ganz swan-ganz sachs hill-sachs salter salter-harris jackson-pratt
@@ -120,8 +124,10 @@ things: valve wire guidewire stent graft port pump device prosthesis implant cli
   lead plate screw nail technique method maneuver manoeuvre approach projection position repair reconstruction osteotomy
   anastomosis stage staging scale system index category guideline protocol society test stain phenomenon anomaly variant
   complex disorder ulcer abscess aneurysm dislocation injury contracture thyroiditis granuloma hump fascia duct gland
+  finger pad hump lobe defect bulla cavity artery vein muscle tendon bursa recess process tubercle curve ratio rule
   canal space cell body bodies fat matter scanner unit stone
-medical: kyphosis lordosis obese cachectic obtunded comatose confused agitated combative uncooperative febrile afebrile
+medical: hilar hiatal lingula carina caval azygos decubitus pedicle endplate antrum meatus adnexa adnexal mesentery ectasia
+  kyphosis lordosis obese cachectic obtunded comatose confused agitated combative uncooperative febrile afebrile
   alert awake ambulatory seated sitting standing rotated diabetic stroke infarct bleed clot fall falls injury wound lump
   ascites ileus sepsis stent shunt duplex tomo cad cabg picc dcis nsclc sclc pacs stat recist tnm who covid-19 pet-ct
   spect dexa flair stir air free fluid gas blood base bases apex apices lobe lobes hilum hila rib ribs wall joint disc
@@ -131,7 +137,9 @@ medical: kyphosis lordosis obese cachectic obtunded comatose confused agitated c
   still however otherwise overall there here other another some each several multiple two three four one first second
   january february july september october november december board center centre university college institute health care
   trust group associates laboratory lab theatre suite office desk
-medical stems: juxta cortic
+medical stems: juxta cortic anter[io] poster[io] later[ao] supero infero dors[oa] cervic abdom[ie] pelvi cost[oi][cpsv]
+  chondr condr glen[oh] patell[ao] femor tibi[ao] sacro lumb[oa] uret[ehr] urot vesic[ou] cranio fronto occipit tempor[oa]
+  muscul mucos laryng laring pharyn faring thyr[eo][iot] tiroid chemo chimio quimio isoint isodens anech anec[oh]
   pneumo pneumat pulmon bronch pleur thora[ckx] torac cardio cardia[ck] kardi myocard vascul vaskul arteri
   aort angio thromb tromb embol h[a]?emat h[a]?emorr h[a]?emo[dlpst] lymph linf[oa] adeno aden[io] carcin karzin karcin
   metasta neopla sarcom granulom fibro[^w] fibri s[ck]lero osteo arthr artro spond[yi]l espondil vertebr kyph scolio
@@ -140,5 +148,6 @@ medical stems: juxta cortic
   hipo[^l] intra[^n] infra supra retro peri[bchprtv] para[cmstv] sub[acdmps][^r] basil[ae]r bibas ventric mediastin
   diaphrag tracheo traque [o]?esophag dyspn disne tachy taqui brady[ck] radio tomo[gs] fluoro echogr ecog sonogr ultra
   tumou?r menopaus steato necro nekro stenos stenot isch[a]?em isquem
-medical endings: icans atum oides ii penem oxacin itis osis iasis oma emia aemia uria algia megaly plasia trophy ectasia ectasis ostomy plegia paresis
+medical endings: gram gramme grama like bound lucency lucencies listhesis phoresis therapy thérapie terapia penia pénie
+  philia phagia fagia phagie rrhagia rragia rragie rrhea rrhée centesis centèse stasis cyte cytic esthesia estesia icans atum oides ii penem oxacin itis osis iasis oma emia aemia uria algia megaly plasia trophy ectasia ectasis ostomy plegia paresis
   pnea pneic pnoea genic oid ation ection mab pril olol statin mycin cillin azole parin

@@ -1,5 +1,5 @@
 cues:
-  title: [sra., srta., señor, señora, señorita, dra., doctora, doña, dª., profesor, profesora, dres., dras., doctores,
+  title: [sra., srta., señor, señora, señorita, dra., dr/a., doctora, doña, dª., profesor, profesora, dres., dras., doctores,
     lic., lcdo., lcda., ldo., lda., licenciado, licenciada, sres.]
   name field: [nombre, nombres, apellido, apellidos, nombre del paciente, nombre de la paciente, nombre completo,
     nombre paciente]
@@ -18,7 +18,7 @@ cues:
     historia clínica, expediente, episodio, seguridad social, tarjeta sanitaria, afiliación, pasaporte, cédula,
     colegiado, "# de paciente", "# de acceso", póliza, nss, mutua]
   phone: [teléfono, teléfono de contacto, telf, tfno, tlfno, móvil, celular]
-  address: [domicilio, dirección, localidad, población, municipio, código postal, lugar de nacimiento, ciudad]
+  address: [domicilio, dirección, dirección postal, localidad, población, municipio, código postal, lugar de nacimiento, ciudad]
   place: [provincia, colonia, barrio, comuna, residencia]
   home: [domiciliado en, domiciliada en, con domicilio en, vive en, reside en, residente en, natural de, vecino de,
     vecina de, procedente de la localidad de]
@@ -58,6 +58,6 @@ messages: comunic avis informad[oa] informa\b informó coment notific llam telef
 dwelling: vive\b reside\b residencia domiciliad empadronad nacid
 calling: llam contact teléfono telefón localiz
 cards: número núm tarjeta afiliado asegurado carné carnet licencia
-word endings: ico ica ado ada ido ida oso osa ivo iva ción mente
+word endings: ico ica ado ada ido ida oso osa ivo iva ción sión mente ante able ible idad arse cial nal ular
 medical: primigesta nulípara multípara encamado encamada
 medical endings: oxacino axona oxima idima azolina megalia trofia ostomía pnea ación micina cilina azol statina parina semida sartán prazol

@@ -35,7 +35,7 @@ months: janvier février mars avril mai juin juillet août septembre octobre nov
 name columns: nom prénom médecin radiologue prescripteur demandeur signataire
 particles: de du des la le d' l' ben saint
 eponym before: [maladie de, syndrome de, signe de, kyste de, fracture de, ligne de, lignes de, sonde de, névrome de,
-  lymphome de, diverticule de, classification de, intervention de, opération de, ligament de, angle de, selon,
+  lymphome de, diverticule de, classification de, intervention de, opération de, ligament de, tendon d', angle de, selon,
   stade, type]
 eponyms: crohn paget hodgkin parkinson alzheimer basedow cushing addison
 grammar: le la les un une et ou pas sans avec pour par sur sous dans au aux du des de en est il elle nous ce cette ces
@@ -59,9 +59,10 @@ messages: communiqu transmis téléphon prévenu (?:été|est|sont).informé ave
 dwelling: habit(?:e|ant)\b vit\b vivant domicilié demeur résid(?:e|ant)\b originaire
 calling: appel rappel joign joindre téléphon contact
 cards: numéro carte assur\w{1,5} adhérent
-word endings: ique ée aire eux euse ement ite
-medical: quadrant quadrants interne internes externe externes supérieur inférieur kyste nodule ganglion clip halo foyer
+word endings: ique ée aire eux euse ement ite tion sion ale ive ante able forme ienne isme
+medical: pourquoi comment plusieurs toujours jamais notamment poids abcès décès accès rachis processus
+  quadrant quadrants interne internes externe externes supérieur inférieur kyste nodule ganglion clip halo foyer
   surcroît distorsion asymétrie opacité cicatrice nullipare multipare
 medical stems: kyst mammair galacto aréol biops
-medical endings: nome iome tome lome pome rose nose tose lose dose émie algie mégalie plasie trophie ectasie pnée
+medical endings: iose nome iome tome lome pome rose nose tose lose dose émie algie mégalie plasie trophie ectasie pnée
   ostomie

@@ -1,13 +1,15 @@
 import datetime
 import json
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mlcore.deidentify import Deidentifier
+from benchmarks.deidentify import marked_cases, outcomes
+from mlcore.deidentify import Deidentifier, archive_words
 from mlcore.formats.rows import derived_id
 from mlcore.records import Record, Span
 
@@ -35,6 +37,101 @@ def test_exactly_the_marked_words_go(marked):
 
     assert "".join(f"«{piece}»" if kind else piece for piece, kind in hide.preview(raw).pieces) == marked
     assert hide.record(hide.record(raw)) == hide.record(raw)
+
+
+def test_of_each_kind_of_wording_nearly_all_identifiers_go_and_nearly_all_clinical_words_stay():
+    cases = [case for path in HERE.glob("kinds-*.txt") for case in marked_cases(path)]
+    counts = Counter((kind, wish, met) for kind, marked in cases for wish, _, met in outcomes(hide, marked))
+
+    shares = {
+        (k, wish): counts[k, wish, True] / (counts[k, wish, True] + counts[k, wish, False])
+        for k, wish, _ in counts
+    }
+
+    assert len(shares) == 14
+    assert {key: share for key, share in shares.items() if share < {"hide": 0.95, "keep": 0.98}[key[1]]} == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("Li Wu", "Wu, Li has a cough. Li is well.", "[NAME] has a cough. [NAME] is well."),
+        ("Odalys Brannock", "seen today, brannock is well", "seen today, [NAME] is well"),
+        ("odalys brannock", "Told Brannock. Clear.", "Told [NAME]. Clear."),
+        ("Will Small", "Will Small will return. Small effusion.", "[NAME] will return. Small effusion."),
+        (
+            "SMALL^WILL",
+            "Mr Small has a small cyst. Will is well.",
+            "Mr [NAME] has a small cyst. [NAME] is well.",
+        ),
+        ("Ann Baker", "Baker reports pain. Baker cyst.", "[NAME] reports pain. Baker cyst."),
+    ],
+)
+def test_a_name_from_a_column_goes_where_it_is_meant_as_one(name, text, expected):
+    assert stored(text, meta={"Patient name": name}).text == expected
+
+
+@pytest.mark.parametrize("column", ["Consultant", "Attending", "Reporter", "GP", "checked_by", "Radiologue"])
+def test_a_column_of_staff_is_replaced(column):
+    record = stored("Clear, says quillfeather.", meta={column: "Quillfeather"})
+
+    assert (record.text, record.meta) == ("Clear, says [NAME].", {column: "[NAME]"})
+
+
+def test_a_term_that_the_archive_writes_in_small_letters_is_no_name():
+    archive = [Record(it, "Has a trach. Discussed with brannock.", patient=it) for it in "abc"]
+    record = Record("R1", "Patient: Trach.\nReviewed by Brannock.")
+
+    informed = Deidentifier(b"a secret", archive_words(archive))
+
+    assert hide.record(record).text == "Patient: [NAME].\nReviewed by [NAME]."
+    assert informed.record(record).text == "Patient: Trach.\nReviewed by [NAME]."
+    assert informed.record(Record("R1", "Ask trach.", meta={"name": "Trach"})).text == "Ask [NAME]."
+    assert "trach" not in archive_words([archive[0]] * 3)
+
+
+def test_the_preview_lists_the_likely_names_that_stay():
+    record = Record(
+        "R1", "Dr. Quill saw a Baker cyst. Cough since Vennicott left.", meta={"note": "For Green"}
+    )
+
+    listed = hide.preview(record).likely_names
+
+    assert [it.name for it in listed] == ["Vennicott", "Green"]
+    assert listed[0].before.endswith("Cough since ")
+    assert listed[0].after == " left."
+
+
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        "Patient: [NAME]. Told Odalys Brannock. Mass.",
+        "Patient: Kyphotic. Told [NAME] Brannock. Mass.",
+        "Patient: Kyphotic. Told Odalys Brannock. Mass.",
+    ],
+)
+def test_a_report_is_known_again_whatever_was_hidden_before(earlier):
+    text = "Patient: Kyphotic. Told Odalys Brannock. Mass."
+    record = Record("R1", text, spans=(Span(((len(text) - 5, len(text) - 1),), "finding"),))
+
+    again = hide.as_before(record, earlier)
+
+    assert again.text == earlier
+    assert earlier[slice(*again.spans[0].ranges[0])] == "Mass"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No mass. Dr. Quill\nAddendum: Pneumothorax",
+        "No mass. Dr. Quill. NEW PNEUMOTHORAX",
+        "No mass. Dr. Quill saw fluid",
+        "A mass. Dr. Quill",
+        "No mass. Dr. ",
+    ],
+)
+def test_a_changed_report_is_not_taken_for_the_earlier_one(text):
+    assert hide.as_before(Record("R1", text), "No mass. Dr. [NAME]") is None
 
 
 def test_columns_that_identify_are_replaced_and_their_values_go_from_the_text():
