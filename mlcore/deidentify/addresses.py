@@ -30,7 +30,9 @@ _POSTCODE = re.compile(
 _TOWNS_BEFORE = re.compile(rf"(?<![^\W_])(?:{_TOWN},? ){{1,2}}\Z")
 # Elsewhere the number leads. A year is none.
 _CODE_AND_TOWN = re.compile(rf"(?<![\w.,/-])(?:[A-Z]{{1,2}}-)?(?:\d{{5}}|(?!19|20)\d{{4}}) ({_TOWN})")
-_CODE = re.compile(rf"[ .:]{{1,3}}(\d{{3}} \d\d|\d{{4,5}}(?:-\d{{4}})?{NO_UNIT}(?!\d)(?:,? {_TOWN})?)")
+_CODE = re.compile(
+    rf"[ .:]{{1,3}}(\d{{3}} \d\d|[A-Z]\d\d [A-Z\d]{{4}}|\d{{4,5}}(?:-\d{{4}})?{NO_UNIT}(?!\d)(?:,? {_TOWN})?)"
+)
 _PLACE_AFTER = re.compile(
     rf"\w{{0,12}}(?: [a-zα-ω']{{1,12}}){{1,6}} ({_TOWN}(?:, {_TOWN})?(?: \(\d{{4,5}}\))?)"
 )

@@ -93,7 +93,12 @@ def _stands_as_a_name(passage: Passage, run: Run, is_near_identifier: bool) -> b
     full = [part for part in run if not part.is_initial]
     strong = sum(part.word >= Word.UNKNOWN for part in full)
     before, is_capitals = passage.word_before(start), all(part.is_capitals for part in full)
+    # "Second read: Halloran", but not "Scanner: Somatom Flash".
+    label = _LABEL.search(passage.folded, max(start - 30, 0), start)
+    is_a_thing = label and words.is_listed(label[1]) and not is_near_identifier
     if len(run) == 1:
+        if label and not is_a_thing and run[0].word == Word.NAME and is_surname(run[0].key):
+            return bool(re.match(r"[.\n]|\Z", text[end : end + 1]))
         # An eponym is a surname, or follows "de".
         is_given = run[0].word == Word.NAME and is_first_name(run[0].key) and not is_surname(run[0].key)
         is_in_sentence = (before and before not in words.particles) or _acts(passage, run)
@@ -107,9 +112,6 @@ def _stands_as_a_name(passage: Passage, run: Run, is_near_identifier: bool) -> b
     is_alone = _OPENS_LINE.search(text[max(start - 12, 0) : start]) and _ENDS_LINE.match(text, end)
     if is_alone or is_near_identifier:
         is_plain = any(part.is_capitals or words.is_listed(part.key) for part in full)
-        # "Scanner: Somatom Flash".
-        label = _LABEL.search(passage.folded, max(start - 30, 0), start)
-        is_a_thing = label and words.is_listed(label[1]) and not is_near_identifier
         if strong:
             return are_names or not is_a_thing
         return are_names and (is_near_identifier or not is_plain)

@@ -15,7 +15,8 @@ OLDEST_STUDY, OLDEST_STUDY_BESIDE_AGE = 1975, 2000
 OLDEST_SIGNATURE = 2005
 LABEL_REACH = 32
 
-_AGE = r"\d{1,3} ?(?:-?years?|yrs?|y/?o|y\b|ans|anos|ar\b|jahre|j\.|ετων|[mf]\b)|\bage:? \d|\b(?:fe)?male\b"
+_AGE = r"\d{1,3} ?(?:-?years?|yrs?|y/?o|y\b|ans|anos|ar\b|jahre|j\.|ετων|[mf]\b)|\bage:? \d"
+_AGE += r"|\b(?:fe)?male\b|(?<![\w.])[mf][,/)]"
 _BESIDE_AGE = re.compile(_AGE)
 # A line's or a sentence's end, a second label, or a word for a date.
 _ANOTHER_DATE = re.compile(rf"\n|\w{{3}}\. |;|:.*:|  \w+:|{YEAR}|dat|fecha|unk|adm")
@@ -35,7 +36,8 @@ def date_pattern() -> re.Pattern[str]:
 @cache
 def labelled_date() -> re.Pattern[str]:
     """Only a label makes a date of the added shapes."""
-    loose = rf"\d\d? \d\d? (?:{YEAR}|\d\d)|\d{{8}}|\d{{6}}|\d\d?[./-]{YEAR}|{YEAR}"
+    in_words = rf"[a-z-]{{3,14}} (?:of|de) (?:{'|'.join(vocabulary().months)}),? (?:de )?{YEAR}"
+    loose = rf"{in_words}|\d\d? \d\d? (?:{YEAR}|\d\d)|\d{{8}}|\d{{6}}|\d\d?[./-]{YEAR}|{YEAR}"
     return re.compile(rf"{date_pattern().pattern}|(?<![^\W_])(?:{loose})(?![\d-]){NO_UNIT}")
 
 
@@ -74,11 +76,9 @@ def year_of(date: str) -> int:
     return short + (1900 if short > 30 else 2000)
 
 
-def after_name(passage: Passage, name: Found) -> Found | None:
-    """As in a page's header. The date after a signature is recent."""
-    gap = re.compile(r"[ ,(|/\t-]{1,40}(?:(?:[mfwkh]|male|female)[ ,|/\t]{1,40})?").match(
-        passage.folded, name.end
-    )
+def after_name(passage: Passage, end: int) -> Found | None:
+    """The date after a signature is recent."""
+    gap = re.compile(r"[ ,(|/\t-]{1,40}(?:(?:[mfwkh]|male|female)[ ,|/\t]{1,40})?").match(passage.folded, end)
     date = gap and date_pattern().match(passage.folded, gap.end())
     is_old = date and year_of(date[0]) < OLDEST_SIGNATURE
     return Found(*date.span(), Kind.BIRTH_DATE) if date and is_old else None

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any, NamedTuple, Self
 
-from mlcore.deidentify import dates
 from mlcore.deidentify.bare_names import believed, likely_names
 from mlcore.deidentify.columns import column_kind
-from mlcore.deidentify.details import find_details
+from mlcore.deidentify.details import after_name, find_details
 from mlcore.deidentify.echoes import Known
 from mlcore.deidentify.headers import find_in_headers
 from mlcore.deidentify.names import find_names
@@ -139,8 +138,8 @@ class _Search:
             names = list(find_names(passage, found))
             if by.name_model and value is record.text:
                 names += believed(passage, by.name_model(passage.written))
-            births = filter(None, (dates.after_name(passage, name) for name in names))
-            self._read[value] = passage, [*found, *names, *births]
+            beside = [one for name in names for one in after_name(passage, name)]
+            self._read[value] = passage, [*found, *names, *beside]
             for one in self._read[value][1]:
                 self._known.add(value[one.start : one.end], one.kind, is_guess=True)
 

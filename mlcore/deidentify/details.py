@@ -28,7 +28,7 @@ _SHAPES = [
     (
         Kind.ID,
         rf"(?<![^\W_])(?<!\d[.,])(?!{COMPACT_DATE}(?:\d{{4}}|\d{{6}})?\b)"
-        rf"[A-Za-z]{{0,4}}\d{{7,24}}+[A-Za-z]?(?![^\W_]){NO_UNIT}",
+        rf"(?!\d{{1,3}}0{{4,}}\b)[A-Za-z]{{0,4}}\d{{7,24}}+[A-Za-z]?(?![^\W_]){NO_UNIT}",
     ),
 ]
 # Check letters, as on many health cards.
@@ -36,6 +36,7 @@ _LETTERS_AFTER = re.compile(r" [A-Z]{1,2}(?=[.,;)]? *(?:\n|\Z)|[,;)] |\. (?![A-Z
 _DIGITS = re.compile(r"(?<![^\W_])(?<![\d][.,/:-])(?:[a-z]{1,6}-?|[(+])?\d(?:[\d ().-]{3}|\d?[a-z]\d{5})")
 # Anywhere but in a number's field, this is a date.
 _PAIRS = re.compile(r"[ .:#=]{1,9}(\d\d-\d\d-\d\d)(?![\w-])")
+_BESIDE_NAME = re.compile(rf"[ ,(|/\t#-]{{1,40}}(?!{COMPACT_DATE})([A-Z]{{0,3}}\d{{5,12}}[A-Z]?)\b{NO_UNIT}")
 _LOCAL_PHONE = re.compile(r"[2-9]\d\d-\d\d(?!00)\d\d")
 _EXTENSION = re.compile(rf"(?<![^\W_])(?<!\d )x(\d{{4,5}})\b{NO_UNIT}")
 _IN_A_ROW = re.compile(r"[ ./-]\d|/")
@@ -43,12 +44,12 @@ _COUNTED = re.compile(
     r"\b(?:imag|img|slice|serie|frame|coupe|corte|bild|schicht|billed|snit|size|measur|volum|rang|normal)[^.\n\d]{0,12}\Z"
 )
 _SPACED_DATE_OR_YEARS = re.compile(rf"[a-z]*(?:[0-3]?\d [0-3]?\d |{YEAR}[ /-]+){YEAR}\b")
-_RANGE = re.compile(r"\d+0 ?- ?\d+0|\d{1,3}(?:[ .]000)+")
+_RANGE = re.compile(r"\d+0 ?- ?\d+0|\d{1,3}(?:[ .]?[05]00){2,}|\d{1,3}(?:[ .]000)+|[a-z]+-\d{1,3} \d{1,4}")
 
 
 @cache
 def _label_gap() -> re.Pattern[str]:
-    marks = r"[ \t:=.#|()-]{0,40}+"
+    marks = r"[ \t:=.#|()\"-]{0,40}+"
     return re.compile(
         rf"{marks}(?:{vocabulary().number_word}(?![a-z]){marks})?(?:is |es |est )?(?:(?<=:)\n)?"
     )
@@ -79,6 +80,20 @@ def find_details(passage: Passage) -> Iterator[Found]:
     yield from addresses.by_postcode(passage)
     yield from addresses.by_dwelling(passage)
     yield from _by_context(passage)
+
+
+def after_name(passage: Passage, name: Found) -> Iterator[Found]:
+    """As in a page's header, where a birth date and a number follow with no labels."""
+    at = name.end
+    for _ in range(2):
+        if date := dates.after_name(passage, at):
+            found = date
+        elif number := _BESIDE_NAME.match(passage.plain, at):
+            found = Found(*number.span(1), Kind.ID)
+        else:
+            return
+        at = found.end
+        yield found
 
 
 def _after_cue(passage: Passage, cue: Cue) -> Found | None:

@@ -131,9 +131,8 @@ def _value(passage: Passage, role: str, start: int, end: int, *, is_its_own: boo
         )
         for number in _NUMBER.finditer(rest):
             if sum(map(str.isdigit, number[0])) >= 4 and not re.fullmatch(dates.YEAR, number[0]):
-                yield Found(
-                    *((start, end) if is_its_own else (start + it for it in number.span())), _KINDS[role]
-                )
+                span = (start, end) if is_its_own else (start + number.start(), start + number.end())
+                yield Found(*span, _KINDS[role])
     elif (role == "address" and is_its_own) or (
         role in ("address", "place") and _is_place(passage, start, end)
     ):

@@ -21,7 +21,8 @@ FEWEST_PATIENTS = 3
 _WORD = re.compile(r"[^\W\d_]{2,40}")
 # The six languages, and the origins of many who live where they are spoken.
 _NAMES_FROM = (
-    "da_DK de_AT de_DE el_GR en en_GB en_IE en_IN en_US es_ES es_MX fr_FR it_IT nl_NL pl_PL pt_PT tr_TR vi_VN"
+    "da_DK de_AT de_DE el_GR en en_GB en_IE en_IN en_US es_ES es_MX fr_FR it_IT nl_NL pl_PL pt_PT "
+    "tr_TR vi_VN cs_CZ en_PK ja_JP no_NO ro_RO sv_SE tw_GH zh_CN zh_TW"
 )
 # "IgM" and "NSAIDs", but not "McAllister" or "DeVries".
 _INNER_CAPITAL = re.compile(r"(?!(?:Ma?c|[DL][aeiu]|Van|Fitz)[A-Z])\w*[a-z][A-Z]|[A-Z]{2,}[a-z]")
@@ -55,15 +56,16 @@ def _dictionary(language: str) -> Mapping[str, str]:
 @cache
 def _names(kind: str) -> frozenset[str]:
     providers = [import_module(f"faker.providers.person.{it}").Provider for it in _NAMES_FROM.split()]
-    return frozenset(folded(name) for it in providers for name in getattr(it, kind))
+    lists = (getattr(it, f"{kind}_romanized_names", None) or getattr(it, f"{kind}_names") for it in providers)
+    return frozenset(folded(name) for names in lists for name in names)
 
 
 def is_first_name(key: str) -> bool:
-    return key in vocabulary().first_names or key in _names("first_names")
+    return key in vocabulary().first_names or key in _names("first")
 
 
 def is_surname(key: str) -> bool:
-    return key in _names("last_names")
+    return key in _names("last")
 
 
 def archive_words(records: Iterable[Record]) -> frozenset[str]:

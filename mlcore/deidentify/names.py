@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from mlcore.deidentify.bare_names import find_unannounced
-from mlcore.deidentify.lexicon import Word, is_surname
+from mlcore.deidentify.lexicon import LONGEST_ABBREVIATION, Word, is_first_name, is_surname
 from mlcore.deidentify.name_words import Run, found, is_plausible, read
 from mlcore.deidentify.passage import Cue, Found, Passage
 from mlcore.deidentify.vocabulary import vocabulary
@@ -13,7 +13,7 @@ from mlcore.deidentify.vocabulary import vocabulary
 LONGEST_LIST = 6
 
 # After a label: its colon, or the gap or dash that stands for one.
-FIELD_MARK = re.compile(r"(?:\(s\))?\.?[ \t]{0,40}[:=|][ \t]{0,40}| {0,3}\t[ \t]{0,40}| - | {2,40}")
+FIELD_MARK = re.compile(r"(?:\(s\))?[.\"]?[ \t]{0,40}[:=|][ \t]{0,40}\"?| {0,3}\t[ \t]{0,40}| - | {2,40}")
 _SPACE = re.compile(r"[ \t]{0,4}")
 _NEXT_LINE = re.compile(r",? {0,40}\n[ \t]{0,40}")
 
@@ -78,7 +78,12 @@ def _after_title(passage: Passage, cue: Cue, at: int) -> Run:
     if title.rstrip(".") in ("MR", "MS"):
         return run if is_plausible(passage, run, weakest=Word.EITHER) and _fits(passage, run) else []
     word = re.compile(r"\w*").match(passage.plain, at)
-    return run or (read(passage, at, sure=1) if word and passage.word(*word.span()) == Word.COMMON else [])
+    # In capitals, a short name looks like an abbreviation.
+    is_short = (
+        word and 2 < len(word[0]) <= LONGEST_ABBREVIATION and not vocabulary().is_listed(word[0].lower())
+    )
+    may_be_name = is_short or (word and passage.word(*word.span()) == Word.COMMON)
+    return run or (read(passage, at, sure=1) if may_be_name else [])
 
 
 def _fits(passage: Passage, run: Run) -> bool:
@@ -112,7 +117,8 @@ def _field_value(passage: Passage, cue: Cue, at: int) -> Run:
         return run if Word.NAME in kinds[:1] or kinds == [Word.UNKNOWN] * 2 or is_login else []
     # What follows "Patient:" or "Mother:" is as often their state.
     weakest = Word.UNKNOWN if cue.role == "person" else Word.EITHER
-    return run if is_plausible(passage, run, weakest=weakest) else []
+    has_initials = len(run) > 1 and run[0].key.endswith(".") and cue.role != "person"
+    return run if has_initials or is_plausible(passage, run, weakest=weakest) else []
 
 
 def _in_running_text(passage: Passage, cue: Cue, at: int) -> Run:
@@ -120,7 +126,7 @@ def _in_running_text(passage: Passage, cue: Cue, at: int) -> Run:
     if passage.is_lower_case:
         run = read(passage, at, any_case=True)[:2]
         return run if run and run[0].word == Word.NAME and is_plausible(passage, run) else []
-    run = read(passage, at)
+    run = read(passage, at, is_expected=True)
     if not run or not passage.plain[at].isupper():
         return []
     is_loud = run[0].is_capitals or (cue.role != "staff" and vocabulary().is_listed(run[0].key))
@@ -161,6 +167,8 @@ def _next_in_list(passage: Passage, run: Run) -> Run:
     # Two signatures side by side.
     if len(following) > 1 and following[0].is_initial and run[0].is_initial:
         return following
-    is_surely_one = following and is_surname(following[0].key) and not following[0].is_capitals
+    key = following[0].key if following and not following[0].is_capitals else ""
+    is_given = is_first_name(key) and not vocabulary().is_listed(key) and key not in vocabulary().months
+    is_surely_one = is_surname(key) or is_given
     weakest = Word.EITHER if is_surely_one else Word.UNKNOWN
     return following if is_plausible(passage, following, weakest=weakest) else []

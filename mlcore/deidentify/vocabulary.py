@@ -144,7 +144,7 @@ class Vocabulary:
     def _shape(self, kind: str) -> re.Pattern[str]:
         pattern = unaccented(_either(shape for file in self._files for shape in file["shapes"].get(kind, [])))
         parts = {
-            "<town>": r"(?:(?:,? |,?\n| - )(?:[A-Z]{1,2}-)?\d{4,5} <Word><Words>)",
+            "<town>": r"(?:(?:,? |,?\n| - )(?:[A-Z]{1,2}-)?\d{4,5} <Word><Words>| (?:a|en|in|i) <Word>)",
             "<Words>": r"(?: (?:<particle>){0,2}<Word>(?! ?:)){0,3}",
             "<Word>": r"[A-ZΑ-Ω][^\W\d_]{0,30}+(?:['-][^\W\d_]{1,30}+){0,4}",
             "<word>": r"[^\W\d_]{1,30}+(?:['-][^\W\d_]{1,30}+){0,4}",

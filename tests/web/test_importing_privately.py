@@ -114,7 +114,7 @@ def test_a_report_in_which_other_words_were_hidden_is_known_again(lab):
 
 
 def test_a_term_that_is_common_in_the_file_stays(lab):
-    rows = [f"{n},Has a trach on day {n}." for n in range(3)]
+    rows = [f"{n},Old trach on day {n}." for n in range(3)]
 
     launch(lab, "\n".join(["id,text", *rows, "A1,Patient: Trach."]).encode())
     lab.work()

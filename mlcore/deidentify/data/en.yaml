@@ -19,7 +19,7 @@ cues:
     cardiologist, practitioner, emergency contact, per]
   person: [patient, pt, re, named, wife, husband, daughter, her son, his son, mother, father, sister, brother, spouse,
     partner]
-  birth: [d.o.b., date of birth, birth date, birthday, year of birth, born, born on, born in, born on the, birthdate, of birth,
+  birth: [d.o.b., date of birth, birth date, birthday, year of birth, born, born on, born in, born on the, birthdate, of birth, birth dt,
     date of birth is, bday, y.o.b.]
   number: [mrn, id, identifier, patient id, pat id, pt id, pid, "patient #", "pt #", medical record, record, chart,
     "hospital #", "hosp #", "unit #", "case #", "mr #", "file #", "visit #", "order #", encounter, account, acct,
@@ -27,9 +27,9 @@ cues:
     passport, urn, hcn, ohip]
   phone: [phone, telephone, tel, ph, mobile, mob, cell, fax, pager, bleep, ext, extension, call back, direct line,
     hotline, beeper, page, beep]
-  address: [address, addr, home address, street, city, town, zip, zip code, post code, postal code, residence, place of birth, birthplace, hometown]
+  address: [address, addr, home address, street, city, town, zip, zip code, eircode, post code, postal code, residence, place of birth, birthplace, hometown]
   home: [lives at, living at, resides at, residing at, lives in, living in, resides in, residing in, resident of,
-    lives near, lives on, native of]
+    address is, lives near, lives on, native of]
   place: [home, county, village, suburb]
   other field: [exam name, examination name, study name, procedure name, protocol name, test name, series name,
     drug name, site name, hospital name, institution name, facility name, department name, file name, order name,
@@ -91,7 +91,7 @@ towards: to with by from for cc
 other name: [née, born, formerly, aka, a.k.a., alias]
 a person does: is was has had who reports denies presents presented returns returned attends attended complains states
   says tolerated underwent agreed agrees declined refused came arrived will would
-messages: approv authori[sz]ed verified finali[sz]ed cosigned verbali[sz]ed
+messages: approv [a-z]{3,12}ed(?=.by) authori[sz]ed verified finali[sz]ed cosigned verbali[sz]ed
   discuss communicat notif informed told telephon phoned call(?:ed|s|ing)?\b paged relay convey acknowledg aware spoke speak
   messag contacted alerted emailed faxed handed given reported reviewed dictated signed transcribed attest thank
   accompanied escalated readback texted advised consulted
@@ -137,7 +137,7 @@ medical: hilar hiatal lingula carina caval azygos decubitus pedicle endplate ant
   still however otherwise overall there here other another some each several multiple two three four one first second
   january february july september october november december board center centre university college institute health care
   trust group associates laboratory lab theatre suite office desk
-medical stems: juxta cortic anter[io] poster[io] later[ao] supero infero dors[oa] cervic abdom[ie] pelvi cost[oi][cpsv]
+medical stems: a?febr taky juxta cortic anter[io] poster[io] later[ao] supero infero dors[oa] cervic abdom[ie] pelvi cost[oi][cpsv]
   chondr condr glen[oh] patell[ao] femor tibi[ao] sacro lumb[oa] uret[ehr] urot vesic[ou] cranio fronto occipit tempor[oa]
   muscul mucos laryng laring pharyn faring thyr[eo][iot] tiroid chemo chimio quimio isoint isodens anech anec[oh]
   pneumo pneumat pulmon bronch pleur thora[ckx] torac cardio cardia[ck] kardi myocard vascul vaskul arteri

@@ -13,7 +13,7 @@ cues:
     lecteur, relecteur, destinataire, confraternellement, cordialement]
   person: [patiente, concerne, enfant, épouse, époux, veuve, mari, fille, fils, mère, père]
   person or place: [interne]
-  birth: [né, née, né(e), né le, née le, né(e) le, né en, née en, date de naissance, naissance, ddn, d.n., date naiss.,
+  birth: [né, née, né(e), né le, née le, né(e) le, né en, née en, date de naissance, naissance, ddn, d.n., naiss.,
     année de naissance]
   number: [ipp, nip, nir, ins, nda, nss, iep, niss, avs, identifiant, dossier, séjour, matricule, sécurité sociale,
     sécu, "# ss", "# patient", "# de patient", "# d'examen", "# d'accession", rpps, carte vitale, mutuelle, ramq]

@@ -79,7 +79,7 @@ def test_a_column_of_staff_is_replaced(column):
 
 
 def test_a_term_that_the_archive_writes_in_small_letters_is_no_name():
-    archive = [Record(it, "Has a trach. Discussed with brannock.", patient=it) for it in "abc"]
+    archive = [Record(it, "Old trach. Discussed with brannock.", patient=it) for it in "abc"]
     record = Record("R1", "Patient: Trach.\nReviewed by Brannock.")
 
     informed = Deidentifier(b"a secret", archive_words(archive))
