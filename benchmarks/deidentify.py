@@ -84,9 +84,7 @@ def main() -> None:
     given = parser.parse_args()
     hide = Deidentifier(SECRET)
     if given.model:
-        from mlcore.deidentify.name_model import NameModel
-
-        hide = replace(hide, name_model=NameModel(given.model))
+        hide = hide.with_name_model(given.model)
     for path in given.files:
         if path.suffix == ".txt":
             score_cases(hide, path, given.verbose)

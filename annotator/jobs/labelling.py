@@ -4,7 +4,6 @@ from functools import partial
 
 from annotator.models import Job
 from annotator.selectors.export import exports
-from annotator.selectors.privacy.pseudonyms import deidentifier
 from annotator.services.archive import importing, uploads
 from annotator.services.background import jobs
 from annotator.services.export import downloads

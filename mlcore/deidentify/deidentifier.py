@@ -57,8 +57,14 @@ class Deidentifier:
     secret: bytes = field(repr=False)
     # From `archive_words`: terms that no dictionary has.
     archive_words: frozenset[str] = field(default=frozenset(), repr=False)
-    # Such as `name_model.NameModel`: gives the ranges of a text that are people's names.
+    # Gives the ranges of a text that are people's names.
     name_model: Callable[[str], Iterable[Range]] | None = None
+
+    def with_name_model(self, name: str) -> Self:
+        """Also asks a token classifier, given as its folder or its name on the hub. This loads torch."""
+        from mlcore.deidentify.name_model import NameModel
+
+        return replace(self, name_model=NameModel(name))
 
     def record(self, record: Record) -> Record:
         """The record with placeholders for what identifies someone, and a key for its patient."""

@@ -127,6 +127,7 @@ def _number(passage: Passage, at: int, kind: Kind, fewest_digits: int) -> Found 
         not number
         or sum(map(str.isdigit, number[0])) < fewest_digits
         or _DATE_OR_DECIMAL.fullmatch(number[0])
+        or (not number[0].isdigit() and dates.date_pattern().fullmatch(number[0]))
     ):
         return None
     letters = _LETTERS_AFTER.match(passage.plain, number.end()) if kind == Kind.ID else None

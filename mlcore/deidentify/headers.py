@@ -61,6 +61,8 @@ def _role(passage: Passage, label: Range) -> str:
     """The role of a label that has at most one word beside its cue."""
     start, end = label
     cues = [cue for at in range(start, end) if (cue := passage.cues.get(at))]
+    if not cues and re.search(rf"\b{vocabulary().card}\Z", passage.folded[start:end]):
+        return "number"
     rest = end - start - sum(cue.end - cue.start for cue in cues)
     if not cues or end - start > LONGEST_LABEL or len(passage.plain[start:end].split()) > 4 or rest > 12:
         return ""

@@ -119,7 +119,7 @@ def classify(written: str, languages: tuple[str, ...]) -> Word:
     if key in words.first_names:
         return Word.NAME if len(key) > 3 or not written.isupper() else Word.EITHER
     if "-" in key:
-        parts = [classify(part, languages) for part in re.split(r"\W", written) if len(part) > 1]
+        parts = [classify(part, languages) for part in re.split(r"\W", written) if len(part) > 2]
         # "Vestermølle-Haar", but not "Kerley-Linien" or "Non-specific".
         is_compound = not parts or Word.NO_NAME in parts or written[key.rindex("-") + 1 :][:1].islower()
         return Word.NO_NAME if is_compound and Word.NAME not in parts[:1] else max(parts)

@@ -1,11 +1,11 @@
-"""A pretrained model that marks people's names. It needs torch, so the package does not import it."""
+"""A pretrained model that marks people's names. It loads torch."""
 
 from pathlib import Path
 from typing import Any
 
 from transformers import AutoModelForTokenClassification, AutoTokenizer, TokenClassificationPipeline
 
-from mlcore.learners.transformer.encoder import device, pretrained
+from mlcore.nn.encoder import device, pretrained
 from mlcore.text.tokens import Range
 
 LEAST_SCORE = 0.9
@@ -15,7 +15,7 @@ _OVERLAP = 32
 
 
 class NameModel:
-    """For `Deidentifier(name_model=...)`. `name` is a token classifier's folder, or its name on the hub."""
+    """Gives the ranges of a text that it is sure are people's names."""
 
     def __init__(self, name: str | Path) -> None:
         remedy = "Check its name, or download it on a machine with internet access and give its folder."

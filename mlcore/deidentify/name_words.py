@@ -154,8 +154,8 @@ def _belongs(passage: Passage, part: Part, run: Run, sure: int) -> bool:
         return len(full) <= 1
     is_small_word = len(part.key) <= 3 and part.key in words.grammar
     is_surname_due = wants_surname and len(part.key) <= 5 and not words.is_ordinary(part.key)
-    ends_line = len(full) == 1 and not part.is_capitals and _LINE_END.match(text, part.end)
-    return bool(ends_line) and (is_small_word or is_surname_due)
+    is_closed = _LINE_END.match(text, part.end) or _name_follows(passage, part, Word.EITHER)
+    return len(full) == 1 and not part.is_capitals and bool(is_closed) and (is_small_word or is_surname_due)
 
 
 def _is_borne(part: Part) -> bool:
@@ -163,9 +163,9 @@ def _is_borne(part: Part) -> bool:
     return is_surname(part.key) or is_first_name(part.key) or part.key in vocabulary().eponyms
 
 
-def _name_follows(passage: Passage, part: Part) -> bool:
+def _name_follows(passage: Passage, part: Part, weakest: Word = Word.UNKNOWN) -> bool:
     word = re.compile(r" ([A-ZΑ-Ω][^\W\d_]+)").match(passage.plain, part.end)
-    return word is not None and passage.word(*word.span(1)) >= Word.UNKNOWN
+    return word is not None and passage.word(*word.span(1)) >= weakest
 
 
 def found(run: Run) -> Found:

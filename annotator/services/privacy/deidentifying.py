@@ -8,10 +8,10 @@ from itertools import chain, islice
 from django.conf import settings
 
 from annotator.models import Project
-from annotator.services.chunks import chunks
-from annotator.services.privacy.pseudonyms import deidentifier
+from annotator.selectors.privacy.pseudonyms import deidentifier
+from annotator.storage.chunks import chunks
 from mlcore.deidentify import Deidentifier, LikelyName, Preview, archive_words
-from mlcore.formats.reading import PREVIEW_ROWS
+from mlcore.formats import PREVIEW_ROWS
 from mlcore.records import Record
 
 # The first reports of the files: those that show the archive's words, and those that a preview searches.
@@ -22,11 +22,7 @@ NAMES_SHOWN = 30
 def for_import(first: Sequence[Record]) -> Deidentifier:
     """For a job or a command, since the name model needs torch."""
     hide = _for_archive(first)
-    if not settings.NAME_MODEL:
-        return hide
-    from mlcore.deidentify.name_model import NameModel
-
-    return replace(hide, name_model=NameModel(settings.NAME_MODEL))
+    return hide.with_name_model(settings.NAME_MODEL) if settings.NAME_MODEL else hide
 
 
 def _for_archive(first: Sequence[Record]) -> Deidentifier:

@@ -38,7 +38,7 @@ and: og
 towards: til med af
 other name: [f., født, kaldet]
 a person does: er har var blev klager oplyser
-messages: telefon ringet meddelt informeret orienteret konfereret drøftet talt givet kontaktet underrettet signeret
+messages: svar afgivet mundtlig telefon ringet meddelt informeret orienteret konfereret drøftet talt givet kontaktet underrettet signeret
   dikteret ledsaget
 dwelling: bor\b boende bosat bopæl
 calling: ring kontakt telefon træffes

@@ -91,7 +91,7 @@ towards: to with by from for cc
 other name: [née, born, formerly, aka, a.k.a., alias]
 a person does: is was has had who reports denies presents presented returns returned attends attended complains states
   says tolerated underwent agreed agrees declined refused came arrived will would
-messages: approv [a-z]{3,12}ed(?=.by) authori[sz]ed verified finali[sz]ed cosigned verbali[sz]ed
+messages: approv supervis authenticat assisted witnessed authori[sz]ed verified finali[sz]ed cosigned verbali[sz]ed
   discuss communicat notif informed told telephon phoned call(?:ed|s|ing)?\b paged relay convey acknowledg aware spoke speak
   messag contacted alerted emailed faxed handed given reported reviewed dictated signed transcribed attest thank
   accompanied escalated readback texted advised consulted

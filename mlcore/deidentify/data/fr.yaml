@@ -9,7 +9,8 @@ cues:
     vérifié par, vu par, lu par, effectué par]
   staff: [signé, radiologue, médecin, médecin traitant, prescripteur, demandeur, correspondant, manipulateur,
     manipulatrice, opérateur, chirurgien, infirmier, infirmière, transmis à, communiqué à, discuté avec, accompagné de,
-    accompagnée de, copie à, secrétaire, manip, sage-femme, sénologue, gynécologue, oncologue, technicien, technicienne,
+    accompagnée de, copie à, secrétaire, secrétariat,
+    manip, sage-femme, sénologue, gynécologue, oncologue, technicien, technicienne,
     lecteur, relecteur, destinataire, confraternellement, cordialement]
   person: [patiente, concerne, enfant, épouse, époux, veuve, mari, fille, fils, mère, père]
   person or place: [interne]

@@ -3,14 +3,13 @@
 import pytest
 
 from mlcore.deidentify import Deidentifier
-from mlcore.deidentify.name_model import NameModel
 from mlcore.errors import Refusal
 from mlcore.records import Record
 
 
 @pytest.fixture(scope="module")
 def hide():
-    return Deidentifier(b"a secret", name_model=NameModel("dslim/bert-base-NER"))
+    return Deidentifier(b"a secret").with_name_model("dslim/bert-base-NER")
 
 
 @pytest.mark.parametrize("filler", ["", "The lungs are clear. " * 150], ids=["short", "longer than a window"])
@@ -32,4 +31,4 @@ def test_a_name_ends_with_its_line(hide):
 
 def test_a_model_that_marks_no_people_is_refused():
     with pytest.raises(Refusal, match=r"Cannot load the name model .* no label for a person"):
-        NameModel("sentence-transformers/all-MiniLM-L6-v2")
+        Deidentifier(b"a secret").with_name_model("sentence-transformers/all-MiniLM-L6-v2")
