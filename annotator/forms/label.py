@@ -6,7 +6,7 @@ from annotator.forms.scheme import KeyedForm, TermsField
 from annotator.models import SchemeVersion
 from annotator.services.scheme import scheme_edits
 from mlcore.errors import Refusal
-from mlcore.scheme import PRESENT, Label, Scheme, literal_term
+from mlcore.scheme import KINDS, Label, Scheme, literal_term
 
 SPARE_OPTIONS = 12
 
@@ -14,14 +14,6 @@ SPARE_OPTIONS = 12
 class LabelForm(KeyedForm):
     noun = "label"
 
-    kind = forms.ChoiceField(
-        choices=[
-            ("finding", "Finding"),
-            ("flag", "Flag"),
-            ("choice", "Choice"),
-        ],
-        help_text="A flag is present or absent. A finding can also be uncertain or unmentioned.",
-    )
     propagate = forms.MultipleChoiceField(
         label="Propagation",
         required=False,
@@ -56,23 +48,40 @@ class LabelForm(KeyedForm):
     def __init__(
         self, seen: SchemeVersion, label: Label | None, data: Any = None, parent: str = "", term: str = ""
     ) -> None:
-        super().__init__(
-            seen, label, seen.scheme.by_key, data, kind="finding", propagate=["up", "down"], parent=parent
-        )
+        blank = {name: Label.model_fields[name].default for name in ("kind", "propagate")}
+        super().__init__(seen, label, seen.scheme.by_key, data, parent=parent, **blank)
         self.label = label
+        self._offer_kinds()
         self._offer_places(seen.scheme)
         self.option_rows = self._add_options(label.options if label else {})
         # Words from a report or from the model, as a term.
         self.proposed = literal_term(term) if term else ""
         terms = self.initial.get("terms", ())
-        if self.proposed and self.proposed not in terms and self.initial["kind"] != "choice":
+        self.has_terms = "terms" in KINDS[self.initial["kind"]].FIELDS
+        if self.proposed and self.proposed not in terms and self.has_terms:
             self.initial["terms"] = [*terms, self.proposed]
+
+    def _offer_kinds(self) -> None:
+        self.fields["kind"] = forms.ChoiceField(
+            choices=[(name, name.capitalize()) for name in KINDS],
+            help_text=" ".join(f"A {name} is {kind.DESCRIPTION}." for name, kind in KINDS.items()),
+        )
+        # By field: the kinds for which the page shows it.
+        self.kinds_with: dict[str, list[str]] = {}
+        self.own_fields = []
+        for kind in KINDS.values():
+            for name in kind.FIELDS:
+                self.kinds_with.setdefault(name, []).append(kind.NAME)
+                if name not in (*Label.model_fields, *self.fields):
+                    about = kind.model_fields[name].description or ""
+                    self.fields[name] = forms.CharField(required=False, help_text=about)
+                    self.own_fields.append((self[name], self.kinds_with[name]))
 
     def _offer_places(self, scheme: Scheme) -> None:
         parents = [("", "None")]
         for other in scheme.tree:
             above = list(scheme.ancestors(other.key))
-            if other.kind != "choice" and self.label not in (other, *above):
+            if other.HAS_PRESENCE and self.label not in (other, *above):
                 parents.append((other.key, "\u2003" * len(above) + other.title))
         siblings = scheme.children[self.label.parent] if self.label else []
         places = [(other.key, f"After {other.title}") for other in siblings if other != self.label]
@@ -112,10 +121,7 @@ class LabelForm(KeyedForm):
         fields = {name: typed[name] for name in ("key", "title", "definition", "kind", "propagate")}
         fields |= {"parent": typed["parent"] or None, "except": typed["exceptions"]}
         # The page hides the fields of the other kinds, but still sends them.
-        if typed["kind"] == "choice":
-            fields |= {"options": self._options(), "fallback": typed["fallback"]}
-        else:
-            fields |= {name: typed[name] for name in ("terms", "denied_by", "sites", "other_sites")}
-        if typed["kind"] == "flag":
-            fields["uncertain_as"] = typed["uncertain_as"] or PRESENT
+        for name in KINDS[typed["kind"]].FIELDS:
+            if value := self._options() if name == "options" else typed[name]:
+                fields[name] = value
         return scheme_edits.with_label(scheme, fields, typed["after"])

@@ -50,7 +50,7 @@ class SearchForm(forms.Form):
             has_read | Q(pk__in=project.members.filter(is_reader=True).values("user"))
         )
         states = [PRESENT, UNCERTAIN, ABSENT, UNMENTIONED]
-        states += [option for label in scheme.tree for option in label.options]
+        states += [state for label in scheme.tree for state in label.states]
         self._offer("label", "Any", {label.key: label.title for label in scheme.tree})
         self._offer(
             "state", "Present or uncertain", {state: state for state in [*states, search.NOT_ASSESSED]}

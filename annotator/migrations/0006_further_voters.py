@@ -13,6 +13,8 @@ class Migration(migrations.Migration):
             name="further_states",
             field=models.JSONField(null=True),
         ),
+        migrations.AddField(model_name="label", name="own_fields", field=models.JSONField(default=dict)),
+        migrations.AlterField(model_name="label", name="kind", field=models.CharField(max_length=100)),
         migrations.RenameModel(old_name="Share", new_name="Shard"),
         migrations.AlterField(
             model_name="shard",

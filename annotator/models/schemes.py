@@ -36,7 +36,7 @@ class Label(models.Model):
     key = models.CharField(max_length=100)
     title = models.TextField()
     definition = models.TextField(blank=True)
-    kind = models.CharField(max_length=10)
+    kind = models.CharField(max_length=100)
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
     propagates_up = models.BooleanField()
     propagates_down = models.BooleanField()
@@ -49,6 +49,8 @@ class Label(models.Model):
     other_sites = models.JSONField(default=list)
     # [option, terms] pairs, since PostgreSQL does not keep the order of a JSON object's keys.
     options = models.JSONField()
+    # Those that its kind declares.
+    own_fields = models.JSONField(default=dict)
 
     class Meta:
         ordering = ["position"]
@@ -71,6 +73,7 @@ class Label(models.Model):
             "sites": self.sites,
             "other_sites": self.other_sites,
             "options": dict(self.options),
+            **self.own_fields,
         }
 
 

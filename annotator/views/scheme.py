@@ -28,7 +28,7 @@ def tree(request: ProjectRequest) -> HttpResponse:
         {
             "label": label,
             "ancestors": list(scheme.ancestors(label.key)),
-            "terms": len(label.terms) + sum(map(len, label.options.values())),
+            "terms": len(label.wordings),
             "assessed": tally.assessed[label.key],
             "missing": tally.missing[label.key],
         }

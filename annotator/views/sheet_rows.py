@@ -8,22 +8,12 @@ from itertools import chain
 from django.template.loader import render_to_string
 
 from annotator.selectors.reading import own_answers, sheets
-from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Label
+from mlcore.scheme import Label
 from mlcore.text import Phrase, needs_a_word, parse
 
 # A list this short is quicker to scan whole, in its fixed order.
 NEVER_FOLDED = 8
 DOUBTFUL, POSITIVE, MENTIONED, QUIET = range(4)
-KEY_ORDER = (PRESENT, UNCERTAIN, ABSENT, UNMENTIONED)
-
-
-@dataclass(frozen=True)
-class Option:
-    value: str
-    title: str
-    # The digit that sets it. It is the same for a state on every row.
-    digit: int | None
-    checked: bool
 
 
 @dataclass(frozen=True)
@@ -48,7 +38,6 @@ def _render(row: Row) -> str:
     phrases = [parse(term) for term in row.label.terms]
     context = {
         "row": row,
-        "options": _options(row.label, row.stated),
         "terms": sorted({word for phrase in phrases for word in _words_that_suffice(phrase)}),
         "term_words": sorted({word for phrase in phrases for word in _words(phrase)}),
     }
@@ -102,23 +91,9 @@ def rows(sheet: sheets.Sheet) -> list[Row]:
 def _urgency(label: Label, sheet: sheets.Sheet, shown: dict[str, str], mentioned: set[str]) -> int:
     if label.key in sheet.doubts:
         return DOUBTFUL
-    if shown.get(label.key) in (PRESENT, UNCERTAIN):
+    if label.HAS_PRESENCE and shown.get(label.key) in label.assertions:
         return POSITIVE
-    awaits_option = label.kind == "choice" and (not label.parent or shown.get(label.parent) == PRESENT)
-    if label.key in mentioned or sheet.stated.get(label.key) != label.default or awaits_option:
+    awaits_value = label.default is None and label.applies(shown)
+    if label.key in mentioned or sheet.stated.get(label.key) != label.default or awaits_value:
         return MENTIONED
     return QUIET
-
-
-def _options(label: Label, stated: str | None) -> list[Option]:
-    if label.kind == "choice":
-        named = [
-            Option(option, option, digit if digit < 10 else None, option == stated)
-            for digit, option in enumerate(label.options, 1)
-        ]
-        return [*named, Option("", "No answer", 0, stated == "")]
-    return [
-        Option(state, state.capitalize(), digit, state == stated)
-        for digit, state in enumerate(KEY_ORDER, 1)
-        if state in label.states
-    ]

@@ -21,14 +21,16 @@ KINDS: dict[str, type["Label"]] = {}
 
 
 class Propagated(NamedTuple):
+    """What a label becomes in the tree, and what it passes up and down."""
+
     state: str | None
     # What it asks its parent to be.
     rising: str | None
     denies_children: bool = False
 
 
-class Answer(NamedTuple):
-    """One button of a label's row on the reading page. An empty state is no answer."""
+class Button(NamedTuple):
+    """One answer in a label's row on the reading page. An empty state is no answer."""
 
     state: str
     caption: str
@@ -43,9 +45,9 @@ class Label(Keyed):
     """
 
     NAME: ClassVar[str] = ""
-    # For the scheme editor.
+    # What it can be, to end the scheme editor's sentence "A flag is ...".
     DESCRIPTION: ClassVar[str]
-    # The fields that it has beyond those of every kind.
+    # Which it has of the fields that not every kind has: some of those below, and any that it declares.
     FIELDS: ClassVar[tuple[str, ...]]
     # It says whether something is there, with `present` as its first state. Otherwise it gives a value.
     HAS_PRESENCE: ClassVar[bool]
@@ -119,6 +121,11 @@ class Label(Keyed):
         return "remove it"
 
     @property
+    def own_fields(self) -> dict[str, Any]:
+        """The fields that its kind declares, as JSON."""
+        return self.model_dump(mode="json", exclude=set(Label.model_fields))
+
+    @property
     @abstractmethod
     def states(self) -> tuple[str, ...]:
         """The answers that it can have."""
@@ -149,9 +156,10 @@ class Label(Keyed):
         return [*self.terms, *(term for terms in self.options.values() for term in terms)]
 
     @property
-    @abstractmethod
-    def answers(self) -> list[Answer]:
-        """Its buttons on the reading page."""
+    def buttons(self) -> list[Button]:
+        """Its row on the reading page. The last is the one that says nothing."""
+        named = [Button(state, state, at if at < 10 else None) for at, state in enumerate(self.states, 1)]
+        return [*named, Button("", "No answer", 0)]
 
     @property
     def describes_parent(self) -> bool:

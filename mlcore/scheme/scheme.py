@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, SerializeAsAny, field_validator, model_validator
 
 from mlcore.errors import Refusal
 from mlcore.scheme.fields import Strict, Terms
@@ -28,7 +28,9 @@ class Scheme(Strict):
         default=(), description="Rules and models leave out a sentence that holds one of these terms."
     )
     keep_sentences: Terms = Field(default=(), description="Terms that keep such a sentence after all.")
-    labels: tuple[Label, ...] = Field(default=(), description="Its labels. Siblings are shown in this order.")
+    labels: tuple[SerializeAsAny[Label], ...] = Field(
+        default=(), description="Its labels. Siblings are shown in this order."
+    )
     spans: tuple[SpanType, ...] = Field(default=(), description="Its types of entity.")
 
     @field_validator("language")

@@ -13,7 +13,6 @@ from annotator.selectors.archive import own_work, word_search
 from annotator.selectors.reading import backlog
 from annotator.selectors.scheme.label_use import state_in
 from mlcore.errors import Refusal
-from mlcore.scheme import PRESENT, UNCERTAIN
 
 GOLD, NO_GOLD, AUTOMATIC, MODEL, RULES = "gold", "no_gold", "automatic", "model", "rules"
 NOT_ASSESSED = "(not assessed)"
@@ -91,7 +90,7 @@ def _by_state(project: Project, query: Query) -> Q:
         raise Refusal(f"The scheme no longer has the label '{query.label}'. Choose another.")
     if query.state == NOT_ASSESSED:
         return Q(pk__in=project.gold.filter(IsNull(stated, True)).values("pk"))
-    states = [query.state] if query.state else list(label.options or (PRESENT, UNCERTAIN))
+    states = [query.state] if query.state else list(label.assertions)
     if query.source in (AUTOMATIC, MODEL, RULES, NO_GOLD):
         return _predicted(project, label.key, states, "rule_states" if query.source == RULES else "states")
     in_gold = Q(pk__in=project.gold.filter(In(stated, states)).values("pk"))

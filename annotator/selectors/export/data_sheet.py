@@ -90,7 +90,7 @@ def _labels(scheme: Scheme, tally: Tally, total: int) -> Blocks:
     for key, states in counts.items():
         label = scheme.by_key.get(key)
         title, missing = label.title if label else "(no longer in the scheme)", total - states.total()
-        if (label and label.options) or states.keys() - set(STATES):
+        if (label and not label.HAS_PRESENCE) or states.keys() - set(STATES):
             options = dict.fromkeys(label.states if label else (), 0) | states
             choices += [(key, title, *entry) for entry in [*options.items(), ("(not assessed)", missing)]]
         else:

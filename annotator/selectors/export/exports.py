@@ -20,7 +20,7 @@ from mlcore.formats import record_json
 from mlcore.predictions import by_state, prediction_json
 from mlcore.records import TEST, Record
 from mlcore.rules import SpanRules
-from mlcore.scheme import PRESENT, Scheme, propagate
+from mlcore.scheme import Scheme, propagate
 
 Objects = Iterator[dict[str, Any]]
 Reports = QuerySet[Report]
@@ -119,7 +119,7 @@ def best_labels(project: Project, reports: Reports) -> Objects:
         sources |= dict.fromkeys(answers[GOLD], GOLD)
         labels = {key: state for key, source in sources.items() if (state := answers[source].get(key))}
         for label in scheme.labels:
-            if label.options and label.parent and labels.get(label.parent) != PRESENT:
+            if not label.applies(labels):
                 labels.pop(label.key, None)
         fields = {"split": split, "sources": {key: sources[key] for key in labels}}
         spans = read.spans if read and scheme.spans else None

@@ -33,7 +33,7 @@ class Comparison:
         figures = []
         by_label = np.moveaxis(self.answers[self.blind == blind], 2, 0)
         for label, answers in zip(self.labels, by_label, strict=True):
-            if presence and label.kind != "choice":
+            if presence and label.HAS_PRESENCE:
                 answers = np.where(answers == MISSING, answers, answers == label.states.index(PRESENT))
             figures.append(measure_agreement(answers))
         return figures

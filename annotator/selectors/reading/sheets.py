@@ -12,7 +12,7 @@ from annotator.selectors.reading import (
     suggestions,
 )
 from mlcore.rules import Mention
-from mlcore.scheme import PRESENT, Label, Scheme, without_implied
+from mlcore.scheme import Label, Scheme, without_implied
 
 
 @dataclass(frozen=True)
@@ -108,12 +108,8 @@ def _with_suggestion(sheet: Sheet, suggestion: suggestions.Suggestion) -> Sheet:
 
 def _own_doubts(scheme: Scheme, keys: list[str], labels: dict[str, str]) -> list[str]:
     """Without the parents that share a child's doubt, and the choices that are not asked."""
-    doubts = [
-        label
-        for label in scheme.tree
-        if label.key in keys and not (label.options and label.parent and labels.get(label.parent) != PRESENT)
-    ]
-    above = {parent.key for label in doubts if not label.options for parent in scheme.ancestors(label.key)}
+    doubts = [label for label in scheme.tree if label.key in keys and label.applies(labels)]
+    above = {parent.key for label in doubts if label.HAS_PRESENCE for parent in scheme.ancestors(label.key)}
     return [label.key for label in doubts if label.key not in above]
 
 

@@ -12,7 +12,7 @@ from annotator import models
 from annotator.models import Project, Verdict
 from annotator.selectors.archive import own_work
 from mlcore.errors import Refusal
-from mlcore.scheme import PRESENT, Label, Scheme
+from mlcore.scheme import Label, Scheme
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def _check_label(project: Project, label: Label, former: models.Label, was_remov
             f"Stored answers to “{label.title}” use the option “{dropped[0]}”, so it cannot be "
             "removed or renamed. Keep it, or add a label with a new key."
         )
-    narrowed = former.kind != label.kind or not dict(former.options).keys() <= set(label.states)
+    narrowed = former.kind != label.kind or not {*Label(**former.as_fields()).states} <= {*label.states}
     if narrowed and (reader := own_work.someone_reading(project.items.all())):
         raise Refusal(
             f"{reader} has a report open, and could still answer “{label.title}” in its old form. "
@@ -92,9 +92,7 @@ def _stored_states(project: Project, key: str) -> set[str]:
 
 
 def is_missing(label: Label, labels: Mapping[str, str]) -> bool:
-    if label.key in labels:
-        return False
-    return label.kind != "choice" or label.parent is None or labels.get(label.parent) == PRESENT
+    return label.key not in labels and label.applies(labels)
 
 
 def tally(project: Project, scheme: Scheme) -> Tally:

@@ -66,7 +66,8 @@ def removed(old: Scheme, new: Scheme) -> list[Label]:
 
 def _differences(old: Strict, new: Strict) -> Iterator[str]:
     for field in type(new).model_fields:
-        before, after, name = getattr(old, field), getattr(new, field), _NAMES.get(field, field)
+        # A label of another kind may lack the field.
+        before, after, name = getattr(old, field, ()), getattr(new, field), _NAMES.get(field, field)
         if field in ("labels", "spans"):
             continue
         if isinstance(after, dict):

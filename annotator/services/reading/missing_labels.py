@@ -24,7 +24,7 @@ def queue_missing(project: Project, keys: Collection[str]) -> tuple[int, int]:
 
 def _asked_with(scheme: Scheme, label: Label) -> list[str]:
     # A choice that does not make its parent present would be dropped unless the parent is stated too.
-    if label.kind == "choice" and label.parent and "up" not in label.propagate:
+    if label.describes_parent and label.parent and "up" not in label.propagate:
         label = scheme.by_key[label.parent]
     # A new answer for a parent also answers its choices.
-    return [label.key, *(child.key for child in scheme.children[label.key] if child.kind == "choice")]
+    return [label.key, *(value.key for value in scheme.values_of(label.key))]

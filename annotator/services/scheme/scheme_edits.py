@@ -52,9 +52,8 @@ def without_label(scheme: Scheme, key: str) -> Scheme:
     if key not in scheme.by_key:
         return scheme
     _keep_one(scheme, "label")
-    for child in scheme.children[key]:
-        if child.kind == "choice":
-            raise Refusal(f"The choice “{child.title}” depends on this label. Move or remove it first.")
+    for value in scheme.values_of(key):
+        raise Refusal(f"The {value.kind} “{value.title}” depends on this label. Move or remove it first.")
     labels = [label for label in _fields(scheme)["labels"] if label["key"] != key]
     for label in labels:
         if label["parent"] == key:

@@ -35,5 +35,6 @@ def add_version(project: Project, scheme: Scheme, author: User | None = None) ->
             sites=label.sites,
             other_sites=label.other_sites,
             options=list(label.options.items()),
+            own_fields=label.own_fields,
         )
     return version

@@ -3,7 +3,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from mlcore.scheme.labels import PRESENT, Answer, Label, Propagated
+from mlcore.scheme.labels import PRESENT, Label, Propagated
 
 
 class Choice(Label):
@@ -30,11 +30,6 @@ class Choice(Label):
     @property
     def states(self) -> tuple[str, ...]:
         return tuple(self.options)
-
-    @property
-    def answers(self) -> list[Answer]:
-        named = [Answer(state, state, at if at < 10 else None) for at, state in enumerate(self.states, 1)]
-        return [*named, Answer("", "No answer", 0)]
 
     def propagated(self, stated: str | None, from_children: str | None) -> Propagated:
         return Propagated(stated, PRESENT)

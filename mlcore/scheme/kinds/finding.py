@@ -1,7 +1,7 @@
 from collections.abc import Collection
 from typing import ClassVar
 
-from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Answer, Label, Propagated
+from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Button, Label, Propagated
 
 # Also the order of the digits that set them.
 _STRONGEST_FIRST = (PRESENT, UNCERTAIN, ABSENT, UNMENTIONED)
@@ -33,9 +33,9 @@ class Finding(Label):
         return PRESENT, UNCERTAIN
 
     @property
-    def answers(self) -> list[Answer]:
+    def buttons(self) -> list[Button]:
         numbered = enumerate(_STRONGEST_FIRST, 1)
-        return [Answer(state, state.capitalize(), digit) for digit, state in numbered if state in self.states]
+        return [Button(state, state.capitalize(), digit) for digit, state in numbered if state in self.states]
 
     def propagated(self, stated: str | None, from_children: str | None) -> Propagated:
         rising = next((state for state in (PRESENT, UNCERTAIN) if state in (stated, from_children)), None)

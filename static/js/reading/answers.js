@@ -4,6 +4,8 @@ import { post } from "./requests.js";
 
 const optionsOf = (row) => [...row.querySelectorAll("input")];
 const statedOn = (row) => row.querySelector("input:checked")?.value ?? null;
+// It gives a value, such as a side, where other rows say whether something is there.
+export const isValue = (row) => row.classList.contains("value");
 
 export class Answers {
   // `undos` takes a function for each change, which takes it back and returns its row.
@@ -29,11 +31,10 @@ export class Answers {
     return this.notice.hidden ? "" : this.notice.textContent;
   }
 
-  // The last option of a row is the one that says nothing; a flag has no "unmentioned" but that one.
+  // The last option of a row is the one that says nothing. It also stands in for "unmentioned".
   setByDigit(row, digit) {
-    const options = optionsOf(row);
-    const clears = digit === "0" || (digit === "4" && row.dataset.kind === "flag");
-    const option = clears ? options.at(-1) : options.find((input) => input.dataset.digit === digit);
+    const clears = digit === "0" || (digit === "4" && !isValue(row));
+    const option = row.querySelector(`input:has(+ [data-digit="${digit}"])`) ?? (clears && optionsOf(row).at(-1));
     if (option) this.set(row, option);
   }
 
@@ -45,11 +46,11 @@ export class Answers {
   set(row, option) {
     option.checked = true;
     const parent = this.rows.find((other) => other.dataset.key === row.dataset.parent);
-    if (row.dataset.kind === "choice" && option.value && parent && statedOn(parent) === null) optionsOf(parent)[0].checked = true;
-    // A choice would make its parent present again.
+    if (isValue(row) && option.value && parent && statedOn(parent) === null) optionsOf(parent)[0].checked = true;
+    // A value would make its parent present again.
     if (option.value !== "present") {
       for (const child of this.rows.filter((other) => other.dataset.parent === row.dataset.key)) {
-        if (child.dataset.kind === "choice") optionsOf(child).at(-1).checked = true;
+        if (isValue(child)) optionsOf(child).at(-1).checked = true;
       }
     }
     row.dataset.state = option.value;
@@ -108,7 +109,7 @@ export class Answers {
       const parent = byKey.get(row.dataset.parent);
       row.querySelector(".outcome b").textContent = row.dataset.state;
       for (const input of options) input.parentElement.classList.toggle("follows", input.value === row.dataset.state);
-      if (row.dataset.kind === "choice" && parent) {
+      if (isValue(row) && parent) {
         const asked = parent.dataset.state === "present" || !options.at(-1).checked;
         row.classList.toggle("unasked", !asked);
         if (asked) row.classList.remove("folded");

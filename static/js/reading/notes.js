@@ -1,5 +1,6 @@
 // The dialogs that send a note or a proposed term to the admin.
 
+import { isValue } from "./answers.js";
 import { post } from "./requests.js";
 
 export function openNote(dialog, sheet, text = "") {
@@ -21,7 +22,7 @@ export function openNote(dialog, sheet, text = "") {
 }
 
 export function openTerm(sheet, cursor) {
-  const labels = cursor.rows.filter((row) => row.dataset.kind !== "choice");
+  const labels = cursor.rows.filter((row) => !isValue(row));
   const options = labels.map((row) => new Option(row.getAttribute("aria-label"), row.dataset.key, false, row === cursor.row));
   document.getElementById("term-label").replaceChildren(...options);
   openNote(document.getElementById("term-dialog"), sheet, getSelection().toString().trim().replace(/\s+/g, " "));

@@ -1,7 +1,7 @@
 // The reading room: ties keys and clicks to the sheet that htmx has put on the page.
 
 import { causeOf } from "../page.js";
-import { Answers } from "./answers.js";
+import { Answers, isValue } from "./answers.js";
 import { Cursor } from "./cursor.js";
 import { Finder } from "./finder.js";
 import { actionOf, digitOf } from "./keys.js";
@@ -177,7 +177,7 @@ function onKeyInFinder(event) {
   else if (event.key === "Escape") finder.close();
   else if (event.key !== "Enter" && !digit) return false;
   else if (row) {
-    if (digit || (typed && row.dataset.kind !== "choice")) answers.setByDigit(row, digit ?? "1");
+    if (digit || (typed && !isValue(row))) answers.setByDigit(row, digit ?? "1");
     finder.close();
   }
   return true;
