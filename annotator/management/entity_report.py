@@ -1,7 +1,7 @@
 """Entity, code and linking figures as tables for a terminal."""
 
 from annotator.management.tables import table
-from mlcore.evaluation import CODE_TITLES, EntityEvaluation, LinkingScores, MatchScores, wording
+from mlcore.evaluation import EntityEvaluation, LinkingScores, MatchScores, wording
 
 _HEAD = ["Gold", "Predicted", "Both", "Precision", "Recall", "F1"]
 
@@ -15,17 +15,12 @@ def entity_tables(evaluation: EntityEvaluation) -> list[str]:
     parts = [f"Reports scored for entities: {evaluation.reports:,}. Brackets hold 95% intervals."]
     for title, rows in matches.items():
         lines = [
-            [
-                key,
-                *_cells(it),
-                wording.in_full(it.f1.rules),
-                wording.in_full(it.f1.difference, is_difference=True),
-            ]
+            [key, *_cells(it), wording.in_full(it.f1.rules), wording.difference(it.f1.difference)]
             for key, it in rows
         ]
         parts.append(table([[title, *_HEAD, "Rules", "Difference"], *lines]))
     if evaluation.codes:
-        codes = [[title, *_cells(getattr(evaluation, name))] for name, title in CODE_TITLES.items()]
+        codes = [[title, *_cells(getattr(evaluation, name))] for name, title in wording.CODE_TITLES.items()]
         parts.append(table([["Codes", *_HEAD], *codes]))
     return parts
 

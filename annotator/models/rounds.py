@@ -1,7 +1,9 @@
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -10,7 +12,7 @@ from annotator.models.jobs import Job
 from annotator.models.projects import Project
 from annotator.models.reports import Report
 from annotator.models.schemes import SchemeVersion, scheme_of
-from mlcore.annotation import ABSTAINS, NOT_ASSESSED
+from mlcore.annotation import ABSTAINS, MODEL, NOT_ASSESSED, RULES, States
 from mlcore.scheme import Scheme
 
 
@@ -45,6 +47,13 @@ class Round(models.Model):
         return scheme_of(self.version_id)
 
     @property
+    def further_voters(self) -> list[str]:
+        """The names of those that voted beside the rules and the model."""
+        return sorted(
+            self.predictions.order_by("report").values_list("further_states", flat=True).first() or ()
+        )
+
+    @property
     def model_folder(self) -> Path:
         return Path(settings.HOME, "models", self.model_id.hex)
 
@@ -63,6 +72,16 @@ class Training(models.Model):
     link_ranks = models.JSONField(default=list)
 
 
+class PredictionQuerySet(models.QuerySet["Prediction"]):
+    def votes(self, *fields: str) -> Iterator[tuple[Any, ...]]:
+        """For each row: its packed states by voter's name, the model's first, and then these fields."""
+        for model, rules, further, *more in self.values_list(
+            "states", "rule_states", "further_states", *fields
+        ):
+            # Sorted, since PostgreSQL does not keep the order of a JSON object's keys.
+            yield {MODEL: model, RULES: rules, **dict(sorted((further or {}).items()))}, *more
+
+
 class Prediction(models.Model):
     """One row a report. The last two rounds keep all theirs; older ones only the evaluation set's."""
 
@@ -78,6 +97,8 @@ class Prediction(models.Model):
     # Each as `Entity.as_json` gives it. None: the scheme has no span types.
     entities = models.JSONField(null=True)
     automatic = models.BooleanField(default=False)
+
+    objects = PredictionQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "report"], name="one_prediction_a_report")]
@@ -108,3 +129,25 @@ def unpack_states(scheme: Scheme, packed: str) -> dict[str, str]:
         for label, code in zip(scheme.labels, packed, strict=True)
         if ord(code) >= _FIRST_STATE
     }
+
+
+def unpack_further(scheme: Scheme, votes: Mapping[str, str]) -> dict[str, dict[str, str | None]]:
+    """Each further voter's labels, without those on which it abstains. None: it left the label empty."""
+    return {
+        voter: {
+            label.key: label.states[ord(code) - _FIRST_STATE] if ord(code) >= _FIRST_STATE else None
+            for label, code in zip(scheme.labels, packed, strict=True)
+            if code != _NO_STATES[ABSTAINS]
+        }
+        for voter, packed in votes.items()
+        if voter not in (MODEL, RULES)
+    }
+
+
+def unpack_array(scheme: Scheme, rows: Sequence[str]) -> States:
+    """Many reports' packed states, as `LabelEncoder` would encode them."""
+    codes = np.frombuffer("".join(rows).encode("utf-32-le"), "<i4").reshape(-1, len(scheme.labels))
+    states = (codes - _FIRST_STATE).astype(np.int16)
+    for index, code in _NO_STATES.items():
+        states[codes == ord(code)] = index
+    return states

@@ -1,6 +1,5 @@
 """Scores in a page: figures as text, and the tables that every kind of evaluation shares."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +8,9 @@ from django.urls import reverse
 
 from annotator.models import Project, Round
 from annotator.selectors.evaluation import entity_scores, scores, titles
+from annotator.selectors.export import markdown
 from annotator.selectors.learning import origins
 from mlcore.evaluation import (
-    AVERAGES,
-    CODE_TITLES,
     EntityEvaluation,
     EntityScores,
     Estimate,
@@ -20,16 +18,19 @@ from mlcore.evaluation import (
     Figure,
     MatchScores,
     StateScores,
-    is_positive,
     wording,
 )
 from mlcore.scheme import Label
 
 register = template.Library()
 register.filter("score", wording.value)
-register.filter("interval", wording.interval)
-register.filter("signed", wording.signed)
-register.filter("in_full", wording.in_full)
+register.filter(wording.interval)
+register.filter(wording.signed)
+register.filter(wording.in_full)
+register.filter(wording.difference)
+register.filter(wording.points)
+register.filter(wording.seconds)
+register.filter("markdown_text", markdown.escape)
 register.filter("titled_scheme", titles.scheme_for)
 
 SOURCES = {"rules": "Rules", "last": "Earlier model", "new": "This round's model"}
@@ -98,14 +99,14 @@ def state_rows(evaluation: Evaluation, round_: Round, every_state: bool = False)
     return [
         StateRow(labels[row.label], row, sources[row.label])
         for row in evaluation.states
-        if (row.examples + row.predicted if every_state else is_positive(labels[row.label], row.state))
+        if (row.examples + row.predicted if every_state else row.state in labels[row.label].positives)
     ]
 
 
 @register.simple_tag
 def average_rows(evaluation: Evaluation) -> list[tuple[str, list[Figure]]]:
     groups = evaluation.overall, evaluation.most_frequent
-    return [(title, [getattr(group, name) for group in groups]) for name, title in AVERAGES.items()]
+    return [(title, [getattr(group, name) for group in groups]) for name, title in wording.AVERAGES.items()]
 
 
 @register.simple_tag
@@ -116,7 +117,7 @@ def type_rows(evaluation: EntityEvaluation, round_: Round) -> list[tuple[str, En
 
 @register.simple_tag
 def code_rows(evaluation: EntityEvaluation) -> list[tuple[str, MatchScores]]:
-    return [(title, getattr(evaluation, name)) for name, title in CODE_TITLES.items()]
+    return [(title, getattr(evaluation, name)) for name, title in wording.CODE_TITLES.items()]
 
 
 @register.filter
@@ -130,6 +131,11 @@ def caveat(evaluation: Evaluation) -> str:
 
 
 @register.filter
+def abstentions(evaluation: Evaluation) -> str:
+    return " ".join(wording.abstention(*each) for each in evaluation.abstentions)
+
+
+@register.filter
 def tone(difference: Estimate | None) -> str:
     """A class for a difference: coloured only when its interval leaves out zero."""
     if difference and difference.low > 0:
@@ -140,12 +146,6 @@ def tone(difference: Estimate | None) -> str:
 @register.filter
 def percent(share: float) -> str:
     return f"{share:.1%}"
-
-
-@register.filter
-def markdown_text(text: str) -> str:
-    """Users' words stay words in a Markdown file, on one line."""
-    return re.sub(r"[\\`*_\[\]<>|&~#]", r"\\\g<0>", " ".join(text.split()))
 
 
 @register.simple_tag

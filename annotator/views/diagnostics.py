@@ -38,6 +38,7 @@ def errors(request: ProjectRequest, round_: Round) -> HttpResponse:
         "round": round_,
         "labels": checked.sample.scheme.labels,
         "key": key,
+        "further_voters": round_.further_voters,
         "page": page,
         "errors": [checked.error(*place) for place in page],
     }

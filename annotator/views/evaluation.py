@@ -19,7 +19,6 @@ from annotator.selectors.privacy import withdrawn
 from annotator.services.evaluation import enlargement
 from annotator.views.access import ProjectRequest, View, for_admins
 from mlcore.errors import Refusal
-from mlcore.evaluation import more_readings
 
 MARGINS = (0.05, 0.03, 0.02, 0.01)
 
@@ -113,7 +112,7 @@ def evaluation_set(request: ProjectRequest, round_: Round) -> HttpResponse:
         "titles": [title for title, _, _ in known],
         "headline": next(((title, one) for title, one, _ in known if one), None),
         "needs": [
-            (margin, [one and more_readings(one, read, margin) for _, one, read in known])
+            (margin, [one and one.more_readings(read, margin) for _, one, read in known])
             for margin in MARGINS
         ],
     }

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mlcore.scheme import Label, Scheme, propagate
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating]
 Rows = NDArray[np.intp]
 States = NDArray[np.int16]
 Mask = NDArray[np.bool_]
@@ -63,7 +63,7 @@ class LabelEncoder:
         picked = np.take_along_axis(probabilities, self.starts + states, axis=1)
         return np.where(states == NOT_ASSESSED, np.float32(1), picked)
 
-    def encode(self, labels: Mapping[str, str]) -> list[int]:
+    def encode(self, labels: Mapping[str, str | None]) -> list[int]:
         """Keys and states that the scheme lacks count as not assessed."""
         return [codes.get(labels.get(key), NOT_ASSESSED) for key, codes in self._codes]
 
@@ -71,10 +71,18 @@ class LabelEncoder:
         pairs = zip(self._names, states.tolist(), strict=True)
         return {key: names[state] for (key, names), state in pairs if state >= 0}
 
-    def encode_all(self, reports: Iterable[Mapping[str, str]]) -> States:
+    def encode_all(self, reports: Iterable[Mapping[str, str | None]]) -> States:
         """Reports by labels."""
         rows = [self.encode(labels) for labels in reports]
         return np.array(rows, dtype=np.int16).reshape(len(rows), len(self.labels))
+
+    def encode_votes(self, votes: Iterable[Mapping[str, str | None]]) -> States:
+        """A vote abstains on a key that it lacks. With None it leaves the label empty."""
+        votes = list(votes)
+        states = self.encode_all(votes)
+        abstains = np.array([[key not in vote for key in self.place] for vote in votes], dtype=bool)
+        states[abstains.reshape(states.shape)] = ABSTAINS
+        return states
 
     def encode_gold(self, gold: Iterable[Mapping[str, str]]) -> States:
         """A value under a parent that is not present, as an older scheme may leave it, is not assessed."""

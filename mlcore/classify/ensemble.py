@@ -11,6 +11,7 @@ from scipy.special import log_softmax, softmax
 from mlcore.annotation.encoding import NOT_ASSESSED, PRESENT_INDEX, Floats, LabelEncoder, Rows, States
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.learner import Classifier
+from mlcore.evaluation.counts import Counts
 
 # The probability from which an answer may become an automatic label.
 CONFIDENT = 0.9
@@ -112,7 +113,7 @@ def _threshold_shift(logits: Floats, answers: States) -> float:
     lead = logits[:, PRESENT_INDEX] - logits[:, PRESENT_INDEX + 1 :].max(axis=1)
     truth, said = answers == PRESENT_INDEX, lead > 0
     # Saying `present` raises F1 where it is right more than F1 / 2 of the time.
-    break_even = max((truth & said).sum() / max(truth.sum() + said.sum(), 1), 0.2)
+    break_even = max(Counts(truth.sum(), said.sum(), (truth & said).sum()).f1 / 2, 0.2)
     best, best_score = 0.0, _CONVINCING
     for threshold_shift in _SHIFTS:
         changed = (lead + threshold_shift > 0) != said

@@ -1,45 +1,33 @@
-from . import enlargement, wording
-from .agreement import (
-    FEWEST_EXAMPLES,
-    FEWEST_REPORTS,
-    MISSING,
-    RESAMPLES,
-    Agreement,
-    difference,
-    measure_agreement,
-)
-from .entities import Counts, entity_counts, link_ranks
+from . import wording
+from .agreement import FEWEST_REPORTS, Agreement, measure_agreement
+from .counts import RESAMPLES, Counts, label_counts
+from .entities import entity_counts, link_ranks
 from .entity_scores import (
-    CODE_TITLES,
     EntityEvaluation,
     EntitySample,
     EntityScores,
     LinkingScores,
     MatchScores,
-    count_report,
+    count_found_entities,
     evaluate_entities,
     evaluate_linking,
-    exact_f1,
+    exact_entity_f1,
 )
-from .intervals import Estimate, Figure, more_readings, share
-from .sample import NOT_ASSESSED, Floats, Mask, Sample, States, encode, encode_gold, is_positive
-from .scores import AVERAGES, Evaluation, StateScores, evaluate, micro_f1
+from .evaluation_set import archive_weights, enlarge_evaluation_set, rule_findings
+from .intervals import FEWEST_EXAMPLES, Estimate, Figure
+from .sample import Sample, scorable_gold
+from .scores import Evaluation, StateScores, evaluate, micro_f1
 from .span_agreement import (
     Overlap,
     SpanAgreement,
-    count_readings,
+    count_shared_spans,
     measure_span_agreement,
-    pooled_f1,
+    pooled_entity_f1,
 )
-from .weights import archive_weights
 
 __all__ = [
-    "AVERAGES",
-    "CODE_TITLES",
     "FEWEST_EXAMPLES",
     "FEWEST_REPORTS",
-    "MISSING",
-    "NOT_ASSESSED",
     "RESAMPLES",
     "Agreement",
     "Counts",
@@ -49,34 +37,28 @@ __all__ = [
     "Estimate",
     "Evaluation",
     "Figure",
-    "Floats",
     "LinkingScores",
-    "Mask",
     "MatchScores",
     "Overlap",
     "Sample",
     "SpanAgreement",
     "StateScores",
-    "States",
     "archive_weights",
-    "count_readings",
-    "count_report",
-    "difference",
-    "encode",
-    "encode_gold",
-    "enlargement",
+    "count_found_entities",
+    "count_shared_spans",
+    "enlarge_evaluation_set",
     "entity_counts",
     "evaluate",
     "evaluate_entities",
     "evaluate_linking",
-    "exact_f1",
-    "is_positive",
+    "exact_entity_f1",
+    "label_counts",
     "link_ranks",
     "measure_agreement",
     "measure_span_agreement",
     "micro_f1",
-    "more_readings",
-    "pooled_f1",
-    "share",
+    "pooled_entity_f1",
+    "rule_findings",
+    "scorable_gold",
     "wording",
 ]

@@ -5,24 +5,20 @@ distinct patterns. Its cost does not grow with the number of reports.
 """
 
 from dataclasses import dataclass
-from math import hypot
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mlcore.evaluation import Estimate
+from mlcore.annotation.encoding import NOT_ASSESSED, Floats, States
+from mlcore.evaluation.counts import RESAMPLES
+from mlcore.evaluation.intervals import FEWEST_EXAMPLES
 
-MISSING = -1
 FEWEST_REPORTS = 10
-FEWEST_EXAMPLES = 5
-RESAMPLES = 1000
-
-Codes = NDArray[np.int16]
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
 class Agreement:
+    """How far readers agree on one label."""
+
     # "kappa" when the same two readers read every report, else "alpha".
     method: str
     # Those with two answers or more.
@@ -36,12 +32,12 @@ class Agreement:
     interval: tuple[float, float] | None = None
 
 
-def measure_agreement(answers: Codes) -> Agreement:
-    """`answers` has a row a report and a column a reader. Each is a state's number, or MISSING."""
+def measure_agreement(answers: States) -> Agreement:
+    """`answers` has a row a report and a column a reader. Each is a state's number, or NOT_ASSESSED."""
     patterns, weights = _distinct(answers, np.ones(len(answers)))
-    compared = (patterns != MISSING).sum(axis=1) >= 2
+    compared = (patterns != NOT_ASSESSED).sum(axis=1) >= 2
     patterns, weights = patterns[compared], weights[compared]
-    patterns = patterns[:, (patterns != MISSING).any(axis=0)]
+    patterns = patterns[:, (patterns != NOT_ASSESSED).any(axis=0)]
     if not patterns.size:
         return Agreement("alpha", 0)
     method, coefficient = ("kappa", _kappa) if patterns.shape[1] == 2 else ("alpha", _alpha)
@@ -65,7 +61,7 @@ def measure_agreement(answers: Codes) -> Agreement:
     return Agreement(method, reports, examples, differing, float(values[0]), (low, high))
 
 
-def _distinct(rows: Codes, weights: Floats) -> tuple[Codes, Floats]:
+def _distinct(rows: States, weights: Floats) -> tuple[States, Floats]:
     """The distinct rows, in an order that does not depend on theirs, and the summed weight of each."""
     if not rows.size:
         return rows[:0], weights[:0]
@@ -95,13 +91,3 @@ def _unlike_pairs(votes: Floats) -> Floats:
     """For each row of counts by state: its ordered pairs of different answers, over its answers less one."""
     answers = votes.sum(axis=1)
     return np.asarray((answers**2 - (votes**2).sum(axis=1)) / (answers - 1))
-
-
-def difference(first: Estimate, second: Estimate) -> Estimate:
-    """One share less another, independent one, with Newcombe's interval from their Wilson intervals."""
-    value = first.value - second.value
-    return Estimate(
-        value,
-        value - hypot(first.value - first.low, second.high - second.value),
-        value + hypot(first.high - first.value, second.value - second.low),
-    )

@@ -1,14 +1,15 @@
-"""Counts for each state of each label: in the sample, and in bootstrap resamples of its patients."""
+"""Counts of hits and misses: in the sample, and in bootstrap resamples of its patients."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mlcore.evaluation.sample import NOT_ASSESSED, Floats, Sample, States
+from mlcore.annotation import MODEL
+from mlcore.annotation.encoding import NOT_ASSESSED, Floats, Mask, Rows, States
+from mlcore.evaluation.sample import Sample
 
 RESAMPLES = 1000
 # More patients than this are dealt at random into this many blocks, and the blocks are resampled.
@@ -16,27 +17,59 @@ RESAMPLES = 1000
 MOST_BLOCKS = 1000
 
 
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """What the gold holds, what was found, and how much of that is right. Counts add up."""
+
+    gold: int = 0
+    found: int = 0
+    # Lenient matching gives a part of 1 for a partial match.
+    correct: float = 0
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(self.gold + other.gold, self.found + other.found, self.correct + other.correct)
+
+    @property
+    def numbers(self) -> tuple[int, int, float]:
+        return self.gold, self.found, self.correct
+
+    @property
+    def precision(self) -> float:
+        return self.correct / (self.found or 1)
+
+    @property
+    def recall(self) -> float:
+        return self.correct / (self.gold or 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.correct / (self.gold + self.found or 1)
+
+
 @dataclass(frozen=True)
 class Tally:
-    """Reports that the gold puts in a cell, that a labeler puts there, and that both do.
+    """Reports that the gold puts in a cell, that a voter puts there, and that both do.
 
-    The last axis runs over cells. The first of `said` and `hits` runs over the predictions, then the rules.
+    The last axis runs over cells. The first of `said` and `hits` runs over `voters`.
     """
 
     true: Floats
     said: Floats
     hits: Floats
+    voters: tuple[str, ...] = (MODEL,)
 
-    def pooled(self, cells: NDArray[np.bool_]) -> Self:
-        return type(self)(*(part[..., cells].sum(axis=-1, keepdims=True) for part in self._parts))
+    def map(self, change: Callable[[Floats], Floats]) -> Self:
+        return type(self)(change(self.true), change(self.said), change(self.hits), self.voters)
+
+    def pooled(self, cells: Mask) -> Self:
+        return self.map(lambda part: part[..., cells].sum(axis=-1, keepdims=True))
 
     def total(self) -> Self:
-        return type(self)(*(part.sum(axis=-2) for part in self._parts))
+        return self.map(lambda part: part.sum(axis=-2))
 
     def resampled(self, seed: int) -> Self:
         """From a row for each block to a row for each resample, after a first for the sample itself."""
-        draws = _draws(len(self.true), seed)
-        return type(self)(*(draws @ part for part in self._parts))
+        return self.map(lambda part: _draws(len(self.true), seed) @ part)
 
     @property
     def precision(self) -> Floats:
@@ -50,10 +83,6 @@ class Tally:
     def f1(self) -> Floats:
         return ratio(2 * self.hits, self.true + self.said)
 
-    @property
-    def _parts(self) -> tuple[Floats, Floats, Floats]:
-        return self.true, self.said, self.hits
-
 
 def ratio(above: Floats, below: Floats) -> Floats:
     """NaN where there is nothing to divide."""
@@ -64,6 +93,18 @@ def ratio(above: Floats, below: Floats) -> Floats:
 def count(sample: Sample) -> Tally:
     """Plain numbers of reports."""
     return _tally(sample, np.zeros(len(sample), dtype=np.intp), np.ones(len(sample))).total()
+
+
+def label_counts(sample: Sample) -> dict[tuple[str, str], Counts]:
+    """The model's counts for each label's key and each of its states that the headline figures count."""
+    plain = count(sample)
+    cells = ((label, state) for label in sample.scheme.labels for state in label.states)
+    numbers = np.column_stack([plain.true, plain.said[0], plain.hits[0]]).astype(int).tolist()
+    return {
+        (label.key, state): Counts(*row)
+        for (label, state), row in zip(cells, numbers, strict=True)
+        if state in label.positives
+    }
 
 
 def count_by_block(sample: Sample, seed: int) -> Tally:
@@ -84,32 +125,33 @@ def resample(
         np.add.at(np.moveaxis(sums, -2, 0), blocks, np.moveaxis(weighted, -2, 0))
         return sums
 
-    return Tally(by_block(by_report.true), by_block(by_report.said), by_block(by_report.hits)).resampled(seed)
+    return by_report.map(by_block).resampled(seed)
 
 
-def _blocks(patients: Sequence[str], seed: int) -> NDArray[np.intp]:
+def _blocks(patients: Sequence[str], seed: int) -> Rows:
     """Each report's block. A report without a patient counts as a patient of its own."""
     known: dict[str | int, int] = {}
     numbers = [known.setdefault(name or row, len(known)) for row, name in enumerate(patients)]
     return np.random.default_rng(seed).permutation(max(len(known), 1))[numbers] % MOST_BLOCKS
 
 
-def _tally(sample: Sample, blocks: NDArray[np.intp], weights: Floats) -> Tally:
+def _tally(sample: Sample, blocks: Rows, weights: Floats) -> Tally:
     edges = np.cumsum([0, *(len(label.states) for label in sample.scheme.labels)])
     height, width = blocks.max(initial=0) + 1, edges[-1]
     rows, columns = np.nonzero(sample.gold != NOT_ASSESSED)
     first_cells, row_weights = blocks[rows] * width + edges[columns], weights[rows]
 
-    def add_up(states: States, counted: NDArray[np.bool_]) -> Floats:
+    def add_up(states: States, counted: Mask) -> Floats:
         sums = np.bincount((first_cells + states)[counted], row_weights[counted], height * width)
         return sums.astype(float).reshape(height, width)
 
     gold = sample.gold[rows, columns]
-    answers = [states[rows, columns] for states in (sample.predicted, sample.rules) if states is not None]
+    answers = [states[rows, columns] for states in sample.votes.values()]
     return Tally(
         add_up(gold, gold != NOT_ASSESSED),
-        np.stack([add_up(states, states != NOT_ASSESSED) for states in answers]),
+        np.stack([add_up(states, states >= 0) for states in answers]),
         np.stack([add_up(states, states == gold) for states in answers]),
+        tuple(sample.votes),
     )
 
 

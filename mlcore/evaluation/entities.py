@@ -4,12 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mlcore.annotation import Span
-from mlcore.evaluation.sample import Floats
+from mlcore.annotation.encoding import Floats
+from mlcore.evaluation.counts import Counts
 from mlcore.records import Record
 
 if TYPE_CHECKING:
@@ -18,33 +19,6 @@ if TYPE_CHECKING:
 Ranges = tuple[tuple[int, int], ...]
 # Readers pick among this many candidates at a glance.
 SHORT_LIST = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Counts:
-    gold: int = 0
-    found: int = 0
-    # Lenient matching gives a part of 1 for a partial match.
-    correct: float = 0
-
-    def __add__(self, other: Self) -> Self:
-        return type(self)(self.gold + other.gold, self.found + other.found, self.correct + other.correct)
-
-    @property
-    def numbers(self) -> tuple[int, int, float]:
-        return self.gold, self.found, self.correct
-
-    @property
-    def precision(self) -> float:
-        return self.correct / (self.found or 1)
-
-    @property
-    def recall(self) -> float:
-        return self.correct / (self.gold or 1)
-
-    @property
-    def f1(self) -> float:
-        return 2 * self.correct / (self.gold + self.found or 1)
 
 
 @dataclass(frozen=True)

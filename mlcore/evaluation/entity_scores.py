@@ -1,26 +1,27 @@
 """Entity, code and linking figures, with the intervals and weights that labels have."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
-from mlcore.annotation import Span
+from mlcore.annotation import MODEL, RULES, Span
+from mlcore.annotation.encoding import Floats
 from mlcore.evaluation.counts import Tally, resample
 from mlcore.evaluation.entities import compare_codes, compare_entities, compare_links, link_credits
 from mlcore.evaluation.intervals import Estimate, Figure, figures
-from mlcore.evaluation.sample import Floats
 from mlcore.evaluation.scores import measures
 
 Spans = Sequence[Span]
 # A report's first cells. Two for each type follow: exact, then lenient.
 CODES, LINKS, EXACT, LENIENT = range(4)
-CODE_TITLES = {"codes": "Of a report", "links": "Of an entity found exactly"}
 
 
 @dataclass(frozen=True)
 class MatchScores:
+    """The figures of one way to match entities or codes."""
+
     # Never weighted: in the gold, in the predictions, and in both. A partial match counts in part.
     examples: int
     predicted: int
@@ -32,12 +33,16 @@ class MatchScores:
 
 @dataclass(frozen=True)
 class EntityScores:
+    """The figures of one type of entity, or of all."""
+
     exact: MatchScores
     lenient: MatchScores
 
 
 @dataclass(frozen=True)
 class EntityEvaluation:
+    """Every figure on a sample's entities."""
+
     reports: int
     overall: EntityScores
     types: dict[str, EntityScores]
@@ -48,6 +53,8 @@ class EntityEvaluation:
 
 @dataclass(frozen=True)
 class LinkingScores:
+    """How high a model ranks the right code of each gold mention."""
+
     mentions: int
     accuracy: Estimate | None
     recall_at_5: Estimate | None
@@ -56,10 +63,12 @@ class LinkingScores:
 
 @dataclass(frozen=True)
 class EntitySample:
+    """What `Sample` is for labels."""
+
     types: Sequence[str]
-    # By report: what `count_report` gives.
+    # By report: what `count_found_entities` gives.
     predicted: Sequence[Floats]
-    rules: Sequence[Floats] | None = None
+    others: Mapping[str, Sequence[Floats]] = field(default_factory=dict)
     weights: Floats | None = None
     patients: Sequence[str] | None = None
 
@@ -75,18 +84,19 @@ class EntitySample:
         patients: Sequence[str] | None = None,
     ) -> Self:
         def counted(found: Sequence[Spans]) -> list[Floats]:
-            return [count_report(types, true, said) for true, said in zip(gold, found, strict=True)]
+            return [count_found_entities(types, true, said) for true, said in zip(gold, found, strict=True)]
 
-        return cls(types, counted(predicted), None if rules is None else counted(rules), weights, patients)
+        others = {} if rules is None else {RULES: counted(rules)}
+        return cls(types, counted(predicted), others, weights, patients)
 
     def __len__(self) -> int:
         return len(self.predicted)
 
     def tally(self) -> Tally:
         """With a row for each report."""
-        sides = [side for side in (self.predicted, self.rules) if side is not None]
+        sides = [self.predicted, *self.others.values()]
         counts = np.array(sides).reshape(len(sides), len(self), cell_count(self.types), 3)
-        return Tally(counts[0, ..., 0], counts[..., 1], counts[..., 2])
+        return Tally(counts[0, ..., 0], counts[..., 1], counts[..., 2], (MODEL, *self.others))
 
 
 def cell_count(types: Sequence[str]) -> int:
@@ -98,7 +108,7 @@ def type_cell(place: int) -> int:
     return LENIENT + 1 + 2 * place
 
 
-def count_report(types: Sequence[str], gold: Iterable[Span], found: Iterable[Span]) -> Floats:
+def count_found_entities(types: Sequence[str], gold: Iterable[Span], found: Iterable[Span]) -> Floats:
     """A row a cell, with its numbers in the gold, found, and correct. Other types are left out."""
     gold, found = ([span for span in spans if span.label in types] for spans in (gold, found))
     cells = np.zeros((cell_count(types), 3))
@@ -111,6 +121,7 @@ def count_report(types: Sequence[str], gold: Iterable[Span], found: Iterable[Spa
 
 
 def evaluate_entities(sample: EntitySample, seed: int = 0) -> EntityEvaluation:
+    """Score each voter's entities, and the model's codes."""
     by_report = sample.tally()
     plain, drawn = by_report.total(), resample(by_report, sample.patients, sample.weights, seed)
     cells = [
@@ -133,15 +144,16 @@ def evaluate_entities(sample: EntitySample, seed: int = 0) -> EntityEvaluation:
     )
 
 
-def exact_f1(sample: EntitySample, seed: int = 0) -> Figure:
+def exact_entity_f1(sample: EntitySample, seed: int = 0) -> Figure:
     """`evaluate_entities(sample).overall.exact.f1` in a fraction of the time."""
     by_report = sample.tally().pooled(np.arange(cell_count(sample.types)) == EXACT)
     drawn = resample(by_report, sample.patients, sample.weights, seed)
-    return figures(drawn.f1, by_report.total().true, is_f1=True)[0]
+    return figures(drawn.voters, drawn.f1, by_report.total().true, is_f1=True)[0]
 
 
 def evaluate_linking(ranks: Sequence[int | None], seed: int = 0) -> LinkingScores:
-    """The mentions are resampled, since a rank does not say whose it is."""
+    """From `link_ranks`. The mentions are resampled, since a rank does not say whose it is."""
     credits = link_credits(ranks)
     drawn = resample(Tally(np.ones_like(credits), credits[None], credits[None]), seed=seed)
-    return LinkingScores(len(ranks), *(it.model for it in figures(drawn.recall, np.array(len(ranks)))))
+    measured = figures(drawn.voters, drawn.recall, np.array(len(ranks)))
+    return LinkingScores(len(ranks), *(figure.model for figure in measured))

@@ -1,30 +1,25 @@
 """Precision, recall and F1 for each state of each label, and their averages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 
+from mlcore.annotation.encoding import ABSTAINS, NOT_ASSESSED, Floats, Mask
 from mlcore.evaluation.counts import Tally, count, count_by_block, ratio
-from mlcore.evaluation.intervals import LEAST_EXAMPLES, Figure, figures
-from mlcore.evaluation.sample import NOT_ASSESSED, Floats, Mask, Sample, is_positive
-from mlcore.scheme import ABSENT, PRESENT, UNMENTIONED, Scheme
+from mlcore.evaluation.intervals import FEWEST_EXAMPLES, Figure, figures
+from mlcore.evaluation.sample import Sample
+from mlcore.scheme import ABSENT, UNMENTIONED, Label, Scheme
 
 # The Danish study takes the ten findings most often present, and the ten most often denied.
 MOST_FREQUENT = 10
-AVERAGES = {
-    "micro_f1": "Micro F1",
-    "micro_precision": "Micro precision",
-    "micro_recall": "Micro recall",
-    "macro_f1": "Macro F1",
-    "positive_f1": "Positive F1",
-    "negative_f1": "Negative F1",
-    "weighted_f1": "Weighted F1",
-}
 
 
 @dataclass(frozen=True)
 class StateScores:
+    """The figures of one state of one label."""
+
     label: str
     state: str
     # Numbers of reports, never weighted: in the gold, in the predictions, and in both.
@@ -50,13 +45,17 @@ class Averages:
 
 @dataclass(frozen=True)
 class Evaluation:
+    """Every figure on a sample's labels."""
+
     reports: int
     overall: Averages
     most_frequent: Averages
     # Only of the labels that the gold assesses.
     states: list[StateScores]
-    # The gold writes `absent` for silence too, and a labeler does not: figures on `absent` then mislead.
+    # The gold writes `absent` for silence too, and a voter does not: figures on `absent` then mislead.
     absent_includes_silence: bool
+    # For each voter that abstains: on what share of the gold's answers. An example among those is missed.
+    abstentions: list[tuple[str, float]]
 
 
 class _Cells:
@@ -66,24 +65,26 @@ class _Cells:
         pairs = [(label, state) for label in scheme.labels for state in label.states]
         self.keys = np.array([label.key for label, _ in pairs], dtype=str)
         self.states = [state for _, state in pairs]
-        self.headline = np.array([is_positive(label, state) for label, state in pairs], dtype=bool)
-        kinds, states = (
-            np.array([label.kind for label, _ in pairs], dtype=str),
-            np.array(self.states, dtype=str),
-        )
-        self.present = (kinds != "choice") & (states == PRESENT)
-        # A flag's `absent` is mostly silence, so it is no negative mention.
-        self.denied = (kinds == "finding") & (states == ABSENT)
-        self.silent = (kinds == "finding") & (states == UNMENTIONED)
+
+        def where(holds: Callable[[Label, str], bool]) -> Mask:
+            return np.array(list(starmap(holds, pairs)), dtype=bool)
+
+        self.headline = where(lambda label, state: state in label.positives)
+        self.present = self.headline & where(lambda label, _: label.HAS_PRESENCE)
+        # Elsewhere `absent` is mostly silence, so it is no negative mention.
+        self.denied = where(lambda label, state: label.TELLS_DENIAL_FROM_SILENCE and state == ABSENT)
+        self.silent = where(lambda label, state: label.TELLS_DENIAL_FROM_SILENCE and state == UNMENTIONED)
 
 
 def evaluate(sample: Sample, seed: int = 0) -> Evaluation:
+    """Score each voter of the sample. `seed` fixes the resamples, and so the intervals."""
     cells, plain, drawn = _Cells(sample.scheme), count(sample), count_by_block(sample, seed).resampled(seed)
     is_assessed = (sample.gold != NOT_ASSESSED).any(axis=0)
     assessed = [label.key for label, known in zip(sample.scheme.labels, is_assessed, strict=True) if known]
     frequent = _most_frequent(cells, drawn.true[0])
     numbers = np.column_stack([plain.true, plain.said[0], plain.hits[0]]).astype(int).tolist()
     by_state = zip(*measures(plain, drawn), strict=True)
+    abstains = {voter: said[sample.gold != NOT_ASSESSED] == ABSTAINS for voter, said in sample.others.items()}
     return Evaluation(
         len(sample),
         _averages(assessed, cells, plain, drawn),
@@ -96,6 +97,7 @@ def evaluate(sample: Sample, seed: int = 0) -> Evaluation:
             if key in assessed
         ],
         bool(plain.said[:, cells.silent].any() and not plain.true[cells.silent].any()),
+        [(voter, float(where.mean())) for voter, where in abstains.items() if where.any()],
     )
 
 
@@ -103,15 +105,15 @@ def micro_f1(sample: Sample, seed: int = 0) -> Figure:
     """`evaluate(sample).overall.micro_f1` in a fraction of the time."""
     cells = _Cells(sample.scheme).headline
     drawn = count_by_block(sample, seed).pooled(cells).resampled(seed)
-    return figures(drawn.f1, count(sample).pooled(cells).true, is_f1=True)[0]
+    return figures(drawn.voters, drawn.f1, count(sample).pooled(cells).true, is_f1=True)[0]
 
 
 def measures(plain: Tally, drawn: Tally) -> tuple[list[Figure], list[Figure], list[Figure]]:
     """Precision, recall and F1, for each cell."""
     return (
-        figures(drawn.precision, plain.said),
-        figures(drawn.recall, plain.true),
-        figures(drawn.f1, plain.true, is_f1=True),
+        figures(drawn.voters, drawn.precision, plain.said),
+        figures(drawn.voters, drawn.recall, plain.true),
+        figures(drawn.voters, drawn.f1, plain.true, is_f1=True),
     )
 
 
@@ -128,9 +130,9 @@ def _averages(keys: Sequence[str], cells: _Cells, plain: Tally, drawn: Tally) ->
     chosen = np.isin(cells.keys, keys)
     headline = chosen & cells.headline
     (precision,), (recall,), (f1,) = measures(plain.pooled(headline), drawn.pooled(headline))
-    by_state, enough = drawn.f1, chosen & (plain.true >= LEAST_EXAMPLES)
+    by_state, enough = drawn.f1, chosen & (plain.true >= FEWEST_EXAMPLES)
     macro, positive, negative = (
-        _mean(by_state[..., enough & kind], plain.true[enough & kind])
+        _mean(drawn.voters, by_state[..., enough & kind], plain.true[enough & kind])
         for kind in (cells.headline, cells.present, cells.denied)
     )
     mentions = (cells.keys[:, None] == np.array(keys, dtype=str)) & (cells.present | cells.denied)[:, None]
@@ -143,12 +145,12 @@ def _weighted(mentions: Mask, plain: Tally, drawn: Tally) -> Figure:
     """Each label's positive and negative F1, weighted by their support, then the mean over labels."""
     examples = plain.true @ mentions
     used = mentions.any(axis=1)
-    members = mentions[used][:, examples >= LEAST_EXAMPLES].astype(float)
+    members = mentions[used][:, examples >= FEWEST_EXAMPLES].astype(float)
     support = drawn.true[:, used]
     by_label = ratio(np.nan_to_num(drawn.f1[..., used] * support) @ members, support @ members)
-    return _mean(by_label, examples[examples >= LEAST_EXAMPLES])
+    return _mean(drawn.voters, by_label, examples[examples >= FEWEST_EXAMPLES])
 
 
-def _mean(values: Floats, examples: Floats) -> Figure:
+def _mean(voters: Sequence[str], values: Floats, examples: Floats) -> Figure:
     mean = ratio(np.nansum(values, axis=-1), np.isfinite(values).sum(axis=-1))
-    return figures(mean[..., None], examples.sum(keepdims=True), is_f1=True)[0]
+    return figures(voters, mean[..., None], examples.sum(keepdims=True), is_f1=True)[0]

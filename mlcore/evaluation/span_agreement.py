@@ -10,9 +10,9 @@ from itertools import combinations
 
 import numpy as np
 
-from mlcore.evaluation.agreement import FEWEST_EXAMPLES, FEWEST_REPORTS
-from mlcore.evaluation.counts import Tally, resample
-from mlcore.evaluation.entities import Counts
+from mlcore.annotation.encoding import Floats
+from mlcore.evaluation.agreement import FEWEST_REPORTS
+from mlcore.evaluation.counts import Counts, Tally, resample
 from mlcore.evaluation.entity_scores import (
     CODES,
     EXACT,
@@ -20,18 +20,19 @@ from mlcore.evaluation.entity_scores import (
     LINKS,
     Spans,
     cell_count,
-    count_report,
+    count_found_entities,
     type_cell,
 )
-from mlcore.evaluation.intervals import Estimate, figures
-from mlcore.evaluation.sample import Floats
+from mlcore.evaluation.intervals import FEWEST_EXAMPLES, Estimate, figures
 
-# A cell's columns, after the three of `count_report`.
+# A cell's columns, after the three of `count_found_entities`.
 _REPORTS, _EXAMPLES, _DIFFERING = 3, 4, 5
 
 
 @dataclass(frozen=True)
 class Overlap:
+    """How far readers agree on one type of entity, on all, or on codes."""
+
     reports: int
     # What anybody gave, and those of them that somebody did not.
     examples: int
@@ -44,6 +45,8 @@ class Overlap:
 
 @dataclass(frozen=True)
 class SpanAgreement:
+    """Every figure on the readers' agreement about entities."""
+
     overall: Overlap
     types: dict[str, Overlap]
     # Each report's distinct codes, and the codes of the entities that both readers marked.
@@ -51,12 +54,12 @@ class SpanAgreement:
     links: Overlap
 
 
-def count_readings(types: Sequence[str], readings: Sequence[Spans], asked: Collection[str]) -> Floats:
+def count_shared_spans(types: Sequence[str], readings: Sequence[Spans], asked: Collection[str]) -> Floats:
     """One report's counts over each pair of its readers, for the types that they were all asked."""
     kept = {key for key in types if key in asked}
     readings = [[span for span in spans if span.label in kept] for spans in readings]
     cells = np.zeros((cell_count(types), 6))
-    cells[:, :_REPORTS] = sum(count_report(types, *pair) for pair in combinations(readings, 2))
+    cells[:, :_REPORTS] = sum(count_found_entities(types, *pair) for pair in combinations(readings, 2))
     marks = [{(span.label, span.ranges) for span in spans} for spans in readings]
     shared = {mark for first, second in combinations(marks, 2) for mark in first & second}
     cells[EXACT, _REPORTS:] = _votes(marks)
@@ -77,7 +80,7 @@ def _votes(given: Sequence[Iterable[Hashable]]) -> tuple[int, int, int]:
 
 
 def measure_span_agreement(types: Sequence[str], reports: Sequence[Floats]) -> SpanAgreement:
-    """From what `count_readings` gives for each report."""
+    """From what `count_shared_spans` gives for each report."""
     counts = np.array(reports).reshape(-1, cell_count(types), 6)
     totals = counts[..., _REPORTS:].sum(axis=0).astype(int)
     # A lenient cell rests on the examples of the exact one before it.
@@ -93,7 +96,7 @@ def measure_span_agreement(types: Sequence[str], reports: Sequence[Floats]) -> S
     return SpanAgreement(overlap(EXACT), by_type, overlap(CODES), overlap(LINKS))
 
 
-def pooled_f1(reports: Collection[Counts]) -> Estimate | None:
+def pooled_entity_f1(reports: Collection[Counts]) -> Estimate | None:
     """F1 over these reports. Too few: under five of them hold an entity."""
     counts = np.array([report.numbers for report in reports], dtype=float).reshape(-1, 1, 3)
     return _f1(counts, counts.any(axis=2).sum(axis=0))[0]
@@ -101,4 +104,4 @@ def pooled_f1(reports: Collection[Counts]) -> Estimate | None:
 
 def _f1(counts: Floats, examples: Floats) -> list[Estimate | None]:
     drawn = resample(Tally(counts[..., 0], counts[None, ..., 1], counts[None, ..., 2]))
-    return [figure.model for figure in figures(drawn.f1, examples, is_f1=True)]
+    return [figure.model for figure in figures(drawn.voters, drawn.f1, examples, is_f1=True)]

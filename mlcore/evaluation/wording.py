@@ -1,5 +1,6 @@
-"""Figures as text, the same in a page, a model card and a terminal."""
+"""Figures as text, the same in a page, a model card, a data sheet and a terminal."""
 
+from mlcore.evaluation.agreement import Agreement
 from mlcore.evaluation.intervals import Estimate
 
 TOO_FEW = "too few"
@@ -7,20 +8,59 @@ ABSENT_INCLUDES_SILENCE = (
     "This gold never says 'unmentioned', so its 'absent' also stands for silence. "
     "Do not quote negative F1, weighted F1 or the figures on 'absent'."
 )
+AVERAGES = {
+    "micro_f1": "Micro F1",
+    "micro_precision": "Micro precision",
+    "micro_recall": "Micro recall",
+    "macro_f1": "Macro F1",
+    "positive_f1": "Positive F1",
+    "negative_f1": "Negative F1",
+    "weighted_f1": "Weighted F1",
+}
+CODE_TITLES = {"codes": "Of a report", "links": "Of an entity found exactly"}
 
 
-def value(estimate: Estimate | None) -> str:
-    return f"{estimate.value:.3f}" if estimate else TOO_FEW
+def value(estimate: Estimate | None, digits: str = ".3f") -> str:
+    return f"{estimate.value:z{digits}}" if estimate else TOO_FEW
 
 
 def signed(estimate: Estimate | None) -> str:
     return f"{estimate.value:+z.3f}" if estimate else TOO_FEW
 
 
-def interval(estimate: Estimate | None) -> str:
-    return f"{estimate.low:z.3f} to {estimate.high:z.3f}" if estimate else ""
+def interval(estimate: Estimate | None, digits: str = ".3f") -> str:
+    return f"{estimate.low:z{digits}} to {estimate.high:z{digits}}" if estimate else ""
 
 
-def in_full(estimate: Estimate | None, is_difference: bool = False) -> str:
-    shown = signed(estimate) if is_difference else value(estimate)
-    return f"{shown} ({interval(estimate)})" if estimate else shown
+def in_full(estimate: Estimate | None, digits: str = ".3f") -> str:
+    """`digits` is a format, such as ".2f" or ".0%"."""
+    return f"{value(estimate, digits)} ({interval(estimate, digits)})" if estimate else TOO_FEW
+
+
+def difference(estimate: Estimate | None) -> str:
+    return f"{signed(estimate)} ({interval(estimate)})" if estimate else TOO_FEW
+
+
+def points(gap: Estimate | None) -> str:
+    """A difference between two shares."""
+    if gap is None:
+        return TOO_FEW
+    return f"{gap.value * 100:+z.0f} points ({gap.low * 100:+z.0f} to {gap.high * 100:+z.0f})"
+
+
+def coefficient(agreement: Agreement) -> str:
+    if agreement.value is None:
+        return TOO_FEW
+    if agreement.interval is None:
+        return f"{agreement.method} {agreement.value:.2f} (no difference)"
+    return f"{agreement.method} {in_full(Estimate(agreement.value, *agreement.interval), '.2f')}"
+
+
+def seconds(time: float | None) -> str:
+    return "not timed" if time is None else f"{time:,.1f} s"
+
+
+def abstention(voter: str, share: float) -> str:
+    return (
+        f"The voter {voter} abstained on {share:.0%} of the gold's answers. Examples there count as missed."
+    )

@@ -1,6 +1,6 @@
 """Replays the loop on labelled records, whose labels and spans stand in for the radiologist."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -8,13 +8,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from mlcore.annotation.encoding import NOT_ASSESSED, Mask, Rows, States
+from mlcore.annotation.encoding import Mask, Rows, States
 from mlcore.annotation.spans import Entity
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.splits import FOLDS, groups_of, stratified_folds, usable
 from mlcore.errors import Refusal
-from mlcore.evaluation.entities import Counts, entity_counts
+from mlcore.evaluation import Counts, Sample, entity_counts, label_counts
 from mlcore.extract.model import train_span_model
 from mlcore.loop.round import RoundResult, run_round
 from mlcore.loop.settings import STRATEGIES, RoundSettings
@@ -100,28 +100,18 @@ class Replay:
 
     def _entity_f1(self, found: Sequence[Sequence[Entity]]) -> tuple[float, float]:
         gold = [self.records[row].spans or () for row in self.test]
-        counts = list(entity_counts(gold, [[entity.span for entity in each] for each in found]).values())
-        if not counts:
-            return 0.0, 0.0
-        return sum(counts, Counts()).f1, float(np.mean([each.f1 for each in counts]))
+        return _micro_and_macro(entity_counts(gold, [[it.span for it in each] for each in found]).values())
 
     def f1(self, states: States) -> tuple[float, float]:
         """Micro and macro F1 on the test split, from the states of all records."""
         label_encoder = self.corpus.label_encoder
-        truth = label_encoder.encode_gold(self.records[row].labels or {} for row in self.test)
-        said = np.where(truth == NOT_ASSESSED, NOT_ASSESSED, states[self.test])
-        pairs = [
-            (truth[:, place] == index, said[:, place] == index)
-            for place, label in enumerate(label_encoder.labels)
-            for index, state in enumerate(label.states)
-            if state in label.positives
-        ]
-        hits, totals = np.array(
-            [(2 * (true & given).sum(), true.sum() + given.sum()) for true, given in pairs]
-        ).T
-        if not totals.any():
-            return 0.0, 0.0
-        return float(hits.sum() / totals.sum()), float(np.mean(hits[totals > 0] / totals[totals > 0]))
+        gold = label_encoder.encode_gold(self.records[row].labels or {} for row in self.test)
+        return _micro_and_macro(label_counts(Sample(label_encoder.scheme, gold, states[self.test])).values())
+
+
+def _micro_and_macro(counts: Collection[Counts]) -> tuple[float, float]:
+    occurring = [each.f1 for each in counts if each.gold or each.found]
+    return sum(counts, Counts()).f1, float(np.mean(occurring or 0))
 
 
 def _unread(record: Record) -> Record:

@@ -1,4 +1,4 @@
-"""What Goldread's exports say beside the answers: a report's weight, and whether it can test the model."""
+"""What Goldread's exports say beside the answers: weights, what cannot test the model, further votes."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -6,16 +6,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter, ValidationError
 
+from mlcore.annotation import MODEL, RULES, Floats
 from mlcore.errors import Refusal
-from mlcore.evaluation.sample import Floats
-from mlcore.evaluation.weights import archive_weights
+from mlcore.evaluation import archive_weights
 from mlcore.formats import ReadOptions
 from mlcore.formats.columns import require_roles
 from mlcore.formats.gold import as_number
 from mlcore.formats.registry import tables
 from mlcore.formats.sources import sources
 from mlcore.formats.table import Table, cell_text
+
+_VOTES = TypeAdapter(dict[str, dict[str, str | None]])
 
 
 def column_cells(path: Path, column_of: Callable[[Table], str]) -> Iterator[tuple[str, str, Any]]:
@@ -52,6 +55,20 @@ def read_weights(path: Path, *, strict: bool) -> dict[str, float]:
 def read_not_held_out(path: Path) -> set[str]:
     cells = column_cells(path, lambda table: "held_out" if "held_out" in table.columns else "")
     return {report_id for _, report_id, cell in cells if cell is False or cell_text(cell).lower() == "false"}
+
+
+def read_further_votes(path: Path, report_ids: Sequence[str]) -> dict[str, list[dict[str, str | None]]]:
+    """Each further voter's labels for these reports, from a JSONL export."""
+    votes: dict[str, dict[str, dict[str, str | None]]] = {}
+    cells = column_cells(path, lambda table: "voters" if table.nested and "voters" in table.columns else "")
+    for place, report_id, cell in cells:
+        try:
+            for voter, labels in _VOTES.validate_python(cell or {}).items():
+                votes.setdefault(voter, {})[report_id] = labels
+        except ValidationError:
+            raise Refusal(f"{place}: 'voters' must give labels by a voter's name. Export it again.") from None
+    further = sorted(votes.keys() - {MODEL, RULES})
+    return {voter: [votes[voter].get(report_id, {}) for report_id in report_ids] for voter in further}
 
 
 def weights_of(report_ids: Sequence[str], weights: Mapping[str, float]) -> Floats | None:

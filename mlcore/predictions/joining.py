@@ -5,15 +5,22 @@ from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
 
+from mlcore.annotation import NOT_ASSESSED, Floats
 from mlcore.errors import Refusal
 from mlcore.evaluation.entity_scores import EntitySample, Spans
-from mlcore.evaluation.sample import NOT_ASSESSED, Floats, Labels, Sample
+from mlcore.evaluation.sample import Labels, Sample
 from mlcore.extract.model import baseline_spans
 from mlcore.formats import ReadOptions, preview, read_labels, read_records
 from mlcore.formats.gold import GoldColumns
 from mlcore.formats.gold_spans import SpanReader
 from mlcore.formats.repeats import conflict
-from mlcore.predictions.held_out import column_cells, read_not_held_out, read_weights, weights_of
+from mlcore.predictions.held_out import (
+    column_cells,
+    read_further_votes,
+    read_not_held_out,
+    read_weights,
+    weights_of,
+)
 from mlcore.records import Record
 from mlcore.rules import RuleLabeler
 from mlcore.scheme import Scheme, propagate
@@ -24,6 +31,8 @@ _MOST_NAMED = 10
 
 @dataclass(frozen=True)
 class Joined:
+    """A file of gold beside a file of predictions, ready to score."""
+
     # The gold that has a prediction, in the order of its ids.
     records: list[Record]
     # Each holds the reports for which both files have that kind of answer.
@@ -84,7 +93,9 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_
             "Label the same reports, and keep their ids."
         )
     scored = {record.id for record in (*labelled, *marked)}
-    sample = _label_sample(scheme, labelled, labels, weights_of([it.id for it in labelled], weights))
+    ids = [record.id for record in labelled]
+    further = read_further_votes(predictions_path, ids)
+    sample = _label_sample(scheme, labelled, labels, further, weights_of(ids, weights))
     entities = entity_sample(scheme, marked, spans, weights_of([it.id for it in marked], weights))
     # Without span types no span is scored, so none is faulty.
     faults = remarks if scheme.spans else []
@@ -101,7 +112,11 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_
 
 
 def _label_sample(
-    scheme: Scheme, gold: Sequence[Record], predicted: Mapping[str, Labels], weights: Floats | None
+    scheme: Scheme,
+    gold: Sequence[Record],
+    predicted: Mapping[str, Labels],
+    further: Mapping[str, Sequence[Mapping[str, str | None]]],
+    weights: Floats | None,
 ) -> Sample:
     truth = [record.labels or {} for record in gold]
     # A project's gold is propagated already, each answer under the scheme that its reader saw.
@@ -113,12 +128,14 @@ def _label_sample(
         truth,
         answers,
         _rule_labels(scheme, gold),
+        further=further,
         weights=weights,
         patients=[it.patient for it in gold],
     )
 
 
 def named(ids: Sequence[str]) -> str:
+    """The first few ids, for a message."""
     more = len(ids) - _MOST_NAMED
     return ", ".join(ids[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 

@@ -32,6 +32,7 @@ def label_with_rules(
 
 
 def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict[str, Any]]:
+    """The same from a model, with its probabilities."""
     if not records:
         return
     rules, texts = RuleLabeler(model.scheme), [record.text for record in records]

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Protocol, Self
 
-import numpy as np
-
+from mlcore import voters
 from mlcore.annotation import Annotation
-from mlcore.annotation.encoding import ABSTAINS, States
+from mlcore.annotation.encoding import States
 from mlcore.classify.corpus import Corpus
 from mlcore.progress import Progress
 from mlcore.records import Record
@@ -26,10 +27,9 @@ class Vote:
     @classmethod
     def of(cls, corpus: Corpus, answers: Iterable[Annotation | None]) -> Self:
         """From an answer to each report. None abstains, and so does a label that an answer was not asked."""
-        labels, answers = corpus.label_encoder.labels, list(answers)
-        states = corpus.label_encoder.encode_all(answer.labels if answer else {} for answer in answers)
-        asked = [[answer is not None and answer.covers(it.key) for it in labels] for answer in answers]
-        states[~np.array(asked, dtype=bool).reshape(states.shape)] = ABSTAINS
+        states = corpus.label_encoder.encode_votes(
+            {**dict.fromkeys(answer.left_empty), **answer.labels} if answer else {} for answer in answers
+        )
         return cls(states, states)
 
 
@@ -54,5 +54,7 @@ def register_voter(factory: VoterFactory) -> VoterFactory:
 
 
 def registered_voters(scheme: Scheme) -> list[Voter]:
-    """One of each registered voter, for this scheme."""
+    """One of each registered voter, for this scheme. A module in this folder is all that a voter needs."""
+    for module in iter_modules(voters.__path__):
+        import_module(f"{voters.__name__}.{module.name}")
     return [factory(scheme) for factory in FURTHER_VOTERS]

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from mlcore.evaluation.agreement import MISSING, difference, measure_agreement
-from mlcore.evaluation.intervals import share
+from mlcore.annotation import NOT_ASSESSED
+from mlcore.evaluation import Estimate, measure_agreement
 
 seeds = st.integers(0, 10_000)
 
@@ -16,13 +16,13 @@ def panel(seed, reports=80, readers=2, missing=0.0):
     rng, shape = np.random.default_rng(seed), (reports, readers)
     truth = rng.choice(3, (reports, 1), p=[0.6, 0.3, 0.1])
     answers = np.where(rng.random(shape) < 0.3, rng.integers(3, size=shape), truth)
-    return np.where(rng.random(shape) < missing, MISSING, answers).astype(np.int16)
+    return np.where(rng.random(shape) < missing, NOT_ASSESSED, answers).astype(np.int16)
 
 
 @given(seeds)
 def test_one_pair_gets_scikit_learns_kappa(seed):
     answers = panel(seed, missing=0.1)
-    both = answers[(answers != MISSING).all(axis=1)]
+    both = answers[(answers != NOT_ASSESSED).all(axis=1)]
     found = measure_agreement(answers)
     assert (found.method, found.reports) == ("kappa", len(both))
     assert found.value == pytest.approx(cohen_kappa_score(*both.T))
@@ -33,7 +33,7 @@ def test_one_pair_gets_scikit_learns_kappa(seed):
 def test_more_or_varying_readers_get_the_krippendorff_packages_alpha(seed, readers, missing):
     answers = panel(seed, readers=readers, missing=missing)
     expected = krippendorff.alpha(
-        np.where(answers == MISSING, np.nan, answers).T, level_of_measurement="nominal"
+        np.where(answers == NOT_ASSESSED, np.nan, answers).T, level_of_measurement="nominal"
     )
     found = measure_agreement(answers)
     assert (found.method, found.value) == ("alpha", pytest.approx(expected))
@@ -41,7 +41,7 @@ def test_more_or_varying_readers_get_the_krippendorff_packages_alpha(seed, reade
 
 def test_a_reader_with_nobody_to_compare_leaves_a_pair_a_pair():
     pair = panel(0)
-    three = np.full((81, 3), MISSING, np.int16)
+    three = np.full((81, 3), NOT_ASSESSED, np.int16)
     three[:80, :2], three[80, 2] = pair, 1
     assert measure_agreement(three) == measure_agreement(pair)
 
@@ -55,7 +55,7 @@ def test_the_interval_holds_the_true_value_about_95_times_in_100(readers):
 
 @pytest.mark.parametrize(
     "rows",
-    [[], [[0, MISSING]] * 50, [[0, 0]] * 50, [[0, 0]] * 50 + [[1, 1]] * 4, [[0, 1], [1, 0], [2, 2]] * 3],
+    [[], [[0, NOT_ASSESSED]] * 50, [[0, 0]] * 50, [[0, 0]] * 50 + [[1, 1]] * 4, [[0, 1], [1, 0], [2, 2]] * 3],
 )
 def test_too_few_reports_or_examples_give_no_figure(rows):
     assert measure_agreement(np.array(rows, np.int16).reshape(-1, 2)).value is None
@@ -69,5 +69,5 @@ def test_full_agreement_claims_no_interval():
 def test_the_interval_of_a_difference_holds_the_true_one_about_95_times_in_100():
     rng = np.random.default_rng(0)
     draws = zip(rng.binomial(180, 0.8, 2000), rng.binomial(20, 0.6, 2000), strict=True)
-    gaps = [difference(share(shown, 180), share(hidden, 20)) for shown, hidden in draws]
+    gaps = [Estimate.of_share(shown, 180).less(Estimate.of_share(hidden, 20)) for shown, hidden in draws]
     assert 0.93 <= np.mean([gap.low <= 0.2 <= gap.high for gap in gaps]) <= 0.97

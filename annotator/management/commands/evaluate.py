@@ -9,9 +9,9 @@ from annotator.management.arguments import SCHEME_HELP
 from annotator.management.base import GoldreadCommand
 from annotator.management.entity_report import entity_tables, linking_table
 from annotator.management.tables import table
+from mlcore.annotation import RULES
 from mlcore.errors import Refusal
 from mlcore.evaluation import (
-    AVERAGES,
     Evaluation,
     Figure,
     evaluate,
@@ -54,13 +54,11 @@ class Command(GoldreadCommand):
         entities = evaluate_entities(joined.entities) if len(joined.entities) else None
         self._warn(joined, evaluation)
         if options["json"]:
-            added = {"entities": entities and asdict(entities), "linking": linking and asdict(linking)}
+            added = {"entities": entities and _json(entities), "linking": linking and _json(linking)}
             head = {"format": JSON_FORMAT, "missing": joined.missing}
-            self.stdout.write(json.dumps(head | asdict(evaluation) | added))
+            self.stdout.write(json.dumps(head | _json(evaluation) | added))
             return
-        parts = (
-            [_report(evaluation, with_rules=joined.sample.rules is not None)] if evaluation.reports else []
-        )
+        parts = [_report(evaluation, list(joined.sample.others))] if evaluation.reports else []
         parts += entity_tables(entities) if entities else []
         parts += [linking_table(linking)] if linking else []
         self.stdout.write("\n\n".join(parts))
@@ -83,6 +81,16 @@ class Command(GoldreadCommand):
             self.say(f"Never predicted, so each example counts as missed: {', '.join(joined.unanswered)}.")
         if evaluation.absent_includes_silence:
             self.say(wording.ABSENT_INCLUDES_SILENCE)
+        for voter, share in evaluation.abstentions:
+            self.say(wording.abstention(voter, share))
+
+
+def _json(scores: Any) -> dict[str, Any]:
+    """What only further voters fill is left out without them."""
+    optional = "further", "abstentions"
+    return asdict(
+        scores, dict_factory=lambda pairs: {key: it for key, it in pairs if it or key not in optional}
+    )
 
 
 def _link_ranks(folder: Path, joined: Joined) -> list[int | None]:
@@ -94,20 +102,18 @@ def _link_ranks(folder: Path, joined: Joined) -> list[int | None]:
     return link_ranks(model, joined.records)
 
 
-def _report(evaluation: Evaluation, *, with_rules: bool) -> str:
-    beside = ["Rules", "Difference"] if with_rules else []
+def _report(evaluation: Evaluation, voters: list[str]) -> str:
+    beside = [head for voter in voters for head in ("Rules" if voter == RULES else voter, "Difference")]
 
     def compared(figure: Figure) -> list[str]:
-        cells = [
-            wording.in_full(figure.model),
-            wording.in_full(figure.rules),
-            wording.in_full(figure.difference, is_difference=True),
-        ]
-        return cells[: 1 + len(beside)]
+        cells = [wording.in_full(figure.model)]
+        for other in map(figure.against, voters):
+            cells += [wording.in_full(other.estimate), wording.difference(other.difference)]
+        return cells
 
     parts = [f"Reports scored: {evaluation.reports:,}. Brackets hold 95% intervals."]
     for title, averages in ("All labels", evaluation.overall), ("Most frequent", evaluation.most_frequent):
-        rows = [[shown, *compared(getattr(averages, name))] for name, shown in AVERAGES.items()]
+        rows = [[shown, *compared(getattr(averages, name))] for name, shown in wording.AVERAGES.items()]
         parts.append(table([[f"{title} ({len(averages.labels)})", "Predictions", *beside], *rows]))
     states: list[list[object]] = [
         ["Label", "State", "Gold", "Predicted", "Both", "Precision", "Recall", "F1", *beside]

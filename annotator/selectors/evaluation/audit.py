@@ -1,14 +1,15 @@
 """How often automatic labels are wrong, from the random few that people read."""
 
 from dataclasses import dataclass
-
-import numpy as np
+from itertools import compress, groupby
+from operator import itemgetter
 
 from annotator.models import Project, QueueItem, Reason
 from annotator.selectors.evaluation import titles
 from annotator.selectors.evaluation.scores import open_gold
 from annotator.selectors.reading import suggestions
-from mlcore.evaluation import Estimate, Sample, share
+from mlcore.annotation import LabelEncoder
+from mlcore.evaluation import Estimate, Sample
 from mlcore.scheme import Label
 
 
@@ -34,7 +35,7 @@ class Audit:
     @property
     def error_rate(self) -> Estimate | None:
         """The share of automatically labelled reports with a wrong label."""
-        return share(len(self.wrong), len(self.read))
+        return Estimate.of_share(len(self.wrong), len(self.read))
 
 
 def of_project(project: Project, up_to_round: int | None = None) -> Audit:
@@ -54,11 +55,13 @@ def of_project(project: Project, up_to_round: int | None = None) -> Audit:
         "report__gold__annotation__labels",
     )
     read, latest = [], project.version.pk
-    for version_id, number, report_id, external_id, text, gold in rows:
+    for version_id, group in groupby(rows, itemgetter(0)):
+        _, numbers, report_ids, external_ids, texts, gold = zip(*group, strict=True)
         # A label is automatic only where model and rules agree, so the rules give it back.
-        rules = suggestions.labeler(version_id)
-        automatic, labels = rules.label(text).labels, titles.retitled(version_id, latest).labels
-        wrong = [labels[at] for at in np.flatnonzero(Sample.of(rules.scheme, [gold], [automatic]).errors())]
-        errors = [(label, automatic.get(label.key, ""), gold[label.key]) for label in wrong]
-        read.append(Audited(report_id, external_id, number, errors))
+        rules, scheme = suggestions.labeler(version_id), titles.retitled(version_id, latest)
+        said, encode = [rules.label(text).labels for text in texts], LabelEncoder(scheme).encode_all
+        for row, is_wrong in enumerate(Sample(scheme, encode(gold), encode(said)).errors()):
+            wrong = compress(scheme.labels, is_wrong)
+            errors = [(label, said[row].get(label.key, ""), gold[row][label.key]) for label in wrong]
+            read.append(Audited(report_ids[row], external_ids[row], numbers[row], errors))
     return Audit(read, items.filter(state__in=QueueItem.WAITING).count())

@@ -1,13 +1,16 @@
 """A round's out-of-fold labels against the training gold. These errors may be shown."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 
 from annotator.models import Round, Training
+from annotator.models.rounds import unpack_array
 from annotator.selectors.evaluation import titles
-from annotator.selectors.evaluation.scores import open_gold, unpacked
-from mlcore.evaluation import NOT_ASSESSED, Sample, encode, encode_gold
+from annotator.selectors.evaluation.scores import open_gold
+from mlcore.annotation import ABSTAINS, NOT_ASSESSED, RULES, LabelEncoder
+from mlcore.evaluation import Sample, scorable_gold
 from mlcore.scheme import Label
 
 
@@ -16,10 +19,8 @@ class Error:
     report_id: int
     external_id: str
     label: Label
-    # Empty: no answer.
-    gold: str
-    model: str
-    rules: str
+    # The gold's, then each voter's in the order of `Sample.votes`. Empty: no answer.
+    states: list[str]
 
 
 @dataclass(frozen=True)
@@ -35,26 +36,25 @@ class Folds:
 
     def error(self, row: int, column: int) -> Error:
         sample, label = self.sample, self.sample.scheme.labels[column]
-        sides = sample.gold, sample.predicted, sample.rules
-        places = [NOT_ASSESSED if side is None else side[row, column] for side in sides]
-        gold, model, rules = ("" if place == NOT_ASSESSED else label.states[place] for place in places)
-        return Error(*self.reports[row], label, gold, model, rules)
+        names = {NOT_ASSESSED: "", ABSTAINS: "abstains"} | dict(enumerate(label.states))
+        states = [names[side[row, column]] for side in (sample.gold, *sample.votes.values())]
+        return Error(*self.reports[row], label, states)
 
 
 def of_round(round_: Round) -> Folds:
     """Against today's gold. What has since joined the evaluation set is left out."""
     scheme, project = titles.scheme_for(round_), round_.project
     answers = Training.objects.filter(round=round_).values_list("out_of_fold", flat=True).get()
-    stored = round_.predictions.filter(report__in=open_gold(project).values("pk")).values_list(
-        "report__external_id", "report", "report__patient", "report__gold__annotation__labels", "rule_states"
+    stored = round_.predictions.filter(report__in=open_gold(project).values("pk")).votes(
+        "report__external_id", "report", "report__patient", "report__gold__annotation__labels"
     )
-    rows = sorted(row for row in stored if row[0] in answers)
-    external_ids, report_ids, patients, gold, rules = zip(*rows, strict=True) if rows else [()] * 5
+    rows = sorted((row for row in stored if row[1] in answers), key=itemgetter(1))
+    votes, external_ids, report_ids, patients, gold = zip(*rows, strict=True) if rows else [()] * 5
     sample = Sample(
         scheme,
-        encode_gold(scheme, gold),
-        encode(scheme, [answers[external_id] for external_id in external_ids]),
-        unpacked(rules, scheme, scheme),
+        scorable_gold(scheme, gold),
+        LabelEncoder(scheme).encode_all(answers[external_id] for external_id in external_ids),
+        {name: unpack_array(scheme, [it[name] for it in votes]) for name in (RULES, *round_.further_voters)},
         patients=patients,
     )
     return Folds(sample, list(zip(report_ids, external_ids, strict=True)))

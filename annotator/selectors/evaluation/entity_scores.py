@@ -13,13 +13,12 @@ from annotator.models.schemes import scheme_of
 from annotator.selectors.evaluation.held_out import EvaluationSet, HeldOut, RoundScores
 from annotator.selectors.scheme import terminologies
 from annotator.storage.chunks import chunks
-from mlcore.annotation import Span
+from mlcore.annotation import RULES, Floats, Span
 from mlcore.evaluation import (
     EntityEvaluation,
     EntitySample,
-    Floats,
     LinkingScores,
-    count_report,
+    count_found_entities,
     evaluate_entities,
     evaluate_linking,
 )
@@ -58,7 +57,7 @@ class EntityGold:
         by_round = (
             _counted(rows, types, partial(_by_model, it), it.scheme, (it.version_id, it.pk)) for it in rounds
         )
-        return [EntitySample(types, model, rules, weights, patients) for model in by_round]
+        return [EntitySample(types, model, {RULES: rules}, weights, patients) for model in by_round]
 
 
 def of_round(round_: Round) -> RoundScores[EntityEvaluation]:
@@ -93,7 +92,7 @@ def _counted(
             gold = (
                 it if it.label in linked or not it.code else replace(it, code="") for it in _parsed(row.spans)
             )
-            counts = count_report(types, gold, (it for it in found if it.label in asked))
+            counts = count_found_entities(types, gold, (it for it in found if it.label in asked))
             known[pk] = (row.version_id, row.spans), counts
     return [known[row.pk][1] for row in rows]
 

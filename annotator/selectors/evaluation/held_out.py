@@ -12,7 +12,8 @@ from django.db.models.fields.json import KT
 
 from annotator.models import Project, Round, Training
 from annotator.selectors.reading.consensus import marking_version
-from mlcore.evaluation import EntityEvaluation, Evaluation, Floats, archive_weights
+from mlcore.annotation import Floats
+from mlcore.evaluation import EntityEvaluation, Evaluation, archive_weights
 from mlcore.records import TEST
 
 E = TypeVar("E", Evaluation, EntityEvaluation)

@@ -7,8 +7,9 @@ import numpy as np
 from annotator.models import Project, Round
 from annotator.selectors.evaluation.entity_scores import EntityGold
 from annotator.selectors.evaluation.held_out import EvaluationSet
-from annotator.selectors.evaluation.scores import LabelGold
-from mlcore.evaluation import NOT_ASSESSED, Figure, exact_f1, micro_f1
+from annotator.selectors.evaluation.scores import LabelGold, voters_of
+from mlcore.annotation import NOT_ASSESSED
+from mlcore.evaluation import Figure, exact_entity_f1, micro_f1
 from mlcore.loop import stopped_helping
 
 MOST_POINTS = 20
@@ -30,7 +31,7 @@ class Curve:
 
 
 def of_project(project: Project) -> Curve:
-    """Every round, or an even spread of many, on the reports and labels that they all have."""
+    """Every round, or an even spread of many, on the reports, labels and voters that they all have."""
     rounds = _spread([round_ for round_ in _trained(project) if round_.scheme.labels])
     reports = LabelGold(EvaluationSet(project))
     labelled = [pair for pair in zip(rounds, reports.predictions(rounds), strict=True) if pair[1]]
@@ -41,8 +42,10 @@ def of_project(project: Project) -> Curve:
     known = [{(label.key, label.states) for label in round_.scheme.labels} for round_, _ in labelled]
     is_shared = [all((label.key, label.states) in labels for labels in known) for label in scheme.labels]
     benchmark = replace(benchmark, gold=np.where(is_shared, benchmark.gold, NOT_ASSESSED).astype(np.int16))
+    polled = [voters_of(packed) for _, packed in labelled]
+    voters = [voter for voter in polled[-1] if all(voter in others for others in polled)]
     points = [
-        Point(round_, round_.summary["gold"], micro_f1(benchmark.sample(round_, packed)))
+        Point(round_, round_.summary["gold"], micro_f1(benchmark.sample(round_, packed, voters)))
         for round_, packed in labelled
     ]
     return Curve(points, len(benchmark.report_ids), int((benchmark.gold != NOT_ASSESSED).any(axis=0).sum()))
@@ -61,7 +64,7 @@ def of_entities(project: Project) -> Curve:
     known = [round_.scheme.span_types for round_ in rounds]
     types = tuple(key for key in known[-1] if all(key in others for others in known))
     points = [
-        Point(round_, round_.summary["gold"], exact_f1(sample))
+        Point(round_, round_.summary["gold"], exact_entity_f1(sample))
         for round_, sample in zip(rounds, gold.samples(rounds, report_ids, types), strict=True)
     ]
     return Curve(points, len(report_ids), len(types))

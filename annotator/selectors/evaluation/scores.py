@@ -1,25 +1,26 @@
 """A round's label scores on the evaluation set. Only totals leave this module, never a report's errors."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from django.db.models import QuerySet
 
 from annotator.models import Gold, Prediction, Project, Round
-from annotator.models.rounds import pack_states
+from annotator.models.rounds import unpack_array
 from annotator.selectors.evaluation.held_out import EvaluationSet, RoundScores
-from mlcore.evaluation import NOT_ASSESSED, Evaluation, Floats, Sample, States, encode, encode_gold, evaluate
+from mlcore.annotation import MODEL, Floats, States
+from mlcore.evaluation import Evaluation, Sample, evaluate, scorable_gold
 from mlcore.records import TEST
 from mlcore.scheme import Scheme
 
-# Report's primary key -> the packed states of the model and of the rules.
-Packed = dict[int, tuple[str, str]]
+# Report's primary key -> voter -> packed states.
+Packed = dict[int, dict[str, str]]
 
 
 @dataclass(frozen=True)
 class Benchmark:
-    """Gold to hold a round's predictions against."""
+    """Gold to hold a round's votes against."""
 
     scheme: Scheme
     report_ids: list[int]
@@ -27,10 +28,15 @@ class Benchmark:
     patients: list[str]
     weights: Floats | None = None
 
-    def sample(self, round_: Round, packed: Packed) -> Sample:
-        rows = [packed[pk] for pk in self.report_ids]
-        model, rules = (unpacked([row[side] for row in rows], round_.scheme, self.scheme) for side in (0, 1))
-        return Sample(self.scheme, self.gold, model, rules, self.weights, self.patients)
+    def sample(self, round_: Round, packed: Packed, voters: Iterable[str]) -> Sample:
+        """The gold must assess only labels that the round's scheme has too, with the same states."""
+        places = {(label.key, label.states): place for place, label in enumerate(round_.scheme.labels)}
+        columns = np.array([places.get((label.key, label.states), -1) for label in self.scheme.labels])
+        votes = {
+            voter: unpack_array(round_.scheme, [packed[pk][voter] for pk in self.report_ids])[:, columns]
+            for voter in voters
+        }
+        return Sample(self.scheme, self.gold, votes.pop(MODEL), votes, self.weights, self.patients)
 
 
 class LabelGold:
@@ -45,14 +51,14 @@ class LabelGold:
         packed: dict[int, Packed] = {round_.pk: {} for round_ in rounds}
         seen = dict(zip(packed, self._reports.trained_on(rounds), strict=True))
         stored = Prediction.objects.filter(round__in=packed, report__in=self._reports.with_gold)
-        for round_id, pk, states, rules in stored.values_list("round", "report", "states", "rule_states"):
+        for votes, round_id, pk in stored.votes("round", "report"):
             if pk in self.read and pk not in seen[round_id]:
-                packed[round_id][pk] = states, rules
+                packed[round_id][pk] = votes
         return list(packed.values())
 
     def benchmark(self, scheme: Scheme, report_ids: Container[int]) -> Benchmark:
         rows, weights = self._reports.weighted(report_ids)
-        gold = encode_gold(scheme, [row.labels for row in rows])
+        gold = scorable_gold(scheme, [row.labels for row in rows])
         return Benchmark(scheme, [row.pk for row in rows], gold, [row.patient for row in rows], weights)
 
 
@@ -62,17 +68,8 @@ def open_gold(project: Project) -> QuerySet[Gold]:
     return project.gold.filter(report__exclusion="").exclude(report__text_hash__in=held_out)
 
 
-def unpacked(packed: Sequence[str], packed_by: Scheme, scheme: Scheme) -> States:
-    """Packed states as an array under `scheme`."""
-    codes = np.frombuffer("".join(packed).encode("utf-32-le"), "<u4").reshape(-1, len(packed_by.labels))
-    states = np.full((len(packed), len(scheme.labels)), NOT_ASSESSED, dtype=np.int16)
-    places = {key: place for place, key in enumerate(scheme.by_key)}
-    for column, label in enumerate(packed_by.labels):
-        if (place := places.get(label.key)) is not None:
-            for state in label.states:
-                code = ord(pack_states(packed_by, {label.key: state})[column])
-                states[codes[:, column] == code, place] = encode(scheme, [{label.key: state}])[0, place]
-    return states
+def voters_of(packed: Packed) -> list[str]:
+    return list(next(iter(packed.values())))
 
 
 def of_round(round_: Round) -> RoundScores[Evaluation]:
@@ -81,5 +78,5 @@ def of_round(round_: Round) -> RoundScores[Evaluation]:
     (packed,) = gold.predictions([round_])
     if not (packed and round_.scheme.labels):
         return reports.scores(len(gold.read))
-    sample = gold.benchmark(round_.scheme, packed).sample(round_, packed)
+    sample = gold.benchmark(round_.scheme, packed).sample(round_, packed, voters_of(packed))
     return reports.scores(len(gold.read), evaluate(sample), sample.weights)

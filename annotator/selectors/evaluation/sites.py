@@ -8,9 +8,9 @@ from django.db.models import Aggregate, Count, Q, TextField, Value
 from pydantic import TypeAdapter
 
 from annotator.models import Job, Project, Round
-from annotator.models.rounds import pack_states
+from annotator.models.rounds import unpack_array
 from annotator.selectors.evaluation import titles
-from mlcore.evaluation import Figure, is_positive
+from mlcore.evaluation import Figure
 from mlcore.records import TRAIN
 from mlcore.scheme import Label
 
@@ -57,15 +57,13 @@ def distribution(round_: Round) -> Distribution:
         size=Count("*"), states=_Joined("predictions__states", Value(""))
     )
     sites = sorted(joined, key=lambda row: (-row[1], row[0]))
-    codes = [np.frombuffer(row[2].encode("utf-32-le"), "<u4").reshape(row[1], -1) for row in sites]
-    labels = []
-    for column, label in enumerate(scheme.labels):
-        for state in label.states:
-            if is_positive(label, state):
-                code = ord(pack_states(scheme, {label.key: state})[column])
-                labels.append(
-                    LabelShares(label, state, [float(np.mean(site[:, column] == code)) for site in codes])
-                )
+    by_site = [unpack_array(scheme, [packed]) for _, _, packed in sites]
+    labels = [
+        LabelShares(label, state, [float(np.mean(site[:, column] == index)) for site in by_site])
+        for column, label in enumerate(scheme.labels)
+        for index, state in enumerate(label.states)
+        if state in label.positives
+    ]
     return Distribution([(site, size) for site, size, _ in sites], labels)
 
 

@@ -8,10 +8,10 @@ from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from annotator.models import Project, Reason, Release, Verdict
-from annotator.selectors.export import entity_sheet, figure_text
+from annotator.selectors.export import entity_sheet
 from annotator.selectors.export.markdown import code_block, escape, table
 from annotator.selectors.quality import agreement, disputes, reader_figures
-from mlcore.evaluation import FEWEST_EXAMPLES, FEWEST_REPORTS, RESAMPLES
+from mlcore.evaluation import FEWEST_EXAMPLES, FEWEST_REPORTS, RESAMPLES, wording
 from mlcore.records import TEST
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme, dump_scheme
 
@@ -170,7 +170,7 @@ def _agreement(project: Project) -> Blocks:
             strict=True,
         )
         rows = [
-            (label.key, it.reports, it.examples, it.differing, *map(figure_text.coefficient, (it, presence)))
+            (label.key, it.reports, it.examples, it.differing, *map(wording.coefficient, (it, presence)))
             for label, it, presence in figures
             if it.reports
         ]
@@ -185,9 +185,12 @@ def _readers(project: Project) -> Blocks:
             person.name,
             len(person.read),
             len(person.adjudicated),
-            figure_text.seconds(person.pace),
-            *(f"{figure_text.percent(f.estimate)}, n = {f.readings}" for f in (person.shown, person.hidden)),
-            figure_text.points(person.anchoring),
+            wording.seconds(person.pace),
+            *(
+                f"{wording.in_full(side.estimate, '.0%')}, n = {side.readings}"
+                for side in (person.shown, person.hidden)
+            ),
+            wording.points(person.anchoring),
         )
         for person in [*people, everyone]
         if person.read or person.adjudicated

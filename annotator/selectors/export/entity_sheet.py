@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from annotator.models import Project
-from annotator.selectors.export import figure_text
 from annotator.selectors.export.markdown import table
 from annotator.selectors.quality import span_agreement
 from annotator.selectors.quality.reader_figures import ReaderFigures
 from mlcore.annotation import Span
-from mlcore.evaluation import FEWEST_EXAMPLES, FEWEST_REPORTS, RESAMPLES
+from mlcore.evaluation import FEWEST_EXAMPLES, FEWEST_REPORTS, RESAMPLES, wording
 from mlcore.scheme import Scheme
 
 MOST_CODES = 20
@@ -76,8 +75,10 @@ def agreement(project: Project) -> Iterator[str]:
         rows = []
         for row in compared.rows:
             it = row.figures[place]
-            lenient = "" if row.is_code else figure_text.f1(it.lenient)
-            rows.append((row.title, it.reports, it.examples, it.differing, figure_text.f1(it.exact), lenient))
+            lenient = "" if row.is_code else wording.in_full(it.lenient, ".2f")
+            rows.append(
+                (row.title, it.reports, it.examples, it.differing, wording.in_full(it.exact, ".2f"), lenient)
+            )
         yield f"### Entities in {'blind' if blind else 'pre-filled'} readings"
         yield table(["Type", "Reports", "Examples", "Differing", "Exact F1", "Lenient F1"], rows)
 
@@ -87,8 +88,8 @@ def following(people: Sequence[ReaderFigures]) -> Iterator[str]:
     for person in people:
         sides = person.entities_shown, person.entities_hidden
         if any(side.readings for side in sides):
-            figures = (f"{figure_text.f1(side.estimate)}, n = {side.readings}" for side in sides)
-            rows.append((person.name, *figures, figure_text.points(person.entity_anchoring)))
+            figures = (f"{wording.in_full(side.estimate, '.2f')}, n = {side.readings}" for side in sides)
+            rows.append((person.name, *figures, wording.points(person.entity_anchoring)))
     if rows:
         yield "Exact F1 between a reader's entities and the suggested ones, among the doubtful reports:"
         yield table(["Reader", "Shown", "Hidden", "Difference"], rows)

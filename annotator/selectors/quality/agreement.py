@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from annotator.models import Project
 from annotator.selectors.quality import independence
-from mlcore.annotation import Annotation
-from mlcore.evaluation import MISSING, Agreement, measure_agreement
+from mlcore.annotation import NOT_ASSESSED, Annotation
+from mlcore.evaluation import Agreement, measure_agreement
 from mlcore.scheme import PRESENT, Label, Scheme
 
 
@@ -20,7 +20,7 @@ class Comparison:
     """The answers of the items that had two readers or more."""
 
     labels: Sequence[Label]
-    # By item, reader and label: the place of the answer among the label's states, or MISSING.
+    # By item, reader and label: the place of the answer among the label's states, or NOT_ASSESSED.
     answers: NDArray[np.int16]
     # By item.
     blind: NDArray[np.bool_]
@@ -34,7 +34,7 @@ class Comparison:
         by_label = np.moveaxis(self.answers[self.blind == blind], 2, 0)
         for label, answers in zip(self.labels, by_label, strict=True):
             if presence and label.HAS_PRESENCE:
-                answers = np.where(answers == MISSING, answers, answers == label.states.index(PRESENT))
+                answers = np.where(answers == NOT_ASSESSED, answers, answers == label.states.index(PRESENT))
             figures.append(measure_agreement(answers))
         return figures
 
@@ -48,13 +48,13 @@ def compare(project: Project) -> Comparison:
         for row, item in enumerate(items)
         for reader, reading in item.items()
     ]
-    answers = np.full((len(items), len(readers), len(version.scheme.tree)), MISSING, np.int16)
+    answers = np.full((len(items), len(readers), len(version.scheme.tree)), NOT_ASSESSED, np.int16)
     if cells:
         rows, columns, ids = np.array(cells).T
         answers[rows, columns] = independence.digested(_encoder, version.pk, ids.tolist(), "annotation")
     about = [next(iter(item.values())) for item in items]
     _forget_rereads(answers, [report for _, report, _ in about])
-    kept = (answers != MISSING).any(axis=(1, 2))
+    kept = (answers != NOT_ASSESSED).any(axis=(1, 2))
     blind = np.array([blind for _, _, blind in about], bool)
     return Comparison(version.scheme.tree, answers[kept], blind[kept])
 
@@ -62,7 +62,9 @@ def compare(project: Project) -> Comparison:
 def _encoder(scheme: Scheme) -> Callable[[Annotation], NDArray[np.int16]]:
     """A label that a reading was not asked for, or a state that the scheme has dropped, is missing."""
     codes = [(label.key, dict(zip(label.states, count()))) for label in scheme.tree]
-    return lambda it: np.array([code.get(it.labels.get(key, ""), MISSING) for key, code in codes], np.int16)
+    return lambda it: np.array(
+        [code.get(it.labels.get(key, ""), NOT_ASSESSED) for key, code in codes], np.int16
+    )
 
 
 def _forget_rereads(answers: NDArray[np.int16], reports: list[int]) -> None:
@@ -70,5 +72,5 @@ def _forget_rereads(answers: NDArray[np.int16], reports: list[int]) -> None:
     earlier = defaultdict[int, list[int]](list)
     for row, report in enumerate(reports):
         for other in earlier[report]:
-            answers[row][:, (answers[other] != MISSING).sum(axis=0) > 1] = MISSING
+            answers[row][:, (answers[other] != NOT_ASSESSED).sum(axis=0) > 1] = NOT_ASSESSED
         earlier[report].append(row)

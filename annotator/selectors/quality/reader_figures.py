@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, Q
 from annotator.models import Project, QueueItem, Reading
 from annotator.selectors.quality import independence
 from mlcore.annotation import Annotation
-from mlcore.evaluation import Counts, Estimate, difference, entity_counts, pooled_f1, share
+from mlcore.evaluation import Counts, Estimate, entity_counts, pooled_entity_f1
 from mlcore.scheme import Scheme
 
 
@@ -28,7 +28,7 @@ class Following:
     def estimate(self) -> Estimate | None:
         # Two readings of one report are not two independent cases, so the interval goes by reports.
         value, reports = self.same / max(self.readings, 1), len(self.items)
-        estimate = share(round(value * reports), reports)
+        estimate = Estimate.of_share(round(value * reports), reports)
         return replace(estimate, value=value) if estimate else None
 
 
@@ -41,7 +41,7 @@ class EntityFollowing:
 
     @cached_property
     def estimate(self) -> Estimate | None:
-        return pooled_f1(self.by_item.values())
+        return pooled_entity_f1(self.by_item.values())
 
 
 @dataclass
@@ -71,7 +71,7 @@ class ReaderFigures:
 
 
 def _gap(shown: Estimate | None, hidden: Estimate | None) -> Estimate | None:
-    return difference(shown, hidden) if shown and hidden else None
+    return shown.less(hidden) if shown and hidden else None
 
 
 def of_team(project: Project) -> tuple[list[ReaderFigures], ReaderFigures]:

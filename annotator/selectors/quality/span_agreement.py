@@ -9,8 +9,8 @@ from annotator.models import Project, QueueItem, Reading
 from annotator.models.schemes import scheme_of
 from annotator.selectors.quality import independence
 from annotator.storage.chunks import chunks
-from mlcore.annotation import Diff
-from mlcore.evaluation import Floats, Overlap, SpanAgreement, count_readings, measure_span_agreement
+from mlcore.annotation import Diff, Floats
+from mlcore.evaluation import Overlap, SpanAgreement, count_shared_spans, measure_span_agreement
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def compare(project: Project, items: QuerySet[QueueItem] | None = None) -> Table
 
 def _counted(version_id: uuid.UUID, items: list[tuple[int, ...]]) -> dict[tuple[int, ...], Floats]:
     """The counts of each item, by the ids of its readings."""
-    known, types = independence.memory(count_readings, version_id), list(scheme_of(version_id).span_types)
+    known, types = independence.memory(count_shared_spans, version_id), list(scheme_of(version_id).span_types)
     new = [ids for ids in items if ids not in known]
     marked, schemes = {}, {}
     for chunk in chunks(pk for ids in new for pk in ids):
@@ -66,7 +66,7 @@ def _counted(version_id: uuid.UUID, items: list[tuple[int, ...]]) -> dict[tuple[
             marked[pk], schemes[pk] = annotation, scheme_of(version)
     for ids in new:
         asked = Diff([marked[pk] for pk in ids], [schemes[pk] for pk in ids]).span_types
-        known[ids] = count_readings(types, [marked[pk].spans for pk in ids], asked)
+        known[ids] = count_shared_spans(types, [marked[pk].spans for pk in ids], asked)
     return known
 
 

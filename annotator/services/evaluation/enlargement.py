@@ -8,13 +8,14 @@ from django.db import transaction
 from django.db.models import Q
 
 from annotator.models import Project, QueueItem, Report, Round, Training
-from annotator.selectors.evaluation.scores import unpacked
+from annotator.models.rounds import unpack_array
 from annotator.services.evaluation import evaluation_set
 from annotator.services.learning import rounds
 from annotator.services.reading import queue
 from annotator.storage.chunks import chunks
+from mlcore.annotation import Floats, Mask, Rows
 from mlcore.errors import Refusal
-from mlcore.evaluation import Floats, Mask, enlargement
+from mlcore.evaluation import enlarge_evaluation_set, rule_findings
 from mlcore.records import TEST, TRAIN
 
 
@@ -22,7 +23,7 @@ from mlcore.records import TEST, TRAIN
 class _Archive:
     """The reports that a round labelled, by column."""
 
-    report_ids: enlargement.Rows
+    report_ids: Rows
     chances: Floats
     is_held_out: Mask
     findings: Mask
@@ -60,9 +61,7 @@ def _load(round_: Round, stratified: bool) -> _Archive:
         raise Refusal("Every report of the last round has been excluded. Import more, then run a round.")
     report_ids, chances, splits, rule_states, sites, patients, text_hashes = zip(*rows, strict=True)
     if stratified and round_.scheme.labels:
-        findings = enlargement.rule_findings(
-            round_.scheme, unpacked(rule_states, round_.scheme, round_.scheme)
-        )
+        findings = rule_findings(round_.scheme, unpack_array(round_.scheme, rule_states))
     else:
         findings = np.ones((len(rows), 1), dtype=bool)
     is_held_out = np.array(splits) == TEST
@@ -99,7 +98,9 @@ def _draw(project: Project, archive: _Archive, count: int, random: np.random.Gen
         archive.chances[kept],
         list(compress(archive.sites, kept)),
     )
-    drawn, chances = enlargement.enlarge(archive.findings[kept], sites, before, is_free[kept], count, random)
+    drawn, chances = enlarge_evaluation_set(
+        archive.findings[kept], sites, before, is_free[kept], count, random
+    )
     has_risen = chances != before
     for chance in np.unique(chances[has_risen]).tolist():
         for chunk in chunks(report_ids[has_risen & (chances == chance)].tolist()):

@@ -12,8 +12,10 @@ from annotator.models import Job, Project, Report
 from annotator.selectors.reading import suggestions
 from annotator.services.background import jobs
 from annotator.storage.chunks import chunks
+from mlcore.annotation import NOT_ASSESSED, LabelEncoder
+from mlcore.evaluation import Counts, Sample, label_counts
 from mlcore.rules import Mention, RuleLabeler, RuleResult
-from mlcore.scheme import PRESENT, Label, Scheme, dump_scheme, parse_scheme
+from mlcore.scheme import Scheme, dump_scheme, parse_scheme
 
 FORMAT = 1
 MOST_TRIED = 5000
@@ -55,6 +57,7 @@ def perform(job: Job) -> None:
     for done, (pk, text, labels) in enumerate(_reports(order)):
         jobs.report_progress(job, "Labelling the reports both ways", done / len(order))
         trial.add(pk, text, labels, counted=pk in sample)
+    trial.score()
     jobs.finish(
         job,
         f"The change was tried on {len(order):,} reports. It has not been saved.",
@@ -73,7 +76,7 @@ def perform(job: Job) -> None:
 def f1(scores: Sequence[Mapping[str, int]]) -> float | None:
     """Pooled over an `Effect`'s scores. None if neither gold nor the rules have a positive."""
     hit, extra, missed = (sum(score.get(kind, 0) for score in scores) for kind in ("hit", "extra", "missed"))
-    return 2 * hit / (2 * hit + extra + missed) if hit or extra or missed else None
+    return Counts(hit + missed, hit + extra, hit).f1 if hit or extra or missed else None
 
 
 def _reports(report_ids: list[int]) -> Iterator[tuple[int, str, dict[str, str] | None]]:
@@ -90,17 +93,17 @@ class _Trial:
         self.labels = new.scheme.tree
         self.effects: dict[str, Effect] = defaultdict(Effect)
         self._labelers = (old, new)
+        self._encoder = LabelEncoder(new.scheme)
+        # For each gold report: its gold, then the rules' labels before and after.
+        self._answers: list[Sequence[Mapping[str, str]]] = []
         self._shown: set[tuple[str, str, bool]] = set()
 
     def add(self, pk: int, text: str, gold: Mapping[str, str] | None, counted: bool) -> None:
         before, after = (labeler.label(text) for labeler in self._labelers)
         if counted:
             self._count(before, after)
-        for label in self.labels:
-            if gold and label.key in gold:
-                self._score(
-                    label, gold[label.key], [before.labels.get(label.key), after.labels.get(label.key)]
-                )
+        if gold:
+            self._answers.append((gold, before.labels, after.labels))
         if before.mentions != after.mentions:
             self._keep_examples(pk, text, _only_in(after, before), gained=True)
             self._keep_examples(pk, text, _only_in(before, after), gained=False)
@@ -113,19 +116,21 @@ class _Trial:
             if before.labels.get(label.key, label.default) != after.labels.get(label.key):
                 self.effects[label.key].changed += 1
 
-    def _score(self, label: Label, truth: str, answers: list[str | None]) -> None:
-        effect = self.effects[label.key]
-        positive = label.options or [PRESENT]
-        for score, answer in zip(effect.scores, answers, strict=True):
-            score["hit" if answer == truth else "extra"] += answer in positive
-            score["missed"] += truth in positive and answer != truth
-        # As in F1, the states that are not positive count as one.
-        was_right, is_right = (
-            answer == truth or (answer not in positive and truth not in positive) for answer in answers
+    def score(self) -> None:
+        scheme = self._encoder.scheme
+        gold, *sides = (self._encoder.encode_all(row[at] for row in self._answers) for at in range(3))
+        samples = [Sample(scheme, gold, said) for said in sides]
+        for side, sample in enumerate(samples):
+            for (key, _), it in label_counts(sample).items():
+                hit = int(it.correct)
+                self.effects[key].scores[side].update(hit=hit, extra=it.found - hit, missed=it.gold - hit)
+        before, after = (sample.errors() for sample in samples)
+        totals = (
+            each.sum(axis=0).tolist() for each in (gold != NOT_ASSESSED, before > after, after > before)
         )
-        effect.assessed += 1
-        effect.mended += is_right and not was_right
-        effect.spoilt += was_right and not is_right
+        for key, *numbers in zip(scheme.by_key, *totals, strict=True):
+            effect = self.effects[key]
+            effect.assessed, effect.mended, effect.spoilt = numbers
 
     def _keep_examples(self, pk: int, text: str, mentions: list[Mention], gained: bool) -> None:
         for mention in mentions:

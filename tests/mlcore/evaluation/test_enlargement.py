@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from mlcore.evaluation.enlargement import enlarge, rule_findings
-from mlcore.evaluation.weights import archive_weights
+from mlcore.evaluation import archive_weights, enlarge_evaluation_set, rule_findings
 from mlcore.scheme import build_scheme
 
 SIZE, RUNS = 4000, 300
@@ -24,7 +23,7 @@ def enlarged(seed, chances=FIRST_CHANCES, sizes=(100,)):
     first = random.random(SIZE) < chances
     is_in = first.copy()
     for size in sizes:
-        drawn, chances = enlarge(FINDINGS, SITES, chances, ~is_in, size, random)
+        drawn, chances = enlarge_evaluation_set(FINDINGS, SITES, chances, ~is_in, size, random)
         assert len(drawn) == size and not is_in[drawn].any()
         is_in[drawn] = True
     return first, is_in, chances
@@ -90,7 +89,7 @@ def test_rare_findings_get_the_readings_and_each_site_its_share():
 
 
 def test_asking_for_more_than_there_are_takes_them_all_with_certainty():
-    drawn, chances = enlarge(
+    drawn, chances = enlarge_evaluation_set(
         FINDINGS[:30], SITES[:30], FIRST_CHANCES[:30], np.ones(30, dtype=bool), 99, _random
     )
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mlcore.evaluation.entities import Counts, code_counts, entity_counts
-from mlcore.evaluation.entity_scores import EntitySample, evaluate_entities, evaluate_linking, exact_f1
-from mlcore.evaluation.span_agreement import count_readings, measure_span_agreement
+from mlcore.evaluation.entity_scores import EntitySample, evaluate_entities, evaluate_linking, exact_entity_f1
+from mlcore.evaluation.span_agreement import count_shared_spans, measure_span_agreement
 from mlcore.records import Span
 
 TYPES = ["finding", "site"]
@@ -32,7 +32,7 @@ def total(counts):
 
 
 def agreement(*readings):
-    return measure_span_agreement(TYPES, [count_readings(TYPES, report, TYPES) for report in readings])
+    return measure_span_agreement(TYPES, [count_shared_spans(TYPES, report, TYPES) for report in readings])
 
 
 @given(reports, reports)
@@ -47,7 +47,7 @@ def test_figures_are_those_of_the_plain_counts(gold, found):
         exact = scored.types[key].exact
         assert (exact.examples, exact.predicted, exact.correct) == counts.numbers
     assert (scored.codes.correct if scored.codes else 0) == code_counts(gold, found).correct
-    assert exact_f1(sample) == scored.overall.exact.f1
+    assert exact_entity_f1(sample) == scored.overall.exact.f1
 
 
 def test_the_model_stands_beside_the_rules_and_a_rare_type_has_too_few():
@@ -73,7 +73,7 @@ def test_one_patients_reports_are_resampled_together():
     gold, found = [[WHOLE]] * 100, [[WHOLE]] * 50 + [[HALF]] * 50
 
     alone, together = (
-        exact_f1(EntitySample.of(TYPES, gold, found, patients=patients)).model
+        exact_entity_f1(EntitySample.of(TYPES, gold, found, patients=patients)).model
         for patients in (None, [str(n // 10) for n in range(100)])
     )
 
@@ -118,7 +118,7 @@ def test_agreement_counts_examples_and_differences():
 
 def test_a_type_that_one_reader_was_not_asked_is_missing_data():
     measured = measure_span_agreement(
-        TYPES, [count_readings(TYPES, [[WHOLE, SITE], [WHOLE]], ["finding"])] * 10
+        TYPES, [count_shared_spans(TYPES, [[WHOLE, SITE], [WHOLE]], ["finding"])] * 10
     )
 
     assert (measured.overall.exact.value, measured.types["site"].reports) == (1, 0)

@@ -6,7 +6,6 @@ from scipy.stats import binomtest, bootstrap
 from sklearn.metrics import f1_score, precision_recall_fscore_support
 
 from mlcore.evaluation import Estimate, Sample, evaluate
-from mlcore.evaluation.intervals import more_readings, share
 from mlcore.evaluation.scores import micro_f1
 from mlcore.scheme import build_scheme, parse_scheme
 
@@ -143,13 +142,13 @@ def test_the_forecast_of_more_readings_comes_true_beyond_a_thousand_patients():
     gold, said = draw(8000, 0)
     first = micro_f1(Sample.of(SCHEME, gold[:400], said[:400])).model
 
-    needed = 400 + more_readings(first, 400, margin=0.01)
+    needed = 400 + first.more_readings(400, margin=0.01)
 
     assert 2000 < needed < 8000
     assert micro_f1(Sample.of(SCHEME, gold[:needed], said[:needed])).model.margin == pytest.approx(
         0.01, rel=0.15
     )
-    assert more_readings(first, 400, margin=0.2) == 0
+    assert first.more_readings(400, margin=0.2) == 0
 
 
 def test_a_paired_difference_shows_a_gain_that_overlapping_intervals_hide():
@@ -239,9 +238,9 @@ def test_no_reports_give_no_figures():
 
 @pytest.mark.parametrize(("part", "whole"), [(0, 20), (3, 50), (5, 5)])
 def test_a_share_has_wilsons_interval(part, whole):
-    estimate = share(part, whole)
+    estimate = Estimate.of_share(part, whole)
 
     assert (estimate.low, estimate.high) == pytest.approx(
         tuple(binomtest(part, whole).proportion_ci(method="wilson"))
     )
-    assert share(0, 4) is None
+    assert Estimate.of_share(0, 4) is None

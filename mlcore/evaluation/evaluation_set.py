@@ -1,4 +1,4 @@
-"""Draws more evaluation reports, most of all for rare findings, and keeps each report's chance right."""
+"""Draws more evaluation reports, most of all for rare findings, and weights them back to the archive."""
 
 import math
 from collections.abc import Sequence
@@ -6,10 +6,19 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.evaluation.sample import Floats, Mask, States, is_positive
+from mlcore.annotation.encoding import Floats, Mask, Rows, States
 from mlcore.scheme import Scheme
 
-Rows = NDArray[np.intp]
+
+def archive_weights(chances: Floats, is_read: Mask) -> Floats:
+    """How many of the archive's reports each read one stands for, from all the evaluation set's chances.
+
+    Reports of one chance were drawn alike and are read in random order, so the read ones also stand in
+    for those that wait. A report that came with no chance stands for itself.
+    """
+    values, kinds = np.unique(np.where(chances > 0, chances, 1), return_inverse=True)
+    drawn, read = np.bincount(kinds), np.bincount(kinds, is_read)
+    return np.asarray((drawn / values / np.maximum(read, 1))[kinds[is_read]])
 
 
 def rule_findings(scheme: Scheme, rules: States) -> Mask:
@@ -19,13 +28,13 @@ def rule_findings(scheme: Scheme, rules: States) -> Mask:
             rules[:, column] == place
             for column, label in enumerate(scheme.labels)
             for place, state in enumerate(label.states)
-            if is_positive(label, state)
+            if state in label.positives
         ]
     )
     return np.column_stack([found, ~found.any(axis=1)])
 
 
-def enlarge(
+def enlarge_evaluation_set(
     findings: Mask,
     sites: Sequence[str],
     chances: Floats,
