@@ -34,7 +34,7 @@ EMPTY_CELLS["patient"] = EMPTY_CELLS["text"] | {"none", "unknown", "-", "--", "?
 _RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans", "codes"}
 _EXPORT_KEYS = {
     *("source", "readers", "scheme_version", "reason", "evidence", "probabilities"),
-    *("sources", "spans_source", "held_out", "weight"),
+    *("sources", "spans_source", "held_out", "weight", "voters"),
 }
 _REASONS = ("evaluation", "disagreement", "uncertain", "rare", "random", "audit", "review")
 _EXPORT_VALUES = {

@@ -1,4 +1,4 @@
-"""Everything that people, rules and model have said about one report, under today's titles."""
+"""Everything that people and voters have said about one report, under today's titles."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -7,8 +7,9 @@ import numpy as np
 
 from annotator import models
 from annotator.models import Prediction, Project, Reading, Report
-from annotator.models.rounds import unpack_states
-from mlcore.annotation import Annotation, Diff, Span
+from annotator.models.rounds import unpack_further, unpack_states
+from annotator.models.schemes import scheme_of
+from mlcore.annotation import MODEL, Annotation, Diff, Span
 from mlcore.predictions import by_state
 from mlcore.rules import RuleResult
 from mlcore.scheme import UNMENTIONED
@@ -24,6 +25,8 @@ class Row:
     rules: str | None
     model: str | None
     probability: float | None
+    # Each further voter's name, whether it abstains, and its answer.
+    further: list[tuple[str, bool, str | None]]
     # Some source has more to say than that the report is silent about it.
     is_telling: bool
 
@@ -49,27 +52,32 @@ def _titles(project: Project, keys: Iterable[str]) -> dict[str, str]:
 
 def side_by_side(project: Project, report: Report, rules: RuleResult) -> list[Row]:
     gold = report.gold.annotation.labels if hasattr(report, "gold") else {}
-    model, chances = _predicted(project, report)
+    model, chances, further = _predicted(project, report)
     defaults = project.scheme.defaults()
     rows = []
     for key, title in _titles(project, gold).items():
         states = (gold.get(key), rules.labels.get(key), model.get(key))
-        is_telling = key in rules.evidence or not set(states) <= {None, defaults.get(key, UNMENTIONED)}
-        rows.append(Row(key, title, *states, chances.get(key), is_telling))
+        votes = [(voter, key not in said, said.get(key)) for voter, said in further.items()]
+        given = {*states, *(state for _, _, state in votes)}
+        is_telling = key in rules.evidence or not given <= {None, defaults.get(key, UNMENTIONED)}
+        rows.append(Row(key, title, *states, chances.get(key), votes, is_telling))
     return rows
 
 
-def _predicted(project: Project, report: Report) -> tuple[dict[str, str], dict[str, float]]:
-    row = (
-        Prediction.objects.filter(round=project.current_round_id, report=report)
-        .select_related("round")
-        .first()
+def _predicted(
+    project: Project, report: Report
+) -> tuple[dict[str, str], dict[str, float], dict[str, dict[str, str | None]]]:
+    stored = Prediction.objects.filter(round=project.current_round_id, report=report)
+    if (row := next(stored.votes("round__version", "probabilities"), None)) is None:
+        return {}, {}, {}
+    votes, scheme = row[0], scheme_of(row[1])
+    labels = unpack_states(scheme, votes[MODEL])
+    probabilities = by_state(scheme, np.frombuffer(row[2], "<f2").tolist())
+    return (
+        labels,
+        {key: probabilities[key][state] for key, state in labels.items()},
+        unpack_further(scheme, votes),
     )
-    if row is None:
-        return {}, {}
-    labels = unpack_states(row.round.scheme, row.states)
-    probabilities = by_state(row.round.scheme, np.frombuffer(row.probabilities, "<f2").tolist())
-    return labels, {key: probabilities[key][state] for key, state in labels.items()}
 
 
 def history(project: Project, report: Report, *, with_answers: bool) -> list[Revision]:

@@ -85,6 +85,8 @@ class Export:
         keys: tuple[str, ...] = PATIENT_KEYS if self.by == "patient" else _KEYS[self.what]
         if self.what == "predictions" and self.by == "report":
             keys += ("text", "spans", "held_out") if project.scheme.spans else ("held_out",)
+            voters = project.current_round.further_voters if project.current_round else []
+            keys += tuple(f"voters.{voter}" for voter in voters)
         layout = ExportLayout(
             project.scheme, keys, meta_keys, by_people=self.what == "gold", scratch=disk.scratch()
         )

@@ -4,17 +4,17 @@ import shutil
 import struct
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Case, QuerySet, When
 
 from annotator.models import Prediction, Project, QueueItem, Report
-from annotator.models.rounds import unpack_states
+from annotator.models.rounds import unpack_further, unpack_states
 from annotator.selectors.evaluation import held_out
 from annotator.selectors.privacy import withdrawn
 from annotator.selectors.reading import backlog, suggestions
 from annotator.storage.chunks import chunks
-from mlcore.annotation import Annotation, Entity
+from mlcore.annotation import MODEL, RULES, Annotation, Entity
 from mlcore.errors import Refusal
 from mlcore.formats import record_json
 from mlcore.predictions import by_state, prediction_json
@@ -25,10 +25,16 @@ from mlcore.scheme import Scheme, propagate
 Objects = Iterator[dict[str, Any]]
 Reports = QuerySet[Report]
 
-GOLD, MODEL, RULES = "gold", "model", "rules"
+GOLD = "gold"
 
 _COLUMNS = ("external_id", "text", "site", "patient", "date", "meta")
-_PREDICTED = ("report", "states", "probabilities", "entities")
+
+
+class _Predicted(NamedTuple):
+    votes: dict[str, str]
+    report: int
+    probabilities: bytes
+    entities: list[dict[str, Any]] | None
 
 
 def _rows(reports: Reports, *more: str) -> Iterator[tuple[Any, ...]]:
@@ -92,10 +98,12 @@ def predictions(project: Project, reports: Reports, *, with_text: bool = False) 
     for record, (pk, *_), row in _with_predictions(project, reports):
         found, entities = rules.label(record.text), find_entities(record, row)
         if round_ and row:
-            fields = prediction_json(record, unpack_states(round_.scheme, row.states), found, entities)
+            fields = prediction_json(record, unpack_states(round_.scheme, row.votes[MODEL]), found, entities)
             fields["probabilities"] = by_state(
                 round_.scheme, struct.unpack(f"<{len(row.probabilities) // 2}e", row.probabilities)
             )
+            if further := unpack_further(round_.scheme, row.votes):
+                fields["voters"] = further
         else:
             fields = prediction_json(record, found.labels, found, entities)
         if pk in unfit:
@@ -112,7 +120,7 @@ def best_labels(project: Project, reports: Reports) -> Objects:
     for record, (_, split, read), row in _with_predictions(project, reports, "split", "gold__annotation"):
         sources = {key: MODEL if row and key in modelled else RULES for key in scheme.by_key}
         answers = {
-            MODEL: unpack_states(round_.scheme, row.states) if round_ and row else {},
+            MODEL: unpack_states(round_.scheme, row.votes[MODEL]) if round_ and row else {},
             RULES: rules.label(record.text).labels if RULES in sources.values() else {},
             GOLD: _gold_in(scheme, read.labels) if read and read.labels else {},
         }
@@ -138,11 +146,11 @@ def _gold_in(scheme: Scheme, labels: dict[str, str]) -> dict[str, str]:
 
 
 def _with_predictions(project: Project, reports: Reports, *more: str) -> Iterator[tuple[Record, Any, Any]]:
-    """Each report; its primary key and further fields; and its row of `_PREDICTED`, or None."""
+    """Each report; its primary key and further fields; and its `_Predicted`, or None."""
     width = len(_COLUMNS)
     for chunk in chunks(_rows(reports, "pk", *more)):
         rows = Prediction.objects.filter(round=project.current_round, report__in=[it[width] for it in chunk])
-        scored = {row.report: row for row in rows.values_list(*_PREDICTED, named=True)}
+        scored = {row.report: row for row in map(_Predicted._make, rows.votes(*_Predicted._fields[1:]))}
         yield from ((Record(*it[:width]), it[width:], scored.get(it[width])) for it in chunk)
 
 

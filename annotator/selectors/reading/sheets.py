@@ -25,6 +25,8 @@ class Sheet:
     doubts: list[str] = field(default_factory=list)
     # For a doubtful label: who says what. A state of None is a choice left empty.
     opinions: dict[str, list[tuple[str, str | None]]] = field(default_factory=dict)
+    # The names of those that voted beside the rules and the model.
+    further_voters: tuple[str, ...] = ()
     # Keys that start with no answer and need one.
     undecided: frozenset[str] = frozenset()
     # For an adjudicator: the id of the newest reading shown.
@@ -97,13 +99,26 @@ def _with_suggestion(sheet: Sheet, suggestion: suggestions.Suggestion) -> Sheet:
     differing = [key for key in scheme.by_key if rules.get(key) != model.get(key)]
     by_rules = without_implied(scheme, rules, keep) if differing else stated
     differing = [key for key in differing if by_rules.get(key) != stated.get(key)]
+    for said in suggestion.further.values():
+        against = [key for key in said if _contradict(scheme.by_key[key], said[key], model.get(key))]
+        differing += _own_doubts(scheme, against, model)
     return replace(
         sheet,
         stated=stated,
         mentions=mentions,
         doubts=list(dict.fromkeys(differing + _own_doubts(scheme, sheet.item.doubts, model))),
-        opinions={key: [("Rules", rules.get(key)), ("Model", model.get(key))] for key in differing},
+        opinions={
+            key: [("Rules", rules.get(key)), ("Model", model.get(key))]
+            + [(voter, said[key]) for voter, said in suggestion.further.items() if key in said]
+            for key in differing
+        },
+        further_voters=tuple(suggestion.further),
     )
+
+
+def _contradict(label: Label, one: str | None, other: str | None) -> bool:
+    """By more than `absent` against `unmentioned`."""
+    return one != other and (one in label.assertions or other in label.assertions)
 
 
 def _own_doubts(scheme: Scheme, keys: list[str], labels: dict[str, str]) -> list[str]:

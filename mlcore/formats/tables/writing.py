@@ -86,6 +86,8 @@ def _columns(layout: ExportLayout) -> Iterator[tuple[str, Callable[[Fields], Any
                 yield f"labels.{key}" if fold(key) in own else key, partial(_inner, "labels", key)
         elif name == "probabilities":
             yield from ((f"probability.{key}", partial(_probability, key)) for key in keys)
+        elif name.startswith("voters."):
+            yield from ((f"{name}.{key}", partial(_vote, name.partition(".")[2], key)) for key in keys)
         elif name == "sources":
             yield from ((f"sources.{key}", partial(_inner, "sources", key)) for key in keys)
         elif name == "meta":
@@ -105,6 +107,10 @@ def _outer(name: str, fields: Fields) -> Any:
 
 def _inner(name: str, key: str, fields: Fields) -> Any:
     return _cell(fields.get(name, {}).get(key))
+
+
+def _vote(voter: str, key: str, fields: Fields) -> Any:
+    return _inner(voter, key, fields.get("voters", {}))
 
 
 def _probability(key: str, fields: Fields) -> Any:

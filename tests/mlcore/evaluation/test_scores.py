@@ -1,3 +1,5 @@
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -158,6 +160,32 @@ def test_a_paired_difference_shows_a_gain_that_overlapping_intervals_hide():
 
     assert f1.model.low < f1.rules.high
     assert 0 < f1.difference.low < f1.difference.value == pytest.approx(f1.model.value - f1.rules.value)
+
+
+def test_each_further_voter_gets_the_figures_that_it_would_get_as_the_rules():
+    gold, said = draw(200, 0)
+    rivals = {name: draw(200, 0, wrong)[1] for name, wrong in {"rules": 0.4, "llm": 0.1, "old": 0.8}.items()}
+    further = {name: rivals[name] for name in ("llm", "old")}
+
+    together = evaluate(Sample.of(SCHEME, gold, said, rivals["rules"], further=further)).overall
+
+    for name, votes in rivals.items():
+        alone = evaluate(Sample.of(SCHEME, gold, said, votes)).overall
+        for measure in ("micro_f1", "micro_precision", "macro_f1", "weighted_f1"):
+            ours, expected = getattr(together, measure).against(name), getattr(alone, measure)
+            assert astuple(ours.estimate) == pytest.approx(astuple(expected.rules))
+            assert astuple(ours.difference) == pytest.approx(astuple(expected.difference))
+
+
+def test_an_abstention_is_a_miss_but_no_false_alarm_and_an_empty_answer_is_no_abstention():
+    gold, said = effusions((20, "present", "present"))
+    votes = said[:10] + [{}] * 5 + [{"effusion": None}] * 5
+
+    evaluation = evaluate(Sample.of(SCHEME, gold, said, further={"shy": votes}))
+
+    precision, recall = evaluation.overall.micro_precision, evaluation.overall.micro_recall
+    assert [figure.against("shy").estimate.value for figure in (precision, recall)] == [1, 0.5]
+    assert (recall.rules, evaluation.abstentions) == (None, [("shy", 0.25)])
 
 
 @pytest.mark.parametrize("said", ["present", "absent"])

@@ -1,0 +1,117 @@
+"""A third voter is one file, and is shown by name wherever the rules and the model are."""
+
+import csv
+import json
+import sys
+from io import BytesIO, StringIO
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+
+from annotator.models import Reason
+from annotator.selectors.evaluation import scores
+from annotator.selectors.export.export_files import Export
+from annotator.services.backup import restoring, writing
+from mlcore import voters
+from mlcore.records import TEST
+from mlcore.scheme import dump_scheme
+from tests.support.http import SheetForm
+from tests.support.lab import SCHEME
+from tests.web.test_api import Caller
+from tests.web.test_evaluation import page, reports, run
+
+NAME, SHOWN = "wet <lung>", "wet &lt;lung&gt;"
+
+
+@pytest.fixture
+def polled(lab, monkeypatch):
+    """Without training gold the model follows the rules, and only the third voter sees water on the lung."""
+    added = Path(__file__).parents[1] / "support/added/voters"
+    monkeypatch.setattr(voters, "__path__", [*voters.__path__, str(added)])
+    monkeypatch.setattr("mlcore.voters.voter.FURTHER_VOTERS", [])
+    lab.add(reports("HELD", 40, split=TEST) + reports("pool", 40, read=False))
+    lab.project.hidden_percent = 0
+    lab.project.save()
+    run(lab, size=10)
+    yield lab
+    del sys.modules["mlcore.voters.wet_lung"], voters.wet_lung
+
+
+def exported(lab, *export):
+    Export(*export).write(lab.project, lab.project.reports.included(), out := BytesIO())
+    return out.getvalue().decode("utf-8-sig")
+
+
+def test_its_dissent_queues_a_report_and_is_shown_unless_the_reading_is_blind(polled):
+    disputed = polled.project.items.filter(reason=Reason.DISAGREEMENT)
+    assert {"water" in item.report.text for item in disputed} == {True}
+    polled.project.items.exclude(pk=disputed[0].pk).delete()
+    rosa, report = polled.client(polled.rosa), disputed[0].report
+
+    sheet = rosa.get(polled.url("read/"))
+    assert sheet.context["sheet"].opinions == {
+        "effusion": [("Rules", "unmentioned"), ("Model", "unmentioned"), (NAME, "present")]
+    }
+    assert f"Model, rules and {SHOWN} do not all agree:</strong> Pleural effusion" in sheet.text
+    disputed.update(blind=True)
+    assert "wet" not in rosa.get(polled.url("read/")).text
+    assert "wet" not in Caller(polled.rosa).post("projects/chest/next").text
+
+    form = SheetForm(sheet.text, effusion="present")
+    rosa.post(form.action, form.fields)
+    shown = polled.client(polled.ada).get(polled.url(f"reports/{report.pk}/"))
+    votes = {row.key: row.further for row in shown.context["telling"]}
+    assert votes == {"pleural": [(NAME, True, None)], "effusion": [(NAME, False, "present")]}
+    assert f"<th>{SHOWN}</th>" in shown.text
+
+
+def test_it_is_scored_beside_the_rules_on_the_pages_and_from_the_exports(polled, tmp_path, capsys):
+    evaluation = scores.of_round(polled.project.current_round).evaluation
+
+    effusion = next(row.f1 for row in evaluation.states if (row.label, row.state) == ("effusion", "present"))
+    (third,) = effusion.further
+    assert (effusion.rules.value, third.voter, third.estimate.value) == (20 / 30, NAME, 1)
+    assert third.difference.value == pytest.approx(-1 / 3)
+    # It answers one of the five labels that have gold, in three reports of four.
+    assert evaluation.abstentions == [(NAME, pytest.approx(1 - 3 / 20))]
+    for path in ("", "states/", "curve/"):
+        assert SHOWN in page(polled, path)
+    assert r"| wet \<lung\> |" in page(polled, "model-card/1/")
+
+    files = {"gold.jsonl": exported(polled, "gold"), "said.jsonl": exported(polled, "predictions")}
+    for name, content in (files | {"scheme.yaml": dump_scheme(SCHEME)}).items():
+        (tmp_path / name).write_text(content)
+    command = "evaluate", *(tmp_path / name for name in files), "--scheme", tmp_path / "scheme.yaml"
+    call_command(*command, "--json")
+    (from_files,) = json.loads(capsys.readouterr().out)["overall"]["micro_f1"]["further"]
+    assert from_files["estimate"]["value"] == pytest.approx(
+        evaluation.overall.micro_f1.further[0].estimate.value
+    )
+    call_command(*command)
+    assert NAME in capsys.readouterr().out
+
+    polled.add(reports("gold", 24))
+    run(polled)
+    assert SHOWN in page(polled, "folds/")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_its_votes_are_exported_and_outlast_a_backup(settings, tmp_path, request):
+    settings.HOME = tmp_path / "home"
+    settings.HOME.mkdir()
+    polled = request.getfixturevalue("polled")
+    writing.write(tmp_path / "backup.zip")
+    call_command("flush", interactive=False)
+    restoring.restore(tmp_path / "backup.zip")
+
+    ada = Caller(polled.ada)
+    records = ada.records(ada.outcome(polled, ada.post("projects/chest/exports", {"what": "predictions"})))
+    rows = list(csv.DictReader(StringIO(exported(polled, "predictions", "csv"))))
+
+    assert [record["voters"] for record in records[1:4]] == [
+        {NAME: {"effusion": "present"}},
+        {NAME: {}},
+        {NAME: {"effusion": "absent"}},
+    ]
+    assert [row[f"voters.{NAME}.effusion"] for row in rows[1:4]] == ["present", "", "absent"]
