@@ -32,8 +32,16 @@ def flags(hedged: str = PRESENT, terms: str = TERMS[0]) -> Scheme:
     """The corpus knows only `present` and `absent`, so its labels are flags."""
     builtin, labels = load_scheme("chest-xray-en").by_key, []
     for number, key in enumerate(KEYS):
+        sited = builtin[key]
+        while sited.parent and not sited.other_sites:
+            sited = builtin[sited.parent]
         wording: dict[str, dict[str, object]] = {
-            "full": {"terms": builtin[key].terms, "except": builtin[key].exceptions},
+            "full": {
+                "terms": builtin[key].terms,
+                "except": builtin[key].exceptions,
+                "sites": sited.sites,
+                "other_sites": sited.other_sites,
+            },
             "names": {"terms": [key.replace("_", " ")]},
             "none": {},
             "untitled": {"title": f"L{number}"},
