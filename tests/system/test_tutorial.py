@@ -94,7 +94,7 @@ def test_the_tutorial_leads_from_the_sample_file_to_labels_for_every_report(site
     you.press("Import reports")
     you.field("Files").set_input_files(sample)
     you.press("Preview")
-    you.picture("import", "#preview .card", height=262)
+    you.picture("import", "#preview .card", height=198)
     you.press("Import")
     you.sees("Set aside for evaluation: 20.")
 
@@ -125,7 +125,7 @@ def test_the_tutorial_leads_from_the_sample_file_to_labels_for_every_report(site
     you.sees("Round 2 labelled 200 reports")
     you.press("Evaluation")
     you.sees("On 20 evaluation reports")
-    you.picture("scores", "main", height=535)
+    you.picture("scores", "main", height=560)
 
     you.press("Export")
     you.field("Format").select_option(label=named("CSV"))
