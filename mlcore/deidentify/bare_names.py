@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from mlcore.deidentify.dates import date_pattern
 from mlcore.deidentify.lexicon import Word, is_first_name, is_surname
 from mlcore.deidentify.name_words import Run, is_plausible, read
 from mlcore.deidentify.passage import Found, Kind, Passage
@@ -27,6 +28,8 @@ def find_unannounced(passage: Passage, details: list[Found]) -> Iterator[Run]:
         key = passage.folded[capital.start() : capital.end()]
         is_ordinary = len(key) > 1 and words.is_listed(key) and key not in words.also_names
         if capital.start() < reached or (is_ordinary and not is_first_name(key) and key not in words.eponyms):
+            continue
+        if key in words.months and date_pattern().match(passage.folded, capital.start()):
             continue
         if len(key) > 2 and words.doubtful_title.match(passage.plain, capital.start()):
             continue
