@@ -12,7 +12,8 @@ from mlcore.deidentify.vocabulary import NO_UNIT, vocabulary
 _ADDRESS_END = re.compile(
     r"\n(?![ \t]{0,40}(?:\d{4,5} [A-Z]"
     r"|[A-Z][A-Za-z ]{2,30},? (?:[A-Z]{2} \d{5}|[A-Z]{1,2}\d\w? \d[A-Z]{2})\b))"
-    r"|[;|\t]|(?<=\S) {3}|(?:(?<=[^\W\d]{5})|(?<=\d\d)|(?<=\b(?:Road|Lane|ROAD|LANE)))\.(?= [A-ZΑ-Ω]|\n|$)"
+    r"|[;|\t]|(?<=\S) {3}"
+    r"|(?:(?<=[^\W\d]{5})|(?<=\d\d)|(?<=\d[A-Z]{2})|(?<=\b(?:Road|Lane|ROAD|LANE)))\.(?= [A-ZΑ-Ω]|\n|$)"
     r"|,? [^\W\d_]{2,20} ?:|$"
 )
 _HOME_END = re.compile(

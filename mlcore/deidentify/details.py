@@ -15,7 +15,8 @@ _GROUP = rf"(?:[./-]| (?!(?:{NUMERIC_DATE})\b))\d[a-z\d]{{0,20}}+{NO_UNIT}"
 _LABELLED = {
     Kind.ID: re.compile(
         rf"(?:[a-z]{{1,6}}[/-]?"
-        rf"|(?!(?:on|in|of|at|is|de|du|le|el|am|af)\b)[a-z]{{1,3}} (?=\d{{5}}|\d{{2,4}}[ -]\d\d))?"
+        rf"|(?!(?:on|in|of|at|is|de|du|le|el|am|af|from|with|date)\b)[a-z]{{1,4}} "
+        rf"(?=\d{{5}}|\d{{2,4}}[ -]\d\d))?"
         rf"\d[a-z\d]{{0,30}}+(?:\.\d{{1,20}}+){{0,12}}+{NO_UNIT}"
         rf"(?:{_GROUP}|-[a-z\d]{{1,12}}+){{0,8}}"
     ),
@@ -33,7 +34,7 @@ _SHAPES = [
 ]
 # Check letters, as on many health cards.
 _LETTERS_AFTER = re.compile(r" [A-Z]{1,2}(?=[.,;)]? *(?:\n|\Z)|[,;)] |\. (?![A-Z]\w{0,4}\.? ?:)|  )")
-_DIGITS = re.compile(r"(?<![^\W_])(?<![\d][.,/:-])(?:[a-z]{1,6}-?|[(+])?\d(?:[\d ().-]{3}|\d?[a-z]\d{5})")
+_DIGITS = re.compile(r"(?<![^\W_])(?<![\d][.,/:-])(?:[a-z]{1,6}-?|[(+])?\d(?:[\d ()./-]{3}|\d?[a-z]\d{5})")
 # Anywhere but in a number's field, this is a date.
 _PAIRS = re.compile(r"[ .:#=]{1,9}(\d\d-\d\d-\d\d)(?![\w-])")
 _BESIDE_NAME = re.compile(rf"[ ,(|/\t#-]{{1,40}}(?!{COMPACT_DATE})([A-Z]{{0,3}}\d{{5,12}}[A-Z]?)\b{NO_UNIT}")

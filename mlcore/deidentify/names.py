@@ -15,6 +15,7 @@ LONGEST_LIST = 6
 # After a label: its colon, or the gap or dash that stands for one.
 FIELD_MARK = re.compile(r"(?:\(s\))?[.\"]?[ \t]{0,40}[:=|][ \t]{0,40}\"?| {0,3}\t[ \t]{0,40}| - | {2,40}")
 _SPACE = re.compile(r"[ \t]{0,4}")
+_NEXT_WORD = re.compile(r" ([a-z]+)")
 _NEXT_LINE = re.compile(r",? {0,40}\n[ \t]{0,40}")
 
 
@@ -117,6 +118,10 @@ def _field_value(passage: Passage, cue: Cue, at: int) -> Run:
         return run if Word.NAME in kinds[:1] or kinds == [Word.UNKNOWN] * 2 or is_login else []
     # What follows "Patient:" or "Mother:" is as often their state.
     weakest = Word.UNKNOWN if cue.role == "person" else Word.EITHER
+    # "Radiographer: Best possible images."
+    going_on = _NEXT_WORD.match(passage.plain, run[0].end) if len(run) == 1 else None
+    if going_on and going_on[1] not in vocabulary().grammar:
+        weakest = Word.UNKNOWN
     has_initials = len(run) > 1 and run[0].key.endswith(".") and cue.role != "person"
     return run if has_initials or is_plausible(passage, run, weakest=weakest) else []
 

@@ -93,7 +93,7 @@ a person does: is was has had who reports denies presents presented returns retu
   says tolerated underwent agreed agrees declined refused came arrived will would
 messages: approv supervis authenticat assisted witnessed authori[sz]ed verified finali[sz]ed cosigned verbali[sz]ed
   discuss communicat notif informed told telephon phoned call(?:ed|s|ing)?\b paged relay convey acknowledg aware spoke speak
-  messag contacted alerted emailed faxed handed given reported reviewed dictated signed transcribed attest thank
+  messag contacted alerted emailed faxed handed given(?=.(?:[a-z]+.)?to\b) reported reviewed dictated signed transcribed attest thank
   accompanied escalated readback texted advised consulted
 dwelling: live[sd]?\b living resid(?:e|ing) home moved is(?=.from) comes(?=.from) born
   (?:man|woman|male|female|lady|gentleman|child|farmer|worker|visitor|originally)(?=.from)
