@@ -111,7 +111,7 @@ def _has_gold(record: Record) -> bool:
 def _add_gold(batch: Batch, records: dict[int, Record]) -> list[int]:
     """Returns the reports for which these records say something new."""
     stated = {pk: it for pk, record in records.items() if (it := record.annotation) and not it.is_empty}
-    version = batch.project.version
+    origin = {"batch_id": batch.pk, "version_id": batch.project.version.pk, "source": Source.IMPORT}
     taken: list[int] = []
     for chunk in chunks(stated):
         # The same file again must not undo a reading made since.
@@ -120,7 +120,7 @@ def _add_gold(batch: Batch, records: dict[int, Record]) -> list[int]:
         for pk, annotation in earlier.values_list("report", "annotation"):
             known[pk] = _over(annotation, known[pk]) if pk in known else annotation
         verdicts = [
-            Verdict(report_id=pk, batch=batch, version=version, annotation=stated[pk], source=Source.IMPORT)
+            Verdict(report_id=pk, annotation=stated[pk], **origin)
             for pk in chunk
             if pk not in known or _over(stated[pk].normalised(), known[pk]) != known[pk]
         ]

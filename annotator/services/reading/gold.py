@@ -94,7 +94,7 @@ def _merge(project: Project, verdicts: list[Verdict]) -> Gold:
     source, readers = _provenance(verdicts)
     return Gold(
         report_id=last.report_id,
-        project=project,
+        project_id=project.pk,
         annotation=annotation,
         source=source,
         readers=readers,
