@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from django.db.models import Q
-from django.db.models.fields.json import KT
+from django.db.models.fields.json import KeyTextTransform
 
 from annotator.models import Project, Round, Training
 from annotator.selectors.reading.consensus import marking_version
@@ -61,7 +61,10 @@ class EvaluationSet:
         reports = project.reports.included().filter(split=TEST)
         columns = "external_id", "pk", "patient", "text_hash", "evaluation_chance"
         rows = reports.values_list(
-            *columns, marking_version(), "gold__annotation__labels", KT("gold__annotation__spans")
+            *columns,
+            marking_version(),
+            "gold__annotation__labels",
+            KeyTextTransform("spans", "gold__annotation"),
         )
         # Sorted here, so that no database's collation changes the resamples.
         self.rows = sorted(map(HeldOut._make, rows))
