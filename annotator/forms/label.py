@@ -64,7 +64,7 @@ class LabelForm(KeyedForm):
     def _offer_kinds(self) -> None:
         self.fields["kind"] = forms.ChoiceField(
             choices=[(name, name.capitalize()) for name in KINDS],
-            help_text=" ".join(f"A {name} is {kind.DESCRIPTION}." for name, kind in KINDS.items()),
+            help_text=" ".join(f"{name.capitalize()}: {kind.DESCRIPTION}." for name, kind in KINDS.items()),
         )
         # By field: the kinds for which the page shows it.
         self.kinds_with: dict[str, list[str]] = {}

@@ -4,6 +4,7 @@ from django.db.models import Q
 
 from annotator.models.projects import Project
 from annotator.models.reports import Batch, Report
+from annotator.models.rounds import Round
 from mlcore.scheme import Scheme
 
 
@@ -18,6 +19,12 @@ class Reason(models.TextChoices):
     PILOT = "pilot", "Pilot batch"
     REQUESTED = "requested", "Sent by an admin"
     NEW_LABEL = "new_label", "New label"
+
+    def told_for(self, round_: Round | None) -> str:
+        """Its label, which names the round's further voters where they may be the cause."""
+        if self == Reason.DISAGREEMENT and round_ and (voters := round_.further_voters):
+            return f"Model, rules and {' and '.join(voters)} do not all agree"
+        return self.label
 
 
 class QueueItem(models.Model):
@@ -74,6 +81,10 @@ class QueueItem(models.Model):
         self.state = (
             QueueItem.objects.select_for_update(no_key=True).values_list("state", flat=True).get(pk=self.pk)
         )
+
+    @property
+    def why(self) -> str:
+        return Reason(self.reason).told_for(self.round)
 
 
 class Seat(models.Model):

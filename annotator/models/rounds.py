@@ -108,18 +108,8 @@ _FIRST_STATE = ord("0")
 _NO_STATES = {NOT_ASSESSED: "-", ABSTAINS: "*"}
 
 
-def pack_states(scheme: Scheme, labels: Mapping[str, str]) -> str:
-    """One character a label in the scheme's order, so that SQL can filter on a state with SUBSTR."""
-    return "".join(
-        chr(_FIRST_STATE + label.states.index(labels[label.key]))
-        if label.key in labels
-        else _NO_STATES[NOT_ASSESSED]
-        for label in scheme.labels
-    )
-
-
-def pack_state_indices(indices: Sequence[int]) -> str:
-    """The same, from the place of each state among its label's. A negative one is no state."""
+def pack_states(indices: Sequence[int]) -> str:
+    """One character for each of `LabelEncoder`'s indices, so that SQL can filter on a state with SUBSTR."""
     return "".join([_NO_STATES[index] if index < 0 else chr(_FIRST_STATE + index) for index in indices])
 
 
@@ -147,7 +137,7 @@ def unpack_further(scheme: Scheme, votes: Mapping[str, str]) -> dict[str, dict[s
 def unpack_array(scheme: Scheme, rows: Sequence[str]) -> States:
     """Many reports' packed states, as `LabelEncoder` would encode them."""
     codes = np.frombuffer("".join(rows).encode("utf-32-le"), "<i4").reshape(-1, len(scheme.labels))
-    states = (codes - _FIRST_STATE).astype(np.int16)
+    states: States = (codes - _FIRST_STATE).astype(np.int16)
     for index, code in _NO_STATES.items():
         states[codes == ord(code)] = index
     return states

@@ -24,12 +24,8 @@ from mlcore.scheme import Label
 
 register = template.Library()
 register.filter("score", wording.value)
-register.filter(wording.interval)
-register.filter(wording.signed)
-register.filter(wording.in_full)
-register.filter(wording.difference)
-register.filter(wording.points)
-register.filter(wording.seconds)
+for name in ("interval", "signed", "in_full", "difference", "points", "seconds", "caveat", "abstentions"):
+    register.filter(getattr(wording, name))
 register.filter("markdown_text", markdown.escape)
 register.filter("titled_scheme", titles.scheme_for)
 
@@ -123,16 +119,6 @@ def code_rows(evaluation: EntityEvaluation) -> list[tuple[str, MatchScores]]:
 @register.filter
 def matched(both: EntityScores, lenient: bool) -> MatchScores:
     return both.lenient if lenient else both.exact
-
-
-@register.filter
-def caveat(evaluation: Evaluation) -> str:
-    return wording.ABSENT_INCLUDES_SILENCE if evaluation.absent_includes_silence else ""
-
-
-@register.filter
-def abstentions(evaluation: Evaluation) -> str:
-    return " ".join(wording.abstention(*each) for each in evaluation.abstentions)
 
 
 @register.filter

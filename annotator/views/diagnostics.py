@@ -9,7 +9,6 @@ from annotator.forms.refusals import shown_on
 from annotator.models import Round
 from annotator.selectors.evaluation import audit, cross_validation, sites
 from annotator.selectors.export import exports
-from annotator.selectors.scheme import suggested_terms
 from annotator.services.learning.rounds import launch_validation
 from annotator.views.access import ProjectRequest
 from annotator.views.evaluation import about_labels
@@ -84,5 +83,5 @@ def automatic(request: ProjectRequest, round_: Round) -> HttpResponse:
 
 @about_labels
 def terms(request: ProjectRequest, round_: Round) -> HttpResponse:
-    context = {"round": round_, "suggested": suggested_terms.still_open(round_)}
+    context = {"round": round_, "suggested": cross_validation.suggested_terms(round_)}
     return render(request, "evaluation/terms.html", context)

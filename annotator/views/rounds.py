@@ -53,7 +53,7 @@ def detail(request: ProjectRequest, number: int) -> HttpResponse:
         "trained_on": origin.trained_on,
         "automatic": _automatic(request.project, round_),
         "queued": sum(queued.values()),
-        "reasons": [(reason.label, queued[reason]) for reason in Reason if reason in queued],
+        "reasons": [(reason.told_for(round_), queued[reason]) for reason in Reason if reason in queued],
         "strategy": TITLES[round_.settings["strategy"]],
         "recipe": TITLES[origin.round.settings["recipe"]],
     }

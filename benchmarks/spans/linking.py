@@ -12,7 +12,8 @@ from pathlib import Path
 from benchmarks.learning.openi import load
 from benchmarks.spans import corpora
 from mlcore.annotation import Span
-from mlcore.evaluation.entities import Counts, code_counts, entity_counts, linking, rank_of
+from mlcore.evaluation import Counts, entity_counts, evaluate_linking, wording
+from mlcore.evaluation.entities import compare_codes, rank_of
 from mlcore.extract.model import SpanModel, load_span_model, train_span_model
 from mlcore.loop.settings import LEARNERS, RoundSettings
 from mlcore.records import Record
@@ -40,17 +41,16 @@ def linking_figures(rank: Ranker, test: Sequence[Record]) -> str:
     for record in test:
         coded = [span for span in record.spans or () if span.code]
         ranks += map(rank_of, [span.code for span in coded], rank(record.text, coded))
-    found = linking(ranks)
-    return (
-        f"accuracy {found.accuracy:.3f}, recall at 5 {found.recall_at_5:.3f}, MRR {found.mrr:.3f} "
-        f"on {found.mentions:,} mentions"
-    )
+    found = evaluate_linking(ranks)
+    accuracy, recall, mrr = map(wording.value, (found.accuracy, found.recall_at_5, found.mrr))
+    return f"accuracy {accuracy}, recall at 5 {recall}, MRR {mrr} on {found.mentions:,} mentions"
 
 
 def coding_figures(model: SpanModel, test: Sequence[Record]) -> str:
     gold = [record.spans or () for record in test]
     found = [[entity.span for entity in each.entities] for each in model.annotate([it.text for it in test])]
-    codes, entities = code_counts(gold, found), sum(entity_counts(gold, found).values(), Counts())
+    codes = sum(map(compare_codes, gold, found), Counts())
+    entities = sum(entity_counts(gold, found).values(), Counts())
     return (
         f"precision {codes.precision:.3f}, recall {codes.recall:.3f}, F1 {codes.f1:.3f}; "
         f"exact entity F1 {entities.f1:.3f}"

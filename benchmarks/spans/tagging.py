@@ -11,7 +11,7 @@ import torch
 from benchmarks.learning.openi import load as machine_load
 from benchmarks.spans import corpora
 from mlcore.annotation import Span
-from mlcore.evaluation.entities import Counts, entity_counts
+from mlcore.evaluation import Counts, entity_counts
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record
 from mlcore.text.tokens import fold

@@ -3,13 +3,11 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mlcore.annotation import Span
-from mlcore.annotation.encoding import Floats
 from mlcore.evaluation.counts import Counts
 from mlcore.records import Record
 
@@ -17,16 +15,6 @@ if TYPE_CHECKING:
     from mlcore.extract.model import SpanModel
 
 Ranges = tuple[tuple[int, int], ...]
-# Readers pick among this many candidates at a glance.
-SHORT_LIST = 5
-
-
-@dataclass(frozen=True)
-class Linking:
-    mentions: int
-    accuracy: float
-    recall_at_5: float
-    mrr: float
 
 
 def entity_counts(
@@ -51,12 +39,8 @@ def compare_entities(gold: Iterable[Span], found: Iterable[Span]) -> Iterator[tu
         yield label, Counts(len(wanted), len(given), exact), Counts(len(wanted), len(given), exact + partial)
 
 
-def code_counts(gold: Sequence[Sequence[Span]], found: Sequence[Sequence[Span]]) -> Counts:
-    """Each report's distinct codes, wherever in it they stand."""
-    return sum((compare_codes(true, said) for true, said in zip(gold, found, strict=True)), Counts())
-
-
 def compare_codes(gold: Iterable[Span], found: Iterable[Span]) -> Counts:
+    """A report's distinct codes, wherever in it they stand."""
     true, said = ({span.code.casefold() for span in spans if span.code} for spans in (gold, found))
     return Counts(len(true), len(said), len(true & said))
 
@@ -89,17 +73,6 @@ def link_ranks(model: "SpanModel", gold: Iterable[Record]) -> list[int | None]:
         if coded := [it for it in record.spans or () if it.code and it.label in linked]:
             ranks += map(rank_of, (span.code for span in coded), model.rank(record.text, coded))
     return ranks
-
-
-def linking(ranks: Sequence[int | None]) -> Linking:
-    """From the rank of each gold mention's code. None: it was not among the candidates."""
-    return Linking(len(ranks), *(link_credits(ranks).sum(axis=0) / (len(ranks) or 1)).tolist())
-
-
-def link_credits(ranks: Sequence[int | None]) -> Floats:
-    """A row a mention: what it adds to accuracy, to recall at 5 and to the mean reciprocal rank."""
-    places = np.array([rank or np.inf for rank in ranks], dtype=float)
-    return np.column_stack([places == 1, places <= SHORT_LIST, 1 / places])
 
 
 def _by_type(spans: Iterable[Span]) -> dict[str, set[Ranges]]:

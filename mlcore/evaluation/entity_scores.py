@@ -9,13 +9,15 @@ import numpy as np
 from mlcore.annotation import MODEL, RULES, Span
 from mlcore.annotation.encoding import Floats
 from mlcore.evaluation.counts import Tally, resample
-from mlcore.evaluation.entities import compare_codes, compare_entities, compare_links, link_credits
+from mlcore.evaluation.entities import compare_codes, compare_entities, compare_links
 from mlcore.evaluation.intervals import Estimate, Figure, figures
 from mlcore.evaluation.scores import measures
 
 Spans = Sequence[Span]
 # A report's first cells. Two for each type follow: exact, then lenient.
 CODES, LINKS, EXACT, LENIENT = range(4)
+# Readers pick among this many candidates at a glance.
+SHORT_LIST = 5
 
 
 @dataclass(frozen=True)
@@ -153,7 +155,8 @@ def exact_entity_f1(sample: EntitySample, seed: int = 0) -> Figure:
 
 def evaluate_linking(ranks: Sequence[int | None], seed: int = 0) -> LinkingScores:
     """From `link_ranks`. The mentions are resampled, since a rank does not say whose it is."""
-    credits = link_credits(ranks)
+    places = np.array([rank or np.inf for rank in ranks], dtype=float)
+    credits = np.column_stack([places == 1, places <= SHORT_LIST, 1 / places])
     drawn = resample(Tally(np.ones_like(credits), credits[None], credits[None]), seed=seed)
     measured = figures(drawn.voters, drawn.recall, np.array(len(ranks)))
     return LinkingScores(len(ranks), *(figure.model for figure in measured))

@@ -2,12 +2,9 @@
 
 from mlcore.evaluation.agreement import Agreement
 from mlcore.evaluation.intervals import Estimate
+from mlcore.evaluation.scores import Evaluation
 
 TOO_FEW = "too few"
-ABSENT_INCLUDES_SILENCE = (
-    "This gold never says 'unmentioned', so its 'absent' also stands for silence. "
-    "Do not quote negative F1, weighted F1 or the figures on 'absent'."
-)
 AVERAGES = {
     "micro_f1": "Micro F1",
     "micro_precision": "Micro precision",
@@ -60,7 +57,17 @@ def seconds(time: float | None) -> str:
     return "not timed" if time is None else f"{time:,.1f} s"
 
 
-def abstention(voter: str, share: float) -> str:
+def caveat(evaluation: Evaluation) -> str:
+    if not evaluation.absent_includes_silence:
+        return ""
     return (
+        "This gold never says 'unmentioned', so its 'absent' also stands for silence. "
+        "Do not quote negative F1, weighted F1 or the figures on 'absent'."
+    )
+
+
+def abstentions(evaluation: Evaluation) -> str:
+    return " ".join(
         f"The voter {voter} abstained on {share:.0%} of the gold's answers. Examples there count as missed."
+        for voter, share in evaluation.abstentions
     )

@@ -45,7 +45,7 @@ class Label(Keyed):
     """
 
     NAME: ClassVar[str] = ""
-    # What it can be, to end the scheme editor's sentence "A flag is ...".
+    # What it can be, for the scheme editor.
     DESCRIPTION: ClassVar[str]
     # Which it has of the fields that not every kind has: some of those below, and any that it declares.
     FIELDS: ClassVar[tuple[str, ...]]

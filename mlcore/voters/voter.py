@@ -12,7 +12,7 @@ from mlcore.annotation.encoding import States
 from mlcore.classify.corpus import Corpus
 from mlcore.progress import Progress
 from mlcore.records import Record
-from mlcore.scheme import Scheme
+from mlcore.scheme import Scheme, propagate
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,10 @@ class Vote:
 
     @classmethod
     def of(cls, corpus: Corpus, answers: Iterable[Annotation | None]) -> Self:
-        """From an answer to each report. None abstains, and so does a label that an answer was not asked."""
+        """From an answer to each report. None abstains, and so does a label that is not stated or implied."""
+        scheme = corpus.label_encoder.scheme
         states = corpus.label_encoder.encode_votes(
-            {**dict.fromkeys(answer.left_empty), **answer.labels} if answer else {} for answer in answers
+            {**dict.fromkeys(it.left_empty), **propagate(scheme, it.labels)} if it else {} for it in answers
         )
         return cls(states, states)
 

@@ -54,6 +54,7 @@ def test_its_dissent_queues_a_report_and_is_shown_unless_the_reading_is_blind(po
         "effusion": [("Rules", "unmentioned"), ("Model", "unmentioned"), (NAME, "present")]
     }
     assert f"Model, rules and {SHOWN} do not all agree:</strong> Pleural effusion" in sheet.text
+    assert f"{SHOWN} do not all agree" in polled.client(polled.ada).get(polled.url("rounds/1/")).text
     disputed.update(blind=True)
     assert "wet" not in rosa.get(polled.url("read/")).text
     assert "wet" not in Caller(polled.rosa).post("projects/chest/next").text
@@ -62,7 +63,8 @@ def test_its_dissent_queues_a_report_and_is_shown_unless_the_reading_is_blind(po
     rosa.post(form.action, form.fields)
     shown = polled.client(polled.ada).get(polled.url(f"reports/{report.pk}/"))
     votes = {row.key: row.further for row in shown.context["telling"]}
-    assert votes == {"pleural": [(NAME, True, None)], "effusion": [(NAME, False, "present")]}
+    assert votes == {key: [(NAME, False, "present")] for key in ("pleural", "effusion")}
+    assert shown.context["quiet"][0].further == [(NAME, True, None)]
     assert f"<th>{SHOWN}</th>" in shown.text
 
 
@@ -73,8 +75,8 @@ def test_it_is_scored_beside_the_rules_on_the_pages_and_from_the_exports(polled,
     (third,) = effusion.further
     assert (effusion.rules.value, third.voter, third.estimate.value) == (20 / 30, NAME, 1)
     assert third.difference.value == pytest.approx(-1 / 3)
-    # It answers one of the five labels that have gold, in three reports of four.
-    assert evaluation.abstentions == [(NAME, pytest.approx(1 - 3 / 20))]
+    # Of the 20 answers in four reports, it states three and implies two.
+    assert evaluation.abstentions == [(NAME, pytest.approx(1 - 5 / 20))]
     for path in ("", "states/", "curve/"):
         assert SHOWN in page(polled, path)
     assert r"| wet \<lung\> |" in page(polled, "model-card/1/")
@@ -110,7 +112,7 @@ def test_its_votes_are_exported_and_outlast_a_backup(settings, tmp_path, request
     rows = list(csv.DictReader(StringIO(exported(polled, "predictions", "csv"))))
 
     assert [record["voters"] for record in records[1:4]] == [
-        {NAME: {"effusion": "present"}},
+        {NAME: {"pleural": "present", "effusion": "present"}},
         {NAME: {}},
         {NAME: {"effusion": "absent"}},
     ]

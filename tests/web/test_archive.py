@@ -11,6 +11,7 @@ from annotator.selectors.archive import word_search
 from annotator.selectors.reading import backlog
 from annotator.services.background import jobs
 from annotator.services.reading import seats
+from mlcore.annotation import LabelEncoder
 from mlcore.records import Record
 from mlcore.scheme import parse_scheme
 from tests.support.lab import SCHEME, Lab, records
@@ -47,8 +48,8 @@ def score(lab, **by_id):
         Prediction.objects.create(
             round=project.current_round,
             report=project.reports.get(external_id=external_id),
-            states=pack_states(SCHEME, {"effusion": model}),
-            rule_states=pack_states(SCHEME, {"effusion": rules}),
+            states=pack_states(LabelEncoder(SCHEME).encode({"effusion": model})),
+            rule_states=pack_states(LabelEncoder(SCHEME).encode({"effusion": rules})),
             probabilities=b"\x00\x38" * sum(len(label.states) for label in SCHEME.labels),
             automatic=model == rules,
         )

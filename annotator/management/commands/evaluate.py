@@ -1,4 +1,5 @@
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -7,13 +8,16 @@ from django.core.management import CommandParser
 
 from annotator.management.arguments import SCHEME_HELP
 from annotator.management.base import GoldreadCommand
-from annotator.management.entity_report import entity_tables, linking_table
 from annotator.management.tables import table
 from mlcore.annotation import RULES
 from mlcore.errors import Refusal
 from mlcore.evaluation import (
+    EntityEvaluation,
     Evaluation,
     Figure,
+    LinkingScores,
+    MatchScores,
+    StateScores,
     evaluate,
     evaluate_entities,
     evaluate_linking,
@@ -24,6 +28,7 @@ from mlcore.predictions import Joined, join_files, named
 from mlcore.scheme import load_scheme
 
 JSON_FORMAT = 1
+_HEAD = ["Gold", "Predicted", "Both", "Precision", "Recall", "F1"]
 
 
 class Command(GoldreadCommand):
@@ -58,9 +63,9 @@ class Command(GoldreadCommand):
             head = {"format": JSON_FORMAT, "missing": joined.missing}
             self.stdout.write(json.dumps(head | _json(evaluation) | added))
             return
-        parts = [_report(evaluation, list(joined.sample.others))] if evaluation.reports else []
-        parts += entity_tables(entities) if entities else []
-        parts += [linking_table(linking)] if linking else []
+        parts = [*_label_tables(evaluation, list(joined.sample.others))] if evaluation.reports else []
+        parts += _entity_tables(entities, list(joined.entities.others)) if entities else []
+        parts += [_linking_table(linking)] if linking else []
         self.stdout.write("\n\n".join(parts))
 
     def _warn(self, joined: Joined, evaluation: Evaluation) -> None:
@@ -79,10 +84,8 @@ class Command(GoldreadCommand):
             self.say(f"Left out for having no prediction ({len(joined.missing):,}): {named(joined.missing)}.")
         if joined.unanswered:
             self.say(f"Never predicted, so each example counts as missed: {', '.join(joined.unanswered)}.")
-        if evaluation.absent_includes_silence:
-            self.say(wording.ABSENT_INCLUDES_SILENCE)
-        for voter, share in evaluation.abstentions:
-            self.say(wording.abstention(voter, share))
+        for remark in filter(None, [wording.caveat(evaluation), wording.abstentions(evaluation)]):
+            self.say(remark)
 
 
 def _json(scores: Any) -> dict[str, Any]:
@@ -102,28 +105,46 @@ def _link_ranks(folder: Path, joined: Joined) -> list[int | None]:
     return link_ranks(model, joined.records)
 
 
-def _report(evaluation: Evaluation, voters: list[str]) -> str:
-    beside = [head for voter in voters for head in ("Rules" if voter == RULES else voter, "Difference")]
-
-    def compared(figure: Figure) -> list[str]:
-        cells = [wording.in_full(figure.model)]
-        for other in map(figure.against, voters):
-            cells += [wording.in_full(other.estimate), wording.difference(other.difference)]
-        return cells
-
-    parts = [f"Reports scored: {evaluation.reports:,}. Brackets hold 95% intervals."]
+def _label_tables(evaluation: Evaluation, voters: list[str]) -> Iterator[str]:
+    yield f"Reports scored: {evaluation.reports:,}. Brackets hold 95% intervals."
     for title, averages in ("All labels", evaluation.overall), ("Most frequent", evaluation.most_frequent):
-        rows = [[shown, *compared(getattr(averages, name))] for name, shown in wording.AVERAGES.items()]
-        parts.append(table([[f"{title} ({len(averages.labels)})", "Predictions", *beside], *rows]))
-    states: list[list[object]] = [
-        ["Label", "State", "Gold", "Predicted", "Both", "Precision", "Recall", "F1", *beside]
+        rows = [[it, *_compared(getattr(averages, name), voters)] for name, it in wording.AVERAGES.items()]
+        yield table([[f"{title} ({len(averages.labels)})", "Predictions", *_beside(voters)], *rows])
+    states = [
+        [it.label, it.state, *_cells(it, voters)] for it in evaluation.states if it.examples or it.predicted
     ]
-    for row in evaluation.states:
-        if row.examples or row.predicted:
-            measures = (
-                wording.in_full(row.precision.model),
-                wording.in_full(row.recall.model),
-                *compared(row.f1),
-            )
-            states.append([row.label, row.state, row.examples, row.predicted, row.correct, *measures])
-    return "\n\n".join([*parts, table(states)])
+    yield table([["Label", "State", *_HEAD, *_beside(voters)], *states])
+
+
+def _entity_tables(evaluation: EntityEvaluation, voters: list[str]) -> Iterator[str]:
+    yield f"Reports scored for entities: {evaluation.reports:,}. Brackets hold 95% intervals."
+    types = {"(all)": evaluation.overall, **evaluation.types}
+    for match in ("exact", "lenient"):
+        rows = [[key, *_cells(getattr(scores, match), voters)] for key, scores in types.items()]
+        yield table([[f"Entities, {match}", *_HEAD, *_beside(voters)], *rows])
+    if evaluation.codes:
+        codes = [
+            [title, *_cells(getattr(evaluation, name), [])] for name, title in wording.CODE_TITLES.items()
+        ]
+        yield table([["Codes", *_HEAD], *codes])
+
+
+def _linking_table(linking: LinkingScores) -> str:
+    figures = map(wording.in_full, (linking.accuracy, linking.recall_at_5, linking.mrr))
+    return table([["Gold mentions linked", "Accuracy", "Recall at 5", "MRR"], [linking.mentions, *figures]])
+
+
+def _cells(scores: MatchScores | StateScores, voters: list[str]) -> list[object]:
+    counts = scores.examples, scores.predicted, f"{scores.correct:.1f}".removesuffix(".0")
+    shares = (wording.in_full(figure.model) for figure in (scores.precision, scores.recall))
+    return [*counts, *shares, *_compared(scores.f1, voters)]
+
+
+def _beside(voters: list[str]) -> list[str]:
+    return [head for voter in voters for head in ("Rules" if voter == RULES else voter, "Difference")]
+
+
+def _compared(figure: Figure, voters: list[str]) -> Iterator[str]:
+    yield wording.in_full(figure.model)
+    for other in map(figure.against, voters):
+        yield from (wording.in_full(other.estimate), wording.difference(other.difference))

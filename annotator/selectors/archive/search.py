@@ -109,9 +109,7 @@ def _predicted(project: Project, key: str, states: list[str], column: str) -> Q:
         raise Refusal("No round has scored this label yet. Run a round, or search its gold.")
     scheme = project.current_round.scheme
     place = list(scheme.by_key).index(key)
-    codes = [
-        pack_states(scheme, {key: state})[place] for state in scheme.by_key[key].states if state in states
-    ]
+    codes = [pack_states([index]) for index, state in enumerate(scheme.by_key[key].states) if state in states]
     return _among(_predictions(project).filter(In(Substr(column, place + 1, 1), codes)))
 
 

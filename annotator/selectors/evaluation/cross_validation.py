@@ -1,4 +1,4 @@
-"""A round's out-of-fold labels against the training gold. These errors may be shown."""
+"""What a round found in the training gold: its out-of-fold errors, which may be shown, and new terms."""
 
 from dataclasses import dataclass
 from operator import itemgetter
@@ -58,3 +58,14 @@ def of_round(round_: Round) -> Folds:
         patients=patients,
     )
     return Folds(sample, list(zip(report_ids, external_ids, strict=True)))
+
+
+def suggested_terms(round_: Round) -> list[tuple[Label, list[str]]]:
+    """Phrases that the model learned and the rules lack, less those that have since become terms."""
+    suggested = Training.objects.filter(round=round_).values_list("suggested_terms", flat=True).get()
+    by_label = []
+    for label in round_.project.scheme.labels:
+        known = {term.casefold() for term in label.terms}
+        if phrases := [phrase for phrase in suggested.get(label.key, ()) if phrase.casefold() not in known]:
+            by_label.append((label, phrases))
+    return by_label

@@ -25,8 +25,6 @@ class Sheet:
     doubts: list[str] = field(default_factory=list)
     # For a doubtful label: who says what. A state of None is a choice left empty.
     opinions: dict[str, list[tuple[str, str | None]]] = field(default_factory=dict)
-    # The names of those that voted beside the rules and the model.
-    further_voters: tuple[str, ...] = ()
     # Keys that start with no answer and need one.
     undecided: frozenset[str] = frozenset()
     # For an adjudicator: the id of the newest reading shown.
@@ -112,7 +110,6 @@ def _with_suggestion(sheet: Sheet, suggestion: suggestions.Suggestion) -> Sheet:
             + [(voter, said[key]) for voter, said in suggestion.further.items() if key in said]
             for key in differing
         },
-        further_voters=tuple(suggestion.further),
     )
 
 

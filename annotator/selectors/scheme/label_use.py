@@ -75,7 +75,8 @@ def _check_label(project: Project, label: Label, former: models.Label, was_remov
             f"Stored answers to “{label.title}” use the option “{dropped[0]}”, so it cannot be "
             "removed or renamed. Keep it, or add a label with a new key."
         )
-    narrowed = former.kind != label.kind or not {*Label(**former.as_fields()).states} <= {*label.states}
+    dropped_states = {*Label.model_validate(former.as_fields()).states} - {*label.states}
+    narrowed = former.kind != label.kind or dropped_states
     if narrowed and (reader := own_work.someone_reading(project.items.all())):
         raise Refusal(
             f"{reader} has a report open, and could still answer “{label.title}” in its old form. "

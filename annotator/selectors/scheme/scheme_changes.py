@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from mlcore.scheme import Label, Scheme, Strict
 
@@ -67,7 +68,8 @@ def removed(old: Scheme, new: Scheme) -> list[Label]:
 def _differences(old: Strict, new: Strict) -> Iterator[str]:
     for field in type(new).model_fields:
         # A label of another kind may lack the field.
-        before, after, name = getattr(old, field, ()), getattr(new, field), _NAMES.get(field, field)
+        before: Any = getattr(old, field, ())
+        after, name = getattr(new, field), _NAMES.get(field, field)
         if field in ("labels", "spans"):
             continue
         if isinstance(after, dict):

@@ -11,7 +11,8 @@ def marked(project: Project) -> Counter[str]:
     gold = project.gold.filter(report__exclusion="", annotation__has_key="spans")
     # One entity with several codes is stored as several spans.
     entities = (
-        {(span.label, span.ranges) for span in it.spans} for it in gold.values_list("annotation", flat=True)
+        {(span.label, span.ranges) for span in it.spans or ()}
+        for it in gold.values_list("annotation", flat=True)
     )
     return Counter(label for of_report in entities for label, _ in of_report)
 

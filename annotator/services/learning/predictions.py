@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from django.db.models import QuerySet
 
 from annotator.models import Prediction, Project, Round
-from annotator.models.rounds import pack_state_indices
+from annotator.models.rounds import pack_states
 from annotator.storage import bulk
 from annotator.storage.chunks import chunks
 from mlcore.annotation import MODEL, RULES
@@ -23,13 +23,10 @@ Row = tuple[int, int, str, str, str | None, bytes, str | None, bool]
 
 def as_rows(round_: Round, report_ids: Sequence[int], poll: Poll, automatic: Container[int]) -> Iterator[Row]:
     """`automatic` holds places in `report_ids`."""
-    probabilities, entities, states = (
-        poll.model.predictions.probabilities.astype("<f2"),
-        poll.entities,
-        poll.states,
-    )
+    probabilities = poll.model.predictions.probabilities.astype("<f2")
+    entities, states = poll.entities, poll.states
     for row, report_id in enumerate(report_ids):
-        packed = {voter: pack_state_indices(said[row].tolist()) for voter, said in states.items()}
+        packed = {voter: pack_states(said[row].tolist()) for voter, said in states.items()}
         yield (
             round_.pk,
             report_id,

@@ -8,7 +8,7 @@ import numpy as np
 import optuna
 from sklearn.model_selection import GroupShuffleSplit
 
-from mlcore.evaluation.entities import Counts, entity_counts
+from mlcore.evaluation import Counts, entity_counts
 from mlcore.extract.batch_plan import BatchPlan
 from mlcore.extract.config import TransformerTaggerConfig
 from mlcore.extract.passages import Cutter

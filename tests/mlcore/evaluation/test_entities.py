@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mlcore.evaluation.entities import Counts, Linking, code_counts, entity_counts, linking, rank_of
+from mlcore.evaluation import LinkingScores, evaluate_linking
+from mlcore.evaluation.entities import Counts, compare_codes, entity_counts, rank_of
 from mlcore.records import Span
 
 
@@ -29,14 +30,14 @@ def test_the_same_words_with_two_codes_are_one_entity_and_two_codes():
     found = [[span("diagnosis", 0, 5, code="j90"), span("diagnosis", 9, 12, code="J90")]]
 
     assert entity_counts(gold, found) == {"diagnosis": Counts(1, 2, 1)}
-    assert code_counts(gold, found) == Counts(2, 1, 1)
+    assert sum(map(compare_codes, gold, found), Counts()) == Counts(2, 1, 1)
 
 
 def test_a_match_in_another_report_is_none():
     gold, found = [[span("finding", 0, 5, code="J90")], []], [[], [span("finding", 0, 5, code="J90")]]
 
     assert entity_counts(gold, found, lenient=True) == {"finding": Counts(1, 1, 0)}
-    assert code_counts(gold, found) == Counts(1, 1, 0)
+    assert sum(map(compare_codes, gold, found), Counts()) == Counts(1, 1, 0)
 
 
 def test_counts_add_up_and_give_zero_for_nothing():
@@ -47,8 +48,11 @@ def test_counts_add_up_and_give_zero_for_nothing():
 
 
 def test_linking_figures_come_from_ranks():
-    assert linking([1, 2, 5, 10, None]) == Linking(5, 0.2, 0.6, pytest.approx(1.8 / 5))
-    assert linking([]) == Linking(0, 0, 0, 0)
+    found = evaluate_linking([1, 2, 5, 10, None])
+
+    assert found.mentions == 5
+    assert [found.accuracy.value, found.recall_at_5.value, found.mrr.value] == pytest.approx([0.2, 0.6, 0.36])
+    assert evaluate_linking([]) == LinkingScores(0, None, None, None)
     assert (rank_of("j90", ["I10", "i10", "J90"]), rank_of("J90", ["I10"])) == (2, None)
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlcore.evaluation.entities import Counts, code_counts, entity_counts
+from mlcore.evaluation.entities import Counts, compare_codes, entity_counts
 from mlcore.evaluation.entity_scores import EntitySample, evaluate_entities, evaluate_linking, exact_entity_f1
 from mlcore.evaluation.span_agreement import count_shared_spans, measure_span_agreement
 from mlcore.records import Span
@@ -46,7 +46,9 @@ def test_figures_are_those_of_the_plain_counts(gold, found):
     for key, counts in entity_counts(gold, found).items():
         exact = scored.types[key].exact
         assert (exact.examples, exact.predicted, exact.correct) == counts.numbers
-    assert (scored.codes.correct if scored.codes else 0) == code_counts(gold, found).correct
+    assert (scored.codes.correct if scored.codes else 0) == sum(
+        map(compare_codes, gold, found), Counts()
+    ).correct
     assert exact_entity_f1(sample) == scored.overall.exact.f1
 
 
