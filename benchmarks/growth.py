@@ -15,7 +15,10 @@ from mlcore.scheme import load_scheme
 SHORT, LONG = 4_000, 32_000
 # Linear growth gives 8, and quadratic growth 64.
 WORST_RATIO = 24
-IDENTIFYING = [*"aA1 ", "1 ", "1.", "Ab ", "A. ", "a@", "Dr ", "de ", "Name: Ab\n", "MRN 1234 ", "Address: "]
+IDENTIFYING = [
+    *"aA1 ", "1 ", "1.", "Ab ", "A. ", "a@", "Dr ", "de ", "Name: Ab\n", "MRN 1234 ", "Address: ", "DOB ",
+    "Name  MRN\n", "Told Ann Lee, ", "Quill ", "lives in ", "<b>",
+]  # fmt: skip
 CLINICAL = [
     "no effusion, ", "Left effusion. ", "liver nodule ", "effusion - ", "[ ] effusion ", "Effusion: No ",
     "consider pneumonia ", "tube removed and replaced ", "History: cough\n", "no\n\n", ". ", "(", "a: ",
