@@ -63,7 +63,7 @@ def test_a_new_label_is_not_assessed_on_old_gold_until_it_is_asked_for_alone(lab
     assert [record.labels for _, record in learning_records(lab.project.reports.all())] == before
     assert lab.client(lab.ada).get(lab.url("scheme/")).context["rows"][-1]["missing"] == 50
     assert "50" in assess(lab, "lung_nodule").message
-    assert lab.read(lab.ben, lung_nodule="present").labels == {"lung_nodule": "present"}
+    assert lab.read(lab.ben, lung_nodule="present").annotation.labels == {"lung_nodule": "present"}
     assert [record["labels"] for record in exported(lab)] == [
         before[0] | {"lung_nodule": "present"},
         *before[1:],
