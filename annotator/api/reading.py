@@ -9,7 +9,7 @@ from pydantic import Field, StrictInt
 from annotator.api.access import READERS, member_of
 from annotator.api.shapes import Body
 from annotator.models import Membership, QueueItem, Reading
-from annotator.selectors.reading import own_answers, sheets
+from annotator.selectors.reading import own_answers, tasks
 from annotator.services.learning import rounds
 from annotator.services.privacy import audit
 from annotator.services.reading import readings, seats
@@ -62,16 +62,16 @@ def take_next(request: HttpRequest, name: str) -> Status[dict[str, Any] | None]:
         return Status(204, None)
     item = seat.item
     audit.note(request, reports=[item.report.external_id])
-    sheet = sheets.prepare(item, member, seat)
-    scheme = sheet.version.scheme
-    task = {
+    task = tasks.prepare(item, member, seat)
+    scheme = task.version.scheme
+    fields = {
         "item": item.pk,
         "report": record_json(item.report.as_record()),
-        "asked": [label.key for label in sheets.asked(scheme, item)],
-        "suggested": None if sheet.starts_empty else own_answers.implied(scheme, item, sheet.stated),
-        "opinions": {key: dict(said) for key, said in sheet.opinions.items()} if sheet.adjudicating else None,
+        "asked": [label.key for label in tasks.asked(scheme, item)],
+        "suggested": None if task.starts_empty else own_answers.implied(scheme, item, task.stated),
+        "opinions": {key: dict(said) for key, said in task.opinions.items()} if task.adjudicating else None,
     }
-    return Status(200, task)
+    return Status(200, fields)
 
 
 @router.post("items/{item_id}/reading", response=ReadingOut)

@@ -8,7 +8,7 @@ from django.http import QueryDict
 from pydantic import BaseModel, StrictInt, TypeAdapter, ValidationError
 
 from annotator.models import Membership, QueueItem
-from annotator.selectors.reading import sheets
+from annotator.selectors.reading import tasks
 from annotator.services.reading.notes import LONGEST_NOTE
 from annotator.services.reading.readings import Answers
 from mlcore.annotation import Annotation, Span
@@ -55,8 +55,7 @@ class AnswersForm(forms.Form):
                 "Someone else has signed in on this browser. Sign in again as yourself in another tab."
             )
         given: dict[str, Any] = {
-            label.key: self.data.get(f"label:{label.key}")
-            for label in sheets.asked(version.scheme, self.item)
+            label.key: self.data.get(f"label:{label.key}") for label in tasks.asked(version.scheme, self.item)
         }
         stated = version.scheme.check_labels({key: state for key, state in given.items() if state})
         return Answers(
@@ -68,7 +67,7 @@ class AnswersForm(forms.Form):
     def answers(self) -> Answers:
         answers = self.draft()
         stated = replace(answers.stated, spans=self._spans())
-        labels = sheets.asked(answers.version.scheme, self.item)
+        labels = tasks.asked(answers.version.scheme, self.item)
         if missing := [label.title for label in labels if f"label:{label.key}" not in self.data]:
             raise Refusal(f"Choose an answer for: {', '.join(missing)}.")
         untouched = not stated.spans and all(

@@ -9,7 +9,7 @@ from typing import Any
 
 from annotator.models import Project
 from annotator.selectors.reading import codes
-from annotator.selectors.reading.entity_sheets import Shown
+from annotator.selectors.reading.tasks import Shown
 from mlcore.annotation import Span
 from mlcore.scheme import Scheme, SpanType
 

@@ -1,4 +1,4 @@
-"""The reading room. An htmx request gets the sheet alone; any other gets the whole page."""
+"""The reading room. An htmx request gets the task alone; any other gets the whole page."""
 
 import json
 from typing import Any
@@ -11,11 +11,11 @@ from django.views.decorators.http import require_POST
 from annotator.forms.reading import RELOAD, AnswersForm, CodesForm, LeavingForm, NoteForm
 from annotator.models import QueueItem, Reading, Seat
 from annotator.selectors.project import progress
-from annotator.selectors.reading import backlog, codes, own_answers, own_history, sheets
+from annotator.selectors.reading import backlog, codes, own_answers, own_history, tasks
 from annotator.services.learning import rounds
 from annotator.services.privacy import audit
 from annotator.services.reading import notes, readings, seats, unconfirmed
-from annotator.views import entity_display, highlight, sheet_rows
+from annotator.views import entity_display, highlight, label_rows
 from annotator.views.access import ProjectRequest, for_members, for_readers
 from mlcore.errors import Refusal
 from mlcore.scheme import ABSENT, UNMENTIONED, Scheme
@@ -37,23 +37,23 @@ def _show(
     if item is None:
         context["outlook"] = backlog.outlook(request.member)
     else:
-        sheet = sheets.prepare(item, request.member, seat)
-        rows = sheet_rows.rows(sheet)
+        task = tasks.prepare(item, request.member, seat)
+        rows = label_rows.rows(task)
         context |= {
-            "sheet": sheet,
+            "task": task,
             "item": item,
             "rows": rows,
             "folds": any(row.folded for row in rows),
             "doubts": [row.label.title for row in rows if row.doubtful],
-            "segments": highlight.segments(item.report.text, sheet.mentions),
+            "segments": highlight.segments(item.report.text, task.mentions),
             "has_seat": seat is not None,
             "last_skip": unconfirmed.last_skip(item, request.member),
             "takes_terms": notes.takes_terms(item),
-            "spellings": json.dumps(language(sheet.version.scheme.language).spellings),
+            "spellings": json.dumps(language(task.version.scheme.language).spellings),
         }
-        if sheet.entities is not None:
-            context |= entity_display.for_script(request.project, sheet.version.scheme, sheet.entities)
-            context["disputed_entities"] = sum(bool(it.only_by) for it in sheet.entities)
+        if task.entities is not None:
+            context |= entity_display.for_script(request.project, task.version.scheme, task.entities)
+            context["disputed_entities"] = sum(bool(it.only_by) for it in task.entities)
     return render(request, "reading/_room.html" if request.htmx else "reading/page.html", context)
 
 

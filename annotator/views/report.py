@@ -9,8 +9,8 @@ from django.views.decorators.http import require_POST
 
 from annotator.models import Project, QueueItem, Report
 from annotator.selectors.archive import own_work, report_answers
-from annotator.selectors.reading import codes, entity_suggestions, suggestions
-from annotator.selectors.reading.entity_sheets import Shown
+from annotator.selectors.reading import codes, suggestions
+from annotator.selectors.reading.tasks import Shown
 from annotator.services.archive import exclusions
 from annotator.services.reading import queue
 from annotator.views import entity_display, highlight
@@ -62,7 +62,7 @@ def _entities(project: Project, report: Report) -> dict[str, Any]:
     """The text shows the gold where there is some, else the suggestions. The table has both."""
     scheme = project.scheme
     gold = report.gold.annotation.spans if hasattr(report, "gold") else None
-    found = entity_suggestions.for_report(project.current_round_id, project.version, report)
+    found = suggestions.entities_for_report(project.current_round_id, project.version, report)
     suggested = {entity.span: entity for entity in found}
     spans = sorted({*(gold or ()), *suggested})
     titles = codes.titles(project, scheme, spans)

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from annotator.models import Gold, Membership, Reading, Seat
-from annotator.selectors.reading import own_answers, sheets
+from annotator.selectors.reading import own_answers, tasks
 from annotator.services.archive import batches, exclusions, importing
 from annotator.services.background import jobs
 from annotator.services.backup import restoring, writing
@@ -142,21 +142,21 @@ class Study(RuleBasedStateMachine):
         return Membership.objects.filter(project=self.project, user__username=name).first()
 
     def answer(self, random, item, member, seat, meanwhile=lambda: None):
-        sheet = sheets.prepare(item, member, seat)
-        scheme = sheet.version.scheme
-        asked = sheets.asked(scheme, item)
-        # Mostly what the sheet offers, so that two readers often agree.
-        offered = scheme.defaults() | sheet.stated
+        task = tasks.prepare(item, member, seat)
+        scheme = task.version.scheme
+        asked = tasks.asked(scheme, item)
+        # Mostly what the task offers, so that two readers often agree.
+        offered = scheme.defaults() | task.stated
         stated = {it.key: offered[it.key] for it in asked if it.key in offered}
         spans = () if item.asks_for_entities(scheme) else None
         if random.random() < 0.6:
             stated |= _some_labels(random, asked)
             spans = None if spans is None else _some_spans(random, scheme, item.report.text)
         answers = readings.Answers(
-            sheet.version,
+            task.version,
             Annotation(stated, spans),
-            sheet.saved.revision if sheet.saved else 0,
-            rules_on=sheet.rules_on,
+            task.saved.revision if task.saved else 0,
+            rules_on=task.rules_on,
             round_id=self.project.current_round_id,
         )
         meanwhile()
@@ -166,7 +166,7 @@ class Study(RuleBasedStateMachine):
         self.happened[f"saved: {reading.kind}"] += 1
         item.refresh_from_db()
         is_last_word = item.state == "settled" and checks.last_question(item.report) == item
-        if is_last_word and item.verdict.version == sheet.version and reading in checks.deciding(item):
+        if is_last_word and item.verdict.version == task.version and reading in checks.deciding(item):
             implied = own_answers.implied(scheme, item, stated)
             gold = Gold.objects.get(report=item.report).annotation.labels
             assert {

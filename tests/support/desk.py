@@ -5,7 +5,7 @@ import threading
 from contextlib import suppress
 from http.client import HTTPException
 
-from tests.support.http import SheetForm, Visitor
+from tests.support.http import TaskForm, Visitor
 from tests.support.site import eventually
 
 
@@ -26,7 +26,7 @@ class Desk(Visitor):
         """A save that gets no answer is sent again, as a reader would."""
         status, page = self.save(self.sheet, pneumothorax="present")
         if status == 200:
-            self.acknowledged.append(int(re.search(r"/read/(\d+)/", SheetForm(self.sheet).action)[1]))
+            self.acknowledged.append(int(re.search(r"/read/(\d+)/", TaskForm(self.sheet).action)[1]))
             self.sheet = page
         return status, page
 
@@ -44,6 +44,6 @@ class Desk(Visitor):
         self.thread.join()
 
     def _read(self):
-        while not self.stopping.wait(0.002) and SheetForm(self.sheet).action:
+        while not self.stopping.wait(0.002) and TaskForm(self.sheet).action:
             with suppress(OSError, HTTPException):
                 self.save_one()

@@ -8,7 +8,7 @@ from urllib.request import Request, urlopen
 CSRF_SECRET = "s" * 32
 
 
-class SheetForm(HTMLParser):
+class TaskForm(HTMLParser):
     def __init__(self, page, **stated):
         super().__init__()
         self.action, self.fields = None, {}
@@ -49,5 +49,5 @@ class Visitor:
         return page
 
     def save(self, page, **stated):
-        form = SheetForm(page, **stated)
+        form = TaskForm(page, **stated)
         return self.send(form.action, urlencode(form.fields).encode())

@@ -20,7 +20,7 @@ from annotator.services.project import projects
 from mlcore.errors import Refusal
 from mlcore.records import Record
 from mlcore.scheme import KINDS, dump_scheme, kinds, parse_scheme
-from tests.support.http import SheetForm
+from tests.support.http import TaskForm
 from tests.support.lab import Lab
 from tests.support.scheme_pages import edit, told
 from tests.web.test_api import Caller
@@ -103,8 +103,8 @@ def test_readers_who_differ_on_it_are_adjudicated(lab):
 
     judy = lab.client(lab.judy)
     sheet = judy.get(lab.url("read/"))
-    assert sheet.context["sheet"].opinions == {"size": [("ben", "g3"), ("rosa", "g2")]}
-    form = SheetForm(sheet.text, size="g3")
+    assert sheet.context["task"].opinions == {"size": [("ben", "g3"), ("rosa", "g2")]}
+    form = TaskForm(sheet.text, size="g3")
     judy.post(form.action, form.fields)
 
     (gold,) = exported(lab, "gold")

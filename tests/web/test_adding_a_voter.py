@@ -16,7 +16,7 @@ from annotator.services.backup import restoring, writing
 from mlcore import voters
 from mlcore.records import TEST
 from mlcore.scheme import dump_scheme
-from tests.support.http import SheetForm
+from tests.support.http import TaskForm
 from tests.support.lab import SCHEME
 from tests.web.test_api import Caller
 from tests.web.test_evaluation import page, reports, run
@@ -50,7 +50,7 @@ def test_its_dissent_queues_a_report_and_is_shown_unless_the_reading_is_blind(po
     rosa, report = polled.client(polled.rosa), disputed[0].report
 
     sheet = rosa.get(polled.url("read/"))
-    assert sheet.context["sheet"].opinions == {
+    assert sheet.context["task"].opinions == {
         "effusion": [("Rules", "unmentioned"), ("Model", "unmentioned"), (NAME, "present")]
     }
     assert f"Model, rules and {SHOWN} do not all agree:</strong> Pleural effusion" in sheet.text
@@ -59,7 +59,7 @@ def test_its_dissent_queues_a_report_and_is_shown_unless_the_reading_is_blind(po
     assert "wet" not in rosa.get(polled.url("read/")).text
     assert "wet" not in Caller(polled.rosa).post("projects/chest/next").text
 
-    form = SheetForm(sheet.text, effusion="present")
+    form = TaskForm(sheet.text, effusion="present")
     rosa.post(form.action, form.fields)
     shown = polled.client(polled.ada).get(polled.url(f"reports/{report.pk}/"))
     votes = {row.key: row.further for row in shown.context["telling"]}

@@ -13,7 +13,7 @@ from annotator.services.export import releases
 from annotator.services.privacy import audit
 from annotator.services.project import tokens
 from mlcore.records import Record
-from tests.support.http import SheetForm
+from tests.support.http import TaskForm
 from tests.support.lab import PASSWORD, Lab
 
 
@@ -44,7 +44,7 @@ def test_sign_ins_are_logged_but_not_a_password_typed_as_a_name(lab):
 def test_reading_logs_each_report_shown_and_saved_but_not_each_key(lab):
     lab.queue(2)
     client = lab.client(lab.rosa)
-    form = SheetForm(client.get(lab.url("read/")).text)
+    form = TaskForm(client.get(lab.url("read/")).text)
 
     for address in form.action.replace("save", "implied"), form.action:
         assert client.post(address, form.fields, headers={"HX-Request": "true"}).status_code == 200

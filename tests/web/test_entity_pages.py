@@ -12,7 +12,7 @@ from annotator.services.scheme import code_lists, schemes
 from mlcore.annotation import Span
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record
-from tests.support.http import SheetForm
+from tests.support.http import TaskForm
 from tests.support.lab import Lab
 from tests.support.marking import BOTH, ENTITIES_ONLY, coded, mark, span
 
@@ -25,7 +25,7 @@ EFFUSION = span(TEXT, "finding", "effusion", code="LOCAL-1")
 class Room:
     def __init__(self, lab, member, path="read/"):
         self.client = lab.client(member)
-        self.form = SheetForm(self.client.get(lab.url(path), headers=HTMX).text)
+        self.form = TaskForm(self.client.get(lab.url(path), headers=HTMX).text)
         self.entities = json.loads(self.form.fields.get("spans", "null"))
 
     def save(self, **fields):

@@ -11,7 +11,7 @@ from annotator.services.reading import seats
 from annotator.views.highlight import segments
 from mlcore.records import Record
 from mlcore.rules import Mention
-from tests.support.http import SheetForm
+from tests.support.http import TaskForm
 from tests.support.lab import Lab
 
 pytestmark = pytest.mark.django_db
@@ -24,7 +24,7 @@ def open_next(lab, member):
 
 
 def save(client, page, extra=None, **stated):
-    form = SheetForm(page, **stated)
+    form = TaskForm(page, **stated)
     return client.post(form.action, form.fields | (extra or {}), headers=HTMX)
 
 
@@ -33,7 +33,7 @@ def test_the_tree_comes_filled_in_with_evidence_marked_and_implied_labels_shown_
 
     _, page = open_next(lab, lab.rosa)
 
-    fields = SheetForm(page).fields
+    fields = TaskForm(page).fields
     assert [fields[f"label:{key}"] for key in ("pleural", "effusion", "pneumothorax")] == [
         "unmentioned",
         "present",
@@ -64,7 +64,7 @@ def test_a_blind_report_shows_no_hint_and_an_untouched_form_needs_its_own_key():
     lab.add(1)
     client, page = open_next(lab, lab.rosa)
     assert "<mark" not in page
-    assert {state for name, state in SheetForm(page).fields.items() if name.startswith("label:")} == {
+    assert {state for name, state in TaskForm(page).fields.items() if name.startswith("label:")} == {
         "unmentioned",
         "absent",
         "",
@@ -86,7 +86,7 @@ def test_the_second_reader_gets_the_same_responses_whatever_the_first_said():
     lab = Lab(readers=2)
     lab.queue(1)
     ben, before = open_next(lab, lab.ben)
-    form = SheetForm(before)
+    form = TaskForm(before)
     implied_url = form.action.replace("save", "implied")
     implied_before = ben.post(implied_url, form.fields).text
     rosa, page = open_next(lab, lab.rosa)
@@ -163,7 +163,7 @@ def test_no_term_is_taken_from_an_evaluation_report():
     client, page = open_next(lab, lab.rosa)
 
     response = client.post(
-        SheetForm(page).action.replace("save", "note"), {"text": "small", "label": "effusion"}, headers=HTMX
+        TaskForm(page).action.replace("save", "note"), {"text": "small", "label": "effusion"}, headers=HTMX
     )
 
     assert (response.status_code, Note.objects.count()) == (422, 0)

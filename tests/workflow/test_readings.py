@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from annotator.models import Gold, QueueItem, Reading, Seat
 from annotator.selectors.project import progress
-from annotator.selectors.reading import backlog, own_answers, sheets
+from annotator.selectors.reading import backlog, own_answers, tasks
 from annotator.services.archive import batches, exclusions
 from annotator.services.project import projects, team
 from annotator.services.reading import queue, readings, seats
@@ -283,7 +283,7 @@ def test_revising_an_old_reading_does_not_overrule_a_later_adjudication(pair):
 
     gold = Gold.objects.get()
     assert (gold.source, gold.annotation.labels["effusion"]) == ("adjudication", "absent")
-    assert sheets.prepare(first, pair.ben, None).superseded
+    assert tasks.prepare(first, pair.ben, None).superseded
 
 
 def test_a_label_added_since_is_asked_neither_on_a_revision_nor_of_the_adjudicator(pair):
@@ -292,29 +292,29 @@ def test_a_label_added_since_is_asked_neither_on_a_revision_nor_of_the_adjudicat
     schemes.add_version(pair.project, Scheme(name="small", labels=[*SCHEME.labels, Label(key="nodule")]))
 
     opened = [
-        sheets.prepare(item, pair.rosa, None),
-        sheets.prepare(item, pair.judy, seats.take_next(pair.judy)),
+        tasks.prepare(item, pair.rosa, None),
+        tasks.prepare(item, pair.judy, seats.take_next(pair.judy)),
     ]
 
-    assert [sheet.version.scheme for sheet in opened] == [SCHEME, SCHEME]
+    assert [task.version.scheme for task in opened] == [SCHEME, SCHEME]
 
 
 def test_a_dispute_over_what_a_denial_implies_leaves_something_to_decide(pair):
     item = pair.read(pair.rosa, pleural="absent", effusion="present").item
     pair.read(pair.ben, effusion="present")
 
-    assert sheets.prepare(item, pair.judy, seats.take_next(pair.judy)).undecided == {"pneumothorax"}
+    assert tasks.prepare(item, pair.judy, seats.take_next(pair.judy)).undecided == {"pneumothorax"}
 
 
 def test_a_ruling_on_answers_that_have_since_changed_is_refused(pair):
     item = pair.read(pair.rosa, effusion="present").item
     pair.read(pair.ben)
-    sheet = sheets.prepare(item, pair.judy, seats.take_next(pair.judy))
+    task = tasks.prepare(item, pair.judy, seats.take_next(pair.judy))
     pair.answer(item, pair.ben, cardiomegaly="present")
 
     with pytest.raises(Refusal, match="has revised"):
         readings.submit(
-            item, pair.judy, readings.Answers(sheet.version, Annotation({}), rules_on=sheet.rules_on)
+            item, pair.judy, readings.Answers(task.version, Annotation({}), rules_on=task.rules_on)
         )
 
 

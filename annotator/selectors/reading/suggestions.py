@@ -1,15 +1,16 @@
-"""What the rules and a round's model say about one report."""
+"""The labels and entities that the rules and a round's voters suggest for one report."""
 
 import uuid
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from annotator.models import Prediction, Report, SchemeVersion
+from annotator.models import Prediction, QueueItem, Report, SchemeVersion, Source
 from annotator.models.rounds import unpack_further, unpack_states
 from annotator.models.schemes import scheme_of
-from mlcore.annotation import MODEL
-from mlcore.rules import RuleLabeler, RuleResult
-from mlcore.scheme import Label, propagate
+from annotator.selectors.reading import consensus
+from mlcore.annotation import MODEL, Entity, Span
+from mlcore.rules import RuleLabeler, RuleResult, SpanRules
+from mlcore.scheme import Label, SpanType, propagate
 
 
 @dataclass(frozen=True)
@@ -49,5 +50,49 @@ def suggest(round_id: int | None, version: SchemeVersion, report: Report) -> Sug
     return Suggestion(rules, propagate(version.scheme, labels), further)
 
 
-def _meaning(label: Label) -> dict[str, object]:
-    return label.model_dump(exclude={"title", "definition"})
+def _meaning(asked: Label | SpanType | None) -> dict[str, object] | None:
+    """The fields whose edit makes a round's votes out of date."""
+    return asked.model_dump(exclude={"title", "definition", "codes"}) if asked else None
+
+
+@lru_cache(maxsize=8)
+def _span_rules(version_id: uuid.UUID) -> SpanRules:
+    return SpanRules(scheme_of(version_id))
+
+
+def entities_for_item(round_id: int | None, version: SchemeVersion, item: QueueItem) -> list[Entity]:
+    """Gold that was imported, or that lacks a new type, is the start: no model would bring it all back."""
+    report, types = item.report, version.scheme.span_types
+    found = entities_for_report(round_id, version, report)
+    markings = report.verdicts.filter(annotation__has_key="spans").exclude(item=item)
+    earlier = consensus.in_order(markings).last()
+    if item.blind or earlier is None:
+        return found
+    looked_for = scheme_of(earlier.version_id).span_types
+    if earlier.source != Source.IMPORT and types.keys() <= looked_for.keys():
+        return found
+    kept = [span for span in earlier.annotation.spans or () if span.label in types]
+    states = _span_rules(version.pk).states(report.text, kept)
+    return [*map(Entity, kept, states), *(it for it in found if it.span.label not in looked_for)]
+
+
+def entities_for_report(round_id: int | None, version: SchemeVersion, report: Report) -> list[Entity]:
+    """The round's model's, else the rules'."""
+    predictions = Prediction.objects.filter(round=round_id, report=report)
+    prediction = predictions.values_list("entities", "round__version").first()
+    if prediction is None or prediction[0] is None:
+        return _span_rules(version.pk).find(report.text)
+    types, trained_on = version.scheme.span_types, scheme_of(prediction[1]).span_types
+    predicted = [it for it in map(Entity.from_json, prediction[0]) if it.span.label in types]
+    # For a type added or edited since the round, the new rules know what the old model does not.
+    changed = {key for key, kind in types.items() if _meaning(trained_on.get(key)) != _meaning(kind)}
+    by_rules = _span_rules(version.pk).find(report.text) if changed else []
+    return predicted + [
+        it
+        for it in by_rules
+        if it.span.label in changed and not any(_rivals(it.span, other.span) for other in predicted)
+    ]
+
+
+def _rivals(one: Span, other: Span) -> bool:
+    return one.label == other.label and one.extent[0] < other.extent[1] and other.extent[0] < one.extent[1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from django.db import transaction
 
 from annotator.models import Membership, QueueItem, Reading, SchemeVersion, Seat
-from annotator.selectors.reading import backlog, consensus, entity_suggestions, suggestions
+from annotator.selectors.reading import backlog, consensus, suggestions
 from annotator.selectors.reading.own_answers import implied, latest
 from annotator.services.reading import gold, seats
 from mlcore.annotation import Annotation, check_spans
@@ -89,7 +89,7 @@ def _suggested(item: QueueItem, answers: Answers, with_entities: bool) -> Annota
     labels = suggestions.suggest(answers.round_id, answers.version, item.report).labels
     if not with_entities:
         return Annotation(labels)
-    entities = entity_suggestions.for_item(answers.round_id, answers.version, item)
+    entities = suggestions.entities_for_item(answers.round_id, answers.version, item)
     return Annotation(labels, tuple(entity.span for entity in entities)).normalised()
 
 

@@ -1,22 +1,31 @@
 """What a reader is given for one report: the answers to start from, and only what they may see."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from operator import attrgetter
 
 from annotator.models import Membership, Project, QueueItem, Reading, SchemeVersion, Seat
-from annotator.selectors.reading import (
-    consensus,
-    entity_sheets,
-    entity_suggestions,
-    own_answers,
-    suggestions,
-)
+from annotator.selectors.reading import consensus, own_answers, suggestions
+from mlcore.annotation import Entity
 from mlcore.rules import Mention
 from mlcore.scheme import Label, Scheme, without_implied
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Shown:
+    """An entity as the page first draws it."""
+
+    entity: Entity
+    suggested: bool = False
+    # In a dispute: the readers who marked it, where others did not.
+    only_by: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ReadingTask:
+    """One report, as it is put to one reader or adjudicator."""
+
     item: QueueItem
     version: SchemeVersion
     stated: dict[str, str]
@@ -29,11 +38,11 @@ class Sheet:
     undecided: frozenset[str] = frozenset()
     # For an adjudicator: the id of the newest reading shown.
     rules_on: int | None = None
-    # The reader's own earlier reading, which this sheet revises.
+    # The reader's own earlier reading, which this task revises.
     saved: Reading | None = None
     superseded: bool = False
     # None: entities are not asked for.
-    entities: list[entity_sheets.Shown] | None = None
+    entities: list[Shown] | None = None
 
     @property
     def adjudicating(self) -> bool:
@@ -48,27 +57,23 @@ def asked(scheme: Scheme, item: QueueItem) -> list[Label]:
     return [label for label in scheme.tree if not item.only_labels or label.key in item.only_labels]
 
 
-def prepare(item: QueueItem, member: Membership, seat: Seat | None) -> Sheet:
+def prepare(item: QueueItem, member: Membership, seat: Seat | None) -> ReadingTask:
     saved = own_answers.latest(item, member)
     disputed = _readers_answers(item) if seat and seat.adjudicates else []
     version = _version_for(member.project, [saved] if saved else disputed)
-    sheet = Sheet(item, version, version.scheme.defaults())
+    task, round_id = ReadingTask(item, version, version.scheme.defaults()), member.project.current_round_id
     if not item.blind:
-        sheet = _with_suggestion(
-            sheet, suggestions.suggest(member.project.current_round_id, version, item.report)
-        )
+        task = _with_suggestion(task, suggestions.suggest(round_id, version, item.report))
     if item.asks_for_entities(version.scheme):
-        found = (
-            [] if item.blind else entity_suggestions.for_item(member.project.current_round_id, version, item)
-        )
-        sheet = replace(sheet, entities=entity_sheets.starting(version.scheme, found, disputed, saved))
+        found = [] if item.blind else suggestions.entities_for_item(round_id, version, item)
+        task = replace(task, entities=_starting_entities(version.scheme, found, disputed, saved))
     if disputed:
-        sheet = _with_dispute(sheet, disputed)
+        task = _with_dispute(task, disputed)
     if saved:
         own = {key: state for key, state in saved.stated.items() if key in version.scheme.by_key}
-        sheet = replace(sheet, stated=version.scheme.defaults() | own, doubts=[], undecided=frozenset())
-        return replace(sheet, saved=saved, superseded=consensus.is_superseded(item))
-    return sheet
+        task = replace(task, stated=version.scheme.defaults() | own, doubts=[], undecided=frozenset())
+        return replace(task, saved=saved, superseded=consensus.is_superseded(item))
+    return task
 
 
 def _readers_answers(item: QueueItem) -> list[Reading]:
@@ -86,12 +91,12 @@ def _version_for(project: Project, earlier: list[Reading]) -> SchemeVersion:
     return latest
 
 
-def _with_suggestion(sheet: Sheet, suggestion: suggestions.Suggestion) -> Sheet:
-    scheme, rules, model = sheet.version.scheme, suggestion.rules.labels, suggestion.labels
-    keys = {label.key for label in asked(scheme, sheet.item)}
+def _with_suggestion(task: ReadingTask, suggestion: suggestions.Suggestion) -> ReadingTask:
+    scheme, rules, model = task.version.scheme, suggestion.rules.labels, suggestion.labels
+    keys = {label.key for label in asked(scheme, task.item)}
     mentions = tuple(mention for mention in suggestion.rules.mentions if mention.label in keys)
     mentioned = {mention.label for mention in mentions}
-    keep = mentioned | set(sheet.item.only_labels)
+    keep = mentioned | set(task.item.only_labels)
     stated = without_implied(scheme, model, keep)
     # A parent that differs only because its child does is not a doubt of its own.
     differing = [key for key in scheme.by_key if rules.get(key) != model.get(key)]
@@ -101,10 +106,10 @@ def _with_suggestion(sheet: Sheet, suggestion: suggestions.Suggestion) -> Sheet:
         against = [key for key in said if _contradict(scheme.by_key[key], said[key], model.get(key))]
         differing += _own_doubts(scheme, against, model)
     return replace(
-        sheet,
+        task,
         stated=stated,
         mentions=mentions,
-        doubts=list(dict.fromkeys(differing + _own_doubts(scheme, sheet.item.doubts, model))),
+        doubts=list(dict.fromkeys(differing + _own_doubts(scheme, task.item.doubts, model))),
         opinions={
             key: [("Rules", rules.get(key)), ("Model", model.get(key))]
             + [(voter, said[key]) for voter, said in suggestion.further.items() if key in said]
@@ -125,12 +130,10 @@ def _own_doubts(scheme: Scheme, keys: list[str], labels: dict[str, str]) -> list
     return [label.key for label in doubts if label.key not in above]
 
 
-def _with_dispute(sheet: Sheet, given: list[Reading]) -> Sheet:
-    scheme, diff, outcome = sheet.version.scheme, consensus.diff(given), given[0].annotation.labels
-    disputed, names = (
-        [key for key in diff.labels if key in scheme.by_key],
-        [it.reader.username for it in given],
-    )
+def _with_dispute(task: ReadingTask, given: list[Reading]) -> ReadingTask:
+    scheme, diff, outcome = task.version.scheme, consensus.diff(given), given[0].annotation.labels
+    disputed = [key for key in diff.labels if key in scheme.by_key]
+    names = [it.reader.username for it in given]
     split = {key for key in diff.label_keys if len({it.stated.get(key) for it in given}) > 1}
     # Where one reader stated what another only implied, they agree on the outcome.
     stated = given[0].stated | {key: outcome[key] for key in split if key in outcome}
@@ -141,10 +144,28 @@ def _with_dispute(sheet: Sheet, given: list[Reading]) -> Sheet:
         key for key in disputed if not any(key in lineage[cause] or cause in lineage[key] for cause in causes)
     }
     return replace(
-        sheet,
+        task,
         stated={key: state for key, state in (scheme.defaults() | stated).items() if key not in undecided},
         doubts=[key for key in disputed if key in undecided],
         opinions={key: list(zip(names, diff.labels[key], strict=True)) for key in disputed},
         undecided=frozenset(undecided),
         rules_on=max(reading.pk for reading in given),
     )
+
+
+def _starting_entities(
+    scheme: Scheme, suggested: Sequence[Entity], disputed: Sequence[Reading], saved: Reading | None
+) -> list[Shown] | None:
+    """None where the readings that this one follows did not look for entities."""
+    given = [saved] if saved else disputed
+    if not given:
+        return [Shown(entity, suggested=True) for entity in suggested]
+    diff = consensus.diff(given)
+    if diff.agreed.spans is None:
+        return None
+    known, names = {entity.span: entity for entity in suggested}, [it.reader.username for it in given]
+    return [
+        Shown(known.get(span, Entity(span)), only_by=tuple(compress(names, diff.spans.get(span, ()))))
+        for span in sorted([*diff.agreed.spans, *diff.spans])
+        if span.label in scheme.span_types
+    ]

@@ -1,4 +1,4 @@
-"""Lays a sheet's labels out as rows: the tree, with what needs a look first and the rest folded."""
+"""Lays a task's labels out as rows: the tree, with what needs a look first and the rest folded."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from itertools import chain
 
 from django.template.loader import render_to_string
 
-from annotator.selectors.reading import own_answers, sheets
+from annotator.selectors.reading import own_answers, tasks
 from mlcore.scheme import Label
 from mlcore.text import Phrase, needs_a_word, parse
 
@@ -34,7 +34,7 @@ class Row:
 
 @lru_cache(maxsize=4096)
 def _render(row: Row) -> str:
-    """Most rows look the same from one report to the next, and rendering them is most of a sheet's time."""
+    """Most rows look the same from one report to the next, and rendering them is most of a task's time."""
     phrases = [parse(term) for term in row.label.terms]
     context = {
         "row": row,
@@ -58,12 +58,12 @@ def _words_that_suffice(phrase: Phrase) -> Iterator[str]:
             )
 
 
-def rows(sheet: sheets.Sheet) -> list[Row]:
-    scheme = sheet.version.scheme
-    asked = {label.key for label in sheets.asked(scheme, sheet.item)}
-    shown = own_answers.implied(scheme, sheet.item, sheet.stated)
-    mentioned = {mention.label for mention in sheet.mentions}
-    urgency = {label.key: _urgency(label, sheet, shown, mentioned) for label in scheme.labels}
+def rows(task: tasks.ReadingTask) -> list[Row]:
+    scheme = task.version.scheme
+    asked = {label.key for label in tasks.asked(scheme, task.item)}
+    shown = own_answers.implied(scheme, task.item, task.stated)
+    mentioned = {mention.label for mention in task.mentions}
+    urgency = {label.key: _urgency(label, task, shown, mentioned) for label in scheme.labels}
     folds = len(asked) > NEVER_FOLDED
 
     def branch(parent: str | None) -> list[Label]:
@@ -76,24 +76,24 @@ def rows(sheet: sheets.Sheet) -> list[Row]:
         Row(
             label.key,
             label,
-            stated=None if label.key in sheet.undecided else sheet.stated.get(label.key, ""),
+            stated=None if label.key in task.undecided else task.stated.get(label.key, ""),
             state=shown.get(label.key, ""),
-            implied=label.key in shown and shown[label.key] != sheet.stated.get(label.key),
+            implied=label.key in shown and shown[label.key] != task.stated.get(label.key),
             folded=folds and urgency[label.key] == QUIET,
-            doubtful=label.key in sheet.doubts,
-            opinions=tuple(sheet.opinions.get(label.key, ())),
+            doubtful=label.key in task.doubts,
+            opinions=tuple(task.opinions.get(label.key, ())),
         )
         for label in branch(None)
         if label.key in asked
     ]
 
 
-def _urgency(label: Label, sheet: sheets.Sheet, shown: dict[str, str], mentioned: set[str]) -> int:
-    if label.key in sheet.doubts:
+def _urgency(label: Label, task: tasks.ReadingTask, shown: dict[str, str], mentioned: set[str]) -> int:
+    if label.key in task.doubts:
         return DOUBTFUL
     if label.HAS_PRESENCE and shown.get(label.key) in label.assertions:
         return POSITIVE
     awaits_value = label.default is None and label.applies(shown)
-    if label.key in mentioned or sheet.stated.get(label.key) != label.default or awaits_value:
+    if label.key in mentioned or task.stated.get(label.key) != label.default or awaits_value:
         return MENTIONED
     return QUIET
