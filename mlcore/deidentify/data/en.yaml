@@ -1,4 +1,4 @@
-# docs/privacy.md says what each list does. Case, accents and the marks between a cue's words do not matter.
+# Case, accents and the marks between a cue's words do not matter.
 # In a cue, # is any word for "number", and a final full stop is optional.
 cues:
   title: [mrs., mr., ms., mx., miss, mister, dr., drs., doctor, prof., professor, sir, dame, doctors, profs.]
