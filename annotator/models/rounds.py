@@ -1,5 +1,5 @@
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -134,9 +134,10 @@ def unpack_further(scheme: Scheme, votes: Mapping[str, str]) -> dict[str, dict[s
     }
 
 
-def unpack_array(scheme: Scheme, rows: Sequence[str]) -> States:
-    """Many reports' packed states, as `LabelEncoder` would encode them."""
-    codes = np.frombuffer("".join(rows).encode("utf-32-le"), "<i4").reshape(-1, len(scheme.labels))
+def unpack_array(scheme: Scheme, rows: Iterable[str | None]) -> States:
+    """Many reports' packed states as `LabelEncoder`'s. None abstains: a worker may lack a voter."""
+    joined = "".join([row or _NO_STATES[ABSTAINS] * len(scheme.labels) for row in rows])
+    codes = np.frombuffer(joined.encode("utf-32-le"), "<i4").reshape(-1, len(scheme.labels))
     states: States = (codes - _FIRST_STATE).astype(np.int16)
     for index, code in _NO_STATES.items():
         states[codes == ord(code)] = index

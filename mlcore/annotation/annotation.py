@@ -45,10 +45,6 @@ class Annotation:
         """Whether it answers nothing. To have found no entities is an answer."""
         return not self.labels and self.spans is None
 
-    def covers(self, key: str) -> bool:
-        """Whether it answers this label, if only by leaving it empty."""
-        return key in self.labels or key in self.left_empty
-
     def normalised(self) -> Self:
         """As it would come back from JSON, so that `==` ignores the order of entities and their repeats."""
         return replace(self, spans=self.spans and in_order(self.spans))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +32,7 @@ class LabelEncoder:
         edges = [0, *accumulate(len(label.states) for label in self.labels)]
         self.columns = [slice(start, stop) for start, stop in pairwise(edges)]
         self.starts, self.width = np.array(edges[:-1], dtype=np.intp), edges[-1]
-        self._codes = [(label.key, _codes(label)) for label in self.labels]
+        self._codes = [_codes(label) for label in self.labels]
         self._names = [(label.key, label.states) for label in self.labels]
         self.defaults = np.array(self.encode(scheme.defaults()), dtype=np.int16)
         self.has_presence = np.array([label.HAS_PRESENCE for label in self.labels], dtype=bool)
@@ -65,7 +65,7 @@ class LabelEncoder:
 
     def encode(self, labels: Mapping[str, str | None]) -> list[int]:
         """Keys and states that the scheme lacks count as not assessed."""
-        return [codes.get(labels.get(key), NOT_ASSESSED) for key, codes in self._codes]
+        return list(map(dict.get, self._codes, map(labels.get, self.place), repeat(NOT_ASSESSED)))
 
     def decode(self, states: States) -> dict[str, str]:
         pairs = zip(self._names, states.tolist(), strict=True)

@@ -73,6 +73,8 @@ def test_it_is_imported_learned_scored_and_exported(lab):
     assert predicted["labels"] == {"effusion": "present", "size": "g3"}
     assert list(predicted["probabilities"]["size"]) == ["g1", "g2", "g3"]
     assert {row["labels"]["size"] for row in exported(lab, "gold", "jsonl", "patient")} == {"g3"}
+    labelled = ada.outcome(lab, ada.send("projects/chest/labellings", "id,text\n1,Trace effusion.\n"))
+    assert ada.records(labelled)[0]["labels"]["size"] == "g1"
     overall = scores.of_round(lab.project.current_round).evaluation.overall
     # The rules find the 18 effusions, and none of the 12 grades that count.
     assert (overall.micro_recall.model.value, overall.micro_recall.rules.value) == (1, 18 / 30)

@@ -12,6 +12,7 @@ from django.core.management import call_command
 from annotator.models import Reason
 from annotator.selectors.evaluation import scores
 from annotator.selectors.export.export_files import Export
+from annotator.selectors.learning import round_sample
 from annotator.services.backup import restoring, writing
 from mlcore import voters
 from mlcore.records import TEST
@@ -96,6 +97,17 @@ def test_it_is_scored_beside_the_rules_on_the_pages_and_from_the_exports(polled,
     polled.add(reports("gold", 24))
     run(polled)
     assert SHOWN in page(polled, "folds/")
+
+
+def test_shards_poll_it_too_and_a_worker_that_lacks_it_only_abstains(polled, monkeypatch):
+    whole = [json.loads(line)["voters"] for line in exported(polled, "predictions").splitlines()]
+    monkeypatch.setattr(round_sample, "SAMPLE", 10)
+
+    round_ = run(polled)
+
+    assert [json.loads(line)["voters"] for line in exported(polled, "predictions").splitlines()] == whole
+    round_.predictions.filter(report__external_id="HELD-0").update(further_states=None)
+    assert scores.of_round(round_).evaluation.abstentions == [(NAME, pytest.approx(1 - 48 / 200))]
 
 
 @pytest.mark.django_db(transaction=True)

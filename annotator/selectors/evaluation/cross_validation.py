@@ -54,7 +54,10 @@ def of_round(round_: Round) -> Folds:
         scheme,
         scorable_gold(scheme, gold),
         LabelEncoder(scheme).encode_all(answers[external_id] for external_id in external_ids),
-        {name: unpack_array(scheme, [it[name] for it in votes]) for name in (RULES, *round_.further_voters)},
+        {
+            name: unpack_array(scheme, [it.get(name) for it in votes])
+            for name in (RULES, *round_.further_voters)
+        },
         patients=patients,
     )
     return Folds(sample, list(zip(report_ids, external_ids, strict=True)))

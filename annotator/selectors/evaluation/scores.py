@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from django.db.models import QuerySet
@@ -33,7 +34,7 @@ class Benchmark:
         places = {(label.key, label.states): place for place, label in enumerate(round_.scheme.labels)}
         columns = np.array([places.get((label.key, label.states), -1) for label in self.scheme.labels])
         votes = {
-            voter: unpack_array(round_.scheme, [packed[pk][voter] for pk in self.report_ids])[:, columns]
+            voter: unpack_array(round_.scheme, [packed[pk].get(voter) for pk in self.report_ids])[:, columns]
             for voter in voters
         }
         return Sample(self.scheme, self.gold, votes.pop(MODEL), votes, self.weights, self.patients)
@@ -69,7 +70,7 @@ def open_gold(project: Project) -> QuerySet[Gold]:
 
 
 def voters_of(packed: Packed) -> list[str]:
-    return list(next(iter(packed.values())))
+    return list(dict.fromkeys(chain.from_iterable(packed.values())))
 
 
 def of_round(round_: Round) -> RoundScores[Evaluation]:
