@@ -31,6 +31,12 @@ class SchemeVersion(models.Model):
 
 
 class Label(models.Model):
+    # The columns that hold a scheme's field of the same name, as it is.
+    PLAIN = (
+        *("key", "title", "definition", "kind", "uncertain_as"),
+        *("terms", "fallback", "denied_by", "sites", "other_sites"),
+    )
+
     version = models.ForeignKey(SchemeVersion, models.CASCADE, related_name="labels")
     position = models.PositiveIntegerField()
     key = models.CharField(max_length=100)
@@ -58,20 +64,10 @@ class Label(models.Model):
 
     def as_fields(self) -> dict[str, Any]:
         directions = {"up": self.propagates_up, "down": self.propagates_down}
-        return {
-            "key": self.key,
-            "title": self.title,
-            "definition": self.definition,
-            "kind": self.kind,
+        return {name: getattr(self, name) for name in self.PLAIN} | {
             "parent": self.parent and self.parent.key,
             "propagate": [direction for direction, crosses in directions.items() if crosses],
-            "uncertain_as": self.uncertain_as,
-            "terms": self.terms,
             "except": self.exceptions,
-            "fallback": self.fallback,
-            "denied_by": self.denied_by,
-            "sites": self.sites,
-            "other_sites": self.other_sites,
             "options": dict(self.options),
             **self.own_fields,
         }

@@ -66,7 +66,7 @@ def _counted(version_id: uuid.UUID, items: list[tuple[int, ...]]) -> dict[tuple[
             marked[pk], schemes[pk] = annotation, scheme_of(version)
     for ids in new:
         asked = Diff([marked[pk] for pk in ids], [schemes[pk] for pk in ids]).span_types
-        known[ids] = count_shared_spans(types, [marked[pk].spans for pk in ids], asked)
+        known[ids] = count_shared_spans(types, [marked[pk].spans or () for pk in ids], asked)
     return known
 
 

@@ -20,20 +20,11 @@ def add_version(project: Project, scheme: Scheme, author: User | None = None) ->
     for label in scheme.tree:
         rows[label.key] = version.labels.create(
             position=positions[label.key],
-            key=label.key,
-            title=label.title,
-            definition=label.definition,
-            kind=label.kind,
+            **{name: getattr(label, name) for name in Label.PLAIN},
             parent=rows.get(label.parent),
             propagates_up="up" in label.propagate,
             propagates_down="down" in label.propagate,
-            uncertain_as=label.uncertain_as,
-            terms=label.terms,
             exceptions=label.exceptions,
-            fallback=label.fallback,
-            denied_by=label.denied_by,
-            sites=label.sites,
-            other_sites=label.other_sites,
             options=list(label.options.items()),
             own_fields=label.own_fields,
         )
