@@ -10,6 +10,12 @@ from playwright.sync_api import expect
 TUTORIAL = (settings.MANUAL / "tutorial.md").read_text("utf-8")
 LABELS, TERMS = re.findall(r"```text\n(.*?)\n```", TUTORIAL, re.DOTALL)
 DIGITS = {state.lower(): digit for digit, state in re.findall(r"^\| (\d) \| (\w+)", TUTORIAL, re.MULTILINE)}
+ON_SCREEN = """cursor => [
+    document.querySelector("[data-report-id]").dataset.reportId,
+    cursor.dataset.key,
+    Object.fromEntries([...document.querySelectorAll(".label")]
+        .map(row => [row.dataset.key, row.dataset.state])),
+]"""
 
 
 def rows_by_id(path):
@@ -56,18 +62,18 @@ class Newcomer:
     def reads(self):
         """Corrects and saves the report on the screen, and returns its id."""
         page = self.page
-        cursor = page.locator(".cursor")
-        cursor.wait_for()
-        report = page.locator("[data-report-id]").get_attribute("data-report-id")
-        for _ in ANSWERS[report]:
-            key, shown = cursor.evaluate("row => [row.dataset.key, row.dataset.state]")
-            if shown != ANSWERS[report][key]:
-                page.keyboard.press(DIGITS[ANSWERS[report][key]])
-            page.keyboard.press("ArrowDown")
+        report, cursor, shown = page.locator(".cursor").evaluate(ON_SCREEN)
+        for key, answer in ANSWERS[report].items():
+            if shown[key] != answer:
+                if cursor != key:
+                    # Of two labels, the next is the other.
+                    page.keyboard.press("ArrowDown")
+                    cursor = key
+                page.keyboard.press(DIGITS[answer])
         # An Enter within a moment of the last would be taken for a double press.
         page.clock.fast_forward(1000)
         page.keyboard.press("Enter")
-        self.sees(f"Saved {report}")
+        expect(page.locator("#room")).to_contain_text(f"Saved {report}")
         return report
 
 
