@@ -68,7 +68,7 @@ def test_the_settings_that_goldread_reads_are_those_in_the_manual():
 
     modules = [ROOT / "annotator" / name for name in ("settings.py", "access_settings.py", "home.py")]
 
-    assert named_in(modules) == named_in([MANUAL / "running.md"])
+    assert named_in([*modules, ROOT / "docker/compose.yaml"]) == named_in([MANUAL / "running.md"])
 
 
 @pytest.mark.django_db

@@ -49,6 +49,8 @@ def test_from_sign_in_through_import_round_and_reading_to_the_exported_gold(site
         blind = reader.get_by_role("button", name="Nothing mentioned").is_visible()
         states = "rows => Object.fromEntries(rows.map(row => [row.dataset.key, row.dataset.state]))"
         shown[report_id] = reader.locator(".label").evaluate_all(states), "test" if blind else "train"
+        # Sooner, it would be taken for a double press.
+        reader.wait_for_timeout(400)
         reader.keyboard.press("Shift+Enter" if blind else "Enter")
         expect(reader.get_by_text(f"Saved {report_id}")).to_be_visible()
     expect(reader.get_by_text("Nothing waits for you")).to_be_visible()
