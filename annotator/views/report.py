@@ -1,5 +1,6 @@
 """One report as an admin sees it. Looking writes nothing."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -44,17 +45,10 @@ def detail(request: ProjectRequest, report_id: int) -> HttpResponse:
         }
         if project.scheme.spans:
             context |= _entities(project, report)
-    revisions = report_answers.history(project, report, with_answers=not context["veiled"])
-    context["history"] = [
-        (
-            it,
-            *(
-                entity_display.lines(it.reading.version.scheme, report.text, spans)
-                for spans in (it.added, it.removed)
-            ),
-        )
-        for it in revisions
-    ]
+    context["history"] = history = []
+    for revision in report_answers.history(project, report, with_answers=not context["veiled"]):
+        lines = partial(entity_display.lines, revision.reading.version.scheme, report.text)
+        history.append((revision, lines(revision.added), lines(revision.removed)))
     return render(request, "archive/report.html", context)
 
 

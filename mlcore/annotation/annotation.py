@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from mlcore.annotation.spans import Span, in_order
+from mlcore.annotation.spans import Span, sorted_spans
 
 # The names of the two voters that every round has.
 MODEL, RULES = "model", "rules"
@@ -35,7 +35,7 @@ class Annotation:
         """As records, the database and backups hold it. A part that nobody looked for has no key."""
         fields: dict[str, Any] = {"labels": dict(self.labels)}
         if self.spans is not None:
-            fields["spans"] = [span.as_json() for span in in_order(self.spans)]
+            fields["spans"] = [span.as_json() for span in sorted_spans(self.spans)]
         if self.left_empty:
             fields["left_empty"] = sorted(self.left_empty)
         return fields
@@ -47,7 +47,7 @@ class Annotation:
 
     def normalised(self) -> Self:
         """As it would come back from JSON, so that `==` ignores the order of entities and their repeats."""
-        return replace(self, spans=self.spans and in_order(self.spans))
+        return replace(self, spans=self.spans and sorted_spans(self.spans))
 
     def with_labels(self, labels: Mapping[str, str]) -> Self:
         """The same, but for its labels."""

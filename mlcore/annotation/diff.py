@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from mlcore.annotation.annotation import Annotation
-from mlcore.annotation.spans import Span, in_order
+from mlcore.annotation.spans import Span, sorted_spans
 from mlcore.scheme import Scheme
 
 
@@ -47,20 +47,15 @@ class Diff:
     @cached_property
     def spans(self) -> dict[Span, list[bool]]:
         """Each span that some lack, in order, with whether each annotation has it."""
-        marked = [
-            {span for span in it.spans or () if span.label in self.span_types} for it in self._annotations
-        ]
+        types = self.span_types
+        marked = [{span for span in it.spans or () if span.label in types} for it in self._annotations]
         unlike = set.union(*marked) - set.intersection(*marked)
-        return {span: [span in own for own in marked] for span in in_order(unlike)}
+        return {span: [span in own for own in marked] for span in sorted_spans(unlike)}
 
     @cached_property
     def agreed(self) -> Annotation:
         """Their consensus: all that is compared and does not differ."""
-        first = self._annotations[0]
-        labels = {
-            key: first.labels[key]
-            for key in self.label_keys
-            if key in first.labels and key not in self.labels
-        }
+        first, keys = self._annotations[0], (key for key in self.label_keys if key not in self.labels)
+        labels = {key: first.labels[key] for key in keys if key in first.labels}
         spans = (it for it in first.spans or () if it.label in self.span_types and it not in self.spans)
-        return Annotation(labels, in_order(spans) if self.span_types else None)
+        return Annotation(labels, sorted_spans(spans) if self.span_types else None)

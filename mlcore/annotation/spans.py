@@ -35,7 +35,7 @@ class Span:
         return " ".join(text[start:end] for start, end in self.ranges)
 
 
-def in_order(spans: Iterable[Span]) -> tuple[Span, ...]:
+def sorted_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
     """Sorted, with no repeats."""
     # Plain tuples hash and compare several times faster than spans do.
     by_fields = {(span.ranges, span.label, span.code): span for span in spans}
@@ -66,7 +66,7 @@ def _fault(scheme: Scheme, text: str, span: Span) -> str | None:
 def codes_json(spans: Iterable[Span]) -> list[dict[str, Any]]:
     """Each code with the ranges of its spans. A list, since Arrow would make a column of every key."""
     support: dict[str, list[Any]] = {}
-    for span in in_order(it for it in spans if it.code):
+    for span in sorted_spans(it for it in spans if it.code):
         support.setdefault(span.code, []).append(span.as_json()["ranges"])
     return [{"code": code, "spans": support[code]} for code in sorted(support)]
 

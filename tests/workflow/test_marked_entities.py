@@ -1,6 +1,7 @@
 """Entities from a reading to gold."""
 
 import pytest
+from django.db import connection
 
 from annotator.models import Batch, Gold, QueueItem, Reading, Source, Verdict
 from annotator.services.reading import gold, queue, readings, seats
@@ -97,6 +98,16 @@ def test_an_import_of_entities_alone_replaces_them_and_keeps_the_labels():
         "present",
         ["rosa"],
     )
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL cannot store it")
+def test_stored_gold_opens_even_with_half_a_surrogate_pair_in_a_code():
+    lab, damaged = lab_with(), Span(EFFUSION.ranges, "finding", "J\ud800")
+    mark(lab, lab.rosa, [])
+
+    Gold.objects.update(annotation=Annotation(spans=(damaged,)))
+
+    assert gold_spans() == (damaged,)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 """Everything that people and voters have said about one report, under today's titles."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -33,13 +34,15 @@ class Row:
 
 @dataclass(frozen=True)
 class Revision:
+    """A reading, with how it differs from its reader's revision before."""
+
     reading: Reading
     is_current: bool
     # Title, the state in the revision before if that differs, and the state.
-    answers: list[tuple[str, str | None, str | None]] = field(default_factory=list)
-    # Against the revision before. A first reading adds all of its entities.
-    added: list[Span] = field(default_factory=list)
-    removed: list[Span] = field(default_factory=list)
+    answers: list[tuple[str, str | None, str | None]]
+    # A first reading adds all of its entities.
+    added: list[Span]
+    removed: list[Span]
 
 
 def _titles(project: Project, keys: Iterable[str]) -> dict[str, str]:
@@ -90,23 +93,15 @@ def history(project: Project, report: Report, *, with_answers: bool) -> list[Rev
     titles = _titles(project, {key for reading in readings.values() for key in reading.annotation.labels})
     revisions = []
     for (item, reader, number), reading in readings.items():
-        previous, is_current = (
-            readings.get((item, reader, number - 1)),
-            (item, reader, number + 1) not in readings,
-        )
-        revisions.append(
-            _revision(titles, reading, is_current, previous)
-            if with_answers
-            else Revision(reading, is_current)
-        )
+        previous, now = readings.get((item, reader, number - 1)), reading.annotation
+        diff = Diff([previous.annotation if previous else Annotation(now.labels), now])
+        changes = _changes(titles, reading, diff) if with_answers else ([], [], [])
+        revisions.append(Revision(reading, (item, reader, number + 1) not in readings, *changes))
     return revisions
 
 
-def _revision(
-    titles: Mapping[str, str], reading: Reading, is_current: bool, previous: Reading | None
-) -> Revision:
+def _changes(titles: Mapping[str, str], reading: Reading, diff: Diff) -> tuple[Any, ...]:
     labels = reading.annotation.labels
-    diff = Diff([previous.annotation if previous else Annotation(labels), reading.annotation])
     defaults = {} if reading.item.only_labels else reading.version.scheme.defaults()
     answers = [
         (title, diff.labels[key][0] if key in diff.labels else None, labels.get(key))
@@ -114,4 +109,4 @@ def _revision(
         if key in diff.labels or labels.get(key) not in (None, defaults.get(key))
     ]
     added = [span for span, (_, now) in diff.spans.items() if now]
-    return Revision(reading, is_current, answers, added, [it for it in diff.spans if it not in added])
+    return answers, added, [span for span, (before, _) in diff.spans.items() if before]

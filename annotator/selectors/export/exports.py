@@ -70,9 +70,8 @@ def gold(project: Project, reports: Reports) -> Objects:
         fields = record_json(Record(*row[: len(_COLUMNS)]), annotation)
         # The scheme's order first, whatever order the database keeps a JSON object's keys in.
         labels = fields["labels"]
-        fields["labels"] = {key: labels.pop(key) for key in keys_of[number] if key in labels} | dict(
-            sorted(labels.items())
-        )
+        in_scheme = {key: labels.pop(key) for key in keys_of[number] if key in labels}
+        fields["labels"] = in_scheme | dict(sorted(labels.items()))
         provenance = {"split": split, "source": source, "readers": readers, "scheme_version": number}
         if split == TEST and row[0] in weights:
             provenance["weight"] = weights[row[0]]

@@ -51,7 +51,8 @@ def compare(project: Project) -> Comparison:
     answers = np.full((len(items), len(readers), len(version.scheme.tree)), NOT_ASSESSED, np.int16)
     if cells:
         rows, columns, ids = np.array(cells).T
-        answers[rows, columns] = independence.digested(_encoder, version.pk, ids.tolist(), "annotation")
+        known, encode = independence.memory(_encoder, version.pk), _encoder(version.scheme)
+        answers[rows, columns] = independence.digested(known, encode, ids.tolist(), "annotation")
     about = [next(iter(item.values())) for item in items]
     _forget_rereads(answers, [report for _, report, _ in about])
     kept = (answers != NOT_ASSESSED).any(axis=(1, 2))

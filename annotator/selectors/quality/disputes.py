@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotator.models import Membership, Project, QueueItem, Reading
 from annotator.selectors.reading import consensus
-from mlcore.annotation import Diff
+from mlcore.annotation import Span
 from mlcore.records import TEST
 from mlcore.scheme import Scheme
 
@@ -69,24 +69,23 @@ def _describe(item: QueueItem, adjudicators: dict[int, str], scheme: Scheme) -> 
     readings = [reading for reading in item.readings.all() if reading.kind == Reading.Kind.READING]
     readers = {reading.reader_id for reading in item.readings.all()}
     free = {user: name for user, name in adjudicators.items() if user not in readers}
-    diff = consensus.diff(readings) if item.report.split != TEST else None
+    diff = consensus.diff(readings)
+    keys, spans = (diff.labels, diff.spans) if item.report.split != TEST else ({}, {})
     holders = (
         seat.reader_id for seat in item.seats.all() if seat.held_until and seat.held_until > timezone.now()
     )
     return Dispute(
         item=item,
         readers=sorted(reading.reader.username for reading in readings),
-        labels=[
-            scheme.by_key[key].title if key in scheme.by_key else key for key in (diff.labels if diff else ())
-        ],
-        entities=_entity_differences(diff, scheme) if diff else [],
+        labels=[scheme.by_key[key].title if key in scheme.by_key else key for key in keys],
+        entities=_entity_differences(spans, scheme),
         free=list(free.values()),
         skipped_by=[free[skip.reader_id] for skip in item.skips.all() if skip.reader_id in free],
         held_by=next((free[user] for user in holders if user in free), None),
     )
 
 
-def _entity_differences(diff: Diff, scheme: Scheme) -> list[tuple[str, int]]:
-    entities = {(span.label, span.ranges) for span in diff.spans}
+def _entity_differences(spans: Iterable[Span], scheme: Scheme) -> list[tuple[str, int]]:
+    entities = {(span.label, span.ranges) for span in spans}
     counts, types = Counter(key for key, _ in sorted(entities)), scheme.span_types
     return [(types[key].title if key in types else key, count) for key, count in counts.most_common()]

@@ -9,9 +9,7 @@ from typing import Any, TypeVar
 from django.db.models import QuerySet
 
 from annotator.models import Project, Reading, Seat
-from annotator.models.schemes import scheme_of
 from annotator.storage.chunks import chunks
-from mlcore.scheme import Scheme
 
 T = TypeVar("T")
 
@@ -29,14 +27,8 @@ def shared(project: Project) -> QuerySet[Reading]:
     return countable(project).filter(item__in=items)
 
 
-def digested(
-    prepare: Callable[[Scheme], Callable[..., T]], version_id: uuid.UUID, ids: list[int], *fields: str
-) -> list[T]:
-    """Apply `prepare(scheme)` to these fields of each of these readings.
-
-    A reading never changes, and parsing thousands would take most of a page's time, so each result is kept.
-    """
-    digest, known = prepare(scheme_of(version_id)), memory(prepare, version_id)
+def digested(known: dict[int, T], digest: Callable[..., T], ids: list[int], *fields: str) -> list[T]:
+    """Apply `digest` to these fields of each of these readings, unless `known` has the result."""
     for chunk in chunks(pk for pk in ids if pk not in known):
         for pk, *values in Reading.objects.filter(pk__in=chunk).values_list("pk", *fields):
             known[pk] = digest(*values)
@@ -45,7 +37,7 @@ def digested(
 
 @lru_cache(maxsize=16)
 def memory(purpose: object, version_id: uuid.UUID) -> dict[Any, Any]:
-    """What has been worked out from readings, by their ids."""
+    """What has been worked out from readings, which never change: parsing thousands would slow each page."""
     return {}
 
 

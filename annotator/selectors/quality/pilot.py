@@ -1,7 +1,7 @@
 """How a pilot batch stands, and where its readers differed."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -111,32 +111,24 @@ def _differences(
 ) -> list[Difference]:
     """In what today's scheme has, and all those that the readers saw."""
     outcome = item.verdict.annotation if hasattr(item, "verdict") else Annotation()
+    keys, types = {*Diff(first, seen).labels, *Diff(now, seen).labels}, scheme.span_types
+    entities = {Span(it.ranges, it.label) for it in Diff([*first, *now], seen).spans if it.label in types}
+    questions = [(label, partial(_state, label), "") for label in scheme.tree if label.key in keys]
+    marks = [(types[it.label], partial(_codes, it), it.words(item.report.text)) for it in sorted(entities)]
     pairs = list(zip(first, now, strict=True))
-    keys = {*Diff(first, seen).labels, *Diff(now, seen).labels}
-    entities = {Span(span.ranges, span.label) for span in Diff([*first, *now], seen).spans}
-
-    def difference(
-        about: Label | SpanType, answer: Callable[[Annotation], str], words: str = ""
-    ) -> Difference:
-        answers = [(answer(a), answer(b)) for a, b in pairs]
-        return Difference(about, answers, answer(outcome), words)
-
-    return [difference(it, partial(_state, it)) for it in scheme.tree if it.key in keys] + [
-        difference(scheme.span_types[it.label], partial(_codes, it), it.words(item.report.text))
-        for it in sorted(entities)
-        if it.label in scheme.span_types
+    return [
+        Difference(about, [(answer(a), answer(b)) for a, b in pairs], answer(outcome), words)
+        for about, answer, words in questions + marks
     ]
 
 
-def _state(label: Label, annotation: Annotation) -> str:
-    return annotation.labels.get(label.key, "")
+def _state(label: Label, said: Annotation) -> str:
+    return said.labels.get(label.key, "")
 
 
-def _codes(entity: Span, annotation: Annotation) -> str:
+def _codes(entity: Span, said: Annotation) -> str:
     """The codes that it gives this entity, or else whether it has it at all."""
-    codes = [
-        it.code for it in annotation.spans or () if (it.ranges, it.label) == (entity.ranges, entity.label)
-    ]
+    codes = [it.code for it in said.spans or () if it.ranges == entity.ranges and it.label == entity.label]
     return ", ".join(filter(None, codes)) or (MARKED if codes else NOT_MARKED)
 
 

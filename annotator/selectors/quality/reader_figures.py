@@ -1,7 +1,6 @@
 """Each reader's work: how much, how fast, and how far a suggestion sways them."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import median
@@ -13,7 +12,6 @@ from annotator.models import Project, QueueItem, Reading
 from annotator.selectors.quality import independence
 from mlcore.annotation import Annotation
 from mlcore.evaluation import Counts, Estimate, entity_counts, pooled_entity_f1
-from mlcore.scheme import Scheme
 
 
 @dataclass
@@ -105,7 +103,8 @@ def _count_following(project: Project, people: dict[int, ReaderFigures], everyon
         for reader, (pk, blind) in answers.items()
     ]
     ids = [pk for _, _, pk, _ in found]
-    matches = independence.digested(_matcher, project.version.pk, ids, "annotation", "suggested")
+    known = independence.memory(_match, project.version.pk)
+    matches = independence.digested(known, _match, ids, "annotation", "suggested")
     for (item, reader, _, blind), (same, counts) in zip(found, matches, strict=True):
         for figures in (people[reader], everyone):
             if same is not None:
@@ -117,10 +116,6 @@ def _count_following(project: Project, people: dict[int, ReaderFigures], everyon
                 entities = figures.entities_hidden if blind else figures.entities_shown
                 entities.readings += 1
                 entities.by_item[item] += counts
-
-
-def _matcher(scheme: Scheme) -> Callable[..., tuple[bool | None, Counts | None]]:
-    return _match
 
 
 def _match(given: Annotation, suggested: Annotation) -> tuple[bool | None, Counts | None]:

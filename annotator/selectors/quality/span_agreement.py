@@ -58,15 +58,13 @@ def _counted(version_id: uuid.UUID, items: list[tuple[int, ...]]) -> dict[tuple[
     """The counts of each item, by the ids of its readings."""
     known, types = independence.memory(count_shared_spans, version_id), list(scheme_of(version_id).span_types)
     new = [ids for ids in items if ids not in known]
-    marked, schemes = {}, {}
-    for chunk in chunks(pk for ids in new for pk in ids):
-        for pk, annotation, version in Reading.objects.filter(pk__in=chunk).values_list(
-            "pk", "annotation", "version"
-        ):
-            marked[pk], schemes[pk] = annotation, scheme_of(version)
-    for ids in new:
-        asked = Diff([marked[pk] for pk in ids], [schemes[pk] for pk in ids]).span_types
-        known[ids] = count_shared_spans(types, [marked[pk].spans or () for pk in ids], asked)
+    rows = Reading.objects.values_list("pk", "annotation", "version")
+    for chunk in chunks(new, 500):
+        read = {pk: rest for pk, *rest in rows.filter(pk__in=[pk for ids in chunk for pk in ids])}
+        for ids in chunk:
+            marked, versions = zip(*(read[pk] for pk in ids), strict=True)
+            asked = Diff(marked, [scheme_of(version) for version in versions]).span_types
+            known[ids] = count_shared_spans(types, [it.spans or () for it in marked], asked)
     return known
 
 

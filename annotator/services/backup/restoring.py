@@ -6,18 +6,30 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
+from django.apps import apps
 from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
 
 from annotator.models import Project
 from annotator.services.background import jobs
-from annotator.services.backup import home_files, losses, writing
+from annotator.services.backup import home_files, tables, writing
 from annotator.services.backup.database import lock_tables, replace_tables
-from annotator.services.backup.manifest import Manifest
+from annotator.services.backup.manifest import Manifest, table_entry
 from annotator.services.backup.opening import opened, unpack_files
 from annotator.storage import disk
 from mlcore.errors import Refusal
+
+# Tables to which people add and whose rows never change, by what users call a row.
+_WORK = {
+    "projects": "annotator.project",
+    "scheme versions": "annotator.schemeversion",
+    "imports": "annotator.batch",
+    "readings": "annotator.reading",
+    "notes": "annotator.note",
+    "releases": "annotator.release",
+    "withdrawals of patients": "annotator.withdrawal",
+}
 
 
 @dataclass(frozen=True)
@@ -56,9 +68,25 @@ def _move(files: dict[Path, Path]) -> None:
 
 
 def _refuse_losses(archive: ZipFile, manifest: Manifest) -> None:
-    if missing := losses.missing_from(archive, manifest):
+    if missing := _missing_from(archive, manifest):
         counts = ", ".join(f"{kind}: {count:,}" for kind, count in missing.items())
         raise Refusal(
             f"This Goldread holds work that the backup lacks ({counts}). Nothing was changed. Restore into "
             "an empty GOLDREAD_HOME and database, or add --replace, which first backs up what is here."
         )
+
+
+def _missing_from(archive: ZipFile, manifest: Manifest) -> dict[str, int]:
+    """How many rows of each kind the database has and the backup lacks."""
+    counts = {}
+    for kind, label in _WORK.items():
+        model = apps.get_model(label)
+        # With its time, since another site gives the same ids to other rows.
+        here = set(model._base_manager.values_list("id", "created_at"))
+        if here and label in manifest.tables:
+            with archive.open(table_entry(label)) as lines:
+                rows = tables.read(model, manifest.tables[label], lines)
+                here.difference_update((row["id"], row["created_at"]) for row in rows)
+        if here:
+            counts[kind] = len(here)
+    return counts

@@ -42,11 +42,9 @@ def _as_text(value: object) -> str:
 
 
 def dump(model: TableModel, out: IO[bytes]) -> Table:
-    fields = model._meta.local_concrete_fields
+    fields, as_json = model._meta.local_concrete_fields, models.JSONField()
     # JSON is copied as it is stored, whatever its field would make of it.
-    values = [
-        Cast(it.name, models.JSONField()) if isinstance(it, models.JSONField) else it.attname for it in fields
-    ]
+    values = [Cast(it.name, as_json) if isinstance(it, models.JSONField) else it.attname for it in fields]
     encode, count = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode, 0
     for rows in chunks(model._base_manager.order_by("pk").values_list(*values).iterator()):
         out.write("".join(f"{encode(row)}\n" for row in rows).encode())

@@ -22,10 +22,9 @@ def settle(item: QueueItem) -> None:
     if item.state in QueueItem.CLOSED or unread.exists():
         return
     readings = consensus.counted_readings(item)
-    deciding = _deciding(readings)
-    diff = consensus.diff(deciding)
+    diff = consensus.diff(_deciding(readings))
     if not diff:
-        _record_verdict(item, diff.agreed, deciding, readings)
+        _record_verdict(item, diff.agreed, readings)
         item.seats.filter(done=False).delete()
         item.state = QueueItem.State.SETTLED
     else:
@@ -42,9 +41,8 @@ def settle(item: QueueItem) -> None:
     refresh(item.project, [item.report_id])
 
 
-def _record_verdict(
-    item: QueueItem, agreed: Annotation, deciding: list[Reading], everyone: list[Reading]
-) -> None:
+def _record_verdict(item: QueueItem, agreed: Annotation, everyone: list[Reading]) -> None:
+    deciding = _deciding(everyone)
     oldest = min(deciding, key=attrgetter("version.number"))
     source = Source.CONSENSUS if len(deciding) > 1 else Source.READING
     verdict = {
@@ -82,39 +80,26 @@ def refresh(project: Project, report_ids: Iterable[int]) -> None:
 
 
 def _merge(project: Project, verdicts: list[Verdict]) -> Gold:
-    last = verdicts[-1]
-    if len(verdicts) > 1:
-        annotation = combine([_statement(verdict) for verdict in verdicts])
-    elif last.item_id:
-        annotation = last.annotation
-    else:
-        annotation = last.annotation.with_labels(
-            propagate(scheme_of(last.version_id), last.annotation.labels)
-        )
-    source, readers = _provenance(verdicts)
+    last, newest_first = verdicts[-1], verdicts[::-1]
+    marking = next((it for it in newest_first if it.annotation.spans is not None), None)
+    labelling = next((it for it in newest_first if it.annotation.labels or it.annotation.spans is None), last)
+    keys = labelling.annotation.labels.keys()
+    standing = [it for it in verdicts if it in (marking, labelling) or it.annotation.labels.keys() - keys]
     return Gold(
         report_id=last.report_id,
         project_id=project.pk,
-        annotation=annotation,
-        source=source,
-        readers=readers,
+        annotation=combine([_statement(it) for it in verdicts]) if len(verdicts) > 1 else _propagated(last),
+        # Reading one new label does not change where the rest came from.
+        source=max(reversed(standing), key=lambda it: len(it.annotation.labels) + (it is marking)).source,
+        readers=sorted({name for verdict in standing for name in verdict.readers}),
         version_id=last.version_id,
     )
 
 
-def _provenance(verdicts: list[Verdict]) -> tuple[str, list[str]]:
-    """The source and the readers of those verdicts that later ones have not wholly replaced."""
-    marking = next((it for it in reversed(verdicts) if it.annotation.spans is not None), None)
-    labelling = ([it for it in verdicts if it.annotation.labels or it.annotation.spans is None] or verdicts)[
-        -1
-    ]
-    relabelled = labelling.annotation.labels.keys()
-    standing = [
-        it for it in verdicts if it in (marking, labelling) or it.annotation.labels.keys() - relabelled
-    ]
-    # Reading one new label does not change where the rest came from.
-    main = max(reversed(standing), key=lambda it: len(it.annotation.labels) + (it is marking))
-    return main.source, sorted({name for verdict in standing for name in verdict.readers})
+def _propagated(verdict: Verdict) -> Annotation:
+    """Only an import's labels are stored as stated."""
+    said, scheme = verdict.annotation, scheme_of(verdict.version_id)
+    return said if verdict.item_id else said.with_labels(propagate(scheme, said.labels))
 
 
 def _statement(verdict: Verdict) -> Statement:
@@ -126,11 +111,9 @@ def _statement(verdict: Verdict) -> Statement:
     asked = frozenset(key for key in shared if key in (verdict.item.only_labels or [key]))
     empty = asked - agreed.labels.keys()
     # A reading through the API may leave out any label, which then is not assessed.
-    is_complete = all(scheme.by_key[key].default is None for key in empty)
+    left_empty = empty if all(scheme.by_key[key].default is None for key in empty) else frozenset()
     stated = _stated(scheme, agreed.labels, deciding)
-    return Statement(
-        scheme, replace(agreed, labels=stated, left_empty=empty if is_complete else frozenset()), asked
-    )
+    return Statement(scheme, replace(agreed, labels=stated, left_empty=left_empty), asked)
 
 
 def _stated(scheme: Scheme, labels: Mapping[str, str], deciding: list[Reading]) -> Mapping[str, str]:
