@@ -142,4 +142,4 @@ def test_the_preview_names_another_tools_file_and_says_whether_its_labels_come_a
 
     assert '<span class="tag">Label Studio</span>' in without
     assert ["are left out" in page for page in (without, with_gold)] == [True, False]
-    assert "<td>finding: Mass</td>" in with_gold
+    assert ">finding: Mass</td>" in with_gold
