@@ -130,7 +130,7 @@ def _is_removed(way: list[Cue], joins: list[Cue], right: list[Cue]) -> bool:
     later, said = _rest_of_list(right)
     said = said.union(*(cue.roles for cue in way if cue.start > joins[-1].start))
     is_closed = any(not join.roles.isdisjoint(["and", "or"]) for join in [joins[0], *later])
-    return is_closed and said.isdisjoint(["verb", "affirmer"])
+    return is_closed and said.isdisjoint(["verb", "affirmer", "arrival"])
 
 
 def _rest_of_list(right: list[Cue]) -> tuple[list[Cue], Roles]:

@@ -25,7 +25,7 @@ SECTIONS: tuple[str, ...] = get_args(Section)
 # data/README.md says what each role does.
 Role = Literal[
     "negation before", "negation after", "negation either", "negation next", "removal before",
-    "removal after", "undoing",
+    "removal after", "undoing", "arrival",
     "hedge before", "hedge after", "hedge either", "hedge beside",
     "hypothetical before", "hypothetical after", "ongoing", "negative result",
     "weighing before", "weighing after", "looking", "caveat",

@@ -208,6 +208,7 @@ cues:
     - (uændret|uændrede|fortsat|stadig|kendt|kendte|tiltagende|aftagende|kun|normal|normalt)
   describer: [(en|et|den|det), tidligere (beskrevne|påviste|sete)]
   verb: [(er|var|ses|findes|måler|persisterer|har)]
+  arrival: [(ny|nyt|nye|nytilkom*|tilkom*|udvikling|tiltagende)]
   undoing:
     - (og|men|,) (|er) (|siden|efterfølgende|nu) (|blevet) <back>
     - (og|,) (|der er) (anlagt|indlagt) (en ny|et nyt) <end>

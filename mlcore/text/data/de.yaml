@@ -202,6 +202,7 @@ cues:
     - (unverändert<e>|bekannt<e>|weiterhin|persistierend<e>|konstant<e>|stabil<e>|zunehmend<e>|regredient<e>|progredient<e>|nur|lediglich|normal<e>)
   describer: [(ein|eine|das|die), (vorbeschrieben<e>|vorbestehend<e>|vorbekannt<e>)]
   verb: [(ist|sind|war|besteht|bestehen|zeigt|zeigen|findet|finden|persistiert|misst|hat)]
+  arrival: [(neu|neu<e>|auftreten|entwicklung|zunehmend<e>|erneut|erneut<e>)]
   undoing:
     - (und|aber|,) (|ist|wurde) (|anschließend|dann|inzwischen) <back>
     - und durch ... ersetzt

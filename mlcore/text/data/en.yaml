@@ -457,6 +457,7 @@ cues:
     - (|and) there (is|are|has been|remains|remain)
   removal after:
     - (removal|explantation|discontinuation)
+  arrival: [(new|newly|development|appearance|onset|increasing|worsening|enlarging|recurrent|recurrence|residual)]
   undoing:
     - (and|but|,|then) (|has|have|it has|was|were|is) (|been) (|then|subsequently|since|later|now|immediately) (|been) <back>
     - (and|but|,|with) (|then) (a new|a fresh|another|a second|a replacement|a larger|a smaller) (|one) (|<be>) <placed>

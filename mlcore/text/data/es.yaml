@@ -284,6 +284,7 @@ cues:
     - ^ retirad<o> (el|la|los|las)
   negation next:
     - no (*ado|*ada|*adas|*ido|*ida|*oso|*osa|*ivo|*iva|*ico|*ica|*ble|*mente)
+  arrival: [(aparición|reaparición|desarrollo|recidiva|nuev<o>|residual)]
   undoing:
     - (y|pero|,|e) (|se) (|ha|han) (|sido) (|posteriormente|luego|después) <back>
     - (y|con) (|posterior) (recolocación|reinserción|sustitución|colocación de (otr<o>|un<o> nuev<o>))

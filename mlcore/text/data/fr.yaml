@@ -196,7 +196,7 @@ cues:
     - (projet|projets|discussion|décision|décider|proposition|demande|souhait|désir|perspective) (<de>|:)
     - (une|pose l'|posé l'|pas d'|:|,|^) indication (<de>|à)
     - (avant|préalable à|candidate à|candidat à|programmé<e> pour|prévu<e> pour|futur<e>|prochaine)
-    - (envisage|envisageons|souhaite|souhaiterait|désire|propose|proposons|proposer|recommande|recommandons|conseille|conseillons|préconise|préconisons|prévoir|programmer|refuse|refusé|refus)
+    - (envisageant|souhaitant|désirant|refusant|envisage|envisageons|souhaite|souhaiterait|désire|propose|proposons|proposer|recommande|recommandons|conseille|conseillons|préconise|préconisons|prévoir|programmer|refuse|refusé|refus)
     - (va|doit|devra|devrait) (subir|bénéficier|être|avoir)
     - (sera|seront|bénéficiera|subira|nécessitera)
     - indication (opératoire|chirurgicale)
@@ -328,6 +328,7 @@ cues:
     - (stable|stables|inchangé<e>|connu<e>|persistant<e>|toujours|seulement|simple|normal|normale)
   describer: [(un|une|le|la|les|l')]
   verb: [(est|sont|était|étaient|reste|restent|persiste|persistent|mesure|mesurant|existe)]
+  arrival: [(apparition|réapparition|survenue|constitution|récidive|nouveau|nouvel|nouvelle|résiduel|résiduelle)]
   undoing:
     - (et|mais|,|puis) (|<aux>) (|été) (|ensuite|aussitôt|depuis) <back>
     - (et|avec|puis) (repose|remplacement|(pose|mise en place) d' (un|une) (nouveau|nouvel|nouvelle|autre))
