@@ -16,7 +16,8 @@ _INLINE = {"b", "i", "u", "em", "strong", "span", "font", "sub", "sup"}
 _UNSEEN = {"head", "title", "style", "script", "del", "s", "strike"}
 _OTHERS = {"td", "th", "tbody", "thead", "tfoot", "caption", "a", "img", "small", "big", "tt", "code", "ins"}
 _ATTRIBUTES = r"(?:\s+[\w:-]+\s*=[^<>]*)?\s*/?>"
-_BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(_BLOCKS)}){_ATTRIBUTES}", re.IGNORECASE)
+_BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(_BLOCKS - {'br', 'hr'})}){_ATTRIBUTES}", re.IGNORECASE)
+_BREAK_AT_LINE_END = re.compile(r"(<br\s*/?>)[ \t]*\n|\n[ \t]*(<br\s*/?>)", re.IGNORECASE)
 _TAG = re.compile(rf"</?(?:{'|'.join(_BLOCKS | _INLINE)}){_ATTRIBUTES}", re.IGNORECASE)
 # An escaped letter or space hides a word from the rules. A lone "&lt;" does no harm, and stays as typed.
 _ESCAPED_LETTER = re.compile(r"&(?!lt;|gt;|amp;|quot;)(?:[A-Za-z]{2,8}|#\d{2,5}|#x[0-9A-Fa-f]{2,4});")
@@ -56,7 +57,7 @@ def _from_html(text: str) -> str:
     unseen = {tag for tag in _UNSEEN if f"</{tag}>" in text.lower()}
     page = _Page(unseen, keeps_lines=not _BLOCK_TAG.search(text))
     try:
-        page.feed(_NO_TAG.sub("&lt;", text))
+        page.feed(_NO_TAG.sub("&lt;", _BREAK_AT_LINE_END.sub(r"\1\2", text)))
         page.close()
     except AssertionError:
         raise Refusal("the text is HTML that cannot be read. Export the report as plain text.") from None
@@ -71,7 +72,7 @@ class _Page(HTMLParser):
     def __init__(self, unseen_tags: set[str], keeps_lines: bool) -> None:
         super().__init__()
         self.pieces = ["\n"]
-        # Where only words are marked up, the line ends are the report's own.
+        # Where only words and breaks are marked up, the line ends are the report's own.
         self._keeps_lines = keeps_lines
         self._unseen_tags, self._unseen = unseen_tags, ""
 

@@ -35,6 +35,8 @@ CHEST = load_scheme("chest-xray-en")
         ),
         ("<div><pre>One\nTwo</pre><del>No </del>mass</div>", "One\nTwo\nmass"),
         ("<p>Seen by <NAME><o:p></o:p></p><hr noshade><s>Mass", "Seen by <NAME>\nMass"),
+        ("INDICATION: Mass\nFINDINGS: Left<BR>effusion", "INDICATION: Mass\nFINDINGS: Left\neffusion"),
+        ("One<br>\nTwo\n<br />Three<br>\n<br>\nFour", "One\nTwo\nThree\n\nFour"),
         ("&Eacute;panchement &lt; 1 cm", "Épanchement < 1 cm"),
     ],
 )
