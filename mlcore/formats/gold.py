@@ -54,7 +54,8 @@ def unread_answers(columns: Iterable[str], rows: list[Row]) -> list[str]:
 
     def seems_so(column: str) -> bool:
         values = {cell_text(cells.get(column)).lower() for _, cells in rows[:200]} - BLANKS - {"[]", "{}"}
-        return bool(values) and (fold(column) in _ANSWER_NAMES or values <= _STATES)
+        are_states = values <= _STATES or set(map(as_number, values)) <= {1, 0, -1}
+        return bool(values) and (fold(column) in _ANSWER_NAMES or are_states)
 
     return [column for column in columns if is_name(column) and seems_so(column)]
 

@@ -12,6 +12,7 @@ from mlcore.formats.table import Cells
 _AUTHOR_KEYS = {
     *("source", "sources", "labelsource", "spanssource"),
     *("labelledby", "labeledby", "labeller", "labeler", "annotator"),
+    *("annotatedby", "generatedby", "model", "labelmodel"),
 }
 _MACHINE = re.compile(
     r"(?<![a-z])(?:llms?|ai|ml|nlp|auto(?:matic|mated|matically)?|machine|models?|rules?|regex|weak|silver"

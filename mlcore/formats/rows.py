@@ -96,7 +96,8 @@ class _Block:
         if source.options.gold and (unread := unread_answers(self._kept, self._rows)):
             source.remark_once(
                 f"{name}: these columns seem to hold answers, but give no gold: {', '.join(unread)}. "
-                "Name a column as its label, or its classes as labels."
+                "Name a column as its label, or its classes as labels. "
+                "For CheXpert's columns, choose that format."
             )
 
     def records(self) -> Iterator[tuple[int, Record]]:

@@ -159,6 +159,8 @@ def test_text_columns_are_joined(lab, send):
         {"source": "GPT-4o", "scheme_version": 1},
         {"meta": {"source": "rules"}},
         {"Label source": "model"},
+        {"generated_by": "llm"},
+        {"model": "gpt-4o"},
         {"sources.effusion": "rules"},
         {"sources": {"effusion": "model"}},
         {"probabilities": {"effusion": {"present": 0.9}}},

@@ -377,6 +377,12 @@ def test_no_finding_denies_the_label_above_all_findings_or_is_named_as_left_out(
     assert gold(files)[1] == "a.csv: the scheme has no label for these answers: No Finding."
 
 
+def test_a_column_of_ones_and_zeros_that_gives_no_gold_is_named(gold):
+    files = {"a.csv": "text,effusion,No Finding,big heart,age\nNormal.,,1.0,0,1\nFluid.,1.0,,-1,64\n"}
+
+    assert "seem to hold answers, but give no gold: No Finding, big heart." in gold(files)[1]
+
+
 def test_doccanos_members_must_agree_in_its_csv_too(gold):
     files = {
         f"{name}.csv": f"id,text,label,Comments\n1,Fluid.,{classes},\n"
