@@ -14,6 +14,8 @@ TEST = "test"
 
 
 class Status(IntEnum):
+    """How far a hospital system says that a report has come."""
+
     PRELIMINARY = 1
     FINAL = 2
     CORRECTED = 3
@@ -49,6 +51,8 @@ class Edition(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """A report with its columns and, if someone has read it, its gold."""
+
     id: str
     text: str
     site: str = ""

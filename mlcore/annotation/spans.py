@@ -73,6 +73,8 @@ def codes_json(spans: Iterable[Span]) -> list[dict[str, Any]]:
 
 @dataclass(frozen=True, slots=True)
 class Entity:
+    """A span that the rules or a model suggest, with what is known about it."""
+
     span: Span
     # present, absent or uncertain, as the rule labeler reads the words around it.
     state: str = PRESENT

@@ -22,6 +22,8 @@ _REPORTS_PER_PROGRESS = 2000
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
+    """Reports as distinct sentences, with what the rules found in each."""
+
     label_encoder: LabelEncoder
     texts: Sequence[str]
     rules: States

@@ -19,7 +19,7 @@ _SHARED_EVIDENCE = 3
 
 
 @dataclass(frozen=True)
-class Training:
+class CrossValidated:
     ensemble: Ensemble
     # The gold reports that were cross-validated, with the answers of a model that did not see them.
     checked: Dataset
@@ -29,7 +29,7 @@ class Training:
 
 def fit_ensemble(
     learner: Learner, gold: Dataset, pool: Rows, config: TrainingConfig, progress: Progress
-) -> Training:
+) -> CrossValidated:
     label_encoder = gold.corpus.label_encoder
     course = Recipe.plan(config.recipe, gold, pool, np.random.default_rng(config.seed))
     folds = stratified_folds(gold, FOLDS, config.seed)
@@ -47,7 +47,7 @@ def fit_ensemble(
         members.append(course.teach(learner, np.arange(len(gold)), next(steps)))
     checked = np.flatnonzero(np.isin(folds, held_out))
     calibration = calibrate(label_encoder, logits[checked], gold.targets[checked])
-    return Training(
+    return CrossValidated(
         Ensemble(members, calibration), gold.only(checked), *calibration.apply(label_encoder, logits[checked])
     )
 

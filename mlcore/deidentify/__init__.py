@@ -1,6 +1,6 @@
 """Replaces what identifies a person in a record. It goes by patterns and word lists, and misses things."""
 
-from mlcore.deidentify.deidentifier import Deidentifier, LikelyName, Preview
+from mlcore.deidentify.deidentifier import Deidentifier, LikelyName, Redaction
 from mlcore.deidentify.lexicon import archive_words
 
-__all__ = ["Deidentifier", "LikelyName", "Preview", "archive_words"]
+__all__ = ["Deidentifier", "LikelyName", "Redaction", "archive_words"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mlcore.deidentify.lexicon import Word
 from mlcore.deidentify.names import FIELD_MARK
-from mlcore.deidentify.passage import Cue, Found, Kind, Passage
+from mlcore.deidentify.passage import Found, Kind, Marker, ScannedText
 from mlcore.deidentify.vocabulary import NO_UNIT, vocabulary
 
 # An address field ends with its line, unless a town follows; or at a gap, a sentence's end or the next label.
@@ -39,7 +39,7 @@ _PLACE_AFTER = re.compile(
 )
 
 
-def by_postcode(passage: Passage) -> Iterator[Found]:
+def by_postcode(passage: ScannedText) -> Iterator[Found]:
     text = passage.plain
     for code in _POSTCODE.finditer(text):
         towns = _TOWNS_BEFORE.search(text, max(code.start() - 60, 0), code.start())
@@ -57,7 +57,7 @@ def by_postcode(passage: Passage) -> Iterator[Found]:
             yield Found(*place.span(), Kind.ADDRESS)
 
 
-def by_dwelling(passage: Passage) -> Iterator[Found]:
+def by_dwelling(passage: ScannedText) -> Iterator[Found]:
     """As in "lives alone in Fennimoor"."""
     for verb in vocabulary().dwelling.finditer(passage.folded):
         place = _PLACE_AFTER.match(passage.plain, verb.end())
@@ -69,12 +69,12 @@ def by_dwelling(passage: Passage) -> Iterator[Found]:
             yield Found(*place.span(1), Kind.ADDRESS)
 
 
-def _names_a_place(passage: Passage, start: int, end: int, weakest: Word) -> bool:
+def _names_a_place(passage: ScannedText, start: int, end: int, weakest: Word) -> bool:
     words = re.compile(r"[^\W\d_]{3,}").finditer(passage.plain, start, end)
     return any(passage.word(*word.span()) >= weakest for word in words)
 
 
-def after_cue(passage: Passage, cue: Cue) -> Found | None:
+def after_cue(passage: ScannedText, cue: Marker) -> Found | None:
     if cue.role == "home":
         filler = re.match(r":? (?:(?:au|a|en|in|i) )?", passage.folded[cue.end : cue.end + 5])
         found = _address(passage, cue.end + filler.end(), _HOME_END) if filler else None
@@ -101,7 +101,7 @@ def after_cue(passage: Passage, cue: Cue) -> Found | None:
     return Found(*code.span(1), Kind.ADDRESS) if code else None
 
 
-def _address(passage: Passage, start: int, ending: re.Pattern[str]) -> Found | None:
+def _address(passage: ScannedText, start: int, ending: re.Pattern[str]) -> Found | None:
     stop = ending.search(passage.plain, start, start + _LONGEST_ADDRESS)
     end = stop.start() if stop else start
     # The next field's label may have several words.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from mlcore.deidentify.dates import date_pattern
 from mlcore.deidentify.lexicon import Word, is_first_name, is_surname
 from mlcore.deidentify.name_words import Run, is_plausible, read
-from mlcore.deidentify.passage import Found, Kind, Passage
+from mlcore.deidentify.passage import Found, Kind, ScannedText
 from mlcore.deidentify.vocabulary import vocabulary
 from mlcore.text.tokens import Range
 
@@ -20,7 +20,7 @@ _LABEL = re.compile(r"(\w+) ?: *\Z")
 _ENDS_LINE = re.compile(r"[,.]? *(?:[\n|\t(]|\Z)|  | - |,? (?:on |le |el |am |d\. )?\d\d?[./:-]")
 
 
-def find_unannounced(passage: Passage, details: list[Found]) -> Iterator[Run]:
+def find_unannounced(passage: ScannedText, details: list[Found]) -> Iterator[Run]:
     """`details` are the other identifiers, beside which a name is likely."""
     words, reached = vocabulary(), 0
     edges = {at for one in details for at in range(one.start - 40, one.end + 40)}
@@ -41,14 +41,14 @@ def find_unannounced(passage: Passage, details: list[Found]) -> Iterator[Run]:
             reached = run[-1].end
 
 
-def _may_lead(passage: Passage, capital: re.Match[str]) -> bool:
+def _may_lead(passage: ScannedText, capital: re.Match[str]) -> bool:
     """A common word before a name is its first name, unless it owes its capital to something else."""
     before = passage.word_before(capital.start())
     is_addressed = before in vocabulary().towards and capital[0].istitle()
     return capital.start() not in passage.cues and is_addressed
 
 
-def _is_introduced(passage: Passage, run: Run) -> bool:
+def _is_introduced(passage: ScannedText, run: Run) -> bool:
     """By a degree, an age or a birth date behind it."""
     end = run[-1].end
     birth = passage.cues.get(end + 1) or passage.cues.get(end + 2)
@@ -61,13 +61,13 @@ def _is_introduced(passage: Passage, run: Run) -> bool:
     )
 
 
-def _is_likely(passage: Passage, run: Run, is_near_identifier: bool) -> bool:
+def _is_likely(passage: ScannedText, run: Run, is_near_identifier: bool) -> bool:
     return is_plausible(passage, run, weakest=Word.EITHER) and (
         _is_told(passage, run) or _stands_as_a_name(passage, run, is_near_identifier)
     )
 
 
-def _is_told(passage: Passage, run: Run) -> bool:
+def _is_told(passage: ScannedText, run: Run) -> bool:
     """Someone whom a message went to or came from."""
     words, start, end = vocabulary(), run[0].start, run[-1].end
     full = [part for part in run if not part.is_initial]
@@ -86,12 +86,12 @@ def _is_told(passage: Passage, run: Run) -> bool:
     return is_subject and bool(words.message.search(passage.folded, end, min(closes, end + MESSAGE_REACH)))
 
 
-def _acts(passage: Passage, run: Run) -> bool:
+def _acts(passage: ScannedText, run: Run) -> bool:
     words, end = vocabulary(), run[-1].end
     return bool(words.does.match(passage.folded, end) or words.message.match(passage.folded, end + 1))
 
 
-def _stands_as_a_name(passage: Passage, run: Run, is_near_identifier: bool) -> bool:
+def _stands_as_a_name(passage: ScannedText, run: Run, is_near_identifier: bool) -> bool:
     words, text, start, end = vocabulary(), passage.plain, run[0].start, run[-1].end
     full = [part for part in run if not part.is_initial]
     strong = sum(part.word >= Word.UNKNOWN for part in full)
@@ -146,7 +146,7 @@ def _is_first_and_last(full: Run, is_in_sentence: bool) -> bool:
     return has_surname and is_sure
 
 
-def believed(passage: Passage, marked: Iterable[Range]) -> Iterator[Found]:
+def believed(passage: ScannedText, marked: Iterable[Range]) -> Iterator[Found]:
     """A model that learned from news takes eponyms for people, and runs on into the next line."""
     for span in (line.span() for whole in marked for line in _LINE.finditer(passage.plain, *whole)):
         words = [passage.word(*it.span()) for it in _CAPITALISED.finditer(passage.plain, *span)]
@@ -155,7 +155,7 @@ def believed(passage: Passage, marked: Iterable[Range]) -> Iterator[Found]:
             yield Found(*span, Kind.NAME)
 
 
-def likely_names(passage: Passage) -> Iterator[Found]:
+def likely_names(passage: ScannedText) -> Iterator[Found]:
     """Capitalised words that are not in the language, or are also names and do not open a sentence."""
     for capital in _CAPITALISED.finditer(passage.plain):
         start, end = capital.span()

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from mlcore.deidentify.passage import Kind, Passage
+from mlcore.deidentify.passage import Kind, ScannedText
 from mlcore.deidentify.vocabulary import vocabulary
 
 _KINDS = {
@@ -31,7 +31,7 @@ _NEVER = frozenset(
 
 @lru_cache(maxsize=1000)
 def column_kind(column: str) -> Kind | None:
-    name = Passage(re.sub(r"[_\s]+", " ", _CAMEL.sub(" ", column)).strip())
+    name = ScannedText(re.sub(r"[_\s]+", " ", _CAMEL.sub(" ", column)).strip())
     if re.search(r"\be?-?mail\b|courriel|correo", name.folded):
         return Kind.EMAIL
     cues = [

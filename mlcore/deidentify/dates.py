@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from mlcore.deidentify.passage import Cue, Found, Kind, Passage
+from mlcore.deidentify.passage import Found, Kind, Marker, ScannedText
 from mlcore.deidentify.vocabulary import NO_UNIT, vocabulary
 
 YEAR = r"(?:19|20)\d\d"
@@ -52,7 +52,7 @@ def _after_label() -> re.Pattern[str]:
     return re.compile(rf"{gap}({labelled_date().pattern})")
 
 
-def after_cue(passage: Passage, cue: Cue) -> Found | None:
+def after_cue(passage: ScannedText, cue: Marker) -> Found | None:
     # In "Study date / DOB:", the first value is not this label's.
     if re.search(
         r"(?:date|dato|datum|fecha)\b[^:\n\d]{0,12}/ ?\Z", passage.folded[max(cue.start - 24, 0) : cue.start]
@@ -76,7 +76,7 @@ def year_of(date: str) -> int:
     return short + (1900 if short > 30 else 2000)
 
 
-def after_name(passage: Passage, end: int) -> Found | None:
+def after_name(passage: ScannedText, end: int) -> Found | None:
     """The date after a signature is recent."""
     gap = re.compile(r"[ ,(|/\t-]{1,40}(?:(?:[mfwkh]|male|female)[ ,|/\t]{1,40})?").match(passage.folded, end)
     date = gap and date_pattern().match(passage.folded, gap.end())
@@ -84,7 +84,7 @@ def after_name(passage: Passage, end: int) -> Found | None:
     return Found(*date.span(), Kind.BIRTH_DATE) if date and is_old else None
 
 
-def unlabelled(passage: Passage) -> Iterator[Found]:
+def unlabelled(passage: ScannedText) -> Iterator[Found]:
     text = passage.folded
     for date in date_pattern().finditer(text) if re.search(r"19\d\d|\*", text) else ():
         before = text[max(date.start() - 22, 0) : date.start()]

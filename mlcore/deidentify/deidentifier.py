@@ -11,7 +11,7 @@ from mlcore.deidentify.details import after_name, find_details
 from mlcore.deidentify.echoes import Known
 from mlcore.deidentify.headers import find_in_headers
 from mlcore.deidentify.names import find_names
-from mlcore.deidentify.passage import Found, Kind, Passage
+from mlcore.deidentify.passage import Found, Kind, ScannedText
 from mlcore.deidentify.replacing import merged, moved, pieces, recovered, replaced
 from mlcore.deidentify.vocabulary import folded, vocabulary
 from mlcore.formats.rows import derived_id
@@ -42,7 +42,9 @@ class LikelyName(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Preview:
+class Redaction:
+    """What de-identifying would do to one record."""
+
     # The whole text, cut up: each piece with the kind of identifier that it is, or "" if it stays.
     pieces: list[tuple[str, str]]
     # Each other column that changes: its name, its value, and what is stored.
@@ -80,7 +82,7 @@ class Deidentifier:
         found = recovered(record.text, earlier, search.find(record.text))
         return None if found is None else self._apply(record, search, found)
 
-    def preview(self, record: Record) -> Preview:
+    def preview(self, record: Record) -> Redaction:
         """What `record` would remove, and the likely names that it would leave."""
         search = _Search(record, self)
         found = search.find(record.text)
@@ -88,13 +90,13 @@ class Deidentifier:
         columns = [("id", record.id, after.id), ("patient", record.patient, after.patient)]
         columns += [(name, value, after.meta[name]) for name, value in record.meta.items()]
         stored = [after.text, *(value for value, kind in _leaves(after.meta, None) if not kind)]
-        return Preview(
+        return Redaction(
             [(piece, kind or "") for piece, kind in pieces(record.text, found) if piece],
             [column for column in columns if column[1] != column[2]],
             [
                 LikelyName.at(text, start, end)
                 for text in stored
-                for start, end, _ in merged(text, likely_names(Passage(text, self.archive_words)))
+                for start, end, _ in merged(text, likely_names(ScannedText(text, self.archive_words)))
             ],
         )
 
@@ -132,14 +134,14 @@ class _Search:
     def __init__(self, record: Record, by: Deidentifier) -> None:
         self._record = record
         self._known = Known()
-        self._read: dict[str, tuple[Passage, list[Found]]] = {}
+        self._read: dict[str, tuple[ScannedText, list[Found]]] = {}
         is_number = any(map(str.isdigit, record.patient))
         self._known.add(record.patient, Kind.ID if is_number else Kind.NAME)
         for value, kind in [(record.text, None), *_leaves(record.meta, None)]:
             if kind:
                 self._known.add(value, kind)
                 continue
-            passage = Passage(value, by.archive_words)
+            passage = ScannedText(value, by.archive_words)
             found = [*find_in_headers(passage), *find_details(passage)]
             names = list(find_names(passage, found))
             if by.name_model and value is record.text:
@@ -167,7 +169,7 @@ class _Search:
 
     def id_identifies(self) -> bool:
         """An accession number stays, to join the labels to the images. An id made from the patient goes."""
-        record, passage = self._record, Passage(self._record.id)
+        record, passage = self._record, ScannedText(self._record.id)
         # A hash of the raw text would let anyone confirm a guess at what was replaced.
         if record.id in (record.patient, derived_id(record.text, record.patient, record.date)):
             return True

@@ -7,7 +7,7 @@ from functools import cache
 from mlcore.deidentify import addresses, dates
 from mlcore.deidentify.dates import COMPACT_DATE, NUMERIC_DATE, YEAR
 from mlcore.deidentify.names import FIELD_MARK
-from mlcore.deidentify.passage import Cue, Found, Kind, Passage
+from mlcore.deidentify.passage import Found, Kind, Marker, ScannedText
 from mlcore.deidentify.vocabulary import NO_UNIT, vocabulary
 
 _DATE_OR_DECIMAL = re.compile(rf"{NUMERIC_DATE}|(?:\d\d?[./-])?{YEAR}|\d\d?\.\d{{1,3}}")
@@ -70,7 +70,7 @@ def _shapes() -> list[tuple[Kind, re.Pattern[str]]]:
     return national + [(kind, re.compile(pattern)) for kind, pattern in _SHAPES]
 
 
-def find_details(passage: Passage) -> Iterator[Found]:
+def find_details(passage: ScannedText) -> Iterator[Found]:
     for cue in passage.cues.values():
         if found := _after_cue(passage, cue):
             yield found
@@ -83,7 +83,7 @@ def find_details(passage: Passage) -> Iterator[Found]:
     yield from _by_context(passage)
 
 
-def after_name(passage: Passage, name: Found) -> Iterator[Found]:
+def after_name(passage: ScannedText, name: Found) -> Iterator[Found]:
     """As in a page's header, where a birth date and a number follow with no labels."""
     at = name.end
     for _ in range(2):
@@ -97,7 +97,7 @@ def after_name(passage: Passage, name: Found) -> Iterator[Found]:
         yield found
 
 
-def _after_cue(passage: Passage, cue: Cue) -> Found | None:
+def _after_cue(passage: ScannedText, cue: Marker) -> Found | None:
     match cue.role:
         case "birth":
             return dates.after_cue(passage, cue)
@@ -117,12 +117,12 @@ def _after_cue(passage: Passage, cue: Cue) -> Found | None:
     return None
 
 
-def _labelled(passage: Passage, cue: Cue, kind: Kind, fewest_digits: int) -> Found | None:
+def _labelled(passage: ScannedText, cue: Marker, kind: Kind, fewest_digits: int) -> Found | None:
     gap = _label_gap().match(passage.folded, cue.end)
     return _number(passage, gap.end(), kind, fewest_digits) if gap else None
 
 
-def _number(passage: Passage, at: int, kind: Kind, fewest_digits: int) -> Found | None:
+def _number(passage: ScannedText, at: int, kind: Kind, fewest_digits: int) -> Found | None:
     number = _LABELLED[kind].match(passage.folded, at)
     if (
         not number
@@ -135,7 +135,7 @@ def _number(passage: Passage, at: int, kind: Kind, fewest_digits: int) -> Found 
     return Found(at, (letters or number).end(), kind)
 
 
-def _by_context(passage: Passage) -> Iterator[Found]:
+def _by_context(passage: ScannedText) -> Iterator[Found]:
     """Numbers whose label is in no list."""
     text, reached = passage.folded, 0
     for digits in _DIGITS.finditer(text):
@@ -159,7 +159,7 @@ def _by_context(passage: Passage) -> Iterator[Found]:
         yield Found(*extension.span(1), Kind.PHONE)
 
 
-def _code(passage: Passage, at: int) -> Found | None:
+def _code(passage: ScannedText, at: int) -> Found | None:
     text, reach = passage.folded, max(at - 60, 0)
     letters = re.search(r"(?:(?<=[:#] )[A-Z]{1,4}|(?<=[a-z] )[A-Z]) \Z", passage.plain[reach:at])
     start = at - len(letters[0]) if letters else at

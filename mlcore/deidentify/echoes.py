@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mlcore.deidentify.dates import date_pattern
 from mlcore.deidentify.lexicon import Word
-from mlcore.deidentify.passage import Found, Kind, Passage
+from mlcore.deidentify.passage import Found, Kind, ScannedText
 from mlcore.deidentify.vocabulary import NO_UNIT, folded, vocabulary
 
 SHORTEST_NAME_IN_ID = 3
@@ -41,7 +41,7 @@ class Known:
         words = vocabulary()
         parts = {word for word in _WORD.findall(name) if len(word) > 1} - words.particles
         parts -= {
-            name[cue.start : cue.end].rstrip(".") for cue in Passage(name).cues.values()
+            name[cue.start : cue.end].rstrip(".") for cue in ScannedText(name).cues.values()
         } - words.also_names
         # A column of doctors also holds "Unknown" and "Emergency Department".
         if all(words.is_listed(part) and part not in words.also_names for part in parts):
@@ -49,12 +49,12 @@ class Known:
         for part in parts:
             self._names.setdefault(part, set()).update(parts - {part})
 
-    def echoes(self, passage: Passage) -> Iterator[Found]:
+    def echoes(self, passage: ScannedText) -> Iterator[Found]:
         if self._names:
             yield from self._name_echoes(passage)
         yield from self._other_echoes(passage)
 
-    def in_id(self, passage: Passage) -> Iterator[Found]:
+    def in_id(self, passage: ScannedText) -> Iterator[Found]:
         """An id is no sentence, so only a word that is no ordinary one counts as a name."""
         any_case = passage.is_lower_case or " " not in passage.plain
         for word in _WORD.finditer(passage.folded):
@@ -68,7 +68,7 @@ class Known:
                 yield Found(*word.span(), Kind.NAME)
         yield from self._other_echoes(passage)
 
-    def _other_echoes(self, passage: Passage) -> Iterator[Found]:
+    def _other_echoes(self, passage: ScannedText) -> Iterator[Found]:
         for pattern in _NUMBERS if self._numbers else ():
             for number in pattern.finditer(passage.folded):
                 if kind := self._numbers.get(_squeezed(number[0])):
@@ -81,7 +81,7 @@ class Known:
         """Also from a genitive without its apostrophe."""
         return next((it for it in (word, word.removesuffix("s")) if it in self._names), "")
 
-    def _name_echoes(self, passage: Passage) -> Iterator[Found]:
+    def _name_echoes(self, passage: ScannedText) -> Iterator[Found]:
         last = None
         for word in _WORD.finditer(passage.folded):
             if not (name := self._name(word[0])):
@@ -97,13 +97,13 @@ class Known:
                 yield Found(*word.span(), Kind.NAME)
             last = word
 
-    def _may_be(self, passage: Passage, word: re.Match[str], name: str) -> bool:
+    def _may_be(self, passage: ScannedText, word: re.Match[str], name: str) -> bool:
         """That a guess is written in small letters elsewhere speaks against it."""
         has_no_use_for_case = passage.is_lower_case or " " not in passage.plain
         return name in self._from_columns or has_no_use_for_case or passage.plain[word.start()].isupper()
 
 
-def _is_meant_as_name(passage: Passage, word: re.Match[str], name: str) -> bool:
+def _is_meant_as_name(passage: ScannedText, word: re.Match[str], name: str) -> bool:
     """Mr. Small's "small effusion" and Mrs. Brown's "brown tumour" stay."""
     words, (start, end) = vocabulary(), word.span()
     written, is_listed = passage.plain[start:end], words.is_listed(name)

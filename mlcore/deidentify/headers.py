@@ -7,7 +7,7 @@ from functools import cache
 from mlcore.deidentify import dates, name_words
 from mlcore.deidentify.lexicon import Word
 from mlcore.deidentify.name_words import is_plausible, read
-from mlcore.deidentify.passage import Found, Kind, Passage
+from mlcore.deidentify.passage import Found, Kind, ScannedText
 from mlcore.deidentify.vocabulary import NO_UNIT, vocabulary
 from mlcore.text.tokens import Range
 
@@ -31,7 +31,7 @@ def _label_gap() -> re.Pattern[str]:
     return re.compile(rf" ?[/,&+(] ?| {vocabulary().conjunction} | - ")
 
 
-def find_in_headers(passage: Passage) -> Iterator[Found]:
+def find_in_headers(passage: ScannedText) -> Iterator[Found]:
     text, seen = passage.plain, set()
     for cue in passage.cues.values():
         if cue.role not in _ROLES:
@@ -57,7 +57,7 @@ def _cells(text: str, start: int, end: int, gap: re.Pattern[str]) -> list[Range]
     ]
 
 
-def _role(passage: Passage, label: Range) -> str:
+def _role(passage: ScannedText, label: Range) -> str:
     """The role of a label that has at most one word beside its cue."""
     start, end = label
     cues = [cue for at in range(start, end) if (cue := passage.cues.get(at))]
@@ -71,7 +71,7 @@ def _role(passage: Passage, label: Range) -> str:
     return "" if last.role in _PEOPLE and last.end < end - 1 else last.role
 
 
-def _table(passage: Passage, start: int, end: int) -> Iterator[Found]:
+def _table(passage: ScannedText, start: int, end: int) -> Iterator[Found]:
     text = passage.plain
     below, labels = _LINE_BELOW.match(text, end), _cells(text, start, end, _CELL_GAP)
     # "Name: Ann Lee" has its value already.
@@ -93,7 +93,7 @@ def _table(passage: Passage, start: int, end: int) -> Iterator[Found]:
         yield from _values(passage, roles, below.start(1), stop.start() if stop else below.end())
 
 
-def _joint_labels(passage: Passage, colon: int) -> Iterator[Found]:
+def _joint_labels(passage: ScannedText, colon: int) -> Iterator[Found]:
     text = passage.plain
     labels = re.search(r"(?:(?!  )[^\d:\n|\t]){3,80}\Z", text[passage.sentence(colon, colon)[0] : colon])
     cells = _cells(passage.folded, colon - len(labels[0]), colon, _label_gap()) if labels else []
@@ -104,7 +104,7 @@ def _joint_labels(passage: Passage, colon: int) -> Iterator[Found]:
         yield from _values(passage, roles, start, stop.start() if stop else start)
 
 
-def _values(passage: Passage, roles: list[str], start: int, end: int) -> Iterator[Found]:
+def _values(passage: ScannedText, roles: list[str], start: int, end: int) -> Iterator[Found]:
     for gap in _VALUE_GAPS:
         cells = _cells(passage.plain, start, end, gap)
         cuts_a_value = gap is _VALUE_GAPS[1] and (
@@ -119,7 +119,7 @@ def _values(passage: Passage, roles: list[str], start: int, end: int) -> Iterato
         yield from _value(passage, role, start, end, is_its_own=False)
 
 
-def _value(passage: Passage, role: str, start: int, end: int, *, is_its_own: bool) -> Iterator[Found]:
+def _value(passage: ScannedText, role: str, start: int, end: int, *, is_its_own: bool) -> Iterator[Found]:
     if role in _PEOPLE:
         yield from _names(passage, role, start, end, is_its_own)
     elif role == "birth":
@@ -141,14 +141,14 @@ def _value(passage: Passage, role: str, start: int, end: int, *, is_its_own: boo
         yield Found(start, end, Kind.ADDRESS)
 
 
-def _is_place(passage: Passage, start: int, end: int) -> bool:
+def _is_place(passage: ScannedText, start: int, end: int) -> bool:
     words = re.compile(r"[^\W\d_]+").finditer(passage.plain, start, end)
     return end - start < 60 and any(
         it[0][0].isupper() and passage.word(*it.span()) >= Word.UNKNOWN for it in words
     )
 
 
-def _names(passage: Passage, role: str, start: int, end: int, is_its_own: bool) -> Iterator[Found]:
+def _names(passage: ScannedText, role: str, start: int, end: int, is_its_own: bool) -> Iterator[Found]:
     is_name_field, reached = role == "name field", start
     for word in re.compile(r"[^\W\d_]+").finditer(passage.plain, start, end):
         if word.start() < reached:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mlcore.deidentify.dates import date_pattern
 from mlcore.deidentify.lexicon import Word, is_first_name, is_surname
-from mlcore.deidentify.passage import Found, Kind, Passage
+from mlcore.deidentify.passage import Found, Kind, ScannedText
 from mlcore.deidentify.vocabulary import vocabulary
 
 MOST_WORDS = 7
@@ -48,7 +48,7 @@ def _pattern() -> re.Pattern[str]:
 
 
 def read(
-    passage: Passage,
+    passage: ScannedText,
     at: int,
     *,
     sure: int = 0,
@@ -68,7 +68,7 @@ def read(
     return run
 
 
-def _read(passage: Passage, at: int, sure: int, comma: bool, any_case: bool) -> Run:
+def _read(passage: ScannedText, at: int, sure: int, comma: bool, any_case: bool) -> Run:
     words, text = vocabulary(), passage.plain
     run: Run = []
     is_wrapped = False
@@ -107,7 +107,7 @@ def _read(passage: Passage, at: int, sure: int, comma: bool, any_case: bool) -> 
     return run
 
 
-def _is_label(passage: Passage, part: Part, start: int, run: Run, sure: int) -> bool:
+def _is_label(passage: ScannedText, part: Part, start: int, run: Run, sure: int) -> bool:
     cue = passage.cues.get(start)
     if _LABEL_END.match(passage.plain, part.end) and (
         len(run) > 1 or cue or (run and part.word < Word.UNKNOWN)
@@ -122,7 +122,7 @@ def _is_label(passage: Passage, part: Part, start: int, run: Run, sure: int) -> 
     return cue.role == "title" or not may_be_name
 
 
-def _belongs(passage: Passage, part: Part, run: Run, sure: int) -> bool:
+def _belongs(passage: ScannedText, part: Part, run: Run, sure: int) -> bool:
     words, text = vocabulary(), passage.plain
     ends_phrase = bool(_PHRASE_END.match(text, part.end))
     if part.is_initial:
@@ -163,7 +163,7 @@ def _is_borne(part: Part) -> bool:
     return is_surname(part.key) or is_first_name(part.key) or part.key in vocabulary().eponyms
 
 
-def _name_follows(passage: Passage, part: Part, weakest: Word = Word.UNKNOWN) -> bool:
+def _name_follows(passage: ScannedText, part: Part, weakest: Word = Word.UNKNOWN) -> bool:
     word = re.compile(r" ([A-ZΑ-Ω][^\W\d_]+)").match(passage.plain, part.end)
     return word is not None and passage.word(*word.span(1)) >= weakest
 
@@ -172,7 +172,7 @@ def found(run: Run) -> Found:
     return Found(run[0].start, run[-1].end, Kind.NAME)
 
 
-def is_plausible(passage: Passage, run: Run, *, weakest: Word = Word.UNKNOWN) -> bool:
+def is_plausible(passage: ScannedText, run: Run, *, weakest: Word = Word.UNKNOWN) -> bool:
     """For where a name is expected: one word that can only be a name, or two that may be."""
     full = [part for part in run if not part.is_initial]
     if not full or passage.is_eponym(run[0].start, run[-1].end):

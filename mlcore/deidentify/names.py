@@ -7,7 +7,7 @@ from functools import cache
 from mlcore.deidentify.bare_names import find_unannounced
 from mlcore.deidentify.lexicon import LONGEST_ABBREVIATION, Word, is_first_name, is_surname
 from mlcore.deidentify.name_words import Run, found, is_plausible, read
-from mlcore.deidentify.passage import Cue, Found, Passage
+from mlcore.deidentify.passage import Found, Marker, ScannedText
 from mlcore.deidentify.vocabulary import vocabulary
 
 LONGEST_LIST = 6
@@ -19,7 +19,7 @@ _NEXT_WORD = re.compile(r" ([a-z]+)")
 _NEXT_LINE = re.compile(r",? {0,40}\n[ \t]{0,40}")
 
 
-def find_names(passage: Passage, details: list[Found]) -> Iterator[Found]:
+def find_names(passage: ScannedText, details: list[Found]) -> Iterator[Found]:
     runs = [_after_cue(passage, cue) for cue in passage.cues.values()]
     for run in [*runs, *_after_doubtful_titles(passage), *find_unannounced(passage, details)]:
         for _ in range(LONGEST_LIST):
@@ -29,7 +29,7 @@ def find_names(passage: Passage, details: list[Found]) -> Iterator[Found]:
             run = _next_in_list(passage, run)
 
 
-def _after_cue(passage: Passage, cue: Cue) -> Run:
+def _after_cue(passage: ScannedText, cue: Marker) -> Run:
     text = passage.plain
     field = FIELD_MARK.match(text, cue.end)
     space = field or _SPACE.match(text, cue.end)
@@ -54,14 +54,14 @@ def _after_cue(passage: Passage, cue: Cue) -> Run:
     return []
 
 
-def _is_unit(text: str, cue: Cue) -> bool:
+def _is_unit(text: str, cue: Marker) -> bool:
     return (
         text[cue.start : cue.end].startswith("ms")
         and text[max(cue.start - 2, 0) : cue.start].strip().isdigit()
     )
 
 
-def _after_title(passage: Passage, cue: Cue, at: int) -> Run:
+def _after_title(passage: ScannedText, cue: Marker, at: int) -> Run:
     title = passage.plain[cue.start : cue.end]
     if line := _NEXT_LINE.match(passage.plain, at):
         run = read(passage, line.end())
@@ -87,7 +87,7 @@ def _after_title(passage: Passage, cue: Cue, at: int) -> Run:
     return run or (read(passage, at, sure=1) if may_be_name else [])
 
 
-def _fits(passage: Passage, run: Run) -> bool:
+def _fits(passage: ScannedText, run: Run) -> bool:
     """After "MS." a word in small letters starts a sentence, unless it can only be a name."""
     if run[0].is_capitals:
         return not vocabulary().is_listed(run[0].key)
@@ -98,7 +98,7 @@ def _fits(passage: Passage, run: Run) -> bool:
     return run[0].word == Word.NAME or (len(run) > 1 and run[0].word == Word.UNKNOWN)
 
 
-def _field_value(passage: Passage, cue: Cue, at: int) -> Run:
+def _field_value(passage: ScannedText, cue: Marker, at: int) -> Run:
     is_name_field = cue.role == "name field"
     if line := _NEXT_LINE.match(passage.plain, at):
         run = read(passage, line.end(), comma=True, is_expected=True)
@@ -126,7 +126,7 @@ def _field_value(passage: Passage, cue: Cue, at: int) -> Run:
     return run if has_initials or is_plausible(passage, run, weakest=weakest) else []
 
 
-def _in_running_text(passage: Passage, cue: Cue, at: int) -> Run:
+def _in_running_text(passage: ScannedText, cue: Marker, at: int) -> Run:
     """Not "médico de Familia", "patient BRCA" or "mother IgG"."""
     if passage.is_lower_case:
         run = read(passage, at, any_case=True)[:2]
@@ -142,7 +142,7 @@ def _in_running_text(passage: Passage, cue: Cue, at: int) -> Run:
     return run if is_plausible(passage, run, weakest=weakest) and not is_mixed and run[0].end > at + 2 else []
 
 
-def _after_doubtful_titles(passage: Passage) -> Iterator[Run]:
+def _after_doubtful_titles(passage: ScannedText) -> Iterator[Run]:
     for title in vocabulary().doubtful_title.finditer(passage.plain):
         is_word = len(title[0].rstrip(". ")) > 2 and not title[0].isupper()
         run = read(passage, title.end())
@@ -163,7 +163,7 @@ def _list_gap() -> re.Pattern[str]:
     return re.compile(rf",? (?:{vocabulary().conjunction}|&) |, | ?/ ?|; | {{3,40}}|\t")
 
 
-def _next_in_list(passage: Passage, run: Run) -> Run:
+def _next_in_list(passage: ScannedText, run: Run) -> Run:
     """As in "Drs. Abara, Lindgren and Shah"."""
     if vocabulary().after_a_name.match(passage.plain, run[-1].end):
         return []

@@ -29,7 +29,7 @@ class Found(NamedTuple):
     kind: Kind
 
 
-class Cue(NamedTuple):
+class Marker(NamedTuple):
     """Words that announce an identifier, such as a title or a field's label."""
 
     start: int
@@ -51,7 +51,7 @@ def _blank(markup: re.Match[str]) -> str:
     return (_BREAKS.get(tag, " ") if is_break else " ").ljust(len(markup[0]))
 
 
-class Passage:
+class ScannedText:
     """`plain` has no markup or accents, and `folded` no case either. An offset means the same in all."""
 
     def __init__(self, text: str, archive_words: Container[str] = ()) -> None:
@@ -60,14 +60,14 @@ class Passage:
         self.folded = folded(self.written)
         self._archive_words = archive_words
         self.is_lower_case = self.plain == self.folded
-        self.cues: dict[int, Cue] = {}
+        self.cues: dict[int, Marker] = {}
         known, reached = vocabulary().cues, 0
         for word in _WORD_START.finditer(self.folded):
             start, letters = word.start(), word[0]
             if start < reached:
                 continue
             matches = [
-                Cue(start, match.end(), role)
+                Marker(start, match.end(), role)
                 for length in range(len(letters))
                 for pattern, role in known.get(letters[: length + 1], ())
                 if (match := pattern.match(self.folded, start))
@@ -102,7 +102,7 @@ class Passage:
         found = re.search(r"([^\W_]+)[,(\"' ]+\Z", self.folded[max(at - 30, 0) : at])
         return found[1] if found else ""
 
-    def cue_before(self, at: int) -> Cue | None:
+    def cue_before(self, at: int) -> Marker | None:
         near = (self.cues.get(start) for start in range(at - 1, max(at - 32, -1), -1))
         cue = next(filter(None, near), None)
         return cue if cue and cue.end <= at and not self.plain[cue.end : at].strip(" .:") else None

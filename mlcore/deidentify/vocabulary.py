@@ -53,7 +53,7 @@ def _either(patterns: Iterable[str]) -> str:
     return f"(?:{'|'.join(patterns)})"
 
 
-class Vocabulary:
+class CueLists:
     def __init__(self, by_language: dict[str, dict[str, Any]]) -> None:
         self._files = files = list(by_language.values())
         self.languages = tuple(by_language)
@@ -157,6 +157,6 @@ class Vocabulary:
 
 
 @cache
-def vocabulary() -> Vocabulary:
+def vocabulary() -> CueLists:
     paths = sorted(Path(__file__).with_name("data").glob("*.yaml"))
-    return Vocabulary({path.stem: yaml.load(path.read_bytes(), yaml.BaseLoader) for path in paths})
+    return CueLists({path.stem: yaml.load(path.read_bytes(), yaml.BaseLoader) for path in paths})

@@ -47,7 +47,7 @@ class Counts:
 
 
 @dataclass(frozen=True)
-class Tally:
+class StateCounts:
     """Reports that the gold puts in a cell, that a voter puts there, and that both do.
 
     The last axis runs over cells. The first of `said` and `hits` runs over `voters`.
@@ -90,7 +90,7 @@ def ratio(above: Floats, below: Floats) -> Floats:
         return above / below
 
 
-def count(sample: Sample) -> Tally:
+def count(sample: Sample) -> StateCounts:
     """Plain numbers of reports."""
     return _tally(sample, np.zeros(len(sample), dtype=np.intp), np.ones(len(sample))).total()
 
@@ -107,15 +107,18 @@ def label_counts(sample: Sample) -> dict[tuple[str, str], Counts]:
     }
 
 
-def count_by_block(sample: Sample, seed: int) -> Tally:
+def count_by_block(sample: Sample, seed: int) -> StateCounts:
     """Weighted counts, with a row for each patient or block of patients."""
     blocks = _blocks(sample.patients or [""] * len(sample), seed)
     return _tally(sample, blocks, np.ones(len(sample)) if sample.weights is None else sample.weights)
 
 
 def resample(
-    by_report: Tally, patients: Sequence[str] | None = None, weights: Floats | None = None, seed: int = 0
-) -> Tally:
+    by_report: StateCounts,
+    patients: Sequence[str] | None = None,
+    weights: Floats | None = None,
+    seed: int = 0,
+) -> StateCounts:
     """From a row for each report to weighted counts: in the sample, then in each resample of its patients."""
     blocks = _blocks(patients or [""] * len(by_report.true), seed)
 
@@ -135,7 +138,7 @@ def _blocks(patients: Sequence[str], seed: int) -> Rows:
     return np.random.default_rng(seed).permutation(max(len(known), 1))[numbers] % MOST_BLOCKS
 
 
-def _tally(sample: Sample, blocks: Rows, weights: Floats) -> Tally:
+def _tally(sample: Sample, blocks: Rows, weights: Floats) -> StateCounts:
     edges = np.cumsum([0, *(len(label.states) for label in sample.scheme.labels)])
     height, width = blocks.max(initial=0) + 1, edges[-1]
     rows, columns = np.nonzero(sample.gold != NOT_ASSESSED)
@@ -147,7 +150,7 @@ def _tally(sample: Sample, blocks: Rows, weights: Floats) -> Tally:
 
     gold = sample.gold[rows, columns]
     answers = [states[rows, columns] for states in sample.votes.values()]
-    return Tally(
+    return StateCounts(
         add_up(gold, gold != NOT_ASSESSED),
         np.stack([add_up(states, states >= 0) for states in answers]),
         np.stack([add_up(states, states == gold) for states in answers]),

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlcore.annotation import MODEL, RULES, Span
 from mlcore.annotation.encoding import Floats
-from mlcore.evaluation.counts import Tally, resample
+from mlcore.evaluation.counts import StateCounts, resample
 from mlcore.evaluation.entities import compare_codes, compare_entities, compare_links
 from mlcore.evaluation.intervals import Estimate, Figure, figures
 from mlcore.evaluation.scores import measures
@@ -94,11 +94,11 @@ class EntitySample:
     def __len__(self) -> int:
         return len(self.predicted)
 
-    def tally(self) -> Tally:
+    def tally(self) -> StateCounts:
         """With a row for each report."""
         sides = [self.predicted, *self.others.values()]
         counts = np.array(sides).reshape(len(sides), len(self), cell_count(self.types), 3)
-        return Tally(counts[0, ..., 0], counts[..., 1], counts[..., 2], (MODEL, *self.others))
+        return StateCounts(counts[0, ..., 0], counts[..., 1], counts[..., 2], (MODEL, *self.others))
 
 
 def cell_count(types: Sequence[str]) -> int:
@@ -157,6 +157,6 @@ def evaluate_linking(ranks: Sequence[int | None], seed: int = 0) -> LinkingScore
     """From `link_ranks`. The mentions are resampled, since a rank does not say whose it is."""
     places = np.array([rank or np.inf for rank in ranks], dtype=float)
     credits = np.column_stack([places == 1, places <= SHORT_LIST, 1 / places])
-    drawn = resample(Tally(np.ones_like(credits), credits[None], credits[None]), seed=seed)
+    drawn = resample(StateCounts(np.ones_like(credits), credits[None], credits[None]), seed=seed)
     measured = figures(drawn.voters, drawn.recall, np.array(len(ranks)))
     return LinkingScores(len(ranks), *(figure.model for figure in measured))

@@ -7,7 +7,7 @@ from itertools import starmap
 import numpy as np
 
 from mlcore.annotation.encoding import ABSTAINS, NOT_ASSESSED, Floats, Mask
-from mlcore.evaluation.counts import Tally, count, count_by_block, ratio
+from mlcore.evaluation.counts import StateCounts, count, count_by_block, ratio
 from mlcore.evaluation.intervals import FEWEST_EXAMPLES, Figure, figures
 from mlcore.evaluation.sample import Sample
 from mlcore.scheme import ABSENT, UNMENTIONED, Label, Scheme
@@ -108,7 +108,7 @@ def micro_f1(sample: Sample, seed: int = 0) -> Figure:
     return figures(drawn.voters, drawn.f1, count(sample).pooled(cells).true, is_f1=True)[0]
 
 
-def measures(plain: Tally, drawn: Tally) -> tuple[list[Figure], list[Figure], list[Figure]]:
+def measures(plain: StateCounts, drawn: StateCounts) -> tuple[list[Figure], list[Figure], list[Figure]]:
     """Precision, recall and F1, for each cell."""
     return (
         figures(drawn.voters, drawn.precision, plain.said),
@@ -126,7 +126,7 @@ def _most_frequent(cells: _Cells, true: Floats) -> set[str]:
     }
 
 
-def _averages(keys: Sequence[str], cells: _Cells, plain: Tally, drawn: Tally) -> Averages:
+def _averages(keys: Sequence[str], cells: _Cells, plain: StateCounts, drawn: StateCounts) -> Averages:
     chosen = np.isin(cells.keys, keys)
     headline = chosen & cells.headline
     (precision,), (recall,), (f1,) = measures(plain.pooled(headline), drawn.pooled(headline))
@@ -141,7 +141,7 @@ def _averages(keys: Sequence[str], cells: _Cells, plain: Tally, drawn: Tally) ->
     )
 
 
-def _weighted(mentions: Mask, plain: Tally, drawn: Tally) -> Figure:
+def _weighted(mentions: Mask, plain: StateCounts, drawn: StateCounts) -> Figure:
     """Each label's positive and negative F1, weighted by their support, then the mean over labels."""
     examples = plain.true @ mentions
     used = mentions.any(axis=1)

@@ -12,7 +12,7 @@ import numpy as np
 
 from mlcore.annotation.encoding import Floats
 from mlcore.evaluation.agreement import FEWEST_REPORTS
-from mlcore.evaluation.counts import Counts, Tally, resample
+from mlcore.evaluation.counts import Counts, StateCounts, resample
 from mlcore.evaluation.entity_scores import (
     CODES,
     EXACT,
@@ -103,5 +103,5 @@ def pooled_entity_f1(reports: Collection[Counts]) -> Estimate | None:
 
 
 def _f1(counts: Floats, examples: Floats) -> list[Estimate | None]:
-    drawn = resample(Tally(counts[..., 0], counts[None, ..., 1], counts[None, ..., 2]))
+    drawn = resample(StateCounts(counts[..., 0], counts[None, ..., 1], counts[None, ..., 2]))
     return [figure.model for figure in figures(drawn.voters, drawn.f1, examples, is_f1=True)]

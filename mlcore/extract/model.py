@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING
 from mlcore.annotation import Span
 from mlcore.annotation.spans import Entity
 from mlcore.extract import merging
-from mlcore.extract.config import TaggerConfig, load_tagger
 from mlcore.extract.gazetteer.gazetteer import Gazetteer, learn_gazetteer, load_gazetteer, save_gazetteer
-from mlcore.extract.tagger import Tagged, Tagger
+from mlcore.extract.tagger import Tagged, Tagger, TaggerConfig, load_tagger
 from mlcore.link.config import BiEncoderConfig
 from mlcore.link.lexicon import Link
 from mlcore.progress import Progress, part_of, silent
@@ -24,8 +23,6 @@ from mlcore.scheme import Scheme
 if TYPE_CHECKING:
     from mlcore.link.bi_encoder import BiEncoder
 
-
-__all__ = ["Extraction", "SpanModel", "load_gazetteer", "load_span_model", "train_span_model"]
 
 _PARTS, _TAGGER, _BI_ENCODER = "parts.json", "tagger", "bi-encoder"
 _CANDIDATES_KEPT = 5

@@ -1,4 +1,4 @@
-"""What every tagger offers."""
+"""What every tagger offers, and each one's options. Torch is loaded only to train or load one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,10 @@ from pathlib import Path
 from typing import ClassVar, Protocol
 
 from mlcore.annotation import Span
+from mlcore.errors import Refusal
 from mlcore.progress import Progress, silent
+from mlcore.records import Record
+from mlcore.scheme import Scheme
 
 
 @dataclass(frozen=True)
@@ -25,3 +28,73 @@ class Tagger(Protocol):
 
     def save(self, folder: Path) -> None:
         """Write JSON and safetensors files into an empty folder."""
+
+
+class TaggerConfig(Protocol):
+    # As its `Tagger.kind`.
+    KIND: ClassVar[str]
+
+    def train(
+        self, scheme: Scheme, gold: Sequence[Record], pool: Sequence[str], progress: Progress = silent
+    ) -> Tagger:
+        """`gold` has spans of the scheme's types alone. `pool` holds the texts that nobody has marked."""
+
+    @staticmethod
+    def load(folder: Path, scheme: Scheme) -> Tagger: ...
+
+
+@dataclass(frozen=True)
+class TransformerTaggerConfig:
+    KIND: ClassVar[str] = "transformer"
+
+    encoder: str = ""
+    adapt: bool = False
+    focal_loss: bool = False
+    # A first pass over whole documents.
+    whole_documents: bool = False
+    # Of an Optuna search.
+    trials: int = 0
+    seed: int = 0
+
+    def train(
+        self, scheme: Scheme, gold: Sequence[Record], pool: Sequence[str], progress: Progress = silent
+    ) -> Tagger:
+        from mlcore.extract.transformer.training import train_transformer
+
+        return train_transformer(scheme, gold, pool, self, progress)
+
+    @staticmethod
+    def load(folder: Path, scheme: Scheme) -> Tagger:
+        from mlcore.extract.transformer.tagger import TransformerTagger
+
+        return TransformerTagger.load(folder, scheme)
+
+
+@dataclass(frozen=True)
+class BilstmConfig:
+    KIND: ClassVar[str] = "bilstm-crf"
+
+    # Each a path: word vectors, and records with negation cues to learn first.
+    vectors: str = ""
+    transfer: str = ""
+    seed: int = 0
+
+    def train(
+        self, scheme: Scheme, gold: Sequence[Record], pool: Sequence[str], progress: Progress = silent
+    ) -> Tagger:
+        from mlcore.extract.bilstm.training import train_bilstm
+
+        return train_bilstm(scheme, gold, pool, self, progress)
+
+    @staticmethod
+    def load(folder: Path, scheme: Scheme) -> Tagger:
+        from mlcore.extract.bilstm.tagger import BilstmTagger
+
+        return BilstmTagger.load(folder, scheme)
+
+
+def load_tagger(kind: str, folder: Path, scheme: Scheme) -> Tagger:
+    for config in (TransformerTaggerConfig, BilstmConfig):
+        if kind == config.KIND:
+            return config.load(folder, scheme)
+    raise Refusal(f"The learner '{kind}' has no tagger. Use transformer or bilstm-crf.")

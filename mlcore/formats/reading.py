@@ -35,6 +35,8 @@ _BRAT_SUFFIXES = (".txt", brat.SUFFIX, ".conf")
 
 @dataclass(frozen=True)
 class Preview:
+    """A table's first rows, and the role that each column would get."""
+
     format: str
     columns: list[str]
     roles: dict[str, str]  # only the roles that have a column

@@ -13,6 +13,8 @@ from mlcore.formats.writing import write_loadable
 
 @dataclass(frozen=True)
 class Writer:
+    """A format that exports can be written in."""
+
     title: str
     suffix: str
     write: Callable[[Iterable[dict[str, Any]], BinaryIO, ExportLayout], int]

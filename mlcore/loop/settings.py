@@ -7,13 +7,11 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 from mlcore.classify.config import ARCHITECTURES, RECIPES, LinearConfig, TrainingConfig, TransformerConfig
 from mlcore.errors import Refusal
-from mlcore.extract.config import BilstmConfig, TransformerTaggerConfig
+from mlcore.extract.tagger import BilstmConfig, TransformerTaggerConfig
 from mlcore.link.config import BiEncoderConfig
 from mlcore.sampling.config import STRATEGIES, SamplingConfig
 from mlcore.scheme import Scheme
 from mlcore.voters.config import ModelConfig
-
-__all__ = ["ARCHITECTURES", "LEARNERS", "MOST_SEED", "RECIPES", "STRATEGIES", "RoundSettings", "full_path"]
 
 Config = TypeVar("Config")
 
@@ -90,7 +88,7 @@ class RoundSettings:
                     f"The learner {self.learner} {cause}. Use linear or transformer, or add span types."
                 )
             for name in filter(self._is_set, self.foreign_options(scheme)):
-                raise Refusal(f"The option {_flag(name)} {cause}. Leave it out, or add span types.")
+                raise Refusal(f"The option {_option(name)} {cause}. Leave it out, or add span types.")
         return ModelConfig(
             self._as(parts.labels if scheme.labels else LinearConfig),
             self._as(TrainingConfig),
@@ -111,7 +109,7 @@ class RoundSettings:
             learner = next((it for it in _PARTS if name in _options_under(scheme, _PARTS[it])), None)
             cause = f"it is for --learner {learner}, and the learner is {self.learner}"
             sentences.append(
-                f"{_flag(name)} has no effect: "
+                f"{_option(name)} has no effect: "
                 f"{cause if learner else 'it is for report labels, and the scheme has none'}."
             )
         return sentences
@@ -150,5 +148,5 @@ def _options_under(scheme: Scheme, parts: _Parts) -> set[str]:
     return {"learner", *(name for config in configs for name in _options(config))}
 
 
-def _flag(name: str) -> str:
+def _option(name: str) -> str:
     return f"--{name.replace('_', '-')}"

@@ -31,6 +31,9 @@ ABLATION_SHARES = (0.1, 0.25, 0.5, 1.0)
 
 @dataclass(frozen=True)
 class Replay:
+    """One archive whose gold is hidden, then shown as a round asks for it."""
+
+    scheme: Scheme
     records: list[Record]
     corpus: Corpus
     scores_entities: bool = False
@@ -45,7 +48,7 @@ class Replay:
             gold = _whole_gold(corpus, records, np.ones(len(records), dtype=bool))
             for row in gold.rows[stratified_folds(gold, FOLDS, seed) == 0]:
                 records[row] = replace(records[row], split=TEST)
-        replay = cls(records, corpus, scores_entities=not labelled)
+        replay = cls(scheme, records, corpus, scores_entities=not labelled)
         if not (len(replay.test) and usable(records).any()):
             raise Refusal(
                 "A simulation needs labelled reports both to train and to test on. Give a file with more."
@@ -62,9 +65,7 @@ class Replay:
         model, readings = None, 0
         while True:
             plan = replace(settings, size=min(settings.size, budget - readings))
-            result = run_round(
-                self.corpus.label_encoder.scheme, known, plan, previous=model, corpus=self.corpus
-            )
+            result = run_round(self.scheme, known, plan, previous=model, corpus=self.corpus)
             yield readings, *self._score(result)
             if not result.picks:
                 return
@@ -81,16 +82,14 @@ class Replay:
             ].tolist()
         )
         known = [record if row in read else _unread(record) for row, record in enumerate(self.records)]
-        result = run_round(
-            self.corpus.label_encoder.scheme, known, replace(settings, size=0), corpus=self.corpus
-        )
+        result = run_round(self.scheme, known, replace(settings, size=0), corpus=self.corpus)
         return len(read), *self._score(result)
 
     def rules_f1(self) -> tuple[float, float]:
         if not self.scores_entities:
             return self.f1(self.corpus.rules)
         texts = [self.records[row].text for row in self.test]
-        found = train_span_model(self.corpus.label_encoder.scheme).annotate(texts, silent)
+        found = train_span_model(self.scheme).annotate(texts, silent)
         return self._entity_f1([annotation.entities for annotation in found])
 
     def _score(self, result: RoundResult) -> tuple[float, float]:

@@ -9,13 +9,10 @@ from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.splits import usable
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
-from mlcore.loop.stopping import stopped_helping
 from mlcore.progress import Progress, part_of, silent
 from mlcore.records import TEST, Record
 from mlcore.scheme import Scheme
 from mlcore.voters.training import Trainer, gold_dataset
-
-__all__ = ["held_out_site", "leave_one_site_out", "stopped_helping"]
 
 # Gold id -> labels.
 Answers = dict[str, dict[str, str]]
@@ -59,22 +56,14 @@ def _hold_out(
     step = 0.9 / len(sites)
     return {
         site: _answers(
-            corpus,
-            records,
-            settings,
-            site,
-            part_of(progress, 0.1 + at * step, 0.1 + (at + 1) * step),
+            corpus, records, settings, site, part_of(progress, 0.1 + at * step, 0.1 + (at + 1) * step)
         )
         for at, site in enumerate(sites)
     }
 
 
 def _answers(
-    corpus: Corpus,
-    records: Sequence[Record],
-    settings: RoundSettings,
-    site: str,
-    progress: Progress,
+    corpus: Corpus, records: Sequence[Record], settings: RoundSettings, site: str, progress: Progress
 ) -> Answers:
     allowed = usable([replace(record, split=TEST) if record.site == site else record for record in records])
     # A learner of its own: one that had adapted for another site would know this one's wording.

@@ -12,6 +12,8 @@ OTHER_SIDE = ""
 # Not frozen, which would make each one several times as slow to build.
 @dataclass(slots=True, unsafe_hash=True)
 class Mention:
+    """Words that name a label, and what their sentence says of them."""
+
     label: str
     # present, absent or uncertain; for a choice, the option.
     state: str
@@ -26,6 +28,8 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class RuleResult:
+    """A report's labels by the rules, with the mentions behind them."""
+
     # After propagation. A choice with no value is left out.
     labels: dict[str, str]
     mentions: tuple[Mention, ...]

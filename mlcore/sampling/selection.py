@@ -21,6 +21,8 @@ _BONUS = 0.5
 
 @dataclass(frozen=True)
 class Pick:
+    """A report to read, by its row in the records, and why."""
+
     row: int
     # disagreement, uncertain, rare, random, audit or review
     reason: str

@@ -1,10 +1,11 @@
 """Label schemes: the tree, its checks and its propagation rules."""
 
 from mlcore.scheme import kinds as kinds
-from mlcore.scheme.blank import BLANK, blank_scheme
-from mlcore.scheme.fields import KEY_PATTERN, Keyed, Strict, key_from
+from mlcore.scheme.fields import KEY_PATTERN, Keyed, Strict, check_term, key_from, literal_term
 from mlcore.scheme.labels import ABSENT, KINDS, PRESENT, UNCERTAIN, UNMENTIONED, Label
 from mlcore.scheme.loading import (
+    BLANK,
+    blank_scheme,
     build_scheme,
     builtin_names,
     dump_scheme,
@@ -13,9 +14,7 @@ from mlcore.scheme.loading import (
     with_codes,
 )
 from mlcore.scheme.propagation import contradictions, propagate, without_implied
-from mlcore.scheme.scheme import Scheme
-from mlcore.scheme.span_types import SpanType
-from mlcore.scheme.terms import check_term, literal_term
+from mlcore.scheme.scheme import Scheme, SpanType
 
 __all__ = [
     "ABSENT",

@@ -1,7 +1,7 @@
 """Schemes to and from YAML, with refusals that name the place."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,9 @@ from pydantic_core import ErrorDetails
 from yaml.reader import ReaderError
 
 from mlcore.errors import Refusal
-from mlcore.scheme.fields import Strict
+from mlcore.scheme.fields import Strict, key_from, literal_term
 from mlcore.scheme.labels import Label
-from mlcore.scheme.scheme import Scheme
-from mlcore.scheme.span_types import SpanType
+from mlcore.scheme.scheme import Scheme, SpanType
 
 BUILTIN_FOLDER = Path(__file__).with_name("builtin")
 _ENTRIES: dict[str | int, tuple[str, type[Strict]]] = {
@@ -35,9 +34,11 @@ _LISTS = (
     "ignore_sentences",
     "keep_sentences",
 )
+BLANK = "blank"
 
 
 def builtin_names() -> list[str]:
+    """The names that `load_scheme` takes in place of a path."""
     return sorted(path.stem for path in BUILTIN_FOLDER.glob("*.yaml"))
 
 
@@ -64,6 +65,7 @@ def with_codes(scheme: Scheme, codes: Mapping[str, str]) -> Scheme:
 
 
 def parse_scheme(content: str | bytes, origin: str = "The scheme") -> Scheme:
+    """A scheme from YAML. A refusal names `origin` and the place in it."""
     try:
         fields = yaml.load(content, _TextLoader)
     except yaml.MarkedYAMLError as error:
@@ -96,6 +98,7 @@ def build_scheme(fields: Any, origin: str = "The scheme") -> Scheme:
 
 
 def dump_scheme(scheme: Scheme) -> str:
+    """The YAML that `parse_scheme` reads back as the same scheme."""
     fields = scheme.model_dump(mode="json", by_alias=True, exclude={"labels", "spans"})
     for name in ("labels", "spans"):
         if entries := getattr(scheme, name):
@@ -149,3 +152,17 @@ def _explain(fault: ErrorDetails, fields: dict[str, Any], origin: str) -> str:
     }
     cause = causes.get(fault["type"], fault["msg"].removeprefix("Value error, "))
     return f"{', '.join(place)}: {cause}."
+
+
+def blank_scheme(name: str, language: str, titles: Sequence[str]) -> Scheme:
+    """A finding for each title, with the title as its first term. With no title, one label to rename."""
+    labels: dict[str, dict[str, object]] = {}
+    for title in filter(None, map(str.strip, titles)):
+        key = key_from(title)
+        if not key.strip("_"):
+            raise Refusal(f"The label “{title}” has no letter or digit. Name it with a word.")
+        if key in labels:
+            raise Refusal(f"The label “{title}” is there twice. Keep one.")
+        labels[key] = {"key": key, "title": title, "terms": [literal_term(title)]}
+    fields = {"name": name.strip()[:100] or BLANK, "language": language}
+    return build_scheme(fields | {"labels": [*labels.values()] or [{"key": "finding"}]})

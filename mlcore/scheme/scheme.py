@@ -7,15 +7,25 @@ from typing import Any, Literal, Self
 from pydantic import Field, SerializeAsAny, field_validator, model_validator
 
 from mlcore.errors import Refusal
-from mlcore.scheme.fields import Strict, Terms
+from mlcore.scheme.fields import Keyed, Strict, Terms
 from mlcore.scheme.labels import KINDS, Label
-from mlcore.scheme.span_types import SpanType
 from mlcore.text.languages import SECTIONS, language_codes
 
 _DEEPEST_TREE = 50
 
 
+class SpanType(Keyed):
+    """A type of entity, which is marked on a report's words."""
+
+    codes: str = Field(default="", description="The path of its terminology, from the scheme's file.")
+    finds: Literal["measurements", "units", "negations", "hedges"] | None = Field(
+        default=None, description="Also suggests `measurements`, `units`, `negations` or `hedges`."
+    )
+
+
 class Scheme(Strict):
+    """A study's questions: a tree of labels, and types of entity. Building one checks it."""
+
     format: Literal["1"] = Field(default="1", description="The version of this file format.")
     name: str = Field(min_length=1, max_length=100, description="Up to 100 characters.")
     description: str = Field(default="", description="Shown above the tree.")

@@ -36,6 +36,8 @@ _TITLE, _CODE_LENGTH = 0.1, 0.04
 
 @dataclass(frozen=True, slots=True)
 class Concept:
+    """A code with its names."""
+
     code: str
     title: str
     parent: str = ""
@@ -136,6 +138,8 @@ class WordIndex:
 
 
 class Terminology:
+    """Concepts by code, in any letter case, and searchable by words."""
+
     def __init__(self, concepts: Iterable[Concept], language: str) -> None:
         self._by_code = {concept.code.casefold(): concept for concept in concepts}
         self._language = language

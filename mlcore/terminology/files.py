@@ -38,6 +38,7 @@ def read_terminology(path: Path | str, language: str = "en", name: str = "") -> 
 
 
 def write_terminology(terminology: Terminology, path: Path) -> None:
+    """Write the CSV file that `read_terminology` reads back."""
     with path.open("w", encoding="utf-8", newline="") as file:
         rows = csv.writer(file)
         rows.writerow(COLUMNS)

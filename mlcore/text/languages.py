@@ -41,6 +41,8 @@ WordClass = Literal[
 
 
 class Language(BaseModel):
+    """One language's cues, headings and habits of spelling."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     format: Literal["1"]
@@ -164,11 +166,13 @@ class Language(BaseModel):
 
 @cache
 def language_codes() -> tuple[str, ...]:
+    """The codes of the languages that have a data file."""
     return tuple(sorted(path.stem for path in DATA_FOLDER.glob("*.yaml")))
 
 
 @cache
 def language(code: str) -> Language:
+    """The language with this code, such as "en". An unknown one is refused."""
     if code not in language_codes():
         raise Refusal(f"Unknown language '{code}'. Use one of: {', '.join(language_codes())}.")
     # The base loaders keep "no" and "on" as words.

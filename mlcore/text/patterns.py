@@ -40,6 +40,7 @@ def parse(term: str) -> Phrase:
 
 
 def needs_a_word(phrase: Phrase) -> bool:
+    """Whether every way to match the phrase takes at least one word."""
     return _count(phrase, min, lambda word: word != GAP and word not in MARKS) > 0
 
 

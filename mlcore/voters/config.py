@@ -1,7 +1,7 @@
 from dataclasses import dataclass, field
 
 from mlcore.classify.config import LearnerConfig, LinearConfig, TrainingConfig
-from mlcore.extract.config import TaggerConfig
+from mlcore.extract.tagger import TaggerConfig
 from mlcore.link.config import BiEncoderConfig
 
 

@@ -25,6 +25,8 @@ Answer = tuple[States, Floats]
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """What `train` and `load_model` give. `predict` labels texts, and `find_entities` marks them."""
+
     scheme: Scheme
     # The ensemble of this model's own training, whether or not a label uses it.
     newest: Ensemble

@@ -88,6 +88,7 @@ def _write(model: Model, folder: Path) -> None:
 
 
 def load_model(folder: Path) -> Model:
+    """Open a folder that `Model.save` wrote, in this release or an earlier one."""
     folder = Path(folder)
     manifest = _read_manifest(folder)
     if manifest.get("version") != VERSION:

@@ -12,7 +12,7 @@ from mlcore.classify.learner import Dataset, Learner
 from mlcore.classify.parents import standing_alone
 from mlcore.classify.rule_trust import measure_trust
 from mlcore.classify.splits import groups_of
-from mlcore.classify.training import Training, beats_rules, clearly_better, fit_ensemble
+from mlcore.classify.training import CrossValidated, beats_rules, clearly_better, fit_ensemble
 from mlcore.extract.model import train_span_model
 from mlcore.progress import Progress, part_of
 from mlcore.records import Record
@@ -126,7 +126,7 @@ def _train_labels(
 
 
 def _keep_what_was_better(
-    model: Model, rival: Model, training: Training, out_of_fold: Predictions
+    model: Model, rival: Model, training: CrossValidated, out_of_fold: Predictions
 ) -> tuple[Model, Predictions]:
     label_encoder = out_of_fold.label_encoder
     last, is_fair = _unseen_answers(rival, training.checked)

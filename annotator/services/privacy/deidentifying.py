@@ -10,7 +10,7 @@ from django.conf import settings
 from annotator.models import Project
 from annotator.selectors.privacy.pseudonyms import deidentifier
 from annotator.storage.chunks import chunks
-from mlcore.deidentify import Deidentifier, LikelyName, Preview, archive_words
+from mlcore.deidentify import Deidentifier, LikelyName, Redaction, archive_words
 from mlcore.formats import PREVIEW_ROWS
 from mlcore.records import Record
 
@@ -64,7 +64,7 @@ def _stored_texts(project: Project | None, ids: list[str]) -> dict[str, list[str
 class Outlook:
     """What de-identification would do to the first reports, without the name model."""
 
-    shown: list[Preview]
+    shown: list[Redaction]
     searched: int
     # How many identifiers of each kind would go from the texts that were searched.
     removed: list[tuple[str, int]]

@@ -1,9 +1,9 @@
-"""One stage of fine-tuning: balanced losses, a validation part, and the best checkpoint."""
+"""One stage of fine-tuning: its batches, balanced losses, a validation part, and the best checkpoint."""
 
 import copy
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,20 @@ import torch
 from sklearn.utils.class_weight import compute_class_weight
 from torch import Tensor
 
-from mlcore.annotation.encoding import NOT_ASSESSED, LabelEncoder, States
+from mlcore.annotation.encoding import NOT_ASSESSED, LabelEncoder, Rows, States
 from mlcore.classify.learner import Dataset
+from mlcore.classify.sentences import DENIED, SILENT
 from mlcore.classify.splits import stratified_folds
-from mlcore.classify.transformer.batches import BATCH, Examples, epoch
 from mlcore.classify.transformer.network import Network
 from mlcore.classify.transformer.passages import Passages
 from mlcore.nn.encoder import Encoder
 from mlcore.nn.optimizer import Optimizer, narrowness, tuned_weights
 from mlcore.progress import Progress
 
+BATCH = 16
+# An epoch has as many reports with no finding as with one, and at least this many.
+_LEAST_PLAIN_REPORTS = 100
+_SHARE_OF_PLAIN_SENTENCES = 0.2
 _ENCODER_RATE, _HEAD_RATE, _RULE_RATE = 1e-4, 2e-3, 1e-2
 _EPOCHS, _LEAST_STEPS = 3, 30
 # Full balance would weigh one example of a rare finding like hundreds of others. This power tempers it.
@@ -29,6 +33,46 @@ _BALANCE = 0.25
 _VALIDATION_PARTS, _LEAST_FOR_VALIDATION = 10, 400
 # Small enough that a batch's sentences are encoded in a few groups of like length.
 _TOKENS_AT_ONCE = {"cpu": 384, "cuda": 8192}
+
+
+@dataclass(frozen=True)
+class Examples:
+    passages: Passages
+    targets: States
+
+    def only(self, reports: Rows) -> "Examples":
+        return Examples(self.passages.only(reports), self.targets[reports])
+
+
+def epoch(
+    read: Sequence[Examples], label_encoder: LabelEncoder, random: np.random.Generator
+) -> list[Examples]:
+    batches = []
+    for examples in read:
+        has_finding = (
+            label_encoder.is_positive(examples.targets) | label_encoder.is_positive(examples.passages.rules)
+        ).any(axis=1)
+        plain = random.permutation(np.flatnonzero(~has_finding))[
+            : max(has_finding.sum(), _LEAST_PLAIN_REPORTS)
+        ]
+        reports = random.permutation(np.append(np.flatnonzero(has_finding), plain))
+        batches += [examples.only(reports[start : start + BATCH]) for start in range(0, len(reports), BATCH)]
+    return [_thinned(batches[at], label_encoder, random) for at in random.permutation(len(batches))]
+
+
+def _thinned(examples: Examples, label_encoder: LabelEncoder, random: np.random.Generator) -> Examples:
+    """Drop most sentences that bear on no label, except from reports where the rules missed something."""
+    passages, targets = examples.passages, examples.targets
+    if not passages.by_sentence:
+        return examples
+    is_kept = (passages.strength > np.where(label_encoder.tells_denial, SILENT, DENIED)).any(axis=1)
+    is_kept |= random.random(len(passages.pieces)) < _SHARE_OF_PLAIN_SENTENCES
+    is_missed = (label_encoder.is_positive(targets) & (targets != passages.rules)).any(axis=1)
+    of_report = [
+        pieces if missed else [piece for piece in pieces if is_kept[piece]] or pieces[:1]
+        for pieces, missed in zip(passages.of_report, is_missed, strict=True)
+    ]
+    return Examples(replace(passages, of_report=of_report), targets).only(np.arange(len(targets)))
 
 
 def fine_tune(

@@ -15,8 +15,8 @@ from mlcore.extract.bilstm.layers import plan_layers
 from mlcore.extract.bilstm.network import Head, Reader
 from mlcore.extract.bilstm.tagger import BilstmTagger
 from mlcore.extract.bilstm.vectors import read_vectors
-from mlcore.extract.config import BilstmConfig
 from mlcore.extract.passages import WORD, Cutter, Passage
+from mlcore.extract.tagger import BilstmConfig
 from mlcore.formats import ReadOptions, read_records
 from mlcore.nn.optimizer import Optimizer, seeded
 from mlcore.progress import Progress, part_of

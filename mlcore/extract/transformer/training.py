@@ -10,9 +10,8 @@ from sklearn.model_selection import GroupShuffleSplit
 
 from mlcore.evaluation import Counts, entity_counts
 from mlcore.extract.batch_plan import BatchPlan
-from mlcore.extract.config import TransformerTaggerConfig
 from mlcore.extract.passages import Cutter
-from mlcore.extract.tagger import Tagger
+from mlcore.extract.tagger import Tagger, TransformerTaggerConfig
 from mlcore.extract.transformer.grid import Grid
 from mlcore.extract.transformer.network import SpanHead
 from mlcore.extract.transformer.tagger import TransformerTagger

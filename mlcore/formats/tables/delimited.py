@@ -120,6 +120,7 @@ def _split(source: Source, header: Header) -> Iterator[tuple[int, list[str]]]:
 
 
 def guarded(cell: str) -> str:
+    """The cell, behind an apostrophe if a spreadsheet would run it as a formula."""
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 

@@ -14,7 +14,7 @@ LOOKED = "spans_were_marked"
 
 
 @dataclass
-class Answers:
+class ToolAnswers:
     labels: dict[str, str] = field(default_factory=dict)
     spans: list[dict[str, Any]] | None = None
     # The labels that come from tick boxes, where leaving a box empty is an answer too.
@@ -30,7 +30,7 @@ def as_classes(labels: Mapping[str, str]) -> list[str]:
     return [f"{key}:{state}" for key, state in labels.items()]
 
 
-def agreed(everyone: Sequence[Answers], source: Source, place: str) -> Answers:
+def agreed(everyone: Sequence[ToolAnswers], source: Source, place: str) -> ToolAnswers:
     """What those who answered agree on. The rest is not gold, since nobody has settled it."""
     labels = {key: state for answers in everyone for key, state in answers.labels.items()}
     ticked = {key for answers in everyone for key in answers.ticked}
@@ -48,7 +48,7 @@ def agreed(everyone: Sequence[Answers], source: Source, place: str) -> Answers:
             f"{place}: its annotations differ, so no gold is taken for {', '.join(differences)}."
         )
     kept = {key: state for key, state in labels.items() if key not in disputed}
-    return Answers(kept, marked[0] if marked and not differ else None)
+    return ToolAnswers(kept, marked[0] if marked and not differ else None)
 
 
 def _identity(span: dict[str, Any]) -> str:

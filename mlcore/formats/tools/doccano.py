@@ -13,7 +13,7 @@ from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Row, Table
 from mlcore.formats.tools.answers import (
     LOOKED,
-    Answers,
+    ToolAnswers,
     agreed,
     as_classes,
     carried,
@@ -101,9 +101,9 @@ def _by_user(cells: Cells, name: str) -> list[list[Any]]:
     return list(users.values()) or [[]]
 
 
-def _answers(items: list[Any], text: str, marks_spans: bool) -> Answers:
+def _answers(items: list[Any], text: str, marks_spans: bool) -> ToolAnswers:
     labels = from_classes(name for item in items if (name := _class(item)))
-    answers = Answers(labels, ticked=set(labels))
+    answers = ToolAnswers(labels, ticked=set(labels))
     if marks_spans:
         moved, marks = from_utf16(text), (_triple(item) for item in items if _class(item) is None)
         answers.spans = [{"label": label, "ranges": [(moved(a), moved(b))]} for a, b, label in marks]
@@ -126,11 +126,11 @@ def agreed_by_members(files: Sequence[tuple[Table, Source]]) -> Iterator[tuple[T
         yield from files
         return
     # A member who never worked, such as the admin, gets a file of empty answers all the same.
-    everyone: dict[str, list[Answers]] = {}
+    everyone: dict[str, list[ToolAnswers]] = {}
     for table, source in answered:
         classifies = any(cells["labels"] for _, cells in table.rows)
         for _, cells in table.rows:
-            answers = Answers(cells["labels"], cells["spans"], set(cells["labels"]), has_boxes=classifies)
+            answers = ToolAnswers(cells["labels"], cells["spans"], set(cells["labels"]), has_boxes=classifies)
             everyone.setdefault(key(cells, table, source), []).append(answers)
     settled: dict[str, Cells] = {}
     for table, source in files:

@@ -10,7 +10,7 @@ from mlcore.formats.gold_spans import QUOTED
 from mlcore.formats.options import ExportLayout
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Table
-from mlcore.formats.tools.answers import LOOKED, Answers, agreed, carried, converted, shape_checked
+from mlcore.formats.tools.answers import LOOKED, ToolAnswers, agreed, carried, converted, shape_checked
 from mlcore.formats.writing import json_line
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
 
@@ -77,7 +77,7 @@ class _Reader:
         self._scheme, self._keys = source.scheme, label_names(source.scheme)
         self.unknown: set[str] = set()
 
-    def answers(self, annotation: Cells) -> Answers:
+    def answers(self, annotation: Cells) -> ToolAnswers:
         labels: dict[str, str] = {}
         ticked: set[str] = set()
         regions: dict[Any, list[dict[str, Any]]] = {}
@@ -99,7 +99,7 @@ class _Reader:
                 for span in regions[first]:
                     span["ranges"] += more["ranges"]
                     span[QUOTED] = span[QUOTED] and more[QUOTED] and f"{span[QUOTED]} {more[QUOTED]}"
-        return Answers(labels, [span for spans in regions.values() for span in spans] or None, ticked)
+        return ToolAnswers(labels, [span for spans in regions.values() for span in spans] or None, ticked)
 
     def _labels(self, control: str, value: Cells) -> dict[str, str]:
         """Either the control is a label and its choice a state, or its choices are labels."""

@@ -12,7 +12,7 @@ from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Table
 from mlcore.formats.tally import LeftOut
 from mlcore.formats.tools.answers import (
-    Answers,
+    ToolAnswers,
     agreed,
     as_classes,
     carried,
@@ -48,7 +48,7 @@ def recognises(table: Table) -> bool:
 
 
 def convert(table: Table, source: Source) -> Table:
-    reports: dict[str, tuple[int, Cells, dict[Any, Answers]]] = {}
+    reports: dict[str, tuple[int, Cells, dict[Any, ToolAnswers]]] = {}
     for number, line in table.rows:
         with shape_checked(table.place(number), "Prodigy"):
             own = {
@@ -62,7 +62,10 @@ def convert(table: Table, source: Source) -> Table:
                 source.tally.leave_out(LeftOut.ANSWERS, table.place(number))
             answer = line.get("answer")
             if source.options.gold and (answer == "accept" or (answer == "reject" and _is_question(line))):
-                _add(line, people.setdefault(line.get("_annotator_id") or line.get("_session_id"), Answers()))
+                _add(
+                    line,
+                    people.setdefault(line.get("_annotator_id") or line.get("_session_id"), ToolAnswers()),
+                )
     rows = []
     for number, data, people in reports.values():
         with shape_checked(table.place(number), "Prodigy"):
@@ -77,7 +80,7 @@ def _is_question(line: Cells) -> bool:
     return bool(line.get("label")) and (view == "classification" or is_plain)
 
 
-def _add(line: Cells, answers: Answers) -> None:
+def _add(line: Cells, answers: ToolAnswers) -> None:
     view = line.get("_view_id")
     if line["answer"] == "reject":
         # Denying one state, such as `effusion:uncertain`, does not tell which of the others holds.

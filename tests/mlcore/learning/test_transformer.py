@@ -8,7 +8,7 @@ from safetensors.torch import load_file
 from transformers import AutoModel, BertConfig, BertModel, BertTokenizer
 
 from mlcore.errors import Refusal
-from mlcore.extract.config import TransformerTaggerConfig
+from mlcore.extract.tagger import TransformerTaggerConfig
 from mlcore.learners.model import load_model, train
 from mlcore.loop.round import run_round
 from mlcore.loop.settings import RoundSettings

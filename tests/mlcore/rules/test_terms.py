@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from mlcore.errors import Refusal
 from mlcore.rules import RuleLabeler
 from mlcore.scheme import Label, build_scheme, parse_scheme
-from mlcore.scheme.terms import literal_term
+from mlcore.scheme.fields import literal_term
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from mlcore.extract import merging
-from mlcore.extract.config import BilstmConfig
 from mlcore.extract.model import load_span_model, train_span_model
+from mlcore.extract.tagger import BilstmConfig
 from mlcore.link.config import BiEncoderConfig
 from mlcore.link.training import USUAL_THRESHOLD, choose_threshold
 from mlcore.records import Record, Span

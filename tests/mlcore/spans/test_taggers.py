@@ -6,7 +6,7 @@ import pytest
 
 from mlcore.annotation import Span
 from mlcore.errors import Refusal
-from mlcore.extract.config import BilstmConfig, TransformerTaggerConfig, load_tagger
+from mlcore.extract.tagger import BilstmConfig, TransformerTaggerConfig, load_tagger
 from mlcore.records import Record
 from mlcore.scheme import parse_scheme
 
