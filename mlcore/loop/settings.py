@@ -13,6 +13,8 @@ from mlcore.sampling.config import STRATEGIES, SamplingConfig
 from mlcore.scheme import Scheme
 from mlcore.voters.config import ModelConfig
 
+__all__ = ["ARCHITECTURES", "LEARNERS", "MOST_SEED", "RECIPES", "STRATEGIES", "RoundSettings", "full_path"]
+
 Config = TypeVar("Config")
 
 
