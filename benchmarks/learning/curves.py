@@ -24,7 +24,7 @@ def show(report: dict[str, Any]) -> None:
 
 def main() -> None:
     parser = openi.parser(__doc__)
-    parser.add_argument("--terms", choices=(*openi.TERMS, AS_BUILT), default=openi.TERMS[0])
+    parser.add_argument("--terms", choices=(AS_BUILT, *openi.TERMS), default=AS_BUILT)
     parser.add_argument("--strategy", choices=STRATEGIES, nargs="*", default=STRATEGIES[:1])
     parser.add_argument("--shares", type=float, nargs="*", default=(), help="of all the training gold")
     parser.add_argument("--budget", type=int, default=400)
