@@ -31,8 +31,7 @@ lint: install
 
 # The tests drive CHROMIUM, or the one on PATH. With neither, install one.
 browser: install
-	@test -n "$$CHROMIUM" || command -v chromium-headless-shell >/dev/null || \
-	command -v chromium >/dev/null || command -v chromium-browser >/dev/null || \
+	@$(BIN)/python -m benchmarks.chromium || \
 	if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
 		apt-get update -qq && apt-get install -y -qq chromium-headless-shell; \
 	else \

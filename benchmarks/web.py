@@ -55,7 +55,8 @@ def main() -> None:
 def measure() -> None:
     from django.core.management import call_command
 
-    from benchmarks.web_project import build
+    from benchmarks.chromium import installed_chromium
+from benchmarks.web_project import build
 
     call_command("migrate", verbosity=0)
     small, large = build("small", "chest-xray-en", 2_000), build("large", "chest-xray-en", 100_000)
@@ -81,9 +82,7 @@ def serving() -> Iterator[Callable[[str], Page]]:
 
     with child("serve", "--port", str(PORT)) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=os.environ.get("CHROMIUM")
-            or shutil.which("chromium")
-            or shutil.which("chromium-headless-shell")
+            executable_path=installed_chromium()
         )
         while not workers.worker_is_alive() and server.poll() is None:
             time.sleep(0.2)

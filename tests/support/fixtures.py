@@ -1,8 +1,7 @@
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
+
+from benchmarks.chromium import installed_chromium
 
 
 @pytest.fixture
@@ -14,9 +13,6 @@ def lab(db):
 
 @pytest.fixture(scope="session")
 def chromium():
-    # The shell comes first: the full browser spends seconds on its own interface for each context.
-    installed = map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"])
-    path = os.environ.get("CHROMIUM") or next(filter(None, installed), None)
     quiet = [
         "--disable-background-networking",
         "--disable-component-update",
@@ -24,7 +20,7 @@ def chromium():
         "--disable-quic",
     ]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=quiet)
+        browser = playwright.chromium.launch(executable_path=installed_chromium(), args=quiet)
         yield browser
         browser.close()
 
