@@ -56,7 +56,7 @@ def measure() -> None:
     from django.core.management import call_command
 
     from benchmarks.chromium import installed_chromium
-from benchmarks.web_project import build
+    from benchmarks.web_project import build
 
     call_command("migrate", verbosity=0)
     small, large = build("small", "chest-xray-en", 2_000), build("large", "chest-xray-en", 100_000)
@@ -81,9 +81,7 @@ def serving() -> Iterator[Callable[[str], Page]]:
     from benchmarks.web_project import PASSWORD
 
     with child("serve", "--port", str(PORT)) as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=installed_chromium()
-        )
+        browser = playwright.chromium.launch(executable_path=installed_chromium())
         while not workers.worker_is_alive() and server.poll() is None:
             time.sleep(0.2)
 
