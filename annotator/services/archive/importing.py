@@ -122,7 +122,7 @@ def _add_gold(batch: Batch, records: dict[int, Record]) -> list[int]:
         verdicts = [
             Verdict(report_id=pk, annotation=stated[pk], **origin)
             for pk in chunk
-            if pk not in known or _over(stated[pk].normalised(), known[pk]) != known[pk]
+            if pk not in known or _is_news(stated[pk], known[pk])
         ]
         answered = [verdict.report_id for verdict in verdicts]
         queue.set_aside(QueueItem.objects.filter(report__in=answered), answered_by=batch)
@@ -130,6 +130,10 @@ def _add_gold(batch: Batch, records: dict[int, Record]) -> list[int]:
         gold.refresh(batch.project, answered)
         taken += answered
     return taken
+
+
+def _is_news(stated: Annotation, known: Annotation) -> bool:
+    return stated != known and _over(stated.normalised(), known) != known
 
 
 def _over(later: Annotation, earlier: Annotation) -> Annotation:
