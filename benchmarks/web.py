@@ -5,7 +5,6 @@ python -m benchmarks.web [--home FOLDER]
 
 import argparse
 import os
-import shutil
 import statistics
 import tempfile
 import time
@@ -16,6 +15,8 @@ from typing import TYPE_CHECKING
 
 import django
 from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.chromium import installed_chromium
 
 if TYPE_CHECKING:
     from annotator.models import Project
@@ -55,7 +56,6 @@ def main() -> None:
 def measure() -> None:
     from django.core.management import call_command
 
-    from benchmarks.chromium import installed_chromium
     from benchmarks.web_project import build
 
     call_command("migrate", verbosity=0)
