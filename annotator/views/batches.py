@@ -22,7 +22,18 @@ def history(request: ProjectRequest) -> HttpResponse:
     read = set(project.readings.values_list("item__report__batch", flat=True).distinct())
     amendments = Amendment.objects.filter(batch__project=project).values_list("batch")
     changed = dict(amendments.annotate(count=Count("report__external_id", distinct=True)))
-    rows = [(batch, changed.get(batch.pk, 0), gold.get(batch.pk, 0), batch.pk in read) for batch in page]
+    corrected = dict(project.reports.filter(revision__gt=1).values_list("batch").annotate(count=Count("*")))
+    rows = [
+        {
+            "batch": batch,
+            "added": batch.added - corrected.get(batch.pk, 0),
+            "corrected": corrected.get(batch.pk, 0),
+            "changed": changed.get(batch.pk, 0),
+            "gold": gold.get(batch.pk, 0),
+            "is_read": batch.pk in read,
+        }
+        for batch in page
+    ]
     return render(request, "archive/batches.html", {"page": page, "rows": rows})
 
 

@@ -88,3 +88,17 @@ def test_an_upload_sent_again_without_its_ids_adds_nothing(lab):
 
     assert lab.project.reports.count() == 2
     assert "Rows read: 2." in job.message
+
+
+def test_past_imports_and_taking_back_count_a_correction_apart_from_new_reports(lab):
+    client = lab.client(lab.ada)
+    lab.add([Record("1", "Clear.")])
+    upload = SimpleUploadedFile("a.csv", b"id,text\n1,Mass.\n2,Nodule.\n3,Effusion.\n")
+    client.post(client.post(lab.url("import/"), {"files": upload}).url, {"corrections": "on", "import": ""})
+    lab.work()
+
+    page = client.get(lab.url("reports/imports/")).text
+    client.post(lab.url(f"reports/imports/{lab.project.batches.latest('pk').pk}/take-back/"))
+
+    assert "Reports added: 2. Texts corrected: 1." in page
+    assert lab.work().message.endswith("Reports removed: 2. Corrections undone: 1.")

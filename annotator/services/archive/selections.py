@@ -99,8 +99,12 @@ def _take_back(job: Job) -> None:
     batch = job.project.batches.filter(pk=job.params["batch"]).first()
     if batch is None:
         raise Refusal("That import has been taken back already.")
+    corrected = job.project.reports.filter(batch=batch, revision__gt=1).count()
     batches.take_back(batch, job.author_id)
-    _finish(job, f"The import was taken back. Reports removed: {batch.added:,}.", "batches")
+    undone = f" Corrections undone: {corrected:,}." if corrected else ""
+    _finish(
+        job, f"The import was taken back. Reports removed: {batch.added - corrected:,}.{undone}", "batches"
+    )
 
 
 _ACTIONS: dict[str, Callable[[Job], None]] = {
