@@ -3,9 +3,11 @@
 import csv
 import io
 import json
+import shutil
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
@@ -41,14 +43,21 @@ def write_workbook(objects: Iterable[Fields], out: BinaryIO, layout: ExportLayou
     header, rows = _table(objects, layout)
     written = 0
     with TemporaryDirectory(dir=layout.scratch) as scratch:
-        book = xlsxwriter.Workbook(out, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        # The library must not write to `out` itself: it would complain again after a failure.
+        path = Path(scratch, "book.xlsx")
+        book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet = _new_sheet(book, header)
         for row in rows:
             if written and written % ROWS_A_SHEET == 0:
                 sheet = _new_sheet(book, header)
             _write_row(sheet, written % ROWS_A_SHEET + 1, row)
             written += 1
-        book.close()
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None  # the OSError, which callers put into words
+        with path.open("rb") as file:
+            shutil.copyfileobj(file, out)
     return written
 
 

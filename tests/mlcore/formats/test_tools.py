@@ -390,3 +390,12 @@ def test_doccanos_members_must_agree_in_its_csv_too(gold):
     }
 
     assert gold(files)[0] == [Record("1", "Fluid.", labels={"effusion": "present"})]
+
+
+def test_a_workbook_that_cannot_be_written_fails_with_the_systems_own_error(scheme):
+    class Closed(io.BytesIO):
+        def write(self, data):
+            raise BrokenPipeError
+
+    with pytest.raises(BrokenPipeError):
+        WRITERS["xlsx"].write([{"id": "1", "text": "Clear."}], Closed(), ExportLayout(scheme, KEYS))
