@@ -12,6 +12,7 @@ _HYPOTHETICAL = frozenset(["hypothetical before", "hypothetical after"])
 _HISTORICAL = frozenset(["historical before", "historical after"])
 _HEDGES = frozenset(["hedge before", "hedge after", "hedge either"])
 _TELLING = BEFORE | AFTER | NEGATIONS | SIDES | _RELATIVE | _HISTORICAL | {"hedge beside", "pseudo", "stop"}
+_MOST_ADJECTIVES = 3
 # When several cues govern a mention, the first of these wins: "no sign to suggest A" denies A.
 _EFFECTS = ((_HYPOTHETICAL, UNMENTIONED), (NEGATIONS, ABSENT), (_HEDGES, UNCERTAIN))
 _LONGEST_PHRASE = 10
@@ -91,10 +92,29 @@ def _governing(
         governing.append((right[0], REMOVALS))
     before = list(reaching_forward(start, left, right, cues.language.open_list)) if left else []
     after = reaching_back(start, left, right) if right else None
+    if after and _has_own_subject(cues, after, start, end):
+        after = None
     # In "no A, B cannot be excluded", B is the subject of a clause of its own.
     if not (after and before and any("," in cue.roles for cue in cues.between(before[0].end, start))):
         governing += [(cue, cue.roles & BEFORE) for cue in before]
     return [*governing, (after, after.roles & AFTER)] if after else governing
+
+
+def _has_own_subject(cues: Cues, cue: Cue, start: int, end: int) -> bool:
+    """Whether a cue after a mention belongs to a later clause."""
+    way = cues.between(end, cue.start)
+    # "A after the drain was removed", unlike "A after drainage has resolved".
+    if any("occasion" in each.roles for each in way):
+        return cues.has("device", cue.start - 1, cue.start)
+    # "New A and B resolved" is two statements, unlike "the new A and B have resolved".
+    join = next((each for each in way if "and" in each.roles), None)
+    if (
+        not join
+        or NEGATIONS.isdisjoint(cue.roles)
+        or sum(map(str.isalpha, cues.words[cue.start : cue.end])) > 1
+    ):
+        return False
+    return any("arrival" in each.roles for each in cues.between(start - _MOST_ADJECTIVES, join.start))
 
 
 def _relative(left: list[Cue], right: list[Cue]) -> Cue | None:

@@ -37,6 +37,7 @@ Role = Literal[
 WordClass = Literal[
     "answer", "filler", "noun", "opener", "continuation", "aspect", "part", "novelty", "length", "threshold",
     "procedure", "limit", "within", "holds", "beside", "reporting", "heading", "request", "definite",
+    "device",
 ]  # fmt: skip
 
 

@@ -127,6 +127,7 @@ word_classes:
     *ectomy|*otomy|*ostomy|*plasty|*pexy|*scopy|*centesis|*therapy|*graphy|excision|resection|reconstruction|implant*|
     treatment|referral|consult*|placement|placing|insertion|inserting|drainage|removal|tube|catheter|drain|stent|line|
     pacemaker|picc|advanc*|retract*|withdraw*|reposition*|exchang*|replac*|remov*|pulling|evaluation|workup|screening
+  device: tube|tubes|drain|drains|catheter|catheters|line|lines|picc|ett|stent|pigtail
   limit: >-
     limit*|insensitiv*|sensitiv*|suboptimal*|preclud*|hamper*|hinder*|impair*|degrad*|compromis*|reduc*|
     difficult|impossible|unreliable|inadequate|insufficient|poor|nondiagnostic
@@ -356,6 +357,8 @@ cues:
     - (|<be>) not <quite> <seen> (previously|before)
     - (|<be>) not <quite> <seen> (on|in) (|the) (prior|previous|earlier|comparison|last)
     - (|<be>) not previously <seen>
+    - (|<be>) not <quite> <seen> in (19*|20*)
+    - (as|as seen|as noted|as described|than|from|compared (to|with)) before
     - (|<be>|has|have) (not|partially|partly|incompletely|nearly|almost|largely|mostly) <quite> (|been) <quite> <gone>
     - (partial|incomplete|near|almost|nearly|some|slight|mild|minimal|further|continued|gradual|attempted) (|complete|total) (|interval) <going> of
     - (gram negative|triple negative|node negative|receptor negative|no doubt|without doubt|without difficulty)
@@ -457,7 +460,7 @@ cues:
     - (|and) there (is|are|has been|remains|remain)
   removal after:
     - (removal|explantation|discontinuation)
-  arrival: [(new|newly|development|appearance|onset|increasing|worsening|enlarging|recurrent|recurrence|residual)]
+  arrival: [(new|newly|development|appearance|onset|increased|increasing|worsened|worsening|enlarging|recurrent|recurrence|residual)]
   undoing:
     - (and|but|,|then) (|has|have|it has|was|were|is) (|been) (|then|subsequently|since|later|now|immediately) (|been) <back>
     - (and|but|,|with) (|then) (a new|a fresh|another|a second|a replacement|a larger|a smaller) (|one) (|<be>) <placed>
@@ -478,7 +481,7 @@ cues:
   link:
     - (representing|reflecting|represents|reflects|indicating)
   occasion:
-    - (following|after|since|post|during|status post|s/p)
+    - (following|after|since|post|during|status post|s/p|now that)
   sighting:
     - (noted|present|redemonstrated|seen|evident)
   summary:
