@@ -1,18 +1,80 @@
+"""Django's settings. What an operator may change comes from the environment."""
+
 import os
+import socket
 import ssl
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
 import environ
 from kombu.utils.url import parse_url
 
-from annotator.access_settings import *  # noqa: F403
-from annotator.environment import positive
-from annotator.home import is_read_only, open_home, secret
+from annotator.environment import is_read_only, listed, open_home, positive, secret
 
-env = environ.Env()
+# Who gets in, and over what.
+_ORIGINS = [urlsplit(origin) for origin in listed("GOLDREAD_TRUSTED_ORIGINS")]
+if not all(origin.scheme in ("http", "https") and origin.hostname for origin in _ORIGINS):
+    raise SystemExit("GOLDREAD_TRUSTED_ORIGINS is not understood. Write it as https://goldread.example.org.")
+CSRF_TRUSTED_ORIGINS = [f"{origin.scheme}://{origin.netloc.lower()}" for origin in _ORIGINS]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", socket.gethostname(), *listed("GOLDREAD_ALLOWED_HOSTS")]
+ALLOWED_HOSTS += [origin.hostname for origin in _ORIGINS if origin.hostname]
 
+# A public address with TLS means that a proxy stands in front.
+_HTTPS = any(origin.scheme == "https" for origin in _ORIGINS)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _HTTPS else 0
+SECURE_REDIRECT_EXEMPT = [r"^health/$"]
+# Waitress takes the client's address and scheme from this proxy's headers, and drops anyone else's.
+_PROXY = os.environ.get("GOLDREAD_PROXY_ADDRESS") or ("127.0.0.1" if _HTTPS else "")
+WAITRESS_PROXY: dict[str, Any] = (
+    {"trusted_proxy": _PROXY, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"} if _PROXY else {}
+)
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'none'"],
+        "script-src": ["'self'"],
+        "style-src": ["'self'"],
+        # The API's page draws its icons from data: addresses.
+        "img-src": ["'self'", "data:"],
+        "connect-src": ["'self'"],
+        "form-action": ["'self'"],
+        "base-uri": ["'none'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+LOGIN_REDIRECT_URL = "/"
+LOGOUT_REDIRECT_URL = "login"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
+    for rule in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
+]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+SESSION_EXPIRE_AT_BROWSER_CLOSE = True
+IDLE_LIMIT = timedelta(minutes=positive("GOLDREAD_IDLE_MINUTES", 30))
+
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+# By name alone, anyone could lock a colleague out. By address alone, one typist would lock out a ward.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_TEMPLATE = "registration/locked.html"
+AXES_DISABLE_ACCESS_LOG = True
+
+OIDC_ISSUER = os.environ.get("GOLDREAD_OIDC_ISSUER", "")
+OIDC_CLIENT_ID = os.environ.get("GOLDREAD_OIDC_CLIENT_ID", "")
+OIDC_CLIENT_SECRET = os.environ.get("GOLDREAD_OIDC_CLIENT_SECRET", "")
+if any(_OIDC := (OIDC_ISSUER, OIDC_CLIENT_ID, OIDC_CLIENT_SECRET)) and not all(_OIDC):
+    raise SystemExit(
+        "OpenID Connect needs GOLDREAD_OIDC_ISSUER, GOLDREAD_OIDC_CLIENT_ID and GOLDREAD_OIDC_CLIENT_SECRET. "
+        "Set all three, or none."
+    )
 
 try:
     HOME = open_home()
@@ -79,7 +141,7 @@ STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
 if os.environ.get("DATABASE_URL"):
-    _database = env.db("DATABASE_URL")
+    _database = environ.Env().db("DATABASE_URL")
 else:
     _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "goldread.sqlite3"}
 _on_sqlite = _database.get("ENGINE") == "django.db.backends.sqlite3"
@@ -123,7 +185,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_IMPORTS = ["annotator.tasks"]
+CELERY_IMPORTS = ["annotator.runtime.worker"]
 
 # A token classifier that de-identification also asks: a folder, or a name on the model hub.
 NAME_MODEL = os.environ.get("GOLDREAD_NAME_MODEL", "")

@@ -53,4 +53,4 @@ def _read_twice(project: Project, truth: dict[str, dict[str, str]]) -> None:
             stated = dict(truth[seat.item.report.external_id])
             if chance.random() < 0.05:
                 stated[chance.choice(list(stated))] = "present"
-            readings.submit(seat.item, member, readings.Answers(version, Annotation(stated), seconds=5))
+            readings.submit(seat.item, member, readings.Submission(version, Annotation(stated), seconds=5))

@@ -66,7 +66,7 @@ def test_the_settings_that_goldread_reads_are_those_in_the_manual():
     def named_in(files):
         return {name for file in files for name in re.findall(r"GOLDREAD_[A-Z_]+", file.read_text("utf-8"))}
 
-    modules = [ROOT / "annotator" / name for name in ("settings.py", "access_settings.py", "home.py")]
+    modules = [ROOT / "annotator" / name for name in ("settings.py", "environment.py")]
 
     assert named_in([*modules, ROOT / "docker/compose.yaml"]) == named_in([MANUAL / "running.md"])
 

@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING, Literal
 from django.http import HttpRequest
 from ninja import Field, File, Form, Router, Status, UploadedFile
 
-from annotator.api.access import ADMINS, member_of
+from annotator.api.base import ADMINS, Body, body_like, member_of
 from annotator.api.jobs import JobOut
-from annotator.api.shapes import Body, body_like
 from annotator.models import Job
+from annotator.services import downloads
 from annotator.services.archive import uploads
-from annotator.services.export import downloads, labelling
 from mlcore.formats import ReadOptions
 
 router = Router(tags=["Files"])
@@ -46,7 +45,7 @@ def label_reports(
 ) -> Status[Job]:
     """Labels the files' reports with the current model, as `goldread label` does. They are not imported."""
     member, given = member_of(request, ADMINS, name=name), ReadOptions(**options.model_dump())
-    return Status(202, labelling.launch(member.project, files, given, member.user))
+    return Status(202, uploads.launch_labelling(member.project, files, given, member.user))
 
 
 @router.post("projects/{name}/exports", response={202: JobOut})

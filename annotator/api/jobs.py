@@ -6,10 +6,9 @@ from django.http import FileResponse, HttpRequest
 from django.urls import reverse
 from ninja import Router, Schema
 
-from annotator.api.access import ADMINS, member_of
+from annotator.api.base import ADMINS, member_of
 from annotator.models import Job
-from annotator.services.background import jobs
-from annotator.services.export import job_files
+from annotator.services.background import job_files, jobs
 
 router = Router(tags=["Jobs"])
 

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
 
-from annotator.api.access import ADMINS, member_of
+from annotator.api.base import ADMINS, body_like, member_of
 from annotator.api.jobs import JobOut
-from annotator.api.shapes import body_like
 from annotator.models import Job, Membership, Role, Round
 from annotator.services.learning import rounds
 from mlcore.loop import RoundSettings

@@ -6,10 +6,9 @@ from django.http import HttpRequest
 from ninja import Router, Schema, Status
 from pydantic import Field, StrictInt
 
-from annotator.api.access import READERS, member_of
-from annotator.api.shapes import Body
+from annotator.api.base import READERS, Body, member_of
 from annotator.models import Membership, QueueItem, Reading
-from annotator.selectors.reading import own_answers, tasks
+from annotator.selectors.reading import own_readings, tasks
 from annotator.services.learning import rounds
 from annotator.services.privacy import audit
 from annotator.services.reading import readings, seats
@@ -68,7 +67,7 @@ def take_next(request: HttpRequest, name: str) -> Status[dict[str, Any] | None]:
         "item": item.pk,
         "report": record_json(item.report.as_record()),
         "asked": [label.key for label in tasks.asked(scheme, item)],
-        "suggested": None if task.starts_empty else own_answers.implied(scheme, item, task.stated),
+        "suggested": None if task.starts_empty else own_readings.implied(scheme, item, task.stated),
         "opinions": {key: dict(said) for key, said in task.opinions.items()} if task.adjudicating else None,
     }
     return Status(200, fields)
@@ -84,7 +83,7 @@ def save_reading(request: HttpRequest, item_id: int, given: ReadingIn) -> dict[s
         raise Refusal("The reading is empty. Give each label that you assessed a state.")
     if unasked := item.only_labels and stated.labels.keys() - set(item.only_labels):
         raise Refusal(f"This item does not ask for '{min(unasked)}'. Answer: {', '.join(item.only_labels)}.")
-    answers = readings.Answers(
+    answers = readings.Submission(
         project.version, stated, given.revision, given.seconds, round_id=project.current_round_id
     )
     reading = readings.submit(item, member, answers)

@@ -5,7 +5,7 @@ from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, ValidationError
 
 from annotator.api import files, jobs, projects, reading
-from annotator.api.access import TokenAuth
+from annotator.api.base import TokenAuth
 from annotator.services.reading.readings import Conflict
 from mlcore.errors import Refusal
 

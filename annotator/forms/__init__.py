@@ -1,0 +1,1 @@
+"""What users type: checked, and turned into the arguments of a service."""

@@ -1,3 +1,5 @@
+"""Forms for an export and a release."""
+
 from django import forms
 
 from mlcore.formats import WRITERS
@@ -16,3 +18,9 @@ class ExportForm(forms.Form):
 
     def choices(self) -> dict[str, str]:
         return {name: value for name, value in self.cleaned_data.items() if value}
+
+
+class ReleaseForm(forms.Form):
+    name = forms.CharField(
+        max_length=60, help_text="Such as v1.0 or paper-2. It cannot be changed or reused."
+    )

@@ -4,7 +4,7 @@ from django import forms
 
 from annotator.forms.scheme import KeyedForm, TermsField
 from annotator.models import SchemeVersion
-from annotator.services.scheme import scheme_edits
+from annotator.services import scheme_edits
 from mlcore.errors import Refusal
 from mlcore.scheme import KINDS, Label, Scheme, literal_term
 

@@ -8,9 +8,10 @@ from django.http import QueryDict
 from pydantic import BaseModel, StrictInt, TypeAdapter, ValidationError
 
 from annotator.models import Membership, QueueItem
+from annotator.selectors.quality.pilot import MOST_REPORTS
 from annotator.selectors.reading import tasks
 from annotator.services.reading.notes import LONGEST_NOTE
-from annotator.services.reading.readings import Answers
+from annotator.services.reading.readings import Submission
 from mlcore.annotation import Annotation, Span
 from mlcore.errors import Refusal
 
@@ -43,7 +44,7 @@ class AnswersForm(forms.Form):
         self.item, self.member = item, member
         self.earlier_forms = data.getlist("unconfirmed")
 
-    def draft(self) -> Answers:
+    def draft(self) -> Submission:
         """The labels so far."""
         version = (
             self.is_valid() and self.member.project.versions.filter(pk=self.cleaned_data["version"]).first()
@@ -58,13 +59,13 @@ class AnswersForm(forms.Form):
             label.key: self.data.get(f"label:{label.key}") for label in tasks.asked(version.scheme, self.item)
         }
         stated = version.scheme.check_labels({key: state for key, state in given.items() if state})
-        return Answers(
+        return Submission(
             version,
             Annotation(stated),
             **{name: self.cleaned_data[name] for name in ("revision", "seconds", "rules_on", "round_id")},
         )
 
-    def answers(self) -> Answers:
+    def answers(self) -> Submission:
         answers = self.draft()
         stated = replace(answers.stated, spans=self._spans())
         labels = tasks.asked(answers.version.scheme, self.item)
@@ -80,7 +81,7 @@ class AnswersForm(forms.Form):
             raise Refusal(f"Nothing is marked. Mark {what}, or press Shift+Enter for “nothing mentioned”.")
         return replace(answers, stated=stated)
 
-    def earlier_answers(self) -> Iterator[Answers]:
+    def earlier_answers(self) -> Iterator[Submission]:
         """What the page sent before without learning the outcome."""
         for sent in self.earlier_forms:
             # What is refused now was refused then.
@@ -121,3 +122,7 @@ class CodesForm(forms.Form):
 class NoteForm(forms.Form):
     text = forms.CharField(required=False, max_length=LONGEST_NOTE)
     label = forms.CharField(required=False, max_length=100)
+
+
+class PilotForm(forms.Form):
+    size = forms.IntegerField(label="Reports", initial=20, min_value=1, max_value=MOST_REPORTS)

@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q
 
 from annotator.models import Project, Source
-from annotator.selectors.archive import search
+from annotator.selectors import search
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
 
 SOURCES = [

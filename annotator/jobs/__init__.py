@@ -1,1 +1,1 @@
-"""What a worker does for each kind of job. Only these modules may load a learner."""
+"""Does a claimed job. The work that loads a learner is here; any other job's `perform` is in its service."""

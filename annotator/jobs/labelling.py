@@ -4,9 +4,9 @@ from functools import partial
 
 from annotator.models import Job
 from annotator.selectors.export import exports
-from annotator.services.archive import importing, uploads
+from annotator.services import downloads
+from annotator.services.archive import incoming, uploads
 from annotator.services.background import jobs
-from annotator.services.export import downloads
 from annotator.services.privacy import deidentifying
 from mlcore.formats import ReadOptions, read_records, write_jsonl
 from mlcore.predictions import label_with_model
@@ -18,7 +18,7 @@ def perform(job: Job) -> None:
     try:
         jobs.report_progress(job, "Reading the files", 0.1)
         model = load_model(exports.model_folder(project))
-        options = importing.options_for(model.scheme, ReadOptions(**job.params["options"]))
+        options = incoming.options_for(model.scheme, ReadOptions(**job.params["options"]))
         records = read_records(uploads.paths(project, upload), options, model.scheme, keep_repeats=True)
     finally:
         uploads.discard(project, upload)

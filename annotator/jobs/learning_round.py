@@ -11,14 +11,13 @@ from django.utils import timezone
 
 from annotator.jobs import round_shards
 from annotator.models import Job, Project, QueueItem, Reason, Round, Training
-from annotator.selectors.learning import round_sample
-from annotator.selectors.learning.unread import Unread, replaceable, staying
-from annotator.selectors.privacy import withdrawn
+from annotator.selectors import patient_keys, round_sample
+from annotator.selectors.round_sample import Unread, replaceable, staying
 from annotator.selectors.scheme import terminologies
 from annotator.services.background import jobs
 from annotator.services.learning import predictions, rounds
 from annotator.services.reading import queue
-from annotator.storage.chunks import chunks
+from annotator.storage.bulk import chunks
 from mlcore.errors import Refusal
 from mlcore.evaluation import link_ranks
 from mlcore.loop import RoundResult, RoundSettings, run_round
@@ -28,7 +27,7 @@ from mlcore.sampling import BLIND_REASONS, Pick
 from mlcore.voters import load_model, registered_voters
 
 # Of the progress bar. With an archive larger than the sample, most of the time goes to scoring.
-LEARNING_SHARD, LEARNING_SHARD_OF_A_SAMPLE = 0.85, 0.3
+LEARNING_SHARE, LEARNING_SHARE_OF_A_SAMPLE = 0.85, 0.3
 
 
 def perform(job: Job) -> None:
@@ -36,7 +35,7 @@ def perform(job: Job) -> None:
     if number := options.pop(rounds.PIN, None):
         # In memory alone, until the round is published.
         project.pinned_round = project.rounds.get(number=number)
-        if warning := withdrawn.warning(project.pinned_round):
+        if warning := patient_keys.withdrawal_warning(project.pinned_round):
             raise Refusal(warning)
     settings = RoundSettings(**options)
     progress = partial(jobs.report_progress, job)
@@ -48,7 +47,7 @@ def perform(job: Job) -> None:
     archive, unread = sorted(project.reports.included().values_list("pk", flat=True)), Unread(project)
     records = round_sample.draw(project, archive, unread, settings)
     report_ids, rest = list(records), [pk for pk in archive if pk not in records]
-    learned = LEARNING_SHARD_OF_A_SAMPLE if rest else LEARNING_SHARD
+    learned = LEARNING_SHARE_OF_A_SAMPLE if rest else LEARNING_SHARE
     result = _learn(round_, list(records.values()), unread, part_of(progress, 0, learned))
     progress("Saving the model", learned)
     _save_model(round_, result)

@@ -15,11 +15,11 @@ from mlcore.errors import Refusal
 PERFORMERS: dict[str, str] = {
     Job.Kind.IMPORT: "annotator.services.archive.uploads.perform",
     Job.Kind.ROUND: "annotator.jobs.learning_round.perform",
-    Job.Kind.EXPORT: "annotator.services.export.downloads.perform",
+    Job.Kind.EXPORT: "annotator.services.downloads.perform",
     Job.Kind.LABELLING: "annotator.jobs.labelling.perform",
-    Job.Kind.RELEASE: "annotator.services.export.releases.perform",
+    Job.Kind.RELEASE: "annotator.services.releases.perform",
     Job.Kind.SELECTION: "annotator.services.archive.selections.perform",
-    Job.Kind.TERM_TRIAL: "annotator.services.scheme.term_trials.perform",
+    Job.Kind.TERM_TRIAL: "annotator.services.term_trials.perform",
     Job.Kind.VALIDATION: "annotator.jobs.site_validation.perform",
 }
 # For the jobs that are split into shards.

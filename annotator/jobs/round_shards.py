@@ -8,8 +8,7 @@ from pathlib import Path
 from uuid import UUID
 
 from annotator.models import Job, Round, Shard
-from annotator.selectors.learning.training_records import records_by_id
-from annotator.selectors.learning.unread import Unread
+from annotator.selectors.round_sample import Unread, records_by_id
 from annotator.selectors.scheme import terminologies
 from annotator.services.background import jobs, shards
 from annotator.services.learning import predictions
@@ -21,7 +20,7 @@ from mlcore.records import Record
 from mlcore.sampling import BLIND_REASONS, Pick
 from mlcore.voters import load_model, registered_voters
 
-_SCORING_SHARD = 0.95
+_SCORING_SHARE = 0.95
 
 
 def score_and_pick(
@@ -38,11 +37,11 @@ def score_and_pick(
     _brief_helpers(round_, sample)
     shards.deal_out(job, report_ids)
     worker = _ShardWorker(round_)
-    scoring = part_of(progress, 0, _SCORING_SHARD)
+    scoring = part_of(progress, 0, _SCORING_SHARE)
     nominated = shards.complete(job, worker.work, lambda done: scoring("Scoring the archive", done))
     job.shards.all().delete()
     shutil.rmtree(job.folder, ignore_errors=True)
-    progress("Picking reports", _SCORING_SHARD)
+    progress("Picking reports", _SCORING_SHARE)
     # The sample's picks stand too, so that the batch is full even if all shards nominate the same texts.
     candidates = records_by_id({*drawn, *(pk for nominees in nominated for pk in nominees)})
     ids = list(candidates)

@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from annotator.models import Job
 from annotator.selectors.evaluation.sites import RESULT_FORMAT, SiteScores
-from annotator.selectors.learning.training_records import learning_records
 from annotator.selectors.reading import suggestions
+from annotator.selectors.round_sample import learning_records
 from annotator.services.background import jobs
 from mlcore.evaluation import Sample, evaluate
 from mlcore.loop import Answers, RoundSettings, held_out_site, leave_one_site_out

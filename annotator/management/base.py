@@ -1,10 +1,10 @@
-"""What Goldread's commands share."""
+"""What Goldread's commands share. Each that changes something or takes data out enters the audit log."""
 
 import os
 import sqlite3
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -15,7 +15,8 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from annotator.management.auditing import Log, audited
+from annotator.models import AuditEvent
+from annotator.services.privacy import audit
 from annotator.services.reading import gold
 from annotator.storage import disk, storable, write_lock
 from mlcore.errors import Refusal
@@ -23,6 +24,27 @@ from mlcore.formats import write_jsonl
 
 # They serve a home that has gone read-only, which is when its data must get out.
 _ONLY_READING = {"backup", "export", "audit_log"}
+Log = Callable[[Iterable[str]], None]
+_EXPORTS = {"export", "release", "backup", "audit_log"}
+# Cut short, these have still let data out or launched a round.
+# `export` and `release` log themselves, as soon as they know which reports will leave.
+_LOGGED_FIRST = {"backup", "audit_log", "run_round"}
+# The work of a job is logged where it was asked for.
+_UNLOGGED = {"serve", "worker", "perform_job", "status"}
+_ABOUT_AN_ACCOUNT = {"create_user", "revoke_tokens", "link_account"}
+# Never a file's name or a patient's id.
+_OPTIONS = (
+    "username",
+    "role",
+    "token",
+    "remove",
+    "what",
+    "format",
+    "release",
+    "gold",
+    "deidentify",
+    "learner",
+)
 
 
 class GoldreadCommand(BaseCommand):
@@ -54,7 +76,7 @@ class GoldreadCommand(BaseCommand):
                 if not self.uses_database:
                     return super().execute(*args, **options)
                 _open_database(command)
-                with audited(command, options, self.say) as self.log_reports:
+                with _audited(command, options, self.say) as self.log_reports:
                     return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(refusal) from None
@@ -89,10 +111,7 @@ class GoldreadCommand(BaseCommand):
         if path.exists() and not path.is_file():
             with path.open("wb") as device:
                 return write(device)
-        path = path.resolve()
-        if not path.parent.is_dir():
-            raise Refusal(f"There is no folder {path.parent}. Make it, or name another place.")
-        with disk.replacing(path) as out:
+        with disk.replacing(path.resolve()) as out:
             return write(out)
 
 
@@ -145,3 +164,35 @@ def _copy_into_memory() -> None:
     connection.connect()
     stored.backup(connection.connection)
     stored.close()
+
+
+@contextmanager
+def _audited(command: str, options: Mapping[str, Any], say: Callable[[str], object]) -> Iterator[Log]:
+    if command in _ABOUT_AN_ACCOUNT:
+        options = {**options, "username": options.get("name"), "name": options.get("project")}
+    given = {name: options[name] for name in _OPTIONS if options.get(name)}
+    detail = " ".join(f"{name}={','.join(it) if isinstance(it, list) else it}" for name, it in given.items())
+    kind = AuditEvent.Kind.EXPORT if command in _EXPORTS else AuditEvent.Kind.CHANGE
+    is_due = command not in _UNLOGGED
+
+    def log(reports: Iterable[str] = ()) -> None:
+        nonlocal is_due
+        if not is_due:
+            return
+        is_due = False
+        if settings.DATABASE_IS_READ_ONLY:
+            say("The database is read-only, so this is not in the audit log. Note it elsewhere.")
+        else:
+            audit.record_command(kind, command, options.get("name") or "", detail, reports)
+
+    if command in _LOGGED_FIRST:
+        log()
+    yield log
+    log()
+
+
+def table(rows: Sequence[Sequence[object]]) -> str:
+    """Aligned columns for a terminal. The first row is the heading."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)

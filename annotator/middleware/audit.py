@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import ResolverMatch
 
 from annotator.models import AuditEvent, Project
-from annotator.services.export import job_files
+from annotator.services.background import job_files
 from annotator.services.privacy import audit
 
 Kind = AuditEvent.Kind

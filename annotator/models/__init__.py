@@ -1,3 +1,5 @@
+"""The tables."""
+
 from annotator.models.jobs import Job, Shard, Worker
 from annotator.models.privacy import AuditEvent, Identity, Withdrawal
 from annotator.models.projects import Membership, Project, Role, Token
@@ -6,36 +8,3 @@ from annotator.models.readings import Gold, Note, Reading, Release, Source, Verd
 from annotator.models.reports import Amendment, Batch, Report, SearchText
 from annotator.models.rounds import Prediction, Round, Training
 from annotator.models.schemes import CodeList, Label, SchemeVersion
-
-__all__ = [
-    "Amendment",
-    "AuditEvent",
-    "Batch",
-    "CodeList",
-    "Gold",
-    "Identity",
-    "Job",
-    "Label",
-    "Membership",
-    "Note",
-    "Prediction",
-    "Project",
-    "QueueItem",
-    "Reading",
-    "Reason",
-    "Release",
-    "Report",
-    "Role",
-    "Round",
-    "SchemeVersion",
-    "SearchText",
-    "Seat",
-    "Shard",
-    "Skip",
-    "Source",
-    "Token",
-    "Training",
-    "Verdict",
-    "Withdrawal",
-    "Worker",
-]

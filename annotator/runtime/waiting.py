@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from annotator.models import Job, Project
 from annotator.runtime.processes import child
 from annotator.selectors import workers
-from annotator.services.background import health, jobs
+from annotator.services.background import jobs
 from annotator.services.learning import rounds
 from mlcore.errors import Refusal
 from mlcore.loop import RoundSettings
@@ -19,7 +19,7 @@ PATIENCE_SECONDS = 4
 
 def run_round(project: Project, settings: RoundSettings, say: Callable[[str], object]) -> Job:
     """Run a round to its end, after the one under way if there is one."""
-    if not health.broker_answers():
+    if not jobs.broker_answers():
         raise Refusal("The broker cannot be reached. Start it, or correct CELERY_BROKER_URL.")
     if earlier := rounds.active_job(project):
         say("Waiting for the round that is under way")

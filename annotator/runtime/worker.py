@@ -1,28 +1,41 @@
-"""A Celery worker, and the sweep that looks after lost jobs."""
+"""A Celery worker, its tasks, and the sweep that looks after lost jobs.
 
+Each job has a process of its own, so it can be stopped and its memory comes back.
+"""
+
+import errno
 import logging
 import os
+import signal
 import socket
+import subprocess
 import threading
 import warnings
+from collections.abc import Callable
+from contextlib import suppress
 
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_shutting_down
-from django.db import DatabaseError, close_old_connections
+from django.db import DatabaseError, close_old_connections, connection
 from django.utils import timezone
 
 from annotator.celery import app
-from annotator.models import Worker
-from annotator.runtime.supervisor import worker_stopping
+from annotator.models import Job, Worker
+from annotator.runtime.processes import child
 from annotator.services.archive import uploads
-from annotator.services.background import housekeeping, jobs
+from annotator.services.background import job_files, jobs, shards
 from annotator.services.privacy import audit
+from annotator.storage import disk
 
 # Two, so that an export need not wait for a long round.
 JOBS_AT_ONCE = 2
 SWEEP_SECONDS = 3
 
 log = logging.getLogger(__name__)
+BEAT_SECONDS = 1
+worker_stopping = threading.Event()
+# The jobs that this worker runs itself.
+_own_jobs: set[str] = set()
 
 
 def run(private_queue: str | None = None) -> None:
@@ -53,7 +66,7 @@ def _sweep(name: str) -> None:
     while not worker_stopping.is_set():
         try:
             # First, since the rest cannot write to a full disk.
-            housekeeping.remove_old_files()
+            job_files.remove_old_files()
             uploads.discard_abandoned()
             Worker.objects.update_or_create(name=name, defaults={"seen_at": timezone.now()})
             jobs.fail_abandoned()
@@ -63,3 +76,68 @@ def _sweep(name: str) -> None:
             log.exception("The worker could not look after its jobs; it will try again")
             close_old_connections()
         worker_stopping.wait(SWEEP_SECONDS)
+
+
+def supervise(job_id: str) -> None:
+    try:
+        job = Job.objects.filter(pk=job_id).first()
+        if job and not worker_stopping.is_set() and jobs.claim(job):
+            _own_jobs.add(job_id)
+            # A job that is done may still be tidying up.
+            is_done = Job.objects.filter(pk=job_id, state=Job.State.DONE).exists
+            exit_code = _run([job_id], lambda: jobs.beat(job) or is_done())
+            _own_jobs.remove(job_id)
+            _record_end(job, _reason(exit_code))
+    finally:
+        connection.close()
+
+
+def lend_a_hand(job_id: str) -> None:
+    """Do shards of another worker's job. Whatever happens here, that worker sees the job through."""
+    try:
+        running = Job.objects.filter(pk=job_id, state=Job.State.RUNNING)
+        if job_id not in _own_jobs and (job := running.first()) and shards.wants_help(job):
+            _run([job_id, "--shards"], running.exists)
+    finally:
+        connection.close()
+
+
+def _run(arguments: list[str], is_wanted: Callable[[], bool]) -> int:
+    with child("perform_job", *arguments) as process:
+        while process.poll() is None and not worker_stopping.is_set() and _unless_refuted(is_wanted):
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(BEAT_SECONDS)
+    return process.returncode
+
+
+def _unless_refuted(is_wanted: Callable[[], bool]) -> bool:
+    try:
+        return is_wanted()
+    except DatabaseError:
+        close_old_connections()
+        return True
+
+
+def _record_end(job: Job, reason: str) -> None:
+    """This changes nothing if the job has ended by itself. It outwaits a database that is full or away."""
+    while True:
+        try:
+            return jobs.fail(job, reason)
+        except DatabaseError:
+            close_old_connections()
+            if worker_stopping.wait(BEAT_SECONDS):
+                return None
+
+
+def _reason(exit_code: int) -> str:
+    if worker_stopping.is_set():
+        return "Its worker was stopped. Run it again."
+    if exit_code == -signal.SIGKILL:
+        return "Its process was killed, most often for lack of memory. Free some, then run it again."
+    if exit_code == errno.ENOSPC:
+        return disk.FULL
+    return f"Its process ended with code {exit_code}. See the worker's log, then run it again."
+
+
+app.task(supervise, name=jobs.TASK_NAME)
+app.task(lend_a_hand, name=jobs.HELP_TASK_NAME)

@@ -1,1 +1,1 @@
-"""The workflow: one job a module. Services own the transactions and the rules."""
+"""Writes: the workflow, one job a module. Services own the transactions and the rules."""

@@ -1,15 +1,21 @@
-"""Writes plain rows. For a large import, `bulk_create` would spend most of the time on model instances."""
+"""Many rows at a time. For a large import, `bulk_create` would spend most of the time on model instances."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Model
 
-from annotator.storage.chunks import chunks
-
+T = TypeVar("T")
 _ROWS_A_STATEMENT = 500
+
+
+def chunks(values: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
+    """Lists short enough for one SQL statement or one brief transaction."""
+    iterator = iter(values)
+    while chunk := list(islice(iterator, size)):
+        yield chunk
 
 
 def insert(

@@ -104,6 +104,8 @@ def _is_abandoned(path: Path) -> bool:
 @contextmanager
 def replacing(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
     """Writes a file that appears only once it is whole. Without a `mode`, it keeps that of the old file."""
+    if not path.parent.is_dir():
+        raise Refusal(f"There is no folder {path.parent}. Make it, or name another place.")
     # A scheduled backup has a new name each time, so all that killed commands left in the folder goes.
     for left in path.parent.glob(".*.goldread-partial"):
         if _is_abandoned(left) and left.stat().st_size:

@@ -1,7 +1,7 @@
-"""SQLite has one write lock, which an import or another program may hold for long."""
+"""SQLite has one write lock, which an import or another program may hold for long. These avoid the wait."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from django.db import DatabaseError, connection, transaction
@@ -48,3 +48,25 @@ def unless_busy(write: Callable[[], object] = lambda: None) -> bool:
             return False
         raise
     return True
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every query inside sees the database as at one moment, and nobody's save waits. Only for reading."""
+    if connection.in_atomic_block:
+        yield
+        return
+    with ExitStack() as stack:
+        if connection.vendor == "sqlite":
+            # `atomic` would begin IMMEDIATE, which takes the one write lock.
+            _execute("BEGIN DEFERRED")
+            stack.callback(_execute, "ROLLBACK")
+        else:
+            stack.enter_context(transaction.atomic())
+            _execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        yield
+
+
+def _execute(statement: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(statement)

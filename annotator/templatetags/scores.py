@@ -1,5 +1,7 @@
-"""Scores in a page: figures as text, and the tables that every kind of evaluation shares."""
+"""Scores in a page: figures as text, the tables that every kind of evaluation shares, and the curve."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,9 +9,10 @@ from django import template
 from django.urls import reverse
 
 from annotator.models import Project, Round
-from annotator.selectors.evaluation import entity_scores, scores, titles
+from annotator.selectors import provenance
+from annotator.selectors.evaluation import entity_scores, label_scores
+from annotator.selectors.evaluation.learning_curve import Point
 from annotator.selectors.export import markdown
-from annotator.selectors.learning import origins
 from mlcore.evaluation import (
     EntityEvaluation,
     EntityScores,
@@ -27,7 +30,7 @@ register.filter("score", wording.value)
 for name in ("interval", "signed", "in_full", "difference", "points", "seconds", "caveat", "abstentions"):
     register.filter(getattr(wording, name))
 register.filter("markdown_text", markdown.escape)
-register.filter("titled_scheme", titles.scheme_for)
+register.filter("titled_scheme", provenance.titled_scheme)
 
 SOURCES = {"rules": "Rules", "last": "Earlier model", "new": "This round's model"}
 # Title, route, and the parts that a scheme needs for it. Without labels, Scores shows the entities.
@@ -41,6 +44,9 @@ SECTIONS = [
     ("Automatic labels", "evaluation-audit", ["labels"]),
     ("Suggested terms", "evaluation-terms", ["labels"]),
 ]
+WIDTH, HEIGHT = 1000, 340
+LEFT, RIGHT, TOP, BOTTOM = 50, 975, 12, 295
+_MOST_STEPS = 6
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class StateRow:
 def round_scores(round_: Round) -> dict[str, Any]:
     return {
         "round": round_,
-        "scores": scores.of_round(round_) if round_.scheme.labels else None,
+        "scores": label_scores.of_round(round_) if round_.scheme.labels else None,
         "entities": entity_scores.of_round(round_) if round_.scheme.spans else None,
     }
 
@@ -65,7 +71,7 @@ def headline_scores(project: Project) -> dict[str, Any]:
     if (round_ := project.current_round) is None:
         return {}
     round_.project, figures = project, []
-    if round_.scheme.labels and (labels := scores.of_round(round_).evaluation):
+    if round_.scheme.labels and (labels := label_scores.of_round(round_).evaluation):
         figures.append(("Labels, micro F1", "evaluation", labels.overall.micro_f1))
     if round_.scheme.spans and (entities := entity_scores.of_round(round_).evaluation):
         figures.append(("Entities, exact F1", "evaluation-entities", entities.overall.exact.f1))
@@ -107,7 +113,7 @@ def average_rows(evaluation: Evaluation) -> list[tuple[str, list[Figure]]]:
 
 @register.simple_tag
 def type_rows(evaluation: EntityEvaluation, round_: Round) -> list[tuple[str, EntityScores]]:
-    rows = [(kind.title, evaluation.types[kind.key]) for kind in titles.scheme_for(round_).spans]
+    rows = [(kind.title, evaluation.types[kind.key]) for kind in provenance.titled_scheme(round_).spans]
     return [("All types", evaluation.overall), *rows] if len(rows) > 1 else rows
 
 
@@ -137,9 +143,9 @@ def percent(share: float) -> str:
 @register.simple_tag
 def label_sources(round_: Round) -> list[tuple[Label, str]]:
     sources = dict(round_.summary["sources"])
-    names, labels = SOURCES, titles.scheme_for(round_).labels
+    names, labels = SOURCES, provenance.titled_scheme(round_).labels
     if round_.summary.get("pinned"):
-        origin = origins.of_round(round_).round
+        origin = provenance.origin_of(round_).round
         names = SOURCES | {"new": f"Model of round {origin.number}"}
         # The rules answer a label whose states have changed since.
         known = {(it.key, it.states) for it in origin.scheme.labels}
@@ -150,3 +156,42 @@ def label_sources(round_: Round) -> list[tuple[Label, str]]:
 @register.filter
 def too_few(rows: list[StateRow]) -> list[StateRow]:
     return [row for row in rows if row.scores.f1.model is None]
+
+
+@register.inclusion_tag("evaluation/_curve_chart.html")
+def curve_chart(points: Sequence[Point], measure: str) -> dict[str, Any]:
+    ordered = sorted(points, key=lambda point: point.readings)
+    drawn = [(p.readings, p.f1.model, p.f1.rules) for p in ordered if p.f1.model and p.f1.rules]
+    if not drawn:
+        return {}
+    across = _ticks(0, max(drawn[-1][0], 10))
+    lowest = min(min(model.low, rules.value) for _, model, rules in drawn)
+    up = _ticks(min(lowest, 0.95), 1)
+
+    def x(readings: float) -> int:
+        return round(LEFT + (RIGHT - LEFT) * readings / across[-1])
+
+    def y(f1: float) -> int:
+        return round(BOTTOM - (BOTTOM - TOP) * (f1 - up[0]) / (1 - up[0]))
+
+    return {
+        "measure": measure,
+        "frame": {"width": WIDTH, "height": HEIGHT, "left": LEFT, "right": RIGHT, "bottom": BOTTOM},
+        "across": [(x(tick), round(tick)) for tick in across],
+        "up": [(y(tick), tick) for tick in up],
+        "series": [
+            ("rules", [(x(readings), y(rules.value)) for readings, _, rules in drawn]),
+            ("model", [(x(readings), y(model.value)) for readings, model, _ in drawn]),
+        ],
+        "band": [(x(readings), y(model.high)) for readings, model, _ in drawn]
+        + [(x(readings), y(model.low)) for readings, model, _ in reversed(drawn)],
+        "first": drawn[0],
+        "last": drawn[-1],
+    }
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Round numbers that enclose the range."""
+    unit = 10.0 ** math.floor(math.log10((high - low) / _MOST_STEPS))
+    step = next(unit * times for times in (1, 2, 5, 10) if (high - low) / (unit * times) <= _MOST_STEPS)
+    return [step * n for n in range(math.floor(low / step), math.ceil(round(high / step, 6)) + 1)]

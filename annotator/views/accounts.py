@@ -1,4 +1,4 @@
-"""Signing in, with a password or through OpenID Connect."""
+"""Signing in, with a password or through OpenID Connect, and API tokens."""
 
 import logging
 from typing import Any
@@ -8,12 +8,17 @@ from django.contrib import auth, messages
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView, PasswordChangeView
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
+from annotator.forms.projects import TokenForm
 from annotator.models import AuditEvent
-from annotator.services.privacy import audit, identities, oidc
+from annotator.services.privacy import audit, oidc
+from annotator.services.project import tokens
+from annotator.views.access import UserRequest, signed_in
+from annotator.views.shared import is_repeated, ticket
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +60,7 @@ def from_provider(request: HttpRequest) -> HttpResponse:
         return _failed(request, "The sign-in service did not confirm who you are", type(error).__name__)
     if not claims:
         return _failed(request, "The sign-in service did not say who you are", "refused, or not asked for")
-    user = identities.owner(claims["sub"])
+    user = oidc.owner(claims["sub"])
     if user is None:
         audit.event(
             request, AuditEvent.Kind.FAILED_SIGN_IN, user="", detail=f"subject={claims['sub']}"
@@ -84,13 +89,41 @@ class Connect(LoginView):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         person = request.session.get("unlinked")
-        if not person or identities.owner(person["subject"]):
+        if not person or oidc.owner(person["subject"]):
             return redirect("login")
         self.extra_context = person
         return super().dispatch(request, *args, **kwargs)
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         subject = self.request.session.pop("unlinked")["subject"]
-        identities.link(form.get_user(), subject)
+        oidc.link(form.get_user(), subject)
         audit.note(self.request, detail=f"linked subject={subject}")
         return super().form_valid(form)
+
+
+@signed_in
+def own(request: UserRequest) -> HttpResponse:
+    form, secret = TokenForm(request.POST or None), None
+    if form.is_valid():
+        if is_repeated(request):
+            messages.info(
+                request,
+                "That token is made, and is not shown again. If you lost it, revoke it and make another.",
+            )
+            return redirect("tokens")
+        form, secret = TokenForm(), tokens.issue(request.user, form.cleaned_data["purpose"])
+    context = {
+        "form": form,
+        "secret": secret,
+        "ticket": ticket(),
+        "tokens": request.user.tokens.order_by("-pk"),
+    }
+    return render(request, "projects/tokens.html", context)
+
+
+@require_POST
+@signed_in
+def revoke_token(request: UserRequest, token_id: int) -> HttpResponse:
+    request.user.tokens.filter(pk=token_id).delete()
+    messages.success(request, "The token no longer works.")
+    return redirect("tokens")

@@ -1,13 +1,14 @@
+"""How well readers agree: by label, by reader, in disputes and in a pilot."""
+
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from annotator.forms.quality import PilotForm
-from annotator.forms.refusals import shown_on
-from annotator.selectors.quality import agreement, disputes, pilot, reader_figures, span_agreement
+from annotator.forms.reading import PilotForm
+from annotator.selectors.quality import agreement, disputes, pilot, reader_figures
 from annotator.services.reading import queue
 from annotator.views.access import ProjectRequest, for_admins
+from annotator.views.shared import page_of, shown_on
 from mlcore.evaluation import FEWEST_EXAMPLES, FEWEST_REPORTS
 
 FEWEST = {"reports": FEWEST_REPORTS, "examples": FEWEST_EXAMPLES}
@@ -22,7 +23,7 @@ def by_label(request: ProjectRequest) -> HttpResponse:
         "groups": [(blind, comparison.count(blind)) for blind in groups],
         "rows": [(label, cells) for label, *cells in zip(comparison.labels, *figures, strict=True)],
         "presence": presence,
-        "entities": span_agreement.compare(request.project),
+        "entities": agreement.compare_entities(request.project),
         "fewest": FEWEST,
     }
     return render(request, "quality/labels.html", context)
@@ -43,7 +44,7 @@ def by_reader(request: ProjectRequest) -> HttpResponse:
 @for_admins
 def waiting_disputes(request: ProjectRequest) -> HttpResponse:
     project = request.project
-    page = Paginator(disputes.listing(project), 50).get_page(request.GET.get("page"))
+    page = page_of(request, disputes.listing(project))
     context = {
         "page": page,
         "disputes": disputes.describe(project, page),
@@ -72,9 +73,9 @@ def pilot_batch(request: ProjectRequest) -> HttpResponse:
         "differing": len(cases),
         "labels": pilot.hardest_labels(cases),
         "chosen": chosen,
-        "entities": span_agreement.compare(project, pilot.finished(project)),
+        "entities": agreement.compare_entities(project, pilot.finished(project)),
         "fewest": FEWEST,
         "language": scheme.language,
-        "page": Paginator(shown, 10).get_page(request.GET.get("page")),
+        "page": page_of(request, shown, 10),
     }
     return render(request, "quality/pilot.html", context)

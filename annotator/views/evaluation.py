@@ -1,4 +1,4 @@
-"""The dashboard's pages that rest on the evaluation set."""
+"""The evaluation pages. Those that rest on the evaluation set show totals; the others may show errors."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -7,22 +7,31 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
-from annotator.forms.evaluation import EnlargementForm
-from annotator.forms.rounds import TITLES
+from annotator.forms.rounds import TITLES, EnlargementForm, HoldOutForm
 from annotator.models import Round
-from annotator.selectors.evaluation import audit, entity_scores, learning_curve, scores
-from annotator.selectors.learning import origins
-from annotator.selectors.privacy import withdrawn
-from annotator.services.evaluation import enlargement
+from annotator.selectors import patient_keys, provenance
+from annotator.selectors.evaluation import (
+    automatic_labels,
+    cross_validation,
+    entity_scores,
+    label_scores,
+    learning_curve,
+    sites,
+)
+from annotator.selectors.export import exports
+from annotator.services.learning import enlargement
+from annotator.services.learning.rounds import launch_validation
 from annotator.views.access import ProjectRequest, View, for_admins
+from annotator.views.shared import attachment, page_of, shown_on
 from mlcore.errors import Refusal
+from mlcore.evaluation import evaluate
 
 MARGINS = (0.05, 0.03, 0.02, 0.01)
 
 RoundView = Callable[[ProjectRequest, Round], HttpResponse]
+SITES_A_PAGE = 8
 
 
 def on_current_round(view: RoundView) -> View:
@@ -54,7 +63,7 @@ def overview(request: ProjectRequest, round_: Round) -> HttpResponse:
     if not round_.scheme.labels:
         return _entity_page(request, round_)
     stopped = learning_curve.has_levelled_off(request.project)
-    context = {"round": round_, "scores": scores.of_round(round_), "stopped": stopped}
+    context = {"round": round_, "scores": label_scores.of_round(round_), "stopped": stopped}
     return render(request, "evaluation/scores.html", context)
 
 
@@ -77,7 +86,9 @@ def _entity_page(request: ProjectRequest, round_: Round) -> HttpResponse:
 
 @about_labels
 def states(request: ProjectRequest, round_: Round) -> HttpResponse:
-    return render(request, "evaluation/states.html", {"round": round_, "scores": scores.of_round(round_)})
+    return render(
+        request, "evaluation/states.html", {"round": round_, "scores": label_scores.of_round(round_)}
+    )
 
 
 @on_current_round
@@ -94,7 +105,7 @@ def curve(request: ProjectRequest, round_: Round) -> HttpResponse:
 
 @on_current_round
 def evaluation_set(request: ProjectRequest, round_: Round) -> HttpResponse:
-    scored = scores.of_round(round_)
+    scored = label_scores.of_round(round_)
     form = EnlargementForm(initial={"from_size": scored.size})
     if not round_.scheme.labels:
         del form.fields["stratified"]
@@ -134,20 +145,95 @@ def enlarge(request: ProjectRequest) -> HttpResponse:
 def model_card(request: ProjectRequest, number: int) -> HttpResponse:
     project = request.project
     round_ = get_object_or_404(project.rounds.published(), number=number)
-    made = origins.of_round(round_)
+    made = provenance.origin_of(round_)
     origin = made.round
     context = {
         "round": round_,
         "origin": origin,
-        "warning": withdrawn.warning(round_),
+        "warning": patient_keys.withdrawal_warning(round_),
         "trained_on": made.trained_on,
         "recipe": TITLES[origin.settings["recipe"]],
         "strategy": TITLES[origin.settings["strategy"]],
     }
     if round_.scheme.labels:
-        context |= {"scores": scores.of_round(round_), "audit": audit.of_project(project, up_to_round=number)}
+        context |= {
+            "scores": label_scores.of_round(round_),
+            "audit": automatic_labels.of_project(project, up_to_round=number),
+        }
     if round_.scheme.spans:
         context |= {"entities": entity_scores.of_round(round_), "linking": entity_scores.linking(round_)}
-    disposition = content_disposition_header(True, f"{project.name}-round-{number}-model-card.md")
     card = render_to_string("evaluation/model_card.md", context)
-    return HttpResponse(card, "text/markdown; charset=utf-8", headers={"Content-Disposition": disposition})
+    return HttpResponse(
+        card,
+        "text/markdown; charset=utf-8",
+        headers=attachment(f"{project.name}-round-{number}-model-card.md"),
+    )
+
+
+@about_labels
+def folds(request: ProjectRequest, round_: Round) -> HttpResponse:
+    sample = cross_validation.of_round(round_).sample
+    context = {
+        "round": round_,
+        "evaluation": evaluate(sample) if len(sample) else None,
+        "errors": sample.errors().sum(),
+    }
+    return render(request, "evaluation/folds.html", context)
+
+
+@about_labels
+def errors(request: ProjectRequest, round_: Round) -> HttpResponse:
+    checked, key = cross_validation.of_round(round_), request.GET.get("label", "")
+    page = page_of(request, checked.wrong(key))
+    context = {
+        "round": round_,
+        "labels": checked.sample.scheme.labels,
+        "key": key,
+        "further_voters": round_.further_voters,
+        "page": page,
+        "errors": [checked.error(*place) for place in page],
+    }
+    return render(request, "evaluation/errors.html", context)
+
+
+@about_labels
+def by_site(request: ProjectRequest, round_: Round) -> HttpResponse:
+    project = request.project
+    names = sites.with_training_gold(project)
+    form = HoldOutForm(request.POST if request.method == "POST" else None, sites=names)
+    if form.is_valid():
+        with shown_on(form):
+            return redirect(launch_validation(project, form.cleaned_data["site"], request.user))
+    distribution = sites.distribution(round_)
+    page = page_of(request, distribution.sites, SITES_A_PAGE)
+    context = {
+        "round": round_,
+        "form": form if len(names) > 1 else None,
+        "running": sites.active_validation(project),
+        "validated": sites.validated(project),
+        "page": page,
+        "labels": [
+            (row, row.shares[page.start_index() - 1 : page.end_index()]) for row in distribution.labels
+        ],
+    }
+    return render(request, "evaluation/sites.html", context)
+
+
+@about_labels
+def automatic(request: ProjectRequest, round_: Round) -> HttpResponse:
+    audited = automatic_labels.of_project(request.project)
+    page = page_of(request, audited.wrong)
+    context = {
+        "round": round_,
+        "audit": audited,
+        "page": page,
+        "automatic": exports.held_by("auto", request.project).count(),
+        "reports": exports.held_by("reports", request.project).count(),
+    }
+    return render(request, "evaluation/audit.html", context)
+
+
+@about_labels
+def terms(request: ProjectRequest, round_: Round) -> HttpResponse:
+    context = {"round": round_, "suggested": cross_validation.suggested_terms(round_)}
+    return render(request, "evaluation/terms.html", context)

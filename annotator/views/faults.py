@@ -1,16 +1,19 @@
 """What monitoring and users are told when the machinery fails."""
 
 import sys
+from contextlib import suppress
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from annotator.services.background import health as checks
+from annotator.selectors.workers import count_workers
+from annotator.services.background import jobs
 from annotator.storage import disk, write_lock
 
 RETRY_SECONDS = 30
@@ -26,8 +29,10 @@ _UNEXPECTED = "Something failed. Try again. If it goes on, the server's log has 
 @require_safe
 @never_cache
 def health(_request: HttpRequest) -> JsonResponse:
-    workers = checks.count_workers()
-    answers = {"database": workers is not None, "broker": checks.broker_answers(), "workers": bool(workers)}
+    workers = None
+    with suppress(DatabaseError):
+        workers = count_workers()
+    answers = {"database": workers is not None, "broker": jobs.broker_answers(), "workers": bool(workers)}
     parts = {part: "ok" if is_up else "down" for part, is_up in answers.items()}
     if not disk.has_room():
         parts["disk"] = "full"

@@ -1,11 +1,14 @@
-"""Cuts a report into stretches, so that a template can mark evidence and still escape the text."""
+"""Cuts a report into stretches, so that a template can mark words and still escape the text."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from mlcore.rules import Mention
+
+BEFORE, AFTER = 70, 130
 
 
 @dataclass(frozen=True)
@@ -37,3 +40,19 @@ def segments(text: str, mentions: Iterable[Mention]) -> list[Segment]:
         else:
             result.append(Segment(text[start:end]))
     return result
+
+
+class Excerpt(NamedTuple):
+    before: str
+    marked: str
+    after: str
+
+
+def excerpt(text: str, marked: Sequence[int], within: Sequence[int] | None = None) -> Excerpt:
+    (start, end), (first, last) = marked, within or (0, len(text))
+    before, after = text[first:start], text[end:last]
+    if len(before) > BEFORE:
+        before = "… " + before[-BEFORE:].partition(" ")[2]
+    if len(after) > AFTER:
+        after = after[:AFTER].rsplit(" ", 1)[0] + " …"
+    return Excerpt(before, text[start:end], after)

@@ -1,17 +1,21 @@
+"""Uploading files, their preview, and past imports."""
+
 import uuid
 from dataclasses import replace
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Count
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.forms.imports import ROLES, ImportForm
-from annotator.forms.refusals import shown_on
-from annotator.services.archive import incoming, uploads
+from annotator.models import Amendment, Verdict
+from annotator.services.archive import importing, incoming, selections, uploads
 from annotator.services.privacy import deidentifying
 from annotator.views.access import ProjectRequest, for_admins
+from annotator.views.shared import page_of, shown_on
 from mlcore.errors import Refusal
 from mlcore.formats import FORMATS, Preview, ReadOptions, brat, limits, previews
 
@@ -48,7 +52,7 @@ def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
             found = [replace(it, format="brat") if it.format == "text" else it for it in found]
         if options.deidentify and not form.errors:
             with shown_on(form):
-                hidden = deidentifying.outlook(incoming.raw_records(scheme, paths, options))
+                hidden = deidentifying.dry_run(incoming.raw_records(scheme, paths, options))
     form.offer_choices(found)
     context = {
         "form": form,
@@ -89,3 +93,37 @@ def _table(preview: Preview, form: ImportForm) -> dict[str, Any]:
 def discard(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
     uploads.discard(request.project, upload_id)
     return redirect("import", request.project.name)
+
+
+@for_admins
+def history(request: ProjectRequest) -> HttpResponse:
+    project = request.project
+    newest_first = project.batches.select_related("author").order_by("-pk")
+    page = page_of(request, newest_first)
+    gold = dict(
+        Verdict.objects.filter(batch__project=project).values_list("batch").annotate(count=Count("*"))
+    )
+    read = set(project.readings.values_list("item__report__batch", flat=True).distinct())
+    amendments = Amendment.objects.filter(batch__project=project).values_list("batch")
+    changed = dict(amendments.annotate(count=Count("report__external_id", distinct=True)))
+    corrected = dict(project.reports.filter(revision__gt=1).values_list("batch").annotate(count=Count("*")))
+    rows = [
+        {
+            "batch": batch,
+            "added": batch.added - corrected.get(batch.pk, 0),
+            "corrected": corrected.get(batch.pk, 0),
+            "changed": changed.get(batch.pk, 0),
+            "gold": gold.get(batch.pk, 0),
+            "is_read": batch.pk in read,
+        }
+        for batch in page
+    ]
+    return render(request, "archive/batches.html", {"page": page, "rows": rows})
+
+
+@require_POST
+@for_admins
+def take_back(request: ProjectRequest, batch_id: int) -> HttpResponse:
+    batch = get_object_or_404(request.project.batches, pk=batch_id)
+    importing.check_take_back(batch, request.user.pk)
+    return redirect(selections.launch(request.member, "take_back", batch=batch.pk))

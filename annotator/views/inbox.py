@@ -1,4 +1,5 @@
-from django.core.paginator import Paginator
+"""Readers' notes and late readings, for the admins."""
+
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -7,11 +8,9 @@ from django.views.decorators.http import require_POST
 from annotator.models import Project
 from annotator.selectors.quality import inbox
 from annotator.selectors.reading import backlog
-from annotator.services.reading.notes import close as close_note
-from annotator.services.reading.notes import reopen as reopen_note
+from annotator.services.reading import notes
 from annotator.views.access import ProjectRequest, for_admins
-
-PAGE_SIZE = 50
+from annotator.views.shared import page_of
 
 
 def _counts(project: Project) -> dict[str, int]:
@@ -23,9 +22,9 @@ def _counts(project: Project) -> dict[str, int]:
 
 
 @for_admins
-def notes(request: ProjectRequest, closed: bool = False) -> HttpResponse:
+def list_notes(request: ProjectRequest, closed: bool = False) -> HttpResponse:
     project = request.project
-    page = Paginator(inbox.notes(project, closed), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, inbox.notes(project, closed))
     labels = project.scheme.by_key
     # Another reader's note would give their answer away.
     ahead = set(
@@ -43,7 +42,7 @@ def notes(request: ProjectRequest, closed: bool = False) -> HttpResponse:
 
 @for_admins
 def late_readings(request: ProjectRequest) -> HttpResponse:
-    page = Paginator(inbox.late_readings(request.project), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, inbox.late_readings(request.project))
     rows = [(reading, inbox.findings(reading), inbox.entities(reading)) for reading in page]
     context = {"page": page, "rows": rows, "counts": _counts(request.project)}
     return render(request, "quality/late.html", context)
@@ -52,12 +51,12 @@ def late_readings(request: ProjectRequest) -> HttpResponse:
 @require_POST
 @for_admins
 def close(request: ProjectRequest, note_id: int) -> HttpResponse:
-    close_note(get_object_or_404(request.project.notes, pk=note_id))
+    notes.close(get_object_or_404(request.project.notes, pk=note_id))
     return redirect(reverse("inbox", args=[request.project.name], query=request.GET))
 
 
 @require_POST
 @for_admins
 def reopen(request: ProjectRequest, note_id: int) -> HttpResponse:
-    reopen_note(get_object_or_404(request.project.notes, pk=note_id))
+    notes.reopen(get_object_or_404(request.project.notes, pk=note_id))
     return redirect(reverse("inbox-closed", args=[request.project.name], query=request.GET))

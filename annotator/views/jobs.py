@@ -1,3 +1,5 @@
+"""Following, cancelling and repeating a job, and fetching its file."""
+
 import uuid
 
 from django.http import FileResponse, HttpResponse
@@ -6,8 +8,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.models import Job
 from annotator.selectors import workers
-from annotator.services.background import jobs
-from annotator.services.export import job_files
+from annotator.services.background import job_files, jobs
 from annotator.views.access import ProjectRequest, for_admins
 
 

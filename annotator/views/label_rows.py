@@ -7,7 +7,7 @@ from itertools import chain
 
 from django.template.loader import render_to_string
 
-from annotator.selectors.reading import own_answers, tasks
+from annotator.selectors.reading import own_readings, tasks
 from mlcore.scheme import Label
 from mlcore.text import Phrase, needs_a_word, parse
 
@@ -17,7 +17,7 @@ DOUBTFUL, POSITIVE, MENTIONED, QUIET = range(4)
 
 
 @dataclass(frozen=True)
-class Row:
+class LabelRow:
     key: str
     label: Label = field(hash=False)
     # None: it starts with no answer.
@@ -33,7 +33,7 @@ class Row:
 
 
 @lru_cache(maxsize=4096)
-def _render(row: Row) -> str:
+def _render(row: LabelRow) -> str:
     """Most rows look the same from one report to the next, and rendering them is most of a task's time."""
     phrases = [parse(term) for term in row.label.terms]
     context = {
@@ -58,10 +58,10 @@ def _words_that_suffice(phrase: Phrase) -> Iterator[str]:
             )
 
 
-def rows(task: tasks.ReadingTask) -> list[Row]:
+def rows(task: tasks.ReadingTask) -> list[LabelRow]:
     scheme = task.version.scheme
     asked = {label.key for label in tasks.asked(scheme, task.item)}
-    shown = own_answers.implied(scheme, task.item, task.stated)
+    shown = own_readings.implied(scheme, task.item, task.stated)
     mentioned = {mention.label for mention in task.mentions}
     urgency = {label.key: _urgency(label, task, shown, mentioned) for label in scheme.labels}
     folds = len(asked) > NEVER_FOLDED
@@ -73,7 +73,7 @@ def rows(task: tasks.ReadingTask) -> list[Row]:
         return [label for labels in branches for label in labels]
 
     return [
-        Row(
+        LabelRow(
             label.key,
             label,
             stated=None if label.key in task.undecided else task.stated.get(label.key, ""),

@@ -1,3 +1,5 @@
+"""The list of projects, a new one, and a project's overview."""
+
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -5,12 +7,12 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from annotator.forms.projects import ProjectForm
-from annotator.forms.refusals import shown_on
-from annotator.selectors.project import progress
+from annotator.selectors import progress
 from annotator.services.background import jobs
 from annotator.services.privacy import audit
 from annotator.services.project import projects
 from annotator.views.access import ProjectRequest, UserRequest, for_members, signed_in
+from annotator.views.shared import shown_on
 
 
 @signed_in

@@ -3,25 +3,24 @@
 import json
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from annotator.forms.reading import RELOAD, AnswersForm, CodesForm, LeavingForm, NoteForm
 from annotator.models import QueueItem, Reading, Seat
-from annotator.selectors.project import progress
-from annotator.selectors.reading import backlog, codes, own_answers, own_history, tasks
+from annotator.selectors import progress
+from annotator.selectors.reading import backlog, codes, own_readings, tasks
 from annotator.services.learning import rounds
 from annotator.services.privacy import audit
-from annotator.services.reading import notes, readings, seats, unconfirmed
+from annotator.services.reading import notes, readings, seats
 from annotator.views import entity_display, highlight, label_rows
 from annotator.views.access import ProjectRequest, for_members, for_readers
+from annotator.views.shared import page_of
 from mlcore.errors import Refusal
 from mlcore.scheme import ABSENT, UNMENTIONED, Scheme
 from mlcore.text import language
 
-PAGE_SIZE = 50
 # Longer words find no better codes, and would slow the search.
 LONGEST_SEARCH = 300
 
@@ -47,7 +46,7 @@ def _show(
             "doubts": [row.label.title for row in rows if row.doubtful],
             "segments": highlight.segments(item.report.text, task.mentions),
             "has_seat": seat is not None,
-            "last_skip": unconfirmed.last_skip(item, request.member),
+            "last_skip": readings.last_skip(item, request.member),
             "takes_terms": notes.takes_terms(item),
             "spellings": json.dumps(language(task.version.scheme.language).spellings),
         }
@@ -64,7 +63,7 @@ def _show_next(request: ProjectRequest, **context: object) -> HttpResponse:
 
 def _show_again(request: ProjectRequest, item: QueueItem, **context: object) -> HttpResponse:
     seat = seats.retake(item, request.member)
-    if seat is None and own_answers.latest(item, request.member) is None:
+    if seat is None and own_readings.latest(item, request.member) is None:
         raise Refusal("That report has gone to another reader, or has left the queue.")
     return _show(request, item, seat, revisited=True, **context)
 
@@ -74,13 +73,13 @@ def _show_next_after(request: ProjectRequest, reading: Reading, item: QueueItem)
     return _show_next(request, saved=item.report, late=reading.kind == Reading.Kind.LATE)
 
 
-def _implied(item: QueueItem, answers: readings.Answers) -> dict[str, Any]:
+def _implied(item: QueueItem, answers: readings.Submission) -> dict[str, Any]:
     scheme = answers.version.scheme
     clashes = [
         {"key": denied.key, "message": f"{denied.title} is marked absent, but {found.title} overrules that."}
-        for denied, found in own_answers.clashes(scheme, item, answers.stated.labels)
+        for denied, found in own_readings.clashes(scheme, item, answers.stated.labels)
     ]
-    return {"labels": own_answers.implied(scheme, item, answers.stated.labels), "contradictions": clashes}
+    return {"labels": own_readings.implied(scheme, item, answers.stated.labels), "contradictions": clashes}
 
 
 @for_members
@@ -96,13 +95,9 @@ def revisit(request: ProjectRequest, item_id: int) -> HttpResponse:
 @for_readers
 def back(request: ProjectRequest, item_id: int | None = None) -> HttpResponse:
     item, form = _item(request, item_id) if item_id else None, LeavingForm(request.GET)
-    if (
-        item
-        and form.is_valid()
-        and unconfirmed.has_arrived(item, request.member, form.cleaned_data["revision"])
-    ):
+    if item and form.is_valid() and readings.has_arrived(item, request.member, form.cleaned_data["revision"]):
         return _show_again(request, item, arrived=True)
-    earlier = own_answers.previous_item(request.member, item)
+    earlier = own_readings.previous_item(request.member, item)
     if earlier is None:
         raise Refusal("There is no earlier report to go back to.")
     return _show_again(request, earlier)
@@ -120,12 +115,12 @@ def save(request: ProjectRequest, item_id: int) -> HttpResponse:
             message = "Not saved. Change an answer, or press Enter again to save them as they are."
             return JsonResponse({"message": message, "implied": outcome}, status=409)
     try:
-        reading = unconfirmed.submit_over(
+        reading = readings.submit_over(
             item, request.member, answers, form.earlier_answers(), request.POST.get("last_skip")
         )
-    except unconfirmed.Overtaken as overtaken:
+    except readings.Overtaken as overtaken:
         message = f"Not saved. {overtaken} Press Enter again to save these answers."
-        last_skip = unconfirmed.last_skip(item, request.member)
+        last_skip = readings.last_skip(item, request.member)
         return JsonResponse({"message": message, "last_skip": last_skip}, status=409)
     except readings.Conflict as conflict:
         message = f"Not saved. {conflict} Your answers are still here."
@@ -138,7 +133,7 @@ def save(request: ProjectRequest, item_id: int) -> HttpResponse:
 def confirm(request: ProjectRequest, item_id: int) -> HttpResponse:
     """After a save that got no clear reply: that reply if these answers are stored, and else nothing."""
     item = _item(request, item_id)
-    reading = unconfirmed.stored(
+    reading = readings.stored_among(
         item, request.member, [AnswersForm(request.POST, item, request.member).answers()]
     )
     return _show_next_after(request, reading, item) if reading else HttpResponse(status=204)
@@ -171,7 +166,7 @@ def skip(request: ProjectRequest, item_id: int) -> HttpResponse:
     item, form = _item(request, item_id), LeavingForm(request.POST)
     if not form.is_valid():
         seats.skip(item, request.member)
-    elif not unconfirmed.skip_unless_arrived(item, request.member, form.cleaned_data["revision"]):
+    elif not readings.skip_unless_arrived(item, request.member, form.cleaned_data["revision"]):
         return _show_again(request, item, arrived=True)
     return _show_next(request)
 
@@ -198,8 +193,8 @@ def note(request: ProjectRequest, item_id: int) -> HttpResponse:
 
 @for_members
 def history(request: ProjectRequest) -> HttpResponse:
-    page = Paginator(own_history.steps(request.member), PAGE_SIZE).get_page(request.GET.get("page"))
-    scheme, entries = request.project.scheme, own_history.entries(request.member, page)
+    page = page_of(request, own_readings.history(request.member))
+    scheme, entries = request.project.scheme, own_readings.entries(request.member, page)
     rows = [(it, *_found(scheme, it.reading)) if it.reading else (it, [], []) for it in entries]
     audit.note(request, reports=[it.item.report.external_id for it, _, quoted in rows if quoted])
     context = {"page": page, "rows": rows, "mine": progress.of_reader(request.member)}

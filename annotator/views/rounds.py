@@ -1,3 +1,5 @@
+"""Launching a round, its page, and pinning its model."""
+
 from dataclasses import asdict
 
 from django.contrib import messages
@@ -5,13 +7,13 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotator.forms.refusals import shown_on
 from annotator.forms.rounds import TITLES, RoundForm
 from annotator.models import Project, Reason, Round
+from annotator.selectors import provenance
 from annotator.selectors.export import exports
-from annotator.selectors.learning import origins
 from annotator.services.learning import rounds
 from annotator.views.access import ProjectRequest, for_admins
+from annotator.views.shared import shown_on
 from mlcore.loop import RoundSettings
 
 
@@ -34,7 +36,7 @@ def launch(request: ProjectRequest) -> HttpResponse:
         with shown_on(form):
             return redirect(rounds.launch(project, RoundSettings(**form.cleaned_data), request.user))
     published = project.rounds.published().prefetch_related("withdrawals").reverse()
-    made = origins.by_model(project)
+    made = provenance.origins(project)
     history = [
         (round_, made[round_.model_id], _automatic(project, round_), sum(round_.summary["queued"].values()))
         for round_ in published
@@ -46,7 +48,7 @@ def launch(request: ProjectRequest) -> HttpResponse:
 @for_admins
 def detail(request: ProjectRequest, number: int) -> HttpResponse:
     round_ = get_object_or_404(request.project.rounds.published(), number=number)
-    queued, origin = round_.summary["queued"], origins.of_round(round_)
+    queued, origin = round_.summary["queued"], provenance.origin_of(round_)
     context = {
         "round": round_,
         "origin": origin.round,

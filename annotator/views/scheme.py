@@ -1,18 +1,19 @@
+"""A scheme's labels, versions and terminologies."""
+
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from annotator.models import Project
-from annotator.selectors.scheme import label_use, scheme_changes, span_use, terminologies
+from annotator.selectors.scheme import scheme_changes, scheme_use, terminologies
+from annotator.services import scheme_edits
 from annotator.services.archive import selections
-from annotator.services.scheme import scheme_edits
 from annotator.views.access import ProjectRequest, for_admins
+from annotator.views.shared import attachment, page_of
 from mlcore.errors import Refusal
 from mlcore.scheme import Scheme, dump_scheme
 
@@ -23,7 +24,7 @@ VERSIONS_A_PAGE = 10
 def tree(request: ProjectRequest) -> HttpResponse:
     version = request.project.version
     scheme = version.scheme
-    tally = label_use.tally(request.project, scheme)
+    tally = scheme_use.coverage(request.project, scheme)
     rows = [
         {
             "label": label,
@@ -41,10 +42,10 @@ def tree(request: ProjectRequest) -> HttpResponse:
 def _span_types(project: Project, scheme: Scheme) -> dict[str, object]:
     if not scheme.spans:
         return {}
-    lists, marked = terminologies.current(project), span_use.marked(project)
+    lists, marked = terminologies.current(project), scheme_use.marked_entities(project)
     return {
         "span_rows": [(kind, lists.get(kind.codes), marked[kind.key]) for kind in scheme.spans],
-        "unmarked": len(span_use.unmarked(project)),
+        "unmarked": len(scheme_use.unmarked_reports(project)),
     }
 
 
@@ -81,7 +82,7 @@ def assess(request: ProjectRequest) -> HttpResponse:
 def versions(request: ProjectRequest) -> HttpResponse:
     history = list(request.project.versions.select_related("author").order_by("-number"))
     pairs = list(zip(history, [*history[1:], None], strict=True))
-    page = Paginator(pairs, VERSIONS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, pairs, VERSIONS_A_PAGE)
     rows = [
         (version, before and scheme_changes.between(before.scheme, version.scheme))
         for version, before in page
@@ -92,9 +93,8 @@ def versions(request: ProjectRequest) -> HttpResponse:
 @for_admins
 def download(request: ProjectRequest, number: int) -> HttpResponse:
     version = get_object_or_404(request.project.versions, number=number)
-    disposition = content_disposition_header(True, f"{request.project.name}-scheme-{number}.yaml")
     return HttpResponse(
         dump_scheme(version.scheme),
         content_type="application/yaml; charset=utf-8",
-        headers={"Content-Disposition": disposition},
+        headers=attachment(f"{request.project.name}-scheme-{number}.yaml"),
     )

@@ -1,5 +1,6 @@
 """Each page here proposes one edit, which the admin can try on the reports and then save."""
 
+import uuid
 from collections.abc import Mapping
 from functools import partial
 from typing import Any, TypeVar
@@ -10,13 +11,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.forms.label import LabelForm
-from annotator.forms.refusals import shown_on
-from annotator.forms.scheme import EditForm, FileForm, OptionsForm, RemovalForm
-from annotator.forms.span_type import SpanTypeForm
-from annotator.models import SchemeVersion
-from annotator.selectors.scheme import label_use, scheme_changes
-from annotator.services.scheme import scheme_edits, term_trials
+from annotator.forms.scheme import EditForm, FileForm, OptionsForm, RemovalForm, SpanTypeForm
+from annotator.models import Job, Report, SchemeVersion
+from annotator.selectors import workers
+from annotator.selectors.reading import backlog
+from annotator.selectors.scheme import scheme_changes, scheme_use
+from annotator.services import scheme_edits, term_trials
+from annotator.services.background import jobs
+from annotator.views import highlight
 from annotator.views.access import ProjectRequest, for_admins
+from annotator.views.shared import shown_on
 from mlcore.errors import Refusal
 from mlcore.scheme import dump_scheme, parse_scheme
 
@@ -107,7 +111,7 @@ def _outcome(request: ProjectRequest, version: SchemeVersion) -> str:
     before = request.project.versions.get(number=version.number - 1).scheme
     lines = [f"Saved as version {version.number}."]
     for gone in scheme_changes.removed(before, version.scheme):
-        use = label_use.use_of(request.project, gone)
+        use = scheme_use.use_of(request.project, gone)
         if use.readings or use.gold:
             lines.append(f"Answers kept for {gone.title}. Readings: {use.readings:,}. Gold: {use.gold:,}.")
     return "\n".join(lines)
@@ -128,7 +132,56 @@ def _review(request: ProjectRequest, form: EditForm, heading: str) -> HttpRespon
     context: dict[str, Any] = {"form": form, "heading": heading}
     if not form.errors:
         latest, proposed = request.project.scheme, scheme_edits.propose(request.project, form.seen, form.edit)
-        uses = [label_use.use_of(request.project, gone) for gone in scheme_changes.removed(latest, proposed)]
+        uses = [scheme_use.use_of(request.project, gone) for gone in scheme_changes.removed(latest, proposed)]
         context["changes"] = scheme_changes.between(latest, proposed)
         context["uses"] = [use for use in uses if use.readings or use.gold]
     return render(request, "scheme/review.html", context)
+
+
+@for_admins
+def trial(request: ProjectRequest, job_id: uuid.UUID) -> HttpResponse:
+    jobs.fail_abandoned()
+    job = get_object_or_404(request.project.jobs, pk=job_id, kind=Job.Kind.TERM_TRIAL)
+    context: dict[str, Any] = {"job": job}
+    if job.state == Job.State.DONE:
+        context |= _comparison(request, job.result["labels"])
+    elif job.state == Job.State.WAITING:
+        context["no_worker"] = not workers.worker_is_alive()
+    response = render(request, "scheme/_trial.html" if request.htmx else "scheme/trial.html", context)
+    if request.htmx and not job.active and request.htmx.target != "trial":
+        # The result is taller than the progress bar that it replaces, so the last poll scrolls to it.
+        response["HX-Reswap"] = "outerHTML show:top"
+    return response
+
+
+def _comparison(request: ProjectRequest, effects: list[dict[str, Any]]) -> dict[str, Any]:
+    wanted = {example["report"] for effect in effects for example in effect["gained"] + effect["lost"]}
+    # Asked afresh: a report may have been queued or set aside since the trial ran.
+    visible = request.project.reports_apart_from_evaluation().filter(~backlog.veiled_reports(request.member))
+    reports = visible.select_related("gold").in_bulk(wanted)
+    rows = [
+        effect
+        | {side: _examples(effect[side], reports) for side in ("gained", "lost")}
+        | {"f1": _f1_pair([effect])}
+        for effect in effects
+        if effect["changed"] or effect["gained"] or effect["lost"] or effect["mended"] or effect["spoilt"]
+    ]
+    return {"rows": rows, "f1": _f1_pair(effects), "has_hidden": len(reports) < len(wanted)}
+
+
+def _f1_pair(effects: list[dict[str, Any]]) -> list[str]:
+    scores = [term_trials.f1([effect["scores"][side] for effect in effects]) for side in (0, 1)]
+    return ["–" if score is None else f"{score:.3f}" for score in scores]
+
+
+def _examples(examples: list[dict[str, Any]], reports: dict[int, Report]) -> list[dict[str, Any]]:
+    return [
+        {
+            "report": report,
+            "state": example["state"],
+            "gold": report.gold.annotation.labels.get(example["label"]) if hasattr(report, "gold") else None,
+            "excerpt": highlight.excerpt(report.text, example["range"], example["sentence"]),
+        }
+        for example in examples
+        if (report := reports.get(example["report"]))
+    ]

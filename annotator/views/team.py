@@ -1,3 +1,5 @@
+"""A project's members and its settings."""
+
 from axes.utils import reset as reset_lockout
 from django.contrib import messages
 from django.db.models import Count
@@ -7,12 +9,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.forms.projects import MemberForm, RolesForm, SettingsForm
-from annotator.forms.refusals import shown_on
 from annotator.models import Reading, Role
 from annotator.services.privacy import audit
-from annotator.services.project import passwords, projects, team
-from annotator.views import once
+from annotator.services.project import projects, team
 from annotator.views.access import ProjectRequest, for_admins
+from annotator.views.shared import is_repeated, shown_on, ticket
 from mlcore.errors import Refusal
 
 
@@ -44,7 +45,7 @@ def _page(
         )
         for member in request.project.members.select_related("user").order_by("user__username")
     ]
-    context = {"form": form, "account": account, "rows": rows, "roles": list(Role), "ticket": once.ticket()}
+    context = {"form": form, "account": account, "rows": rows, "roles": list(Role), "ticket": ticket()}
     return render(request, "team/members.html", context)
 
 
@@ -53,8 +54,8 @@ def reset_password(request: ProjectRequest, member_id: int) -> HttpResponse:
     member = get_object_or_404(request.project.members, pk=member_id)
     name = member.user.username
     if request.method == "POST":
-        if not once.is_repeated(request):
-            password = passwords.reset(member, request.user)
+        if not is_repeated(request):
+            password = team.reset_password(member, request.user)
             reset_lockout(username=name)
             audit.note(request, detail=f"username={name} password")
             return _page(request, MemberForm(), {"name": name, "password": password})

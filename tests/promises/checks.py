@@ -7,8 +7,8 @@ from django.apps import apps
 from django.db import transaction
 
 from annotator.models import Gold, QueueItem, Seat, Verdict
+from annotator.selectors import progress
 from annotator.selectors.export import exports
-from annotator.selectors.project import progress
 from annotator.services.backup import tables
 from annotator.services.reading import gold
 from mlcore.scheme import propagate

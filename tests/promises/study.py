@@ -14,15 +14,14 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from annotator.models import Gold, Membership, Reading, Seat
-from annotator.selectors.reading import own_answers, tasks
-from annotator.services.archive import batches, exclusions, importing
+from annotator.selectors.reading import own_readings, tasks
+from annotator.services import scheme_edits
+from annotator.services.archive import exclusions, importing
 from annotator.services.background import jobs
 from annotator.services.backup import restoring, writing
-from annotator.services.evaluation import enlargement
-from annotator.services.learning import rounds
+from annotator.services.learning import enlargement, rounds
 from annotator.services.project import projects, team
-from annotator.services.reading import missing_labels, queue, readings, seats
-from annotator.services.scheme import scheme_edits
+from annotator.services.reading import queue, readings, seats
 from mlcore.annotation import Annotation
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
@@ -123,7 +122,7 @@ class Study(RuleBasedStateMachine):
         steps = [(checks.state_of(self.project), self.import_some(random)) for _ in range(count)]
         for before, batch in reversed(steps):
             if batch:
-                batches.take_back(batch)
+                importing.take_back(batch)
             assert checks.state_of(self.project) == before
 
     @rule(random=chance)
@@ -131,7 +130,7 @@ class Study(RuleBasedStateMachine):
         before = checks.state_of(self.project)
         for batch in _sample(random, self.project.batches.order_by("pk")[1:], 1):
             try:
-                batches.take_back(batch)
+                importing.take_back(batch)
                 self.happened["an older import was taken back"] += 1
             except Refusal:
                 assert checks.state_of(self.project) == before
@@ -152,7 +151,7 @@ class Study(RuleBasedStateMachine):
         if random.random() < 0.6:
             stated |= _some_labels(random, asked)
             spans = None if spans is None else _some_spans(random, scheme, item.report.text)
-        answers = readings.Answers(
+        answers = readings.Submission(
             task.version,
             Annotation(stated, spans),
             task.saved.revision if task.saved else 0,
@@ -167,7 +166,7 @@ class Study(RuleBasedStateMachine):
         item.refresh_from_db()
         is_last_word = item.state == "settled" and checks.last_question(item.report) == item
         if is_last_word and item.verdict.version == task.version and reading in checks.deciding(item):
-            implied = own_answers.implied(scheme, item, stated)
+            implied = own_readings.implied(scheme, item, stated)
             gold = Gold.objects.get(report=item.report).annotation.labels
             assert {
                 key: gold[key] for key in implied if key in item.verdict.annotation.labels
@@ -194,7 +193,7 @@ class Study(RuleBasedStateMachine):
         for reading in _sample(random, self.project.readings.order_by("pk"), 1):
             if member := self.member(reading.reader.username):
                 roles = {"reading": member.is_reader, "adjudication": member.is_adjudicator}
-                has_role = roles.get(own_answers.latest(reading.item, member).kind, True)
+                has_role = roles.get(own_readings.latest(reading.item, member).kind, True)
                 try:
                     self.answer(random, reading.item, member, seats.retake(reading.item, member))
                 except Refusal:
@@ -223,7 +222,7 @@ class Study(RuleBasedStateMachine):
             if how == "search":
                 queue.request(self.project, self.some_reports(random, 3))
             elif how == "missing":
-                missing_labels.queue_missing(self.project, list(self.project.scheme.by_key))
+                queue.queue_missing(self.project, list(self.project.scheme.by_key))
             elif how == "pilot":
                 queue.add_pilot(self.project, 2)
             else:
@@ -235,7 +234,7 @@ class Study(RuleBasedStateMachine):
             for _ in range(random.randint(1, 3)):
                 scheme_edits.save(self.project, self.project.version, _some_edit(random, self.project), None)
             if random.random() < 0.5:
-                missing_labels.queue_missing(self.project, list(self.project.scheme.by_key))
+                queue.queue_missing(self.project, list(self.project.scheme.by_key))
 
     @rule(name=st.sampled_from(PEOPLE), roles=st.sets(st.sampled_from(["reader", "adjudicator"])))
     def change_the_team(self, name, roles):

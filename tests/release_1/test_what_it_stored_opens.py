@@ -10,7 +10,7 @@ import pytest
 from annotator.models import Project, Reading, Verdict
 from annotator.selectors.export import exports, release_files
 from annotator.selectors.reading import backlog
-from annotator.services.archive import batches, exclusions
+from annotator.services.archive import exclusions, importing
 from annotator.services.backup import restoring
 from annotator.services.learning import rounds
 from annotator.services.project import tokens
@@ -98,7 +98,7 @@ def test_its_backup_restores_and_the_work_goes_on(stored, transactional_db, sett
     waiting = set(backlog.waiting(chest))
     exclusions.restore(chest, chest.reports.excluded().values_list("pk", flat=True))
     for batch in chest.batches.order_by("-pk")[1:3]:
-        batches.take_back(batch)
+        importing.take_back(batch)
     back = backlog.waiting(chest).exclude(pk__in=[item.pk for item in waiting]).order_by("pk")
     assert [(it.reason, it.seats.filter(done=False).count()) for it in back] == [
         ("requested", unread) for unread in (1, 2, 2, 2)

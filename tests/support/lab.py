@@ -6,7 +6,7 @@ from django.test import Client
 
 from annotator.jobs import performing
 from annotator.models import Job
-from annotator.selectors.reading import own_answers
+from annotator.selectors.reading import own_readings
 from annotator.selectors.scheme import terminologies
 from annotator.services.archive import importing
 from annotator.services.background import jobs
@@ -90,9 +90,9 @@ class Lab:
         return self.answer(seats.take_next(member).item, member, **stated)
 
     def answer(self, item, member, **stated):
-        version, previous = self.project.version, own_answers.latest(item, member)
+        version, previous = self.project.version, own_readings.latest(item, member)
         defaults = {k: s for k, s in version.scheme.defaults().items() if k in (item.only_labels or [k])}
-        answers = readings.Answers(
+        answers = readings.Submission(
             version,
             Annotation(defaults | stated),
             previous.revision if previous else 0,

@@ -1,6 +1,6 @@
 """A lab whose readers mark entities."""
 
-from annotator.selectors.reading import own_answers
+from annotator.selectors.reading import own_readings
 from annotator.services.reading import readings, seats
 from mlcore.annotation import Annotation
 from mlcore.records import Span
@@ -35,9 +35,9 @@ def span(text, label, *pieces, code=""):
 def mark(lab, member, spans, item=None, **stated):
     """Save these entities on `item`, or on the member's next report."""
     item = item or seats.take_next(member).item
-    version, previous = lab.project.version, own_answers.latest(item, member)
+    version, previous = lab.project.version, own_readings.latest(item, member)
     revision = previous.revision if previous else 0
-    answers = readings.Answers(
+    answers = readings.Submission(
         version,
         Annotation(version.scheme.defaults() | stated, None if spans is None else tuple(spans)),
         revision,

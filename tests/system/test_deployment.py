@@ -15,7 +15,7 @@ from tests.support.site import MANAGE
 ROOT = MANAGE.parent
 ASK_THE_BROKER = (
     "import django; django.setup(); "
-    "from annotator.services.background.health import broker_answers; broker_answers()"
+    "from annotator.services.background.jobs import broker_answers; broker_answers()"
 )
 
 

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from annotator.services.export import downloads
+from annotator.services import downloads
 from annotator.services.project import tokens
 from tests.support.lab import Lab
 

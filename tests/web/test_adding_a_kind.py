@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 
 from annotator.models import Gold
 from annotator.models.schemes import scheme_of
-from annotator.selectors.evaluation import scores
-from annotator.selectors.export.export_files import Export
+from annotator.selectors.evaluation import label_scores
+from annotator.selectors.export.exports import Export
 from annotator.services.backup import restoring, writing
 from annotator.services.project import projects
 from mlcore.errors import Refusal
@@ -75,7 +75,7 @@ def test_it_is_imported_learned_scored_and_exported(lab):
     assert {row["labels"]["size"] for row in exported(lab, "gold", "jsonl", "patient")} == {"g3"}
     labelled = ada.outcome(lab, ada.send("projects/chest/labellings", "id,text\n1,Trace effusion.\n"))
     assert ada.records(labelled)[0]["labels"]["size"] == "g1"
-    overall = scores.of_round(lab.project.current_round).evaluation.overall
+    overall = label_scores.of_round(lab.project.current_round).evaluation.overall
     # The rules find the 18 effusions, and none of the 12 grades that count.
     assert (overall.micro_recall.model.value, overall.micro_recall.rules.value) == (1, 18 / 30)
     client = lab.client(lab.ada)

@@ -10,9 +10,9 @@ import pytest
 from django.core.management import call_command
 
 from annotator.models import Reason
-from annotator.selectors.evaluation import scores
-from annotator.selectors.export.export_files import Export
-from annotator.selectors.learning import round_sample
+from annotator.selectors import round_sample
+from annotator.selectors.evaluation import label_scores
+from annotator.selectors.export.exports import Export
 from annotator.services.backup import restoring, writing
 from mlcore import voters
 from mlcore.records import TEST
@@ -70,7 +70,7 @@ def test_its_dissent_queues_a_report_and_is_shown_unless_the_reading_is_blind(po
 
 
 def test_it_is_scored_beside_the_rules_on_the_pages_and_from_the_exports(polled, tmp_path, capsys):
-    evaluation = scores.of_round(polled.project.current_round).evaluation
+    evaluation = label_scores.of_round(polled.project.current_round).evaluation
 
     effusion = next(row.f1 for row in evaluation.states if (row.label, row.state) == ("effusion", "present"))
     (third,) = effusion.further
@@ -107,7 +107,7 @@ def test_shards_poll_it_too_and_a_worker_that_lacks_it_only_abstains(polled, mon
 
     assert [json.loads(line)["voters"] for line in exported(polled, "predictions").splitlines()] == whole
     round_.predictions.filter(report__external_id="HELD-0").update(further_states=None)
-    assert scores.of_round(round_).evaluation.abstentions == [(NAME, pytest.approx(1 - 48 / 200))]
+    assert label_scores.of_round(round_).evaluation.abstentions == [(NAME, pytest.approx(1 - 48 / 200))]
 
 
 @pytest.mark.django_db(transaction=True)

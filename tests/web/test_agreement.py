@@ -7,10 +7,9 @@ from sklearn.metrics import cohen_kappa_score
 from annotator.models import Note, QueueItem, Reading, Reason
 from annotator.selectors.export import exports
 from annotator.selectors.quality import agreement, reader_figures
-from annotator.services.export import releases
+from annotator.services import releases, scheme_edits
 from annotator.services.project import projects, team
 from annotator.services.reading import queue, seats
-from annotator.services.scheme import schemes
 from mlcore.annotation import Annotation
 from mlcore.scheme import dump_scheme, parse_scheme
 from tests.support.double_reading import let_holds_run_out, read_twice
@@ -90,7 +89,7 @@ def test_late_readings_and_excluded_reports_are_not_compared(lab):
 
 def test_a_label_counts_only_where_it_was_asked_and_a_report_only_once(lab):
     first, second, _ = read_twice(lab, [(P, P)] * 3)
-    schemes.add_version(lab.project, parse_scheme(dump_scheme(SCHEME) + "- {key: nodule}\n"))
+    scheme_edits.add_version(lab.project, parse_scheme(dump_scheme(SCHEME) + "- {key: nodule}\n"))
     assert figure(lab, "nodule").reports == 0
 
     queue.request(lab.project, [first.report_id], only_labels=["nodule"])

@@ -8,8 +8,8 @@ from django.test import Client
 from playwright.sync_api import expect
 
 from annotator.models import AuditEvent
-from annotator.selectors.privacy import audit_events
-from annotator.services.export import releases
+from annotator.selectors import audit_events
+from annotator.services import releases
 from annotator.services.privacy import audit
 from annotator.services.project import tokens
 from mlcore.records import Record

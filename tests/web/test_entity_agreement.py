@@ -6,8 +6,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from annotator.models import Reason
-from annotator.selectors.quality import pilot, reader_figures, span_agreement
-from annotator.services.export import releases
+from annotator.selectors.quality import agreement, pilot, reader_figures
+from annotator.services import releases
 from mlcore.records import TEST, Record
 from tests.support.lab import Lab
 from tests.support.marking import BOTH, ENTITIES_ONLY, mark, span
@@ -38,7 +38,7 @@ def page(lab, path):
 
 
 def figures(lab):
-    return {row.title: row.figures for row in span_agreement.compare(lab.project).rows}
+    return {row.title: row.figures for row in agreement.compare_entities(lab.project).rows}
 
 
 @pytest.fixture

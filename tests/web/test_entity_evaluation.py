@@ -7,10 +7,9 @@ from axe_playwright_python.sync_playwright import Axe
 from django.template import Context, Template
 
 from annotator.models import Job
-from annotator.selectors.evaluation import entity_scores, learning_curve, scores
-from annotator.services.evaluation import enlargement
-from annotator.services.learning import rounds
-from annotator.services.scheme import schemes
+from annotator.selectors.evaluation import entity_scores, label_scores, learning_curve
+from annotator.services import scheme_edits
+from annotator.services.learning import enlargement, rounds
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
 from mlcore.scheme import build_scheme, load_scheme
@@ -128,7 +127,7 @@ def test_gold_with_labels_alone_or_spans_alone_is_scored_for_what_it_has(db):
 
     round_ = run(lab)
 
-    labels, entities = scores.of_round(round_), entity_scores.of_round(round_)
+    labels, entities = label_scores.of_round(round_), entity_scores.of_round(round_)
     assert [(it.evaluation.reports, it.unassessed, it.left_out, it.unread) for it in (labels, entities)] == [
         (8, 24, 0, 0),
         (24, 8, 0, 0),
@@ -172,7 +171,9 @@ def test_corrected_gold_changes_the_figures_at_once(studied):
 def test_a_type_that_came_after_the_gold_is_not_counted_against_the_model(studied):
     fields = ENTITIES_ONLY.model_dump(by_alias=True)
     added = [{"key": "organ", "terms": ["lungs"]}, *fields["spans"]]
-    schemes.add_version(studied.project, build_scheme(fields | {"spans": added, "labels": [{"key": "mass"}]}))
+    scheme_edits.add_version(
+        studied.project, build_scheme(fields | {"spans": added, "labels": [{"key": "mass"}]})
+    )
     # Answering a label later is not looking for the new type.
     studied.add(reports("HELD", 12, read=False, split=TEST, labels={"mass": "absent"}))
 

@@ -8,7 +8,7 @@ from django.core.management import call_command
 from playwright.sync_api import expect
 
 from annotator.models import Gold, Reading
-from annotator.services.scheme import schemes
+from annotator.services import scheme_edits
 from mlcore.records import Record
 from mlcore.scheme import parse_scheme
 from tests.support.lab import SCHEME, Lab
@@ -221,7 +221,7 @@ def test_entities_outlast_a_look_elsewhere_a_failed_save_and_a_change_of_scheme(
     press(page, "Enter")
     expect(page.locator("#alert")).to_contain_text("Not saved")
 
-    schemes.add_version(lab.project, SCHEME)
+    scheme_edits.add_version(lab.project, SCHEME)
 
     assert saved(page) == {EFFUSION, SIZE, PNEUMOTHORAX}
 
@@ -234,7 +234,7 @@ def test_entity_code_is_loaded_only_once_the_scheme_has_types(live_server, sign_
     assert not [
         it for it in page.evaluate("performance.getEntries().map((it) => it.name)") if "entities" in it
     ]
-    schemes.add_version(lab.project, ENTITIES_ONLY)
+    scheme_edits.add_version(lab.project, ENTITIES_ONLY)
 
     press(page, "Enter")
 

@@ -6,9 +6,9 @@ import pytest
 
 from annotator.models import Gold, Prediction, QueueItem, Reading
 from annotator.selectors.scheme import terminologies
+from annotator.services import scheme_edits
 from annotator.services.learning import rounds
 from annotator.services.reading import queue
-from annotator.services.scheme import code_lists, schemes
 from mlcore.annotation import Span
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record
@@ -94,7 +94,7 @@ def test_an_imported_code_outside_the_terminology_survives_a_reading_and_its_rev
 def test_a_new_type_is_asked_on_top_of_the_gold_but_not_in_a_revision():
     lab = lab_with(BOTH.model_copy(update={"spans": BOTH.spans[:1]}))
     item = mark(lab, lab.rosa, [EFFUSION]).item
-    schemes.add_version(lab.project, BOTH)
+    scheme_edits.add_version(lab.project, BOTH)
     queue.request(lab.project, [item.report_id])
 
     assert tuple(sorted(map(Span.from_json, Room(lab, lab.ben).entities))) == (
@@ -127,7 +127,7 @@ def test_a_rounds_model_suggests_entities_and_codes_and_rules_add_a_newer_type(t
     lab.work()
     assert Prediction.objects.exists()
     QueueItem.objects.update(blind=False)
-    schemes.add_version(
+    scheme_edits.add_version(
         lab.project, scheme.model_copy(update={"spans": (*lab.project.scheme.spans, scheme.spans[1])})
     )
 
@@ -147,8 +147,8 @@ def test_codes_are_offered_under_a_pinned_model_that_knows_no_entities(tmp_path)
     lab = lab_with(BOTH.model_copy(update={"spans": ()}))
     rounds.launch(lab.project, RoundSettings(size=0))
     lab.work()
-    schemes.add_version(lab.project, terminologies.with_names(coded(BOTH, tmp_path)))
-    code_lists.store(lab.project, tmp_path / "codes.csv")
+    scheme_edits.add_version(lab.project, terminologies.with_names(coded(BOTH, tmp_path)))
+    scheme_edits.store_terminology(lab.project, tmp_path / "codes.csv")
     rounds.pin(lab.project, lab.project.current_round)
     assert lab.work().state == "done"
 

@@ -8,11 +8,17 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from annotator.models import Job, Reason, Training
-from annotator.selectors.evaluation import audit, cross_validation, learning_curve, scores, sites
+from annotator.selectors.evaluation import (
+    automatic_labels,
+    cross_validation,
+    label_scores,
+    learning_curve,
+    sites,
+)
+from annotator.services import scheme_edits
 from annotator.services.learning import rounds
 from annotator.services.learning.rounds import launch_validation
 from annotator.services.reading import queue
-from annotator.services.scheme import schemes
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
 from mlcore.scheme import build_scheme, propagate
@@ -85,7 +91,7 @@ def test_every_page_says_what_is_missing_until_there_are_scores(db):
 
 
 def test_the_dashboard_sets_the_model_beside_the_rules(studied):
-    f1 = scores.of_round(studied.project.current_round).evaluation.overall.micro_f1
+    f1 = label_scores.of_round(studied.project.current_round).evaluation.overall.micro_f1
 
     # Of 20 effusions, 20 pleural abnormalities and 10 large hearts, the rules find 30.
     assert (f1.rules.value, f1.model.value, f1.difference.value) == (60 / 80, 1, 0.25)
@@ -94,7 +100,7 @@ def test_the_dashboard_sets_the_model_beside_the_rules(studied):
 
 def test_the_set_page_says_how_many_more_readings_a_narrower_interval_needs(lab):
     lab.add(reports("HELD", 40, split=TEST))
-    margin = scores.of_round(run(lab)).evaluation.overall.micro_f1.model.margin
+    margin = label_scores.of_round(run(lab)).evaluation.overall.micro_f1.model.margin
 
     assert f"about {math.ceil(40 * (margin / 0.05) ** 2) - 40} more" in page(lab, "set/")
 
@@ -104,7 +110,7 @@ def test_scores_are_weighted_by_chance_and_for_reports_that_wait(lab):
     lab.add(reports("HELD", 40, split=TEST) + [replace(record, split=TEST) for record in waiting])
     lab.project.reports.filter(text__contains="water").update(evaluation_chance=0.5)
 
-    scored = scores.of_round(run(lab))
+    scored = label_scores.of_round(run(lab))
 
     # Each of the ten missed reports stands for four, and holds two findings.
     assert scored.evaluation.overall.micro_recall.rules.value == pytest.approx(30 / (30 + 80))
@@ -115,7 +121,7 @@ def test_excluded_later_and_formerly_trained_reports_are_not_scored(studied):
     studied.project.reports.filter(external_id="HELD-0").update(exclusion="Wrong modality")
     studied.add(reports("late", 2, split=TEST) + reports("gold", 3, split=TEST))
 
-    scored = scores.of_round(studied.project.current_round)
+    scored = label_scores.of_round(studied.project.current_round)
 
     assert (scored.evaluation.reports, scored.left_out) == (39, 5)
     assert len(cross_validation.of_round(studied.project.current_round).reports) == 61
@@ -124,7 +130,7 @@ def test_excluded_later_and_formerly_trained_reports_are_not_scored(studied):
 def test_the_curve_compares_rounds_on_the_same_reports_and_labels(studied):
     studied.add(reports("late", 8, split=TEST))
     fields = SCHEME.model_dump(by_alias=True)
-    schemes.add_version(
+    scheme_edits.add_version(
         studied.project, build_scheme(fields | {"labels": [{"key": "nodule"}, *fields["labels"]]})
     )
     studied.add([replace(record, labels={"nodule": "present"}) for record in reports("HELD", 40, split=TEST)])
@@ -195,11 +201,11 @@ def test_the_audit_counts_wrong_automatic_labels_under_their_rounds_scheme(studi
     studied.read(studied.rosa, effusion="absent")
     studied.add(reports("pool", 24)[4::4])
     fields = SCHEME.model_dump(by_alias=True)
-    schemes.add_version(
+    scheme_edits.add_version(
         project, build_scheme(fields | {"labels": [one | {"terms": []} for one in fields["labels"]]})
     )
 
-    result = audit.of_project(project)
+    result = automatic_labels.of_project(project)
 
     assert (len(result.read), result.waiting, result.error_rate.value) == (6, 1, 1 / 6)
     assert [(label.key, *states) for label, *states in result.wrong[0].errors] == [
@@ -220,7 +226,7 @@ def test_a_suggested_term_links_to_the_editor_until_it_is_a_term(studied):
 def test_any_round_has_a_model_card_in_which_titles_stay_text(studied):
     fields = SCHEME.model_dump(by_alias=True)
     fields["labels"][0]["title"] = "Pleura | <b>all</b>"
-    schemes.add_version(studied.project, build_scheme(fields))
+    scheme_edits.add_version(studied.project, build_scheme(fields))
     rounds.pin(studied.project, studied.project.current_round)
     studied.work()
 

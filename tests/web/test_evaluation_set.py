@@ -7,8 +7,7 @@ import pytest
 
 from annotator.models import Gold, Job, QueueItem, Reason
 from annotator.selectors.reading import backlog, suggestions
-from annotator.services.evaluation import enlargement
-from annotator.services.learning import rounds
+from annotator.services.learning import enlargement, rounds
 from annotator.services.reading import queue
 from mlcore.errors import Refusal
 from mlcore.loop.settings import STRATEGIES, RoundSettings

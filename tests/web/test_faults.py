@@ -14,10 +14,10 @@ from django.test import Client
 from django.utils import timezone
 
 from annotator.models import AuditEvent, Job, Worker
-from annotator.selectors.privacy import audit_events
+from annotator.selectors import audit_events
+from annotator.services import downloads
 from annotator.services.archive import uploads
-from annotator.services.background import housekeeping, jobs
-from annotator.services.export import downloads
+from annotator.services.background import job_files, jobs
 from annotator.services.privacy import audit
 from annotator.services.project import team, tokens
 from mlcore.errors import Refusal
@@ -139,7 +139,7 @@ def test_the_half_written_file_of_a_killed_export_goes_at_once_and_a_finished_on
     killed.folder.mkdir()
     jobs.fail(killed, "Its process was killed.")
 
-    housekeeping.remove_old_files()
+    job_files.remove_old_files()
 
     assert (finished.folder.exists(), killed.folder.exists()) == (True, False)
 

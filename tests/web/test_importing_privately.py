@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.test import Client
 from playwright.sync_api import expect
 
-from annotator.selectors.privacy.pseudonyms import deidentifier
+from annotator.selectors.patient_keys import deidentifier
 from annotator.services.archive import uploads
 from annotator.services.background import jobs
 from annotator.services.learning import rounds

@@ -8,13 +8,12 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from annotator.selectors.evaluation import entity_scores, scores
+from annotator.selectors.evaluation import entity_scores, label_scores
+from annotator.services import scheme_edits
 from annotator.services.archive import exclusions
-from annotator.services.evaluation import enlargement
-from annotator.services.learning import rounds
+from annotator.services.learning import enlargement, rounds
 from annotator.services.project import tokens
 from annotator.services.reading import queue, seats
-from annotator.services.scheme import schemes
 from mlcore.formats.writers import WRITERS
 from mlcore.records import TEST, Record
 from mlcore.scheme import build_scheme, dump_scheme
@@ -63,7 +62,7 @@ def figure(page, title):
 def edit(lab, change):
     fields = lab.project.scheme.model_dump(mode="json", by_alias=True)
     change(fields)
-    schemes.add_version(lab.project, build_scheme(fields))
+    scheme_edits.add_version(lab.project, build_scheme(fields))
 
 
 def read_evaluation_reports(lab, count):
@@ -82,7 +81,7 @@ def test_evaluating_the_exports_gives_the_dashboards_figure_after_an_enlargement
     # The round has not labelled these, so the dashboard leaves them out.
     lab.add(reports("later", 4, split=TEST))
 
-    shown, measured = scores.of_round(round_), evaluate(lab, "--held-out", suffix=suffix)
+    shown, measured = label_scores.of_round(round_), evaluate(lab, "--held-out", suffix=suffix)
 
     assert shown.weighted and (measured["reports"], shown.left_out) == (34, 4)
     assert measured["overall"]["micro_f1"]["model"] == pytest.approx(
@@ -98,7 +97,7 @@ def test_a_label_that_was_moved_does_not_change_the_gold_that_the_exports_are_sc
     lab.add([Record(str(n), f"Cardiomegaly {n}.", labels=gold, split=TEST) for n in range(12)])
     edit(lab, lambda it: it["labels"][3].update(parent="pleural"))
 
-    shown = scores.of_round(run(lab, recipe="rules")).evaluation.overall.micro_f1.model.value
+    shown = label_scores.of_round(run(lab, recipe="rules")).evaluation.overall.micro_f1.model.value
 
     assert evaluate(lab)["overall"]["micro_f1"]["model"]["value"] == pytest.approx(shown)
     assert shown < 1

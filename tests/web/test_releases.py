@@ -15,11 +15,10 @@ from markdown_it import MarkdownIt
 from annotator.jobs import performing
 from annotator.models import Job, Reason
 from annotator.selectors.export import exports, markdown, release_files
+from annotator.services import releases, scheme_edits
 from annotator.services.background import jobs
-from annotator.services.export import releases
 from annotator.services.learning import rounds
 from annotator.services.project import projects, team
-from annotator.services.scheme import schemes
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Record
 from mlcore.scheme import dump_scheme, parse_scheme
@@ -51,7 +50,7 @@ def test_a_release_is_the_same_bytes_whatever_happens_to_the_project(lab):
     lab.answer(revised, lab.rosa, effusion=A)
     lab.read(lab.judy, effusion=P)
     lab.project.reports.filter(pk=excluded.report_id).update(exclusion="Duplicate")
-    schemes.add_version(lab.project, parse_scheme("{name: other, labels: [{key: nodule}]}"))
+    scheme_edits.add_version(lab.project, parse_scheme("{name: other, labels: [{key: nodule}]}"))
     team.set_roles(lab.rosa, [])
 
     assert (download(lab, release), download(lab, release, "sheet")) == (gold, sheet)
@@ -64,7 +63,7 @@ def test_the_data_sheet_describes_the_release(lab):
     lab.project.reports.filter(pk=excluded.report_id).update(exclusion="Wrong study")
     lab.add([replace(records(1, 99)[0], labels={"effusion": A}, split="test", site="")])
     scheme = parse_scheme(dump_scheme(SCHEME) + "- {key: nodule}\n")
-    schemes.add_version(lab.project, scheme)
+    scheme_edits.add_version(lab.project, scheme)
     lab.project.synthetic = True
     lab.project.save()
 

@@ -6,8 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from annotator.selectors.export import exports
-from annotator.selectors.learning.training_records import learning_records
 from annotator.selectors.reading import backlog
+from annotator.selectors.round_sample import learning_records
 from annotator.services.reading import seats
 from mlcore.records import Record
 from mlcore.scheme import builtin_names, dump_scheme, load_scheme, parse_scheme

@@ -1,7 +1,7 @@
 import json
 
+from annotator.services import term_trials
 from annotator.services.reading import queue
-from annotator.services.scheme import term_trials
 from mlcore.records import Record
 from tests.support.scheme_pages import opened
 

@@ -1,11 +1,11 @@
 """Entities and codes through a project's rounds."""
 
 import pytest
+from django.core.management import call_command
 
-from annotator.selectors.export import exports
 from annotator.selectors.reading import backlog
+from annotator.services import scheme_edits
 from annotator.services.learning import rounds
-from annotator.services.scheme import schemes
 from mlcore.learners.model import load_model
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
@@ -45,7 +45,7 @@ def test_a_round_links_from_the_terminology_and_then_from_what_readers_coded(lab
 
     assert lab.project.current_round.summary["gold"] == 3
     assert backlog.waiting(lab.project).count() == 1
-    exports.copy_model(lab.project, tmp_path / "model")
+    call_command("export", lab.project.name, what="model", output=tmp_path / "model")
     lab.project.code_lists.get().path.unlink()
     ((entity,),) = load_model(tmp_path / "model").find_entities(["Small pneumothorax."])
     assert entity.span.code == "J93"
@@ -64,6 +64,6 @@ def test_the_evaluation_sets_entities_are_scored_and_never_learned(lab):
 def test_gold_that_is_older_than_a_type_does_not_silence_its_terms(lab):
     lab.add([Record("a", "No study."), *(coded(f"g{n}", "big heart", "I51.7") for n in range(5))])
     grown = "name: coded\nspans: [{key: diagnosis, codes: icd.csv}, {key: exam, terms: [study]}]"
-    schemes.add_version(lab.project, parse_scheme(grown))
+    scheme_edits.add_version(lab.project, parse_scheme(grown))
 
     assert run(lab)["a"] == [(None, "absent")]

@@ -9,9 +9,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.models import Gold
 from annotator.selectors.export import exports, release_files
-from annotator.selectors.export.export_files import Export
-from annotator.services.archive import batches, importing, incoming
-from annotator.services.export import releases
+from annotator.selectors.export.exports import Export
+from annotator.services import releases
+from annotator.services.archive import importing, incoming
 from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions
 from mlcore.records import Record, Span
@@ -76,7 +76,7 @@ def test_spans_and_labels_from_two_files_are_each_taken_once_and_can_be_taken_ba
 
     assert [lab.add(records).gold for records in (labels, GOLD, labels)] == [1, 0, 0]
     assert lab.add([replace(GOLD[0], spans=())]).gold == 1
-    batches.take_back(lab.project.batches.latest("pk"))
+    importing.take_back(lab.project.batches.latest("pk"))
 
     gold = Gold.objects.get(report__external_id="1")
     assert (gold.annotation.labels, gold.annotation.spans) == ({"effusion": "present"}, (EFFUSION,))

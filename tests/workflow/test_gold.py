@@ -6,10 +6,10 @@ import pytest
 
 from annotator.models import Gold
 from annotator.selectors.quality import pilot
-from annotator.selectors.reading import own_answers
+from annotator.selectors.reading import own_readings
+from annotator.services import scheme_edits
 from annotator.services.project import projects, team
-from annotator.services.reading import missing_labels, queue, seats
-from annotator.services.scheme import scheme_edits
+from annotator.services.reading import queue, seats
 from mlcore.errors import Refusal
 from mlcore.records import Record
 from mlcore.scheme import parse_scheme
@@ -53,7 +53,7 @@ def flat():
 def test_a_moved_label_implies_nothing_of_earlier_answers(flat):
     edit(flat, "a", parent="b")
     edit(flat, "c")
-    missing_labels.queue_missing(flat.project, ["c"])
+    queue.queue_missing(flat.project, ["c"])
 
     flat.read(flat.ben, c="absent")
 
@@ -70,7 +70,7 @@ def test_nor_does_it_when_a_file_brings_another_label(flat):
 
 def test_a_new_child_raises_the_parent_that_its_reader_saw(flat):
     edit(flat, "c", parent="b")
-    missing_labels.queue_missing(flat.project, ["c"])
+    queue.queue_missing(flat.project, ["c"])
 
     item = flat.read(flat.ben, c="present").item
     assert gold()["b"] == "present"
@@ -197,4 +197,4 @@ def test_an_adjudicator_who_lost_the_role_neither_sees_nor_revises_the_decision(
         lab.answer(item, lab.judy, effusion="present")
     page = lab.client(lab.judy).get(lab.url(f"read/{item.pk}/"), follow=True).text
     assert ("no longer have that role" in page, "rosa" in page) == (True, False)
-    assert (own_answers.previous_item(lab.judy, None), gold()["effusion"]) == (None, "absent")
+    assert (own_readings.previous_item(lab.judy, None), gold()["effusion"]) == (None, "absent")

@@ -13,9 +13,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from annotator.models import Gold
-from annotator.selectors.export.export_files import Export
+from annotator.selectors.export.exports import Export
+from annotator.services import scheme_edits
 from annotator.services.archive import incoming
-from annotator.services.scheme import scheme_edits
 from mlcore.formats import ReadOptions, spool
 from mlcore.records import Record
 from mlcore.scheme import parse_scheme

@@ -7,8 +7,8 @@ import pytest
 
 from annotator.jobs import performing
 from annotator.models import Prediction, Shard
-from annotator.selectors.learning import round_sample
-from annotator.services.background import housekeeping, jobs, shards
+from annotator.selectors import round_sample
+from annotator.services.background import job_files, jobs, shards
 from annotator.services.learning import rounds
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
@@ -137,8 +137,8 @@ def test_housekeeping_leaves_the_files_of_a_round_that_runs_for_days(lab):
     job.folder.mkdir(parents=True)
     os.utime(job.folder, (0, 0))
 
-    housekeeping.remove_old_files()
+    job_files.remove_old_files()
     assert job.folder.exists()
     jobs.cancel(job)
-    housekeeping.remove_old_files()
+    job_files.remove_old_files()
     assert not job.folder.exists()

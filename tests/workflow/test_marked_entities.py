@@ -4,8 +4,8 @@ import pytest
 from django.db import connection
 
 from annotator.models import Batch, Gold, QueueItem, Reading, Source, Verdict
+from annotator.services import scheme_edits
 from annotator.services.reading import gold, queue, readings, seats
-from annotator.services.scheme import schemes
 from mlcore.annotation import Annotation, Span
 from mlcore.errors import Refusal
 from mlcore.records import Record
@@ -53,7 +53,7 @@ def test_any_difference_in_entities_goes_to_an_adjudicator(bens):
 def test_a_type_that_one_reader_was_not_asked_for_is_no_dispute():
     lab = lab_with(BOTH.model_copy(update={"spans": BOTH.spans[:1]}), readers=2)
     mark(lab, lab.rosa, [EFFUSION])
-    schemes.add_version(lab.project, BOTH)
+    scheme_edits.add_version(lab.project, BOTH)
 
     mark(lab, lab.ben, [EFFUSION, PLEURAL])
 
@@ -64,9 +64,9 @@ def test_a_repeat_stores_nothing_a_stale_tab_conflicts_and_a_revision_changes_go
     lab = lab_with(ENTITIES_ONLY)
     item = mark(lab, lab.rosa, [EFFUSION]).item
 
-    readings.submit(item, lab.rosa, readings.Answers(lab.project.version, Annotation(spans=(EFFUSION,))))
+    readings.submit(item, lab.rosa, readings.Submission(lab.project.version, Annotation(spans=(EFFUSION,))))
     with pytest.raises(readings.Conflict):
-        readings.submit(item, lab.rosa, readings.Answers(lab.project.version, Annotation(spans=())))
+        readings.submit(item, lab.rosa, readings.Submission(lab.project.version, Annotation(spans=())))
     assert Reading.objects.count() == 1
     mark(lab, lab.rosa, [], item)
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from annotator.models import Gold, Reading
-from annotator.selectors.project import progress
+from annotator.selectors import progress
 from tests.support.http import Visitor
 from tests.support.lab import Lab
 

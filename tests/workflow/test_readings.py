@@ -4,12 +4,12 @@ import pytest
 from django.utils import timezone
 
 from annotator.models import Gold, QueueItem, Reading, Seat
-from annotator.selectors.project import progress
-from annotator.selectors.reading import backlog, own_answers, tasks
-from annotator.services.archive import batches, exclusions
+from annotator.selectors import progress
+from annotator.selectors.reading import backlog, own_readings, tasks
+from annotator.services import scheme_edits
+from annotator.services.archive import exclusions, importing
 from annotator.services.project import projects, team
 from annotator.services.reading import queue, readings, seats
-from annotator.services.scheme import schemes
 from mlcore.annotation import Annotation
 from mlcore.errors import Refusal
 from mlcore.scheme import Label, Scheme, builtin_names, load_scheme
@@ -180,7 +180,9 @@ def test_a_stale_tab_does_not_overwrite_the_first_save(lab):
 
     with pytest.raises(readings.Conflict):
         readings.submit(
-            item, lab.rosa, readings.Answers(lab.project.version, Annotation(SCHEME.defaults()), revision=0)
+            item,
+            lab.rosa,
+            readings.Submission(lab.project.version, Annotation(SCHEME.defaults()), revision=0),
         )
 
     assert Gold.objects.get().annotation.labels["effusion"] == "present"
@@ -209,7 +211,7 @@ def test_going_back_walks_through_read_and_skipped_reports(lab):
 
     walk = [seats.take_next(lab.rosa).item]
     while walk[-1]:
-        walk.append(own_answers.previous_item(lab.rosa, walk[-1]))
+        walk.append(own_readings.previous_item(lab.rosa, walk[-1]))
 
     assert walk[1:] == [third, second, first, None]
 
@@ -246,7 +248,7 @@ def test_every_reader_reads_the_pilot_first_and_one_who_leaves_does_not_block_it
 
 def test_readings_under_two_scheme_versions_make_gold_of_what_both_were_asked(pair):
     pair.read(pair.rosa)
-    schemes.add_version(pair.project, Scheme(name="small", labels=[*SCHEME.labels, Label(key="nodule")]))
+    scheme_edits.add_version(pair.project, Scheme(name="small", labels=[*SCHEME.labels, Label(key="nodule")]))
 
     pair.read(pair.ben, nodule="present")
 
@@ -264,10 +266,10 @@ def test_the_stored_scheme_is_the_scheme_that_was_given(db):
 def test_a_stale_page_cannot_store_a_state_that_the_label_has_lost(lab):
     lab.queue(1)
     item, old = seats.take_next(lab.rosa).item, lab.project.version
-    schemes.add_version(lab.project, Scheme(name="small", labels=[Label(key="effusion", kind="flag")]))
+    scheme_edits.add_version(lab.project, Scheme(name="small", labels=[Label(key="effusion", kind="flag")]))
 
     with pytest.raises(Refusal, match="changed while this page was open"):
-        readings.submit(item, lab.rosa, readings.Answers(old, Annotation({"effusion": "uncertain"})))
+        readings.submit(item, lab.rosa, readings.Submission(old, Annotation({"effusion": "uncertain"})))
 
 
 def test_revising_an_old_reading_does_not_overrule_a_later_adjudication(pair):
@@ -289,7 +291,7 @@ def test_revising_an_old_reading_does_not_overrule_a_later_adjudication(pair):
 def test_a_label_added_since_is_asked_neither_on_a_revision_nor_of_the_adjudicator(pair):
     item = pair.read(pair.rosa, effusion="present").item
     pair.read(pair.ben)
-    schemes.add_version(pair.project, Scheme(name="small", labels=[*SCHEME.labels, Label(key="nodule")]))
+    scheme_edits.add_version(pair.project, Scheme(name="small", labels=[*SCHEME.labels, Label(key="nodule")]))
 
     opened = [
         tasks.prepare(item, pair.rosa, None),
@@ -314,7 +316,7 @@ def test_a_ruling_on_answers_that_have_since_changed_is_refused(pair):
 
     with pytest.raises(Refusal, match="has revised"):
         readings.submit(
-            item, pair.judy, readings.Answers(task.version, Annotation({}), rules_on=task.rules_on)
+            item, pair.judy, readings.Submission(task.version, Annotation({}), rules_on=task.rules_on)
         )
 
 
@@ -337,7 +339,7 @@ def test_a_dispute_returns_when_its_report_is_restored_or_the_import_that_closed
 
     pair.add([report.as_record({"effusion": "absent"})])
     assert seats.take_next(pair.judy) is None
-    batches.take_back(pair.project.batches.latest("pk"))
+    importing.take_back(pair.project.batches.latest("pk"))
     assert seats.take_next(pair.judy).adjudicates
 
 
@@ -345,9 +347,9 @@ def test_a_new_label_that_overrules_the_gold_above_it_is_a_contradiction(lab):
     lab.queue(1)
     report = lab.read(lab.rosa, pleural="absent").item.report
     scheme = Scheme(name="small", labels=[*SCHEME.labels, Label(key="plaque", parent="pleural")])
-    schemes.add_version(lab.project, scheme)
+    scheme_edits.add_version(lab.project, scheme)
     queue.request(lab.project, [report.pk], ["plaque"])
 
-    found = own_answers.clashes(scheme, seats.take_next(lab.ben).item, {"plaque": "present"})
+    found = own_readings.clashes(scheme, seats.take_next(lab.ben).item, {"plaque": "present"})
 
     assert [(denied.key, label.key) for denied, label in found] == [("pleural", "plaque")]

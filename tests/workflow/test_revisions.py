@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from annotator.models import Reading, Report
-from annotator.selectors.archive import search
+from annotator.selectors import search
 from annotator.selectors.export import exports
 from annotator.selectors.reading import backlog
-from annotator.services.archive import batches, exclusions, importing
-from annotator.services.export import releases
+from annotator.services import releases
+from annotator.services.archive import exclusions, importing
 from mlcore.errors import Refusal
 from mlcore.records import Edition, Record, Status
 
@@ -139,9 +139,9 @@ def test_a_cancellation_excludes_the_report_until_it_is_corrected(lab):
 def test_taking_a_correction_back_brings_the_old_text_and_gold_back(lab, corrected):
     first, second = lab.project.batches.order_by("pk")
     with pytest.raises(Refusal):
-        batches.take_back(first)
+        importing.take_back(first)
 
-    batches.take_back(second)
+    importing.take_back(second)
 
     assert (texts(lab, "gold"), texts(lab, "queue"), found(lab)) == ([FINAL.text], [], [FINAL.text])
     assert lab.add([CORRECTED]).corrected == 1

@@ -7,14 +7,14 @@ from functools import partial
 import pytest
 
 from annotator.models import Gold, Report
-from annotator.selectors.privacy.pseudonyms import deidentifier
+from annotator.selectors.patient_keys import deidentifier
 from annotator.selectors.reading import backlog
-from annotator.services.archive import batches, exclusions, importing
+from annotator.services import scheme_edits
+from annotator.services.archive import exclusions, importing
 from annotator.services.background import jobs
 from annotator.services.learning import rounds
 from annotator.services.privacy import withdrawing
-from annotator.services.reading import missing_labels, queue, seats
-from annotator.services.scheme import scheme_edits
+from annotator.services.reading import queue, seats
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Edition, Record
@@ -31,7 +31,7 @@ def correct(lab, *given):
 
 
 def take_back_the_last(lab):
-    batches.take_back(lab.project.batches.latest("pk"))
+    importing.take_back(lab.project.batches.latest("pk"))
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_reports_that_were_corrected_while_excluded_are_to_be_read_once_restored
 def test_a_request_for_a_label_that_was_removed_meanwhile_does_not_return_with_its_report(lab):
     lab.add([replace(PLAIN, labels={"effusion": "absent"})])
     project, everything = lab.project, Report.objects.values_list("pk", flat=True)
-    assert missing_labels.queue_missing(project, ["cardiomegaly"]) == (1, 1)
+    assert queue.queue_missing(project, ["cardiomegaly"]) == (1, 1)
     exclusions.exclude(project, everything, "Wrong study")
     scheme_edits.save(project, project.version, partial(scheme_edits.without_label, key="cardiomegaly"), None)
 
@@ -133,7 +133,7 @@ def test_imports_that_changed_one_report_are_taken_back_in_turn(lab):
     correct(lab, replace(PLAIN, site="South"))
 
     with pytest.raises(Refusal, match="Take that import back first"):
-        batches.take_back(first)
+        importing.take_back(first)
 
 
 def test_a_correction_can_go_back_to_the_first_text_but_an_old_file_does_not(lab):

@@ -9,11 +9,11 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from annotator.models import AuditEvent, Report, Training
+from annotator.selectors import audit_events, patient_keys
 from annotator.selectors.export import release_files
-from annotator.selectors.privacy import audit_events, withdrawn
-from annotator.selectors.privacy.pseudonyms import deidentifier
+from annotator.selectors.patient_keys import deidentifier
+from annotator.services import downloads, releases
 from annotator.services.archive import importing, uploads
-from annotator.services.export import downloads, releases
 from annotator.services.learning import rounds
 from annotator.services.privacy import withdrawing
 from annotator.services.reading import notes
@@ -95,7 +95,14 @@ def test_what_used_the_patient_is_marked_and_what_came_before_or_after_is_not(la
     # Nothing may need the marked model from here on.
     shutil.rmtree(used[0].model_folder)
     after = run_round(lab), releases.freeze(lab.project, "after")
-    assert [bool(withdrawn.warning(it)) for it in (*before, *used, *after)] == [0, 0, 1, 1, 0, 0]
+    assert [bool(patient_keys.withdrawal_warning(it)) for it in (*before, *used, *after)] == [
+        0,
+        0,
+        1,
+        1,
+        0,
+        0,
+    ]
     assert lab.project.current_round == after[0]
     assert after[0].model_id != used[0].model_id
     client = lab.client(lab.ada)

@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
 from annotator.models import AuditEvent
-from annotator.selectors.privacy import audit_events
+from annotator.selectors import audit_events
 from annotator.services.project import projects
 
 

@@ -7,8 +7,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotator.management.arguments import SCHEME_HELP
-from annotator.management.base import GoldreadCommand
-from annotator.management.tables import table
+from annotator.management.base import GoldreadCommand, table
 from mlcore.annotation import RULES
 from mlcore.errors import Refusal
 from mlcore.evaluation import (

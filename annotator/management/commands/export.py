@@ -1,3 +1,4 @@
+import shutil
 import sys
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from django.core.management import CommandParser
 from annotator.management.base import GoldreadCommand
 from annotator.models import Project
 from annotator.selectors.export import exports
-from annotator.selectors.export.export_files import GROUPINGS, Export
+from annotator.selectors.export.exports import GROUPINGS, Export
 from annotator.services.project import projects
 from mlcore.errors import Refusal
 from mlcore.formats import WRITERS
@@ -36,7 +37,7 @@ class Command(GoldreadCommand):
         elif output is None:
             raise Refusal("A model is a folder. Name one with -o.")
         else:
-            exports.copy_model(project, output)
+            _copy_model(project, output)
             self.say(f"The model is in {output}. {exports.model_warning(project)}".strip())
 
     def _write(self, project: Project, export: Export, output: Path | None) -> None:
@@ -48,3 +49,9 @@ class Command(GoldreadCommand):
         self.log_reports(export.report_ids(project, reports))
         count = self.write_out(partial(export.write, project, reports), output)
         self.say(f"Records exported as {export.writer.title}: {count:,}.{export.remarks(project, reports)}")
+
+
+def _copy_model(project: Project, target: Path) -> None:
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise Refusal(f"{target} is not an empty folder. Name a new one.")
+    shutil.copytree(exports.model_folder(project), target, dirs_exist_ok=True)

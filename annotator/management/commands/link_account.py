@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
-from annotator.services.privacy import identities
+from annotator.services.privacy import oidc
 from mlcore.errors import Refusal
 
 
@@ -21,8 +21,8 @@ class Command(GoldreadCommand):
         if not (user := User.objects.filter(username=name).first()):
             raise Refusal(f"There is no account '{name}'. Make it with create_user.")
         if subject is None:
-            identities.unlink(user)
+            oidc.unlink(user)
             self.say(f"{name} cannot sign in until you run: goldread changepassword {name}")
         else:
-            identities.link(user, subject)
+            oidc.link(user, subject)
             self.say(f"{name} now signs in through the provider, and has no password.")

@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
+from annotator.selectors import patient_keys
 from annotator.selectors.export import release_files
-from annotator.selectors.privacy import withdrawn
-from annotator.services.export import releases
+from annotator.services import releases
 from annotator.services.project import projects
 from mlcore.errors import Refusal
 
@@ -26,7 +26,7 @@ class Command(GoldreadCommand):
         if output and output.exists() and not output.is_dir():
             raise Refusal(f"{output} is a file, and a release is written as two. Name a folder.")
         if frozen := release_files.find(project, release):
-            warning = withdrawn.warning(frozen)
+            warning = patient_keys.withdrawal_warning(frozen)
             if output or not warning:
                 release_files.open_gold(frozen).close()
             self.say(f"'{frozen.name}' was frozen on {frozen.created_at:%Y-%m-%d}, and stays as it was.")

@@ -12,9 +12,8 @@ from annotator.management.arguments import (
     read_options,
     round_settings,
 )
-from annotator.management.base import GoldreadCommand
-from annotator.management.tables import table
-from annotator.services.archive import importing
+from annotator.management.base import GoldreadCommand, table
+from annotator.services.archive import incoming
 from mlcore.loop import ABLATION_SHARES, STRATEGIES, simulate
 from mlcore.scheme import load_scheme
 
@@ -49,7 +48,7 @@ class Command(GoldreadCommand):
     def handle(self, *, scheme: str, file: Path, budget: int, seeds: int, **options: Any) -> None:
         loaded = load_scheme(scheme)
         settings = round_settings(options, loaded, self.say)
-        records, remark = importing.read(loaded, [file], read_options(options | {"gold": True}))
+        records, remark = incoming.read_for_training(loaded, [file], read_options(options | {"gold": True}))
         if remark:
             self.say(remark.strip())
         say_once = cache(self.say)

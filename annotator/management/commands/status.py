@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
-from annotator.selectors.project import progress
+from annotator.selectors import progress
 from annotator.services.background import jobs
 from annotator.services.project import projects
 

@@ -1,3 +1,4 @@
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from annotator.management.arguments import (
     round_settings,
 )
 from annotator.management.base import GoldreadCommand
-from annotator.services.archive import importing
+from annotator.services.archive import incoming
 from mlcore.loop import train
 from mlcore.scheme import load_scheme
 from mlcore.voters import check_replaceable
@@ -32,13 +33,7 @@ class Command(GoldreadCommand):
         loaded = load_scheme(scheme)
         settings = round_settings(options, loaded, self.say)
         check_replaceable(out)
-        records, remark = importing.read(loaded, [file], read_options(options | {"gold": True}))
-        said = set()
-
-        def say_once(step: str, _: float) -> None:
-            if step not in said:
-                said.add(step)
-                self.say(step)
-
-        train(loaded, records, settings, say_once).save(out)
+        records, remark = incoming.read_for_training(loaded, [file], read_options(options | {"gold": True}))
+        say_once = cache(self.say)
+        train(loaded, records, settings, lambda step, _: say_once(step)).save(out)
         self.say(f"The model is in {out}.{remark}")

@@ -1,1 +1,1 @@
-"""The evaluation set, and the figures on rules and models."""
+"""The figures on rules and models."""

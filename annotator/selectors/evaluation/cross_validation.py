@@ -7,8 +7,8 @@ import numpy as np
 
 from annotator.models import Round, Training
 from annotator.models.rounds import unpack_array
-from annotator.selectors.evaluation import titles
-from annotator.selectors.evaluation.scores import open_gold
+from annotator.selectors import provenance
+from annotator.selectors.evaluation.label_scores import open_gold
 from mlcore.annotation import ABSTAINS, NOT_ASSESSED, RULES, LabelEncoder
 from mlcore.evaluation import Sample, scorable_gold
 from mlcore.scheme import Label
@@ -43,7 +43,7 @@ class Folds:
 
 def of_round(round_: Round) -> Folds:
     """Against today's gold. What has since joined the evaluation set is left out."""
-    scheme, project = titles.scheme_for(round_), round_.project
+    scheme, project = provenance.titled_scheme(round_), round_.project
     answers = Training.objects.filter(round=round_).values_list("out_of_fold", flat=True).get()
     stored = round_.predictions.filter(report__in=open_gold(project).values("pk")).votes(
         "report__external_id", "report", "report__patient", "report__gold__annotation__labels"

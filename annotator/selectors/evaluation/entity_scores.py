@@ -12,7 +12,7 @@ from annotator.models import Prediction, Report, Round, Training
 from annotator.models.schemes import scheme_of
 from annotator.selectors.evaluation.held_out import EvaluationSet, HeldOut, RoundScores
 from annotator.selectors.scheme import terminologies
-from annotator.storage.chunks import chunks
+from annotator.storage.bulk import chunks
 from mlcore.annotation import RULES, Floats, Span
 from mlcore.evaluation import (
     EntityEvaluation,

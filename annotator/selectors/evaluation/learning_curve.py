@@ -7,7 +7,7 @@ import numpy as np
 from annotator.models import Project, Round
 from annotator.selectors.evaluation.entity_scores import EntityGold
 from annotator.selectors.evaluation.held_out import EvaluationSet
-from annotator.selectors.evaluation.scores import LabelGold, voters_of
+from annotator.selectors.evaluation.label_scores import LabelGold, voters_of
 from mlcore.annotation import NOT_ASSESSED
 from mlcore.evaluation import Figure, exact_entity_f1, micro_f1
 from mlcore.loop import stopped_helping

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from annotator.models import Job, Project, Round
 from annotator.models.rounds import unpack_array
-from annotator.selectors.evaluation import titles
+from annotator.selectors import provenance
 from mlcore.evaluation import Figure
 from mlcore.records import TRAIN
 from mlcore.scheme import Label
@@ -50,7 +50,7 @@ class _Joined(Aggregate):
 
 def distribution(round_: Round) -> Distribution:
     """The share of each site's reports that the round gave each finding and option."""
-    scheme = titles.scheme_for(round_)
+    scheme = provenance.titled_scheme(round_)
     # One long string a site: counting in it is several times faster than a SUBSTR for each label.
     included = round_.project.reports.included().filter(predictions__round=round_)
     joined = included.values_list("site").annotate(

@@ -1,1 +1,1 @@
-"""What leaves a project: exports and releases."""
+"""What exports and releases hold."""

@@ -1,16 +1,17 @@
 """A release's data sheet: what its gold holds, how that was chosen, and how far its readers agreed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from annotator.models import Project, Reason, Release, Verdict
-from annotator.selectors.export import entity_sheet
 from annotator.selectors.export.markdown import code_block, escape, table
 from annotator.selectors.quality import agreement, disputes, reader_figures
+from annotator.selectors.quality.reader_figures import ReaderFigures
+from mlcore.annotation import Span
 from mlcore.evaluation import FEWEST_EXAMPLES, FEWEST_REPORTS, RESAMPLES, wording
 from mlcore.records import TEST
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme, dump_scheme
@@ -18,17 +19,19 @@ from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme, dump_
 FORMAT = 1
 STATES = (PRESENT, UNCERTAIN, ABSENT, UNMENTIONED)
 COLUMNS = {"split": "Split", "site": "Site", "source": "Source", "scheme_version": "Scheme version"}
+MOST_CODES = 20
+_ENTITY_COLUMNS = ("Entities", "Reports", "Discontinuous", "With a code")
 
 Blocks = Iterator[str]
 
 
-class Tally:
+class GoldCounts:
     """Counts the records on their way into the file, so that the sheet describes that very file."""
 
     def __init__(self) -> None:
         self.columns = {column: Counter[Any]() for column in COLUMNS}
         self.answers = Counter[tuple[str, str]]()
-        self.entities = entity_sheet.EntityTally()
+        self.entities = EntityCounts()
 
     def add(self, record: dict[str, Any]) -> dict[str, Any]:
         for column, counts in self.columns.items():
@@ -39,17 +42,17 @@ class Tally:
         return record
 
 
-def write(release: Release, tally: Tally) -> str:
+def write(release: Release, tally: GoldCounts) -> str:
     project, scheme = release.project, release.version.scheme
     blocks = [
         *_identity(release),
         *_counts(tally),
         *_labels(scheme, tally, release.count),
-        *entity_sheet.entities(scheme, tally.entities, release.count),
+        *_entities(scheme, tally.entities, release.count),
         *_sampling(project),
         *_rounds(project),
         *_agreement(project),
-        *entity_sheet.agreement(project),
+        *_entity_agreement(project),
         *_readers(project),
         *_left_out(project),
         f"## Scheme, version {release.version.number}",
@@ -74,13 +77,13 @@ def _identity(release: Release) -> Blocks:
     yield "An evaluation report's `weight` is the number of the archive's reports that it stands for."
 
 
-def _counts(tally: Tally) -> Blocks:
+def _counts(tally: GoldCounts) -> Blocks:
     yield "## Counts"
     for column, title in COLUMNS.items():
         yield table([title, "Reports"], sorted(tally.columns[column].items()))
 
 
-def _labels(scheme: Scheme, tally: Tally, total: int) -> Blocks:
+def _labels(scheme: Scheme, tally: GoldCounts, total: int) -> Blocks:
     if not (scheme.labels or tally.answers):
         return
     counts = defaultdict(Counter[str], {label.key: Counter[str]() for label in scheme.tree})
@@ -205,7 +208,7 @@ def _readers(project: Project) -> Blocks:
             "Intervals are 95%."
         )
     yield table(head, [row[: len(head)] for row in rows])
-    yield from entity_sheet.following([*people, everyone])
+    yield from _entity_following([*people, everyone])
 
 
 def _left_out(project: Project) -> Blocks:
@@ -214,3 +217,85 @@ def _left_out(project: Project) -> Blocks:
     yield table(["Reason", "Reports", "With gold"], sorted(excluded.annotate(Count("pk"), Count("gold"))))
     undecided = disputes.waiting(project).filter(report__gold=None).count()
     yield f"Reports left out because they still waited for adjudication: {undecided:,}."
+
+
+class EntityCounts:
+    def __init__(self) -> None:
+        # The reports in which somebody looked for entities.
+        self.reports = 0
+        self.types = defaultdict[str, Counter[str]](Counter)
+        # The number of reports with each code.
+        self.codes = Counter[str]()
+
+    def add(self, stored: list[dict[str, Any]]) -> None:
+        spans = list(map(Span.from_json, stored))
+        self.reports += 1
+        self.codes.update({span.code for span in spans if span.code})
+        coded = {(span.label, span.ranges) for span in spans if span.code}
+        for key, ranges in {(span.label, span.ranges) for span in spans}:
+            self.types[key]["Entities"] += 1
+            self.types[key]["Discontinuous"] += len(ranges) > 1
+            self.types[key]["With a code"] += (key, ranges) in coded
+        for key in {span.label for span in spans}:
+            self.types[key]["Reports"] += 1
+
+
+def _entities(scheme: Scheme, tally: EntityCounts, total: int) -> Blocks:
+    if not (scheme.spans or tally.reports):
+        return
+    titles = {kind.key: kind.title for kind in scheme.spans}
+    titles |= dict.fromkeys(sorted(tally.types.keys() - titles), "(no longer in the scheme)")
+    yield "## Entities"
+    yield (
+        f"Entities were looked for in {tally.reports:,} of the {total:,} reports. The others have no "
+        "`spans` key. The same words with one type and several codes count as one entity."
+    )
+    rows = [
+        (key, title, *(tally.types[key][column] for column in _ENTITY_COLUMNS))
+        for key, title in titles.items()
+    ]
+    yield table(["Key", "Title", *_ENTITY_COLUMNS], rows)
+    if tally.codes:
+        ranked = sorted(tally.codes.items(), key=lambda entry: (-entry[1], entry[0]))
+        once = sum(count == 1 for _, count in ranked)
+        yield "### Codes"
+        yield f"Distinct codes: {len(ranked):,}. In one report only: {once:,}. These are the most frequent:"
+        yield table(["Code", "Reports"], ranked[:MOST_CODES])
+
+
+def _entity_agreement(project: Project) -> Blocks:
+    if not project.scheme.spans:
+        return
+    yield "## Agreement on entities"
+    if (compared := agreement.compare_entities(project)) is None:
+        yield "No report had its entities marked by two independent readers, so agreement was not measured."
+        return
+    yield (
+        f"F1 between each two readers of a report, pooled, with 95% intervals from {RESAMPLES:,} resamples "
+        "of the reports. Exact F1 needs the same type and ranges. Lenient F1 pairs entities of a type one to "
+        "one, and credits the Jaccard index of their characters. Readings count as they stood before any "
+        "difference could be known. An example is an entity or a code that anybody gave. *Too few* means "
+        f"under {FEWEST_REPORTS} reports or {FEWEST_EXAMPLES} examples."
+    )
+    for place, (blind, _) in enumerate(compared.groups):
+        rows = []
+        for row in compared.rows:
+            it = row.figures[place]
+            lenient = "" if row.is_code else wording.in_full(it.lenient, ".2f")
+            rows.append(
+                (row.title, it.reports, it.examples, it.differing, wording.in_full(it.exact, ".2f"), lenient)
+            )
+        yield f"### Entities in {'blind' if blind else 'pre-filled'} readings"
+        yield table(["Type", "Reports", "Examples", "Differing", "Exact F1", "Lenient F1"], rows)
+
+
+def _entity_following(people: Sequence[ReaderFigures]) -> Blocks:
+    rows = []
+    for person in people:
+        sides = person.entities_shown, person.entities_hidden
+        if any(side.readings for side in sides):
+            figures = (f"{wording.in_full(side.estimate, '.2f')}, n = {side.readings}" for side in sides)
+            rows.append((person.name, *figures, wording.points(person.entity_anchoring)))
+    if rows:
+        yield "Exact F1 between a reader's entities and the suggested ones, among the doubtful reports:"
+        yield table(["Reader", "Shown", "Hidden", "Difference"], rows)

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from django.conf import settings
 
 from annotator.models import Project, Release
-from annotator.selectors.privacy import withdrawn
+from annotator.selectors import patient_keys
 from mlcore.errors import Refusal
 
 
@@ -41,7 +41,7 @@ def file_name(release: Release, suffix: str) -> str:
 def open_gold(release: Release) -> BinaryIO:
     """The file to hand out. A withdrawn patient's text leaves Goldread no more."""
     if release.withdrawals.exists():
-        raise Refusal(withdrawn.warning(release))
+        raise Refusal(patient_keys.withdrawal_warning(release))
     return _open(release)
 
 
@@ -70,5 +70,5 @@ def _open(release: Release) -> BinaryIO:
 
 def sheet_of(release: Release) -> bytes:
     """The data sheet as it was frozen, under a warning if a patient has withdrawn since."""
-    warning = withdrawn.warning(release)
+    warning = patient_keys.withdrawal_warning(release)
     return (f"**{warning}**\n\n{release.data_sheet}" if warning else release.data_sheet).encode()

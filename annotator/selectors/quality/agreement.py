@@ -1,17 +1,28 @@
-"""Agreement between readers, label by label."""
+"""Agreement between readers: label by label, and on entities and their codes."""
 
+import uuid
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
-from annotator.models import Project
+from annotator.models import Project, QueueItem, Reading
+from annotator.models.schemes import scheme_of
 from annotator.selectors.quality import independence
-from mlcore.annotation import NOT_ASSESSED, Annotation
-from mlcore.evaluation import Agreement, measure_agreement
+from annotator.storage.bulk import chunks
+from mlcore.annotation import NOT_ASSESSED, Annotation, Diff, Floats
+from mlcore.evaluation import (
+    Agreement,
+    Overlap,
+    SpanAgreement,
+    count_shared_spans,
+    measure_agreement,
+    measure_span_agreement,
+)
 from mlcore.scheme import PRESENT, Label, Scheme
 
 
@@ -75,3 +86,70 @@ def _forget_rereads(answers: NDArray[np.int16], reports: list[int]) -> None:
         for other in earlier[report]:
             answers[row][:, (answers[other] != NOT_ASSESSED).sum(axis=0) > 1] = NOT_ASSESSED
         earlier[report].append(row)
+
+
+@dataclass(frozen=True)
+class OverlapRow:
+    title: str
+    # One for each group.
+    figures: list[Overlap]
+    # Codes have no lenient figure.
+    is_code: bool = False
+
+
+@dataclass(frozen=True)
+class OverlapTable:
+    # Whether its readings were blind, and its number of reports.
+    groups: list[tuple[bool, int]]
+    rows: list[OverlapRow]
+
+
+def compare_entities(project: Project, items: QuerySet[QueueItem] | None = None) -> OverlapTable | None:
+    """Blind and pre-filled readings apart, of all items or of these. None: no report had two readers."""
+    version = project.version
+    if not (types := version.scheme.span_types):
+        return None
+    readings = independence.shared(project).filter(annotation__has_key="spans")
+    if items is not None:
+        readings = readings.filter(item__in=items)
+    # A report counts once: the first time that two readers marked it.
+    first: dict[int, tuple[bool, tuple[int, ...]]] = {}
+    for _, answers in independence.by_item(readings, "item__report", "blind"):
+        ids, reports, blind = zip(*answers.values(), strict=True)
+        if len(ids) > 1:
+            first.setdefault(reports[0], (blind[0], ids))
+    counts = _shared_spans(version.pk, [ids for _, ids in first.values()])
+    measured = {
+        blind: measure_span_agreement(list(types), group)
+        for blind in (True, False)
+        if (group := [counts[ids] for is_blind, ids in first.values() if is_blind == blind])
+    }
+    titles = {key: kind.title for key, kind in types.items()}
+    groups = [(blind, it.overall.reports) for blind, it in measured.items()]
+    return OverlapTable(groups, _overlap_rows(titles, list(measured.values()))) if measured else None
+
+
+def _shared_spans(version_id: uuid.UUID, items: list[tuple[int, ...]]) -> dict[tuple[int, ...], Floats]:
+    """The counts of each item, by the ids of its readings."""
+    known, types = independence.memory(count_shared_spans, version_id), list(scheme_of(version_id).span_types)
+    new = [ids for ids in items if ids not in known]
+    rows = Reading.objects.values_list("pk", "annotation", "version")
+    for chunk in chunks(new, 500):
+        read = {pk: rest for pk, *rest in rows.filter(pk__in=[pk for ids in chunk for pk in ids])}
+        for ids in chunk:
+            marked, versions = zip(*(read[pk] for pk in ids), strict=True)
+            asked = Diff(marked, [scheme_of(version) for version in versions]).span_types
+            known[ids] = count_shared_spans(types, [it.spans or () for it in marked], asked)
+    return known
+
+
+def _overlap_rows(titles: dict[str, str], groups: list[SpanAgreement]) -> list[OverlapRow]:
+    rows = [OverlapRow(title, [it.types[key] for it in groups]) for key, title in titles.items()]
+    if len(rows) > 1:
+        rows.insert(0, OverlapRow("All types", [it.overall for it in groups]))
+    if any(it.codes.examples for it in groups):
+        rows.append(OverlapRow("Codes of a report", [it.codes for it in groups], is_code=True))
+        rows.append(
+            OverlapRow("Codes of an entity that both marked", [it.links for it in groups], is_code=True)
+        )
+    return rows

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from django.db.models import QuerySet
 
 from annotator.models import Project, Reading, Seat
-from annotator.storage.chunks import chunks
+from annotator.storage.bulk import chunks
 
 T = TypeVar("T")
 

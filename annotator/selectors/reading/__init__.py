@@ -1,1 +1,1 @@
-"""The queue, its readers and the gold that they make."""
+"""What waits for a reader, what they are shown, and which readings count."""

@@ -1,4 +1,4 @@
-"""What waits in the queue, and what of it a reader may take."""
+"""What waits in the queue, what of it a member may take, and what they must not see until they have."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,7 +7,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator.models import Membership, Project, QueueItem, Reading, Seat, Skip
+from annotator.selectors.reading import backlog
 from mlcore.errors import Refusal
+from mlcore.records import TEST
 
 MOST_COUNTED = 1000
 
@@ -85,3 +87,19 @@ def outlook(member: Membership) -> Outlook:
 def count_waiting(member: Membership) -> int:
     """Counting stops at `MOST_COUNTED`, so that a huge queue does not slow each report."""
     return available(member)[:MOST_COUNTED].count()
+
+
+def veiled_reports(member: Membership) -> Q:
+    """The reports whose gold, answers and suggestions this admin must not see."""
+    return Q(split=TEST) | Q(pk__in=backlog.unread(member).values("report"))
+
+
+def blind_reports(member: Membership) -> Q:
+    """Those that are read without suggestions: even the count of a narrow search would give them away."""
+    return Q(split=TEST) | Q(pk__in=backlog.unread(member).filter(blind=True).values("report"))
+
+
+def someone_reading(items: QuerySet[QueueItem], but: int | None = None) -> str | None:
+    """The name of a reader, other than the user `but`, who has one of these items open now."""
+    held = Seat.objects.filter(item__in=items, done=False, held_until__gt=timezone.now())
+    return held.exclude(reader=but).values_list("reader__username", flat=True).first()

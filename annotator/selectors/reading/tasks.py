@@ -6,7 +6,7 @@ from itertools import compress
 from operator import attrgetter
 
 from annotator.models import Membership, Project, QueueItem, Reading, SchemeVersion, Seat
-from annotator.selectors.reading import consensus, own_answers, suggestions
+from annotator.selectors.reading import consensus, own_readings, suggestions
 from mlcore.annotation import Entity
 from mlcore.rules import Mention
 from mlcore.scheme import Label, Scheme, without_implied
@@ -58,7 +58,7 @@ def asked(scheme: Scheme, item: QueueItem) -> list[Label]:
 
 
 def prepare(item: QueueItem, member: Membership, seat: Seat | None) -> ReadingTask:
-    saved = own_answers.latest(item, member)
+    saved = own_readings.latest(item, member)
     disputed = _readers_answers(item) if seat and seat.adjudicates else []
     version = _version_for(member.project, [saved] if saved else disputed)
     task, round_id = ReadingTask(item, version, version.scheme.defaults()), member.project.current_round_id

@@ -1,1 +1,1 @@
-"""Storing, editing and trying out a project's scheme."""
+"""What a scheme's versions differ in, the answers that rest on it, and its terminologies."""

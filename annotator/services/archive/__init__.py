@@ -1,1 +1,1 @@
-"""Bringing reports in, finding them and leaving them out."""
+"""Bringing reports in, correcting them and leaving them out."""

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from django.db import transaction
 
 from annotator.models import Project, QueueItem, Report
-from annotator.services.evaluation import evaluation_set
+from annotator.services.learning import evaluation_set
 from annotator.services.reading import queue
-from annotator.storage.chunks import chunks
+from annotator.storage.bulk import chunks
 from mlcore.errors import Refusal
 from mlcore.records import TEST
 

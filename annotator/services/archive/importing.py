@@ -1,41 +1,32 @@
-"""Stores records as reports: all of them or none, and none twice."""
+"""Stores records as reports, all of them or none and none twice, and takes an import back."""
 
 import json
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, Subquery
 from pydantic_core import to_json
 
-from annotator.models import Batch, Gold, Project, QueueItem, Report, Source, Verdict
+from annotator.models import Batch, Gold, Job, Project, QueueItem, Reading, Report, Source, Verdict
 from annotator.models.reports import text_hash
-from annotator.selectors.privacy import withdrawn
+from annotator.selectors import patient_keys
+from annotator.selectors.reading import backlog
 from annotator.services.archive import revisions, word_index
-from annotator.services.archive.incoming import Remarks
-from annotator.services.archive.incoming import options_for as options_for
 from annotator.services.archive.outcome import Imported
-from annotator.services.evaluation import evaluation_set
-from annotator.services.evaluation.evaluation_set import Arrival
+from annotator.services.learning import evaluation_set
+from annotator.services.learning.evaluation_set import Arrival
 from annotator.services.reading import gold, queue
 from annotator.storage import bulk
-from annotator.storage.chunks import chunks
+from annotator.storage.bulk import chunks
 from mlcore.annotation import Annotation
-from mlcore.formats import ReadOptions, read_records
+from mlcore.errors import Refusal
 from mlcore.records import TEST, Record
-from mlcore.scheme import Scheme
 
 _COLUMNS = (
     *("project_id", "batch_id", "external_id", "revision", "replaced", "edition", "text", "text_hash"),
     *("site", "patient", "date", "meta", "split", "evaluation_chance", "exclusion"),
 )
-
-
-def read(scheme: Scheme, paths: Sequence[Path], options: ReadOptions) -> tuple[list[Record], str]:
-    """For a command without a project: the files' records, and what to add to its outcome."""
-    remarks, options = Remarks(), options_for(scheme, options)
-    records = read_records(paths, options, scheme, skipped=[], remarks=remarks.others, tally=remarks.tally)
-    return records, str(remarks)
 
 
 @transaction.atomic
@@ -54,14 +45,14 @@ def store(
     names = [name.encode(errors="replace").decode() for name in file_names]
     batch = project.batches.create(file_names=names, added=0, author=author)
     outcome, arrivals = Imported(), dict[str, Arrival]()
-    matcher, is_first = revisions.Matcher(batch, corrections, outcome), not project.reports.exists()
+    reviser, is_first = revisions.Reviser(batch, corrections, outcome), not project.reports.exists()
     for given in chunks(records):
-        chunk = withdrawn.leave_out(project, given)
+        chunk = patient_keys.without_withdrawn(project, given)
         outcome.withdrawn += len(given) - len(chunk)
         if left_out := {it.id for it in given} - {it.id for it in chunk}:
             still_stored = project.reports.included().filter(external_id__in=left_out)
             outcome.of_withdrawn += still_stored.values_list("external_id", flat=True)
-        ids = {} if is_first else matcher.match(chunk)
+        ids = {} if is_first else reviser.match(chunk)
         known = {pk: record for record in chunk if (pk := ids.get(record.id))}
         with_gold = _add_gold(batch, known)
         outcome.changed["with new gold"] += [known[pk].id for pk in with_gold]
@@ -76,7 +67,7 @@ def store(
     batch.added = outcome.added + outcome.corrected
     bulk.update_statistics(batch.added + outcome.gold, Report, Verdict, Gold)
     evaluation_set.queue_unread(project)
-    for report_ids in chunks(matcher.to_read):
+    for report_ids in chunks(reviser.to_read):
         unread = Report.objects.filter(pk__in=report_ids, gold=None)
         queue.request(project, unread.values_list("pk", flat=True))
         # An evaluation report is queued when it is restored.
@@ -139,3 +130,48 @@ def _is_news(stated: Annotation, known: Annotation) -> bool:
 def _over(later: Annotation, earlier: Annotation) -> Annotation:
     """Each part as the last file that had it gave it."""
     return later.completed_by(earlier).with_labels(later.labels or earlier.labels)
+
+
+def check_take_back(batch: Batch, user_id: int | None) -> None:
+    """Refuse unless this user can take the import back without losing anyone's work."""
+    if batch.project.jobs.filter(kind=Job.Kind.ROUND, state__in=Job.ACTIVE).exists():
+        raise Refusal("A round is under way. Wait for it to end, or cancel it, then take the import back.")
+    if Reading.objects.filter(project=batch.project_id, item__report__batch=batch).exists():
+        raise Refusal("Some reports of this import have been read, so it stays. Exclude its reports instead.")
+    if batch.reports.filter(replaced=True).exists():
+        raise Refusal("A later import corrected some of these reports. Take that import back first.")
+    amended = batch.amendments.values("report__external_id")
+    corrected = batch.reports.filter(revision__gt=1).values("external_id")
+    touched = batch.project.reports.filter(Q(external_id__in=amended) | Q(external_id__in=corrected))
+    if touched.filter(Q(batch__gt=batch) | Q(amendments__batch__gt=batch)).exists():
+        raise Refusal("A later import changed some of the same reports. Take that import back first.")
+    if Verdict.objects.filter(report__batch=batch).exclude(batch=batch).exists():
+        raise Refusal("A later import brought gold for these reports. Take that import back first.")
+    if reader := backlog.someone_reading(QueueItem.objects.filter(report__batch=batch), but=user_id):
+        raise Refusal(f"{reader} is reading a report of this import now. Exclude its reports first.")
+
+
+@transaction.atomic
+def take_back(batch: Batch, user_id: int | None = None) -> None:
+    project = batch.project
+    project.lock()
+    # Wait for any reading that is being saved, so that the check sees it.
+    list(QueueItem.objects.filter(report__batch=batch).select_for_update(of=["self"]).values_list("pk"))
+    check_take_back(batch, user_id)
+    older = {*batch.verdicts.exclude(report__batch=batch).values_list("report", flat=True)}
+    _release_items(batch)
+    older.update(revisions.reinstate(batch), revisions.undo_amendments(batch))
+    for chunk in chunks(list(batch.reports.values_list("pk", flat=True))):
+        Report.objects.filter(pk__in=chunk).only("pk").delete()
+    batch.delete()
+    gold.refresh(project, older)
+    for chunk in chunks(older):
+        queue.resume(project, QueueItem.objects.filter(report__in=chunk))
+    evaluation_set.queue_unread(project)
+
+
+def _release_items(batch: Batch) -> None:
+    """The items that it answered wait again, unless a later import answers them too."""
+    later = Verdict.objects.filter(report=OuterRef("report"), batch__gt=batch).order_by("batch")
+    batch.answered_items.filter(Exists(later)).update(answered_by=Subquery(later.values("batch")[:1]))
+    batch.answered_items.update(state=QueueItem.State.SUSPENDED, answered_by=None)

@@ -7,14 +7,14 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from annotator.models import Project
-from annotator.selectors.privacy.pseudonyms import deidentifier
+from annotator.selectors.patient_keys import deidentifier
 from annotator.services.archive import recognising
 from annotator.services.archive.outcome import Imported
 from annotator.services.archive.revisions import Clash
 from annotator.services.privacy import deidentifying
 from annotator.storage import disk, storable
 from mlcore.errors import Refusal
-from mlcore.formats import ReadOptions, Spool, Tally, collect, placed_records
+from mlcore.formats import ReadOptions, Spool, Tally, collect, placed_records, read_records
 from mlcore.records import Record
 from mlcore.scheme import Scheme
 from mlcore.text import language
@@ -113,3 +113,12 @@ def _placed(
 def raw_records(scheme: Scheme, paths: Sequence[Path], options: ReadOptions) -> Iterator[Record]:
     """As the files have them, for a preview. Only as much is read as is asked for."""
     return (record for _, record in _placed(scheme, paths, options, Remarks()))
+
+
+def read_for_training(
+    scheme: Scheme, paths: Sequence[Path], options: ReadOptions
+) -> tuple[list[Record], str]:
+    """For a command without a project: the files' records, and what to add to its outcome."""
+    remarks, options = Remarks(), options_for(scheme, options)
+    records = read_records(paths, options, scheme, skipped=[], remarks=remarks.others, tally=remarks.tally)
+    return records, str(remarks)

@@ -1,30 +1,88 @@
 """What a record means for the report that is stored under its id.
 
 Text never changes under a reading. A correction is a new report with the same id and the next revision, and
-the one that it replaces stays, excluded, with its readings.
+the one that it replaces stays, excluded, with its readings. Any other change is recorded as an amendment, so
+that it can be undone.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
-from annotator.models import Batch, Gold, QueueItem, Report
+from annotator.models import Amendment, Batch, Gold, QueueItem, Reason, Report
 from annotator.models.reports import text_hash
 from annotator.services.archive import word_index
-from annotator.services.archive.amendments import CANCELLED, Amender
 from annotator.services.archive.outcome import Imported
 from annotator.services.reading import queue
-from annotator.storage.chunks import chunks
+from annotator.storage import bulk
+from annotator.storage.bulk import chunks
 from mlcore.errors import Refusal
 from mlcore.records import TEST, Edition, Record, Status
 
+CANCELLED = "Cancelled by the system that sent it"
 REPLACED = "Replaced by a correction"
 _COLUMNS = ("site", "patient", "date")
 
 
+class _Amender:
+    """Changes reports in memory, until `save`."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._pending: dict[int, Amendment] = {}
+
+    def change(self, report: Report, **fields: Any) -> None:
+        for name, value in fields.items():
+            if value != getattr(report, name):
+                amendment = self._pending.setdefault(
+                    report.pk, Amendment(batch=self._batch, report=report, before={})
+                )
+                amendment.before.setdefault(name, getattr(report, name))
+                setattr(report, name, value)
+
+    def save(self) -> None:
+        joined = [pk for pk, amendment in self._pending.items() if "split" in amendment.before]
+        sighted = QueueItem.objects.filter(report__in=joined, blind=False).exclude(
+            state__in=[QueueItem.State.SETTLED, QueueItem.State.DISPUTED, QueueItem.State.WITHDRAWN]
+        )
+        for item_id, report_id in sighted.values_list("pk", "report"):
+            self._pending[report_id].blinded.append(item_id)
+        sighted.update(blind=True)
+        _store_amended(Amendment.objects.bulk_create(self._pending.values()))
+        self._pending = {}
+
+
+def undo_amendments(batch: Batch) -> list[int]:
+    """Returns the ids of the reports that are as they were again."""
+    undone = []
+    for chunk in chunks(list(batch.amendments.values_list("pk", flat=True))):
+        amendments = list(Amendment.objects.filter(pk__in=chunk).select_related("report"))
+        for amendment in amendments:
+            report = amendment.report
+            for name, value in amendment.before.items():
+                # An admin who has restored or excluded it since has the last word.
+                if name != "exclusion" or report.exclusion == CANCELLED:
+                    setattr(report, name, value)
+        _store_amended(amendments)
+        QueueItem.objects.filter(pk__in=[pk for it in amendments for pk in it.blinded]).update(blind=False)
+        items = QueueItem.objects.filter(report__in=[amendment.report_id for amendment in amendments])
+        queue.withdraw(items.filter(reason=Reason.EVALUATION).exclude(report__split=TEST))
+        undone += [amendment.report_id for amendment in amendments]
+    return undone
+
+
+def _store_amended(amendments: list[Amendment]) -> None:
+    by_fields = defaultdict(list)
+    for amendment in amendments:
+        by_fields[frozenset(amendment.before)].append(amendment.report)
+    for fields, reports in by_fields.items():
+        bulk.update(reports, sorted(fields))
+        if "patient" in fields:
+            word_index.index(reports)
+
+
 class Clash(Refusal):
     """A record differs from the stored report of its id, and does not say that it corrects it."""
-
-    correctable = True
 
     def __init__(self, record_id: str, column: str) -> None:
         self.record_id, self.column = record_id, column
@@ -35,11 +93,11 @@ class Clash(Refusal):
         )
 
 
-class Matcher:
+class Reviser:
     def __init__(self, batch: Batch, takes_corrections: bool, outcome: Imported) -> None:
         """With `takes_corrections`, a difference is a correction even if its file does not say so."""
         self.batch, self.takes_corrections, self.outcome = batch, takes_corrections, outcome
-        self._amender = Amender(batch)
+        self._amender = _Amender(batch)
         # The new revisions of reports that had gold or were in the queue.
         self.to_read: list[int] = []
 

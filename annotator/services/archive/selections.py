@@ -10,13 +10,13 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from annotator.models import Job, Membership, Report
-from annotator.selectors.archive import search
-from annotator.selectors.export.export_files import Export
-from annotator.selectors.scheme import span_use
-from annotator.services.archive import batches, exclusions
+from annotator.selectors import search
+from annotator.selectors.export.exports import Export
+from annotator.selectors.scheme import scheme_use
+from annotator.services import downloads
+from annotator.services.archive import exclusions, importing
 from annotator.services.background import jobs
-from annotator.services.export import downloads
-from annotator.services.reading import missing_labels, queue
+from annotator.services.reading import queue
 from mlcore.errors import Refusal
 
 
@@ -58,7 +58,7 @@ def _queue(job: Job) -> None:
 
 
 def _mark(job: Job) -> None:
-    _request(job, span_use.unmarked(job.project))
+    _request(job, scheme_use.unmarked_reports(job.project))
 
 
 def _request(job: Job, report_ids: list[int]) -> None:
@@ -86,7 +86,7 @@ def _restore(job: Job) -> None:
 
 
 def _assess(job: Job) -> None:
-    queued, found = missing_labels.queue_missing(job.project, job.params["keys"])
+    queued, found = queue.queue_missing(job.project, job.params["keys"])
     message = f"Reports queued for the missing labels alone: {queued:,}."
     if queued < found:
         message += f" Waiting already: {found - queued:,}. Queue these again once they are read."
@@ -100,7 +100,7 @@ def _take_back(job: Job) -> None:
     if batch is None:
         raise Refusal("That import has been taken back already.")
     corrected = job.project.reports.filter(batch=batch, revision__gt=1).count()
-    batches.take_back(batch, job.author_id)
+    importing.take_back(batch, job.author_id)
     undone = f" Corrections undone: {corrected:,}." if corrected else ""
     _finish(
         job, f"The import was taken back. Reports removed: {batch.added - corrected:,}.{undone}", "batches"

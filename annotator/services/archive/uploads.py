@@ -1,4 +1,4 @@
-"""Files from the browser, kept between their preview and their import."""
+"""Uploaded files, kept until a job has imported or labelled them."""
 
 import os
 import shutil
@@ -17,7 +17,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotator.models import Job, Project
-from annotator.services.archive import importing, incoming
+from annotator.selectors.export import exports
+from annotator.services.archive import importing, incoming, uploads
 from annotator.services.background import jobs
 from mlcore.errors import Refusal
 from mlcore.formats import GB, LARGEST_UPLOAD, ReadOptions
@@ -107,3 +108,11 @@ def discard_abandoned() -> None:
             is_forgotten = timezone.now() - used > KEPT_FOR
             if is_forgotten or asked.filter(params__options__deidentify=True).exists():
                 shutil.rmtree(folder)
+
+
+def launch_labelling(
+    project: Project, files: Sequence["UploadedFile[bytes]"], options: ReadOptions, author: User
+) -> Job:
+    exports.model_folder(project)
+    params = {"upload": str(uploads.keep(project, files)), "options": asdict(options)}
+    return jobs.launch(project, Job.Kind.LABELLING, params, author)

@@ -1,6 +1,7 @@
 """The life of a job. Every change of state is a conditional UPDATE, so only one party can make it."""
 
 import logging
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -140,3 +141,10 @@ def resend_waiting() -> None:
     for job in overdue:
         if overdue.filter(pk=job.pk).update(heartbeat=timezone.now()):
             send(job)
+
+
+def broker_answers() -> bool:
+    with suppress(*BROKER_ERRORS), broker() as connection:
+        connection.default_channel.queue_declare(app.conf.task_default_queue)
+        return True
+    return False

@@ -14,7 +14,7 @@ from django.db.models import QuerySet
 from annotator.models import Job, Shard
 from annotator.selectors import workers
 from annotator.services.background import jobs
-from annotator.storage.chunks import chunks
+from annotator.storage.bulk import chunks
 
 REPORTS_PER_SHARD = 2500
 

@@ -1,9 +1,13 @@
-"""The archive's layout, and the manifest that says what it holds."""
+"""What a backup holds: the manifest, the tables, and all the home's files but those known not to matter."""
 
 import datetime
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Literal
-from zipfile import ZipFile
+from zipfile import ZipFile, is_zipfile
 
+from django.conf import settings
+from django.db import connection
 from pydantic import BaseModel, ValidationError
 
 from mlcore.errors import Refusal
@@ -11,9 +15,10 @@ from mlcore.errors import Refusal
 NAME = "manifest.json"
 VERSION = 1
 HOME_FOLDER = "home"
+SAFETY_COPIES = "backups"
 
 
-class Table(BaseModel):
+class TableShape(BaseModel):
     columns: list[str]
     rows: int
 
@@ -29,7 +34,7 @@ class Manifest(_Stamp):
     # The app and name of each applied migration, which together fix the shape of the tables.
     migrations: list[tuple[str, str]]
     # By model label. Each is a file with one JSON array a row.
-    tables: dict[str, Table]
+    tables: dict[str, TableShape]
     files: list[str]
 
     def summary(self) -> str:
@@ -58,3 +63,26 @@ def read_manifest(archive: ZipFile) -> Manifest:
         raise Refusal(
             f"{archive.filename} is not a Goldread backup. Give a file that 'goldread backup' wrote."
         ) from None
+
+
+# Spare copies, earlier backups, and encoders as downloaded: a model folder has its own.
+_LEFT_OUT = ("uploads", "exports", SAFETY_COPIES, "encoders", "lost+found")
+
+
+def is_backed_up(name: str) -> bool:
+    """`name` is relative to the home."""
+    path, top = Path(settings.HOME, name), Path(name).parts[0]
+    return not (
+        top in _LEFT_OUT
+        or top.startswith((".", "goldread.sqlite3", "broker.sqlite3"))
+        or top.endswith(".lock")
+        or (connection.vendor == "sqlite" and str(path).startswith(str(connection.settings_dict["NAME"])))
+    )
+
+
+def home_files() -> Iterator[str]:
+    for top in sorted(settings.HOME.iterdir()):
+        # A ZIP archive here is a backup that someone keeps in the home.
+        if is_backed_up(top.name) and not is_zipfile(top):
+            paths = sorted(top.rglob("*")) if top.is_dir() else [top]
+            yield from (path.relative_to(settings.HOME).as_posix() for path in paths if path.is_file())

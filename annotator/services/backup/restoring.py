@@ -1,22 +1,38 @@
 """Puts a backup in place of the database in one transaction, so that a failure changes nothing."""
 
+import lzma
 import shutil
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
 from django.apps import apps
 from django.conf import settings
-from django.db import connection, transaction
+from django.core.management import call_command
+from django.db import DataError, IntegrityError, OperationalError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from annotator.models import Project
 from annotator.services.background import jobs
-from annotator.services.backup import home_files, tables, writing
-from annotator.services.backup.database import lock_tables, replace_tables
-from annotator.services.backup.manifest import Manifest, table_entry
-from annotator.services.backup.opening import opened, unpack_files
+from annotator.services.backup import tables, writing
+from annotator.services.backup.manifest import (
+    HOME_FOLDER,
+    SAFETY_COPIES,
+    Manifest,
+    is_backed_up,
+    read_manifest,
+    table_entry,
+    too_new,
+)
+from annotator.services.reading import gold
 from annotator.storage import disk
 from mlcore.errors import Refusal
 
@@ -30,6 +46,9 @@ _WORK = {
     "releases": "annotator.release",
     "withdrawals of patients": "annotator.withdrawal",
 }
+# What zipfile raises depends on which byte is wrong.
+_DAMAGE = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, KeyError, OSError)
+_LOCK_ATTEMPTS = 100
 
 
 @dataclass(frozen=True)
@@ -41,19 +60,19 @@ class Restored:
 
 def restore(path: Path, *, replace: bool = False) -> Restored:
     """Without `replace`, it refuses to take away work that the backup lacks."""
-    with opened(path) as (archive, manifest), TemporaryDirectory(dir=disk.scratch()) as folder:
-        files = unpack_files(archive, manifest, Path(folder))
+    with _opened(path) as (archive, manifest), TemporaryDirectory(dir=disk.scratch()) as folder:
+        files = _unpack_files(archive, manifest, Path(folder))
         draft = Path(folder, f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}.zip")
-        safety_copy = Path(settings.HOME, home_files.SAFETY_COPIES, draft.name)
+        safety_copy = Path(settings.HOME, SAFETY_COPIES, draft.name)
         # SQLite changes tables only with its checks off, and cannot turn them off in a transaction.
         with connection.constraint_checks_disabled(), transaction.atomic():
-            lock_tables()
+            _lock_tables()
             if not replace:
                 _refuse_losses(archive, manifest)
             if Project.objects.exists():
                 writing.write(draft)
                 files[safety_copy] = draft
-            replace_tables(archive, manifest)
+            _replace_tables(archive, manifest)
             jobs.fail_all("It was under way when the backup was made. Run it again.")
             # Models and the like come before the rows that name them, and the secrets once those are safe.
             _move({target: source for target, source in files.items() if not target.exists()})
@@ -90,3 +109,107 @@ def _missing_from(archive: ZipFile, manifest: Manifest) -> dict[str, int]:
         if here:
             counts[kind] = len(here)
     return counts
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
+    with path.open("rb") as file:
+        try:
+            archive = ZipFile(file)
+            manifest = read_manifest(archive)
+            for name in [
+                *map(table_entry, manifest.tables),
+                *(f"{HOME_FOLDER}/{it}" for it in manifest.files),
+            ]:
+                with archive.open(name) as entry:
+                    # Reading an entry to its end checks its checksum.
+                    while entry.read(1 << 20):
+                        pass
+        except _DAMAGE:
+            raise _damaged(path) from None
+        if set(manifest.migrations) - set(MigrationLoader(None).graph.nodes):
+            raise too_new(manifest)
+        yield archive, manifest
+
+
+def _damaged(path: object) -> Refusal:
+    return Refusal(f"{path} is damaged, or is not a Goldread backup. Nothing was changed. Use another copy.")
+
+
+def _unpack_files(archive: ZipFile, manifest: Manifest, folder: Path) -> dict[Path, Path]:
+    """Each file's place in the home, and where it waits."""
+    files = {}
+    for name in manifest.files:
+        if not name or Path(name).is_absolute() or ".." in Path(name).parts or not is_backed_up(name):
+            raise _damaged(archive.filename)
+        files[settings.HOME / name] = source = Path(archive.extract(f"{HOME_FOLDER}/{name}", folder))
+        source.chmod(0o600)
+    return files
+
+
+def _table_names() -> list[str]:
+    return [connection.ops.quote_name(name) for name in connection.introspection.django_table_names(True)]
+
+
+def _lock_tables() -> None:
+    """No save may slip in after the check for losses. On SQLite, the transaction has seen to that."""
+    if connection.vendor == "sqlite":
+        return
+    for _ in range(_LOCK_ATTEMPTS):
+        try:
+            with transaction.atomic(), connection.cursor() as cursor:
+                # Shorter than PostgreSQL's wait for a deadlock, so that this gives way and no request fails.
+                cursor.execute("SET LOCAL lock_timeout = '200ms'")
+                cursor.execute(f"LOCK TABLE {', '.join(_table_names())}")
+                return
+        except OperationalError:
+            time.sleep(0.1)
+    raise Refusal("The database stays busy. Wait for jobs and backups to end, then restore again.")
+
+
+def _replace_tables(archive: ZipFile, manifest: Manifest) -> None:
+    """Make the tables as they were when the backup was made, fill them, and bring them up to date."""
+    used_ids = tables.last_ids(apps)
+    with connection.schema_editor() as editor:
+        for name in _table_names():
+            editor.execute(editor.sql_delete_table % {"table": name})
+    MigrationRecorder(connection).flush()
+    executor = MigrationExecutor(connection)
+    # One plan for all: as targets, the early migrations of an app would mean going back to them.
+    latest = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    plan = [step for step in latest if (step[0].app_label, step[0].name) in manifest.migrations]
+    then = executor.migrate(None, plan).apps
+    models = tables.stored_in(then)
+    if set(models) != set(manifest.tables):
+        raise _damaged(archive.filename)
+    # On PostgreSQL, this also defers again the references that a migration made immediate.
+    connection.check_constraints()
+    for label, table in manifest.tables.items():
+        with _fitting(label), archive.open(table_entry(label)) as lines:
+            if tables.load(models[label], tables.read(models[label], table, lines)) != table.rows:
+                raise _damaged(archive.filename)
+    with _fitting("a reference between tables"):
+        connection.check_constraints()
+    tables.continue_ids(then, used_ids)
+    MigrationExecutor(connection, _check_references).migrate(executor.loader.graph.leaf_nodes())
+    # Nothing is left to migrate, but this adds the later tables' permissions.
+    call_command("migrate", verbosity=0, interactive=False)
+    gold.rebuild_stale()
+
+
+def _check_references(*_: object) -> None:
+    """PostgreSQL alters no table whose changed rows still wait for their references to be checked."""
+    if connection.vendor == "postgresql":
+        connection.check_constraints()
+
+
+@contextmanager
+def _fitting(part: str) -> Iterator[None]:
+    try:
+        yield
+    except (DataError, IntegrityError, TypeError, ValueError) as error:
+        # Not the error's own words, which may quote a report.
+        raise Refusal(
+            f"The backup does not fit this database: {part} gave {type(error).__name__}. Nothing was "
+            "changed. Restore it with the Goldread and the kind of database that made it."
+        ) from None

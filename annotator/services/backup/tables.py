@@ -12,9 +12,9 @@ from django.db import connection, models
 from django.db.models import Max
 from django.db.models.functions import Cast
 
-from annotator.services.backup.manifest import Table
+from annotator.services.backup.manifest import TableShape
 from annotator.storage import storable
-from annotator.storage.chunks import chunks
+from annotator.storage.bulk import chunks
 
 # They describe running processes. Without its sessions, a backup also signs nobody in.
 # "share" is what older backups' migrations call a shard.
@@ -41,7 +41,7 @@ def _as_text(value: object) -> str:
     return value.isoformat() if isinstance(value, datetime.date) else str(value)
 
 
-def dump(model: TableModel, out: IO[bytes]) -> Table:
+def dump(model: TableModel, out: IO[bytes]) -> TableShape:
     fields, as_json = model._meta.local_concrete_fields, models.JSONField()
     # JSON is copied as it is stored, whatever its field would make of it.
     values = [Cast(it.name, as_json) if isinstance(it, models.JSONField) else it.attname for it in fields]
@@ -49,10 +49,10 @@ def dump(model: TableModel, out: IO[bytes]) -> Table:
     for rows in chunks(model._base_manager.order_by("pk").values_list(*values).iterator()):
         out.write("".join(f"{encode(row)}\n" for row in rows).encode())
         count += len(rows)
-    return Table(columns=[it.attname for it in fields], rows=count)
+    return TableShape(columns=[it.attname for it in fields], rows=count)
 
 
-def read(model: TableModel, table: Table, lines: IO[bytes]) -> Iterator[dict[str, Any]]:
+def read(model: TableModel, table: TableShape, lines: IO[bytes]) -> Iterator[dict[str, Any]]:
     fields = [field for field in model._meta.local_concrete_fields if not isinstance(field, _PLAIN)]
     for line in lines:
         values = json.loads(line)

@@ -12,17 +12,15 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from annotator.services.backup import home_files, manifest, tables
-from annotator.services.backup.manifest import Manifest, Table
+from annotator.services.backup import manifest, tables
+from annotator.services.backup.manifest import Manifest, TableShape
 from annotator.storage import disk
-from annotator.storage.snapshot import snapshot
+from annotator.storage.write_lock import snapshot
 from mlcore.errors import Refusal
 
 
 def write(path: Path) -> Manifest:
     path = path.resolve()
-    if not path.parent.is_dir():
-        raise Refusal(f"There is no folder {path.parent}. Make it, or name another place.")
     if path.exists() and not (path.is_file() and _may_replace(path)):
         raise Refusal(f"{path} exists and is not a backup. Name another file.")
     with disk.replacing(path, mode=0o600) as out:
@@ -56,7 +54,7 @@ def _write_archive(out: IO[bytes]) -> Manifest:
     return contents
 
 
-def _add_tables(archive: ZipFile) -> dict[str, Table]:
+def _add_tables(archive: ZipFile) -> dict[str, TableShape]:
     dumped = {}
     for label, model in tables.stored_in(apps).items():
         with archive.open(manifest.table_entry(label), "w", force_zip64=True) as entry:
@@ -66,7 +64,7 @@ def _add_tables(archive: ZipFile) -> dict[str, Table]:
 
 def _add_files(archive: ZipFile) -> list[str]:
     added = []
-    for name in home_files.names():
+    for name in manifest.home_files():
         # A round may be clearing away a model that it never published.
         with suppress(FileNotFoundError):
             archive.write(settings.HOME / name, f"{manifest.HOME_FOLDER}/{name}")

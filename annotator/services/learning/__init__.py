@@ -1,1 +1,1 @@
-"""Rounds."""
+"""Rounds, their predictions, and the evaluation set."""

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from annotator.models import Prediction, Project, Round
 from annotator.models.rounds import pack_states
 from annotator.storage import bulk
-from annotator.storage.chunks import chunks
+from annotator.storage.bulk import chunks
 from mlcore.annotation import MODEL, RULES
 from mlcore.records import TEST
 from mlcore.voters import Poll
@@ -18,10 +18,12 @@ _COLUMNS = (
     *("probabilities", "entities", "automatic"),
 )
 
-Row = tuple[int, int, str, str, str | None, bytes, str | None, bool]
+PredictionRow = tuple[int, int, str, str, str | None, bytes, str | None, bool]
 
 
-def as_rows(round_: Round, report_ids: Sequence[int], poll: Poll, automatic: Container[int]) -> Iterator[Row]:
+def as_rows(
+    round_: Round, report_ids: Sequence[int], poll: Poll, automatic: Container[int]
+) -> Iterator[PredictionRow]:
     """`automatic` holds places in `report_ids`."""
     probabilities = poll.model.predictions.probabilities.astype("<f2")
     entities, states = poll.entities, poll.states
@@ -39,7 +41,7 @@ def as_rows(round_: Round, report_ids: Sequence[int], poll: Poll, automatic: Con
         )
 
 
-def store(rows: Iterable[Row]) -> None:
+def store(rows: Iterable[PredictionRow]) -> None:
     bulk.insert(Prediction, _COLUMNS, rows)
 
 

@@ -8,8 +8,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotator.models import Job, Project, Round, Verdict
+from annotator.selectors import patient_keys
 from annotator.selectors.evaluation import sites
-from annotator.selectors.privacy import withdrawn
 from annotator.services.background import jobs
 from mlcore.errors import Refusal
 from mlcore.loop import RoundSettings
@@ -58,7 +58,7 @@ def pin(project: Project, round_: Round, author: User | None = None) -> Job:
     project.lock()
     if active_job(project):
         raise Refusal("A round is under way. Wait for it to end, or cancel it, then pin the model.")
-    if warning := withdrawn.warning(round_):
+    if warning := patient_keys.withdrawal_warning(round_):
         raise Refusal(warning)
     return _launch(project, asdict(next_settings(project)) | {PIN: round_.number}, author)
 

@@ -1,1 +1,1 @@
-"""De-identifying, withdrawing a patient, and the audit log."""
+"""De-identifying, withdrawing a patient, the audit log, and single sign-on."""

@@ -18,8 +18,8 @@ from django.utils import timezone
 from filelock import FileLock, Timeout
 
 from annotator.models import AuditEvent, Project
-from annotator.selectors.privacy.audit_events import naming
-from annotator.selectors.privacy.pseudonyms import deidentifier
+from annotator.selectors.audit_events import naming
+from annotator.selectors.patient_keys import deidentifier
 from annotator.storage import disk, storable, write_lock
 
 _WAITING = "audit-waiting"

@@ -8,8 +8,8 @@ from itertools import chain, islice
 from django.conf import settings
 
 from annotator.models import Project
-from annotator.selectors.privacy.pseudonyms import deidentifier
-from annotator.storage.chunks import chunks
+from annotator.selectors.patient_keys import deidentifier
+from annotator.storage.bulk import chunks
 from mlcore.deidentify import Deidentifier, LikelyName, Redaction, archive_words
 from mlcore.formats import PREVIEW_ROWS
 from mlcore.records import Record
@@ -61,7 +61,7 @@ def _stored_texts(project: Project | None, ids: list[str]) -> dict[str, list[str
 
 
 @dataclass(frozen=True)
-class Outlook:
+class DryRun:
     """What de-identification would do to the first reports, without the name model."""
 
     shown: list[Redaction]
@@ -73,12 +73,12 @@ class Outlook:
     more_names: int
 
 
-def outlook(records: Iterable[Record]) -> Outlook:
+def dry_run(records: Iterable[Record]) -> DryRun:
     first = list(islice(records, SAMPLED))
     previews = list(map(_for_archive(first).preview, first[:SEARCHED]))
     places = {it.name: it for preview in previews[::-1] for it in preview.likely_names[::-1]}
     reports = Counter(name for it in previews for name in dict.fromkeys(one.name for one in it.likely_names))
-    return Outlook(
+    return DryRun(
         previews[:PREVIEW_ROWS],
         len(previews),
         Counter(kind for preview in previews for _, kind in preview.pieces if kind).most_common(),

@@ -1,4 +1,7 @@
-"""Asks the OpenID Connect provider who someone is: the code flow, with PKCE."""
+"""Signing in through OpenID Connect: the code flow with PKCE, and which account a person has.
+
+Only the provider's subject counts. Users can often choose their name and e-mail address there.
+"""
 
 from functools import cache
 from typing import Any
@@ -7,15 +10,48 @@ from urllib.parse import quote_plus
 import jwt
 import requests
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.core.exceptions import SuspiciousOperation
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from mozilla_django_oidc.auth import OIDCAuthenticationBackend
 from mozilla_django_oidc.views import OIDCAuthenticationRequestView
 
+from annotator.models import Identity
+from mlcore.errors import Refusal
+
+LONGEST_SUBJECT = 255
 # The last two: an answer that lacks a field, or is no JSON object.
 FAILURES = (requests.RequestException, jwt.PyJWTError, SuspiciousOperation, KeyError, TypeError)
 _TIMEOUT_SECONDS = 10
 _CLOCK_DRIFT_SECONDS = 60
+
+
+def owner(subject: str) -> User | None:
+    return User.objects.filter(identity__issuer=settings.OIDC_ISSUER, identity__subject=subject).first()
+
+
+@transaction.atomic
+def link(user: User, subject: str) -> None:
+    """The password ends here, so that closing the account at the provider closes it in Goldread."""
+    if not settings.OIDC_ISSUER:
+        raise Refusal("No provider is set up. Set GOLDREAD_OIDC_ISSUER as it is set for the server.")
+    if not 0 < len(subject) <= LONGEST_SUBJECT:
+        raise Refusal(f"A subject has 1 to {LONGEST_SUBJECT} characters. Give the provider's 'sub' claim.")
+    if (other := owner(subject)) and other != user:
+        raise Refusal(f"That person is linked to the account '{other.username}'. Remove that link first.")
+    Identity.objects.update_or_create(
+        user=user, defaults={"issuer": settings.OIDC_ISSUER, "subject": subject}
+    )
+    user.set_unusable_password()
+    user.save(update_fields=["password"])
+
+
+def unlink(user: User) -> None:
+    Identity.objects.filter(user=user).delete()
+    # A new value, which also ends the account's sessions.
+    user.set_unusable_password()
+    user.save(update_fields=["password"])
 
 
 def ask(request: HttpRequest) -> HttpResponse:

@@ -25,7 +25,7 @@ from annotator.models import (
     Withdrawal,
 )
 from annotator.selectors.export import release_files
-from annotator.selectors.privacy.pseudonyms import deidentifier
+from annotator.selectors.patient_keys import deidentifier
 from annotator.services.privacy import audit
 from mlcore.errors import Refusal
 

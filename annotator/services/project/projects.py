@@ -1,3 +1,5 @@
+"""Creating, finding and configuring a project."""
+
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,8 +10,8 @@ from django.db.models import Q, QuerySet
 
 from annotator.models import Project
 from annotator.selectors.scheme import terminologies
+from annotator.services import scheme_edits
 from annotator.services.reading import queue
-from annotator.services.scheme import code_lists, schemes
 from mlcore.errors import Refusal
 from mlcore.scheme import Scheme
 
@@ -41,9 +43,9 @@ def create(
         )
     except IntegrityError:
         raise Refusal(f"A project named '{name}' exists already. Choose another name.") from None
-    schemes.add_version(project, terminologies.with_names(scheme), author)
+    scheme_edits.add_version(project, terminologies.with_names(scheme), author)
     for file in code_files:
-        code_lists.store(project, file, author)
+        scheme_edits.store_terminology(project, file, author)
     if author:
         project.members.create(user=author, is_admin=True, is_reader=True)
     return project

@@ -1,1 +1,1 @@
-"""The queue, its readers and the gold that they make."""
+"""Queuing reports, seating readers, and saving the readings that make gold."""

@@ -11,7 +11,7 @@ from django.db.models import prefetch_related_objects
 from annotator.models import Gold, Project, QueueItem, Reading, Report, Seat, Source, Verdict
 from annotator.models.schemes import scheme_of
 from annotator.selectors.reading import consensus
-from annotator.storage.chunks import chunks
+from annotator.storage.bulk import chunks
 from mlcore.annotation import Annotation, Statement, combine
 from mlcore.scheme import Scheme, propagate
 

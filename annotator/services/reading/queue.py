@@ -1,18 +1,19 @@
 """Puts reports in the queue and takes them out."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.models import Batch, Project, QueueItem, Reason, Report, Seat, Verdict
 from annotator.selectors.reading.backlog import unclaimed, waiting
-from annotator.services.reading import gold
-from annotator.storage.chunks import chunks
+from annotator.selectors.scheme.scheme_use import is_missing
+from annotator.services.reading import gold, queue
+from annotator.storage.bulk import chunks
 from mlcore.errors import Refusal
 from mlcore.records import TEST
-from mlcore.scheme import Scheme
+from mlcore.scheme import Label, Scheme
 
 # A round's picks and the evaluation reports take the priorities from 0 up.
 PILOT_PRIORITY = -2.0
@@ -210,3 +211,25 @@ def mix_in_evaluation(project: Project) -> None:
     for rank, item in enumerate(items):
         item.priority = rank + 0.5
     QueueItem.objects.bulk_update(items, ["priority"], batch_size=500)
+
+
+def queue_missing(project: Project, keys: Collection[str]) -> tuple[int, int]:
+    """Ask for these labels alone wherever gold lacks them. Returns the reports queued, and those found."""
+    scheme = project.scheme
+    wanted = [label for label in scheme.labels if label.key in keys]
+    groups: dict[tuple[str, ...], list[int]] = {}
+    read = project.gold.filter(report__exclusion="").order_by("pk")
+    for report_id, labels in read.values_list("pk", "annotation__labels").iterator(chunk_size=2000):
+        asked = {key for label in wanted if is_missing(label, labels) for key in _asked_with(scheme, label)}
+        if asked:
+            groups.setdefault(tuple(key for key in scheme.by_key if key in asked), []).append(report_id)
+    queued = sum(queue.request(project, report_ids, asked) for asked, report_ids in groups.items())
+    return queued, sum(map(len, groups.values()))
+
+
+def _asked_with(scheme: Scheme, label: Label) -> list[str]:
+    # A choice that does not make its parent present would be dropped unless the parent is stated too.
+    if label.describes_parent and label.parent and "up" not in label.propagate:
+        label = scheme.by_key[label.parent]
+    # A new answer for a parent also answers its choices.
+    return [label.key, *(value.key for value in scheme.values_of(label.key))]

@@ -1,21 +1,25 @@
-"""Saves readings. None is ever lost, overwritten or counted twice."""
+"""Saves readings. None is ever lost, overwritten or counted twice.
 
-from collections.abc import Mapping
+A page may never learn the outcome of a save, which is then stored, lost, or still on its way.
+"""
+
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from django.db import transaction
+from django.utils import timezone
 
 from annotator.models import Membership, QueueItem, Reading, SchemeVersion, Seat
-from annotator.selectors.reading import backlog, consensus, suggestions
-from annotator.selectors.reading.own_answers import implied, latest
-from annotator.services.reading import gold, seats
+from annotator.selectors.reading import backlog, consensus, own_readings, suggestions
+from annotator.selectors.reading.own_readings import implied, latest
+from annotator.services.reading import gold, readings, seats
 from mlcore.annotation import Annotation, check_spans
 from mlcore.errors import Refusal
 from mlcore.scheme import Scheme
 
 
 @dataclass(frozen=True)
-class Answers:
+class Submission:
     # The version that the reader had on screen, which may no longer be the latest.
     version: SchemeVersion
     # Before propagation.
@@ -36,7 +40,7 @@ class Conflict(Refusal):
 
 
 @transaction.atomic
-def submit(item: QueueItem, member: Membership, answers: Answers) -> Reading:
+def submit(item: QueueItem, member: Membership, answers: Submission) -> Reading:
     item.lock()
     previous = latest(item, member)
     scheme, stated = answers.version.scheme, _to_store(item, answers, previous)
@@ -72,7 +76,7 @@ def submit(item: QueueItem, member: Membership, answers: Answers) -> Reading:
     return reading
 
 
-def _to_store(item: QueueItem, answers: Answers, previous: Reading | None) -> Annotation:
+def _to_store(item: QueueItem, answers: Submission, previous: Reading | None) -> Annotation:
     scheme, stated = answers.version.scheme, answers.stated
     if not item.asks_for_entities(scheme):
         if stated.spans:
@@ -85,7 +89,7 @@ def _to_store(item: QueueItem, answers: Answers, previous: Reading | None) -> An
     return stated.normalised().completed_by(previous.annotation if previous else Annotation())
 
 
-def _suggested(item: QueueItem, answers: Answers, with_entities: bool) -> Annotation:
+def _suggested(item: QueueItem, answers: Submission, with_entities: bool) -> Annotation:
     labels = suggestions.suggest(answers.round_id, answers.version, item.report).labels
     if not with_entities:
         return Annotation(labels)
@@ -117,3 +121,57 @@ def _kind(seat: Seat | None) -> Reading.Kind:
     if seat is None:
         return Reading.Kind.LATE
     return Reading.Kind.ADJUDICATION if seat.adjudicates else Reading.Kind.READING
+
+
+class Overtaken(Refusal):
+    def __init__(self) -> None:
+        super().__init__("You have skipped this report since this page opened it.")
+
+
+def last_skip(item: QueueItem, member: Membership) -> str:
+    """Names the member's latest skip of the item. Empty: there is none."""
+    skip = item.skips.filter(reader=member.user_id).first()
+    return skip.created_at.isoformat() if skip else ""
+
+
+def stored_among(item: QueueItem, member: Membership, sent: Iterable[readings.Submission]) -> Reading | None:
+    """The member's latest reading of the item, if it is one of those sent."""
+    for answers in sent:
+        reading = own_readings.latest(item, member)
+        if reading is None:
+            break
+        if answers.stated.normalised().completed_by(reading.annotation) == reading.as_stated:
+            return reading
+    return None
+
+
+@transaction.atomic
+def submit_over(
+    item: QueueItem,
+    member: Membership,
+    answers: readings.Submission,
+    earlier: Iterable[readings.Submission],
+    known_skip: str | None,
+) -> Reading:
+    """Save in place of the same page's `earlier` saves, unless the reader has skipped the report since."""
+    item.lock()
+    if known_skip is not None and last_skip(item, member) not in ("", known_skip):
+        raise Overtaken
+    if own := stored_among(item, member, earlier):
+        answers = replace(answers, revision=own.revision)
+    return readings.submit(item, member, answers)
+
+
+def has_arrived(item: QueueItem, member: Membership, known_revision: int) -> bool:
+    return item.readings.filter(reader=member.user_id, revision__gt=known_revision).exists()
+
+
+@transaction.atomic
+def skip_unless_arrived(item: QueueItem, member: Membership, known_revision: int) -> bool:
+    """Returns whether the report was skipped. If so, a save that is still on its way will be refused."""
+    item.lock()
+    if has_arrived(item, member, known_revision):
+        return False
+    seats.skip(item, member)
+    item.skips.filter(reader=member.user_id).update(created_at=timezone.now())
+    return True

@@ -1,1 +1,0 @@
-"""Bringing reports in, finding them and leaving them out."""

@@ -1,0 +1,67 @@
+"""How often automatic labels are wrong, from the random few that people read."""
+
+from dataclasses import dataclass
+from itertools import compress, groupby
+from operator import itemgetter
+
+from annotator.models import Project, QueueItem, Reason
+from annotator.selectors import provenance
+from annotator.selectors.evaluation.label_scores import open_gold
+from annotator.selectors.reading import suggestions
+from mlcore.annotation import LabelEncoder
+from mlcore.evaluation import Estimate, Sample
+from mlcore.scheme import Label
+
+
+@dataclass(frozen=True)
+class Audited:
+    report_id: int
+    external_id: str
+    round_number: int
+    # The label, its automatic state and its gold.
+    errors: list[tuple[Label, str, str]]
+
+
+@dataclass(frozen=True)
+class Audit:
+    # Latest first.
+    read: list[Audited]
+    waiting: int
+
+    @property
+    def wrong(self) -> list[Audited]:
+        return [report for report in self.read if report.errors]
+
+    @property
+    def error_rate(self) -> Estimate | None:
+        """The share of automatically labelled reports with a wrong label."""
+        return Estimate.of_share(len(self.wrong), len(self.read))
+
+
+def of_project(project: Project, up_to_round: int | None = None) -> Audit:
+    items = project.items.filter(reason=Reason.AUDIT, report__exclusion="")
+    if up_to_round is not None:
+        items = items.filter(round__number__lte=up_to_round)
+    answered = items.filter(
+        state__in=QueueItem.ANSWERED,
+        report__in=open_gold(project).exclude(annotation__labels={}).values("pk"),
+    ).order_by("-pk")
+    rows = answered.values_list(
+        "round__version",
+        "round__number",
+        "report",
+        "report__external_id",
+        "report__text",
+        "report__gold__annotation__labels",
+    )
+    read, latest = [], project.version.pk
+    for version_id, group in groupby(rows, itemgetter(0)):
+        _, numbers, report_ids, external_ids, texts, gold = zip(*group, strict=True)
+        # A label is automatic only where model and rules agree, so the rules give it back.
+        rules, scheme = suggestions.labeler(version_id), provenance.retitled(version_id, latest)
+        said, encode = [rules.label(text).labels for text in texts], LabelEncoder(scheme).encode_all
+        for row, is_wrong in enumerate(Sample(scheme, encode(gold), encode(said)).errors()):
+            wrong = compress(scheme.labels, is_wrong)
+            errors = [(label, said[row].get(label.key, ""), gold[row][label.key]) for label in wrong]
+            read.append(Audited(report_ids[row], external_ids[row], numbers[row], errors))
+    return Audit(read, items.filter(state__in=QueueItem.WAITING).count())

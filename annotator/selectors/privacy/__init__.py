@@ -1,1 +1,0 @@
-"""De-identifying, withdrawing a patient, and the audit log."""

@@ -1,1 +1,0 @@
-"""Projects, their people and the demo."""

@@ -1,0 +1,112 @@
+"""Everything that people and voters have said about one report, under today's titles."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from annotator import models
+from annotator.models import Prediction, Project, Reading, Report
+from annotator.models.rounds import unpack_further, unpack_states
+from annotator.models.schemes import scheme_of
+from mlcore.annotation import MODEL, Annotation, Diff, Span
+from mlcore.predictions import by_state
+from mlcore.rules import RuleResult
+from mlcore.scheme import UNMENTIONED
+
+
+@dataclass(frozen=True)
+class LabelAnswers:
+    """One label. None: that source has no answer."""
+
+    key: str
+    title: str
+    gold: str | None
+    rules: str | None
+    model: str | None
+    probability: float | None
+    # Each further voter's name, whether it abstains, and its answer.
+    further: list[tuple[str, bool, str | None]]
+    # Some source has more to say than that the report is silent about it.
+    is_telling: bool
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A reading, with how it differs from its reader's revision before."""
+
+    reading: Reading
+    is_current: bool
+    # Title, the state in the revision before if that differs, and the state.
+    answers: list[tuple[str, str | None, str | None]]
+    # A first reading adds all of its entities.
+    added: list[Span]
+    removed: list[Span]
+
+
+def _titles(project: Project, keys: Iterable[str]) -> dict[str, str]:
+    """Today's labels in the tree's order, then those of `keys` that have been removed."""
+    titles = {label.key: label.title for label in project.scheme.tree}
+    gone = models.Label.objects.filter(version__project=project, key__in=set(keys) - titles.keys())
+    last_titles = gone.order_by("version__number").values_list("key", "title")
+    return titles | {key: f"{title} (removed)" for key, title in last_titles}
+
+
+def side_by_side(project: Project, report: Report, rules: RuleResult) -> list[LabelAnswers]:
+    gold = report.gold.annotation.labels if hasattr(report, "gold") else {}
+    model, chances, further = _predicted(project, report)
+    defaults = project.scheme.defaults()
+    rows = []
+    for key, title in _titles(project, gold).items():
+        states = (gold.get(key), rules.labels.get(key), model.get(key))
+        votes = [(voter, key not in said, said.get(key)) for voter, said in further.items()]
+        given = {*states, *(state for _, _, state in votes)}
+        is_telling = key in rules.evidence or not given <= {None, defaults.get(key, UNMENTIONED)}
+        rows.append(LabelAnswers(key, title, *states, chances.get(key), votes, is_telling))
+    return rows
+
+
+def _predicted(
+    project: Project, report: Report
+) -> tuple[dict[str, str], dict[str, float], dict[str, dict[str, str | None]]]:
+    stored = Prediction.objects.filter(round=project.current_round_id, report=report)
+    if (row := next(stored.votes("round__version", "probabilities"), None)) is None:
+        return {}, {}, {}
+    votes, scheme = row[0], scheme_of(row[1])
+    labels = unpack_states(scheme, votes[MODEL])
+    probabilities = by_state(scheme, np.frombuffer(row[2], "<f2").tolist())
+    return (
+        labels,
+        {key: probabilities[key][state] for key, state in labels.items()},
+        unpack_further(scheme, votes),
+    )
+
+
+def history(project: Project, report: Report, *, with_answers: bool) -> list[Revision]:
+    """Every reading, each followed by its revisions."""
+    stored = Reading.objects.filter(item__report=report).select_related("reader", "version", "item")
+    readings = {
+        (reading.item_id, reading.reader_id, reading.revision): reading
+        for reading in stored.order_by("item", "reader__username", "revision")
+    }
+    titles = _titles(project, {key for reading in readings.values() for key in reading.annotation.labels})
+    revisions = []
+    for (item, reader, number), reading in readings.items():
+        previous, now = readings.get((item, reader, number - 1)), reading.annotation
+        diff = Diff([previous.annotation if previous else Annotation(now.labels), now])
+        changes = _changes(titles, reading, diff) if with_answers else ([], [], [])
+        revisions.append(Revision(reading, (item, reader, number + 1) not in readings, *changes))
+    return revisions
+
+
+def _changes(titles: Mapping[str, str], reading: Reading, diff: Diff) -> tuple[Any, ...]:
+    labels = reading.annotation.labels
+    defaults = {} if reading.item.only_labels else reading.version.scheme.defaults()
+    answers = [
+        (title, diff.labels[key][0] if key in diff.labels else None, labels.get(key))
+        for key, title in titles.items()
+        if key in diff.labels or labels.get(key) not in (None, defaults.get(key))
+    ]
+    added = [span for span, (_, now) in diff.spans.items() if now]
+    return answers, added, [span for span, (before, _) in diff.spans.items() if before]

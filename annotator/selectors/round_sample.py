@@ -1,0 +1,108 @@
+"""The reports that a round holds in memory: all of a small archive, and a sample of a large one."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+
+from django.db.models import Case, QuerySet, When
+
+from annotator.models import Project, QueueItem
+from annotator.models.reports import Report, ReportQuerySet, text_hash
+from annotator.models.schemes import scheme_of
+from annotator.selectors.reading import backlog
+from annotator.selectors.reading.consensus import marking_version
+from annotator.storage.bulk import chunks
+from mlcore.loop import RoundSettings
+from mlcore.records import TEST, Record
+
+# A learner takes fewer unread reports than this, however many there are.
+SAMPLE = 5000
+_SAMPLED_PER_PICK = 4
+
+
+def replaceable(project: Project) -> QuerySet[QueueItem]:
+    """The earlier rounds' picks that nobody has taken."""
+    return backlog.unclaimed(project.items.filter(round__isnull=False, state__in=QueueItem.UNANSWERED))
+
+
+def staying(project: Project) -> QuerySet[QueueItem]:
+    return project.items.filter(state__in=QueueItem.WAITING).exclude(pk__in=replaceable(project))
+
+
+class Unread:
+    def __init__(self, project: Project) -> None:
+        evaluation = list(project.reports.included().filter(split=TEST).values_list("text_hash", "patient"))
+        self._evaluation_texts = {text for text, _ in evaluation}
+        self._evaluation_patients = {patient for _, patient in evaluation} - {""}
+        self._taken_texts = {
+            *project.gold.filter(report__exclusion="").values_list("report__text_hash", flat=True),
+            *staying(project).filter(report__exclusion="").values_list("report__text_hash", flat=True),
+        }
+
+    def holds(self, record: Record) -> bool:
+        """It has no gold, and shares neither its patient nor its text with the evaluation set."""
+        return not (
+            record.is_gold
+            or record.patient in self._evaluation_patients
+            or text_hash(record.text) in self._evaluation_texts
+        )
+
+    def may_be_picked(self, record: Record) -> bool:
+        return self.holds(record) and text_hash(record.text) not in self._taken_texts
+
+
+def learning_records(reports: ReportQuerySet) -> Iterator[tuple[int, Record]]:
+    """Yield each report's primary key and record. The evaluation set's gold is withheld."""
+    marked_under = Case(When(gold__annotation__has_key="spans", then=marking_version()))
+    rows = reports.order_by("pk").values_list(
+        "pk", "external_id", "text", "site", "patient", "split", "gold__annotation", marked_under
+    )
+    for pk, external_id, text, site, patient, split, gold, version in rows.iterator(chunk_size=5000):
+        if split == TEST:
+            gold = version = None
+        types = frozenset(scheme_of(version).span_types) if version else None
+        yield (
+            pk,
+            Record(external_id, text, site, patient, split=split, span_types=types).with_annotation(gold),
+        )
+
+
+def records_by_id(report_ids: Iterable[int]) -> dict[int, Record]:
+    """In the order of their primary keys."""
+    return {
+        pk: record
+        for chunk in chunks(sorted(report_ids))
+        for pk, record in learning_records(Report.objects.filter(pk__in=chunk))
+    }
+
+
+def draw(
+    project: Project, report_ids: Sequence[int], unread: Unread, settings: RoundSettings
+) -> dict[int, Record]:
+    """The gold, the evaluation set that must be kept from it, and other reports at random."""
+    reports = project.reports.included()
+    always = {
+        *project.gold.values_list("pk", flat=True),
+        *reports.filter(split=TEST).values_list("pk", flat=True),
+    }
+    others = [pk for pk in report_ids if pk not in always]
+    size = max(SAMPLE, _SAMPLED_PER_PICK * settings.size)
+    if len(others) <= size:
+        return records_by_id(report_ids)
+    # The gold's size is part of the seed, so that rounds with one seed do not all see the same reports.
+    random.Random(f"{settings.seed} {len(always)}").shuffle(others)
+    sample = records_by_id([*always.intersection(report_ids), *others[:size]])
+    # Where most reports repeat a few texts, a sample may hold too few for a batch.
+    texts = {record.text for record in sample.values() if unread.may_be_picked(record)}
+    rest = _in_order(others[size:])
+    while len(texts) < settings.size and (found := next(rest, None)):
+        pk, record = found
+        if record.text not in texts and unread.may_be_picked(record):
+            texts.add(record.text)
+            sample[pk] = record
+    return dict(sorted(sample.items()))
+
+
+def _in_order(report_ids: Sequence[int]) -> Iterator[tuple[int, Record]]:
+    for chunk in chunks(report_ids):
+        records = records_by_id(chunk)
+        yield from ((pk, records[pk]) for pk in chunk if pk in records)

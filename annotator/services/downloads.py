@@ -1,0 +1,51 @@
+"""Exports asked for in the browser. A job writes the file, so that no web request waits on it."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from django.contrib.auth.models import User
+
+from annotator.models import Job, Project
+from annotator.selectors.export import exports
+from annotator.selectors.export.exports import Export
+from annotator.services.background import job_files, jobs
+
+
+def launch(project: Project, what: str, author: User, format: str = "jsonl", by: str = "report") -> Job:
+    if what == "model":
+        exports.model_folder(project)
+        return jobs.launch(project, Job.Kind.EXPORT, {"what": what}, author)
+    return jobs.launch(project, Job.Kind.EXPORT, asdict(Export(what, format, by)), author)
+
+
+def perform(job: Job) -> None:
+    project = job.project
+    if job.params["what"] == "model":
+        job.folder.mkdir(parents=True)
+        name = shutil.make_archive(
+            str(job.folder / f"{project.name}-model"), "zip", exports.model_folder(project)
+        )
+        jobs.finish(
+            job, f"The model is ready. {exports.model_warning(project)}".strip(), file=Path(name).name
+        )
+    else:
+        export, reports = Export(**job.params), project.reports.included()
+        write = partial(export.write, project, reports)
+        remarks, held = export.remarks(project, reports), export.report_ids(project, reports)
+        offer(job, export.file_name(project), write, remarks, reports=held)
+
+
+def offer(
+    job: Job, name: str, write: Callable[[BinaryIO], int], remarks: str = "", *, reports: Sequence[str] = ()
+) -> None:
+    """Write the job's file and finish it. Only a finished job's file can be downloaded."""
+    jobs.report_progress(job, "Writing the file", 0.3)
+    job.folder.mkdir(parents=True)
+    with (job.folder / name).open("wb") as out:
+        count = write(out)
+    job_files.keep_report_ids(job, reports)
+    jobs.finish(job, f"The file is ready. Records: {count:,}.{remarks}", file=name, count=count)

@@ -1,1 +1,0 @@
-"""The evaluation set, and the figures on rules and models."""

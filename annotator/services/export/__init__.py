@@ -1,1 +1,0 @@
-"""What leaves a project: exports and releases."""

@@ -1,1 +1,0 @@
-"""Storing, editing and trying out a project's scheme."""

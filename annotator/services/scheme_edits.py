@@ -1,0 +1,172 @@
+"""Changes to a project's scheme. Each becomes a new version, and none may spoil a stored answer."""
+
+import hashlib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotator.models import CodeList, Label, Project, SchemeVersion
+from annotator.selectors.reading import backlog
+from annotator.selectors.scheme import scheme_changes, scheme_use
+from annotator.services.reading import queue
+from annotator.storage import disk
+from mlcore.errors import Refusal
+from mlcore.scheme import Scheme, build_scheme
+from mlcore.terminology import read_terminology
+
+# An edit is a function, so that it can be applied to a version newer than the one its author saw.
+Edit = Callable[[Scheme], Scheme]
+Fields = dict[str, Any]
+FIRST = "(first)"
+
+
+def _fields(scheme: Scheme) -> Fields:
+    return scheme.model_dump(mode="json", by_alias=True)
+
+
+def with_options(scheme: Scheme, options: Fields) -> Scheme:
+    return build_scheme(_fields(scheme) | options)
+
+
+def with_label(scheme: Scheme, label: Fields, after: str = "") -> Scheme:
+    """Add or replace a label. It moves to follow the sibling `after`, or to be `FIRST`."""
+    labels = _fields(scheme)["labels"]
+    others = [other for other in labels if other["key"] != label["key"]]
+    keys = [other["key"] for other in others]
+    known = scheme.by_key.get(label["key"])
+    if known is None or known.parent != label["parent"]:
+        place = len(others)
+    elif after in keys:
+        place = keys.index(after) + 1
+    elif after == FIRST:
+        place = scheme.labels.index(scheme.children[known.parent][0])
+    else:
+        place = scheme.labels.index(known)
+    return with_options(scheme, {"labels": [*others[:place], label, *others[place:]]})
+
+
+def without_label(scheme: Scheme, key: str) -> Scheme:
+    """The labels under it move up to its parent."""
+    if key not in scheme.by_key:
+        return scheme
+    _keep_one(scheme, "label")
+    for value in scheme.values_of(key):
+        raise Refusal(f"The {value.kind} “{value.title}” depends on this label. Move or remove it first.")
+    labels = [label for label in _fields(scheme)["labels"] if label["key"] != key]
+    for label in labels:
+        if label["parent"] == key:
+            label["parent"] = scheme.by_key[key].parent
+    return with_options(scheme, {"labels": labels})
+
+
+def with_span_type(scheme: Scheme, kind: Fields) -> Scheme:
+    """Add an entity type, or change the given fields of one."""
+    kinds = {known["key"]: known for known in _fields(scheme)["spans"]}
+    kinds[kind["key"]] = kinds.get(kind["key"], {}) | kind
+    return with_options(scheme, {"spans": list(kinds.values())})
+
+
+def without_span_type(scheme: Scheme, key: str) -> Scheme:
+    if key not in scheme.span_types:
+        return scheme
+    _keep_one(scheme, "entity type")
+    return with_options(scheme, {"spans": [kind for kind in _fields(scheme)["spans"] if kind["key"] != key]})
+
+
+def _keep_one(scheme: Scheme, noun: str) -> None:
+    if len(scheme.labels) + len(scheme.spans) == 1:
+        raise Refusal(f"This is the scheme's only {noun}. Add another before you remove it.")
+
+
+def propose(project: Project, seen: SchemeVersion, edit: Edit) -> Scheme:
+    """The latest scheme with an edit that its author made to the version `seen`."""
+    latest = project.scheme
+    touched = {change.key for change in scheme_changes.between(seen.scheme, edit(seen.scheme))}
+    proposed = edit(latest) if touched else latest
+    if not scheme_changes.between(latest, proposed):
+        return latest
+    theirs = scheme_changes.between(seen.scheme, latest)
+    if clashes := [change for change in theirs if change.key in touched]:
+        raise _overtaken(clashes)
+    # A whole file, for one, would undo whatever was saved in the meantime.
+    if {change.key for change in scheme_changes.between(latest, proposed)} - touched:
+        raise _overtaken(theirs)
+    scheme_use.check_answers_stay_valid(project, latest, proposed)
+    return proposed
+
+
+def _overtaken(changes: list[scheme_changes.Change]) -> Refusal:
+    listed = "\n".join(map(str, changes))
+    return Refusal(
+        f"The scheme has changed since you opened this page.\n{listed}\n"
+        "Nothing was saved. Open the page again, then repeat your change."
+    )
+
+
+@transaction.atomic
+def save(project: Project, seen: SchemeVersion, edit: Edit, author: User | None) -> SchemeVersion | None:
+    """Returns the new version, or None if the edit changes nothing."""
+    project.lock()
+    latest, proposed = project.scheme, propose(project, seen, edit)
+    if not scheme_changes.between(latest, proposed):
+        return None
+    if scheme_changes.removed(latest, proposed):
+        queue.withdraw_empty_requests(backlog.waiting(project), proposed)
+    return add_version(project, proposed, author)
+
+
+@transaction.atomic
+def save_terminology(project: Project, key: str, file: Path, author: User | None) -> CodeList:
+    """Store a terminology, and have an entity type take its codes from it."""
+    project.lock()
+    if key not in project.scheme.span_types:
+        raise Refusal("The scheme no longer has that entity type. Choose another.")
+    stored = store_terminology(project, file, author)
+    save(project, project.version, partial(with_span_type, kind={"key": key, "codes": stored.name}), author)
+    return stored
+
+
+@transaction.atomic
+def add_version(project: Project, scheme: Scheme, author: User | None = None) -> SchemeVersion:
+    project.lock()
+    version = project.versions.create(
+        number=project.versions.count() + 1,
+        options=scheme.model_dump(mode="json", by_alias=True, exclude={"labels"}),
+        author=author,
+    )
+    positions = {key: position for position, key in enumerate(scheme.by_key)}
+    rows: dict[str | None, Label] = {}
+    for label in scheme.tree:
+        rows[label.key] = version.labels.create(
+            position=positions[label.key],
+            **{name: getattr(label, name) for name in Label.PLAIN},
+            parent=rows.get(label.parent),
+            propagates_up="up" in label.propagate,
+            propagates_down="down" in label.propagate,
+            exceptions=label.exceptions,
+            options=list(label.options.items()),
+            own_fields=label.own_fields,
+        )
+    return version
+
+
+def store_terminology(project: Project, file: Path, author: User | None = None) -> CodeList:
+    """Check a terminology, and keep it in place of the last one of its name."""
+    count = len(read_terminology(file, project.scheme.language))
+    content = file.read_bytes()
+    stored = CodeList(
+        project=project,
+        name=file.name,
+        sha256=hashlib.sha256(content).hexdigest(),
+        count=count,
+        author=author,
+    )
+    stored.path.parent.mkdir(exist_ok=True)
+    with disk.replacing(stored.path) as out:
+        out.write(content)
+    stored.save()
+    return stored

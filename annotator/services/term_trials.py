@@ -1,0 +1,156 @@
+"""Runs the rules of a proposed scheme beside today's, and stores nothing but the comparison."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+
+from django.contrib.auth.models import User
+from django.urls import reverse
+
+from annotator.models import Job, Project, Report
+from annotator.selectors.reading import suggestions
+from annotator.services.background import jobs
+from annotator.storage.bulk import chunks
+from mlcore.annotation import NOT_ASSESSED, LabelEncoder
+from mlcore.evaluation import Counts, Sample, label_counts
+from mlcore.rules import Mention, RuleLabeler, RuleResult
+from mlcore.scheme import Scheme, dump_scheme, parse_scheme
+
+FORMAT = 1
+MOST_TRIED = 5000
+MOST_EXAMPLES = 8
+
+
+@dataclass
+class Effect:
+    """What the change does to one label. Each pair is before, then after."""
+
+    # Reports in which a term matches.
+    matched: list[int] = field(default_factory=lambda: [0, 0])
+    # Reports that get another state.
+    changed: int = 0
+    # Against training gold: true positives (hit), false ones (extra) and false negatives (missed).
+    scores: list[Counter[str]] = field(default_factory=lambda: [Counter(), Counter()])
+    assessed: int = 0
+    mended: int = 0
+    spoilt: int = 0
+    # Mentions that come and go. They point into reports, so that a job's row holds no patient's text.
+    gained: list[dict[str, object]] = field(default_factory=list)
+    lost: list[dict[str, object]] = field(default_factory=list)
+
+
+def launch(project: Project, proposed: Scheme, author: User) -> Job:
+    params = {"version": project.version.number, "scheme": dump_scheme(proposed)}
+    return jobs.launch(project, Job.Kind.TERM_TRIAL, params, author)
+
+
+def perform(job: Job) -> None:
+    project = job.project
+    version = project.versions.get(number=job.params["version"])
+    trial = _Trial(suggestions.labeler(version.pk), RuleLabeler(parse_scheme(job.params["scheme"])))
+    pool = dict(project.reports_apart_from_evaluation().order_by("pk").values_list("pk", "gold"))
+    sample = set(random.Random(project.name).sample(list(pool), min(len(pool), MOST_TRIED)))
+    gold = [pk for pk in pool if pool[pk]]
+    # Gold first: an example says more when a reader's answer stands beside it.
+    order = gold + sorted(sample.difference(gold))
+    for done, (pk, text, labels) in enumerate(_reports(order)):
+        jobs.report_progress(job, "Labelling the reports both ways", done / len(order))
+        trial.add(pk, text, labels, counted=pk in sample)
+    trial.score()
+    jobs.finish(
+        job,
+        f"The change was tried on {len(order):,} reports. It has not been saved.",
+        format=FORMAT,
+        url=reverse("scheme-trial", args=[project.name, job.pk]),
+        pool=len(pool),
+        tried=len(sample),
+        gold=len(gold),
+        labels=[
+            {"key": label.key, "title": label.title} | vars(trial.effects[label.key])
+            for label in trial.labels
+        ],
+    )
+
+
+def f1(scores: Sequence[Mapping[str, int]]) -> float | None:
+    """Pooled over an `Effect`'s scores. None if neither gold nor the rules have a positive."""
+    hit, extra, missed = (sum(score.get(kind, 0) for score in scores) for kind in ("hit", "extra", "missed"))
+    return Counts(hit + missed, hit + extra, hit).f1 if hit or extra or missed else None
+
+
+def _reports(report_ids: list[int]) -> Iterator[tuple[int, str, dict[str, str] | None]]:
+    for chunk in chunks(report_ids):
+        yield from (
+            Report.objects.filter(pk__in=chunk)
+            .order_by("pk")
+            .values_list("pk", "text", "gold__annotation__labels")
+        )
+
+
+class _Trial:
+    def __init__(self, old: RuleLabeler, new: RuleLabeler) -> None:
+        self.labels = new.scheme.tree
+        self.effects: dict[str, Effect] = defaultdict(Effect)
+        self._labelers = (old, new)
+        self._encoder = LabelEncoder(new.scheme)
+        # For each gold report: its gold, then the rules' labels before and after.
+        self._answers: list[Sequence[Mapping[str, str]]] = []
+        self._shown: set[tuple[str, str, bool]] = set()
+
+    def add(self, pk: int, text: str, gold: Mapping[str, str] | None, counted: bool) -> None:
+        before, after = (labeler.label(text) for labeler in self._labelers)
+        if counted:
+            self._count(before, after)
+        if gold:
+            self._answers.append((gold, before.labels, after.labels))
+        if before.mentions != after.mentions:
+            self._keep_examples(pk, text, _only_in(after, before), gained=True)
+            self._keep_examples(pk, text, _only_in(before, after), gained=False)
+
+    def _count(self, before: RuleResult, after: RuleResult) -> None:
+        for side, result in enumerate((before, after)):
+            for key in result.evidence:
+                self.effects[key].matched[side] += 1
+        for label in self.labels:
+            if before.labels.get(label.key, label.default) != after.labels.get(label.key):
+                self.effects[label.key].changed += 1
+
+    def score(self) -> None:
+        scheme = self._encoder.scheme
+        gold, *sides = (self._encoder.encode_all(row[at] for row in self._answers) for at in range(3))
+        samples = [Sample(scheme, gold, said) for said in sides]
+        for side, sample in enumerate(samples):
+            for (key, _), it in label_counts(sample).items():
+                hit = int(it.correct)
+                self.effects[key].scores[side].update(hit=hit, extra=it.found - hit, missed=it.gold - hit)
+        before, after = (sample.errors() for sample in samples)
+        totals = (
+            each.sum(axis=0).tolist() for each in (gold != NOT_ASSESSED, before > after, after > before)
+        )
+        for key, *numbers in zip(scheme.by_key, *totals, strict=True):
+            effect = self.effects[key]
+            effect.assessed, effect.mended, effect.spoilt = numbers
+
+    def _keep_examples(self, pk: int, text: str, mentions: list[Mention], gained: bool) -> None:
+        for mention in mentions:
+            effect = self.effects[mention.label]
+            examples = effect.gained if gained else effect.lost
+            wording = (mention.label, text[slice(*mention.sentence)].casefold(), gained)
+            if len(examples) < MOST_EXAMPLES and wording not in self._shown:
+                self._shown.add(wording)
+                examples.append({"report": pk} | asdict(mention))
+
+
+def _only_in(result: RuleResult, other: RuleResult) -> list[Mention]:
+    """A mention that only grew or shrank is the same mention."""
+    return [
+        mention
+        for mention in result.mentions
+        if not any(
+            (known.label, known.state) == (mention.label, mention.state)
+            and known.range[0] < mention.range[1]
+            and mention.range[0] < known.range[1]
+            for known in other.mentions
+        )
+    ]

@@ -1,0 +1,153 @@
+"""The search, and one report as an admin sees it. Looking writes nothing."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Exists, OuterRef
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotator.forms.search import SearchForm
+from annotator.models import Project, QueueItem, Report
+from annotator.selectors import report_answers, search
+from annotator.selectors.export import exports
+from annotator.selectors.reading import backlog, codes, suggestions
+from annotator.selectors.reading.tasks import Shown
+from annotator.services.archive import exclusions, selections
+from annotator.services.reading import queue
+from annotator.views import entity_display, highlight
+from annotator.views.access import ProjectRequest, for_admins
+from annotator.views.exports import OFFERS
+from annotator.views.shared import shown_on
+from mlcore.annotation import Entity
+from mlcore.errors import Refusal
+from mlcore.scheme import PRESENT, Scheme
+
+
+@for_admins
+def find(request: ProjectRequest) -> HttpResponse:
+    form = SearchForm(request.project, request.GET)
+    context: dict[str, Any] = {"form": form, "exports": {what: OFFERS[what][0] for what in exports.EXPORTS}}
+    if form.is_valid():
+        with shown_on(form):
+            number = request.GET.get("page", "")
+            page, unlisted = search.page_of(
+                request.member, form.query(), int(number[:9]) if number.isdecimal() else 1
+            )
+            context |= {"count": page.paginator.count + unlisted, "unlisted": unlisted}
+            context |= {"page": page, "query": form.query(), "rows": _rows(request, form, list(page))}
+            context["is_empty"] = not page and not request.project.reports.exists()
+    return render(request, "archive/search.html", context)
+
+
+def _rows(request: ProjectRequest, form: SearchForm, report_ids: Sequence[int]) -> list[dict[str, Any]]:
+    reports = Report.objects.filter(pk__in=report_ids)
+    veiled = set(reports.filter(backlog.veiled_reports(request.member)).values_list("pk", flat=True))
+    queued = Exists(backlog.waiting(request.project).filter(report=OuterRef("pk")))
+    words = search.phrases(form.query().words)
+    return [
+        {
+            "report": report,
+            "excerpt": highlight.excerpt(report.text, search.first_hit(report.text, words)),
+            "findings": [] if report.pk in veiled else _gold_findings(form.scheme, report),
+        }
+        for report in reports.select_related("gold").annotate(queued=queued).order_by("pk")
+    ]
+
+
+def _gold_findings(scheme: Scheme, report: Report) -> list[str]:
+    """The titles of the most specific labels that gold has as present."""
+    labels = report.gold.annotation.labels if hasattr(report, "gold") else {}
+    present = [label for label in scheme.tree if labels.get(label.key) == PRESENT]
+    parents = {label.parent for label in present}
+    return [label.title for label in present if label.key not in parents]
+
+
+@require_POST
+@for_admins
+def act_on_found(request: ProjectRequest) -> HttpResponse:
+    """Do one thing to everything that the search in the address finds."""
+    form, action = SearchForm(request.project, request.GET), request.POST.get("action", "")
+    if not form.is_valid():
+        raise Refusal("That search is no longer valid. Search again.")
+    if action == "exclude":
+        details = {"reason": exclusions.checked_reason(request.POST.get("reason", ""))}
+    elif action == "export" and request.POST.get("what") in exports.EXPORTS:
+        details = {"what": request.POST["what"]}
+    elif action in ("queue", "restore"):
+        details = {}
+    else:
+        raise Refusal("Choose what to do with these reports.")
+    return redirect(selections.launch(request.member, action, form.query(), **details))
+
+
+@for_admins
+def detail(request: ProjectRequest, report_id: int) -> HttpResponse:
+    project = request.project
+    report = get_object_or_404(project.reports.select_related("batch", "gold__version"), pk=report_id)
+    context: dict[str, Any] = {
+        "report": report,
+        "revisions": project.reports.filter(external_id=report.external_id)
+        .exclude(pk=report.pk)
+        .order_by("pk"),
+        "columns": report.meta.items(),
+        "waiting": report.items.filter(state__in=QueueItem.WAITING).first(),
+        "veiled": Report.objects.filter(backlog.veiled_reports(request.member), pk=report.pk).exists(),
+    }
+    if not context["veiled"]:
+        rules = suggestions.labeler(project.version.pk).label(report.text)
+        rows = report_answers.side_by_side(project, report, rules)
+        context |= {
+            "segments": highlight.segments(report.text, rules.mentions),
+            "is_scored": any(row.model for row in rows),
+            "telling": [row for row in rows if row.is_telling],
+            "quiet": [row for row in rows if not row.is_telling],
+            "notes": report.notes.select_related("author").order_by("pk"),
+        }
+        if project.scheme.spans:
+            context |= _entities(project, report)
+    context["history"] = history = []
+    for revision in report_answers.history(project, report, with_answers=not context["veiled"]):
+        lines = partial(entity_display.lines, revision.reading.version.scheme, report.text)
+        history.append((revision, lines(revision.added), lines(revision.removed)))
+    return render(request, "archive/report.html", context)
+
+
+def _entities(project: Project, report: Report) -> dict[str, Any]:
+    """The text shows the gold where there is some, else the suggestions. The table has both."""
+    scheme = project.scheme
+    gold = report.gold.annotation.spans if hasattr(report, "gold") else None
+    found = suggestions.entities_for_report(project.current_round_id, project.version, report)
+    suggested = {entity.span: entity for entity in found}
+    spans = sorted({*(gold or ()), *suggested})
+    titles = codes.titles(project, scheme, spans)
+    drawn = (
+        [Shown(entity, suggested=True) for entity in found]
+        if gold is None
+        else [Shown(Entity(span)) for span in gold if span.label in scheme.span_types]
+    )
+    return entity_display.for_script(project, scheme, drawn) | {
+        "has_gold_entities": gold is not None,
+        "entity_rows": [
+            (line, titles.get(span), span in (gold or ()), suggested.get(span))
+            for span, line in zip(spans, entity_display.lines(scheme, report.text, spans), strict=True)
+        ],
+    }
+
+
+@require_POST
+@for_admins
+def act_on_one(request: ProjectRequest, report_id: int) -> HttpResponse:
+    project, action = request.project, request.POST.get("action")
+    chosen = [get_object_or_404(project.reports, pk=report_id).pk]
+    if action == "exclude":
+        exclusions.exclude(project, chosen, request.POST.get("reason", ""))
+    elif action == "restore":
+        exclusions.restore(project, chosen)
+        messages.success(request, "The report is restored.")
+    elif action != "queue" or not queue.request(project, chosen):
+        raise Refusal("The report was not queued: it is waiting already, or excluded.")
+    return redirect("report", project.name, report_id)
