@@ -69,7 +69,7 @@ def of_project(project: Project) -> ProjectProgress:
         automatic=exports.held_by("auto", project).count(),
         evaluation=reports.filter(split=TEST).count(),
         evaluation_read=gold.filter(split=TEST).count(),
-        waiting=[(str(reason.label), by_reason[reason]) for reason in Reason if reason in by_reason],
+        waiting=[(it.told_for(project.current_round), by_reason[it]) for it in Reason if it in by_reason],
         disputed=disputes.waiting(project).count(),
         stuck=disputes.stuck(project).count(),
         readers=project.members.filter(is_reader=True).count(),

@@ -13,6 +13,7 @@ from annotator.models import Reason
 from annotator.selectors import round_sample
 from annotator.selectors.evaluation import label_scores
 from annotator.selectors.export.exports import Export
+from annotator.services import releases
 from annotator.services.backup import restoring, writing
 from mlcore import voters
 from mlcore.records import TEST
@@ -67,6 +68,18 @@ def test_its_dissent_queues_a_report_and_is_shown_unless_the_reading_is_blind(po
     assert votes == {key: [(NAME, False, "present")] for key in ("pleural", "effusion")}
     assert shown.context["quiet"][0].further == [(NAME, True, None)]
     assert f"<th>{SHOWN}</th>" in shown.text
+
+
+def test_the_overview_and_the_data_sheet_name_it_in_the_reason_for_a_reading(polled):
+    disputed = polled.project.items.filter(reason=Reason.DISAGREEMENT)
+    polled.project.items.exclude(pk=disputed[0].pk).delete()
+
+    assert f"{SHOWN} do not all agree" in polled.client(polled.ada).get(polled.url("")).text
+    polled.read(polled.rosa)
+
+    sheet = releases.freeze(polled.project, "v1").data_sheet
+    assert r"| Model, rules and wet \<lung\> do not all agree | 1 | 0 |" in sheet
+    assert "| Imported as gold | 40 | unknown |" in sheet
 
 
 def test_it_is_scored_beside_the_rules_on_the_pages_and_from_the_exports(polled, tmp_path, capsys):

@@ -19,6 +19,7 @@ from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme, dump_
 FORMAT = 1
 STATES = (PRESENT, UNCERTAIN, ABSENT, UNMENTIONED)
 COLUMNS = {"split": "Split", "site": "Site", "source": "Source", "scheme_version": "Scheme version"}
+IMPORTED = "Imported as gold"
 MOST_CODES = 20
 _ENTITY_COLUMNS = ("Entities", "Reports", "Discontinuous", "With a code")
 
@@ -109,13 +110,15 @@ def _labels(scheme: Scheme, tally: GoldCounts, total: int) -> Blocks:
 def _sampling(project: Project) -> Blocks:
     verdicts = Verdict.objects.filter(report__project=project, report__exclusion="")
     first = Verdict.objects.filter(pk__in=verdicts.values("report").annotate(first=Min("pk")).values("first"))
-    counted = first.values_list("item__reason").annotate(
+    counted = first.values_list("item__reason", "item__round").annotate(
         Count("pk"), blind=Count("pk", filter=Q(item__blind=True))
     )
-    rows = [
-        (Reason(reason).label, count, blind) if reason else ("Imported as gold", count, "unknown")
-        for reason, count, blind in counted
-    ]
+    rounds, reports, read_blind = project.rounds.in_bulk(), Counter[str](), Counter[str]()
+    for reason, round_id, count, blind in counted:
+        why = Reason(reason).told_for(rounds.get(round_id)) if reason else IMPORTED
+        reports[why] += count
+        read_blind[why] += blind
+    rows = [(why, count, "unknown" if why == IMPORTED else read_blind[why]) for why, count in reports.items()]
     yield "## Sampling"
     yield (
         "Why each report first got its gold. Reports that a model or an admin chose are not a random sample, "
