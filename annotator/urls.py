@@ -53,7 +53,7 @@ _IN_A_PROJECT = [
     path("team/", team.members, name="team"),
     path("team/<int:member_id>/", team.set_roles, name="team-roles"),
     path("team/<int:member_id>/password/", team.reset_password, name="team-password"),
-    path("settings/", team.configure, name="settings"),
+    path("settings/", projects.configure, name="settings"),
     # Reading
     path("read/", reading.next_report, name="read"),
     path("read/back/", reading.back, name="read-back"),

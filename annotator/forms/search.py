@@ -4,14 +4,14 @@ from django import forms
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q
 
-from annotator.models import Project, Source
+from annotator.models import GoldSource, Project
 from annotator.selectors import search
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
 
 SOURCES = [
     ("", "Any"),
     (search.GOLD, "Gold"),
-    *((source.value, f"Gold by {source.value}") for source in Source),
+    *((source.value, f"Gold by {source.value}") for source in GoldSource),
     (search.NO_GOLD, "No gold yet"),
     (search.AUTOMATIC, "Automatic label"),
     (search.MODEL, "Model"),

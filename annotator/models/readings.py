@@ -88,7 +88,7 @@ class Reading(models.Model):
         return self.annotation.with_labels(self.stated)
 
 
-class Source(models.TextChoices):
+class GoldSource(models.TextChoices):
     READING = "reading"
     CONSENSUS = "consensus"
     ADJUDICATION = "adjudication"
@@ -97,7 +97,7 @@ class Source(models.TextChoices):
 
 class _Agreed(models.Model):
     annotation = AnnotationField()
-    source = models.CharField(max_length=12, choices=Source)
+    source = models.CharField(max_length=12, choices=GoldSource)
     # User names.
     readers = models.JSONField(default=list)
     version = models.ForeignKey(SchemeVersion, models.PROTECT, related_name="+")

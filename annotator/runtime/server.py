@@ -68,6 +68,9 @@ def serve(
         server.run()
 
 
+# Waitress takes in a request's whole body before Django sees any of it. The rest is for when it cannot.
+
+
 class _Lost(io.BytesIO):
     """Stands for a body that could not be kept. The `Door` middleware raises its error."""
 

@@ -30,9 +30,9 @@ from annotator.storage import disk
 # Two, so that an export need not wait for a long round.
 JOBS_AT_ONCE = 2
 SWEEP_SECONDS = 3
+BEAT_SECONDS = 1
 
 log = logging.getLogger(__name__)
-BEAT_SECONDS = 1
 worker_stopping = threading.Event()
 # The jobs that this worker runs itself.
 _own_jobs: set[str] = set()

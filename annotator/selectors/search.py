@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Substr
 from django.db.models.lookups import In, IsNull
 
-from annotator.models import Membership, Prediction, Project, Report, SearchText, Source
+from annotator.models import GoldSource, Membership, Prediction, Project, Report, SearchText
 from annotator.models.rounds import pack_states
 from annotator.selectors.reading import backlog
 from annotator.selectors.scheme.scheme_use import state_in
@@ -83,7 +83,7 @@ def _by_columns(project: Project, query: Query) -> Q:
 
 def _by_source(project: Project, query: Query) -> Q:
     has_gold = Q(pk__in=project.gold.values("pk"))
-    if query.source in Source.values:
+    if query.source in GoldSource.values:
         return Q(pk__in=project.gold.filter(source=query.source).values("pk"))
     if query.source == AUTOMATIC:
         return _among(_predictions(project).filter(automatic=True)) & ~has_gold

@@ -1,17 +1,19 @@
-"""The list of projects, a new one, and a project's overview."""
+"""The list of projects, a new one, and a project's overview and settings."""
 
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from annotator.forms.projects import ProjectForm
+from annotator.forms.projects import ProjectForm, SettingsForm
 from annotator.selectors import progress
 from annotator.services.background import jobs
 from annotator.services.privacy import audit
 from annotator.services.project import projects
-from annotator.views.access import ProjectRequest, UserRequest, for_members, signed_in
+from annotator.views.access import ProjectRequest, UserRequest, for_admins, for_members, signed_in
 from annotator.views.shared import shown_on
 
 
@@ -49,3 +51,19 @@ def overview(request: ProjectRequest) -> HttpResponse:
         jobs.fail_abandoned()
         context["jobs"] = progress.recent_jobs(request.project)
     return render(request, "projects/overview.html", context)
+
+
+@for_admins
+def configure(request: ProjectRequest) -> HttpResponse:
+    form = SettingsForm(request.POST or None, initial=model_to_dict(request.project))
+    if form.is_valid():
+        settled = projects.configure(request.project, form.cleaned_data)
+        messages.success(request, "Saved. The reports in the queue follow the new settings.")
+        if settled:
+            messages.info(
+                request,
+                f"Half-read reports that became gold with the readings they have: {settled:,}. "
+                "Ask for more readers again to reopen them.",
+            )
+        return redirect("settings", request.project.name)
+    return render(request, "team/settings.html", {"form": form})

@@ -12,7 +12,7 @@ from django.utils.http import content_disposition_header
 
 from mlcore.errors import Refusal
 
-MOST_REMEMBERED = 20
+TICKETS_REMEMBERED = 20
 
 
 def page_of(request: HttpRequest, rows: Any, size: int = 50) -> "Page[Any]":
@@ -46,5 +46,5 @@ def is_repeated(request: HttpRequest) -> bool:
     """Whether this form has been acted on. From here on it has."""
     sent, used = request.POST.get("ticket", "")[:16], request.session.get("used_tickets", [])
     if sent and sent not in used:
-        request.session["used_tickets"] = [*used, sent][-MOST_REMEMBERED:]
+        request.session["used_tickets"] = [*used, sent][-TICKETS_REMEMBERED:]
     return sent in used

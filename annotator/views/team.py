@@ -1,17 +1,16 @@
-"""A project's members and its settings."""
+"""A project's members, their roles and their passwords."""
 
 from axes.utils import reset as reset_lockout
 from django.contrib import messages
 from django.db.models import Count
-from django.forms.models import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotator.forms.projects import MemberForm, RolesForm, SettingsForm
+from annotator.forms.projects import MemberForm, RolesForm
 from annotator.models import Reading, Role
 from annotator.services.privacy import audit
-from annotator.services.project import projects, team
+from annotator.services.project import team
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.shared import is_repeated, shown_on, ticket
 from mlcore.errors import Refusal
@@ -81,19 +80,3 @@ def set_roles(request: ProjectRequest, member_id: int) -> HttpResponse:
     if member.user_id == request.user.pk and not member.is_admin:
         return redirect("home")
     return redirect("team", request.project.name)
-
-
-@for_admins
-def configure(request: ProjectRequest) -> HttpResponse:
-    form = SettingsForm(request.POST or None, initial=model_to_dict(request.project))
-    if form.is_valid():
-        settled = projects.configure(request.project, form.cleaned_data)
-        messages.success(request, "Saved. The reports in the queue follow the new settings.")
-        if settled:
-            messages.info(
-                request,
-                f"Half-read reports that became gold with the readings they have: {settled:,}. "
-                "Ask for more readers again to reopen them.",
-            )
-        return redirect("settings", request.project.name)
-    return render(request, "team/settings.html", {"form": form})

@@ -3,7 +3,7 @@
 import pytest
 from django.db import connection
 
-from annotator.models import Batch, Gold, QueueItem, Reading, Source, Verdict
+from annotator.models import Batch, Gold, GoldSource, QueueItem, Reading, Verdict
 from annotator.services import scheme_edits
 from annotator.services.reading import gold, queue, readings, seats
 from mlcore.annotation import Annotation, Span
@@ -33,7 +33,7 @@ def test_readers_who_agree_in_any_order_make_gold():
     mark(lab, lab.ben, [PLEURAL, EFFUSION, EFFUSION])
 
     assert gold_spans() == (PLEURAL, EFFUSION)
-    assert Gold.objects.get().source == Source.CONSENSUS
+    assert Gold.objects.get().source == GoldSource.CONSENSUS
 
 
 @pytest.mark.parametrize("bens", [[], [span(TEXT, "finding", "effusion", code="J90")], [EFFUSION, PLEURAL]])
@@ -86,7 +86,7 @@ def test_answers_without_entities_leave_them_as_they_were():
 def test_an_import_of_entities_alone_replaces_them_and_keeps_the_labels():
     lab = lab_with()
     report = mark(lab, lab.rosa, [EFFUSION], effusion="present").item.report
-    imported = {"annotation": Annotation(spans=(PLEURAL,)), "source": Source.IMPORT}
+    imported = {"annotation": Annotation(spans=(PLEURAL,)), "source": GoldSource.IMPORT}
     lab.add(1)
     Verdict.objects.create(report=report, batch=Batch.objects.last(), version=lab.project.version, **imported)
 

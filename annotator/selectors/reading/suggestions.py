@@ -4,7 +4,7 @@ import uuid
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from annotator.models import Prediction, QueueItem, Report, SchemeVersion, Source
+from annotator.models import GoldSource, Prediction, QueueItem, Report, SchemeVersion
 from annotator.models.rounds import unpack_further, unpack_states
 from annotator.models.schemes import scheme_of
 from annotator.selectors.reading import consensus
@@ -69,7 +69,7 @@ def entities_for_item(round_id: int | None, version: SchemeVersion, item: QueueI
     if item.blind or earlier is None:
         return found
     looked_for = scheme_of(earlier.version_id).span_types
-    if earlier.source != Source.IMPORT and types.keys() <= looked_for.keys():
+    if earlier.source != GoldSource.IMPORT and types.keys() <= looked_for.keys():
         return found
     kept = [span for span in earlier.annotation.spans or () if span.label in types]
     states = _span_rules(version.pk).states(report.text, kept)

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, Subquery
 from pydantic_core import to_json
 
-from annotator.models import Batch, Gold, Job, Project, QueueItem, Reading, Report, Source, Verdict
+from annotator.models import Batch, Gold, GoldSource, Job, Project, QueueItem, Reading, Report, Verdict
 from annotator.models.reports import text_hash
 from annotator.selectors import patient_keys
 from annotator.selectors.reading import backlog
@@ -102,11 +102,11 @@ def _has_gold(record: Record) -> bool:
 def _add_gold(batch: Batch, records: dict[int, Record]) -> list[int]:
     """Returns the reports for which these records say something new."""
     stated = {pk: it for pk, record in records.items() if (it := record.annotation) and not it.is_empty}
-    origin = {"batch_id": batch.pk, "version_id": batch.project.version.pk, "source": Source.IMPORT}
+    origin = {"batch_id": batch.pk, "version_id": batch.project.version.pk, "source": GoldSource.IMPORT}
     taken: list[int] = []
     for chunk in chunks(stated):
         # The same file again must not undo a reading made since.
-        earlier = Verdict.objects.filter(report__in=chunk, source=Source.IMPORT).order_by("pk")
+        earlier = Verdict.objects.filter(report__in=chunk, source=GoldSource.IMPORT).order_by("pk")
         known: dict[int, Annotation] = {}
         for pk, annotation in earlier.values_list("report", "annotation"):
             known[pk] = _over(annotation, known[pk]) if pk in known else annotation

@@ -113,6 +113,7 @@ def discard_abandoned() -> None:
 def launch_labelling(
     project: Project, files: Sequence["UploadedFile[bytes]"], options: ReadOptions, author: User
 ) -> Job:
+    """For reports that are not to be imported. `jobs.labelling` does the work."""
     exports.model_folder(project)
     params = {"upload": str(uploads.keep(project, files)), "options": asdict(options)}
     return jobs.launch(project, Job.Kind.LABELLING, params, author)

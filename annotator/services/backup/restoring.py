@@ -113,6 +113,7 @@ def _missing_from(archive: ZipFile, manifest: Manifest) -> dict[str, int]:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
+    """The backup, once it is known to be whole, and no newer than this Goldread."""
     with path.open("rb") as file:
         try:
             archive = ZipFile(file)
@@ -168,7 +169,7 @@ def _lock_tables() -> None:
 
 
 def _replace_tables(archive: ZipFile, manifest: Manifest) -> None:
-    """Make the tables as they were when the backup was made, fill them, and bring them up to date."""
+    """Inside a transaction: make the tables as the backup had them, fill them, and bring them up to date."""
     used_ids = tables.last_ids(apps)
     with connection.schema_editor() as editor:
         for name in _table_names():

@@ -68,7 +68,10 @@ def set_roles(member: Membership, roles: Collection[str]) -> int:
 
 @transaction.atomic
 def reset_password(member: Membership, admin: User) -> str:
-    """Returns the new password. The member's sessions end with the old one."""
+    """Give a member a new password and return it, unless that would open more than the admin has.
+
+    The member's sessions end with the old one.
+    """
     user = User.objects.select_for_update(no_key=True).get(pk=member.user_id)
     if user == admin:
         raise Refusal("Change your own password by clicking your name at the top of the page.")

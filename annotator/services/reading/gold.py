@@ -8,7 +8,7 @@ from operator import attrgetter
 from django.db import transaction
 from django.db.models import prefetch_related_objects
 
-from annotator.models import Gold, Project, QueueItem, Reading, Report, Seat, Source, Verdict
+from annotator.models import Gold, GoldSource, Project, QueueItem, Reading, Report, Seat, Verdict
 from annotator.models.schemes import scheme_of
 from annotator.selectors.reading import consensus
 from annotator.storage.bulk import chunks
@@ -44,11 +44,11 @@ def settle(item: QueueItem) -> None:
 def _record_verdict(item: QueueItem, agreed: Annotation, everyone: list[Reading]) -> None:
     deciding = _deciding(everyone)
     oldest = min(deciding, key=attrgetter("version.number"))
-    source = Source.CONSENSUS if len(deciding) > 1 else Source.READING
+    source = GoldSource.CONSENSUS if len(deciding) > 1 else GoldSource.READING
     verdict = {
         "report": item.report,
         "annotation": agreed,
-        "source": Source.ADJUDICATION if oldest.kind == Reading.Kind.ADJUDICATION else source,
+        "source": GoldSource.ADJUDICATION if oldest.kind == Reading.Kind.ADJUDICATION else source,
         "readers": [reading.reader.username for reading in everyone],
         "version": oldest.version,
     }
