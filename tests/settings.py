@@ -1,6 +1,7 @@
 """The product's settings, in a scratch home."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
@@ -11,11 +12,15 @@ atexit.register(shutil.rmtree, os.environ["GOLDREAD_HOME"], ignore_errors=True)
 os.environ["OMP_NUM_THREADS"] = "1"
 # Playwright runs an event loop in the test's thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+# As in the `goldread` command: the default has the collector search torch's objects again and again.
+gc.set_threshold(100_000)
 
 from annotator.settings import *  # noqa: F403
 from annotator.settings import DATABASES, HOME
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Otherwise each test client lists all static files.
+WHITENOISE_AUTOREFRESH = True
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, as in production: threads lock an in-memory database differently.

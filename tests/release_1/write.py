@@ -60,7 +60,6 @@ def write_chest():
 def write_moved():
     """A label is moved under another, and a new one is read."""
     from annotator.services.scheme import label_use, scheme_edits
-
     from mlcore.scheme import parse_scheme
     from tests.support.lab import Lab
 

@@ -45,7 +45,8 @@ def test_an_export_goes_through_a_link_and_keeps_the_files_mode(site):
     assert (len(target.read_text().splitlines()), target.stat().st_mode & 0o777) == (2, 0o600)
 
 
-def test_label_and_train_need_no_database(site):
+def test_label_and_train_need_no_database(new_site):
+    site = new_site
     (site.folder / "tiny.yaml").write_text(SCHEME)
     site.write("reports.jsonl", RECORDS)
 

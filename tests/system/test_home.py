@@ -27,6 +27,7 @@ def make_read_only(site):
 
 
 def test_a_read_only_home_that_lacks_migrations_can_be_backed_up(sqlite_site):
+    (sqlite_site.folder / "home/goldread.sqlite3").unlink()
     sqlite_site.run("migrate", "annotator", "0001")
     make_read_only(sqlite_site)
 

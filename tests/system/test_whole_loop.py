@@ -79,8 +79,8 @@ def test_from_sign_in_through_import_round_and_reading_to_the_exported_gold(site
     assert site.objects("export", "chest") == gold
 
 
-def test_the_demo_prints_accounts_that_work_and_has_a_finished_round(site, sign_in):
-    server = site.serve("--demo")
+def test_the_demo_prints_accounts_that_work_and_has_a_finished_round(new_site, sign_in):
+    server = new_site.serve("--demo")
     admin, reader = (
         re.search(r"(\S+)  password: (\S+)", server.stdout.readline()).groups() for _ in range(2)
     )

@@ -1,5 +1,7 @@
 """The preview of an import, and its options in the API."""
 
+import re
+
 from axe_playwright_python.sync_playwright import Axe
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
@@ -21,6 +23,7 @@ def test_chosen_columns_outlast_an_error_and_a_refusal(transactional_db, live_se
     page.goto(lab.url("import/"))
     page.set_input_files("#files", {"name": "a.csv", "mimeType": "text/csv", "buffer": PARTS})
     page.get_by_role("button", name="Preview").click()
+    page.wait_for_url(re.compile(r"/import/[\w-]+/$"))
     for field, column, tags in [
         ("Report text", "Why", 1),
         ("Followed by", "What", 2),
@@ -28,6 +31,7 @@ def test_chosen_columns_outlast_an_error_and_a_refusal(transactional_db, live_se
     ]:
         page.get_by_label(field).select_option(column)
         expect(page.locator("th .tag")).to_have_count(tags)
+        expect(page.locator(".htmx-added, .htmx-settling")).to_have_count(0)
     assert not Axe().run(page).violations_count
 
     with page.expect_navigation():

@@ -1,7 +1,6 @@
 """The life of a job. Every change of state is a conditional UPDATE, so only one party can make it."""
 
 import logging
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -11,9 +10,6 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
-from kombu.exceptions import OperationalError
-from redis import RedisError
-from sqlalchemy.exc import SQLAlchemyError
 
 from annotator.celery import app
 from annotator.models import Job, Project
@@ -24,7 +20,6 @@ TASK_NAME = "goldread.run_job"
 HELP_TASK_NAME = "goldread.help_with_job"
 RESEND_AFTER = timedelta(seconds=15)
 LAST_CHANCE = timedelta(seconds=3)
-BROKER_ERRORS = (OperationalError, RedisError, SQLAlchemyError)
 
 log = logging.getLogger(__name__)
 
@@ -56,11 +51,20 @@ def broker() -> Any:
     return app.connection_for_write(transport_options={"max_retries": 0, **timeouts})
 
 
+def _broker_errors() -> tuple[type[Exception], ...]:
+    """Loaded only once something has failed, which spares each command and job a quarter of a second."""
+    from kombu.exceptions import OperationalError
+    from redis import RedisError
+    from sqlalchemy.exc import SQLAlchemyError
+
+    return OperationalError, RedisError, SQLAlchemyError
+
+
 def send(job: Job, queue: str | None = None, task: str = TASK_NAME) -> None:
     try:
         with broker() as connection:
             app.send_task(task, [str(job.pk)], queue=queue, connection=connection)
-    except BROKER_ERRORS:
+    except _broker_errors():
         log.warning("The broker cannot be reached; check CELERY_BROKER_URL. Job %s waits for it.", job.pk)
 
 
@@ -144,7 +148,9 @@ def resend_waiting() -> None:
 
 
 def broker_answers() -> bool:
-    with suppress(*BROKER_ERRORS), broker() as connection:
-        connection.default_channel.queue_declare(app.conf.task_default_queue)
-        return True
-    return False
+    try:
+        with broker() as connection:
+            connection.default_channel.queue_declare(app.conf.task_default_queue)
+    except _broker_errors():
+        return False
+    return True
