@@ -1,25 +1,20 @@
-from .annotation import MODEL, RULES, Annotation
-from .diff import Diff
-from .encoding import ABSTAINS, NOT_ASSESSED, Floats, LabelEncoder, Mask, Rows, States
-from .merge import Statement, combine
-from .spans import Entity, Span, check_spans, codes_json
-
-__all__ = [
-    "ABSTAINS",
-    "MODEL",
-    "NOT_ASSESSED",
-    "RULES",
-    "Annotation",
-    "Diff",
-    "Entity",
-    "Floats",
-    "LabelEncoder",
-    "Mask",
-    "Rows",
-    "Span",
-    "Statement",
-    "States",
-    "check_spans",
-    "codes_json",
-    "combine",
-]
+from .annotation import MODEL as MODEL
+from .annotation import RULES as RULES
+from .annotation import Annotation as Annotation
+from .diff import Diff as Diff
+from .encoding import ABSTAINS as ABSTAINS
+from .encoding import NOT_ASSESSED as NOT_ASSESSED
+from .encoding import PRESENT_INDEX as PRESENT_INDEX
+from .encoding import Floats as Floats
+from .encoding import LabelEncoder as LabelEncoder
+from .encoding import Mask as Mask
+from .encoding import Predictions as Predictions
+from .encoding import Rows as Rows
+from .encoding import States as States
+from .merge import Statement as Statement
+from .merge import combine as combine
+from .spans import Entity as Entity
+from .spans import Span as Span
+from .spans import check_spans as check_spans
+from .spans import codes_json as codes_json
+from .spans import sorted_spans as sorted_spans

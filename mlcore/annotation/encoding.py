@@ -1,4 +1,4 @@
-"""Labels as arrays: a state is its index in `label.states`, and a probability has a column."""
+"""Labels and predictions as arrays: a state is its index in `label.states`, and a probability a column."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -63,6 +63,12 @@ class LabelEncoder:
         picked = np.take_along_axis(probabilities, self.starts + states, axis=1)
         return np.where(states == NOT_ASSESSED, np.float32(1), picked)
 
+    def chance_it_applies(self, label: Label, probabilities: Floats) -> Floats | int:
+        """For each report, the probability that the parent which a value describes is present."""
+        if label.parent is None or label.HAS_PRESENCE:
+            return 1
+        return probabilities[:, self.starts[self.place[label.parent]] + PRESENT_INDEX]
+
     def encode(self, labels: Mapping[str, str | None]) -> list[int]:
         """Keys and states that the scheme lacks count as not assessed."""
         return list(map(dict.get, self._codes, map(labels.get, self.place), repeat(NOT_ASSESSED)))
@@ -123,10 +129,8 @@ class LabelEncoder:
     def differ(self, first: States, second: States) -> Mask:
         """Where two answers differ by more than `absent` against `unmentioned`."""
         places = np.arange(len(self.labels))
-        differing: Mask = (first != second) & ~(
-            self._negative[places, first] & self._negative[places, second]
-        )
-        return differing
+        both_negative = self._negative[places, first] & self._negative[places, second]
+        return np.asarray((first != second) & ~both_negative)
 
 
 def _codes(label: Label) -> dict[str | None, int]:
@@ -137,7 +141,7 @@ def _codes(label: Label) -> dict[str | None, int]:
 
 @dataclass(frozen=True)
 class Predictions:
-    """One row a report."""
+    """A model's labels and probabilities beside the rules' labels, one row a report."""
 
     label_encoder: LabelEncoder
     states: States

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 from mlcore.annotation.annotation import Annotation
-from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, Scheme, propagate
-
-_STRENGTH = {ABSENT: 1, UNCERTAIN: 2, PRESENT: 3}
+from mlcore.scheme import ABSENT, PRESENT, STRENGTH, Scheme, propagate
 
 
 @dataclass(frozen=True)
@@ -71,4 +69,4 @@ def _standing(statements: Sequence[Statement]) -> list[tuple[Scheme, dict[str, s
 
 
 def _stronger(state: str, other: str | None) -> str:
-    return other if other and _STRENGTH.get(other, 0) > _STRENGTH.get(state, 0) else state
+    return other if other and STRENGTH.get(other, 0) > STRENGTH.get(state, 0) else state

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from mlcore.errors import Refusal
 from mlcore.scheme import PRESENT, Scheme
+from mlcore.text import Range, Ranges
 
 LONGEST_CODE = 200
 
@@ -15,7 +16,7 @@ LONGEST_CODE = 200
 class Span:
     """An entity. Its ranges count code points, end excluded; they are in order and do not touch."""
 
-    ranges: tuple[tuple[int, int], ...]
+    ranges: Ranges
     label: str
     code: str = ""
 
@@ -28,7 +29,7 @@ class Span:
         return fields | {"code": self.code} if self.code else fields
 
     @property
-    def extent(self) -> tuple[int, int]:
+    def extent(self) -> Range:
         return self.ranges[0][0], self.ranges[-1][1]
 
     def words(self, text: str) -> str:

@@ -1,4 +1,2 @@
-from .corpus import Corpus
-from .splits import usable
-
-__all__ = ["Corpus", "usable"]
+from .corpus import Corpus as Corpus
+from .splits import usable as usable

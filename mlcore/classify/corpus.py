@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from mlcore.annotation.encoding import LabelEncoder, States
+from mlcore.annotation import LabelEncoder, States
 from mlcore.classify.features import context_features, phrase_features
 from mlcore.classify.near_misses import near_misses
 from mlcore.classify.sentences import Mentions, Sentence, counted_sentences
@@ -34,13 +34,17 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.texts)
 
+    @property
+    def scheme(self) -> Scheme:
+        return self.label_encoder.scheme
+
     def sentences_of(self, row: int) -> list[int]:
         numbers: list[int] = self.holds.indices[self.holds.indptr[row] : self.holds.indptr[row + 1]].tolist()
         return numbers
 
     @cached_property
     def mentions(self) -> Mentions:
-        near = near_misses(self.label_encoder.scheme, self.sentences, self.tokens)
+        near = near_misses(self.scheme, self.sentences, self.tokens)
         return Mentions.collect(self.label_encoder, self.sentences, near)
 
     @cached_property
@@ -63,7 +67,7 @@ class Corpus:
 
     @cached_property
     def tokens(self) -> CorpusTokens:
-        return CorpusTokens.split(self.sentences, self.label_encoder.scheme.language)
+        return CorpusTokens.split(self.sentences, self.scheme.language)
 
     @cached_property
     def sentence_phrases(self) -> sparse.csr_array:
@@ -84,16 +88,16 @@ def read_corpus(
     scheme: Scheme, texts: Sequence[str], progress: Progress = silent, labeler: RuleLabeler | None = None
 ) -> Corpus:
     """Run the rules over every text. A `labeler` that is used again remembers the sentences it has read."""
-    label_encoder, labeler = LabelEncoder(scheme), labeler or RuleLabeler(scheme)
+    encoder, labeler = LabelEncoder(scheme), labeler or RuleLabeler(scheme)
     numbers: dict[Sentence, int] = {}
     rules, held, ends = array("h"), array("i"), array("i", [0])
     for row, text in enumerate(texts):
         if row % _REPORTS_PER_PROGRESS == 0:
             progress("Applying the rules", row / len(texts))
         result = labeler.label(text)
-        rules.extend(label_encoder.encode(result.labels))
+        rules.extend(encoder.encode(result.labels))
         held.extend({numbers.setdefault(one, len(numbers)): None for one in counted_sentences(text, result)})
         ends.append(len(held))
     holds = sparse.csr_array((np.ones(len(held), dtype=bool), held, ends), shape=(len(texts), len(numbers)))
     states = np.array(rules, dtype=np.int16).reshape(len(texts), len(scheme.labels))
-    return Corpus(label_encoder, texts, states, list(numbers), holds)
+    return Corpus(encoder, texts, states, list(numbers), holds)

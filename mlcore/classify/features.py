@@ -68,15 +68,10 @@ def phrase_features(tokens: CorpusTokens) -> sparse.csr_array:
 def context_features(tokens: CorpusTokens, mentions: Mentions) -> sparse.csr_array:
     """Mentions by the words in and around them, each crossed with the mention's strength."""
     # The words around a near miss mean what they would around a term.
-    strength = mentions.strength + NEAR_MISS_STEP * np.array(
-        [found.is_near_miss for found in mentions.found], int
-    )
+    is_near_miss = np.array([found.is_near_miss for found in mentions.found], int)
+    strength = mentions.strength + NEAR_MISS_STEP * is_near_miss
     parts = [
-        (
-            rows.astype(np.int32),
-            hashed(features, strength[rows]),
-            np.full(len(rows), value, np.float32),
-        )
+        (rows.astype(np.int32), hashed(features, strength[rows]), np.full(len(rows), value, np.float32))
         for rows, features, value in _context_parts(tokens, mentions)
     ]
     rows, features, values = (np.concatenate(column) for column in zip(*parts, strict=True))
@@ -99,13 +94,7 @@ def _context_parts(
         rows = np.flatnonzero(start + distance < end)
         yield rows, hashed(_INSIDE, tokens.word[start[rows] + distance]), _WORD_VALUE
     trait = cache(lambda *values: crc32(repr(values).encode()))
-    yield (
-        everyone,
-        hashed(_TRAIT, [trait(found.label, found.state) for found in mentions.found]),
-        _STATE_VALUE,
-    )
-    yield (
-        everyone,
-        hashed(_TRAIT, [trait(found.historical, found.side) for found in mentions.found]),
-        _QUALIFIER_VALUE,
-    )
+    states = [trait(found.label, found.state) for found in mentions.found]
+    qualifiers = [trait(found.historical, found.side) for found in mentions.found]
+    yield everyone, hashed(_TRAIT, states), _STATE_VALUE
+    yield everyone, hashed(_TRAIT, qualifiers), _QUALIFIER_VALUE

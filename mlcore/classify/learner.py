@@ -7,7 +7,7 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
-from mlcore.annotation.encoding import Floats, Rows, States
+from mlcore.annotation import NOT_ASSESSED, Floats, Mask, Rows, States
 from mlcore.classify.corpus import Corpus
 from mlcore.progress import Progress
 
@@ -28,6 +28,19 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.corpus.texts[row] for row in self.rows]
+
+    @property
+    def is_assessed(self) -> Mask:
+        return np.asarray(self.targets != NOT_ASSESSED)
+
+    @property
+    def read_labels(self) -> Mask:
+        """For each label: whether any report assesses it."""
+        return np.asarray(self.is_assessed.any(axis=0))
 
     def only(self, kept: Rows) -> "Dataset":
         return replace(self, rows=self.rows[kept], targets=self.targets[kept], groups=self.groups[kept])

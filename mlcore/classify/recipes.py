@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from mlcore.annotation.encoding import NOT_ASSESSED, PRESENT_INDEX, Rows, States
+from mlcore.annotation import NOT_ASSESSED, PRESENT_INDEX, Rows, States
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.ensemble import CONFIDENT, Ensemble
 from mlcore.classify.learner import Classifier, Dataset, Learner
@@ -34,9 +34,9 @@ class Augmentation:
 
     @classmethod
     def of(cls, gold: Dataset, random: np.random.Generator) -> Self:
-        label_encoder = gold.corpus.label_encoder
-        templates = language(label_encoder.scheme.language).relative_sentences
-        terms = [plain_terms(label) for label in label_encoder.labels]
+        encoder = gold.corpus.label_encoder
+        templates = language(encoder.scheme.language).relative_sentences
+        terms = [plain_terms(label) for label in encoder.labels]
         can_be_said = np.array([bool(templates and options) for options in terms], dtype=bool)
         is_negative = (gold.targets > PRESENT_INDEX) & can_be_said
         count = min(int(_AUGMENTED_SHARE * len(gold)), _MOST_AUGMENTED)
@@ -48,7 +48,7 @@ class Augmentation:
             # Before the first heading, so that it cannot land in an ignored section.
             texts.append(f"{sentence}\n{gold.corpus.texts[gold.rows[origin]]}")
             targets[number, place] = gold.targets[origin, place]
-        corpus = read_corpus(label_encoder.scheme, texts)
+        corpus = read_corpus(encoder.scheme, texts)
         return cls(Dataset(corpus, np.arange(len(texts)), targets, gold.groups[origins]), origins)
 
     def from_reports(self, kept: Rows) -> Dataset:
@@ -97,7 +97,7 @@ def _rule_targets(corpus: Corpus, rows: Rows, gold: Dataset) -> States:
     targets[:, ~has_terms(corpus.label_encoder)] = NOT_ASSESSED
     if len(gold):
         # The rules keep a label that nobody has read, and its habits must not leak into shared weights.
-        targets[:, (gold.targets == NOT_ASSESSED).all(axis=0)] = NOT_ASSESSED
+        targets[:, ~gold.read_labels] = NOT_ASSESSED
     return targets
 
 
@@ -109,14 +109,12 @@ def in_readers_states(rules: States, gold: Dataset) -> States:
     """
     translated = rules.copy()
     gold_rules = gold.corpus.rules[gold.rows]
-    is_read = (gold.targets != NOT_ASSESSED).any(axis=0)
-    findings = is_read & gold.corpus.label_encoder.tells_denial
+    findings = gold.read_labels & gold.corpus.label_encoder.tells_denial
     answers, given = gold.targets[:, findings], gold_rules[:, findings]
     for state in np.setdiff1d(given, answers):
         instead = answers[(given == state) & (answers != NOT_ASSESSED)]
         if len(instead) >= _OVERRULED:
             shares = np.bincount(instead) / len(instead)
-            translated[(rules == state) & findings] = (
-                shares.argmax() if shares.max() >= _USUAL else NOT_ASSESSED
-            )
+            usual = shares.argmax() if shares.max() >= _USUAL else NOT_ASSESSED
+            translated[(rules == state) & findings] = usual
     return translated

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcore.annotation.encoding import NOT_ASSESSED, Floats, LabelEncoder, Mask, Rows
+from mlcore.annotation import NOT_ASSESSED, Floats, LabelEncoder, Mask, Rows
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.sentences import (
@@ -29,14 +29,14 @@ _TRUST_WITHOUT_TERMS = 0.8
 _PRIOR_READINGS = 10
 
 
-def has_terms(label_encoder: LabelEncoder) -> Mask:
+def has_terms(encoder: LabelEncoder) -> Mask:
     """Which labels the rules can see, through their own terms or those of a label under them."""
-    seen = np.zeros(len(label_encoder.labels), dtype=bool)
-    for label in reversed(label_encoder.scheme.tree):
-        place = label_encoder.place[label.key]
+    seen = np.zeros(len(encoder.labels), dtype=bool)
+    for label in reversed(encoder.scheme.tree):
+        place = encoder.place[label.key]
         seen[place] |= bool(label.wordings)
         if seen[place] and label.parent and label.HAS_PRESENCE and "up" in label.propagate:
-            seen[label_encoder.place[label.parent]] = True
+            seen[encoder.place[label.parent]] = True
     return seen
 
 
@@ -45,10 +45,8 @@ def measure_trust(gold: Dataset) -> list[Floats]:
 
     The rules' answer is on the first axis, where "not assessed" is the last entry.
     """
-    corpus, tables = gold.corpus, []
-    for place, (label, seen) in enumerate(
-        zip(corpus.label_encoder.labels, has_terms(corpus.label_encoder), strict=True)
-    ):
+    corpus, encoder, tables = gold.corpus, gold.corpus.label_encoder, []
+    for place, (label, seen) in enumerate(zip(encoder.labels, has_terms(encoder), strict=True)):
         counts = _PRIOR_READINGS * _prior(len(label.states), seen)
         read = gold.targets[:, place] != NOT_ASSESSED
         rows = gold.rows[read]

@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from mlcore.annotation.encoding import LabelEncoder
-from mlcore.rules.mentions import RuleResult
+from mlcore.annotation import LabelEncoder
+from mlcore.rules import RuleResult
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN
 
 # How strongly the mentions speak for a label. An option of a choice counts as affirmed.
@@ -62,11 +62,11 @@ class Mentions:
     @classmethod
     def collect(
         cls,
-        label_encoder: LabelEncoder,
+        encoder: LabelEncoder,
         distinct: Sequence[Sentence],
         near_misses: Iterable[tuple[int, SentenceMention]],
     ) -> Self:
-        bearing = _bearing(label_encoder)
+        bearing = _bearing(encoder)
         exact = ((number, mention) for number, sentence in enumerate(distinct) for mention in sentence.found)
         found, table = [], array("i")
         for number, mention in chain(exact, near_misses):
@@ -81,24 +81,17 @@ class Mentions:
         return cls(found, sentences, labels, strengths.astype(np.int16), in_sentence)
 
 
-def _bearing(label_encoder: LabelEncoder) -> dict[tuple[str, str], list[tuple[int, int]]]:
+def _bearing(encoder: LabelEncoder) -> dict[tuple[str, str], list[tuple[int, int]]]:
     """For a mention's label and state, the labels that it bears on, and how strongly."""
     bearing = {}
-    for label in label_encoder.labels:
+    for label in encoder.labels:
         strengths = _STRENGTH if label.HAS_PRESENCE else dict.fromkeys(label.states, AFFIRMED)
         raised = [label]
         while (top := raised[-1]).parent and "up" in top.propagate and top.HAS_PRESENCE:
-            raised.append(label_encoder.scheme.by_key[top.parent])
+            raised.append(encoder.scheme.by_key[top.parent])
+        # A choice is answered by the words around its parent's mentions.
+        choices = [child for parent in raised for child in encoder.scheme.values_of(parent.key)]
         for state, strength in strengths.items():
-            reached = [label] if strength == DENIED else raised
-            # A choice is answered by the words around its parent's mentions.
-            choices = [
-                child
-                for parent in reached
-                for child in label_encoder.scheme.values_of(parent.key)
-                if strength != DENIED
-            ]
-            bearing[label.key, state] = [
-                (label_encoder.place[other.key], strength) for other in reached + choices
-            ]
+            reached = [label] if strength == DENIED else raised + choices
+            bearing[label.key, state] = [(encoder.place[other.key], strength) for other in reached]
     return bearing

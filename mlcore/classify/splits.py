@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from mlcore.annotation.encoding import NOT_ASSESSED, Mask, Rows
+from mlcore.annotation import NOT_ASSESSED, Mask, Rows
 from mlcore.classify.learner import Dataset
 from mlcore.records import TEST, Record
 
@@ -34,11 +34,11 @@ def numbered(values: Sequence[object]) -> Rows:
 
 def stratified_folds(dataset: Dataset, count: int, seed: int) -> Rows:
     """The fold of each report, by iterative stratification on the states other than the default."""
-    label_encoder = dataset.corpus.label_encoder
+    encoder = dataset.corpus.label_encoder
     names, groups = np.unique(dataset.groups, return_inverse=True)
-    rows, places = np.nonzero((dataset.targets != NOT_ASSESSED) & (dataset.targets != label_encoder.defaults))
-    has_state = np.zeros((len(names), max(label_encoder.width, 1)), dtype=bool)
-    has_state[groups[rows], label_encoder.starts[places] + dataset.targets[rows, places]] = True
+    rows, places = np.nonzero((dataset.targets != NOT_ASSESSED) & (dataset.targets != encoder.defaults))
+    has_state = np.zeros((len(names), max(encoder.width, 1)), dtype=bool)
+    has_state[groups[rows], encoder.starts[places] + dataset.targets[rows, places]] = True
     return _stratify(has_state, count, np.random.default_rng(seed))[groups]
 
 

@@ -11,11 +11,10 @@ from zlib import crc32
 import numpy as np
 
 from mlcore.classify.sentences import Sentence
-from mlcore.rules.cues import Cue, Cues
-from mlcore.text import language
+from mlcore.rules.cues import ENDS, Cue, Cues
+from mlcore.text import TOKEN, language
 from mlcore.text.patterns import END, START
 from mlcore.text.sections import LONGEST_REMEMBERED
-from mlcore.text.tokens import TOKEN
 
 PLAIN, HEDGED_WORD, DENIED_WORD = range(3)
 
@@ -34,7 +33,6 @@ _BACKWARD = {
     "negation either": DENIED_WORD,
     "relative after": DENIED_WORD,
 }
-_CLAUSE_ENDS = frozenset(["turn", "stop", "patient"])
 _SENTENCES_REMEMBERED = 50_000
 
 
@@ -84,7 +82,7 @@ def _read(sentence: str, code: str) -> tuple[list[str], Sequence[int], bytearray
     return tokens, array("i", [match.start() for match in matches]), stances
 
 
-# The shares of an archive repeat each other's sentences.
+# The shards of an archive repeat each other's sentences.
 _read_short = lru_cache(_SENTENCES_REMEMBERED)(_read)
 
 
@@ -100,7 +98,7 @@ def _scopes(cues: list[Cue], length: int) -> Iterator[tuple[int, int, int]]:
     opened: dict[int, int] = {}
     phrase_start = 0
     for cue in cues:
-        ends_clause = not _CLAUSE_ENDS.isdisjoint(cue.roles)
+        ends_clause = not ENDS.isdisjoint(cue.roles)
         if ends_clause:
             yield from ((stance, start, cue.start) for stance, start in opened.items())
             opened = {}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlcore.annotation.encoding import NOT_ASSESSED, Floats, Mask, Rows, States
+from mlcore.annotation import NOT_ASSESSED, Floats, Mask, Rows, States
 from mlcore.classify.config import TrainingConfig
 from mlcore.classify.ensemble import Ensemble, calibrate
 from mlcore.classify.learner import Dataset, Learner
@@ -13,7 +13,6 @@ from mlcore.classify.rule_trust import has_terms
 from mlcore.classify.splits import FOLDS, stratified_folds
 from mlcore.progress import Progress, part_of
 
-RULES, LAST, NEW = "rules", "last", "new"
 # Labels share what they learn, so the record over all labels counts as this many reports for each.
 _SHARED_EVIDENCE = 3
 
@@ -30,40 +29,37 @@ class CrossValidated:
 def fit_ensemble(
     learner: Learner, gold: Dataset, pool: Rows, config: TrainingConfig, progress: Progress
 ) -> CrossValidated:
-    label_encoder = gold.corpus.label_encoder
-    course = Recipe.plan(config.recipe, gold, pool, np.random.default_rng(config.seed))
+    encoder = gold.corpus.label_encoder
+    recipe = Recipe.plan(config.recipe, gold, pool, np.random.default_rng(config.seed))
     folds = stratified_folds(gold, FOLDS, config.seed)
     held_out = np.unique(folds)[: FOLDS if config.ensemble else learner.affordable_folds(len(gold))]
     is_ensemble = config.ensemble and len(held_out) > 1
     fits = len(held_out) + (not is_ensemble)
     steps = (part_of(progress, number / fits, (number + 1) / fits) for number in range(fits))
-    members, logits = [], np.zeros((len(gold), label_encoder.width), dtype=np.float32)
+    members, logits = [], np.zeros((len(gold), encoder.width), dtype=np.float32)
     for fold in held_out:
-        member = course.teach(learner, np.flatnonzero(folds != fold), next(steps))
+        member = recipe.teach(learner, np.flatnonzero(folds != fold), next(steps))
         logits[folds == fold] = member.logits(gold.corpus, gold.rows[folds == fold])
         if is_ensemble:
             members.append(member)
     if not is_ensemble:
-        members.append(course.teach(learner, np.arange(len(gold)), next(steps)))
+        members.append(recipe.teach(learner, np.arange(len(gold)), next(steps)))
     checked = np.flatnonzero(np.isin(folds, held_out))
-    calibration = calibrate(label_encoder, logits[checked], gold.targets[checked])
+    calibration = calibrate(encoder, logits[checked], gold.targets[checked])
     return CrossValidated(
-        Ensemble(members, calibration), gold.only(checked), *calibration.apply(label_encoder, logits[checked])
+        Ensemble(members, calibration), gold.only(checked), *calibration.apply(encoder, logits[checked])
     )
 
 
 def beats_rules(gold: Dataset, checked: Dataset, new: States) -> Mask:
     """The labels that the new model should answer, judged by its answers `new` on `checked`."""
-    label_encoder = gold.corpus.label_encoder
+    encoder = gold.corpus.label_encoder
     wins, losses = _duels(checked.targets, new, gold.corpus.rules[checked.rows])
     overall = (wins.sum() - losses.sum()) / (wins.sum() + losses.sum() + 1)
     is_better = wins - losses + _SHARED_EVIDENCE * overall > 0
-    is_read = gold.targets != NOT_ASSESSED
     # Rules without terms find nothing, so there is nothing to lose once a reader has found something.
-    only_learned = ~has_terms(label_encoder) & (is_read & (gold.targets != label_encoder.defaults)).any(
-        axis=0
-    )
-    chosen: Mask = (is_better & is_read.any(axis=0)) | only_learned
+    is_found = (gold.is_assessed & (gold.targets != encoder.defaults)).any(axis=0)
+    chosen: Mask = (is_better & gold.read_labels) | (is_found & ~has_terms(encoder))
     return chosen
 
 

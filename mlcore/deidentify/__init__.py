@@ -2,5 +2,3 @@
 
 from mlcore.deidentify.deidentifier import Deidentifier, LikelyName, Redaction
 from mlcore.deidentify.lexicon import archive_words
-
-__all__ = ["Deidentifier", "LikelyName", "Redaction", "archive_words"]

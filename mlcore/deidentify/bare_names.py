@@ -8,7 +8,7 @@ from mlcore.deidentify.lexicon import Word, is_first_name, is_surname
 from mlcore.deidentify.name_words import Run, is_plausible, read
 from mlcore.deidentify.passage import Found, Kind, ScannedText
 from mlcore.deidentify.vocabulary import vocabulary
-from mlcore.text.tokens import Range
+from mlcore.text import Range
 
 # In characters, between a name and a word such as "telephoned".
 MESSAGE_REACH = 60

@@ -1,3 +1,5 @@
+"""De-identifies a whole record: its text, its columns, its patient and its id."""
+
 import hmac
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -16,7 +18,7 @@ from mlcore.deidentify.replacing import merged, moved, pieces, recovered, replac
 from mlcore.deidentify.vocabulary import folded, vocabulary
 from mlcore.formats.rows import derived_id
 from mlcore.records import Record
-from mlcore.text.tokens import Range
+from mlcore.text import Range
 
 # In characters, on either side of a likely name.
 CONTEXT = 40

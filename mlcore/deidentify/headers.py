@@ -9,7 +9,7 @@ from mlcore.deidentify.lexicon import Word
 from mlcore.deidentify.name_words import is_plausible, read
 from mlcore.deidentify.passage import Found, Kind, ScannedText
 from mlcore.deidentify.vocabulary import NO_UNIT, vocabulary
-from mlcore.text.tokens import Range
+from mlcore.text import Range
 
 LONGEST_LABEL = 30
 

@@ -6,7 +6,7 @@ from typing import Any
 from transformers import AutoModelForTokenClassification, AutoTokenizer, TokenClassificationPipeline
 
 from mlcore.nn.encoder import device, pretrained
-from mlcore.text.tokens import Range
+from mlcore.text import Range
 
 LEAST_SCORE = 0.9
 _PERSON = {"PER", "PERSON", "NAME", "PATIENT", "DOCTOR", "STAFF"}

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from mlcore.annotation import Span
+from mlcore.annotation import Span, sorted_spans
 from mlcore.deidentify.passage import Found, Kind
 
 _PLACEHOLDER = re.compile(rf"\[({'|'.join(Kind).upper()})\]")
@@ -76,4 +76,4 @@ def moved(spans: Iterable[Span], found: Sequence[Found]) -> tuple[Span, ...]:
             ranges.append((start, end))
         return replace(span, ranges=tuple(ranges))
 
-    return tuple(sorted(set(map(move, spans))))
+    return sorted_spans(map(move, spans))

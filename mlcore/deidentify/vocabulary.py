@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from mlcore.text.tokens import fold
+from mlcore.text import fold
 
 _NUMBER_WORDS = r"(?:number|nummer|numero|num|nr|n ?\.?[o°]|n|#|αριθμοσ|αρ)"
 # A number before one of these is a measurement.

@@ -1,64 +1,35 @@
-from . import wording
-from .agreement import FEWEST_REPORTS, Agreement, measure_agreement
-from .counts import RESAMPLES, Counts, label_counts
-from .entities import entity_counts, link_ranks
-from .entity_scores import (
-    EntityEvaluation,
-    EntitySample,
-    EntityScores,
-    LinkingScores,
-    MatchScores,
-    count_found_entities,
-    evaluate_entities,
-    evaluate_linking,
-    exact_entity_f1,
-)
-from .evaluation_set import archive_weights, enlarge_evaluation_set, rule_findings
-from .intervals import FEWEST_EXAMPLES, Estimate, Figure
-from .sample import Sample, scorable_gold
-from .scores import Evaluation, StateScores, evaluate, micro_f1
-from .span_agreement import (
-    Overlap,
-    SpanAgreement,
-    count_shared_spans,
-    measure_span_agreement,
-    pooled_entity_f1,
-)
-
-__all__ = [
-    "FEWEST_EXAMPLES",
-    "FEWEST_REPORTS",
-    "RESAMPLES",
-    "Agreement",
-    "Counts",
-    "EntityEvaluation",
-    "EntitySample",
-    "EntityScores",
-    "Estimate",
-    "Evaluation",
-    "Figure",
-    "LinkingScores",
-    "MatchScores",
-    "Overlap",
-    "Sample",
-    "SpanAgreement",
-    "StateScores",
-    "archive_weights",
-    "count_found_entities",
-    "count_shared_spans",
-    "enlarge_evaluation_set",
-    "entity_counts",
-    "evaluate",
-    "evaluate_entities",
-    "evaluate_linking",
-    "exact_entity_f1",
-    "label_counts",
-    "link_ranks",
-    "measure_agreement",
-    "measure_span_agreement",
-    "micro_f1",
-    "pooled_entity_f1",
-    "rule_findings",
-    "scorable_gold",
-    "wording",
-]
+from . import wording as wording
+from .agreement import FEWEST_REPORTS as FEWEST_REPORTS
+from .agreement import Agreement as Agreement
+from .agreement import measure_agreement as measure_agreement
+from .counts import RESAMPLES as RESAMPLES
+from .counts import Counts as Counts
+from .counts import label_counts as label_counts
+from .entities import entity_counts as entity_counts
+from .entities import link_ranks as link_ranks
+from .entity_scores import EntityEvaluation as EntityEvaluation
+from .entity_scores import EntitySample as EntitySample
+from .entity_scores import EntityScores as EntityScores
+from .entity_scores import LinkingScores as LinkingScores
+from .entity_scores import MatchScores as MatchScores
+from .entity_scores import count_found_entities as count_found_entities
+from .entity_scores import evaluate_entities as evaluate_entities
+from .entity_scores import evaluate_linking as evaluate_linking
+from .entity_scores import exact_entity_f1 as exact_entity_f1
+from .evaluation_set import archive_weights as archive_weights
+from .evaluation_set import enlarge_evaluation_set as enlarge_evaluation_set
+from .evaluation_set import rule_findings as rule_findings
+from .intervals import FEWEST_EXAMPLES as FEWEST_EXAMPLES
+from .intervals import Estimate as Estimate
+from .intervals import Figure as Figure
+from .sample import Sample as Sample
+from .sample import scorable_gold as scorable_gold
+from .scores import Evaluation as Evaluation
+from .scores import StateScores as StateScores
+from .scores import evaluate as evaluate
+from .scores import micro_f1 as micro_f1
+from .span_agreement import Overlap as Overlap
+from .span_agreement import SpanAgreement as SpanAgreement
+from .span_agreement import count_shared_spans as count_shared_spans
+from .span_agreement import measure_span_agreement as measure_span_agreement
+from .span_agreement import pooled_entity_f1 as pooled_entity_f1

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlcore.annotation.encoding import NOT_ASSESSED, Floats, States
+from mlcore.annotation import NOT_ASSESSED, Floats, States
 from mlcore.evaluation.counts import RESAMPLES
 from mlcore.evaluation.intervals import FEWEST_EXAMPLES
 

@@ -7,8 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from mlcore.annotation import MODEL
-from mlcore.annotation.encoding import NOT_ASSESSED, Floats, Mask, Rows, States
+from mlcore.annotation import MODEL, NOT_ASSESSED, Floats, Mask, Rows, States
 from mlcore.evaluation.sample import Sample
 
 RESAMPLES = 1000

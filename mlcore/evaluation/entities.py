@@ -10,11 +10,10 @@ import numpy as np
 from mlcore.annotation import Span
 from mlcore.evaluation.counts import Counts
 from mlcore.records import Record
+from mlcore.text import Ranges
 
 if TYPE_CHECKING:
     from mlcore.extract.model import SpanModel
-
-Ranges = tuple[tuple[int, int], ...]
 
 
 def entity_counts(

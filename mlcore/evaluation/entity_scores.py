@@ -6,8 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from mlcore.annotation import MODEL, RULES, Span
-from mlcore.annotation.encoding import Floats
+from mlcore.annotation import MODEL, RULES, Floats, Span
 from mlcore.evaluation.counts import StateCounts, resample
 from mlcore.evaluation.entities import compare_codes, compare_entities, compare_links
 from mlcore.evaluation.intervals import Estimate, Figure, figures

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.annotation.encoding import Floats, Mask, Rows, States
+from mlcore.annotation import Floats, Mask, Rows, States
 from mlcore.scheme import Scheme
 
 

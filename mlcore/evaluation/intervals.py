@@ -8,8 +8,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from mlcore.annotation import RULES
-from mlcore.annotation.encoding import Floats
+from mlcore.annotation import RULES, Floats
 
 # A figure that rests on fewer reports than this is "too few".
 FEWEST_EXAMPLES = 5

@@ -6,8 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from mlcore.annotation import MODEL, RULES
-from mlcore.annotation.encoding import NOT_ASSESSED, Floats, LabelEncoder, Mask, States
+from mlcore.annotation import MODEL, NOT_ASSESSED, RULES, Floats, LabelEncoder, Mask, States
 from mlcore.scheme import Scheme
 
 Labels = Mapping[str, str]

@@ -6,7 +6,7 @@ from itertools import starmap
 
 import numpy as np
 
-from mlcore.annotation.encoding import ABSTAINS, NOT_ASSESSED, Floats, Mask
+from mlcore.annotation import ABSTAINS, NOT_ASSESSED, Floats, Mask
 from mlcore.evaluation.counts import StateCounts, count, count_by_block, ratio
 from mlcore.evaluation.intervals import FEWEST_EXAMPLES, Figure, figures
 from mlcore.evaluation.sample import Sample

@@ -10,7 +10,7 @@ from itertools import combinations
 
 import numpy as np
 
-from mlcore.annotation.encoding import Floats
+from mlcore.annotation import Floats
 from mlcore.evaluation.agreement import FEWEST_REPORTS
 from mlcore.evaluation.counts import Counts, StateCounts, resample
 from mlcore.evaluation.entity_scores import (

@@ -1,4 +1,3 @@
-from .gazetteer.gazetteer import load_gazetteer
-from .model import baseline_spans, train_span_model
-
-__all__ = ["baseline_spans", "load_gazetteer", "train_span_model"]
+from .gazetteer.gazetteer import load_gazetteer as load_gazetteer
+from .model import baseline_spans as baseline_spans
+from .model import train_span_model as train_span_model

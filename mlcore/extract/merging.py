@@ -23,11 +23,12 @@ def merged(weighed: Mapping[Span, float], tagged: Mapping[Span, float]) -> dict[
     return {span: share for span, share in weighed.items() if share >= _SURE_ALONE} | kept
 
 
+def closest_calls(doubts: Iterable[float]) -> float:
+    return sum(heapq.nlargest(_CLOSEST_CALLS, doubts)) / _CLOSEST_CALLS
+
+
 def doubt(weighed: Mapping[Span, float]) -> float:
-    return (
-        sum(heapq.nlargest(_CLOSEST_CALLS, (1 - abs(2 * share - 1) for share in weighed.values())))
-        / _CLOSEST_CALLS
-    )
+    return closest_calls(1 - abs(2 * share - 1) for share in weighed.values())
 
 
 def disagreement(first: Iterable[Span], second: Iterable[Span]) -> float:

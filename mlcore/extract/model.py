@@ -8,8 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlcore.annotation import Span
-from mlcore.annotation.spans import Entity
+from mlcore.annotation import Entity, Span, sorted_spans
 from mlcore.extract import merging
 from mlcore.extract.gazetteer.gazetteer import Gazetteer, learn_gazetteer, load_gazetteer, save_gazetteer
 from mlcore.extract.tagger import Tagged, Tagger, TaggerConfig, load_tagger
@@ -17,7 +16,7 @@ from mlcore.link.config import BiEncoderConfig
 from mlcore.link.lexicon import Link
 from mlcore.progress import Progress, part_of, silent
 from mlcore.records import Record
-from mlcore.rules.entities import SpanRules
+from mlcore.rules import SpanRules
 from mlcore.scheme import Scheme
 
 if TYPE_CHECKING:
@@ -164,7 +163,7 @@ def _with_unread_types(model: SpanModel, gold: Iterable[Record]) -> Iterator[Rec
         unread = {key for key in model.scheme.span_types if not record.was_read_for(key)}
         found = model.annotate([record.text])[0].entities if unread else []
         added = {entity.span for entity in found if entity.span.label in unread}
-        yield replace(record, spans=tuple(sorted({*(record.spans or ()), *added}))) if added else record
+        yield replace(record, spans=sorted_spans([*(record.spans or ()), *added])) if added else record
 
 
 def load_span_model(folder: Path, scheme: Scheme) -> SpanModel:

@@ -1,6 +1,5 @@
 """What the neural taggers share: from answers on passages to answers on texts, and their files."""
 
-import heapq
 import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,15 +8,14 @@ from typing import Any, NamedTuple
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from mlcore.errors import Refusal
+from mlcore.errors import check_version
 from mlcore.extract.batch_plan import like_lengths
+from mlcore.extract.merging import closest_calls
 from mlcore.extract.passages import Cutter, Mark, Passage
 from mlcore.extract.tagger import Tagged
 from mlcore.progress import Progress
 
 _TEXTS_AT_ONCE = 200
-# A text's doubt is the mean of this many of its closest calls, so that length alone does not raise it.
-_CLOSEST_CALLS = 3
 _VERSION = 1
 _DESCRIPTION, _WEIGHTS = "tagger.json", "tagger.safetensors"
 
@@ -51,10 +49,8 @@ def tag_texts(
 
 def _gathered(passages: list[Passage], answers: dict[str, PassageTags]) -> Tagged:
     spans = {one.span(mark): chance for one in passages for mark, chance in answers[one.text].marks.items()}
-    closest = heapq.nlargest(
-        _CLOSEST_CALLS, (doubt for one in passages for doubt in answers[one.text].doubts)
-    )
-    return Tagged(dict(sorted(spans.items())), sum(closest) / _CLOSEST_CALLS)
+    doubts = (doubt for one in passages for doubt in answers[one.text].doubts)
+    return Tagged(dict(sorted(spans.items())), closest_calls(doubts))
 
 
 def write_tagger(folder: Path, description: dict[str, Any], network: nn.Module) -> None:
@@ -65,9 +61,5 @@ def write_tagger(folder: Path, description: dict[str, Any], network: nn.Module) 
 
 def read_tagger(folder: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
     description = json.loads((folder / _DESCRIPTION).read_bytes())
-    if (version := description.pop("version")) != _VERSION:
-        raise Refusal(
-            f"The tagger in {folder} has format version {version}, and this Goldread reads "
-            f"version {_VERSION}. Use the Goldread that wrote it, or train it again."
-        )
+    check_version(f"The tagger in {folder}", description.pop("version"), _VERSION)
     return description, load_file(folder / _WEIGHTS)

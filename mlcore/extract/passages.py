@@ -10,9 +10,8 @@ from typing import NamedTuple
 from mlcore.annotation import Span
 from mlcore.records import Record
 from mlcore.scheme import Scheme
-from mlcore.text.languages import language
+from mlcore.text import Range, language
 from mlcore.text.sentences import SentenceSplitter
-from mlcore.text.tokens import Range
 
 # Letters and digits part, so that "12mm" holds a number and a unit. Combining marks stay with their base.
 WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*)+|\d+|\S[\u0300-\u036f\ufe0f]*")
@@ -26,6 +25,10 @@ class Mark(NamedTuple):
 
     ranges: tuple[Range, ...]
     label: str
+
+    @property
+    def extent(self) -> Range:
+        return self.ranges[0][0], self.ranges[-1][1]
 
     @property
     def width(self) -> int:

@@ -31,22 +31,14 @@ class Tagger(Protocol):
 
 
 class TaggerConfig(Protocol):
-    # As its `Tagger.kind`.
-    KIND: ClassVar[str]
-
     def train(
         self, scheme: Scheme, gold: Sequence[Record], pool: Sequence[str], progress: Progress = silent
     ) -> Tagger:
         """`gold` has spans of the scheme's types alone. `pool` holds the texts that nobody has marked."""
 
-    @staticmethod
-    def load(folder: Path, scheme: Scheme) -> Tagger: ...
-
 
 @dataclass(frozen=True)
 class TransformerTaggerConfig:
-    KIND: ClassVar[str] = "transformer"
-
     encoder: str = ""
     adapt: bool = False
     focal_loss: bool = False
@@ -63,17 +55,9 @@ class TransformerTaggerConfig:
 
         return train_transformer(scheme, gold, pool, self, progress)
 
-    @staticmethod
-    def load(folder: Path, scheme: Scheme) -> Tagger:
-        from mlcore.extract.transformer.tagger import TransformerTagger
-
-        return TransformerTagger.load(folder, scheme)
-
 
 @dataclass(frozen=True)
 class BilstmConfig:
-    KIND: ClassVar[str] = "bilstm-crf"
-
     # Each a path: word vectors, and records with negation cues to learn first.
     vectors: str = ""
     transfer: str = ""
@@ -86,15 +70,14 @@ class BilstmConfig:
 
         return train_bilstm(scheme, gold, pool, self, progress)
 
-    @staticmethod
-    def load(folder: Path, scheme: Scheme) -> Tagger:
+
+def load_tagger(kind: str, folder: Path, scheme: Scheme) -> Tagger:
+    if kind == "transformer":
+        from mlcore.extract.transformer.tagger import TransformerTagger
+
+        return TransformerTagger.load(folder, scheme)
+    if kind == "bilstm-crf":
         from mlcore.extract.bilstm.tagger import BilstmTagger
 
         return BilstmTagger.load(folder, scheme)
-
-
-def load_tagger(kind: str, folder: Path, scheme: Scheme) -> Tagger:
-    for config in (TransformerTaggerConfig, BilstmConfig):
-        if kind == config.KIND:
-            return config.load(folder, scheme)
     raise Refusal(f"The learner '{kind}' has no tagger. Use transformer or bilstm-crf.")

@@ -21,33 +21,3 @@ from mlcore.formats.tally import Tally
 from mlcore.formats.tools import brat
 from mlcore.formats.writers import WRITERS, Writer
 from mlcore.formats.writing import record_json, write_jsonl, write_loadable
-
-__all__ = [
-    "FORMATS",
-    "GB",
-    "LARGEST_UPLOAD",
-    "NO_COLUMN",
-    "PATIENT_KEYS",
-    "PREVIEW_ROWS",
-    "WRITERS",
-    "ExportLayout",
-    "Preview",
-    "ReadOptions",
-    "Spool",
-    "Tally",
-    "Writer",
-    "brat",
-    "by_patient",
-    "collect",
-    "format_named",
-    "guarded",
-    "limits",
-    "placed_records",
-    "preview",
-    "previews",
-    "read_labels",
-    "read_records",
-    "record_json",
-    "write_jsonl",
-    "write_loadable",
-]

@@ -8,6 +8,7 @@ from mlcore.formats.source import Source
 from mlcore.formats.table import Table
 
 _MOST_COMPARED = 50
+_GOLD_COLUMNS = ("labels", "spans", "split")
 
 
 class _Headers(NamedTuple):
@@ -18,14 +19,7 @@ class _Headers(NamedTuple):
 
     def lacking(self, other: "_Headers") -> str:
         missing = " or ".join(role for role in other.roles if role not in self.roles)
-        known = {
-            *self.roles.values(),
-            *other.columns,
-            *report_parts(self.columns),
-            "labels",
-            "spans",
-            "split",
-        }
+        known = {*self.roles.values(), *other.columns, *report_parts(self.columns), *_GOLD_COLUMNS}
         spare = [column for column in self.columns if column not in known]
         if not missing or not spare:
             return ""

@@ -68,13 +68,10 @@ def countings(raw: str) -> list[Callable[[int], int]]:
     def crlf_as_one(offset: int) -> int:
         return offset + bisect_left(breaks, offset)
 
+    def units_and_crlf(offset: int) -> int:
+        return crlf_as_one(units_without_cr(offset))
+
     def with_byte_order_mark(offset: int) -> int:
         return offset - 1
 
-    return [
-        int,
-        crlf_as_one,
-        units,
-        lambda offset: crlf_as_one(units_without_cr(offset)),
-        with_byte_order_mark,
-    ]
+    return [int, crlf_as_one, units, units_and_crlf, with_byte_order_mark]

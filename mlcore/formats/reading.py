@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -20,11 +20,11 @@ from mlcore.formats.registry import tables
 from mlcore.formats.repeats import Namesakes, conflict, merged, why_left_out
 from mlcore.formats.rows import checked, table_records
 from mlcore.formats.source import Source
-from mlcore.formats.sources import shown_name, sources
 from mlcore.formats.table import Cells, Table, cell_text
 from mlcore.formats.tables import workbook
 from mlcore.formats.tally import LeftOut, Tally
 from mlcore.formats.tools import brat, doccano
+from mlcore.formats.unpacking import shown_name, sources
 from mlcore.records import Record
 from mlcore.scheme import Scheme
 
@@ -179,11 +179,8 @@ def read_labels(path: Path, scheme: Scheme) -> dict[str, dict[str, str]]:
     options = ReadOptions(gold=True)
     by_id: dict[str, dict[str, str]] = {}
     places: dict[str, str] = {}
-    for table in (
-        block
-        for _, whole, _ in _tables([(1, Path(path))], options, scheme=scheme)
-        for block in whole.blocks()
-    ):
+    wholes = (table for _, table, _ in _tables([(1, Path(path))], options, scheme=scheme))
+    for table in chain.from_iterable(whole.blocks() for whole in wholes):
         roles = require_roles(table, options, "id") if table.columns else {}
         gold = GoldColumns(
             (column for column in table.columns if column not in roles.values()), scheme, table.rows
@@ -264,9 +261,6 @@ def _shown(cell: Any) -> str:
     if isinstance(cell, dict):
         return ", ".join(f"{key}: {shown}" for key, item in cell.items() if (shown := _shown(item)))
     if isinstance(cell, list):
-        return (
-            "; ".join(map(_shown, cell))
-            if all(isinstance(it, dict) for it in cell)
-            else json.dumps(cell, ensure_ascii=False)
-        )
+        are_objects = all(isinstance(it, dict) for it in cell)
+        return "; ".join(map(_shown, cell)) if are_objects else json.dumps(cell, ensure_ascii=False)
     return cell_text(cell)

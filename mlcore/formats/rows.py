@@ -150,11 +150,8 @@ class _Block:
                 "If that is not meant, their offsets were counted in another copy of the text."
             )
         for fault in marked.faults:
-            name = (
-                f", report '{record.id}'"
-                if is_name(record.id) and not self._source.options.deidentify
-                else ""
-            )
+            may_be_named = is_name(record.id) and not self._source.options.deidentify
+            name = f", report '{record.id}'" if may_be_named else ""
             self._source.remarks.append(f"{self._table.place(number)}{name}: {fault}.")
         return replace(
             record, labels=self._gold.labels(cells), split=self._gold.split(cells), spans=marked.spans

@@ -1,4 +1,4 @@
-"""One file, as bytes and as text."""
+"""One file, as bytes and as text in the encoding that it turns out to have."""
 
 import codecs
 import io

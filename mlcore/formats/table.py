@@ -1,12 +1,10 @@
-"""What every format's reader takes and gives."""
+"""The table that every format's reader gives, and a cell as text."""
 
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
-
-from mlcore.formats.source import Source as Source
 
 Cells = dict[str, Any]
 Row = tuple[int, Cells]

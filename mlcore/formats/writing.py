@@ -1,4 +1,4 @@
-"""Records as JSON Lines."""
+"""Records as JSON Lines, also in an order that Hugging Face `datasets` can load."""
 
 import json
 import re

@@ -22,7 +22,7 @@ _MENTIONS_AT_ONCE = 256
 _VECTORS, _THRESHOLDS = "index.safetensors", "thresholds.json"
 
 
-def vectors(
+def pooled_vectors(
     encoder: Encoder, texts: Sequence[str], most_tokens: int, progress: Progress = silent
 ) -> torch.Tensor:
     """The mean of each text's token vectors."""
@@ -44,7 +44,7 @@ def embed(encoder: Encoder, texts: Sequence[str], progress: Progress = silent) -
         return np.zeros((0, encoder.network.config.hidden_size), np.float32)
     encoder.network.to(device()).eval()
     with torch.no_grad():
-        return vectors(encoder, texts, TOKENS_PER_BATCH[device().type], progress).cpu().numpy()
+        return pooled_vectors(encoder, texts, TOKENS_PER_BATCH[device().type], progress).cpu().numpy()
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,5 @@
+"""The linker's options. Light enough for the web process to import."""
+
 from dataclasses import dataclass
 
 

@@ -113,9 +113,8 @@ class Lexicon:
     def _wordings(self) -> tuple[Trigrams, np.ndarray]:
         pairs = [(key, code) for key, codes in self._named.items() for code in codes]
         pairs += [(key, code) for key, coded in self.gold.items() for code in coded.codes]
-        return Trigrams([key for key, _ in pairs]), np.array(
-            [self.places[code] for _, code in pairs], np.intp
-        )
+        owners = np.array([self.places[code] for _, code in pairs], np.intp)
+        return Trigrams([key for key, _ in pairs]), owners
 
 
 @lru_cache(4)

@@ -1,17 +1,18 @@
-"""Trains the bi-encoder on most of the gold, and sets its thresholds on the rest."""
+"""Fine-tunes the bi-encoder on most of the gold, and sets its thresholds on the rest."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
+import torch
 
-from mlcore.link.bi_encoder import BiEncoder, Index, embed
+from mlcore.link.bi_encoder import BiEncoder, Index, embed, pooled_vectors
 from mlcore.link.config import BiEncoderConfig
 from mlcore.link.lexicon import Lexicon, coded_mentions, learn_lexicon
-from mlcore.link.tuning import Example, fine_tune
-from mlcore.nn.encoder import DEFAULT_ENCODERS, MULTILINGUAL_ENCODER, Encoder
-from mlcore.nn.optimizer import seeded
+from mlcore.nn.encoder import DEFAULT_ENCODERS, MULTILINGUAL_ENCODER, Encoder, device
+from mlcore.nn.optimizer import Optimizer, narrowness, seeded, tuned_weights
 from mlcore.progress import Progress, part_of
 from mlcore.records import Record
 
@@ -23,6 +24,28 @@ _MOST_NAMES = 36_000
 Pair = tuple[str, str]
 # Until enough held-out mentions can speak.
 USUAL_THRESHOLD, _FEWEST_TRIALS = 0.8, 30
+
+_EPOCHS, _MOST_STEPS = 4, 250
+_PAIRS_PER_STEP = 64
+# So many mentions with neighbouring codes stay together in a batch, as one another's hardest negatives.
+_NEIGHBOURS = 4
+_RATE, _INVERSE_TEMPERATURE = 1e-4, 20
+# Passes of this size keep a step's padding small.
+_TOKENS_PER_PASS = 512
+
+
+@dataclass(frozen=True, order=True)
+class Example:
+    code: str
+    wording: str
+    # The code's names in its terminology, and its other wordings in gold. One of the two is not empty.
+    names: tuple[str, ...]
+    fellows: tuple[str, ...]
+
+    def partner(self, random: np.random.Generator) -> str:
+        choices = [each for each in (self.names, self.fellows) if each]
+        chosen = choices[random.integers(len(choices))]
+        return chosen[random.integers(len(chosen))]
 
 
 def train_bi_encoder(
@@ -51,13 +74,10 @@ def train_bi_encoder(
     bi_encoder, indexes = BiEncoder(encoder, {}), {}
     for label, lexicon in lexicons.items():
         unaware = learn_lexicon(lexicon.terminology, taught, label, language)
-        known = [pair for pair in names[label] if pair[1] in unaware.places] + _wordings(
-            unaware, taught, label
-        )
-        trial = _trial(bi_encoder, _index(known, unaware, vectors), unaware, held, label)
-        indexes[label] = replace(
-            _index(pairs[label], lexicon, vectors), threshold=choose_threshold(list(trial))
-        )
+        known = [pair for pair in names[label] if pair[1] in unaware.places]
+        known += _wordings(unaware, taught, label)
+        trials = list(_trial(bi_encoder, _index(known, unaware, vectors), unaware, held, label))
+        indexes[label] = replace(_index(pairs[label], lexicon, vectors), threshold=choose_threshold(trials))
     return replace(bi_encoder, indexes=indexes)
 
 
@@ -75,9 +95,8 @@ def _names_of(lexicon: Lexicon, code: str) -> tuple[str, ...]:
 
 def _names(lexicon: Lexicon) -> list[Pair]:
     pairs = [(name, code) for code in lexicon.codes for name in _names_of(lexicon, code)]
-    return sorted(pairs, key=lambda pair: (not lexicon.used[lexicon.places[pair[1]]], len(pair[0])))[
-        :_MOST_NAMES
-    ]
+    pairs.sort(key=lambda pair: (not lexicon.used[lexicon.places[pair[1]]], len(pair[0])))
+    return pairs[:_MOST_NAMES]
 
 
 def _examples(lexicon: Lexicon, gold: Sequence[Record], label: str) -> Iterator[Example]:
@@ -117,3 +136,31 @@ def choose_threshold(trials: Sequence[tuple[float, bool]]) -> float:
     scores, right = np.array(trials).T
     cuts = np.append(np.unique(scores), np.nextafter(scores.max(), np.inf))[::-1]
     return float(max(cuts, key=lambda cut: (2 * right[scores >= cut] - 1).sum()))
+
+
+def fine_tune(encoder: Encoder, examples: Sequence[Example], seed: int, progress: Progress) -> None:
+    """In-batch negatives: each mention must pick its partner out of all the partners in its batch."""
+    random, network = np.random.default_rng(seed), encoder.network.to(device()).train()
+    batches = list(islice(_batches(sorted(examples), random), _MOST_STEPS))
+    optimizer = Optimizer(
+        [{"params": tuned_weights(network), "lr": _RATE * narrowness(network)}], len(batches)
+    )
+    with seeded(seed):
+        for batch in batches:
+            progress("Training the linker", optimizer.share_done)
+            texts = [each.wording for each in batch] + [each.partner(random) for each in batch]
+            mentions, partners = pooled_vectors(encoder, texts, _TOKENS_PER_PASS).chunk(2)
+            # Another partner of the same code, or of the same words, is no negative.
+            right = torch.tensor(
+                [[a.code == b.code or a.wording == b.wording for b in batch] for a in batch], device=device()
+            )
+            logits = _INVERSE_TEMPERATURE * mentions @ partners.T
+            optimizer.step((logits.logsumexp(1) - logits.masked_fill(~right, -torch.inf).logsumexp(1)).mean())
+
+
+def _batches(examples: list[Example], random: np.random.Generator) -> Iterator[list[Example]]:
+    for _ in range(_EPOCHS):
+        groups = (np.arange(len(examples)) + random.integers(_NEIGHBOURS)) // _NEIGHBOURS
+        order = np.argsort(random.permutation(len(examples) + 1)[groups], kind="stable")
+        for start in range(0, len(order), _PAIRS_PER_STEP):
+            yield [examples[at] for at in order[start : start + _PAIRS_PER_STEP]]

@@ -1,26 +1,17 @@
-from .round import RoundResult, run_round, train
-from .settings import ARCHITECTURES, LEARNERS, MOST_SEED, RECIPES, STRATEGIES, RoundSettings, full_path
-from .shards import ShardScorer
-from .simulation import ABLATION_SHARES, simulate
-from .stopping import stopped_helping
-from .validation import Answers, held_out_site, leave_one_site_out
-
-__all__ = [
-    "ABLATION_SHARES",
-    "ARCHITECTURES",
-    "LEARNERS",
-    "MOST_SEED",
-    "RECIPES",
-    "STRATEGIES",
-    "Answers",
-    "RoundResult",
-    "RoundSettings",
-    "ShardScorer",
-    "full_path",
-    "held_out_site",
-    "leave_one_site_out",
-    "run_round",
-    "simulate",
-    "stopped_helping",
-    "train",
-]
+from .round import RoundResult as RoundResult
+from .round import run_round as run_round
+from .round import train as train
+from .settings import ARCHITECTURES as ARCHITECTURES
+from .settings import LEARNERS as LEARNERS
+from .settings import MOST_SEED as MOST_SEED
+from .settings import RECIPES as RECIPES
+from .settings import STRATEGIES as STRATEGIES
+from .settings import RoundSettings as RoundSettings
+from .settings import full_path as full_path
+from .shards import ShardScorer as ShardScorer
+from .simulation import ABLATION_SHARES as ABLATION_SHARES
+from .simulation import simulate as simulate
+from .stopping import stopped_helping as stopped_helping
+from .validation import Answers as Answers
+from .validation import held_out_site as held_out_site
+from .validation import leave_one_site_out as leave_one_site_out

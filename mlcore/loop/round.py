@@ -3,12 +3,12 @@
 import math
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import cast
 
 import numpy as np
 
-from mlcore.annotation.encoding import NOT_ASSESSED, Mask, Predictions
-from mlcore.annotation.spans import Entity
+from mlcore.annotation import Entity, Mask, Predictions
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.splits import usable
@@ -76,14 +76,13 @@ def train(
 
     The "test" split is left out, with its patients' other reports and copies of its texts.
     """
-    records = [record for record, allowed in zip(records, usable(records), strict=True) if allowed]
+    records = list(compress(records, usable(records)))
     if not records:
         raise Refusal('There is nothing to train on. Give reports that are outside the "test" split.')
     trainer, allowed = Trainer(scheme, settings.model(scheme)), np.ones(len(records), dtype=bool)
     corpus = read_corpus(scheme, [record.text for record in records], part_of(progress, 0, 0.1))
-    return trainer.train(
-        records, gold_dataset(corpus, records, allowed), allowed, part_of(progress, 0.1, 1)
-    ).model
+    gold = gold_dataset(corpus, records, allowed)
+    return trainer.train(records, gold, allowed, part_of(progress, 0.1, 1)).model
 
 
 def run_round(
@@ -166,17 +165,15 @@ def measure_movement(
     is_random: Mask,
 ) -> Movement:
     """`is_unread` and `is_random` are by record."""
-    corpus, label_encoder, checked = gold.corpus, gold.corpus.label_encoder, trained.checked
+    corpus, encoder, checked = gold.corpus, gold.corpus.label_encoder, trained.checked
     unread = np.random.default_rng(0).permutation(np.flatnonzero(is_unread))[:_MOST_COMPARED]
     before, after = previous.score(corpus, unread).states, predictions.states[unread]
-    positive = label_encoder.is_positive(before) | label_encoder.is_positive(after)
+    positive = encoder.is_positive(before) | encoder.is_positive(after)
     is_new = ~previous.has_seen(checked)
-    is_assessed = checked.targets != NOT_ASSESSED
-    is_wrong = label_encoder.differ(trained.out_of_fold.states, checked.targets) & is_assessed
-    was_wrong = label_encoder.differ(
-        previous.score(corpus, checked.rows[is_new]).states, checked.targets[is_new]
-    )
-    was_wrong &= is_assessed[is_new]
+    is_assessed = checked.is_assessed
+    is_wrong = encoder.differ(trained.out_of_fold.states, checked.targets) & is_assessed
+    last_states = previous.score(corpus, checked.rows[is_new]).states
+    was_wrong = encoder.differ(last_states, checked.targets[is_new]) & is_assessed[is_new]
     return Movement(
         readings=int((~previous.has_seen(gold)).sum()),
         # With nothing found by either model, nothing has settled.

@@ -33,6 +33,7 @@ _PARTS = {
 }
 # The first is the default.
 LEARNERS = tuple(_PARTS)
+_CHOICES = {"strategy": STRATEGIES, "learner": LEARNERS, "recipe": RECIPES, "architecture": ARCHITECTURES}
 MOST_SEED = 2**32 - 1
 
 
@@ -60,13 +61,7 @@ class RoundSettings:
     transfer: str = ""
 
     def __post_init__(self) -> None:
-        named = {
-            "strategy": STRATEGIES,
-            "learner": LEARNERS,
-            "recipe": RECIPES,
-            "architecture": ARCHITECTURES,
-        }
-        for name, known in named.items():
+        for name, known in _CHOICES.items():
             if (value := getattr(self, name)) not in known:
                 raise Refusal(f"There is no {name} '{value}'. Use one of: {', '.join(known)}.")
         if self.size < 0:

@@ -1,4 +1,4 @@
-"""The part of an archive that a round's sample leaves out.
+"""Scores the part of an archive that a round's sample leaves out.
 
 `run_round` trains on the gold and a random sample, and draws the blind picks from that sample. The rest is
 then scored in shards, anywhere and in any order. Each shard nominates its own most doubtful reports, and the
@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlcore.annotation.encoding import Mask
+from mlcore.annotation import Mask
 from mlcore.classify.corpus import read_corpus
 from mlcore.loop.settings import RoundSettings
 from mlcore.progress import Progress, part_of

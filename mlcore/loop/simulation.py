@@ -8,8 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from mlcore.annotation.encoding import Mask, Rows, States
-from mlcore.annotation.spans import Entity
+from mlcore.annotation import Entity, Mask, Rows, States
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.splits import FOLDS, groups_of, stratified_folds, usable
@@ -76,11 +75,8 @@ class Replay:
     def with_share(self, settings: RoundSettings, share: float) -> Point:
         """The score after reading a stratified share of the training reports."""
         gold = _whole_gold(self.corpus, self.records, usable(self.records))
-        read = set(
-            gold.rows[
-                stratified_folds(gold, _ABLATION_PARTS, settings.seed) < share * _ABLATION_PARTS
-            ].tolist()
-        )
+        parts = stratified_folds(gold, _ABLATION_PARTS, settings.seed)
+        read = set(gold.rows[parts < share * _ABLATION_PARTS].tolist())
         known = [record if row in read else _unread(record) for row, record in enumerate(self.records)]
         result = run_round(self.scheme, known, replace(settings, size=0), corpus=self.corpus)
         return len(read), *self._score(result)
@@ -89,8 +85,8 @@ class Replay:
         if not self.scores_entities:
             return self.f1(self.corpus.rules)
         texts = [self.records[row].text for row in self.test]
-        found = train_span_model(self.scheme).annotate(texts, silent)
-        return self._entity_f1([annotation.entities for annotation in found])
+        found = train_span_model(self.scheme).annotate(texts)
+        return self._entity_f1([each.entities for each in found])
 
     def _score(self, result: RoundResult) -> tuple[float, float]:
         if self.scores_entities and result.entities:
@@ -103,9 +99,8 @@ class Replay:
 
     def f1(self, states: States) -> tuple[float, float]:
         """Micro and macro F1 on the test split, from the states of all records."""
-        label_encoder = self.corpus.label_encoder
-        gold = label_encoder.encode_gold(self.records[row].labels or {} for row in self.test)
-        return _micro_and_macro(label_counts(Sample(label_encoder.scheme, gold, states[self.test])).values())
+        gold = self.corpus.label_encoder.encode_gold(self.records[row].labels or {} for row in self.test)
+        return _micro_and_macro(label_counts(Sample(self.scheme, gold, states[self.test])).values())
 
 
 def _micro_and_macro(counts: Collection[Counts]) -> tuple[float, float]:
@@ -121,9 +116,8 @@ def _whole_gold(corpus: Corpus, records: Sequence[Record], allowed: Mask) -> Dat
     """All the allowed records, to deal into folds. Those with spans alone assess no label."""
     rows = np.flatnonzero(allowed)
     chosen = [records[row] for row in rows.tolist()]
-    return Dataset(
-        corpus, rows, corpus.label_encoder.encode_gold(it.labels or {} for it in chosen), groups_of(chosen)
-    )
+    targets = corpus.label_encoder.encode_gold(it.labels or {} for it in chosen)
+    return Dataset(corpus, rows, targets, groups_of(chosen))
 
 
 def simulate(

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlcore.annotation.encoding import NOT_ASSESSED, PRESENT_INDEX, Mask
+from mlcore.annotation import PRESENT_INDEX, Mask
 from mlcore.classify.learner import Dataset
 from mlcore.classify.sentences import HEDGED
 from mlcore.classify.tokens import DENIED_WORD
-from mlcore.text import language
-from mlcore.text.tokens import TOKEN
+from mlcore.text import TOKEN, language
 
 MOST_SUGGESTED = 5
 _LONGEST = 4
@@ -25,24 +24,19 @@ Lemmas = tuple[str, ...]
 
 def suggest_terms(gold: Dataset) -> dict[str, list[str]]:
     corpus = gold.corpus
-    unexplained = (gold.targets != NOT_ASSESSED) & (corpus.strength[gold.rows] < HEDGED)
+    unexplained = gold.is_assessed & (corpus.strength[gold.rows] < HEDGED)
     missed = unexplained & (gold.targets == PRESENT_INDEX)
-    wanting = [
-        place
-        for place, label in enumerate(corpus.label_encoder.labels)
-        if label.HAS_PRESENCE and missed[:, place].sum() >= _LEAST_REPORTS
-    ]
-    if not wanting:
+    wanting = np.flatnonzero(corpus.label_encoder.has_presence & (missed.sum(axis=0) >= _LEAST_REPORTS))
+    if not len(wanting):
         return {}
     holders, spellings = _index(gold)
-    suggested = {
-        corpus.label_encoder.labels[place].key: [
-            spellings[phrase].most_common(1)[0][0]
-            for phrase in _cover(holders, missed[:, place], gold, place)
-        ]
-        for place in wanting
-    }
-    return {key: terms for key, terms in suggested.items() if terms}
+    suggested = {}
+    for place in wanting.tolist():
+        if phrases := list(_cover(holders, missed[:, place], gold, place)):
+            suggested[corpus.scheme.labels[place].key] = [
+                spellings[it].most_common(1)[0][0] for it in phrases
+            ]
+    return suggested
 
 
 def _index(gold: Dataset) -> tuple[dict[Lemmas, set[int]], dict[Lemmas, Counter[str]]]:
@@ -63,12 +57,10 @@ def _index(gold: Dataset) -> tuple[dict[Lemmas, set[int]], dict[Lemmas, Counter[
 def _affirmed_phrases(gold: Dataset, sentence: int) -> Iterator[tuple[Lemmas, str]]:
     """Runs of plain words that neither start nor end with a small word, so that they read as terms."""
     corpus = gold.corpus
-    known = language(corpus.label_encoder.scheme.language)
+    known = language(corpus.scheme.language)
     words = [token.lower() for token in TOKEN.findall(corpus.sentences[sentence].text)]
-    lemmas, stances = (
-        [known.lemma(word) for word in words],
-        corpus.tokens.stance[corpus.tokens.first[sentence] :],
-    )
+    lemmas = [known.lemma(word) for word in words]
+    stances = corpus.tokens.stance[corpus.tokens.first[sentence] :]
     is_outer = [len(word) >= _SHORTEST_OUTER_WORD and not known.is_connector(word) for word in words]
     for start in np.flatnonzero(is_outer).tolist():
         for end in range(start, min(start + _LONGEST, len(words))):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -41,7 +42,7 @@ def _hold_out(
 ) -> dict[str, Answers]:
     if not scheme.labels:
         raise Refusal("Holding a site out scores report labels, and the scheme has none. Add a label first.")
-    records = [record for record, allowed in zip(records, usable(records), strict=True) if allowed]
+    records = list(compress(records, usable(records)))
     read = sorted({record.site for record in records if record.labels})
     if len(read) < 2:
         raise Refusal(
@@ -67,8 +68,7 @@ def _answers(
 ) -> Answers:
     allowed = usable([replace(record, split=TEST) if record.site == site else record for record in records])
     # A learner of its own: one that had adapted for another site would know this one's wording.
-    scheme = corpus.label_encoder.scheme
-    trainer = Trainer(scheme, settings.model(scheme))
+    trainer = Trainer(corpus.scheme, settings.model(corpus.scheme))
     model = trainer.train_labels(gold_dataset(corpus, records, allowed), allowed, progress).model
     rows = np.flatnonzero([record.site == site and bool(record.labels) for record in records])
     predictions = model.score(corpus, rows)

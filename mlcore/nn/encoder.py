@@ -1,4 +1,4 @@
-"""A pretrained encoder, and texts cut to fit it."""
+"""Loading pretrained models, and an encoder with texts cut and batched to fit it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -106,12 +106,8 @@ class Encoder:
             return_token_type_ids=False,
         )
         pieces: list[list[Piece]] = [[] for _ in texts]
-        for text, ids, ranges in zip(
-            encoded["overflow_to_sample_mapping"],
-            encoded["input_ids"],
-            encoded["offset_mapping"],
-            strict=True,
-        ):
+        columns = encoded["overflow_to_sample_mapping"], encoded["input_ids"], encoded["offset_mapping"]
+        for text, ids, ranges in zip(*columns, strict=True):
             pieces[text].append(Piece(ids, ranges) if ids else Piece([self.padding], [(0, 0)]))
         return pieces
 

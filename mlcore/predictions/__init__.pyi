@@ -1,12 +1,7 @@
-from .joining import Joined, join_files, named
-from .labelling import by_state, label_with_model, label_with_rules, prediction_json
-
-__all__ = [
-    "Joined",
-    "by_state",
-    "join_files",
-    "label_with_model",
-    "label_with_rules",
-    "named",
-    "prediction_json",
-]
+from .joining import Joined as Joined
+from .joining import join_files as join_files
+from .joining import named as named
+from .labelling import by_state as by_state
+from .labelling import label_with_model as label_with_model
+from .labelling import label_with_rules as label_with_rules
+from .labelling import prediction_json as prediction_json

@@ -14,7 +14,7 @@ from mlcore.formats import ReadOptions, preview, read_labels, read_records
 from mlcore.formats.gold import GoldColumns
 from mlcore.formats.gold_spans import SpanReader
 from mlcore.formats.repeats import conflict
-from mlcore.predictions.held_out import (
+from mlcore.predictions.export_columns import (
     column_cells,
     read_further_votes,
     read_not_held_out,
@@ -99,16 +99,8 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_
     entities = entity_sample(scheme, marked, spans, weights_of([it.id for it in marked], weights))
     # Without span types no span is scored, so none is faulty.
     faults = remarks if scheme.spans else []
-    return Joined(
-        [it for it in gold if it.id in scored],
-        sample,
-        entities,
-        missing,
-        _unanswered(sample),
-        faults,
-        len(weighted),
-        unfit,
-    )
+    records = [it for it in gold if it.id in scored]
+    return Joined(records, sample, entities, missing, _unanswered(sample), faults, len(weighted), unfit)
 
 
 def _label_sample(
@@ -123,15 +115,8 @@ def _label_sample(
     if weights is None:
         truth = [propagate(scheme, labels) for labels in truth]
     answers = [propagate(scheme, predicted[record.id]) for record in gold]
-    return Sample.of(
-        scheme,
-        truth,
-        answers,
-        _rule_labels(scheme, gold),
-        further=further,
-        weights=weights,
-        patients=[it.patient for it in gold],
-    )
+    rules, patients = _rule_labels(scheme, gold), [it.patient for it in gold]
+    return Sample.of(scheme, truth, answers, rules, further=further, weights=weights, patients=patients)
 
 
 def named(ids: Sequence[str]) -> str:
@@ -199,10 +184,7 @@ def _without_texts(
 
 
 def entity_sample(
-    scheme: Scheme,
-    gold: Sequence[Record],
-    predicted: Mapping[str, Spans],
-    weights: Floats | None = None,
+    scheme: Scheme, gold: Sequence[Record], predicted: Mapping[str, Spans], weights: Floats | None = None
 ) -> EntitySample:
     return EntitySample.of(
         list(scheme.span_types),

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from mlcore.annotation import codes_json
-from mlcore.annotation.spans import Entity
+from mlcore.annotation import Entity, codes_json
 from mlcore.records import Record
 from mlcore.rules import RuleLabeler, RuleResult
 from mlcore.scheme import Scheme

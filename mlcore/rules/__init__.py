@@ -3,5 +3,3 @@
 from mlcore.rules.entities import SpanRules
 from mlcore.rules.labeler import RuleLabeler
 from mlcore.rules.mentions import Mention, RuleResult
-
-__all__ = ["Mention", "RuleLabeler", "RuleResult", "SpanRules"]

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from mlcore.rules.cues import SIDES, cue_matcher
 from mlcore.rules.mentions import OTHER_SIDE, Mention, ParsedMention, ParsedOption, ParsedSentence
 from mlcore.scheme import ABSENT, Label, Scheme
-from mlcore.text.languages import Language, language
-from mlcore.text.tokens import TOKEN, Range
+from mlcore.text import TOKEN, Language, Range, language
 
 _LONGEST_TITLE = 40
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mlcore.rules.cues import AFTER, BEFORE, ENDS, JOINS, NEGATIONS, REMOVALS, SIDES, Cue, Cues, Roles
+from mlcore.rules.cues import AFTER, BEFORE, ENDS, HEDGES, JOINS, NEGATIONS, REMOVALS, SIDES, Cue, Cues, Roles
 from mlcore.rules.pairing import accompanying
 from mlcore.rules.reach import reaching_back, reaching_forward
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
@@ -10,11 +10,10 @@ from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
 _RELATIVE = frozenset(["relative before", "relative after", "relative aside"])
 _HYPOTHETICAL = frozenset(["hypothetical before", "hypothetical after"])
 _HISTORICAL = frozenset(["historical before", "historical after"])
-_HEDGES = frozenset(["hedge before", "hedge after", "hedge either"])
 _TELLING = BEFORE | AFTER | NEGATIONS | SIDES | _RELATIVE | _HISTORICAL | {"hedge beside", "pseudo", "stop"}
 _MOST_ADJECTIVES = 3
 # When several cues govern a mention, the first of these wins: "no sign to suggest A" denies A.
-_EFFECTS = ((_HYPOTHETICAL, UNMENTIONED), (NEGATIONS, ABSENT), (_HEDGES, UNCERTAIN))
+_EFFECTS = ((_HYPOTHETICAL, UNMENTIONED), (NEGATIONS, ABSENT), (HEDGES, UNCERTAIN))
 _LONGEST_PHRASE = 10
 _PHRASE_ENDS = ENDS | JOINS | BEFORE | AFTER | {"with", "link", "occasion"}
 
@@ -43,7 +42,9 @@ def context_of(cues: Cues, named: tuple[int, ...]) -> Context:
     state, cue = _state(cues, start, end, left, inside, right)
     historical = not _HISTORICAL.isdisjoint(cues.roles) and _is_historical(left, right)
     side = None if SIDES.isdisjoint(cues.roles) else _side(cues, start, end)
-    is_narrowed = state == ABSENT and cue is not None and denies_only_some(cues, cue, start, end, left, right)
+    is_narrowed = (
+        state == ABSENT and cue is not None and _denies_only_some(cues, cue, start, end, left, right)
+    )
     return Context(state, cue, historical, side, is_narrowed)
 
 
@@ -61,7 +62,7 @@ def _state(
                 # What is yet to be removed is there.
                 is_there = any(not REMOVALS.isdisjoint(each) for _, each in governing)
                 return (PRESENT, None) if is_there else _supposed(cue, right)
-            if state != ABSENT or cue in inside or not denies_an_aspect(cues, start, end, left):
+            if state != ABSENT or cue in inside or not _denies_an_aspect(cues, start, end, left):
                 return state, cue
     for cue in (*left[:1], *right[:1]):
         if "hedge beside" in cue.roles and (cue.end == start or cue.start == end):
@@ -160,7 +161,7 @@ def _side(cues: Cues, start: int, end: int) -> str | None:
     return "both" if len(found) > 1 else next(iter(found), None)
 
 
-def denies_an_aspect(cues: Cues, start: int, end: int, left: list[Cue]) -> bool:
+def _denies_an_aspect(cues: Cues, start: int, end: int, left: list[Cue]) -> bool:
     """Whether the mention only says whose tip, or whose displacement, is meant."""
     if "part" not in cues.classes and "aspect" not in cues.classes:
         return False
@@ -176,7 +177,7 @@ def denies_an_aspect(cues: Cues, start: int, end: int, left: list[Cue]) -> bool:
     )
 
 
-def denies_only_some(
+def _denies_only_some(
     cues: Cues, denial: Cue, start: int, end: int, left: list[Cue], right: list[Cue]
 ) -> bool:
     """Whether old ones are left room, as by "no new nodules", or small ones, as by "none over 6 mm"."""

@@ -1,4 +1,4 @@
-"""The cues of one sentence. Positions count tokens."""
+"""The cues of one sentence, and how the words around one change its role. Positions count tokens."""
 
 from bisect import bisect_left
 from functools import cache, lru_cache
@@ -6,7 +6,7 @@ from itertools import starmap
 from typing import NamedTuple
 
 from mlcore.rules.matcher import Matcher
-from mlcore.text.languages import WORDS_REMEMBERED, Language
+from mlcore.text import WORDS_REMEMBERED, Language
 from mlcore.text.patterns import END
 from mlcore.text.tokens import IMPLIED_COLON
 
@@ -14,28 +14,13 @@ from mlcore.text.tokens import IMPLIED_COLON
 REACH = 50
 
 Roles = frozenset[str]
-BEFORE = frozenset(
-    [
-        "negation before",
-        "negation either",
-        "removal before",
-        "hedge before",
-        "hedge either",
-        "hypothetical before",
-    ]
-)
-AFTER = frozenset(["negation after", "negation either", "hedge after", "hedge either", "hypothetical after"])
-NEGATIONS = frozenset(
-    [
-        "negation before",
-        "negation after",
-        "negation either",
-        "negation next",
-        "removal before",
-        "removal after",
-    ]
-)
+_EITHER = frozenset(["negation either", "hedge either"])
+BEFORE = _EITHER | {"negation before", "removal before", "hedge before", "hypothetical before"}
+AFTER = _EITHER | {"negation after", "hedge after", "hypothetical after"}
+DENIALS = frozenset(["negation before", "negation after", "negation either", "negation next"])
 REMOVALS = frozenset(["removal before", "removal after"])
+NEGATIONS = DENIALS | REMOVALS
+HEDGES = frozenset(["hedge before", "hedge after", "hedge either"])
 SIDES = frozenset(["left", "right", "both"])
 ENDS = frozenset(["turn", "stop", "patient"])
 CLAUSE_ENDS = ENDS | BEFORE
@@ -49,6 +34,7 @@ _MARKS = {
 _COLONS = (":", IMPLIED_COLON, "?", "(")
 _ANSWER_ENDS = (END, ",", ";", ")")
 _DEPENDENT = frozenset([":", "(", "undoing", "weighing before", "weighing after", "looking", "caveat"])
+_PHRASE_ENDS = ENDS | JOINS | {"with"}
 _LONGEST_FILLING = 6
 
 
@@ -122,9 +108,6 @@ class Cues:
     def _find(self, first: int, last: int) -> list[Cue]:
         found = cue_matcher(self.language).find_longest(self.words[first:last])
         return [Cue(first + start, first + end, roles) for start, end, roles in found]
-
-
-_PHRASE_ENDS = ENDS | JOINS | {"with"}
 
 
 def read_cues(words: list[str], language: Language) -> Cues:

@@ -4,24 +4,20 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
-from mlcore.annotation import Span
-from mlcore.annotation.spans import Entity
+from mlcore.annotation import Entity, Span
 from mlcore.rules.context import context_of
-from mlcore.rules.cues import JOINS, Cues, read_cues, roles_of
+from mlcore.rules.cues import DENIALS, HEDGES, JOINS, Cues, read_cues, roles_of
 from mlcore.rules.layout import Tokens
 from mlcore.rules.matcher import Matcher
 from mlcore.rules.measurements import Measurements
 from mlcore.rules.terms import Meaning, longest_matches, without_exceptions
 from mlcore.scheme import PRESENT, UNCERTAIN, UNMENTIONED, Scheme
-from mlcore.text.languages import Language, language
+from mlcore.text import Language, language
 from mlcore.text.sections import LONGEST_REMEMBERED, Outliner
 from mlcore.text.tokens import IMPLIED_COLON, Range
 
 _SENTENCES_REMEMBERED = 5000
-_CUE_ROLES = {
-    "negations": frozenset(["negation before", "negation after", "negation either", "negation next"]),
-    "hedges": frozenset(["hedge before", "hedge after", "hedge either"]),
-}
+_CUE_ROLES = {"negations": DENIALS, "hedges": HEDGES}
 # The cue "and no" is there for its reach. Only the "no" denies.
 _LEAD_INS = JOINS | {"with", "stop"}
 

@@ -6,15 +6,12 @@ from mlcore.errors import Refusal
 from mlcore.rules.choices import Chooser, Read
 from mlcore.rules.mentions import Mention, ParsedMention, RuleResult
 from mlcore.rules.parsing import SentenceReader
-from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme
-from mlcore.scheme.propagation import propagate
-from mlcore.text.languages import language
+from mlcore.scheme import PRESENT, STRENGTH, UNMENTIONED, Scheme, propagate
+from mlcore.text import Range, language
 from mlcore.text.sections import LONGEST_REMEMBERED, Outliner
-from mlcore.text.tokens import Range
 
 _SENTENCES_REMEMBERED = 50_000
 _ANSWERS_REMEMBERED = 5000
-_STRENGTH = {ABSENT: 1, UNCERTAIN: 2, PRESENT: 3}
 
 
 class RuleLabeler:
@@ -47,7 +44,7 @@ class RuleLabeler:
             for finding in reading.findings:
                 mentions.append(_placed(finding, sentence, section))
                 label, state = finding[:2]
-                if label not in stated or _STRENGTH[state] > _STRENGTH[stated[label]]:
+                if label not in stated or STRENGTH[state] > STRENGTH[stated[label]]:
                     stated[label] = state
         labels = self._propagated(frozenset(stated.items()))
         if self._choosers:

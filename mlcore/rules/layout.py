@@ -12,7 +12,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from mlcore.rules.cues import BEFORE, SIDES, UNANSWERED, UNTICKED, roles_of
-from mlcore.text.languages import WORDS_REMEMBERED, Language
+from mlcore.text import WORDS_REMEMBERED, Language
 from mlcore.text.patterns import END, START
 from mlcore.text.tokens import BOX, IMPLIED_COLON, TOKEN, Range
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 from unicodedata import normalize
 
-from mlcore.text.languages import WORDS_REMEMBERED, Language
+from mlcore.text import WORDS_REMEMBERED, Language
 from mlcore.text.patterns import END, GAP, START, Phrase, parse
 from mlcore.text.tokens import IMPLIED_COLON, fold
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import yaml
 
+from mlcore.text import Range
 from mlcore.text.patterns import wordings
-from mlcore.text.tokens import Range
 
 _WORDS = Path(__file__).with_name("units.yaml")
 _NUMBER = r"(?:\d{1,6}+(?:[.,]\d{1,4}+){0,2}+|(?<![\w.])\.\d{1,4}+)"

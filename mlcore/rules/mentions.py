@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mlcore.text.tokens import Range
+from mlcore.text import Range
 
 # Stands for an option where a sentence says "the other side".
 OTHER_SIDE = ""

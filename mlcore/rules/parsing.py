@@ -11,7 +11,7 @@ from mlcore.rules.pairing import accompanying, is_in_later_clause
 from mlcore.rules.sites import lies_elsewhere
 from mlcore.rules.terms import Match, Meaning, TermFinder, start_of
 from mlcore.scheme import ABSENT, PRESENT, UNMENTIONED, Scheme
-from mlcore.text.languages import Language, language
+from mlcore.text import Language, language
 
 _NOTHING = ParsedSentence()
 

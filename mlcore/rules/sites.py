@@ -1,16 +1,14 @@
-"""Whether a mention lies in a site that makes it another finding, as a nodule in the thyroid does."""
+"""Whether a site makes a mention another finding, as the thyroid does a nodule. Ranges count tokens."""
 
 from mlcore.rules.cues import ENDS, JOINS, SIDES, Cues, roles_of
-
-# A site's first token, and the one after its last.
-Place = tuple[int, int]
+from mlcore.text import Range
 
 _FURTHEST = 12
 _MOST_ADJECTIVES = 2
 _PARTING = ENDS | JOINS | {"with", "link", "occasion"}
 
 
-def lies_elsewhere(cues: Cues, mention: Place, own: list[Place], others: list[Place]) -> bool:
+def lies_elsewhere(cues: Cues, mention: Range, own: list[Range], others: list[Range]) -> bool:
     """Whether the wording ties it to another site, and to none of its own. "Liver and lungs" is both."""
     tied = [site for site in others if _is_tied(cues, mention, site)]
     return bool(tied) and not any(
@@ -19,7 +17,7 @@ def lies_elsewhere(cues: Cues, mention: Place, own: list[Place], others: list[Pl
     )
 
 
-def _is_tied(cues: Cues, mention: Place, site: Place) -> bool:
+def _is_tied(cues: Cues, mention: Range, site: Range) -> bool:
     follows = site[0] >= mention[1]
     start, end = (mention[1], site[0]) if follows else (site[1], mention[0])
     if end - start > _FURTHEST or cues.has("beside", start, max(start, end)):
@@ -40,7 +38,7 @@ def _is_tied(cues: Cues, mention: Place, site: Place) -> bool:
     return end - start <= _MOST_ADJECTIVES and not any(map(cues.language.is_connector, cues.words[start:end]))
 
 
-def _are_listed(cues: Cues, first: Place, second: Place) -> bool:
+def _are_listed(cues: Cues, first: Range, second: Range) -> bool:
     between = cues.words[first[1] : second[0]]
     roles = [roles_of(word, cues.language) for word in between]
     return any(each & JOINS for each in roles) and all(

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from mlcore.rules.matcher import Matcher
 from mlcore.scheme import Scheme
-from mlcore.text.languages import language
+from mlcore.text import language
 
 Kind = Literal["term", "denial", "except", "site", "other site", "option", "fallback", "ignore", "keep"]
 

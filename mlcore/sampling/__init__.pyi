@@ -1,3 +1,2 @@
-from .selection import BLIND_REASONS, Pick
-
-__all__ = ["BLIND_REASONS", "Pick"]
+from .selection import BLIND_REASONS as BLIND_REASONS
+from .selection import Pick as Pick

@@ -1,8 +1,10 @@
 """Where the model stands against the others: automatic labels, disagreements, and gold to read again."""
 
+from itertools import compress
+
 import numpy as np
 
-from mlcore.annotation.encoding import ABSTAINS, NOT_ASSESSED, Mask, Predictions
+from mlcore.annotation import ABSTAINS, NOT_ASSESSED, Mask, Predictions
 from mlcore.classify.ensemble import CONFIDENT
 from mlcore.classify.learner import Dataset
 from mlcore.sampling.selection import Pick
@@ -15,16 +17,14 @@ _CONTRADICTING = 0.95
 def agreed(poll: Poll) -> Mask:
     """The reports where the model is confident of every label, and no other voter says otherwise."""
     model = poll.model
-    label_encoder, states = model.predictions.label_encoder, model.states
-    chances = (
-        label_encoder.of_states(one.probabilities, states) for one in (model.predictions, model.belief)
-    )
+    encoder, states = model.predictions.label_encoder, model.states
+    chances = (encoder.of_states(one.probabilities, states) for one in (model.predictions, model.belief))
     same = np.minimum(*chances) >= CONFIDENT
     for vote in poll.others.values():
         # Readers who never say `unmentioned` mean the same by `absent`.
-        is_synonym = (vote.in_readers_states != vote.states) & ~label_encoder.differ(states, vote.states)
+        is_synonym = (vote.in_readers_states != vote.states) & ~encoder.differ(states, vote.states)
         same &= (states == vote.states) | is_synonym | (vote.states == ABSTAINS)
-    is_agreed: Mask = np.asarray(same.all(axis=1)) & bool(label_encoder.labels)
+    is_agreed: Mask = np.asarray(same.all(axis=1)) & bool(encoder.labels)
     return is_agreed
 
 
@@ -41,18 +41,12 @@ def disagreements(poll: Poll) -> Mask:
 
 def contradicted(gold: Dataset, out_of_fold: Predictions) -> list[Pick]:
     """The gold reports that cross-validation confidently contradicts, the surest first."""
-    label_encoder, states = out_of_fold.label_encoder, out_of_fold.states
-    differs = (
-        label_encoder.differ(states, gold.targets) & (gold.targets != NOT_ASSESSED) & (states != NOT_ASSESSED)
-    )
-    against = np.where(differs, label_encoder.of_states(out_of_fold.probabilities, states), 0)
+    encoder, states = out_of_fold.label_encoder, out_of_fold.states
+    differs = encoder.differ(states, gold.targets) & gold.is_assessed & (states != NOT_ASSESSED)
+    against = np.where(differs, encoder.of_states(out_of_fold.probabilities, states), 0)
     surest = against.max(axis=1, initial=0)
     return [
-        Pick(
-            int(gold.rows[at]),
-            "review",
-            tuple(label_encoder.labels[place].key for place in np.flatnonzero(against[at] >= _CONTRADICTING)),
-        )
+        Pick(int(gold.rows[at]), "review", tuple(compress(encoder.place, against[at] >= _CONTRADICTING)))
         for at in np.argsort(-surest, kind="stable")
         if surest[at] >= _CONTRADICTING
     ]

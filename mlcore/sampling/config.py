@@ -1,3 +1,5 @@
+"""How the next reports are picked. Light enough for the web process to import."""
+
 from dataclasses import dataclass
 
 # The first is the default.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcore.annotation.encoding import NOT_ASSESSED, Floats, Mask, Rows
+from mlcore.annotation import NOT_ASSESSED, Floats, Mask, Rows
 from mlcore.classify.sentences import DENIED
 from mlcore.sampling.selection import Novelty, Selection
 
@@ -50,7 +50,7 @@ def take_unexplored(
     """
     corpus = selection.corpus
     likely = np.argsort(-doubt.sum(axis=1) * selection.is_open)[:room]
-    covered = np.concatenate([read, np.array([pick.row for pick in selection.picks], dtype=np.intp), likely])
+    covered = np.concatenate([read, selection.picked, likely])
     is_silent = (corpus.strength <= DENIED) & (corpus.label_encoder.defaults != NOT_ASSESSED)
     lacking = max(_LEAST_SILENT, _LEAST_SILENT_SHARE * len(covered)) - is_silent[covered].sum(axis=0)
     # A label that the rules find nearly everywhere has no such reports to spare.

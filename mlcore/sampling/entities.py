@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlcore.annotation.encoding import Floats, Rows
+from mlcore.annotation import Floats, Rows
 from mlcore.extract.model import Extraction
 from mlcore.sampling.selection import Novelty, Selection
 
@@ -29,15 +29,8 @@ def take_for_entities(
     bonus = Novelty(selection.corpus, np.arange(len(selection.corpus)), marked).bonus()
     if by_disagreement:
         _take(selection, disagreement, bonus, marked, count // 2, "disagreement", random)
-    _take(
-        selection,
-        doubt + np.float32(_LEAST_DOUBT),
-        bonus,
-        marked,
-        size - len(selection.picks),
-        "uncertain",
-        random,
-    )
+    doubt = doubt + np.float32(_LEAST_DOUBT)
+    _take(selection, doubt, bonus, marked, size - len(selection.picks), "uncertain", random)
 
 
 def _take(
@@ -53,7 +46,7 @@ def _take(
     rows = rows[doubt[rows] > 0]
     if not len(rows):
         return
-    picked = np.array([pick.row for pick in selection.picks], dtype=np.intp)
+    picked = selection.picked
     novelty = Novelty(selection.corpus, rows, np.concatenate([marked, picked]))
     holds = selection.corpus.holds[rows].astype(np.float32)
     is_picked = np.zeros(holds.shape[1], dtype=np.float32)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcore.annotation.encoding import PRESENT_INDEX, Floats, LabelEncoder
+from mlcore.annotation import Floats
 from mlcore.classify.learner import Dataset
 from mlcore.sampling.selection import Selection
 
@@ -15,10 +15,10 @@ def take_rare(
     selection: Selection, gold: Dataset, probabilities: Floats, count: int, random: np.random.Generator
 ) -> None:
     """Take up to `count` reports, each likely to show the state that has the fewest examples so far."""
-    label_encoder = selection.corpus.label_encoder
+    encoder = selection.corpus.label_encoder
     examples = {
         (place, index): float((gold.targets[:, place] == index).sum() + random.random())
-        for place, label in enumerate(label_encoder.labels)
+        for place, label in enumerate(encoder.labels)
         for index, state in enumerate(label.states)
         if state in label.positives
     }
@@ -27,7 +27,8 @@ def take_rare(
         place, index = wanted = min(examples, key=examples.__getitem__)
         if examples[wanted] >= _ENOUGH_EXAMPLES:
             return
-        promise = _promise(label_encoder, probabilities, place, index)
+        applies = encoder.chance_it_applies(encoder.labels[place], probabilities)
+        promise = probabilities[:, encoder.starts[place] + index] * applies
         finds = rows[promise[rows] >= _LEAST_PROMISE]
         finds = finds[selection.at_neediest_sites(finds)]
         if not len(finds):
@@ -36,13 +37,3 @@ def take_rare(
         # The likeliest find that is still in doubt: a certain one would teach nothing.
         selection.take(finds[np.abs(promise[finds] - 0.6).argmin()], "rare", [place])
         examples[wanted] += 1
-
-
-def _promise(label_encoder: LabelEncoder, probabilities: Floats, place: int, index: int) -> Floats:
-    label, promise = label_encoder.labels[place], probabilities[:, label_encoder.starts[place] + index]
-    if label.describes_parent and label.parent:
-        return (
-            promise
-            * probabilities[:, label_encoder.starts[label_encoder.place[label.parent]] + PRESENT_INDEX]
-        )
-    return promise

@@ -1,4 +1,4 @@
-"""The reports that a selection may take, and the selection as it fills."""
+"""The next reports to read, as they are picked, and how much unread wording a report would add."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from mlcore.annotation.encoding import Floats, Mask, Rows
+from mlcore.annotation import Floats, Mask, Rows
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.features import compacted
 from mlcore.classify.splits import numbered
@@ -47,11 +47,14 @@ class Selection:
         sites = numbered([record.site for record in records])
         return cls(corpus, sites, is_open, numbered(corpus.texts), read)
 
+    @property
+    def picked(self) -> Rows:
+        return np.array([pick.row for pick in self.picks], dtype=np.intp)
+
     def take(self, row: int, reason: str, places: Sequence[int] = ()) -> None:
         self.is_open &= self.texts != self.texts[row]
-        self.picks.append(
-            Pick(int(row), reason, tuple(self.corpus.label_encoder.labels[place].key for place in places))
-        )
+        keys = tuple(self.corpus.scheme.labels[place].key for place in places)
+        self.picks.append(Pick(int(row), reason, keys))
 
     def take_random(self, among: Mask, count: int, reason: str, random: np.random.Generator) -> None:
         """Each report is as likely as any other, so these picks stand for the archive."""
@@ -76,7 +79,7 @@ class Selection:
 
     def at_neediest_sites(self, rows: Rows) -> Mask:
         """Which of `rows` are open, and of a site with the fewest picks among the sites that they offer."""
-        picked = np.bincount(self.sites[[pick.row for pick in self.picks]], minlength=self.sites.max() + 1)
+        picked = np.bincount(self.sites[self.picked], minlength=self.sites.max() + 1)
         counts = np.where(self.is_open[rows], picked[self.sites[rows]], len(self.picks) + 1)
         neediest: Mask = self.is_open[rows] & (counts == counts.min(initial=len(self.picks)))
         return neediest

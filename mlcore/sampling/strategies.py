@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcore.annotation.encoding import NOT_ASSESSED, Floats, Mask, Rows
+from mlcore.annotation import Floats, Mask, Rows
 from mlcore.classify.learner import Dataset
 from mlcore.sampling.agreement import disagreements
 from mlcore.sampling.config import SamplingConfig
@@ -74,7 +74,5 @@ def _take_for_labels(
 
 
 def _label_weights(gold: Dataset) -> Floats:
-    is_read = (gold.targets != NOT_ASSESSED).any(axis=0) | (len(gold) == 0)
-    return np.where(is_read | ~gold.corpus.label_encoder.has_presence, 1, _WEIGHT_OF_AN_UNREAD_LABEL).astype(
-        np.float32
-    )
+    counts_in_full = gold.read_labels | (len(gold) == 0) | ~gold.corpus.label_encoder.has_presence
+    return np.where(counts_in_full, 1, _WEIGHT_OF_AN_UNREAD_LABEL).astype(np.float32)

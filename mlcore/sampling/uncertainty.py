@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.annotation.encoding import PRESENT_INDEX, Floats, LabelEncoder
+from mlcore.annotation import Floats, LabelEncoder
 
 
 class _Scored:
@@ -45,18 +45,15 @@ _MEASURES: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-def uncertainty(label_encoder: LabelEncoder, probabilities: Floats, strategy: str) -> Floats:
+def uncertainty(encoder: LabelEncoder, probabilities: Floats, strategy: str) -> Floats:
     """Reports by labels. A choice counts as far as its parent is likely to be present."""
-    unsure = np.zeros((len(probabilities), len(label_encoder.labels)), dtype=np.float32)
-    for place, (label, columns) in enumerate(zip(label_encoder.labels, label_encoder.columns, strict=True)):
+    unsure = np.zeros((len(probabilities), len(encoder.labels)), dtype=np.float32)
+    for place, (label, columns) in enumerate(zip(encoder.labels, encoder.columns, strict=True)):
         states = probabilities[:, columns]
         if label.TELLS_DENIAL_FROM_SILENCE:
             # Whether a finding is denied or just not mentioned is not worth a radiologist's minute.
             asserts = np.isin(label.states, label.assertions)
             states = np.column_stack([states[:, asserts], states[:, ~asserts].sum(axis=1)])
         unsure[:, place] = _MEASURES[strategy](states)
-        if label.describes_parent and label.parent:
-            unsure[:, place] *= probabilities[
-                :, label_encoder.starts[label_encoder.place[label.parent]] + PRESENT_INDEX
-            ]
+        unsure[:, place] *= encoder.chance_it_applies(label, probabilities)
     return unsure.clip(0)

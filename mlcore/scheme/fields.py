@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from mlcore.errors import Refusal
+from mlcore.text import TOKEN, fold
 from mlcore.text.patterns import MOST_WORDS, needs_a_word, parse
-from mlcore.text.tokens import TOKEN, fold
 
 LONGEST_TERM = 2000
 _REGULAR_EXPRESSION = re.compile(r"[\[\]{}\\^$?]|(?<!\.)\.[*+]")

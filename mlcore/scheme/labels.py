@@ -12,6 +12,8 @@ PRESENT = "present"
 ABSENT = "absent"
 UNCERTAIN = "uncertain"
 UNMENTIONED = "unmentioned"
+# Where one label is mentioned in several ways, the strongest counts.
+STRENGTH = {ABSENT: 1, UNCERTAIN: 2, PRESENT: 3}
 
 # Left out when empty, so that a scheme without them is written as every reader of format 1 expects.
 _LaterTerms = Annotated[Terms, Field(exclude_if=lambda terms: not terms)]

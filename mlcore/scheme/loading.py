@@ -1,4 +1,4 @@
-"""Schemes to and from YAML, with refusals that name the place."""
+"""Schemes to and from YAML, or from a list of titles, with refusals that name the place."""
 
 import difflib
 from collections.abc import Mapping, Sequence
@@ -20,20 +20,12 @@ _ENTRIES: dict[str | int, tuple[str, type[Strict]]] = {
     "labels": ("label", Label),
     "spans": ("span type", SpanType),
 }
-_LISTS = (
-    "labels",
-    "spans",
-    "terms",
-    "except",
-    "fallback",
-    "denied_by",
-    "sites",
-    "other_sites",
-    "propagate",
-    "ignore_sections",
-    "ignore_sentences",
-    "keep_sentences",
-)
+_LISTS = {
+    field.alias or name
+    for model in (Scheme, Label, SpanType)
+    for name, field in model.model_fields.items()
+    if isinstance(field.default, tuple)
+}
 BLANK = "blank"
 
 

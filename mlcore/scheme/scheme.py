@@ -9,7 +9,7 @@ from pydantic import Field, SerializeAsAny, field_validator, model_validator
 from mlcore.errors import Refusal
 from mlcore.scheme.fields import Keyed, Strict, Terms
 from mlcore.scheme.labels import KINDS, Label
-from mlcore.text.languages import SECTIONS, language_codes
+from mlcore.text import SECTIONS, language_codes
 
 _DEEPEST_TREE = 50
 

@@ -3,5 +3,3 @@
 from mlcore.synthetic.chest import chest_xray_reports
 from mlcore.synthetic.mammography import mammography_reports
 from mlcore.synthetic.ultrasound import ultrasound_reports
-
-__all__ = ["chest_xray_reports", "mammography_reports", "ultrasound_reports"]

@@ -14,12 +14,11 @@ from typing import Any, TypeVar
 
 import yaml
 
-from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN
+from mlcore.scheme import ABSENT, PRESENT, STRENGTH, UNCERTAIN
 
 T = TypeVar("T")
 
 _STATES = {"+": PRESENT, "?": UNCERTAIN, "-": ABSENT}
-_STRENGTH = {None: 0, ABSENT: 1, UNCERTAIN: 2, PRESENT: 3}
 _ALTERNATIVES = re.compile(r"\(([^()]*)\)")
 
 
@@ -60,7 +59,7 @@ class Draft:
     def say(self, phrases: Sequence[str]) -> str:
         wordings, labels = parse(pick(self.rng, phrases))
         for key, state in labels.items():
-            if _STRENGTH[state] > _STRENGTH[self.labels.get(key)]:
+            if STRENGTH[state] > STRENGTH.get(self.labels.get(key, ""), 0):
                 self.labels[key] = state
         sentence = pick(self.rng, wordings)
         if "{" in sentence:

@@ -2,5 +2,3 @@
 
 from mlcore.terminology.concepts import Concept, Terminology
 from mlcore.terminology.files import read_terminology, write_terminology
-
-__all__ = ["Concept", "Terminology", "read_terminology", "write_terminology"]

@@ -6,17 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice, takewhile
-from typing import TYPE_CHECKING
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from mlcore.terminology.phrasing import WORDS, folded_word, phrasing
-
-if TYPE_CHECKING:
-    pass
-
 
 # What a classification adds to a name, and a report leaves out.
 _ASIDE = re.compile(
@@ -180,8 +175,5 @@ class Terminology:
         return sorted((bare(code), code) for code in self._by_code)
 
     @cached_property
-    def _words(self) -> "WordIndex":
-        # It needs numpy, which would slow the start of every command.
-        pass
-
+    def _words(self) -> WordIndex:
         return WordIndex(list(self), self._language)

@@ -12,8 +12,9 @@ import yaml
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
 from mlcore.formats.options import ReadOptions
-from mlcore.formats.table import Source, cell_text
-from mlcore.formats.tables.delimited import _split
+from mlcore.formats.source import Source
+from mlcore.formats.table import cell_text
+from mlcore.formats.tables.delimited import split_rows
 from mlcore.formats.tables.header_row import Header, find_header
 from mlcore.terminology.concepts import Concept, Terminology
 from mlcore.terminology.phrasing import DATA_FOLDER
@@ -71,7 +72,7 @@ def _concepts(source: Source) -> Iterator[tuple[int, Concept]]:
     if header is None:
         return
     places = _places(header, source.name)
-    rows = _split(source, header)
+    rows = split_rows(source, header)
     _, heading = next(rows)
     for line, cells in rows:
         if cells == heading:

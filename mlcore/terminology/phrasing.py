@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from mlcore.text.languages import WORDS_REMEMBERED, language
+from mlcore.text import WORDS_REMEMBERED, language
 from mlcore.text.tokens import WORD, fold
 
 DATA_FOLDER = Path(__file__).with_name("data")

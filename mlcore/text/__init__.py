@@ -1,18 +1,5 @@
 """Reports as sections, sentences and words, in each language that has a data file."""
 
-from mlcore.text.languages import SECTIONS, Language, language, language_codes, words
+from mlcore.text.languages import SECTIONS, WORDS_REMEMBERED, Language, language, language_codes, words
 from mlcore.text.patterns import Phrase, needs_a_word, parse
-from mlcore.text.tokens import Range, fold
-
-__all__ = [
-    "SECTIONS",
-    "Language",
-    "Phrase",
-    "Range",
-    "fold",
-    "language",
-    "language_codes",
-    "needs_a_word",
-    "parse",
-    "words",
-]
+from mlcore.text.tokens import TOKEN, Range, Ranges, fold

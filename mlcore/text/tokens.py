@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 Range = tuple[int, int]
+Ranges = tuple[Range, ...]
 
 _LETTER = r"[^\W_]"
 # Combining accents, soft hyphens and zero-width marks belong to the word that they sit in.

@@ -1,3 +1,5 @@
+"""What a model is made of. Light enough for the web process to import."""
+
 from dataclasses import dataclass, field
 
 from mlcore.classify.config import LearnerConfig, LinearConfig, TrainingConfig

@@ -8,18 +8,17 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.annotation.encoding import Floats, Mask, Predictions, Rows, States
-from mlcore.annotation.spans import Entity
+from mlcore.annotation import RULES, Entity, Floats, Mask, Predictions, Rows, States
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.ensemble import Ensemble
 from mlcore.classify.learner import Dataset
 from mlcore.classify.parents import without_orphans
 from mlcore.classify.rule_trust import rule_probabilities
-from mlcore.classify.training import LAST, NEW, RULES
 from mlcore.extract.model import SpanModel
-from mlcore.progress import silent
 from mlcore.scheme import Scheme
 
+# Beside the rules, what may answer a label: an earlier round's ensemble, or this one's.
+LAST, NEW = "last", "new"
 Answer = tuple[States, Floats]
 
 
@@ -58,7 +57,7 @@ class Model:
         return self.scheme.model_dump(exclude={"spans"}) == scheme.model_dump(exclude={"spans"})
 
     def has_seen(self, gold: Dataset) -> Mask:
-        return np.isin(digests(gold.corpus.texts[row] for row in gold.rows), self.seen)
+        return np.isin(digests(gold.texts), self.seen)
 
     def predict(self, texts: Sequence[str]) -> Predictions:
         return self.score(read_corpus(self.scheme, texts), np.arange(len(texts)))
@@ -67,28 +66,28 @@ class Model:
         """Each text's entities, with their states and codes."""
         if self.span_model is None:
             return [[] for _ in texts]
-        return [annotation.entities for annotation in self.span_model.annotate(texts, silent)]
+        return [found.entities for found in self.span_model.annotate(texts)]
 
     def score(
         self, corpus: Corpus, rows: Rows, known: Mapping[Ensemble, Answer] | None = None
     ) -> Predictions:
         """Predict from a corpus of this model's scheme. `known` holds answers that are worked out already."""
-        label_encoder, rules, answers = corpus.label_encoder, corpus.rules[rows], dict(known or {})
+        encoder, rules, answers = corpus.label_encoder, corpus.rules[rows], dict(known or {})
         states, probabilities = rules.copy(), rule_probabilities(self.rule_trust, corpus, rows)
         for key, ensemble in self.answered_by.items():
             if ensemble not in answers:
                 answers[ensemble] = ensemble.answer(corpus, rows)
-            place = label_encoder.place[key]
-            columns = label_encoder.columns[place]
+            place = encoder.place[key]
+            columns = encoder.columns[place]
             states[:, place] = answers[ensemble][0][:, place]
             probabilities[:, columns] = answers[ensemble][1][:, columns]
         # A parent that the rules keep must not outlive the child that the model overruled.
-        is_kept = np.array([label.key not in self.answered_by for label in label_encoder.labels], dtype=bool)
+        is_kept = np.array([label.key not in self.answered_by for label in encoder.labels], dtype=bool)
         is_changed = (states != rules).any(axis=1)
         states = np.where(np.outer(is_changed, is_kept), corpus.stated[rows], states)
         changed = np.flatnonzero(is_changed)
         states[changed] = without_orphans(corpus, rows[changed], states[changed], self.stands_alone)
-        return Predictions(label_encoder, label_encoder.propagated(states, rules), rules, probabilities)
+        return Predictions(encoder, encoder.propagated(states, rules), rules, probabilities)
 
     def save(self, folder: Path) -> None:
         """Write a self-contained folder, which appears whole or not at all."""

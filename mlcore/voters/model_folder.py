@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from mlcore.annotation.encoding import LabelEncoder
+from mlcore.annotation import LabelEncoder
 from mlcore.classify.ensemble import Calibration, Ensemble
 from mlcore.classify.learner import Classifier
 from mlcore.classify.linear.learner import LinearClassifier
-from mlcore.errors import Refusal
+from mlcore.errors import Refusal, check_version
 from mlcore.extract.model import load_span_model
-from mlcore.scheme import dump_scheme, load_scheme
-from mlcore.scheme.loading import with_codes
+from mlcore.scheme import dump_scheme, load_scheme, with_codes
 from mlcore.voters.model import Model
 
 FORMAT = "goldread-model"
@@ -68,11 +67,12 @@ def _write(model: Model, folder: Path) -> None:
     arrays |= {f"trust.{place}": table for place, table in enumerate(model.rule_trust)}
     ensembles = model.ensembles
     for number, ensemble in enumerate(ensembles):
+        # Format 1 keeps its own names for these two, and for the ensembles in the manifest.
         arrays[f"sharpness.{number}"] = ensemble.calibration.inverse_temperature
         arrays[f"leaning.{number}"] = ensemble.calibration.threshold_shift
-        for seat, member in enumerate(ensemble.members):
-            _member_folder(folder, number, seat).mkdir()
-            member.save(_member_folder(folder, number, seat))
+        for place, member in enumerate(ensemble.members):
+            (inner := _member_folder(folder, number, place)).mkdir()
+            member.save(inner)
     save_file(
         {name: np.ascontiguousarray(array) for name, array in arrays.items()}, folder / "arrays.safetensors"
     )
@@ -91,11 +91,7 @@ def load_model(folder: Path) -> Model:
     """Open a folder that `Model.save` wrote, in this release or an earlier one."""
     folder = Path(folder)
     manifest = _read_manifest(folder)
-    if manifest.get("version") != VERSION:
-        raise Refusal(
-            f"The model in {folder} has format version {manifest.get('version')}, and this Goldread reads "
-            f"version {VERSION}. Use the Goldread that wrote it, or train it again."
-        )
+    check_version(f"The model in {folder}", manifest.get("version"), VERSION)
     for name, checksum in manifest["files"].items():
         if not (folder / name).is_file() or _checksum(folder / name) != checksum:
             raise Refusal(f"The model in {folder} is damaged: {name} is missing or changed. Copy it again.")
@@ -120,45 +116,43 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def _read(folder: Path, manifest: dict[str, Any]) -> Model:
-    label_encoder = LabelEncoder(load_scheme(folder / "scheme.yaml"))
+    scheme = load_scheme(folder / "scheme.yaml")
+    encoder = LabelEncoder(scheme)
     arrays = load_file(folder / "arrays.safetensors")
     ensembles = [
         Ensemble(
             [
-                _read_member(kind, _member_folder(folder, number, seat), label_encoder)
-                for seat, kind in enumerate(kinds)
+                _read_member(kind, _member_folder(folder, number, place), encoder)
+                for place, kind in enumerate(kinds)
             ],
             Calibration(arrays[f"sharpness.{number}"], arrays[f"leaning.{number}"]),
         )
         for number, kinds in enumerate(manifest["committees"])
     ]
     return Model(
-        label_encoder.scheme,
+        scheme,
         ensembles[0],
-        {
-            label_encoder.scheme.by_key[key].key: ensembles[number]
-            for key, number in manifest["answered_by"].items()
-        },
-        [arrays[f"trust.{place}"] for place in label_encoder.place.values()],
+        {scheme.by_key[key].key: ensembles[number] for key, number in manifest["answered_by"].items()},
+        [arrays[f"trust.{place}"] for place in encoder.place.values()],
         # Older folders lack it.
-        arrays.get("stands_alone", np.zeros(len(label_encoder.labels), dtype=bool)),
+        arrays.get("stands_alone", np.zeros(len(encoder.labels), dtype=bool)),
         arrays["seen"],
         arrays["checked"],
         arrays["checked_states"],
-        load_span_model(folder / SPANS, label_encoder.scheme) if label_encoder.scheme.spans else None,
+        load_span_model(folder / SPANS, scheme) if scheme.spans else None,
     )
 
 
-def _read_member(kind: str, folder: Path, label_encoder: LabelEncoder) -> Classifier:
+def _read_member(kind: str, folder: Path, encoder: LabelEncoder) -> Classifier:
     if kind == LinearClassifier.kind:
-        return LinearClassifier.load(folder, label_encoder)
+        return LinearClassifier.load(folder, encoder)
     from mlcore.classify.transformer.classifier import TransformerClassifier
 
-    return TransformerClassifier.load(folder, label_encoder)
+    return TransformerClassifier.load(folder, encoder)
 
 
-def _member_folder(folder: Path, ensemble: int, seat: int) -> Path:
-    return folder / f"member-{ensemble}-{seat}"
+def _member_folder(folder: Path, ensemble: int, place: int) -> Path:
+    return folder / f"member-{ensemble}-{place}"
 
 
 def _checksum(path: Path) -> str:

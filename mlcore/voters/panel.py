@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
-from mlcore.annotation import MODEL, RULES
-from mlcore.annotation.encoding import NOT_ASSESSED, Predictions, States
-from mlcore.annotation.spans import Entity
+from mlcore.annotation import MODEL, RULES, Entity, Predictions, States
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.recipes import in_readers_states
 from mlcore.classify.rule_trust import measure_trust, rule_probabilities
 from mlcore.errors import Refusal
 from mlcore.extract.model import Extraction, SpanModel, train_span_model
-from mlcore.progress import Progress, part_of, silent
+from mlcore.progress import Progress, part_of
 from mlcore.records import Record
 from mlcore.voters.model import Model
 from mlcore.voters.voter import Vote, Voter
@@ -26,6 +25,7 @@ class ModelVote(Vote):
     """The model's labels are the ones published, and its doubt guides the sampling."""
 
     predictions: Predictions
+    # Its newest ensemble's answers, even for the labels that the rules kept.
     belief: Predictions
     # None for a scheme without span types.
     found: list[Extraction] | None
@@ -79,7 +79,7 @@ class ModelVoter:
 
     def __init__(self, model: Model, gold: Dataset, *, pinned: bool) -> None:
         self.gold, self._model, self._pinned = gold, model, pinned
-        self._scheme = gold.corpus.label_encoder.scheme
+        self._scheme = gold.corpus.scheme
 
     def vote(self, records: Sequence[Record], corpus: Corpus, progress: Progress) -> ModelVote:
         progress("Scoring", 0)
@@ -95,42 +95,36 @@ class ModelVoter:
 
         An ensemble that has not yet beaten the rules still knows best which readings would teach it to.
         """
-        model, labels, rows = self._model, corpus.label_encoder.labels, np.arange(len(corpus))
+        model, rows = self._model, np.arange(len(corpus))
         known = {model.newest: model.newest.answer(corpus, rows)}
         predictions = model.score(corpus, rows, known)
-        is_read = (self.gold.targets != NOT_ASSESSED).any(axis=0)
-        opinions = {label.key: model.newest for label, read in zip(labels, is_read, strict=True) if read}
+        opinions = dict.fromkeys(compress(corpus.scheme.by_key, self.gold.read_labels), model.newest)
         if opinions == model.answered_by:
             return predictions, predictions
         return predictions, replace(model, answered_by=opinions).score(corpus, rows, known)
 
     def _with_pinned(self, corpus: Corpus) -> Predictions:
         """The rules answer labels that are new or have other states."""
-        model, label_encoder, rows = self._model, corpus.label_encoder, np.arange(len(corpus))
-        if model.has_labels_of(label_encoder.scheme):
+        model, encoder, rows = self._model, corpus.label_encoder, np.arange(len(corpus))
+        if model.has_labels_of(encoder.scheme):
             return model.score(corpus, rows)
         own = model.predict(corpus.texts)
-        states, probabilities = (
-            corpus.rules.copy(),
-            rule_probabilities(measure_trust(self.gold), corpus, rows),
-        )
-        for place, label in enumerate(label_encoder.labels):
+        states = corpus.rules.copy()
+        probabilities = rule_probabilities(measure_trust(self.gold), corpus, rows)
+        for place, label in enumerate(encoder.labels):
             if label.key in model.answered_by and model.scheme.by_key[label.key].states == label.states:
                 there = own.label_encoder.place[label.key]
                 states[:, place] = own.states[:, there]
-                probabilities[:, label_encoder.columns[place]] = own.probabilities[
-                    :, own.label_encoder.columns[there]
-                ]
-        return Predictions(
-            label_encoder, label_encoder.propagated(states, corpus.rules), corpus.rules, probabilities
-        )
+                columns = own.label_encoder.columns[there]
+                probabilities[:, encoder.columns[place]] = own.probabilities[:, columns]
+        return Predictions(encoder, encoder.propagated(states, corpus.rules), corpus.rules, probabilities)
 
     def _annotate(self, texts: Sequence[str], progress: Progress) -> list[Extraction]:
         """Entities of the scheme's types. The rules find the types that a pinned model has never heard of."""
         model, wanted, known = self._model, self._scheme.span_types, self._model.scheme.span_types
         found = (model.span_model or self._untaught).annotate(texts, progress)
         if model.span_model and known.keys() != wanted.keys():
-            for at, ruled in enumerate(self._untaught.annotate(texts, silent)):
+            for at, ruled in enumerate(self._untaught.annotate(texts)):
                 kept = [entity for entity in found[at].entities if entity.span.label in wanted]
                 added = [entity for entity in ruled.entities if entity.span.label not in known]
                 found[at] = replace(found[at], entities=sorted(kept + added, key=lambda entity: entity.span))

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
-from mlcore.annotation.encoding import NOT_ASSESSED, Mask, Predictions, Rows, States
-from mlcore.classify.config import LinearConfig, TrainingConfig
+from mlcore.annotation import NOT_ASSESSED, Mask, Predictions, Rows, States
+from mlcore.classify.config import LinearConfig
 from mlcore.classify.corpus import Corpus
-from mlcore.classify.learner import Dataset, Learner
+from mlcore.classify.learner import Dataset
 from mlcore.classify.parents import standing_alone
 from mlcore.classify.rule_trust import measure_trust
 from mlcore.classify.splits import groups_of
-from mlcore.classify.training import CrossValidated, beats_rules, clearly_better, fit_ensemble
+from mlcore.classify.training import beats_rules, clearly_better, fit_ensemble
 from mlcore.extract.model import train_span_model
 from mlcore.progress import Progress, part_of
 from mlcore.records import Record
@@ -62,7 +63,24 @@ class Trainer:
     def train_labels(
         self, gold: Dataset, allowed: Mask, progress: Progress, rival: Model | None = None
     ) -> Trained:
-        return _train_labels(self._learner, gold, allowed, self._config.training, progress, rival)
+        """Train, then give each label to the rules, the new ensemble or `rival`, whichever labels it best."""
+        fitted = fit_ensemble(self._learner, gold, np.flatnonzero(allowed), self._config.training, progress)
+        corpus, ensemble, checked = gold.corpus, fitted.ensemble, fitted.checked
+        won = compress(corpus.scheme.by_key, beats_rules(gold, checked, fitted.states))
+        model = Model(
+            corpus.scheme,
+            ensemble,
+            dict.fromkeys(won, ensemble),
+            measure_trust(gold),
+            standing_alone(gold),
+            seen=digests(gold.texts),
+            checked=digests(checked.texts),
+            checked_states=fitted.states,
+        )
+        out_of_fold = model.score(corpus, checked.rows, {ensemble: (fitted.states, fitted.probabilities)})
+        if rival and len(checked):
+            model, out_of_fold = _keep_what_was_better(model, rival, checked, out_of_fold)
+        return Trained(replace(model, checked_states=out_of_fold.states), checked, out_of_fold)
 
     def may_compete(self, last: Model, gold: Dataset, allowed: Mask) -> bool:
         """Whether the last model may keep a label from the new one."""
@@ -91,63 +109,26 @@ def gold_dataset(corpus: Corpus, records: Sequence[Record], allowed: Mask) -> Da
     return Dataset(corpus, rows, targets[teaches], groups=groups_of([records[row] for row in rows]))
 
 
-def _train_labels(
-    learner: Learner,
-    gold: Dataset,
-    allowed: Mask,
-    config: TrainingConfig,
-    progress: Progress,
-    rival: Model | None = None,
-) -> Trained:
-    """Train, then give each label to the rules, the new ensemble or `rival`, whichever labels it best."""
-    training = fit_ensemble(learner, gold, np.flatnonzero(allowed), config, progress)
-    corpus, checked = gold.corpus, training.checked
-    chosen = beats_rules(gold, checked, training.states)
-    model = Model(
-        corpus.label_encoder.scheme,
-        training.ensemble,
-        {
-            label.key: training.ensemble
-            for label, won in zip(corpus.label_encoder.labels, chosen, strict=True)
-            if won
-        },
-        measure_trust(gold),
-        standing_alone(gold),
-        seen=digests(corpus.texts[row] for row in gold.rows),
-        checked=digests(corpus.texts[row] for row in checked.rows),
-        checked_states=training.states,
-    )
-    out_of_fold = model.score(
-        corpus, checked.rows, {training.ensemble: (training.states, training.probabilities)}
-    )
-    if rival and len(checked):
-        model, out_of_fold = _keep_what_was_better(model, rival, training, out_of_fold)
-    return Trained(replace(model, checked_states=out_of_fold.states), checked, out_of_fold)
-
-
 def _keep_what_was_better(
-    model: Model, rival: Model, training: CrossValidated, out_of_fold: Predictions
+    model: Model, rival: Model, checked: Dataset, out_of_fold: Predictions
 ) -> tuple[Model, Predictions]:
-    label_encoder = out_of_fold.label_encoder
-    last, is_fair = _unseen_answers(rival, training.checked)
-    is_better = clearly_better(training.checked.targets[is_fair], last[is_fair], out_of_fold.states[is_fair])
-    kept = {
-        key: ensemble for key, ensemble in rival.answered_by.items() if is_better[label_encoder.place[key]]
-    }
+    encoder = out_of_fold.label_encoder
+    last, is_fair = _unseen_answers(rival, checked)
+    is_better = clearly_better(checked.targets[is_fair], last[is_fair], out_of_fold.states[is_fair])
+    kept = {key: ensemble for key, ensemble in rival.answered_by.items() if is_better[encoder.place[key]]}
     if not kept:
         return model, out_of_fold
-    from_last = np.outer(is_fair, [label.key in kept for label in label_encoder.labels])
-    states = label_encoder.propagated(np.where(from_last, last, out_of_fold.states), out_of_fold.rule_states)
+    from_last = np.outer(is_fair, [label.key in kept for label in encoder.labels])
+    states = encoder.propagated(np.where(from_last, last, out_of_fold.states), out_of_fold.rule_states)
     model = replace(model, answered_by={**model.answered_by, **kept}, seen=np.union1d(model.seen, rival.seen))
     return model, replace(out_of_fold, states=states)
 
 
 def _unseen_answers(model: Model, gold: Dataset) -> tuple[States, Mask]:
     """The model's states for the gold, and the reports for which they owe nothing to having seen them."""
-    texts = digests(gold.corpus.texts[row] for row in gold.rows)
     is_fair = ~model.has_seen(gold)
     states = np.full_like(gold.targets, NOT_ASSESSED)
     states[is_fair] = model.score(gold.corpus, gold.rows[is_fair]).states
-    _, here, there = np.intersect1d(texts, model.checked, return_indices=True)
+    _, here, there = np.intersect1d(digests(gold.texts), model.checked, return_indices=True)
     states[here], is_fair[here] = model.checked_states[there], True
     return states, is_fair

@@ -7,8 +7,7 @@ from pkgutil import iter_modules
 from typing import Protocol, Self
 
 from mlcore import voters
-from mlcore.annotation import Annotation
-from mlcore.annotation.encoding import States
+from mlcore.annotation import Annotation, States
 from mlcore.classify.corpus import Corpus
 from mlcore.progress import Progress
 from mlcore.records import Record
@@ -27,7 +26,7 @@ class Vote:
     @classmethod
     def of(cls, corpus: Corpus, answers: Iterable[Annotation | None]) -> Self:
         """From an answer to each report. None abstains, and so does a label that is not stated or implied."""
-        scheme = corpus.label_encoder.scheme
+        scheme = corpus.scheme
         states = corpus.label_encoder.encode_votes(
             {**dict.fromkeys(it.left_empty), **propagate(scheme, it.labels)} if it else {} for it in answers
         )

@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
-from mlcore.formats import ReadOptions, read_records
-from mlcore.learners.model import train
+from mlcore.evaluation import Sample, evaluate
+from mlcore.evaluation.entities import entity_counts
+from mlcore.formats import ReadOptions, preview, read_labels, read_records, record_json, write_jsonl
+from mlcore.learners.model import load_model, train
 from mlcore.loop.round import run_round
 from mlcore.loop.settings import RoundSettings
+from mlcore.records import Record, Span
 from mlcore.rules import RuleLabeler
 from mlcore.scheme import load_scheme
 from mlcore.synthetic import chest_xray_reports, ultrasound_reports
@@ -45,3 +48,38 @@ def test_finding_entities():
 
     assert found["litiasis"].state == "absent"
     assert found["12 x 8 mm"].span.label == "measure"
+
+
+def test_training_saving_and_loading(tmp_path):
+    (tmp_path / "reports.csv").write_text("id,text,effusion\n1,Small effusion.,present\n2,No effusion.,\n")
+    scheme = load_scheme("chest-xray-en")
+    records = read_records([tmp_path / "reports.csv"], ReadOptions(gold=True), scheme)
+
+    train(scheme, records, RoundSettings(learner="linear")).save(tmp_path / "model")
+    model = load_model(tmp_path / "model")
+    predictions = model.predict(["Large left effusion."])
+
+    assert (model.scheme, model.sources["pneumothorax"]) == (scheme, "rules")
+    assert predictions.labels(0)["effusion"] == predictions.rule_labels(0)["effusion"] == "present"
+    assert predictions.state_probabilities(0)["effusion"]["present"] > 0.5
+
+
+def test_scoring_labels_and_entities():
+    gold = [{"effusion": "present"}] * 8 + [{"effusion": "absent"}] * 2
+    predicted = [{"effusion": "present"}] * 10
+    spans = [[Span(((0, 8),), "finding")]]
+
+    figure = evaluate(Sample.of(load_scheme("chest-xray-en"), gold, predicted)).overall.micro_precision
+
+    assert (figure.model.value, figure.rules, figure.difference) == (0.8, None, None)
+    assert entity_counts(spans, spans)["finding"].f1 == 1
+
+
+def test_writing_records_and_looking_at_the_file(tmp_path):
+    path, records = tmp_path / "reports.jsonl", [Record("7", "No effusion.", labels={"effusion": "absent"})]
+
+    with path.open("wb") as out:
+        write_jsonl(map(record_json, records), out)
+
+    assert preview(path, ReadOptions()).roles == {"id": "id", "text": "text"}
+    assert read_labels(path, load_scheme("chest-xray-en")) == {"7": {"effusion": "absent"}}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from mlcore.annotation.encoding import Rows
+from mlcore.annotation import Rows
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.features import FEATURES, compacted, hashed, narrowed
 from mlcore.classify.linear.wording import Wording
@@ -52,7 +52,7 @@ def _rule_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[Ent
 def _context_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[Entries]:
     """The words around the strongest mentions, averaged over those mentions."""
     mentions = corpus.mentions
-    block = np.full(len(corpus.label_encoder.labels), -1)
+    block = np.full(len(corpus.scheme.labels), -1)
     block[list(places)] = range(len(places))
     report, mention = (corpus.holds[rows] @ mentions.in_sentence).tocoo().coords
     label, strength = mentions.label[mention], mentions.strength[mention]
@@ -85,12 +85,12 @@ def _option_entries(
     corpus: Corpus, rows: Rows, places: Sequence[int], wording: Sequence[Wording]
 ) -> Iterator[Entries]:
     """For a choice, the phrases of the sentences that name its parent or hold its learned wording."""
-    label_encoder, mentions = corpus.label_encoder, corpus.mentions
+    encoder, mentions = corpus.label_encoder, corpus.mentions
     for block, place in enumerate(places):
-        label = label_encoder.labels[place]
+        label = encoder.labels[place]
         if label.HAS_PRESENCE or label.parent is None:
             continue
-        parent, held = wording[label_encoder.place[label.parent]], corpus.holds[rows]
+        parent, held = wording[encoder.place[label.parent]], corpus.holds[rows]
         sentences = np.unique(held.indices)
         phrases = corpus.sentence_phrases[sentences]
         speaks = narrowed(phrases, parent.phrases) @ parent.values

@@ -16,7 +16,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from mlcore.annotation.encoding import NOT_ASSESSED, Floats, LabelEncoder, Rows
+from mlcore.annotation import NOT_ASSESSED, Floats, LabelEncoder, Rows
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.features import FEATURES, compacted, narrowed
 from mlcore.classify.learner import Dataset
@@ -26,10 +26,11 @@ from mlcore.classify.splits import FOLDS
 from mlcore.progress import Progress
 
 # A dataset of rule or automatic labels weighs as much as this many gold reports, whatever its size.
-_WEAK_LESSON = 20.0
+_WEAK_DATASET = 20.0
 _HEAVIEST_WEAK_REPORT = 0.1
 _INVERSE_PENALTY = 1.5
 _REPORTS_PER_CHUNK = 4000
+_WEIGHTS = "linear.safetensors"
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,14 @@ class LinearClassifier:
     kind: ClassVar[str] = "linear"
 
     def logits(self, corpus: Corpus, rows: Rows) -> Floats:
-        label_encoder = corpus.label_encoder
-        logits = np.zeros((len(rows), label_encoder.width), dtype=np.float32)
+        encoder = corpus.label_encoder
+        logits = np.zeros((len(rows), encoder.width), dtype=np.float32)
         for start in range(0, len(rows), _REPORTS_PER_CHUNK):
             chunk = slice(start, start + _REPORTS_PER_CHUNK)
-            for places, (features, weights) in zip(label_encoder.families, self.regressions, strict=True):
+            for places, (features, weights) in zip(encoder.families, self.regressions, strict=True):
                 scores = narrowed(design(corpus, rows[chunk], places, self.wording), features) @ weights
                 for place, block in zip(places, np.split(scores, len(places)), strict=True):
-                    logits[chunk, label_encoder.columns[place]] = block
+                    logits[chunk, encoder.columns[place]] = block
         return logits
 
     def save(self, folder: Path) -> None:
@@ -56,32 +57,24 @@ class LinearClassifier:
             arrays |= {f"phrases.{place}": phrases, f"values.{place}": values}
         for number, (features, weights) in enumerate(self.regressions):
             arrays |= {f"features.{number}": features, f"weights.{number}": weights}
-        save_file(
-            {name: np.ascontiguousarray(array) for name, array in arrays.items()},
-            folder / "linear.safetensors",
-        )
+        save_file({name: np.ascontiguousarray(it) for name, it in arrays.items()}, folder / _WEIGHTS)
 
     @classmethod
-    def load(cls, folder: Path, label_encoder: LabelEncoder) -> Self:
-        arrays = load_file(folder / "linear.safetensors")
+    def load(cls, folder: Path, encoder: LabelEncoder) -> Self:
+        arrays, places = load_file(folder / _WEIGHTS), range(len(encoder.labels))
         return cls(
-            [
-                Wording(arrays[f"phrases.{place}"], arrays[f"values.{place}"])
-                for place in label_encoder.place.values()
-            ],
-            [(arrays[f"features.{n}"], arrays[f"weights.{n}"]) for n in range(len(label_encoder.families))],
+            [Wording(arrays[f"phrases.{place}"], arrays[f"values.{place}"]) for place in places],
+            [(arrays[f"features.{n}"], arrays[f"weights.{n}"]) for n in range(len(encoder.families))],
         )
 
 
 class LinearLearner:
     def fit(self, datasets: Sequence[Dataset], progress: Progress) -> LinearClassifier:
         """The problem is convex, so weighing the datasets does what learning them in order would."""
-        label_encoder = datasets[0].corpus.label_encoder
+        encoder = datasets[0].corpus.label_encoder
         weighted = [(dataset, _weight(dataset)) for dataset in datasets if len(dataset)]
-        wording = choose_wording(label_encoder, weighted)
-        regressions = [
-            _regress(label_encoder, places, weighted, wording) for places in label_encoder.families
-        ]
+        wording = choose_wording(encoder, weighted)
+        regressions = [_regress(encoder, places, weighted, wording) for places in encoder.families]
         progress("Training", 1.0)
         return LinearClassifier(wording, regressions)
 
@@ -90,16 +83,16 @@ class LinearLearner:
 
 
 def _weight(dataset: Dataset) -> float:
-    return 1.0 if dataset.is_gold else min(_HEAVIEST_WEAK_REPORT, _WEAK_LESSON / len(dataset))
+    return 1.0 if dataset.is_gold else min(_HEAVIEST_WEAK_REPORT, _WEAK_DATASET / len(dataset))
 
 
 def _regress(
-    label_encoder: LabelEncoder,
+    encoder: LabelEncoder,
     places: list[int],
     weighted: Sequence[tuple[Dataset, float]],
     wording: list[Wording],
 ) -> tuple[Rows, Floats]:
-    states = len(label_encoder.labels[places[0]].states)
+    states = len(encoder.labels[places[0]].states)
     blocks, targets, weights = [], [], []
     for dataset, weight in weighted:
         answers = dataset.targets[:, places].T.ravel()

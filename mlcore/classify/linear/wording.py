@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from mlcore.annotation.encoding import NOT_ASSESSED, Floats, LabelEncoder, Rows, States
+from mlcore.annotation import NOT_ASSESSED, Floats, LabelEncoder, Rows, States
 from mlcore.classify.features import compacted
 from mlcore.classify.learner import Dataset
 
@@ -25,11 +25,9 @@ class Wording(NamedTuple):
     values: Floats
 
 
-def choose_wording(label_encoder: LabelEncoder, weighted: Sequence[tuple[Dataset, float]]) -> list[Wording]:
+def choose_wording(encoder: LabelEncoder, weighted: Sequence[tuple[Dataset, float]]) -> list[Wording]:
     if not weighted:
-        return [Wording(np.empty(0, dtype=np.intp), np.empty(0, dtype=np.float32))] * len(
-            label_encoder.labels
-        )
+        return [Wording(np.empty(0, dtype=np.intp), np.empty(0, dtype=np.float32))] * len(encoder.labels)
     held = sparse.vstack([dataset.corpus.phrases[dataset.rows] for dataset, _ in weighted], format="csr")
     rules = np.vstack([dataset.corpus.rules[dataset.rows] for dataset, _ in weighted])
     targets = np.vstack([dataset.targets for dataset, _ in weighted])
@@ -37,14 +35,14 @@ def choose_wording(label_encoder: LabelEncoder, weighted: Sequence[tuple[Dataset
     held, phrases = compacted(held)
     holders = held.T.tocsr().astype(np.float32)
     wording = []
-    for place in range(len(label_encoder.labels)):
-        chosen, values = _telling(label_encoder, place, holders, rules[:, place], targets[:, place], weights)
+    for place in range(len(encoder.labels)):
+        chosen, values = _telling(encoder, place, holders, rules[:, place], targets[:, place], weights)
         wording.append(Wording(phrases[chosen], values))
     return wording
 
 
 def _telling(
-    label_encoder: LabelEncoder,
+    encoder: LabelEncoder,
     place: int,
     holders: sparse.csr_array,
     rules: States,
@@ -53,10 +51,10 @@ def _telling(
 ) -> tuple[Rows, Floats]:
     """The phrases whose reports have a state more often than the rules' answer predicts."""
     best = np.zeros(holders.shape[0], dtype=np.float32)
-    for state in range(len(label_encoder.labels[place].states)):
+    for state in range(len(encoder.labels[place].states)):
         open_to = weights * ((targets != NOT_ASSESSED) & (rules != state))
         missed = open_to * (targets == state)
-        if state == label_encoder.defaults[place] or not missed.any():
+        if state == encoder.defaults[place] or not missed.any():
             continue
         rate, hits, seen = missed.sum() / open_to.sum(), holders @ missed, holders @ open_to
         lift = (hits - rate * seen) / (seen + _SHRINKAGE)

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
-from mlcore.annotation.encoding import Floats, LabelEncoder, Rows
+from mlcore.annotation import Floats, LabelEncoder, Rows
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.transformer.network import Heads, Network
 from mlcore.classify.transformer.passages import Passages
@@ -31,11 +31,11 @@ class TransformerClassifier:
             chunk = slice(start, start + _REPORTS_PER_CHUNK)
             passages = Passages.read(corpus, rows[chunk], self.encoder, self.heads.with_rules)
             with torch.inference_mode():
-                logits[chunk] = self._classifier(passages, TOKENS_PER_BATCH[device().type]).cpu().numpy()
+                logits[chunk] = self._network(passages, TOKENS_PER_BATCH[device().type]).cpu().numpy()
         return logits
 
     @cached_property
-    def _classifier(self) -> Network:
+    def _network(self) -> Network:
         network = self.encoder.network
         if device().type == "cpu":
             network = _in_eight_bits(network)

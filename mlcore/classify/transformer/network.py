@@ -1,4 +1,4 @@
-"""The classifier on top of the encoder: one head a label, pooled over a report's passages.
+"""The network on top of the encoder: one head a label, pooled over a report's passages.
 
 Sentence by sentence, each head adds to the logit of the rules, so an untrained network gives the rules'
 answers. On whole reports, as in the papers, the heads are on their own.
@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from mlcore.annotation.encoding import PRESENT_INDEX, LabelEncoder
+from mlcore.annotation import PRESENT_INDEX, LabelEncoder
 from mlcore.classify.rule_trust import has_terms
 from mlcore.classify.sentences import (
     AFFIRMED,

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from mlcore.annotation.encoding import Rows, States
+from mlcore.annotation import Rows, States
 from mlcore.classify.corpus import Corpus
 from mlcore.nn.encoder import Encoder
 
@@ -30,12 +30,9 @@ class Passages:
         else:
             joined = [" ".join(corpus.sentences[one].text for one in sentences) for sentences in held]
             numbers = {text: number for number, text in enumerate(dict.fromkeys(joined))}
-            held, distinct, texts = (
-                [[numbers[text]] for text in joined],
-                list(numbers.values()),
-                list(numbers),
-            )
-            strength = np.zeros((len(texts), len(corpus.label_encoder.labels)), dtype=np.int16)
+            held = [[numbers[text]] for text in joined]
+            texts, distinct = list(numbers), list(numbers.values())
+            strength = np.zeros((len(texts), len(corpus.scheme.labels)), dtype=np.int16)
         cut = encoder.pieces(texts)
         ends = np.cumsum([len(pieces) for pieces in cut], dtype=int).tolist()
         spans = {
@@ -55,17 +52,12 @@ class Passages:
             [numbers.setdefault(piece, len(numbers)) for piece in self.of_report[at]] for at in reports
         ]
         kept = list(numbers)
-        return Passages(
-            [self.pieces[piece] for piece in kept],
-            self.strength[kept],
-            of_report,
-            self.rules[reports],
-            self.by_sentence,
-        )
+        pieces = [self.pieces[piece] for piece in kept]
+        return Passages(pieces, self.strength[kept], of_report, self.rules[reports], self.by_sentence)
 
 
 def _strength(corpus: Corpus) -> States:
     mentions = corpus.mentions
-    strength = np.zeros((len(corpus.sentences), len(corpus.label_encoder.labels)), dtype=np.int16)
+    strength = np.zeros((len(corpus.sentences), len(corpus.scheme.labels)), dtype=np.int16)
     np.maximum.at(strength, (mentions.sentence, mentions.label), mentions.strength)
     return strength

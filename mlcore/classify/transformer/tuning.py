@@ -11,7 +11,7 @@ import torch
 from sklearn.utils.class_weight import compute_class_weight
 from torch import Tensor
 
-from mlcore.annotation.encoding import NOT_ASSESSED, LabelEncoder, Rows, States
+from mlcore.annotation import NOT_ASSESSED, LabelEncoder, Rows, States
 from mlcore.classify.learner import Dataset
 from mlcore.classify.sentences import DENIED, SILENT
 from mlcore.classify.splits import stratified_folds
@@ -49,12 +49,10 @@ def epoch(
 ) -> list[Examples]:
     batches = []
     for examples in read:
-        has_finding = (
-            label_encoder.is_positive(examples.targets) | label_encoder.is_positive(examples.passages.rules)
-        ).any(axis=1)
-        plain = random.permutation(np.flatnonzero(~has_finding))[
-            : max(has_finding.sum(), _LEAST_PLAIN_REPORTS)
-        ]
+        is_positive = label_encoder.is_positive
+        has_finding = (is_positive(examples.targets) | is_positive(examples.passages.rules)).any(axis=1)
+        most_plain = max(has_finding.sum(), _LEAST_PLAIN_REPORTS)
+        plain = random.permutation(np.flatnonzero(~has_finding))[:most_plain]
         reports = random.permutation(np.append(np.flatnonzero(has_finding), plain))
         batches += [examples.only(reports[start : start + BATCH]) for start in range(0, len(reports), BATCH)]
     return [_thinned(batches[at], label_encoder, random) for at in random.permutation(len(batches))]
@@ -80,7 +78,7 @@ def fine_tune(
 ) -> None:
     """Train in place. The first dataset gives the validation part, and the others only add to training."""
     first, heads, random = datasets[0], classifier.heads, np.random.default_rng(seed)
-    if not (first.targets != NOT_ASSESSED).any():
+    if not first.is_assessed.any():
         return
     label_encoder, count = first.corpus.label_encoder, _epoch_count(first, heads.with_rules)
     training, validation = _split(datasets, seed) if count > 1 else (datasets, [])

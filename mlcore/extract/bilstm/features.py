@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from mlcore.extract.passages import Passage
-from mlcore.text.tokens import fold
+from mlcore.text import fold
 
 PADDING, UNKNOWN, _FIRST_KNOWN = range(3)
 # A longer word keeps its two ends, where prefixes and suffixes are.

@@ -83,9 +83,8 @@ def plan_layers(passages: Sequence[Passage], apart: str | None = None) -> list[L
 def _slotted(passage: Passage) -> dict[Mark, Slot]:
     """Discontinuous entities are left out: as tags, their fragments would pass for whole entities."""
     slotted: dict[Mark, Slot] = {}
-    for mark in sorted(
-        (mark for mark in passage.marks if len(mark.ranges) == 1), key=lambda mark: mark.width
-    ):
+    unbroken = (mark for mark in passage.marks if len(mark.ranges) == 1)
+    for mark in sorted(unbroken, key=lambda mark: mark.width):
         below = [
             slot.height
             for other, slot in slotted.items()

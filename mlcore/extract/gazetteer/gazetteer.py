@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from mlcore.errors import Refusal
+from mlcore.errors import Refusal, check_version
 from mlcore.extract.gazetteer.finder import GOLD, NAME, Finder, MatchCount, PhraseUse
 from mlcore.extract.gazetteer.matching import PhraseTokens
 from mlcore.link.lexicon import Coded, Lexicon, Link, learn_lexicon
 from mlcore.records import Record
-from mlcore.rules.entities import SpanRules
+from mlcore.rules import SpanRules
 from mlcore.scheme import Scheme
 from mlcore.terminology import Terminology, read_terminology, write_terminology
 from mlcore.terminology.phrasing import phrasing
@@ -66,13 +66,8 @@ def learn_gazetteer(scheme: Scheme, gold: Sequence[Record], rules: SpanRules) ->
         for span in record.spans or ():
             if span.label in marked:
                 marked[span.label].add(tokens.pattern(record.text, span.ranges))
-    lexicons = {
-        kind.key: learn_lexicon(
-            read_terminology(kind.codes, scheme.language), gold, kind.key, scheme.language
-        )
-        for kind in scheme.spans
-        if kind.codes
-    }
+    terminologies = {it.key: read_terminology(it.codes, scheme.language) for it in scheme.spans if it.codes}
+    lexicons = {key: learn_lexicon(it, gold, key, scheme.language) for key, it in terminologies.items()}
     uncounted = Gazetteer(
         scheme.language, {key: sorted(each - {""}) for key, each in marked.items()}, {}, lexicons
     )
@@ -118,11 +113,7 @@ def load_gazetteer(folder: Path, scheme: Scheme) -> Gazetteer:
 @lru_cache(_KEPT_IN_MEMORY)
 def _load(folder: Path, _written: int, language: str) -> Gazetteer:
     stored = json.loads((folder / FILE).read_bytes())
-    if stored["version"] != VERSION:
-        raise Refusal(
-            f"The entity model in {folder} has format version {stored['version']}, and this Goldread reads "
-            f"version {VERSION}. Use the Goldread that wrote it, or train it again."
-        )
+    check_version(f"The entity model in {folder}", stored["version"], VERSION)
     lexicons = {
         label: Lexicon(
             read_terminology(folder / Path(name).name, language),

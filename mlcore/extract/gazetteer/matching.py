@@ -6,10 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from mlcore.terminology.phrasing import WORDS, Phrasing
-from mlcore.text.languages import WORDS_REMEMBERED
-from mlcore.text.tokens import Range
-
-Ranges = tuple[Range, ...]
+from mlcore.text import WORDS_REMEMBERED, Range, Ranges
 
 # Between the parts of a discontinuous phrase.
 GAP = " … "

@@ -12,6 +12,7 @@ import numpy as np
 
 from mlcore.extract.neural import PassageTags
 from mlcore.extract.passages import Mark, Passage
+from mlcore.text import Ranges
 
 # F1 is highest when guesses are kept down to about half of that F1.
 _LEAST_PROBABILITY = 0.35
@@ -42,11 +43,7 @@ class Grid:
             if len(mark.ranges) == 1:
                 yield *mark.ranges[0], self.unbroken.index(mark.label)
             elif mark.label in self.broken:
-                yield (
-                    mark.ranges[0][0],
-                    mark.ranges[-1][1],
-                    len(self.unbroken) + self.broken.index(mark.label),
-                )
+                yield *mark.extent, len(self.unbroken) + self.broken.index(mark.label)
                 yield from ((start, end, self.channels - 1) for start, end in mark.ranges)
 
     def answer(self, probabilities: np.ndarray) -> PassageTags:
@@ -64,7 +61,7 @@ class Grid:
         return PassageTags(marks, (1 - np.abs(2 * entities - 1)).max(axis=(1, 2), initial=0).tolist())
 
 
-def _fragments(is_fragment: np.ndarray, start: int, end: int) -> tuple[tuple[int, int], ...]:
+def _fragments(is_fragment: np.ndarray, start: int, end: int) -> Ranges:
     """The likeliest first and last fragment of an extent, with at least a word between them."""
     splits = [
         ((start, stop), (resume, end)) for stop in range(start + 1, end) for resume in range(stop + 1, end)
@@ -74,9 +71,7 @@ def _fragments(is_fragment: np.ndarray, start: int, end: int) -> tuple[tuple[int
 
 def _are_rivals(one: Mark, other: Mark) -> bool:
     """Two guesses at one entity: the same words under another type, or bounds that cross."""
-    (start, end), (other_start, other_end) = sorted(
-        (mark.ranges[0][0], mark.ranges[-1][1]) for mark in (one, other)
-    )
+    (start, end), (other_start, other_end) = sorted([one.extent, other.extent])
     return (start, end) == (other_start, other_end) or (
         one.label == other.label and start < other_start < end < other_end
     )

@@ -165,10 +165,8 @@ def _words(concept: Cells) -> str:
 
 
 def _patient(subject: Cells, known: Known) -> str:
-    reference, stated = (
-        subject.get("reference") or "",
-        cell_text((subject.get("identifier") or {}).get("value")),
-    )
+    reference = subject.get("reference") or ""
+    stated = cell_text((subject.get("identifier") or {}).get("value"))
     if reference.startswith("#"):
         return stated or _identifier(_named(reference, known), "MR")
     if "?" in reference:

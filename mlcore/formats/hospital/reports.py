@@ -15,10 +15,5 @@ def report(edition: Edition, **columns: str) -> Cells:
 
 def table(source: Source, rows: Iterable[Row], unit: str) -> Table:
     """The options may say that a role has no column, as for any other table."""
-    return Table(
-        source.name,
-        list(ROLES),
-        rows,
-        unit,
-        roles={role: role for role in ROLES if role == "text" or source.options.column(role) != NO_COLUMN},
-    )
+    roles = {role: role for role in ROLES if role == "text" or source.options.column(role) != NO_COLUMN}
+    return Table(source.name, list(ROLES), rows, unit, roles)

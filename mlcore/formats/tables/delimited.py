@@ -1,4 +1,4 @@
-"""CSV and TSV, as spreadsheets and hospital systems save them."""
+"""CSV and TSV, as spreadsheets and hospital systems save them, and the guard against formulas."""
 
 import csv
 import re
@@ -8,7 +8,8 @@ from itertools import islice
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import find_roles, unique_names
-from mlcore.formats.table import Row, Source, Table, cell_text
+from mlcore.formats.source import Source
+from mlcore.formats.table import Row, Table, cell_text
 from mlcore.formats.tables.header_row import Header, find_header
 from mlcore.formats.tally import LeftOut, Tally
 
@@ -45,7 +46,7 @@ def read(source: Source) -> Table:
     header = find_header(source.start, source.options)
     if header is None:
         return Table(source.name, [], [])
-    rows = ((line, [_plain(cell) for cell in cells]) for line, cells in _split(source, header))
+    rows = ((line, [_plain(cell) for cell in cells]) for line, cells in split_rows(source, header))
     return table_under(header, source.name, rows, source.tally)
 
 
@@ -102,7 +103,7 @@ def _same(cells: list[str], names: list[str]) -> bool:
     return [cell_text(cell) for cell in cells] == names
 
 
-def _split(source: Source, header: Header) -> Iterator[tuple[int, list[str]]]:
+def split_rows(source: Source, header: Header) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not blank, from the header on, with the line on which it starts."""
     lines = islice(source.lines(), header.line, None)
     reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)

@@ -1,4 +1,4 @@
-"""Excel workbooks. A sheet is read as a table with any other separator would be."""
+"""Excel workbooks. A sheet is read like a CSV file, with the zeros that a number's format pads it with."""
 
 import datetime
 import io
@@ -14,11 +14,11 @@ from mlcore.errors import Refusal
 from mlcore.formats import limits
 from mlcore.formats.columns import is_name
 from mlcore.formats.source import Source, storable
-from mlcore.formats.sources import check_unpacked_size, open_zip
 from mlcore.formats.table import Table, cell_text
 from mlcore.formats.tables import delimited
 from mlcore.formats.tables.header_row import ROWS_SEARCHED, header_among
 from mlcore.formats.tally import LeftOut
+from mlcore.formats.unpacking import check_unpacked_size, open_zip
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mlcore.errors import Refusal
+from mlcore.formats.columns import ROLES
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Row, Table
 
@@ -62,11 +63,7 @@ def converted(table: Table, rows: list[Row]) -> Table:
 
 def carried(fields: Mapping[str, Any]) -> dict[str, Any]:
     """The keys of an exported record that a tool passes through as they are."""
-    return {
-        key: fields[key]
-        for key in ("id", "text", "site", "patient", "date", "split", "meta")
-        if key in fields
-    }
+    return {key: fields[key] for key in (*ROLES, "split", "meta") if key in fields}
 
 
 @contextmanager

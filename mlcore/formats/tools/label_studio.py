@@ -16,6 +16,7 @@ from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
 
 # A relation of this name joins the pieces of a discontinuous span.
 _CONTINUES = "continues"
+_SPAN_CONTROL = {"from_name": "spans", "to_name": "text", "type": "labels"}
 # What a taxonomy's branches are called when they give a state.
 _STATE_NAMES = {
     name: state
@@ -159,13 +160,7 @@ def _results(fields: dict[str, Any]) -> Iterator[dict[str, Any]]:
             region = f"s{number}p{piece}"
             value = {"start": start, "end": end, "text": fields["text"][start:end], "labels": [span["label"]]}
             notes = {"meta": {"text": [f"code {span['code']}"]}} if span.get("code") else {}
-            yield {
-                "id": region,
-                "from_name": "spans",
-                "to_name": "text",
-                "type": "labels",
-                "value": value,
-            } | notes
+            yield {"id": region, **_SPAN_CONTROL, "value": value} | notes
             if piece:
                 link = {"from_id": f"s{number}p{piece - 1}", "to_id": region, "direction": "right"}
                 yield link | {"type": "relation", "labels": [_CONTINUES]}

@@ -11,29 +11,12 @@ from mlcore.formats.options import ExportLayout
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Table
 from mlcore.formats.tally import LeftOut
-from mlcore.formats.tools.answers import (
-    ToolAnswers,
-    agreed,
-    as_classes,
-    carried,
-    converted,
-    shape_checked,
-)
+from mlcore.formats.tools.answers import ToolAnswers, agreed, as_classes, carried, converted, shape_checked
 from mlcore.formats.writing import write_jsonl
 from mlcore.scheme import ABSENT, PRESENT
 
-_OWN_KEYS = {
-    "answer",
-    "spans",
-    "tokens",
-    "label",
-    "options",
-    "accept",
-    "config",
-    "relations",
-    "flagged",
-    "meta",
-}
+_ANSWER_KEYS = {"answer", "spans", "label", "accept", "relations", "flagged"}
+_OWN_KEYS = _ANSWER_KEYS | {"tokens", "options", "config", "meta"}
 _MARKING_VIEWS = ("ner_manual", "spans_manual")
 # Here the spans are the tool's own highlights, or one of several that each get a yes or a no.
 _SHOWING_VIEWS = ("classification", "choice", "text", "ner", "spans")
@@ -62,10 +45,8 @@ def convert(table: Table, source: Source) -> Table:
                 source.tally.leave_out(LeftOut.ANSWERS, table.place(number))
             answer = line.get("answer")
             if source.options.gold and (answer == "accept" or (answer == "reject" and _is_question(line))):
-                _add(
-                    line,
-                    people.setdefault(line.get("_annotator_id") or line.get("_session_id"), ToolAnswers()),
-                )
+                person = line.get("_annotator_id") or line.get("_session_id")
+                _add(line, people.setdefault(person, ToolAnswers()))
     rows = []
     for number, data, people in reports.values():
         with shape_checked(table.place(number), "Prodigy"):
@@ -122,8 +103,6 @@ def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: ExportLayout
 def _item(span: dict[str, Any]) -> dict[str, Any]:
     ranges = span["ranges"]
     item = {"start": ranges[0][0], "end": ranges[-1][1], "label": span["label"]}
-    return (
-        item
-        | ({"ranges": ranges} if len(ranges) > 1 else {})
-        | ({"code": span["code"]} if span.get("code") else {})
-    )
+    if len(ranges) > 1:
+        item["ranges"] = ranges
+    return item | {"code": span["code"]} if span.get("code") else item

@@ -10,7 +10,7 @@ from mlcore.extract.bilstm.layers import plan_layers
 from mlcore.extract.bilstm.vectors import read_vectors
 from mlcore.extract.passages import Cutter, Mark, Passage
 from mlcore.extract.transformer.grid import Grid
-from mlcore.extract.transformer.tuning import focal_loss
+from mlcore.extract.transformer.training import focal_loss
 from mlcore.records import Record, Span
 from mlcore.scheme import parse_scheme
 

@@ -42,7 +42,7 @@ def found(tagger, records):
     return [tuple(tagged.spans) for tagged in tagger.tag([record.text for record in records])]
 
 
-@pytest.fixture(scope="module", params=[BILSTM, MINILM], ids=lambda config: config.KIND)
+@pytest.fixture(scope="module", params=[BILSTM, MINILM], ids=["bilstm-crf", "transformer"])
 def tagger(request):
     return request.param.train(SCHEME, [*GOLD, DISCONTINUOUS], [])
 
@@ -87,7 +87,7 @@ def test_a_saved_tagger_gives_the_same_answers(tagger, tmp_path):
         load_tagger(tagger.kind, tmp_path, SCHEME)
 
 
-@pytest.mark.parametrize("config", [BILSTM, MINILM], ids=lambda config: config.KIND)
+@pytest.mark.parametrize("config", [BILSTM, MINILM], ids=["bilstm-crf", "transformer"])
 def test_gold_without_words_or_unread_for_spans_gives_a_tagger_that_finds_nothing(config):
     gold = [Record("1", " ", spans=()), Record("2", "No nodule.", labels={})]
     assert found(config.train(SCHEME, gold, []), GOLD[1:2]) == [()]

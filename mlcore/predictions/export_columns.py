@@ -15,8 +15,8 @@ from mlcore.formats import ReadOptions
 from mlcore.formats.columns import require_roles
 from mlcore.formats.gold import as_number
 from mlcore.formats.registry import tables
-from mlcore.formats.sources import sources
 from mlcore.formats.table import Table, cell_text
+from mlcore.formats.unpacking import sources
 
 _VOTES = TypeAdapter(dict[str, dict[str, str | None]])
 
