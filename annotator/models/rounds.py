@@ -1,9 +1,8 @@
 import uuid
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -12,7 +11,7 @@ from annotator.models.jobs import Job
 from annotator.models.projects import Project
 from annotator.models.reports import Report
 from annotator.models.schemes import SchemeVersion, scheme_of
-from mlcore.annotation import ABSTAINS, MODEL, NOT_ASSESSED, RULES, States
+from mlcore.annotation import ABSTAINS, MODEL, NOT_ASSESSED, RULES
 from mlcore.scheme import Scheme
 
 
@@ -104,20 +103,20 @@ class Prediction(models.Model):
         constraints = [models.UniqueConstraint(fields=["round", "report"], name="one_prediction_a_report")]
 
 
-_FIRST_STATE = ord("0")
-_NO_STATES = {NOT_ASSESSED: "-", ABSTAINS: "*"}
+FIRST_STATE = ord("0")
+NO_STATES = {NOT_ASSESSED: "-", ABSTAINS: "*"}
 
 
 def pack_states(indices: Sequence[int]) -> str:
     """One character for each of `LabelEncoder`'s indices, so that SQL can filter on a state with SUBSTR."""
-    return "".join([_NO_STATES[index] if index < 0 else chr(_FIRST_STATE + index) for index in indices])
+    return "".join([NO_STATES[index] if index < 0 else chr(FIRST_STATE + index) for index in indices])
 
 
 def unpack_states(scheme: Scheme, packed: str) -> dict[str, str]:
     return {
-        label.key: label.states[ord(code) - _FIRST_STATE]
+        label.key: label.states[ord(code) - FIRST_STATE]
         for label, code in zip(scheme.labels, packed, strict=True)
-        if ord(code) >= _FIRST_STATE
+        if ord(code) >= FIRST_STATE
     }
 
 
@@ -125,20 +124,10 @@ def unpack_further(scheme: Scheme, votes: Mapping[str, str]) -> dict[str, dict[s
     """Each further voter's labels, without those on which it abstains. None: it left the label empty."""
     return {
         voter: {
-            label.key: label.states[ord(code) - _FIRST_STATE] if ord(code) >= _FIRST_STATE else None
+            label.key: label.states[ord(code) - FIRST_STATE] if ord(code) >= FIRST_STATE else None
             for label, code in zip(scheme.labels, packed, strict=True)
-            if code != _NO_STATES[ABSTAINS]
+            if code != NO_STATES[ABSTAINS]
         }
         for voter, packed in votes.items()
         if voter not in (MODEL, RULES)
     }
-
-
-def unpack_array(scheme: Scheme, rows: Iterable[str | None]) -> States:
-    """Many reports' packed states as `LabelEncoder`'s. None abstains: a worker may lack a voter."""
-    joined = "".join([row or _NO_STATES[ABSTAINS] * len(scheme.labels) for row in rows])
-    codes = np.frombuffer(joined.encode("utf-32-le"), "<i4").reshape(-1, len(scheme.labels))
-    states: States = (codes - _FIRST_STATE).astype(np.int16)
-    for index, code in _NO_STATES.items():
-        states[codes == ord(code)] = index
-    return states

@@ -1,9 +1,9 @@
+from .annotation import ABSTAINS as ABSTAINS
 from .annotation import MODEL as MODEL
+from .annotation import NOT_ASSESSED as NOT_ASSESSED
 from .annotation import RULES as RULES
 from .annotation import Annotation as Annotation
 from .diff import Diff as Diff
-from .encoding import ABSTAINS as ABSTAINS
-from .encoding import NOT_ASSESSED as NOT_ASSESSED
 from .encoding import PRESENT_INDEX as PRESENT_INDEX
 from .encoding import Floats as Floats
 from .encoding import LabelEncoder as LabelEncoder

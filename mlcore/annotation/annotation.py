@@ -8,6 +8,10 @@ from mlcore.annotation.spans import Span, sorted_spans
 
 # The names of the two voters that every round has.
 MODEL, RULES = "model", "rules"
+# In place of the index of a state, where labels are arrays.
+NOT_ASSESSED = -1
+# In a vote. Unlike a choice that is left empty, it contradicts nobody.
+ABSTAINS = -2
 
 
 @dataclass(frozen=True, slots=True)

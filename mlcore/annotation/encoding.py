@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise, repeat
 import numpy as np
 from numpy.typing import NDArray
 
+from mlcore.annotation.annotation import ABSTAINS, NOT_ASSESSED
 from mlcore.scheme import Label, Scheme, propagate
 
 Floats = NDArray[np.floating]
@@ -15,9 +16,6 @@ Rows = NDArray[np.intp]
 States = NDArray[np.int16]
 Mask = NDArray[np.bool_]
 
-NOT_ASSESSED = -1
-# In a vote. Unlike a choice that is left empty, it contradicts nobody.
-ABSTAINS = -2
 # In every kind that has it.
 PRESENT_INDEX = 0
 

@@ -8,8 +8,6 @@ from functools import cache, lru_cache
 from importlib import import_module
 from itertools import islice, pairwise, product
 
-from simplemma.strategies import LOW_MEMORY_DICTIONARY_FACTORY
-
 from mlcore.deidentify.vocabulary import folded, vocabulary
 from mlcore.records import Record
 
@@ -50,6 +48,8 @@ class Word(IntEnum):
 
 @cache
 def _dictionary(language: str) -> Mapping[str, str]:
+    from simplemma.strategies import LOW_MEMORY_DICTIONARY_FACTORY
+
     return LOW_MEMORY_DICTIONARY_FACTORY.get_dictionary(language)
 
 

@@ -1,6 +1,6 @@
 """Label schemes: the tree, its checks and its propagation rules."""
 
-from mlcore.scheme import kinds  # importing them registers them
+from mlcore.scheme import kinds
 from mlcore.scheme.fields import KEY_PATTERN, Keyed, Strict, check_term, key_from, literal_term
 from mlcore.scheme.labels import ABSENT, KINDS, PRESENT, STRENGTH, UNCERTAIN, UNMENTIONED, Label
 from mlcore.scheme.loading import (

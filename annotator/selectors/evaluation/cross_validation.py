@@ -6,9 +6,8 @@ from operator import itemgetter
 import numpy as np
 
 from annotator.models import Round, Training
-from annotator.models.rounds import unpack_array
 from annotator.selectors import provenance
-from annotator.selectors.evaluation.label_scores import open_gold
+from annotator.selectors.evaluation.label_scores import open_gold, unpack_array
 from mlcore.annotation import ABSTAINS, NOT_ASSESSED, RULES, LabelEncoder
 from mlcore.evaluation import Sample, scorable_gold
 from mlcore.scheme import Label

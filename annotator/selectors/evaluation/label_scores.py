@@ -8,9 +8,9 @@ import numpy as np
 from django.db.models import QuerySet
 
 from annotator.models import Gold, Prediction, Project, Round
-from annotator.models.rounds import unpack_array
+from annotator.models.rounds import FIRST_STATE, NO_STATES
 from annotator.selectors.evaluation.held_out import EvaluationSet, RoundScores
-from mlcore.annotation import MODEL, Floats, States
+from mlcore.annotation import ABSTAINS, MODEL, Floats, States
 from mlcore.evaluation import Evaluation, Sample, evaluate, scorable_gold
 from mlcore.records import TEST
 from mlcore.scheme import Scheme
@@ -81,3 +81,13 @@ def of_round(round_: Round) -> RoundScores[Evaluation]:
         return reports.scores(len(gold.read))
     sample = gold.benchmark(round_.scheme, packed).sample(round_, packed, voters_of(packed))
     return reports.scores(len(gold.read), evaluate(sample), sample.weights)
+
+
+def unpack_array(scheme: Scheme, rows: Iterable[str | None]) -> States:
+    """Many reports' packed states as `LabelEncoder`'s. None abstains: a worker may lack a voter."""
+    joined = "".join([row or NO_STATES[ABSTAINS] * len(scheme.labels) for row in rows])
+    codes = np.frombuffer(joined.encode("utf-32-le"), "<i4").reshape(-1, len(scheme.labels))
+    states: States = (codes - FIRST_STATE).astype(np.int16)
+    for index, code in NO_STATES.items():
+        states[codes == ord(code)] = index
+    return states

@@ -8,8 +8,8 @@ from django.db.models import Aggregate, Count, Q, TextField, Value
 from pydantic import TypeAdapter
 
 from annotator.models import Job, Project, Round
-from annotator.models.rounds import unpack_array
 from annotator.selectors import provenance
+from annotator.selectors.evaluation.label_scores import unpack_array
 from mlcore.evaluation import Figure
 from mlcore.records import TRAIN
 from mlcore.scheme import Label

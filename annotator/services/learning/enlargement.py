@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from annotator.models import Project, QueueItem, Report, Round, Training
-from annotator.models.rounds import unpack_array
+from annotator.selectors.evaluation.label_scores import unpack_array
 from annotator.services.learning import evaluation_set, rounds
 from annotator.services.reading import queue
 from annotator.storage.bulk import chunks

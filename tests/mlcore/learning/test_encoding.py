@@ -2,7 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlcore.annotation.encoding import NOT_ASSESSED, LabelEncoder
+from mlcore.annotation import NOT_ASSESSED
+from mlcore.annotation.encoding import LabelEncoder
 from mlcore.scheme import parse_scheme, propagate
 
 LAYOUT = LabelEncoder(
