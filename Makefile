@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint browser manual
+.PHONY: install demo test pytest lint browser manual
 
 install: .venv/installed
 
@@ -14,7 +14,11 @@ install: .venv/installed
 demo: install
 	$(BIN)/goldread serve --demo
 
-test: lint browser
+# Side by side, since mypy keeps only one core busy.
+test: browser
+	$(MAKE) --jobs 2 lint pytest
+
+pytest: install
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 # Writes the generated reference and the tutorial's pictures anew.

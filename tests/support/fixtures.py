@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -18,6 +20,7 @@ def chromium():
         "--disable-component-update",
         "--disable-sync",
         "--disable-quic",
+        "--disable-gpu",
     ]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=installed_chromium(), args=quiet)
@@ -38,17 +41,25 @@ def sign_in(chromium):
         if "Content Security Policy" in message.text:
             errors.append(message.text)
 
-    def open_page(address, name, password=PASSWORD, **options):
+    def open_page(address, name, password=PASSWORD, by_form=False, **options):
         contexts.append(
             chromium.new_context(base_url=address, **{"viewport": {"width": 1400, "height": 900}} | options)
         )
         contexts[-1].on("weberror", lambda error: errors.append(error.error))
         contexts[-1].on("console", note_breach)
         page = contexts[-1].new_page()
-        page.goto("/accounts/login/")
-        page.fill("[name=username]", name)
-        page.fill("[name=password]", password)
-        page.get_by_role("button", name="Sign in").click()
+        if by_form:
+            page.goto("/accounts/login/")
+            page.fill("[name=username]", name)
+            page.fill("[name=password]", password)
+            page.get_by_role("button", name="Sign in").click()
+        else:
+            # The same requests, without drawing the form.
+            token = re.search(
+                r'csrfmiddlewaretoken" value="(\w+)', page.request.get("/accounts/login/").text()
+            )
+            fields = {"username": name, "password": password, "csrfmiddlewaretoken": token[1]}
+            page.goto(page.request.post("/accounts/login/", form=fields, max_redirects=0).headers["location"])
         page.get_by_role("button", name="Sign out").wait_for()
         return page
 

@@ -149,7 +149,7 @@ def eventually(condition, seconds=90):
     deadline = time.monotonic() + seconds
     while not (outcome := condition()):
         assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.02)
+        time.sleep(0.05)
     return outcome
 
 

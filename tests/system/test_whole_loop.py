@@ -16,7 +16,7 @@ def test_from_sign_in_through_import_round_and_reading_to_the_exported_gold(site
     site.add_user("ada", "--role", "admin")
     server = site.serve("--processes", 2)
 
-    admin = sign_in(server.address, "ada")
+    admin = sign_in(server.address, "ada", by_form=True)
     admin.get_by_role("link", name="New project").click()
     admin.get_by_label("Name").fill("chest")
     admin.get_by_label("Evaluation set").fill("2")
