@@ -73,7 +73,7 @@ class Cues:
     def classes(self) -> Roles:
         """The classes of all the words."""
         if self._classes is None:
-            self._classes = frozenset().union(*map(self.language.classes, self.words))
+            self._classes = frozenset().union(*filter(None, map(self.language.classes, self.words)))
         return self._classes
 
     def has(self, word_class: str, start: int, end: int) -> bool:

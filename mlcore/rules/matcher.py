@@ -67,7 +67,11 @@ class Matcher(Generic[Value]):
         for start, (_, state) in enumerate(entries):
             if state is None:
                 continue
-            end, ends = start + 1, {}
+            end, symbols = start + 1, entries[start + 1][0]
+            # Most words that could open a pattern are known to lead nowhere.
+            if not state.patterns and state.steps.get(symbols, state) is None:
+                continue
+            ends = {}
             while state:
                 for pattern in state.patterns:
                     ends[pattern] = end
@@ -158,8 +162,9 @@ class Matcher(Generic[Value]):
                 keys.update([f"{prefix}*" for prefix in self._prefixes if form.startswith(prefix)])
             if form.endswith(self._suffixes):
                 keys.update([f"*{suffix}" for suffix in self._suffixes if form.endswith(suffix)])
-            if self._infixes:
-                keys.update(f"*{infix}*" for infix in self._infixes if infix in form)
+            for infix in self._infixes:
+                if infix in form:
+                    keys.add(f"*{infix}*")
         if self._skips_brackets and word in _TRANSPARENT:
             return frozenset([_SKIP]), None
         if word not in _NEVER_IN_A_GAP and self._words_by_form.keys().isdisjoint(keys):
@@ -178,8 +183,7 @@ class Matcher(Generic[Value]):
 
     def _state_after(self, nodes: frozenset[int], symbols: Symbols) -> _State[Value] | None:
         targets: list[int] = []
-        for node in nodes:
-            edges = self._edges[node]
+        for edges in map(self._edges.__getitem__, nodes):
             for symbol in symbols:
                 if symbol in edges:
                     targets += edges[symbol]

@@ -14,11 +14,10 @@ def propagate(scheme: Scheme, stated: Mapping[str, str]) -> dict[str, str]:
     labels = dict(stated)
     denied = _pass_up(scheme, labels)
     for label in scheme.tree:
-        if label.parent is None:
-            continue
-        if not label.applies(labels):
-            labels.pop(label.key, None)
-        elif label.HAS_PRESENCE and label.parent in denied and "down" in label.propagate:
+        if not label.HAS_PRESENCE:
+            if not label.applies(labels):
+                labels.pop(label.key, None)
+        elif label.parent in denied and "down" in label.propagate:
             # A denial passes through a positive label, to reach that label's other branches.
             denied.add(label.key)
             if labels.get(label.key) not in label.assertions:

@@ -38,7 +38,8 @@ class Finding(Label):
         return [Button(state, state.capitalize(), digit) for digit, state in numbered if state in self.states]
 
     def propagated(self, stated: str | None, from_children: str | None) -> Propagated:
-        rising = next((state for state in (PRESENT, UNCERTAIN) if state in (stated, from_children)), None)
+        given = stated, from_children
+        rising = PRESENT if PRESENT in given else UNCERTAIN if UNCERTAIN in given else None
         state = self.aliases.get(rising, rising) if rising else stated
         # Where `absent` also means "not mentioned", it denies nothing once it is overruled.
         denies = state == ABSENT or (stated == ABSENT and self.TELLS_DENIAL_FROM_SILENCE)
