@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, NamedTuple, Self
 
-from mlcore.annotation import Annotation, Span
+from mlcore.annotation import Annotation, Finding, Span
 
-__all__ = ["TEST", "TRAIN", "Edition", "Record", "Span", "Status"]
+__all__ = ["TEST", "TRAIN", "Edition", "Finding", "Record", "Span", "Status"]
 
 TRAIN = "train"
 TEST = "test"
@@ -70,15 +70,21 @@ class Record:
     span_types: frozenset[str] | None = None
     # Its file gave no id, so the id was made from its text and columns.
     id_is_derived: bool = field(default=False, compare=False)
+    # They agree with its labels. None: nobody looked for findings. Empty: there are none.
+    findings: tuple[Finding, ...] | None = None
 
     @property
     def annotation(self) -> Annotation | None:
         """What is said about the report. None: nobody read it."""
-        return Annotation(self.labels or {}, self.spans) if self.is_gold else None
+        return Annotation(self.labels or {}, self.spans, findings=self.findings) if self.is_gold else None
 
     def with_annotation(self, annotation: Annotation | None) -> Self:
         """The same report, with this said about it. None changes nothing."""
-        return replace(self, labels=dict(annotation.labels), spans=annotation.spans) if annotation else self
+        if annotation is None:
+            return self
+        return replace(
+            self, labels=dict(annotation.labels), spans=annotation.spans, findings=annotation.findings
+        )
 
     def was_read_for(self, span_type: str) -> bool:
         return self.spans is not None and (self.span_types is None or span_type in self.span_types)

@@ -122,6 +122,6 @@ class LabelForm(KeyedForm):
         fields |= {"parent": typed["parent"] or None, "except": typed["exceptions"]}
         # The page hides the fields of the other kinds, but still sends them.
         for name in KINDS[typed["kind"]].FIELDS:
-            if value := self._options() if name == "options" else typed[name]:
+            if value := self._options() if name == "options" else typed.get(name):
                 fields[name] = value
         return scheme_edits.with_label(scheme, fields, typed["after"])

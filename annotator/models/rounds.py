@@ -11,8 +11,8 @@ from annotator.models.jobs import Job
 from annotator.models.projects import Project
 from annotator.models.reports import Report
 from annotator.models.schemes import SchemeVersion, scheme_of
-from mlcore.annotation import ABSTAINS, MODEL, NOT_ASSESSED, RULES
-from mlcore.scheme import Scheme
+from mlcore.annotation import ABSTAINS, MODEL, NOT_ASSESSED, RULES, Annotation, Finding
+from mlcore.scheme import Scheme, number_text
 
 
 class RoundQuerySet(models.QuerySet["Round"]):
@@ -95,6 +95,10 @@ class Prediction(models.Model):
     probabilities = models.BinaryField()
     # Each as `Entity.as_json` gives it. None: the scheme has no span types.
     entities = models.JSONField(null=True)
+    # Each as `Finding.as_json` gives it. None: the scheme has no details.
+    findings = models.JSONField(null=True)
+    # The model's answers to number labels, as numbers by key. None: the scheme has no such label.
+    numbers = models.JSONField(null=True)
     automatic = models.BooleanField(default=False)
 
     objects = PredictionQuerySet.as_manager()
@@ -115,9 +119,17 @@ def pack_states(indices: Sequence[int]) -> str:
 def unpack_states(scheme: Scheme, packed: str) -> dict[str, str]:
     return {
         label.key: label.states[ord(code) - FIRST_STATE]
-        for label, code in zip(scheme.labels, packed, strict=True)
+        for label, code in zip(scheme.classified.labels, packed, strict=True)
         if ord(code) >= FIRST_STATE
     }
+
+
+def unpack_annotation(
+    scheme: Scheme, packed: str, numbers: Mapping[str, float] | None, findings: list[Any] | None
+) -> Annotation:
+    """The model's labels and findings, from a prediction's `states`, `numbers` and `findings`."""
+    labels = unpack_states(scheme, packed) | {key: number_text(it) for key, it in (numbers or {}).items()}
+    return Annotation(labels, findings=None if findings is None else tuple(map(Finding.from_json, findings)))
 
 
 def unpack_further(scheme: Scheme, votes: Mapping[str, str]) -> dict[str, dict[str, str | None]]:
@@ -125,7 +137,7 @@ def unpack_further(scheme: Scheme, votes: Mapping[str, str]) -> dict[str, dict[s
     return {
         voter: {
             label.key: label.states[ord(code) - FIRST_STATE] if ord(code) >= FIRST_STATE else None
-            for label, code in zip(scheme.labels, packed, strict=True)
+            for label, code in zip(scheme.classified.labels, packed, strict=True)
             if code != NO_STATES[ABSTAINS]
         }
         for voter, packed in votes.items()

@@ -29,6 +29,14 @@ class SchemeVersion(models.Model):
     def scheme(self) -> Scheme:
         return scheme_of(self.id)
 
+    @staticmethod
+    def options_of(scheme: Scheme) -> dict[str, Any]:
+        """A detail's options become pairs, since PostgreSQL does not keep the order of an object's keys."""
+        options = scheme.model_dump(mode="json", by_alias=True, exclude={"labels"})
+        for detail in options.get("details", ()):
+            detail["options"] = list(detail["options"].items())
+        return options
+
 
 class Label(models.Model):
     # The columns that hold a scheme's field of the same name, as it is.
@@ -36,6 +44,7 @@ class Label(models.Model):
         *("key", "title", "definition", "kind", "uncertain_as"),
         *("terms", "fallback", "denied_by", "sites", "other_sites"),
     )
+    IN_COLUMNS = frozenset([*PLAIN, "parent", "propagate", "exceptions", "options"])
 
     version = models.ForeignKey(SchemeVersion, models.CASCADE, related_name="labels")
     position = models.PositiveIntegerField()
@@ -55,7 +64,7 @@ class Label(models.Model):
     other_sites = models.JSONField(default=list)
     # [option, terms] pairs, since PostgreSQL does not keep the order of a JSON object's keys.
     options = models.JSONField()
-    # Those that its kind declares.
+    # Its other fields, which have no column.
     own_fields = models.JSONField(default=dict)
 
     class Meta:
@@ -92,4 +101,5 @@ class CodeList(models.Model):
 def scheme_of(version_id: uuid.UUID) -> Scheme:
     version = SchemeVersion.objects.get(pk=version_id)
     labels = [label.as_fields() for label in version.labels.select_related("parent")]
-    return build_scheme(version.options | {"labels": labels})
+    details = [it | {"options": dict(it["options"])} for it in version.options.get("details", ())]
+    return build_scheme(version.options | {"labels": labels, "details": details})

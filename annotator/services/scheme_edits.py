@@ -135,7 +135,7 @@ def add_version(project: Project, scheme: Scheme, author: User | None = None) ->
     project.lock()
     version = project.versions.create(
         number=project.versions.count() + 1,
-        options=scheme.model_dump(mode="json", by_alias=True, exclude={"labels"}),
+        options=SchemeVersion.options_of(scheme),
         author=author,
     )
     positions = {key: position for position, key in enumerate(scheme.by_key)}
@@ -149,7 +149,7 @@ def add_version(project: Project, scheme: Scheme, author: User | None = None) ->
             propagates_down="down" in label.propagate,
             exceptions=label.exceptions,
             options=list(label.options.items()),
-            own_fields=label.own_fields,
+            own_fields=label.model_dump(mode="json", exclude=set(Label.IN_COLUMNS)),
         )
     return version
 

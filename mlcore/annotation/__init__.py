@@ -1,4 +1,4 @@
-"""What is said about a report: its labels and its entities."""
+"""What is said about a report: its labels, entities and findings."""
 
 import lazy_loader
 

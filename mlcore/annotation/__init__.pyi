@@ -11,8 +11,16 @@ from .encoding import Mask as Mask
 from .encoding import Predictions as Predictions
 from .encoding import Rows as Rows
 from .encoding import States as States
+from .findings import Finding as Finding
+from .findings import agreeing as agreeing
+from .findings import implied_labels as implied_labels
+from .findings import joined_ranges as joined_ranges
+from .findings import paired as paired
+from .findings import sorted_findings as sorted_findings
+from .findings import under as under
 from .merge import Statement as Statement
 from .merge import combine as combine
+from .sent_findings import read_findings as read_findings
 from .spans import Entity as Entity
 from .spans import Span as Span
 from .spans import check_spans as check_spans

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from mlcore.annotation.findings import Finding, sorted_findings
 from mlcore.annotation.spans import Span, sorted_spans
 
 # The names of the two voters that every round has.
@@ -16,7 +17,7 @@ ABSTAINS = -2
 
 @dataclass(frozen=True, slots=True)
 class Annotation:
-    """A report's labels and entities."""
+    """A report's labels, entities and findings."""
 
     # A missing key: that label was not assessed, or was left empty.
     labels: Mapping[str, str] = field(default_factory=dict)
@@ -24,15 +25,18 @@ class Annotation:
     spans: tuple[Span, ...] | None = None
     # Keys that were asked and have no state in `labels`, such as a choice that is left empty.
     left_empty: frozenset[str] = frozenset()
+    # None: nobody looked for findings. Empty: there are none.
+    findings: tuple[Finding, ...] | None = None
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Self:
         """Undo `as_json`. Nothing is checked, so what users send needs `check_spans` too."""
-        spans = fields.get("spans")
+        spans, findings = fields.get("spans"), fields.get("findings")
         return cls(
             fields["labels"],
             None if spans is None else tuple(map(Span.from_json, spans)),
             frozenset(fields.get("left_empty", ())),
+            None if findings is None else tuple(map(Finding.from_json, findings)),
         )
 
     def as_json(self) -> dict[str, Any]:
@@ -40,6 +44,8 @@ class Annotation:
         fields: dict[str, Any] = {"labels": dict(self.labels)}
         if self.spans is not None:
             fields["spans"] = [span.as_json() for span in sorted_spans(self.spans)]
+        if self.findings is not None:
+            fields["findings"] = [finding.as_json() for finding in sorted_findings(self.findings)]
         if self.left_empty:
             fields["left_empty"] = sorted(self.left_empty)
         return fields
@@ -47,16 +53,20 @@ class Annotation:
     @property
     def is_empty(self) -> bool:
         """Whether it answers nothing. To have found no entities is an answer."""
-        return not self.labels and self.spans is None
+        return not self.labels and self.spans is None and self.findings is None
 
     def normalised(self) -> Self:
         """As it would come back from JSON, so that `==` ignores the order of entities and their repeats."""
-        return replace(self, spans=self.spans and sorted_spans(self.spans))
+        return replace(
+            self,
+            spans=self.spans and sorted_spans(self.spans),
+            findings=self.findings and sorted_findings(self.findings),
+        )
 
     def with_labels(self, labels: Mapping[str, str]) -> Self:
         """The same, but for its labels."""
         return replace(self, labels=labels)
 
     def completed_by(self, earlier: "Annotation") -> Self:
-        """With the earlier one's parts where its own author did not look. Its labels stay as they are."""
+        """With the earlier one's entities if its own author did not look for any."""
         return replace(self, spans=earlier.spans if self.spans is None else self.spans)

@@ -1,9 +1,13 @@
 """Where annotations of one report differ, and what they agree on."""
 
+from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, reduce
+from operator import and_
 
 from mlcore.annotation.annotation import Annotation
+from mlcore.annotation.findings import Finding, sorted_findings
 from mlcore.annotation.spans import Span, sorted_spans
 from mlcore.scheme import Scheme
 
@@ -19,7 +23,7 @@ class Diff:
         self._annotations, self._schemes = annotations, schemes
 
     def __bool__(self) -> bool:
-        return bool(self.labels or self.spans)
+        return bool(self.labels or self.spans or self.findings)
 
     @cached_property
     def label_keys(self) -> list[str]:
@@ -39,6 +43,22 @@ class Diff:
         return set.intersection(*(set(scheme.span_types) for scheme in self._schemes))
 
     @cached_property
+    def details(self) -> dict[str, set[str]]:
+        """The labels whose findings are compared, each with the details that are."""
+        if not self._schemes:
+            compared: dict[str, set[str]] = {}
+            for finding in (each for it in self._annotations for each in it.findings or ()):
+                compared.setdefault(finding.label, set()).update(finding.details)
+            return compared
+        if any(it.findings is None for it in self._annotations):
+            return {}
+        shared = {
+            key: set.intersection(*(set(scheme.by_key[key].details) for scheme in self._schemes))
+            for key in self.label_keys
+        }
+        return {key: details for key, details in shared.items() if details}
+
+    @cached_property
     def labels(self) -> dict[str, list[str | None]]:
         """Each label that differs, with its state in each annotation."""
         states = ((key, [it.labels.get(key) for it in self._annotations]) for key in self.label_keys)
@@ -53,9 +73,48 @@ class Diff:
         return {span: [span in own for own in marked] for span in sorted_spans(unlike)}
 
     @cached_property
+    def findings(self) -> dict[str, list[list[Finding]]]:
+        """Each label whose findings differ, with those of each annotation that not all have.
+
+        Findings that say the same agree, whichever words they are tied to.
+        """
+        unshared = [own for _, own in self._parted]
+        keys = dict.fromkeys(it.label for own in unshared for it in own)
+        return {key: [[it for it in own if it.label == key] for own in unshared] for key in keys}
+
+    @cached_property
+    def _parted(self) -> list[tuple[list[Finding], list[Finding]]]:
+        """For each annotation: its findings that all have, and its others."""
+        compared = [
+            [each.only(self.details[each.label]) for each in it.findings or () if each.label in self.details]
+            for it in self._annotations
+        ]
+        in_all = reduce(and_, (Counter(it.content for it in own) for own in compared))
+        parted = []
+        for own in compared:
+            left, shared, others = in_all.copy(), list[Finding](), list[Finding]()
+            for finding in own:
+                (shared if left[finding.content] > 0 else others).append(finding)
+                left[finding.content] -= 1
+            parted.append((shared, others))
+        return parted
+
+    @cached_property
     def agreed(self) -> Annotation:
         """Their consensus: all that is compared and does not differ."""
         first, keys = self._annotations[0], (key for key in self.label_keys if key not in self.labels)
         labels = {key: first.labels[key] for key in keys if key in first.labels}
         spans = (it for it in first.spans or () if it.label in self.span_types and it not in self.spans)
-        return Annotation(labels, sorted_spans(spans) if self.span_types else None)
+        findings = (replace(it, asked=self._asked(it)) for it in self._parted[0][0])
+        return Annotation(
+            labels,
+            sorted_spans(spans) if self.span_types else None,
+            findings=sorted_findings(findings) if self.details else None,
+        )
+
+    def _asked(self, finding: Finding) -> frozenset[str] | None:
+        """Where the authors saw different details, a finding tells which of them all were asked."""
+        shared = frozenset(self.details[finding.label])
+        if all(shared.issuperset(scheme.by_key[finding.label].details) for scheme in self._schemes):
+            return finding.asked
+        return shared if finding.asked is None else shared & finding.asked

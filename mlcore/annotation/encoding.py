@@ -21,10 +21,10 @@ PRESENT_INDEX = 0
 
 
 class LabelEncoder:
-    """Where each label and state of a scheme lies in the arrays."""
+    """Where each label and state of a scheme lies in the arrays. A number has no place there."""
 
     def __init__(self, scheme: Scheme) -> None:
-        self.scheme = scheme
+        self.scheme = scheme = scheme.classified
         self.labels = scheme.labels
         self.place = {label.key: place for place, label in enumerate(self.labels)}
         edges = [0, *accumulate(len(label.states) for label in self.labels)]

@@ -1,11 +1,12 @@
 """Combines what people said about one report at different times, each under the scheme that they saw."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 from mlcore.annotation.annotation import Annotation
-from mlcore.scheme import ABSENT, PRESENT, STRENGTH, Scheme, propagate
+from mlcore.annotation.findings import Finding, agreeing
+from mlcore.scheme import ABSENT, PRESENT, STRENGTH, UNCERTAIN, Scheme, propagate
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,38 @@ class Statement:
 
 
 def combine(statements: Sequence[Statement]) -> Annotation:
-    """Later answers replace earlier ones: each label by itself, and the entities as a whole. Oldest first."""
-    newest_first = (statement.annotation for statement in reversed(statements))
-    return reduce(Annotation.completed_by, newest_first, Annotation(_combined_labels(statements)))
+    """Later answers replace earlier ones: each label with its findings, and the entities as a whole.
+
+    The statements come oldest first.
+    """
+    labels = _combined_labels(statements)
+    combined = Annotation(labels, findings=_combined_findings(statements, labels))
+    return reduce(Annotation.completed_by, (it.annotation for it in reversed(statements)), combined)
+
+
+def _combined_findings(statements: Sequence[Statement], labels: dict[str, str]) -> tuple[Finding, ...] | None:
+    """Whoever only confirms a label keeps its findings. Each finding tells what its author was asked."""
+    if all(it.annotation.findings is None for it in statements):
+        return None
+    by_label: dict[str, list[Finding]] = {}
+    for statement in statements:
+        scheme, said = statement.scheme, statement.annotation
+        implied = propagate(scheme, said.labels)
+        for key in statement.answered():
+            if implied.get(key) not in scheme.by_key[key].assertions:
+                by_label.pop(key, None)
+        if said.findings is None:
+            continue
+        for key in statement.asked & implied.keys() & scheme.detailed.keys():
+            own = [it for it in said.findings if it.label == key]
+            if own or key in said.labels:
+                asked = frozenset(scheme.detailed[key].details)
+                by_label[key] = [it if it.asked is not None else replace(it, asked=asked) for it in own]
+    findings = [it for key, own in by_label.items() if labels.get(key) in (PRESENT, UNCERTAIN) for it in own]
+    return tuple(
+        it if it.asked is not None else replace(it, asked=frozenset())
+        for it in agreeing(statements[-1].scheme, labels, findings)
+    )
 
 
 def _combined_labels(statements: Sequence[Statement]) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,7 @@ from mlcore.classify.near_misses import near_misses
 from mlcore.classify.sentences import Mentions, Sentence, counted_sentences
 from mlcore.classify.tokens import CorpusTokens
 from mlcore.progress import Progress, silent
-from mlcore.rules import RuleLabeler
+from mlcore.rules import RuleLabeler, RuleResult
 from mlcore.scheme import ABSENT, Scheme
 
 _REPORTS_PER_PROGRESS = 2000
@@ -24,19 +24,18 @@ _REPORTS_PER_PROGRESS = 2000
 class Corpus:
     """Reports as distinct sentences, with what the rules found in each."""
 
+    scheme: Scheme
     label_encoder: LabelEncoder
     texts: Sequence[str]
     rules: States
     sentences: list[Sentence]
     # Reports by sentences.
     holds: sparse.csr_array
+    # All that the rules found in each report. Kept only for a scheme with details or numbers.
+    results: list[RuleResult]
 
     def __len__(self) -> int:
         return len(self.texts)
-
-    @property
-    def scheme(self) -> Scheme:
-        return self.label_encoder.scheme
 
     def sentences_of(self, row: int) -> list[int]:
         numbers: list[int] = self.holds.indices[self.holds.indptr[row] : self.holds.indptr[row + 1]].tolist()
@@ -44,7 +43,7 @@ class Corpus:
 
     @cached_property
     def mentions(self) -> Mentions:
-        near = near_misses(self.scheme, self.sentences, self.tokens)
+        near = near_misses(self.label_encoder.scheme, self.sentences, self.tokens)
         return Mentions.collect(self.label_encoder, self.sentences, near)
 
     @cached_property
@@ -91,13 +90,19 @@ def read_corpus(
     encoder, labeler = LabelEncoder(scheme), labeler or RuleLabeler(scheme)
     numbers: dict[Sentence, int] = {}
     rules, held, ends = array("h"), array("i"), array("i", [0])
+    results = []
     for row, text in enumerate(texts):
         if row % _REPORTS_PER_PROGRESS == 0:
             progress("Applying the rules", row / len(texts))
         result = labeler.label(text)
+        if scheme.detailed or scheme.numbers:
+            results.append(result)
+            result = replace(
+                result, mentions=tuple(it for it in result.mentions if it.label in encoder.place)
+            )
         rules.extend(encoder.encode(result.labels))
         held.extend({numbers.setdefault(one, len(numbers)): None for one in counted_sentences(text, result)})
         ends.append(len(held))
     holds = sparse.csr_array((np.ones(len(held), dtype=bool), held, ends), shape=(len(texts), len(numbers)))
-    states = np.array(rules, dtype=np.int16).reshape(len(texts), len(scheme.labels))
-    return Corpus(encoder, texts, states, list(numbers), holds)
+    states = np.array(rules, dtype=np.int16).reshape(len(texts), len(encoder.labels))
+    return Corpus(scheme, encoder, texts, states, list(numbers), holds, results)

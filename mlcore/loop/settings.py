@@ -87,7 +87,7 @@ class RoundSettings:
             for name in filter(self._is_set, self.foreign_options(scheme)):
                 raise Refusal(f"The option {_option(name)} {cause}. Leave it out, or add span types.")
         return ModelConfig(
-            self._as(parts.labels if scheme.labels else LinearConfig),
+            self._as(parts.labels if scheme.classified.labels else LinearConfig),
             self._as(TrainingConfig),
             self._as(parts.tagger) if parts.tagger else None,
             self._as(parts.linker) if parts.linker else None,
@@ -137,8 +137,8 @@ def _options(config: type[Any] | None) -> list[str]:
 def _options_under(scheme: Scheme, parts: _Parts) -> set[str]:
     configs = [
         SamplingConfig,
-        TrainingConfig if scheme.labels else None,
-        parts.labels if scheme.labels else None,
+        TrainingConfig if scheme.classified.labels else None,
+        parts.labels if scheme.classified.labels else None,
         parts.tagger if scheme.spans else None,
         parts.linker if any(kind.codes for kind in scheme.spans) else None,
     ]

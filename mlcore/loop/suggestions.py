@@ -33,7 +33,7 @@ def suggest_terms(gold: Dataset) -> dict[str, list[str]]:
     suggested = {}
     for place in wanting.tolist():
         if phrases := list(_cover(holders, missed[:, place], gold, place)):
-            suggested[corpus.scheme.labels[place].key] = [
+            suggested[corpus.label_encoder.labels[place].key] = [
                 spellings[it].most_common(1)[0][0] for it in phrases
             ]
     return suggested

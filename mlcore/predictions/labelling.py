@@ -69,5 +69,6 @@ def by_state(scheme: Scheme, probabilities: Iterable[float]) -> dict[str, dict[s
     """Name a row of probabilities, which runs through each label's states in the scheme's order."""
     values = iter(probabilities)
     return {
-        label.key: {state: round(next(values), DIGITS) for state in label.states} for label in scheme.labels
+        label.key: {state: round(next(values), DIGITS) for state in label.states}
+        for label in scheme.classified.labels
     }

@@ -2,4 +2,4 @@
 
 from mlcore.rules.entities import SpanRules
 from mlcore.rules.labeler import RuleLabeler
-from mlcore.rules.mentions import Mention, RuleResult
+from mlcore.rules.mentions import Mention, RuleResult, StatedValue

@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 
+from mlcore.annotation import Finding, agreeing
 from mlcore.errors import Refusal
 from mlcore.rules.choices import Chooser, Read
 from mlcore.rules.mentions import Mention, ParsedMention, RuleResult
@@ -49,7 +50,13 @@ class RuleLabeler:
         labels = self._propagated(frozenset(stated.items()))
         if self._choosers:
             labels = self._with_choices(labels, stated, text, read, mentions)
-        return RuleResult(dict(labels), tuple(mentions), tuple([each for each, _ in read]))
+        findings = None
+        if self.scheme.detailed:
+            found = [it for it in mentions if it.label in self.scheme.detailed and it.state != "absent"]
+            findings = agreeing(
+                self.scheme, labels, [Finding(it.label, it.state, (it.range,)) for it in found]
+            )
+        return RuleResult(dict(labels), tuple(mentions), tuple([each for each, _ in read]), findings)
 
     def state_at(self, text: str, range: Range) -> Mention:
         """What the report says about the words in `range`, as a mention with no label.

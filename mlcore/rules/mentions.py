@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from mlcore.annotation import Annotation, Finding
 from mlcore.text import Range
 
 # Stands for an option where a sentence says "the other side".
@@ -26,6 +27,17 @@ class Mention:
     side: str | None = None
 
 
+class StatedValue(NamedTuple):
+    """Words that give a value, whether or not the rules gave it to anything. A model may."""
+
+    # A detail, or a number label.
+    key: str
+    # An option, or the axes of a size, or one number. Numbers are in the key's unit.
+    value: str | tuple[float, ...]
+    range: Range
+    sentence: Range
+
+
 @dataclass(frozen=True, slots=True)
 class RuleResult:
     """A report's labels by the rules, with the mentions behind them."""
@@ -35,6 +47,14 @@ class RuleResult:
     mentions: tuple[Mention, ...]
     # The sentences that count: those outside ignored sections and not left out by the scheme.
     sentences: tuple[Range, ...]
+    # They agree with the labels. None: the scheme has no details.
+    findings: tuple[Finding, ...] | None = None
+    # In the order of the text. A measurement is there once for each key that it could be a value of.
+    values: tuple[StatedValue, ...] = ()
+
+    @property
+    def annotation(self) -> Annotation:
+        return Annotation(self.labels, findings=self.findings)
 
     @property
     def evidence(self) -> dict[str, list[Range]]:

@@ -76,7 +76,7 @@ def start_of(match: Match) -> int:
 def _meanings(scheme: Scheme) -> Iterator[tuple[str, Meaning]]:
     yield from ((term, Meaning("ignore")) for term in scheme.ignore_sentences)
     yield from ((term, Meaning("keep")) for term in scheme.keep_sentences)
-    for label in scheme.labels:
+    for label in scheme.classified.labels:
         yield from ((term, Meaning("term", label.key)) for term in label.terms)
         yield from ((term, Meaning("denial", label.key)) for term in label.denied_by)
         yield from ((term, Meaning("other site", label.key)) for term in label.other_sites)

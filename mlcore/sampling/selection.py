@@ -53,7 +53,7 @@ class Selection:
 
     def take(self, row: int, reason: str, places: Sequence[int] = ()) -> None:
         self.is_open &= self.texts != self.texts[row]
-        keys = tuple(self.corpus.scheme.labels[place].key for place in places)
+        keys = tuple(self.corpus.label_encoder.labels[place].key for place in places)
         self.picks.append(Pick(int(row), reason, keys))
 
     def take_random(self, among: Mask, count: int, reason: str, random: np.random.Generator) -> None:

@@ -1,9 +1,18 @@
 """What the parts of a scheme share: strict fields, a key with its title, and terms."""
 
 import re
+from collections.abc import Collection
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
 
 from mlcore.errors import Refusal
 from mlcore.text import TOKEN, fold
@@ -56,6 +65,33 @@ def _checked(terms: tuple[str, ...]) -> tuple[str, ...]:
 
 
 Terms = Annotated[tuple[str, ...], AfterValidator(_checked)]
+
+
+def _with_terms(options: Any) -> Any:
+    if isinstance(options, list) and all(isinstance(option, str) for option in options):
+        if len(set(options)) < len(options):
+            raise ValueError("an option is repeated; list each once")
+        return dict.fromkeys(options, ())
+    if isinstance(options, dict):
+        return {option: terms or () for option, terms in options.items()}
+    return options
+
+
+Options = Annotated[dict[str, Terms], BeforeValidator(_with_terms)]
+
+
+def check_options(options: Collection[str], owner: str) -> None:
+    if len(options) < 2 or "" in options:
+        raise ValueError(f"{owner} needs two or more named 'options'")
+    if len({option.casefold() for option in options}) < len(options):
+        raise ValueError("two options differ only in case; rename or remove one")
+
+
+def spelling(word: str, known: Collection[str]) -> str:
+    """The known name that differs from this word at most in case, or else the word."""
+    if word in known:
+        return word
+    return next((name for name in known if name.casefold() == word.strip().casefold()), word)
 
 
 class Strict(BaseModel):

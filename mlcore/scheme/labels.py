@@ -6,7 +6,8 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field, ModelWrapValidatorHandler, field_validator, model_validator
 
-from mlcore.scheme.fields import Keyed, Terms
+from mlcore.errors import Refusal
+from mlcore.scheme.fields import Keyed, Options, Terms, spelling
 
 PRESENT = "present"
 ABSENT = "absent"
@@ -16,7 +17,8 @@ UNMENTIONED = "unmentioned"
 STRENGTH = {ABSENT: 1, UNCERTAIN: 2, PRESENT: 3}
 
 # Left out when empty, so that a scheme without them is written as every reader of format 1 expects.
-_LaterTerms = Annotated[Terms, Field(exclude_if=lambda terms: not terms)]
+LEFT_OUT_IF_EMPTY = Field(exclude_if=lambda value: not value)
+_LaterTerms = Annotated[Terms, LEFT_OUT_IF_EMPTY]
 
 
 KINDS: dict[str, type["Label"]] = {}
@@ -61,7 +63,7 @@ class Label(Keyed):
     propagate: tuple[Literal["up", "down"], ...] = Field(
         default=("up", "down"), description="Which ways states cross the link to its parent."
     )
-    options: dict[str, Terms] = Field(default={}, description="Two or more, each with or without terms.")
+    options: Options = Field(default={}, description="Two or more, each with or without terms.")
     fallback: Terms = Field(
         default=(), description="If no option goes with the parent, the one beside these terms counts."
     )
@@ -73,17 +75,15 @@ class Label(Keyed):
     other_sites: _LaterTerms = Field(
         default=(), description="Organs in which a mention of it, or of a label under it, does not count."
     )
-
-    @field_validator("options", mode="before")
-    @classmethod
-    def _options_without_terms(cls, options: Any) -> Any:
-        if isinstance(options, list) and all(isinstance(option, str) for option in options):
-            if len(set(options)) < len(options):
-                raise ValueError("an option is repeated; list each once")
-            return dict.fromkeys(options, ())
-        if isinstance(options, dict):
-            return {option: terms or () for option, terms in options.items()}
-        return options
+    details: Annotated[tuple[str, ...], LEFT_OUT_IF_EMPTY] = Field(
+        default=(), description="What is asked of each of its findings, such as `side` and `size`."
+    )
+    planned: Annotated[bool, LEFT_OUT_IF_EMPTY] = Field(
+        default=False, description="A mention that is recommended or planned counts as present."
+    )
+    ordered: Annotated[bool, LEFT_OUT_IF_EMPTY] = Field(
+        default=False, description="Its options run from least to most, and the highest current one wins."
+    )
 
     @classmethod
     def __pydantic_init_subclass__(cls, **_: Any) -> None:
@@ -119,18 +119,40 @@ class Label(Keyed):
                 )
         return self
 
+    @field_validator("details")
+    @classmethod
+    def _check_details(cls, keys: tuple[str, ...]) -> tuple[str, ...]:
+        if len(set(keys)) < len(keys):
+            raise ValueError("a detail is repeated; list each once")
+        return keys
+
     def _remedy_for(self, foreign_field: str) -> str:
         return "remove it"
 
     @property
-    def own_fields(self) -> dict[str, Any]:
-        """The fields that its kind declares, as JSON."""
-        return self.model_dump(mode="json", exclude=set(Label.model_fields))
-
-    @property
     @abstractmethod
     def states(self) -> tuple[str, ...]:
-        """The answers that it can have."""
+        """The answers that it can have. There are none to list for a number."""
+
+    def accepts(self, answer: str) -> bool:
+        """Whether a stored answer is one that it can have."""
+        return answer in self.states
+
+    def read(self, given: str) -> str:
+        """The answer that someone means by these words, in its one spelling. Refuses any other."""
+        state = spelling(given, self.states)
+        state = self.aliases.get(state.casefold(), state)
+        if state not in self.states:
+            raise Refusal(f"'{state}' is not a state of '{self.key}'. Use one of: {', '.join(self.states)}.")
+        return state
+
+    def exported(self, answer: str) -> str | float:
+        """An answer as files and the API give it."""
+        return answer
+
+    def shown(self, answer: str) -> str:
+        """An answer as pages give it."""
+        return answer
 
     @property
     def default(self) -> str | None:

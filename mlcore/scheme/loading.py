@@ -11,14 +11,16 @@ from pydantic_core import ErrorDetails
 from yaml.reader import ReaderError
 
 from mlcore.errors import Refusal
+from mlcore.scheme.details import Detail
 from mlcore.scheme.fields import Strict, key_from, literal_term
-from mlcore.scheme.labels import Label
+from mlcore.scheme.labels import KINDS, Label
 from mlcore.scheme.scheme import Scheme, SpanType
 
 BUILTIN_FOLDER = Path(__file__).with_name("builtin")
 _ENTRIES: dict[str | int, tuple[str, type[Strict]]] = {
     "labels": ("label", Label),
     "spans": ("span type", SpanType),
+    "details": ("detail", Detail),
 }
 _LISTS = {
     field.alias or name
@@ -91,8 +93,8 @@ def build_scheme(fields: Any, origin: str = "The scheme") -> Scheme:
 
 def dump_scheme(scheme: Scheme) -> str:
     """The YAML that `parse_scheme` reads back as the same scheme."""
-    fields = scheme.model_dump(mode="json", by_alias=True, exclude={"labels", "spans"})
-    for name in ("labels", "spans"):
+    fields = scheme.model_dump(mode="json", by_alias=True, exclude={"details", "labels", "spans"})
+    for name in ("details", "labels", "spans"):
         if entries := getattr(scheme, name):
             fields[name] = [
                 it.model_dump(mode="json", by_alias=True, exclude_defaults=True) for it in entries
@@ -128,6 +130,8 @@ def _explain(fault: ErrorDetails, fields: dict[str, Any], origin: str) -> str:
         key = f" ({entry['key']})" if isinstance(entry, dict) and "key" in entry else ""
         place.append(f"{noun} {index + 1}{key}")
         path = path[2:]
+        if model is Label and isinstance(entry, dict):
+            model = KINDS.get(str(entry.get("kind")), Label)
     name = str(path[0]) if path else ""
     if fault["type"] == "extra_forbidden":
         known = [field.alias or attribute for attribute, field in model.model_fields.items()]

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, SerializeAsAny, field_validator, model_validator
 
 from mlcore.errors import Refusal
-from mlcore.scheme.fields import Keyed, Strict, Terms
-from mlcore.scheme.labels import KINDS, Label
+from mlcore.scheme.details import BUILT_IN_DETAILS, Detail
+from mlcore.scheme.fields import Keyed, Strict, Terms, spelling
+from mlcore.scheme.labels import KINDS, LEFT_OUT_IF_EMPTY, Label
 from mlcore.text import SECTIONS, language_codes
 
 _DEEPEST_TREE = 50
@@ -38,6 +39,9 @@ class Scheme(Strict):
         default=(), description="Rules and models leave out a sentence that holds one of these terms."
     )
     keep_sentences: Terms = Field(default=(), description="Terms that keep such a sentence after all.")
+    details: Annotated[tuple[Detail, ...], LEFT_OUT_IF_EMPTY] = Field(
+        default=(), description="Details of your own, and built-in ones that you change."
+    )
     labels: tuple[SerializeAsAny[Label], ...] = Field(
         default=(), description="Its labels. Siblings are shown in this order."
     )
@@ -77,13 +81,26 @@ class Scheme(Strict):
         return self
 
     @model_validator(mode="after")
-    def _check_span_keys(self) -> Self:
-        keys = [kind.key.casefold() for kind in self.spans]
-        for number, kind in enumerate(self.spans):
-            if keys[number] in keys[:number]:
-                raise ValueError(
-                    f"span type {number + 1}: the key '{kind.key}' is repeated; give each type its own"
-                )
+    def _check_other_keys(self) -> Self:
+        for noun, entries in (("span type", self.spans), ("detail", self.details)):
+            keys = [entry.key.casefold() for entry in entries]
+            for number, entry in enumerate(entries):
+                if keys[number] in keys[:number]:
+                    raise ValueError(
+                        f"{noun} {number + 1}: the key '{entry.key}' is repeated; "
+                        f"give each {noun.split()[-1]} its own"
+                    )
+        return self
+
+    @model_validator(mode="after")
+    def _check_details_exist(self) -> Self:
+        for number, label in enumerate(self.labels, 1):
+            for key in label.details:
+                if key not in self.detail_types:
+                    raise ValueError(
+                        f"label {number} ({label.key}): unknown detail '{key}'; "
+                        f"use one of {', '.join(self.detail_types)}, or add it under the scheme's 'details'"
+                    )
         return self
 
     def _check_ancestors(self, label: Label) -> None:
@@ -103,6 +120,29 @@ class Scheme(Strict):
     @cached_property
     def span_types(self) -> dict[str, SpanType]:
         return {kind.key: kind for kind in self.spans}
+
+    @cached_property
+    def detail_types(self) -> dict[str, Detail]:
+        """The built-in details and its own, which replace those of the same key."""
+        return BUILT_IN_DETAILS | {detail.key: detail for detail in self.details}
+
+    @cached_property
+    def detailed(self) -> dict[str, Label]:
+        """The labels that have findings."""
+        return {label.key: label for label in self.labels if label.details}
+
+    @cached_property
+    def numbers(self) -> dict[str, Label]:
+        """The labels whose answer is read off the text, and is not one of some states."""
+        return {label.key: label for label in self.labels if not label.states}
+
+    @cached_property
+    def classified(self) -> "Scheme":
+        """Without its numbers: the labels that arrays of states hold, of which there may be none."""
+        if not self.numbers:
+            return self
+        fields = {name: getattr(self, name) for name in type(self).model_fields}
+        return self.model_construct(**fields | {"labels": tuple(it for it in self.labels if it.states)})
 
     @cached_property
     def children(self) -> dict[str | None, list[Label]]:
@@ -141,26 +181,21 @@ class Scheme(Strict):
         """Return `labels` in this scheme's spelling, or refuse a key or a state that it lacks."""
         checked = {}
         for key, state in labels.items():
-            label = self.by_key.get(_spelling(key, self.by_key))
+            label = self.by_key.get(spelling(key, self.by_key))
             if label is None:
                 known = ", ".join(self.by_key)
                 remedy = f"Use one of: {known}" if known else "It has only spans, so leave the labels out"
                 raise Refusal(f"The scheme has no label '{key}'. {remedy}.")
-            state = _spelling(state, label.states)
-            state = label.aliases.get(state.casefold(), state)
-            if state not in label.states:
-                raise Refusal(f"'{state}' is not a state of '{key}'. Use one of: {', '.join(label.states)}.")
-            checked[label.key] = state
+            checked[label.key] = label.read(state)
         return checked
+
+    def exported(self, labels: Mapping[str, str]) -> Mapping[str, str | float]:
+        """Labels as files and the API give them, in which a number is a number."""
+        numbers = [it for it in self.numbers.values() if it.key in labels and it.accepts(labels[it.key])]
+        return {**labels, **{it.key: it.exported(labels[it.key]) for it in numbers}} if numbers else labels
 
 
 def _one_of(known: tuple[str, ...], name: str, kind: str) -> str:
     if name.lower() not in known:
         raise ValueError(f"unknown {kind} '{name}'; use one of {', '.join(known)}")
     return name.lower()
-
-
-def _spelling(word: str, known: Mapping[str, Any] | tuple[str, ...]) -> str:
-    if word in known:
-        return word
-    return next((name for name in known if name.casefold() == word.strip().casefold()), word)

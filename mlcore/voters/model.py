@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.annotation import RULES, Entity, Floats, Mask, Predictions, Rows, States
+from mlcore.annotation import RULES, Annotation, Entity, Floats, Mask, Predictions, Rows, States, agreeing
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.ensemble import Ensemble
 from mlcore.classify.learner import Dataset
@@ -61,6 +61,22 @@ class Model:
 
     def predict(self, texts: Sequence[str]) -> Predictions:
         return self.score(read_corpus(self.scheme, texts), np.arange(len(texts)))
+
+    def annotate(self, texts: Sequence[str]) -> list[Annotation]:
+        """Each text's labels, numbers among them, and its findings."""
+        corpus = read_corpus(self.scheme, texts)
+        return self.describe(corpus, self.score(corpus, np.arange(len(texts))))
+
+    def describe(self, corpus: Corpus, predictions: Predictions) -> list[Annotation]:
+        """Add numbers and findings to the predictions for a whole corpus."""
+        scheme, annotations = corpus.scheme, []
+        for row in range(len(corpus)):
+            labels, found = predictions.labels(row), corpus.results[row] if corpus.results else None
+            if found is not None:
+                labels |= {key: found.labels[key] for key in scheme.numbers if key in found.labels}
+            findings = agreeing(scheme, labels, found.findings or ()) if found and scheme.detailed else None
+            annotations.append(Annotation(labels, findings=findings))
+        return annotations
 
     def find_entities(self, texts: Sequence[str]) -> list[list[Entity]]:
         """Each text's entities, with their states and codes."""

@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from mlcore.annotation import MODEL, RULES, Entity, Predictions, States
+from mlcore.annotation import MODEL, RULES, Annotation, Entity, Predictions, States
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.recipes import in_readers_states
@@ -29,6 +29,8 @@ class ModelVote(Vote):
     belief: Predictions
     # None for a scheme without span types.
     found: list[Extraction] | None
+    # Its labels with its numbers and findings. None for a scheme that has neither.
+    annotations: list[Annotation] | None = None
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,8 @@ class ModelVoter:
         else:
             predictions, belief = self._with_new(corpus)
         found = self._annotate(corpus.texts, progress) if self._scheme.spans else None
-        return ModelVote(predictions.states, predictions.states, predictions, belief, found)
+        annotations = self._model.describe(corpus, predictions) if corpus.results else None
+        return ModelVote(predictions.states, predictions.states, predictions, belief, found, annotations)
 
     def _with_new(self, corpus: Corpus) -> tuple[Predictions, Predictions]:
         """The model's predictions, and its newest ensemble's even where the rules kept the label.
@@ -98,7 +101,7 @@ class ModelVoter:
         model, rows = self._model, np.arange(len(corpus))
         known = {model.newest: model.newest.answer(corpus, rows)}
         predictions = model.score(corpus, rows, known)
-        opinions = dict.fromkeys(compress(corpus.scheme.by_key, self.gold.read_labels), model.newest)
+        opinions = dict.fromkeys(compress(corpus.label_encoder.place, self.gold.read_labels), model.newest)
         if opinions == model.answered_by:
             return predictions, predictions
         return predictions, replace(model, answered_by=opinions).score(corpus, rows, known)
@@ -106,7 +109,7 @@ class ModelVoter:
     def _with_pinned(self, corpus: Corpus) -> Predictions:
         """The rules answer labels that are new or have other states."""
         model, encoder, rows = self._model, corpus.label_encoder, np.arange(len(corpus))
-        if model.has_labels_of(encoder.scheme):
+        if model.has_labels_of(corpus.scheme):
             return model.score(corpus, rows)
         own = model.predict(corpus.texts)
         states = corpus.rules.copy()

@@ -66,7 +66,7 @@ class Trainer:
         """Train, then give each label to the rules, the new ensemble or `rival`, whichever labels it best."""
         fitted = fit_ensemble(self._learner, gold, np.flatnonzero(allowed), self._config.training, progress)
         corpus, ensemble, checked = gold.corpus, fitted.ensemble, fitted.checked
-        won = compress(corpus.scheme.by_key, beats_rules(gold, checked, fitted.states))
+        won = compress(corpus.label_encoder.place, beats_rules(gold, checked, fitted.states))
         model = Model(
             corpus.scheme,
             ensemble,
@@ -84,7 +84,7 @@ class Trainer:
 
     def may_compete(self, last: Model, gold: Dataset, allowed: Mask) -> bool:
         """Whether the last model may keep a label from the new one."""
-        if not (self._scheme.labels and last.has_labels_of(self._scheme)):
+        if not (self._scheme.classified.labels and last.has_labels_of(self._scheme)):
             return False
         kinds = {member.kind for ensemble in last.answered_by.values() for member in ensemble.members}
         # A linear round must not wait for a transformer to score.

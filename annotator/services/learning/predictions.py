@@ -9,16 +9,17 @@ from annotator.models import Prediction, Project, Round
 from annotator.models.rounds import pack_states
 from annotator.storage import bulk
 from annotator.storage.bulk import chunks
-from mlcore.annotation import MODEL, RULES
+from mlcore.annotation import MODEL, RULES, Annotation
 from mlcore.records import TEST
+from mlcore.scheme import Scheme
 from mlcore.voters import Poll
 
 _COLUMNS = (
     *("round_id", "report_id", "states", "rule_states", "further_states"),
-    *("probabilities", "entities", "automatic"),
+    *("probabilities", "entities", "findings", "numbers", "automatic"),
 )
 
-PredictionRow = tuple[int, int, str, str, str | None, bytes, str | None, bool]
+PredictionRow = tuple[int, int, str, str, str | None, bytes, str | None, str | None, str | None, bool]
 
 
 def as_rows(
@@ -26,7 +27,7 @@ def as_rows(
 ) -> Iterator[PredictionRow]:
     """`automatic` holds places in `report_ids`."""
     probabilities = poll.model.predictions.probabilities.astype("<f2")
-    entities, states = poll.entities, poll.states
+    entities, states, annotations = poll.entities, poll.states, poll.model.annotations
     for row, report_id in enumerate(report_ids):
         packed = {voter: pack_states(said[row].tolist()) for voter, said in states.items()}
         yield (
@@ -37,8 +38,17 @@ def as_rows(
             json.dumps(packed) if packed else None,
             probabilities[row].tobytes(),
             None if entities is None else json.dumps([entity.as_json() for entity in entities[row]]),
+            *(_findings_and_numbers(round_.scheme, annotations[row]) if annotations else (None, None)),
             row in automatic,
         )
+
+
+def _findings_and_numbers(scheme: Scheme, said: Annotation) -> tuple[str | None, str | None]:
+    numbers = {key: it.exported(said.labels[key]) for key, it in scheme.numbers.items() if key in said.labels}
+    return (
+        None if said.findings is None else json.dumps([finding.as_json() for finding in said.findings]),
+        json.dumps(numbers) if scheme.numbers else None,
+    )
 
 
 def store(rows: Iterable[PredictionRow]) -> None:

@@ -52,7 +52,7 @@ def _rule_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[Ent
 def _context_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[Entries]:
     """The words around the strongest mentions, averaged over those mentions."""
     mentions = corpus.mentions
-    block = np.full(len(corpus.scheme.labels), -1)
+    block = np.full(len(corpus.label_encoder.labels), -1)
     block[list(places)] = range(len(places))
     report, mention = (corpus.holds[rows] @ mentions.in_sentence).tocoo().coords
     label, strength = mentions.label[mention], mentions.strength[mention]

@@ -32,7 +32,7 @@ class Passages:
             numbers = {text: number for number, text in enumerate(dict.fromkeys(joined))}
             held = [[numbers[text]] for text in joined]
             texts, distinct = list(numbers), list(numbers.values())
-            strength = np.zeros((len(texts), len(corpus.scheme.labels)), dtype=np.int16)
+            strength = np.zeros((len(texts), len(corpus.label_encoder.labels)), dtype=np.int16)
         cut = encoder.pieces(texts)
         ends = np.cumsum([len(pieces) for pieces in cut], dtype=int).tolist()
         spans = {
@@ -58,6 +58,6 @@ class Passages:
 
 def _strength(corpus: Corpus) -> States:
     mentions = corpus.mentions
-    strength = np.zeros((len(corpus.sentences), len(corpus.scheme.labels)), dtype=np.int16)
+    strength = np.zeros((len(corpus.sentences), len(corpus.label_encoder.labels)), dtype=np.int16)
     np.maximum.at(strength, (mentions.sentence, mentions.label), mentions.strength)
     return strength

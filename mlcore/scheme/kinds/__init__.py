@@ -6,7 +6,7 @@ from pkgutil import iter_modules
 
 def load() -> None:
     """Import every module here. The usual kinds go first, since the scheme editor keeps this order."""
-    for name in ("finding", "flag", "choice", *(module.name for module in iter_modules(__path__))):
+    for name in ("finding", "flag", "choice", "number", *(module.name for module in iter_modules(__path__))):
         import_module(f"{__name__}.{name}")
 
 

@@ -3,23 +3,21 @@ from typing import Self
 
 from pydantic import model_validator
 
+from mlcore.scheme.fields import check_options
 from mlcore.scheme.labels import PRESENT, Label, Propagated
 
 
-class Choice(Label):
+class ChoiceLabel(Label):
     """One of several options, or none. Under a parent, it has a value only where that is present."""
 
     NAME = "choice"
     DESCRIPTION = "one of your options"
-    FIELDS = ("options", "fallback")
+    FIELDS = ("options", "fallback", "ordered")
     HAS_PRESENCE = False
 
     @model_validator(mode="after")
     def _check_options(self) -> Self:
-        if len(self.options) < 2 or "" in self.options:
-            raise ValueError("a choice needs two or more named 'options'")
-        if len({option.casefold() for option in self.options}) < len(self.options):
-            raise ValueError("two options differ only in case; rename or remove one")
+        check_options(self.options, "a choice")
         if self.fallback and self.parent is None:
             raise ValueError("only a choice with a parent has a 'fallback'; remove it")
         return self
@@ -35,4 +33,5 @@ class Choice(Label):
         return Propagated(stated, PRESENT)
 
     def sum_up(self, states: Collection[str]) -> str | None:
-        return "; ".join(option for option in self.states if option in states)
+        given = [option for option in self.states if option in states]
+        return "; ".join(given[-1:] if self.ordered else given)

@@ -7,12 +7,12 @@ from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Button
 _STRONGEST_FIRST = (PRESENT, UNCERTAIN, ABSENT, UNMENTIONED)
 
 
-class Finding(Label):
+class FindingLabel(Label):
     """Something that a report affirms, denies, hedges or leaves out."""
 
     NAME = "finding"
     DESCRIPTION = "present, absent, uncertain or unmentioned"
-    FIELDS: ClassVar[tuple[str, ...]] = ("terms", "denied_by", "sites", "other_sites")
+    FIELDS: ClassVar[tuple[str, ...]] = ("terms", "denied_by", "sites", "other_sites", "details", "planned")
     HAS_PRESENCE = True
     TELLS_DENIAL_FROM_SILENCE = True
 

@@ -1,15 +1,15 @@
 from collections.abc import Mapping
 
-from mlcore.scheme.kinds.finding import Finding
+from mlcore.scheme.kinds.finding import FindingLabel
 from mlcore.scheme.labels import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
 
 
-class Flag(Finding):
+class FlagLabel(FindingLabel):
     """A yes or a no. Silence is a no, and a hedge is what `uncertain_as` says."""
 
     NAME = "flag"
     DESCRIPTION = "present or absent"
-    FIELDS = (*Finding.FIELDS, "uncertain_as")
+    FIELDS = (*FindingLabel.FIELDS, "uncertain_as")
     TELLS_DENIAL_FROM_SILENCE = False
 
     @property
