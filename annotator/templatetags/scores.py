@@ -60,7 +60,7 @@ class StateRow:
 def round_scores(round_: Round) -> dict[str, Any]:
     return {
         "round": round_,
-        "scores": label_scores.of_round(round_) if round_.scheme.labels else None,
+        "scores": label_scores.of_round(round_) if round_.scheme.classified.labels else None,
         "entities": entity_scores.of_round(round_) if round_.scheme.spans else None,
     }
 
@@ -71,7 +71,7 @@ def headline_scores(project: Project) -> dict[str, Any]:
     if (round_ := project.current_round) is None:
         return {}
     round_.project, figures = project, []
-    if round_.scheme.labels and (labels := label_scores.of_round(round_).evaluation):
+    if round_.scheme.classified.labels and (labels := label_scores.of_round(round_).evaluation):
         figures.append(("Labels, micro F1", "evaluation", labels.overall.micro_f1))
     if round_.scheme.spans and (entities := entity_scores.of_round(round_).evaluation):
         figures.append(("Entities, exact F1", "evaluation-entities", entities.overall.exact.f1))

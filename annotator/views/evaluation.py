@@ -49,7 +49,11 @@ def on_current_round(view: RoundView) -> View:
 def about_labels(view: RoundView) -> View:
     @wraps(view)
     def checked(request: ProjectRequest, round_: Round) -> HttpResponse:
-        return view(request, round_) if round_.scheme.labels else _not_in_scheme(request, round_, "labels")
+        return (
+            view(request, round_)
+            if round_.scheme.classified.labels
+            else _not_in_scheme(request, round_, "labels")
+        )
 
     return on_current_round(checked)
 
@@ -60,7 +64,7 @@ def _not_in_scheme(request: ProjectRequest, round_: Round, subject: str) -> Http
 
 @on_current_round
 def overview(request: ProjectRequest, round_: Round) -> HttpResponse:
-    if not round_.scheme.labels:
+    if not round_.scheme.classified.labels:
         return _entity_page(request, round_)
     stopped = learning_curve.has_levelled_off(request.project)
     context = {"round": round_, "scores": label_scores.of_round(round_), "stopped": stopped}
@@ -96,7 +100,7 @@ def curve(request: ProjectRequest, round_: Round) -> HttpResponse:
     project = request.project
     context = {
         "round": round_,
-        "curve": learning_curve.of_project(project) if round_.scheme.labels else None,
+        "curve": learning_curve.of_project(project) if round_.scheme.classified.labels else None,
         "entities": learning_curve.of_entities(project) if round_.scheme.spans else None,
         "stopped": learning_curve.has_levelled_off(project),
     }
@@ -107,7 +111,7 @@ def curve(request: ProjectRequest, round_: Round) -> HttpResponse:
 def evaluation_set(request: ProjectRequest, round_: Round) -> HttpResponse:
     scored = label_scores.of_round(round_)
     form = EnlargementForm(initial={"from_size": scored.size})
-    if not round_.scheme.labels:
+    if not round_.scheme.classified.labels:
         del form.fields["stratified"]
     # Title, estimate, and the number of reports behind it.
     known = []
@@ -155,7 +159,7 @@ def model_card(request: ProjectRequest, number: int) -> HttpResponse:
         "recipe": TITLES[origin.settings["recipe"]],
         "strategy": TITLES[origin.settings["strategy"]],
     }
-    if round_.scheme.labels:
+    if round_.scheme.classified.labels:
         context |= {
             "scores": label_scores.of_round(round_),
             "audit": automatic_labels.of_project(project, up_to_round=number),

@@ -27,6 +27,7 @@ _PRIOR_TRUST = {
 _TRUST_WITHOUT_TERMS = 0.8
 # The prior counts as this many readings.
 _PRIOR_READINGS = 10
+_PRIOR_FILLED = 0.1
 
 
 def has_terms(encoder: LabelEncoder) -> Mask:
@@ -38,6 +39,19 @@ def has_terms(encoder: LabelEncoder) -> Mask:
         if seen[place] and label.parent and label.HAS_PRESENCE and "up" in label.propagate:
             seen[encoder.place[label.parent]] = True
     return seen
+
+
+def filled_without_wording(gold: Dataset) -> Floats:
+    """For each label: how often readers answer it where the rules leave it empty.
+
+    Most reports have no Lung-RADS category, yet a learner has a best option for each of them.
+    This is measured for a choice with terms and no parent, and is 1 for other labels.
+    """
+    encoder = gold.corpus.label_encoder
+    is_open = [not it.HAS_PRESENCE and it.parent is None and bool(it.wordings) for it in encoder.labels]
+    is_empty = gold.corpus.rules[gold.rows] == NOT_ASSESSED
+    filled = ((is_empty & gold.is_assessed).sum(axis=0) + _PRIOR_FILLED) / (is_empty.sum(axis=0) + 1)
+    return np.where(is_open, filled, 1).astype(np.float32)
 
 
 def measure_trust(gold: Dataset) -> list[Floats]:

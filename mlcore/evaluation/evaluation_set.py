@@ -26,7 +26,7 @@ def rule_findings(scheme: Scheme, rules: States) -> Mask:
     found = np.column_stack(
         [
             rules[:, column] == place
-            for column, label in enumerate(scheme.labels)
+            for column, label in enumerate(scheme.classified.labels)
             for place, state in enumerate(label.states)
             if state in label.positives
         ]

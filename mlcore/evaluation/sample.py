@@ -14,6 +14,7 @@ Labels = Mapping[str, str]
 
 def scorable_gold(scheme: Scheme, reports: Iterable[Labels]) -> States:
     """Encoded gold, less any parent that has gold only where a child implies it: it is never found wrong."""
+    scheme = scheme.classified
     gold = LabelEncoder(scheme).encode_gold(reports)
     columns = dict(zip(scheme.by_key, gold.T, strict=True))
     assessed_below = {key: np.zeros(len(gold), dtype=bool) for key in [None, *scheme.by_key]}
@@ -39,6 +40,10 @@ class Sample:
     weights: Floats | None = None
     # A report without a patient counts as a patient of its own.
     patients: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        # Numbers are scored with the details.
+        object.__setattr__(self, "scheme", self.scheme.classified)
 
     @classmethod
     def of(

@@ -8,7 +8,7 @@ from typing import cast
 
 import numpy as np
 
-from mlcore.annotation import Entity, Mask, Predictions
+from mlcore.annotation import Annotation, Entity, Mask, Predictions
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.splits import usable
@@ -24,7 +24,7 @@ from mlcore.sampling.strategies import fill
 from mlcore.scheme import Scheme
 from mlcore.voters.model import Model, digests
 from mlcore.voters.panel import Panel, Poll
-from mlcore.voters.training import Trained, Trainer, gold_dataset, marked_rows
+from mlcore.voters.training import Trained, Trainer, described_rows, gold_dataset, marked_rows
 from mlcore.voters.voter import Voter
 
 # At most one re-read for this many picks.
@@ -56,6 +56,13 @@ class RoundResult:
     @property
     def predictions(self) -> Predictions:
         return self.poll.model.predictions
+
+    @property
+    def annotations(self) -> list[Annotation]:
+        """Each record's labels, numbers among them, and its findings."""
+        if described := self.poll.model.described:
+            return [it.annotation for it in described]
+        return [Annotation(self.predictions.labels(row)) for row in range(len(self.predictions))]
 
     @property
     def entities(self) -> list[list[Entity]] | None:
@@ -127,7 +134,7 @@ def run_round(
     is_agreed = is_unread & agreed(poll)
     selection = _empty_selection(gold, records, is_unread, unavailable)
     picks = fill(selection, poll, gold, marked, is_agreed, settings.sampling)
-    read = np.union1d(gold.rows, marked)
+    read = np.unique(np.concatenate([gold.rows, marked, described_rows(scheme, records, allowed)]))
     taught = read[np.isin(digests(corpus.texts[row] for row in read), trained.model.seen)]
     return RoundResult(
         model,

@@ -40,7 +40,7 @@ class Replay:
     @classmethod
     def of(cls, scheme: Scheme, records: Sequence[Record], seed: int = 0) -> Self:
         """Records without the kind of gold that is scored are left out: nobody could answer for them."""
-        labelled = [record for record in records if record.labels and scheme.labels]
+        labelled = [record for record in records if record.labels and scheme.classified.labels]
         records = labelled or [record for record in records if record.spans is not None and scheme.spans]
         corpus = read_corpus(scheme, [record.text for record in records])
         if all(record.split != TEST for record in records):
@@ -109,7 +109,7 @@ def _micro_and_macro(counts: Collection[Counts]) -> tuple[float, float]:
 
 
 def _unread(record: Record) -> Record:
-    return replace(record, labels=None, spans=None)
+    return replace(record, labels=None, spans=None, findings=None)
 
 
 def _whole_gold(corpus: Corpus, records: Sequence[Record], allowed: Mask) -> Dataset:

@@ -40,7 +40,7 @@ def _hold_out(
     sites: list[str] | None,
     progress: Progress,
 ) -> dict[str, Answers]:
-    if not scheme.labels:
+    if not scheme.classified.labels:
         raise Refusal("Holding a site out scores report labels, and the scheme has none. Add a label first.")
     records = list(compress(records, usable(records)))
     read = sorted({record.site for record in records if record.labels})

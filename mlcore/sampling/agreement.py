@@ -15,7 +15,7 @@ _CONTRADICTING = 0.95
 
 
 def agreed(poll: Poll) -> Mask:
-    """The reports where the model is confident of every label, and no other voter says otherwise."""
+    """The reports where the model is sure of every label and detail, and no other voter says otherwise."""
     model = poll.model
     encoder, states = model.predictions.label_encoder, model.states
     chances = (encoder.of_states(one.probabilities, states) for one in (model.predictions, model.belief))
@@ -24,7 +24,9 @@ def agreed(poll: Poll) -> Mask:
         # Readers who never say `unmentioned` mean the same by `absent`.
         is_synonym = (vote.in_readers_states != vote.states) & ~encoder.differ(states, vote.states)
         same &= (states == vote.states) | is_synonym | (vote.states == ABSTAINS)
-    is_agreed: Mask = np.asarray(same.all(axis=1)) & bool(encoder.labels)
+    is_agreed: Mask = np.asarray(same.all(axis=1)) & bool(encoder.labels or model.described)
+    if model.described:
+        is_agreed &= [it.confidence >= CONFIDENT and not it.corrected for it in model.described]
     return is_agreed
 
 

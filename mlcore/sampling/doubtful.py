@@ -55,8 +55,9 @@ def take_unexplored(
     lacking = max(_LEAST_SILENT, _LEAST_SILENT_SHARE * len(covered)) - is_silent[covered].sum(axis=0)
     # A label that the rules find nearly everywhere has no such reports to spare.
     lacking[is_silent[selection.is_open].sum(axis=0) < room] = 0
-    count = int(np.clip(lacking.max(), 0, room // 2))
-    take_doubtful(selection, doubt * (is_silent & (lacking > 0)), disagrees, read, count, random)
+    count, labels = int(np.clip(lacking.max(initial=0), 0, room // 2)), slice(len(lacking))
+    unexplored = doubt[:, labels] * (is_silent & (lacking > 0))
+    take_doubtful(selection, unexplored, disagrees[:, labels], read, count, random)
 
 
 def _in_doubt(doubt: Floats, disagrees: Mask) -> list[int]:

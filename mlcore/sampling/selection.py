@@ -48,12 +48,17 @@ class Selection:
         return cls(corpus, sites, is_open, numbered(corpus.texts), read)
 
     @property
+    def keys(self) -> list[str]:
+        """The label of each column of doubt. Numbers come last."""
+        return [*self.corpus.label_encoder.place, *self.corpus.scheme.numbers]
+
+    @property
     def picked(self) -> Rows:
         return np.array([pick.row for pick in self.picks], dtype=np.intp)
 
     def take(self, row: int, reason: str, places: Sequence[int] = ()) -> None:
         self.is_open &= self.texts != self.texts[row]
-        keys = tuple(self.corpus.label_encoder.labels[place].key for place in places)
+        keys = tuple(self.keys[place] for place in places)
         self.picks.append(Pick(int(row), reason, keys))
 
     def take_random(self, among: Mask, count: int, reason: str, random: np.random.Generator) -> None:

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from mlcore.annotation import Floats, Mask, Rows
+from mlcore.annotation import NOT_ASSESSED, Floats, Mask, Rows
 from mlcore.classify.learner import Dataset
+from mlcore.classify.rule_trust import filled_without_wording
+from mlcore.findings.model import Described
 from mlcore.sampling.agreement import disagreements
 from mlcore.sampling.config import SamplingConfig
 from mlcore.sampling.doubtful import take_doubtful, take_unexplored
@@ -51,7 +53,7 @@ def fill_with_doubtful(
     if config.strategy == "random" or not (selection.picks or selection.is_open.any()):
         return selection.picks
     take_rare(selection, gold, belief.probabilities, round(_RARE_SHARE * size), random)
-    if belief.label_encoder.labels:
+    if selection.corpus.scheme.labels:
         room = size - len(selection.picks)
         _take_for_labels(selection, poll, gold, room - room // 2 if found else room, config.strategy, random)
     if found:
@@ -67,10 +69,27 @@ def _take_for_labels(
 ) -> None:
     size, belief, disagrees = len(selection.picks) + count, poll.model.belief, disagreements(poll)
     doubt = uncertainty(belief.label_encoder, belief.probabilities, strategy) * _label_weights(gold)
+    doubt *= np.where(selection.corpus.rules == NOT_ASSESSED, filled_without_wording(gold), np.float32(1))
+    if poll.model.described:
+        doubt, disagrees = _with_details(selection.keys, poll.model.described, doubt, disagrees)
     if strategy == "mammobert":
         doubt[disagrees] *= 2
     take_unexplored(selection, doubt, disagrees, selection.read, count, random)
     take_doubtful(selection, doubt, disagrees, selection.read, size - len(selection.picks), random)
+
+
+def _with_details(
+    keys: list[str], described: list[Described], doubt: Floats, disagrees: Mask
+) -> tuple[Floats, Mask]:
+    """Doubt about a detail is doubt about its label. Each number gets a column after the other labels."""
+    places, wider = {key: at for at, key in enumerate(keys)}, ((0, 0), (0, len(keys) - doubt.shape[1]))
+    doubt, disagrees = np.pad(doubt, wider), np.pad(disagrees, wider)
+    for row, report in enumerate(described):
+        for key, chance in report.doubt.items():
+            doubt[row, places[key]] += chance
+        for key in report.corrected:
+            disagrees[row, places[key]] = True
+    return doubt, disagrees
 
 
 def _label_weights(gold: Dataset) -> Floats:

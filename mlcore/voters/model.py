@@ -2,19 +2,20 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.annotation import RULES, Annotation, Entity, Floats, Mask, Predictions, Rows, States, agreeing
+from mlcore.annotation import NOT_ASSESSED, RULES, Annotation, Entity, Floats, Mask, Predictions, Rows, States
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.ensemble import Ensemble
 from mlcore.classify.learner import Dataset
 from mlcore.classify.parents import without_orphans
 from mlcore.classify.rule_trust import rule_probabilities
 from mlcore.extract.model import SpanModel
+from mlcore.findings.model import Described, FindingModel
 from mlcore.scheme import Scheme
 
 # Beside the rules, what may answer a label: an earlier round's ensemble, or this one's.
@@ -41,6 +42,9 @@ class Model:
     checked_states: States
     # None for a scheme without span types.
     span_model: SpanModel | None = None
+    finding_model: FindingModel = field(default_factory=FindingModel)
+    # For each label: whether it stays empty where the rules find none of its options. None: no label does.
+    needs_wording: Mask | None = None
 
     @property
     def sources(self) -> dict[str, str]:
@@ -65,18 +69,16 @@ class Model:
     def annotate(self, texts: Sequence[str]) -> list[Annotation]:
         """Each text's labels, numbers among them, and its findings."""
         corpus = read_corpus(self.scheme, texts)
-        return self.describe(corpus, self.score(corpus, np.arange(len(texts))))
+        predictions = self.score(corpus, np.arange(len(texts)))
+        if described := self.describe(corpus, predictions):
+            return [it.annotation for it in described]
+        return [Annotation(predictions.labels(row)) for row in range(len(texts))]
 
-    def describe(self, corpus: Corpus, predictions: Predictions) -> list[Annotation]:
-        """Add numbers and findings to the predictions for a whole corpus."""
-        scheme, annotations = corpus.scheme, []
-        for row in range(len(corpus)):
-            labels, found = predictions.labels(row), corpus.results[row] if corpus.results else None
-            if found is not None:
-                labels |= {key: found.labels[key] for key in scheme.numbers if key in found.labels}
-            findings = agreeing(scheme, labels, found.findings or ()) if found and scheme.detailed else None
-            annotations.append(Annotation(labels, findings=findings))
-        return annotations
+    def describe(self, corpus: Corpus, predictions: Predictions) -> list[Described] | None:
+        """Add findings and numbers to the predictions for a whole corpus. None: its scheme has neither."""
+        if not corpus.results:
+            return None
+        return list(self.finding_model.describe(corpus, list(map(predictions.labels, range(len(corpus))))))
 
     def find_entities(self, texts: Sequence[str]) -> list[list[Entity]]:
         """Each text's entities, with their states and codes."""
@@ -97,6 +99,8 @@ class Model:
             columns = encoder.columns[place]
             states[:, place] = answers[ensemble][0][:, place]
             probabilities[:, columns] = answers[ensemble][1][:, columns]
+        if self.needs_wording is not None:
+            states[(rules == NOT_ASSESSED) & self.needs_wording] = NOT_ASSESSED
         # A parent that the rules keep must not outlive the child that the model overruled.
         is_kept = np.array([label.key not in self.answered_by for label in encoder.labels], dtype=bool)
         is_changed = (states != rules).any(axis=1)

@@ -15,6 +15,7 @@ from mlcore.classify.learner import Classifier
 from mlcore.classify.linear.learner import LinearClassifier
 from mlcore.errors import Refusal, check_version
 from mlcore.extract.model import load_span_model
+from mlcore.findings.model import FindingModel
 from mlcore.scheme import dump_scheme, load_scheme, with_codes
 from mlcore.voters.model import Model
 
@@ -22,6 +23,7 @@ FORMAT = "goldread-model"
 VERSION = 1
 MANIFEST = "model.json"
 SPANS = "spans"
+FINDINGS = "findings.safetensors"
 _REMEDY = "Give a folder written by 'goldread train' or 'goldread export --what model'."
 
 
@@ -64,6 +66,10 @@ def _write(model: Model, folder: Path) -> None:
     (folder / "scheme.yaml").write_text(dump_scheme(scheme), encoding="utf-8")
     arrays = {"seen": model.seen, "checked": model.checked, "checked_states": model.checked_states}
     arrays["stands_alone"] = model.stands_alone
+    if model.needs_wording is not None:
+        arrays["needs_wording"] = model.needs_wording
+    if scheme.detailed or scheme.numbers:
+        model.finding_model.save(folder / FINDINGS)
     arrays |= {f"trust.{place}": table for place, table in enumerate(model.rule_trust)}
     ensembles = model.ensembles
     for number, ensemble in enumerate(ensembles):
@@ -140,6 +146,8 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Model:
         arrays["checked"],
         arrays["checked_states"],
         load_span_model(folder / SPANS, scheme) if scheme.spans else None,
+        FindingModel.load(folder / FINDINGS) if scheme.detailed or scheme.numbers else FindingModel(),
+        arrays.get("needs_wording"),
     )
 
 

@@ -7,13 +7,14 @@ from itertools import compress
 
 import numpy as np
 
-from mlcore.annotation import MODEL, RULES, Annotation, Entity, Predictions, States
+from mlcore.annotation import MODEL, RULES, Entity, Predictions, States
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.recipes import in_readers_states
 from mlcore.classify.rule_trust import measure_trust, rule_probabilities
 from mlcore.errors import Refusal
 from mlcore.extract.model import Extraction, SpanModel, train_span_model
+from mlcore.findings.model import Described
 from mlcore.progress import Progress, part_of
 from mlcore.records import Record
 from mlcore.voters.model import Model
@@ -29,8 +30,8 @@ class ModelVote(Vote):
     belief: Predictions
     # None for a scheme without span types.
     found: list[Extraction] | None
-    # Its labels with its numbers and findings. None for a scheme that has neither.
-    annotations: list[Annotation] | None = None
+    # None for a scheme without details or numbers.
+    described: list[Described] | None
 
 
 @dataclass(frozen=True)
@@ -90,8 +91,8 @@ class ModelVoter:
         else:
             predictions, belief = self._with_new(corpus)
         found = self._annotate(corpus.texts, progress) if self._scheme.spans else None
-        annotations = self._model.describe(corpus, predictions) if corpus.results else None
-        return ModelVote(predictions.states, predictions.states, predictions, belief, found, annotations)
+        described = self._model.describe(corpus, predictions)
+        return ModelVote(predictions.states, predictions.states, predictions, belief, found, described)
 
     def _with_new(self, corpus: Corpus) -> tuple[Predictions, Predictions]:
         """The model's predictions, and its newest ensemble's even where the rules kept the label.

@@ -11,10 +11,11 @@ from mlcore.classify.config import LinearConfig
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.parents import standing_alone
-from mlcore.classify.rule_trust import measure_trust
+from mlcore.classify.rule_trust import filled_without_wording, measure_trust
 from mlcore.classify.splits import groups_of
 from mlcore.classify.training import beats_rules, clearly_better, fit_ensemble
 from mlcore.extract.model import train_span_model
+from mlcore.findings.model import FindingModel
 from mlcore.progress import Progress, part_of
 from mlcore.records import Record
 from mlcore.scheme import Scheme
@@ -49,6 +50,11 @@ class Trainer:
         is_slow_on_labels = config.tagger is None or not isinstance(config.learner, LinearConfig)
         share = 1.0 if not scheme.spans else 0.5 if scheme.labels and is_slow_on_labels else 0.05
         trained = self.train_labels(gold, allowed, part_of(progress, 0, share), rival)
+        if scheme.detailed or scheme.numbers:
+            read = {row: records[row] for row in described_rows(scheme, records, allowed).tolist()}
+            seen = np.union1d(trained.model.seen, digests(record.text for record in read.values()))
+            model = replace(trained.model, finding_model=FindingModel.train(gold.corpus, read), seen=seen)
+            trained = replace(trained, model=model)
         if not scheme.spans:
             return trained
         marked = [records[row] for row in marked_rows(scheme, records, allowed)]
@@ -76,6 +82,7 @@ class Trainer:
             seen=digests(gold.texts),
             checked=digests(checked.texts),
             checked_states=fitted.states,
+            needs_wording=filled_without_wording(gold) < 0.5,
         )
         out_of_fold = model.score(corpus, checked.rows, {ensemble: (fitted.states, fitted.probabilities)})
         if rival and len(checked):
@@ -99,6 +106,12 @@ def marked_rows(scheme: Scheme, records: Sequence[Record], allowed: Mask) -> Row
     """The training reports in which someone has looked for entities."""
     is_marked = np.array([record.spans is not None for record in records], dtype=bool)
     return np.flatnonzero(allowed & is_marked & bool(scheme.spans))
+
+
+def described_rows(scheme: Scheme, records: Sequence[Record], allowed: Mask) -> Rows:
+    """The training reports whose gold may teach findings or numbers."""
+    keys = {*scheme.detailed, *scheme.numbers}
+    return np.flatnonzero(allowed & np.array([not keys.isdisjoint(it.labels or ()) for it in records], bool))
 
 
 def gold_dataset(corpus: Corpus, records: Sequence[Record], allowed: Mask) -> Dataset:

@@ -61,7 +61,7 @@ def of_project(project: Project, up_to_round: int | None = None) -> Audit:
         rules, scheme = suggestions.labeler(version_id), provenance.retitled(version_id, latest)
         said, encode = [rules.label(text).labels for text in texts], LabelEncoder(scheme).encode_all
         for row, is_wrong in enumerate(Sample(scheme, encode(gold), encode(said)).errors()):
-            wrong = compress(scheme.labels, is_wrong)
+            wrong = compress(scheme.classified.labels, is_wrong)
             errors = [(label, said[row].get(label.key, ""), gold[row][label.key]) for label in wrong]
             read.append(Audited(report_ids[row], external_ids[row], numbers[row], errors))
     return Audit(read, items.filter(state__in=QueueItem.WAITING).count())

@@ -31,7 +31,7 @@ class Benchmark:
 
     def sample(self, round_: Round, packed: Packed, voters: Iterable[str]) -> Sample:
         """The gold must assess only labels that the round's scheme has too, with the same states."""
-        places = {(label.key, label.states): place for place, label in enumerate(round_.scheme.labels)}
+        places = {(it.key, it.states): place for place, it in enumerate(round_.scheme.classified.labels)}
         columns = np.array([places.get((label.key, label.states), -1) for label in self.scheme.labels])
         votes = {
             voter: unpack_array(round_.scheme, [packed[pk].get(voter) for pk in self.report_ids])[:, columns]
@@ -60,7 +60,9 @@ class LabelGold:
     def benchmark(self, scheme: Scheme, report_ids: Container[int]) -> Benchmark:
         rows, weights = self._reports.weighted(report_ids)
         gold = scorable_gold(scheme, [row.labels for row in rows])
-        return Benchmark(scheme, [row.pk for row in rows], gold, [row.patient for row in rows], weights)
+        return Benchmark(
+            scheme.classified, [row.pk for row in rows], gold, [row.patient for row in rows], weights
+        )
 
 
 def open_gold(project: Project) -> QuerySet[Gold]:
@@ -77,7 +79,7 @@ def of_round(round_: Round) -> RoundScores[Evaluation]:
     reports = EvaluationSet(round_.project)
     gold = LabelGold(reports)
     (packed,) = gold.predictions([round_])
-    if not (packed and round_.scheme.labels):
+    if not (packed and round_.scheme.classified.labels):
         return reports.scores(len(gold.read))
     sample = gold.benchmark(round_.scheme, packed).sample(round_, packed, voters_of(packed))
     return reports.scores(len(gold.read), evaluate(sample), sample.weights)
@@ -85,8 +87,9 @@ def of_round(round_: Round) -> RoundScores[Evaluation]:
 
 def unpack_array(scheme: Scheme, rows: Iterable[str | None]) -> States:
     """Many reports' packed states as `LabelEncoder`'s. None abstains: a worker may lack a voter."""
-    joined = "".join([row or NO_STATES[ABSTAINS] * len(scheme.labels) for row in rows])
-    codes = np.frombuffer(joined.encode("utf-32-le"), "<i4").reshape(-1, len(scheme.labels))
+    width = len(scheme.classified.labels)
+    joined = "".join([row or NO_STATES[ABSTAINS] * width for row in rows])
+    codes = np.frombuffer(joined.encode("utf-32-le"), "<i4").reshape(-1, width)
     states: States = (codes - FIRST_STATE).astype(np.int16)
     for index, code in NO_STATES.items():
         states[codes == ord(code)] = index

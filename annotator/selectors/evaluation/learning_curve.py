@@ -32,12 +32,12 @@ class Curve:
 
 def of_project(project: Project) -> Curve:
     """Every round, or an even spread of many, on the reports, labels and voters that they all have."""
-    rounds = _spread([round_ for round_ in _trained(project) if round_.scheme.labels])
+    rounds = _spread([round_ for round_ in _trained(project) if round_.scheme.classified.labels])
     reports = LabelGold(EvaluationSet(project))
     labelled = [pair for pair in zip(rounds, reports.predictions(rounds), strict=True) if pair[1]]
     if not labelled:
         return Curve([], 0, 0)
-    scheme = labelled[-1][0].scheme
+    scheme = labelled[-1][0].scheme.classified
     benchmark = reports.benchmark(scheme, set.intersection(*(set(packed) for _, packed in labelled)))
     known = [{(label.key, label.states) for label in round_.scheme.labels} for round_, _ in labelled]
     is_shared = [all((label.key, label.states) in labels for labels in known) for label in scheme.labels]

@@ -50,7 +50,7 @@ class _Joined(Aggregate):
 
 def distribution(round_: Round) -> Distribution:
     """The share of each site's reports that the round gave each finding and option."""
-    scheme = provenance.titled_scheme(round_)
+    scheme = provenance.titled_scheme(round_).classified
     # One long string a site: counting in it is several times faster than a SUBSTR for each label.
     included = round_.project.reports.included().filter(predictions__round=round_)
     joined = included.values_list("site").annotate(

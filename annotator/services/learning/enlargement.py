@@ -59,7 +59,7 @@ def _load(round_: Round, stratified: bool) -> _Archive:
     if not (rows := list(reports.values_list(*columns))):
         raise Refusal("Every report of the last round has been excluded. Import more, then run a round.")
     report_ids, chances, splits, rule_states, sites, patients, text_hashes = zip(*rows, strict=True)
-    if stratified and round_.scheme.labels:
+    if stratified and round_.scheme.classified.labels:
         findings = rule_findings(round_.scheme, unpack_array(round_.scheme, rule_states))
     else:
         findings = np.ones((len(rows), 1), dtype=bool)

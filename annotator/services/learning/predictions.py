@@ -27,7 +27,7 @@ def as_rows(
 ) -> Iterator[PredictionRow]:
     """`automatic` holds places in `report_ids`."""
     probabilities = poll.model.predictions.probabilities.astype("<f2")
-    entities, states, annotations = poll.entities, poll.states, poll.model.annotations
+    entities, states, described = poll.entities, poll.states, poll.model.described
     for row, report_id in enumerate(report_ids):
         packed = {voter: pack_states(said[row].tolist()) for voter, said in states.items()}
         yield (
@@ -38,7 +38,7 @@ def as_rows(
             json.dumps(packed) if packed else None,
             probabilities[row].tobytes(),
             None if entities is None else json.dumps([entity.as_json() for entity in entities[row]]),
-            *(_findings_and_numbers(round_.scheme, annotations[row]) if annotations else (None, None)),
+            *(_findings_and_numbers(round_.scheme, described[row].annotation) if described else (None, None)),
             row in automatic,
         )
 
