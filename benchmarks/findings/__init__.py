@@ -1,0 +1,1 @@
+"""Findings with their details: do sizes go to the right one?"""
