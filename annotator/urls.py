@@ -106,6 +106,7 @@ _IN_A_PROJECT = [
     path("releases/<int:release_id>/delete/", exports.delete_release_file, name="release-delete"),
     # Evaluation
     path("evaluation/", evaluation.overview, name="evaluation"),
+    path("evaluation/details/", evaluation.findings, name="evaluation-findings"),
     path("evaluation/entities/", evaluation.entities, name="evaluation-entities"),
     path("evaluation/states/", evaluation.states, name="evaluation-states"),
     path("evaluation/curve/", evaluation.curve, name="evaluation-curve"),

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from annotator.models import Project, Round
 from annotator.selectors import provenance
-from annotator.selectors.evaluation import entity_scores, label_scores
+from annotator.selectors.evaluation import entity_scores, finding_scores, label_scores
 from annotator.selectors.evaluation.learning_curve import Point
 from annotator.selectors.export import markdown
 from mlcore.evaluation import (
@@ -19,11 +19,12 @@ from mlcore.evaluation import (
     Estimate,
     Evaluation,
     Figure,
+    FindingEvaluation,
     MatchScores,
     StateScores,
     wording,
 )
-from mlcore.scheme import Label
+from mlcore.scheme import Label, Scheme
 
 register = template.Library()
 register.filter("score", wording.value)
@@ -33,9 +34,10 @@ register.filter("markdown_text", markdown.escape)
 register.filter("titled_scheme", provenance.titled_scheme)
 
 SOURCES = {"rules": "Rules", "last": "Earlier model", "new": "This round's model"}
-# Title, route, and the parts that a scheme needs for it. Without labels, Scores shows the entities.
+# Title, route, and the parts that a scheme needs for it. Without labels, Scores shows what there is.
 SECTIONS = [
     ("Scores", "evaluation", []),
+    ("Details", "evaluation-findings", ["values", "another"]),
     ("Entities", "evaluation-entities", ["labels", "spans"]),
     ("Learning curve", "evaluation-curve", []),
     ("Evaluation set", "evaluation-set", []),
@@ -62,6 +64,7 @@ def round_scores(round_: Round) -> dict[str, Any]:
         "round": round_,
         "scores": label_scores.of_round(round_) if round_.scheme.classified.labels else None,
         "entities": entity_scores.of_round(round_) if round_.scheme.spans else None,
+        "findings": finding_scores.of_round(round_) if round_.scheme.has_values else None,
     }
 
 
@@ -73,6 +76,8 @@ def headline_scores(project: Project) -> dict[str, Any]:
     round_.project, figures = project, []
     if round_.scheme.classified.labels and (labels := label_scores.of_round(round_).evaluation):
         figures.append(("Labels, micro F1", "evaluation", labels.overall.micro_f1))
+    if round_.scheme.detailed and (found := finding_scores.of_round(round_).evaluation) and found.overall:
+        figures.append(("Details, F1", "evaluation-findings", found.overall.overall.by_finding.f1))
     if round_.scheme.spans and (entities := entity_scores.of_round(round_).evaluation):
         figures.append(("Entities, exact F1", "evaluation-entities", entities.overall.exact.f1))
         if entities.codes:
@@ -87,10 +92,16 @@ def evaluation_sections(context: template.RequestContext) -> dict[str, Any]:
     links = [
         (title, reverse(route, args=[request.project.name]))
         for title, route, needs in SECTIONS
-        if all(getattr(scheme, part) for part in needs)
+        if _parts(scheme).issuperset(needs)
     ]
     here = max((address for _, address in links if request.path.startswith(address)), key=len)
     return {"links": links, "here": here}
+
+
+def _parts(scheme: Scheme) -> set[str]:
+    labels, spans = scheme.classified.labels, scheme.spans
+    has = {"labels": labels, "spans": spans, "values": scheme.has_values, "another": labels or spans}
+    return {part for part, is_there in has.items() if is_there}
 
 
 @register.simple_tag
@@ -123,8 +134,15 @@ def code_rows(evaluation: EntityEvaluation) -> list[tuple[str, MatchScores]]:
 
 
 @register.filter
-def matched(both: EntityScores, lenient: bool) -> MatchScores:
-    return both.lenient if lenient else both.exact
+def matched(rows: list[tuple[str, EntityScores]], lenient: bool) -> list[tuple[str, MatchScores]]:
+    return [(title, both.lenient if lenient else both.exact) for title, both in rows]
+
+
+@register.simple_tag
+def detail_rows(
+    evaluation: FindingEvaluation, round_: Round, by_report: bool = False
+) -> list[tuple[str, MatchScores]]:
+    return wording.detail_rows(evaluation, provenance.titled_scheme(round_), by_report=by_report)
 
 
 @register.filter
@@ -150,6 +168,7 @@ def label_sources(round_: Round) -> list[tuple[Label, str]]:
         # The rules answer a label whose states have changed since.
         known = {(it.key, it.states) for it in origin.scheme.labels}
         sources = {it.key: sources.get(it.key, "rules") for it in labels if (it.key, it.states) in known}
+    sources |= dict.fromkeys(round_.scheme.numbers, "new")
     return [(label, names[sources.get(label.key, "rules")]) for label in labels]
 
 

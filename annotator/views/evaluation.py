@@ -16,6 +16,7 @@ from annotator.selectors.evaluation import (
     automatic_labels,
     cross_validation,
     entity_scores,
+    finding_scores,
     label_scores,
     learning_curve,
     sites,
@@ -65,7 +66,7 @@ def _not_in_scheme(request: ProjectRequest, round_: Round, subject: str) -> Http
 @on_current_round
 def overview(request: ProjectRequest, round_: Round) -> HttpResponse:
     if not round_.scheme.classified.labels:
-        return _entity_page(request, round_)
+        return (_entity_page if round_.scheme.spans else _finding_page)(request, round_)
     stopped = learning_curve.has_levelled_off(request.project)
     context = {"round": round_, "scores": label_scores.of_round(round_), "stopped": stopped}
     return render(request, "evaluation/scores.html", context)
@@ -76,6 +77,19 @@ def entities(request: ProjectRequest, round_: Round) -> HttpResponse:
     if not round_.scheme.spans:
         return _not_in_scheme(request, round_, "types of entity")
     return _entity_page(request, round_)
+
+
+@on_current_round
+def findings(request: ProjectRequest, round_: Round) -> HttpResponse:
+    if not round_.scheme.has_values:
+        return _not_in_scheme(request, round_, "details and numbers")
+    return _finding_page(request, round_)
+
+
+def _finding_page(request: ProjectRequest, round_: Round) -> HttpResponse:
+    by_report = request.GET.get("by") == "report"
+    context = {"round": round_, "scores": finding_scores.of_round(round_), "by_report": by_report}
+    return render(request, "evaluation/findings.html", context)
 
 
 def _entity_page(request: ProjectRequest, round_: Round) -> HttpResponse:
@@ -118,6 +132,8 @@ def evaluation_set(request: ProjectRequest, round_: Round) -> HttpResponse:
     if labels := scored.evaluation:
         known += [("Micro F1", labels.overall.micro_f1.model, labels.reports)]
         known += [("Macro F1", labels.overall.macro_f1.model, labels.reports)]
+    if round_.scheme.detailed and (found := finding_scores.of_round(round_).evaluation) and found.overall:
+        known += [("Details' F1", found.overall.overall.by_finding.f1.model, found.reports)]
     if round_.scheme.spans and (marked := entity_scores.of_round(round_).evaluation):
         known += [("Entity F1", marked.overall.exact.f1.model, marked.reports)]
     context = {
@@ -164,6 +180,8 @@ def model_card(request: ProjectRequest, number: int) -> HttpResponse:
             "scores": label_scores.of_round(round_),
             "audit": automatic_labels.of_project(project, up_to_round=number),
         }
+    if round_.scheme.has_values:
+        context["findings"] = finding_scores.of_round(round_)
     if round_.scheme.spans:
         context |= {"entities": entity_scores.of_round(round_), "linking": entity_scores.linking(round_)}
     card = render_to_string("evaluation/model_card.md", context)

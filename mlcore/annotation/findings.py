@@ -67,6 +67,11 @@ class Finding:
             details[AXES] = tuple(sorted(axes))
         return self.label, self.state, tuple(sorted(details.items()))
 
+    def shown(self, scheme: Scheme) -> str:
+        """Its details in a line, for people."""
+        known = [it for key, it in scheme.detail_types.items() if key in self.details]
+        return ", ".join(f"{it.title.lower()} {it.shown(self.details)}" for it in known)
+
     def was_asked(self, detail: str) -> bool:
         return self.asked is None or detail in self.asked
 

@@ -95,7 +95,7 @@ def read_corpus(
         if row % _REPORTS_PER_PROGRESS == 0:
             progress("Applying the rules", row / len(texts))
         result = labeler.label(text)
-        if scheme.detailed or scheme.numbers:
+        if scheme.has_values:
             results.append(result)
             result = replace(
                 result, mentions=tuple(it for it in result.mentions if it.label in encoder.place)

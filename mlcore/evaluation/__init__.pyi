@@ -19,6 +19,11 @@ from .entity_scores import exact_entity_f1 as exact_entity_f1
 from .evaluation_set import archive_weights as archive_weights
 from .evaluation_set import enlarge_evaluation_set as enlarge_evaluation_set
 from .evaluation_set import rule_findings as rule_findings
+from .finding_scores import FindingEvaluation as FindingEvaluation
+from .finding_scores import FindingSample as FindingSample
+from .finding_scores import assesses_findings as assesses_findings
+from .finding_scores import compare_findings as compare_findings
+from .finding_scores import evaluate_findings as evaluate_findings
 from .intervals import FEWEST_EXAMPLES as FEWEST_EXAMPLES
 from .intervals import Estimate as Estimate
 from .intervals import Figure as Figure

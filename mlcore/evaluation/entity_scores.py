@@ -1,7 +1,7 @@
 """Entity, code and linking figures, with the intervals and weights that labels have."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -121,20 +121,22 @@ def count_found_entities(types: Sequence[str], gold: Iterable[Span], found: Iter
     return cells
 
 
+def match_scores(plain: StateCounts, drawn: StateCounts) -> list[MatchScores]:
+    """For each cell, from its plain counts and their resamples."""
+    return [
+        MatchScores(int(plain.true[at]), int(plain.said[0, at]), float(plain.hits[0, at]), *measured)
+        for at, measured in enumerate(zip(*measures(plain, drawn), strict=True))
+    ]
+
+
 def evaluate_entities(sample: EntitySample, seed: int = 0) -> EntityEvaluation:
     """Score each voter's entities, and the model's codes."""
     by_report = sample.tally()
-    plain, drawn = by_report.total(), resample(by_report, sample.patients, sample.weights, seed)
-    cells = [
-        MatchScores(
-            int(plain.true[at]),
-            int(plain.said[0, at]),
-            float(plain.hits[0, at]),
-            # The baseline has no codes.
-            *(Figure(figure.model) if at in (CODES, LINKS) else figure for figure in measured),
-        )
-        for at, measured in enumerate(zip(*measures(plain, drawn), strict=True))
-    ]
+    cells = match_scores(by_report.total(), resample(by_report, sample.patients, sample.weights, seed))
+    for at in (CODES, LINKS):
+        # The baseline has no codes.
+        own = {name: Figure(getattr(cells[at], name).model) for name in ("precision", "recall", "f1")}
+        cells[at] = replace(cells[at], **own)
     is_coded = cells[CODES].examples > 0
     return EntityEvaluation(
         len(sample),

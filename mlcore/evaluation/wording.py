@@ -1,8 +1,11 @@
 """Figures as text, the same in a page, a model card, a data sheet and a terminal."""
 
 from mlcore.evaluation.agreement import Agreement
+from mlcore.evaluation.entity_scores import MatchScores
+from mlcore.evaluation.finding_scores import FindingEvaluation
 from mlcore.evaluation.intervals import Estimate
 from mlcore.evaluation.scores import Evaluation
+from mlcore.scheme import Scheme
 
 TOO_FEW = "too few"
 AVERAGES = {
@@ -71,3 +74,18 @@ def abstentions(evaluation: Evaluation) -> str:
         f"The voter {voter} abstained on {share:.0%} of the gold's answers. Examples there count as missed."
         for voter, share in evaluation.abstentions
     )
+
+
+def detail_rows(
+    evaluation: FindingEvaluation, scheme: Scheme, *, by_report: bool = False
+) -> list[tuple[str, MatchScores]]:
+    """A title for each label's findings, each of its details and each number, where any occurs."""
+    rows = []
+    for key, scores in evaluation.labels.items():
+        title = scheme.by_key[key].title
+        rows.append((f"{title}: findings", scores.findings))
+        for name, both in scores.details.items():
+            detail = scheme.detail_types[name].title
+            rows.append((f"{title}: {detail}", both.by_report if by_report else both.by_finding))
+    rows += [(scheme.by_key[key].title, scores) for key, scores in evaluation.numbers.items()]
+    return [(title, scores) for title, scores in rows if scores.examples or scores.predicted] or rows

@@ -136,6 +136,11 @@ class Scheme(Strict):
         """The labels whose answer is read off the text, and is not one of some states."""
         return {label.key: label for label in self.labels if not label.states}
 
+    @property
+    def has_values(self) -> bool:
+        """Whether it asks for anything to be read off the text: details or numbers."""
+        return bool(self.detailed or self.numbers)
+
     @cached_property
     def classified(self) -> "Scheme":
         """Without its numbers: the labels that arrays of states hold, of which there may be none."""

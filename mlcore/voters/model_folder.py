@@ -68,7 +68,7 @@ def _write(model: Model, folder: Path) -> None:
     arrays["stands_alone"] = model.stands_alone
     if model.needs_wording is not None:
         arrays["needs_wording"] = model.needs_wording
-    if scheme.detailed or scheme.numbers:
+    if scheme.has_values:
         model.finding_model.save(folder / FINDINGS)
     arrays |= {f"trust.{place}": table for place, table in enumerate(model.rule_trust)}
     ensembles = model.ensembles
@@ -146,7 +146,7 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Model:
         arrays["checked"],
         arrays["checked_states"],
         load_span_model(folder / SPANS, scheme) if scheme.spans else None,
-        FindingModel.load(folder / FINDINGS) if scheme.detailed or scheme.numbers else FindingModel(),
+        FindingModel.load(folder / FINDINGS) if scheme.has_values else FindingModel(),
         arrays.get("needs_wording"),
     )
 

@@ -50,7 +50,7 @@ class Trainer:
         is_slow_on_labels = config.tagger is None or not isinstance(config.learner, LinearConfig)
         share = 1.0 if not scheme.spans else 0.5 if scheme.labels and is_slow_on_labels else 0.05
         trained = self.train_labels(gold, allowed, part_of(progress, 0, share), rival)
-        if scheme.detailed or scheme.numbers:
+        if scheme.has_values:
             read = {row: records[row] for row in described_rows(scheme, records, allowed).tolist()}
             seen = np.union1d(trained.model.seen, digests(record.text for record in read.values()))
             model = replace(trained.model, finding_model=FindingModel.train(gold.corpus, read), seen=seen)

@@ -5,12 +5,13 @@ from itertools import compress, groupby
 from operator import itemgetter
 
 from annotator.models import Project, QueueItem, Reason
+from annotator.models.schemes import scheme_of
 from annotator.selectors import provenance
 from annotator.selectors.evaluation.label_scores import open_gold
 from annotator.selectors.reading import suggestions
-from mlcore.annotation import LabelEncoder
-from mlcore.evaluation import Estimate, Sample
-from mlcore.scheme import Label
+from mlcore.annotation import Annotation, LabelEncoder
+from mlcore.evaluation import Estimate, Sample, compare_findings
+from mlcore.scheme import Label, Scheme
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,8 @@ class Audited:
     report_id: int
     external_id: str
     round_number: int
-    # The label, its automatic state and its gold.
-    errors: list[tuple[Label, str, str]]
+    # The label, its automatic answer and its gold.
+    errors: list[tuple[Label, *tuple[str, ...]]]
 
 
 @dataclass(frozen=True)
@@ -52,16 +53,30 @@ def of_project(project: Project, up_to_round: int | None = None) -> Audit:
         "report",
         "report__external_id",
         "report__text",
-        "report__gold__annotation__labels",
+        "report__gold__annotation",
+        "report__gold__version",
     )
     read, latest = [], project.version.pk
     for version_id, group in groupby(rows, itemgetter(0)):
-        _, numbers, report_ids, external_ids, texts, gold = zip(*group, strict=True)
+        _, numbers, report_ids, external_ids, texts, gold, read_under = zip(*group, strict=True)
         # A label is automatic only where model and rules agree, so the rules give it back.
         rules, scheme = suggestions.labeler(version_id), provenance.retitled(version_id, latest)
-        said, encode = [rules.label(text).labels for text in texts], LabelEncoder(scheme).encode_all
-        for row, is_wrong in enumerate(Sample(scheme, encode(gold), encode(said)).errors()):
-            wrong = compress(scheme.classified.labels, is_wrong)
-            errors = [(label, said[row].get(label.key, ""), gold[row][label.key]) for label in wrong]
+        said, encode = [rules.label(text).annotation for text in texts], LabelEncoder(scheme).encode_all
+        sample = Sample(scheme, encode(it.labels for it in gold), encode(it.labels for it in said))
+        for row, is_wrong in enumerate(sample.errors()):
+            wrong = {label.key for label in compress(sample.scheme.labels, is_wrong)}
+            compared = compare_findings(scheme, gold[row], said[row], scheme_of(read_under[row]))
+            inexact = {key for (_, key, _), it in compared if not it.gold == it.found == it.correct} - wrong
+            errors = [
+                (label, *(_answer(scheme, label, it[row], label.key in inexact) for it in (said, gold)))
+                for label in scheme.labels
+                if label.key in wrong | inexact
+            ]
             read.append(Audited(report_ids[row], external_ids[row], numbers[row], errors))
     return Audit(read, items.filter(state__in=QueueItem.WAITING).count())
+
+
+def _answer(scheme: Scheme, label: Label, said: Annotation, with_findings: bool) -> str:
+    if with_findings and (own := [it for it in said.findings or () if it.label == label.key]):
+        return "; ".join(it.shown(scheme) or it.state for it in own)
+    return label.shown(said.labels[label.key]) if label.key in said.labels else ""

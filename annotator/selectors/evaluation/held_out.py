@@ -13,10 +13,10 @@ from django.db.models.fields.json import KeyTextTransform
 from annotator.models import Project, Round, Training
 from annotator.selectors.reading.consensus import marking_version
 from mlcore.annotation import Floats
-from mlcore.evaluation import EntityEvaluation, Evaluation, archive_weights
+from mlcore.evaluation import EntityEvaluation, Evaluation, FindingEvaluation, archive_weights
 from mlcore.records import TEST
 
-E = TypeVar("E", Evaluation, EntityEvaluation)
+E = TypeVar("E", Evaluation, EntityEvaluation, FindingEvaluation)
 
 
 class HeldOut(NamedTuple):
