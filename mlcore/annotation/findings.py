@@ -1,6 +1,6 @@
 """Findings: the single things behind a label, such as each of three nodules, with their details."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, Self
@@ -75,6 +75,11 @@ class Finding:
     def was_asked(self, detail: str) -> bool:
         return self.asked is None or detail in self.asked
 
+    def moved(self, move: Callable[[Ranges], Ranges]) -> Self:
+        """As it stands in an edited text."""
+        evidence = {key: there for key, ranges in self.evidence.items() if (there := move(ranges))}
+        return replace(self, ranges=move(self.ranges), evidence=evidence)
+
     def only(self, details: Iterable[str]) -> Self:
         """With no details but these."""
         kept = {*details}
@@ -103,6 +108,26 @@ def under(scheme: Scheme, findings: Iterable[Finding]) -> tuple[Finding, ...]:
         for it in findings
         if (label := scheme.detailed.get(it.label))
     )
+
+
+def carried_over(
+    scheme: Scheme, labels: Mapping[str, str], findings: Iterable[Finding], seen: Scheme
+) -> tuple[Finding, ...]:
+    """Findings whose author saw the scheme `seen`, made to agree with propagated labels under `scheme`.
+
+    Each tells if it was not asked for some of today's details. What the scheme has dropped stays.
+    """
+
+    def with_asked(finding: Finding, label: Label | None) -> Finding:
+        asked = frozenset(label.details if label else ())
+        return replace(finding, asked=asked) if finding.asked is None else finding
+
+    told = [with_asked(it, seen.detailed.get(it.label)) for it in findings]
+    carried = []
+    for finding in agreeing(scheme, labels, told):
+        label = scheme.detailed.get(finding.label)
+        carried.append(replace(finding, asked=label and short_of_all(label, finding.asked or frozenset())))
+    return tuple(carried)
 
 
 def short_of_all(label: Label, asked: frozenset[str]) -> frozenset[str] | None:

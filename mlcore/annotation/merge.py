@@ -56,7 +56,8 @@ def _combined_findings(statements: Sequence[Statement], labels: dict[str, str]) 
             continue
         for key in statement.asked & implied.keys() & scheme.detailed.keys():
             own = [it for it in said.findings if it.label == key]
-            if own or key in said.labels:
+            only_confirms = own and all(it.asked == frozenset() for it in own) and key in by_label
+            if (own or key in said.labels) and not only_confirms:
                 asked = frozenset(scheme.detailed[key].details)
                 by_label[key] = [it if it.asked is not None else replace(it, asked=asked) for it in own]
     findings = [it for key, own in by_label.items() if labels.get(key) in (PRESENT, UNCERTAIN) for it in own]

@@ -1,12 +1,13 @@
-"""Puts placeholders into a text, and moves its spans along."""
+"""Puts placeholders into a text, and moves its spans and findings along."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from mlcore.annotation import Span, sorted_spans
 from mlcore.deidentify.passage import Found, Kind
+from mlcore.text import Ranges
 
 _PLACEHOLDER = re.compile(rf"\[({'|'.join(Kind).upper()})\]")
 _PROSE = re.compile(r"[.:;!?]\s|\n|\b[a-zα-ω]{2}|(?:\S+ +){3}\S")
@@ -56,7 +57,12 @@ def recovered(text: str, earlier: str, found: Sequence[Found]) -> list[Found] | 
 
 
 def moved(spans: Iterable[Span], found: Sequence[Found]) -> tuple[Span, ...]:
-    """A span that reaches into an identifier takes in its whole placeholder."""
+    move = mover(found)
+    return sorted_spans(replace(span, ranges=move(span.ranges)) for span in spans)
+
+
+def mover(found: Sequence[Found]) -> Callable[[Ranges], Ranges]:
+    """A range that reaches into an identifier takes in its whole placeholder."""
     starts, shifts = [one.start for one in found], [0]
     for start, end, kind in found:
         shifts.append(shifts[-1] + len(kind.placeholder) - (end - start))
@@ -67,13 +73,13 @@ def moved(spans: Iterable[Span], found: Sequence[Found]) -> tuple[Span, ...]:
             return starts[before - 1] + shifts[before - 1], found[before - 1].end + shifts[before]
         return offset + shifts[before], offset + shifts[before] + 1
 
-    def move(span: Span) -> Span:
+    def move(old: Ranges) -> Ranges:
         ranges: list[tuple[int, int]] = []
-        for old_start, old_end in span.ranges:
+        for old_start, old_end in old:
             start, end = character(old_start)[0], character(old_end - 1)[1]
             if ranges and start <= ranges[-1][1]:
                 start = ranges.pop()[0]
             ranges.append((start, end))
-        return replace(span, ranges=tuple(ranges))
+        return tuple(ranges)
 
-    return sorted_spans(map(move, spans))
+    return move

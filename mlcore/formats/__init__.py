@@ -1,6 +1,7 @@
 """Files of reports, read into records and written from them."""
 
 from mlcore.formats import limits
+from mlcore.formats.finding_rows import FindingRows
 from mlcore.formats.limits import GB, LARGEST_UPLOAD
 from mlcore.formats.options import NO_COLUMN, ExportLayout, ReadOptions
 from mlcore.formats.patients import PATIENT_KEYS, by_patient
@@ -11,6 +12,7 @@ from mlcore.formats.reading import (
     placed_records,
     preview,
     previews,
+    read_annotations,
     read_labels,
     read_records,
 )

@@ -1,4 +1,4 @@
-"""The labels, the spans and the split that a file gives its reports."""
+"""The labels, the spans, the findings and the split that a file gives its reports."""
 
 import json
 from collections.abc import Iterable
@@ -6,8 +6,10 @@ from contextlib import suppress
 from itertools import product
 from typing import Any
 
+from mlcore.annotation import Annotation
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
+from mlcore.formats.gold_findings import lists_findings, with_findings
 from mlcore.formats.table import Cells, Row, cell_text
 from mlcore.records import TEST, TRAIN
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme
@@ -61,14 +63,14 @@ def unread_answers(columns: Iterable[str], rows: list[Row]) -> list[str]:
 
 
 class GoldColumns:
-    """A table's `labels`, `spans` and `split`, its classes, and the columns named after labels."""
+    """A table's `labels`, `spans`, `findings` and `split`, its classes, and columns named after labels."""
 
     def __init__(self, columns: Iterable[str], scheme: Scheme | None, rows: Iterable[Row] = ()) -> None:
         self._scheme = scheme
         labels = scheme.labels if scheme else ()
-        self._keys = label_names(scheme)
+        self._keys, self._numbers = label_names(scheme), scheme.numbers if scheme else {}
         self._exact = {pair: pair for label in labels for pair in product([label.key], label.states)}
-        self._split = self._nested = self._classes = self.spans = ""
+        self._split = self._nested = self._classes = self.spans = self.findings = ""
         self._flat: list[tuple[str, str]] = []
         for column in columns:
             if key := self._key(column.removeprefix("labels.").removesuffix(" (2)")):
@@ -79,10 +81,12 @@ class GoldColumns:
                 self._nested = column
             elif fold(column) == "spans":
                 self.spans = column
+            elif fold(column) == "findings" and any(lists_findings(it.get(column)) for _, it in rows):
+                self.findings = column
             elif fold(column) in ("label", "cats") and self._names_labels(column, rows):
                 self._classes = column
         flat = (column for column, _ in self._flat)
-        self.names = {self._split, self._nested, self._classes, self.spans, *flat} - {""}
+        self.names = {self._split, self._nested, self._classes, self.spans, self.findings, *flat} - {""}
 
     def _names_labels(self, column: str, rows: Iterable[Row]) -> bool:
         """A hospital may have a `label` column of its own."""
@@ -96,20 +100,36 @@ class GoldColumns:
         def values(column: str) -> set[str]:
             return {cell_text(cells.get(column)) for _, cells in rows} - {""}
 
-        names = {self._nested, self._classes, self.spans}
+        names = {self._nested, self._classes, self.spans, self.findings}
         if all(value.lower() in _SPLITS for value in values(self._split)):
             names.add(self._split)
         for column, key in self._flat:
             states = {self._state(key, value) for value in values(column)} - {""}
-            if all((key, state) in self._exact for state in states):
+            if all(self._is_answer(key, state) for state in states):
                 names.add(column)
         return names
+
+    def _is_answer(self, key: str, state: str) -> bool:
+        try:
+            return (
+                bool(self._numbers[key].read(state)) if key in self._numbers else (key, state) in self._exact
+            )
+        except Refusal:
+            return False
 
     def split(self, cells: Cells) -> str:
         split = cell_text(cells.get(self._split)).lower()
         if split not in _SPLITS:
             raise Refusal("the split is neither 'train' nor 'test'. Write one of those, or leave it empty.")
         return _SPLITS[split]
+
+    def annotation(self, cells: Cells, raw: str, stored: str) -> Annotation:
+        """The row's labels and findings. Offsets count in `raw`, and are moved to the stored text."""
+        labels, cell = self.labels(cells) or {}, cells.get(self.findings)
+        is_blank = cell is None or (isinstance(cell, str) and cell.strip().lower() in BLANKS)
+        if is_blank or not (self._scheme and self._scheme.detailed):
+            return Annotation(labels)
+        return with_findings(self._scheme, labels, cell, raw, stored)
 
     def labels(self, cells: Cells) -> dict[str, str] | None:
         """The labels that the row assesses, or None if it assesses none."""
@@ -137,7 +157,8 @@ class GoldColumns:
         if not labels or self._scheme is None:
             return labels or None
         for key, state in labels.items():
-            if (key, state) not in self._exact and state.startswith(("-", "−")) and as_number(state) == -1:
+            is_minus_one = state.startswith(("-", "−")) and as_number(state) == -1
+            if is_minus_one and (key, state) not in self._exact and key not in self._numbers:
                 raise Refusal(f"'{key}' is -1. If that means uncertain, choose the format CheXpert.")
         return self._scheme.check_labels(labels)
 
@@ -156,4 +177,4 @@ class GoldColumns:
         if label.HAS_PRESENCE and (said := _YES_AND_NO.get(state.lower()) or _NUMBERS.get(as_number(state))):
             return said
         # The scheme's refusal quotes the state, and a shifted column can put a report here.
-        return state if is_name(state) and " " not in state else "…"
+        return state if is_name(state) and (" " not in state or key in self._numbers) else "…"

@@ -16,9 +16,13 @@ def by_patient(objects: Iterable[dict[str, Any]], labels: Sequence[Label]) -> It
         summary = {"patient": patient, "reports": len(reports)}
         if dates := [report["date"] for report in reports if "date" in report]:
             summary |= {"first_date": min(dates), "last_date": max(dates)}
-        states = {it.key: it.sum_up({report["labels"].get(it.key) for report in reports}) for it in labels}
-        summary["labels"] = {key: state for key, state in states.items() if state}
+        states = ((it, it.sum_up(_answers(reports, it.key))) for it in labels)
+        summary["labels"] = {label.key: label.exported(state) for label, state in states if state}
         if any("codes" in report for report in reports):
             codes = {entry["code"] for report in reports for entry in report.get("codes", [])}
             summary["codes"] = [{"code": code} for code in sorted(codes)]
         yield summary
+
+
+def _answers(reports: list[dict[str, Any]], key: str) -> set[str]:
+    return {str(report["labels"][key]) for report in reports if key in report["labels"]}

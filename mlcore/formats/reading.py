@@ -9,16 +9,18 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Protocol
 
+from mlcore.annotation import Annotation
 from mlcore.errors import Refusal
 from mlcore.formats.columns import require_roles, table_roles, text_columns
 from mlcore.formats.gold import GoldColumns
 from mlcore.formats.gold_spans import QUOTED
 from mlcore.formats.headers_differ import HeaderComparison
+from mlcore.formats.limits import LONGEST_TEXT
 from mlcore.formats.markup import shown_text
 from mlcore.formats.options import ReadOptions
 from mlcore.formats.registry import tables
 from mlcore.formats.repeats import Namesakes, conflict, merged, why_left_out
-from mlcore.formats.rows import checked, table_records
+from mlcore.formats.rows import checked, raw_text, table_records
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Table, cell_text
 from mlcore.formats.tables import workbook
@@ -161,7 +163,7 @@ def placed_records(
     if options.gold and for_project and not has_gold:
         remarks.append(
             "No answers were found to take as gold. They are read from columns named as the scheme's labels, "
-            "from 'labels' and 'spans', and from the exports of the tools that Goldread knows."
+            "from 'labels', 'findings' and 'spans', and from the exports of the tools that Goldread knows."
         )
 
 
@@ -176,8 +178,13 @@ def _groups(paths: Sequence[Path]) -> list[list[tuple[int, Path]]]:
 
 def read_labels(path: Path, scheme: Scheme) -> dict[str, dict[str, str]]:
     """The labels by id of a file that need not hold the texts, such as predictions."""
-    options = ReadOptions(gold=True)
-    by_id: dict[str, dict[str, str]] = {}
+    return {report_id: dict(it.labels) for report_id, it in read_annotations(path, scheme).items()}
+
+
+def read_annotations(path: Path, scheme: Scheme) -> dict[str, Annotation]:
+    """The same with the findings. Where the file has no texts, their ranges are taken as they are."""
+    options, any_text = ReadOptions(gold=True), " " * LONGEST_TEXT
+    by_id: dict[str, Annotation] = {}
     places: dict[str, str] = {}
     wholes = (table for _, table, _ in _tables([(1, Path(path))], options, scheme=scheme))
     for table in chain.from_iterable(whole.blocks() for whole in wholes):
@@ -188,15 +195,20 @@ def read_labels(path: Path, scheme: Scheme) -> dict[str, dict[str, str]]:
         for number, cells in table.rows:
             place = table.place(number)
             try:
-                report_id, labels = checked(cells, roles, "id"), gold.labels(cells)
+                raw = raw_text(cells.get(roles.get("text", "")), "") if gold.findings else ""
+                stored = raw and cell_text(shown_text(cell_text(raw)))
+                report_id = checked(cells, roles, "id")
+                said = gold.annotation(cells, raw or any_text, stored or any_text)
             except Refusal as refusal:
                 raise Refusal(f"{place}: {refusal}") from None
             if not report_id:
                 raise Refusal(f"{place}: there is no id to tell which report this is. Fill it in.")
-            if labels and by_id.setdefault(report_id, labels) != labels:
-                raise conflict(report_id, "set of labels", places[report_id], place)
-            if labels:
-                places.setdefault(report_id, place)
+            if not said.labels:
+                continue
+            if (first := by_id.setdefault(report_id, said)) != said:
+                difference = "set of findings" if first.labels == said.labels else "set of labels"
+                raise conflict(report_id, difference, places[report_id], place)
+            places.setdefault(report_id, place)
     return by_id
 
 

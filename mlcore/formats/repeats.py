@@ -65,6 +65,8 @@ def merged(first: Record, again: Record, first_place: str, place: str) -> Record
             )
     if None not in (first.spans, again.spans) and first.spans != again.spans:
         raise conflict(first.id, "set of spans", first_place, place)
+    if None not in (first.findings, again.findings) and first.findings != again.findings:
+        raise conflict(first.id, "set of findings", first_place, place)
     return replace(
         first,
         text=first.text or again.text,
@@ -75,6 +77,7 @@ def merged(first: Record, again: Record, first_place: str, place: str) -> Record
         labels=labels or None,
         edition=first.edition or again.edition,
         spans=again.spans if first.spans is None else first.spans,
+        findings=again.findings if first.findings is None else first.findings,
         # A report that any row holds out must never be trained on.
         split=TEST if again.split == TEST else first.split,
     )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from mlcore.annotation import Span
+from mlcore.annotation import Annotation, Span
 from mlcore.errors import Refusal
 from mlcore.formats.columns import ROLES, is_name, report_parts, require_roles, text_columns
 from mlcore.formats.dates import DateColumn
@@ -21,6 +21,11 @@ from mlcore.formats.table import EDITION, Cells, Row, Table, cell_text
 from mlcore.records import Record
 
 _NO_SPAN_TYPES = "Spans are left out, as the scheme has no span types."
+_NO_DETAILS = "Findings are left out, as no label of the scheme has details."
+_NOT_LISTED = (
+    "Some labels are present or uncertain, but not among their report's findings. "
+    "Their details count as not assessed."
+)
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d\d")
 # A data frame or a spreadsheet wrote a patient's number so, and another file will have it plain.
 _AS_A_QUANTITY = re.compile(r"[1-9]\d*\.0|[1-9]\d{0,2}(?:,\d{3})+")
@@ -31,7 +36,7 @@ _NULLS = {
 }
 EMPTY_CELLS = {"id": _NULLS, "site": _NULLS, "text": _NULLS | {"na", "n/a"}}
 EMPTY_CELLS["patient"] = EMPTY_CELLS["text"] | {"none", "unknown", "-", "--", "?", "."}
-_RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans", "codes"}
+_RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans", "codes", "findings"}
 _EXPORT_KEYS = {
     *("source", "readers", "scheme_version", "reason", "evidence", "probabilities"),
     *("sources", "spans_source", "held_out", "weight", "voters"),
@@ -78,6 +83,8 @@ class _Block:
             self._span_reader = None
             if any(cells.get(gold.spans) for _, cells in rows):
                 source.remark_once(_NO_SPAN_TYPES)
+        if source.options.gold and gold.findings and not (source.scheme and source.scheme.detailed):
+            source.remark_once(_NO_DETAILS)
         self._remark_on_kept_columns()
         self._provenance = Provenance(table.columns, source) if source.options.gold else None
         date_column = self._roles.get("date")
@@ -136,13 +143,13 @@ class _Block:
 
     def _with_gold(self, record: Record, cells: Cells, number: int) -> Record:
         marked = Marked()
+        raw = raw_text(cells.get(self._roles["text"]), record.text) if len(self._texts) == 1 else record.text
         if self._span_reader:
-            spans, raw = cells.get(self._gold.spans), cells.get(self._roles["text"])
+            spans = cells.get(self._gold.spans)
             if len(self._texts) > 1 and spans not in (None, "", "[]", []):
                 raise Refusal(
                     "spans count in one text. Choose one text column, or read the file without gold."
                 )
-            raw = "\n".join(raw) if isinstance(raw, list) else raw if isinstance(raw, str) else record.text
             marked = self._span_reader.read(spans, raw, record.text)
         if self._source.for_project and any(_cuts_a_word(span, record.text) for span in marked.spans or ()):
             self._source.remark_once(
@@ -153,9 +160,25 @@ class _Block:
             may_be_named = is_name(record.id) and not self._source.options.deidentify
             name = f", report '{record.id}'" if may_be_named else ""
             self._source.remarks.append(f"{self._table.place(number)}{name}: {fault}.")
-        return replace(
-            record, labels=self._gold.labels(cells), split=self._gold.split(cells), spans=marked.spans
-        )
+        said = self._labels_and_findings(cells, raw, record.text)
+        labels, split = dict(said.labels) or None, self._gold.split(cells)
+        return replace(record, labels=labels, split=split, spans=marked.spans, findings=said.findings)
+
+    def _labels_and_findings(self, cells: Cells, raw: str, stored: str) -> Annotation:
+        said = self._gold.annotation(cells, raw, stored)
+        for finding in said.findings or ():
+            if len(self._texts) > 1 and (finding.ranges or finding.evidence):
+                raise Refusal("a finding's ranges count in one text. Choose one text column, or remove them.")
+            if finding.asked == frozenset():
+                self._source.remark_once(_NOT_LISTED)
+        return said
+
+
+def raw_text(cell: Any, otherwise: str) -> str:
+    """A text as its file has it, in which offsets count."""
+    return (
+        "\n".join(map(str, cell)) if isinstance(cell, list) else cell if isinstance(cell, str) else otherwise
+    )
 
 
 def _cuts_a_word(span: Span, text: str) -> bool:

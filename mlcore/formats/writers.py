@@ -27,12 +27,14 @@ class Writer:
     def losses(self, layout: ExportLayout) -> str:
         """A sentence on what such records lose, or nothing."""
         lacking = {"labels": not layout.labels, "spans": not layout.span_types}
-        lost = [self.loses[key] for key in self.loses if key in layout.keys and not lacking.get(key)]
+        has = {*layout.keys, *["numbers"] * ("labels" in layout.keys and bool(layout.scheme.numbers))}
+        lost = [self.loses[key] for key in self.loses if key in has and not lacking.get(key)]
         return f"{self.title} cannot carry {'; '.join(lost)}." if lost else ""
 
 
 _TABLE = {"probabilities": "the evidence, and the probabilities of the states not chosen"}
 _TOOL = {
+    "findings": "findings and their details",
     "readers": "who read a report, and under which scheme",
     "reason": "the reason for queuing",
     "probabilities": "evidence and probabilities",
@@ -66,6 +68,7 @@ WRITERS = {
         chexpert.write,
         {
             "labels": "choices; the difference between unmentioned and not assessed, which are both blank",
+            "numbers": "numbers",
             "spans": "spans and codes",
         }
         | _COLUMNS

@@ -11,6 +11,7 @@ from mlcore.annotation import Annotation, codes_json
 from mlcore.formats.limits import MB
 from mlcore.formats.options import ExportLayout
 from mlcore.records import Record
+from mlcore.scheme import Scheme
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 # JSON allows these in a string, but many programs take them for the end of a line.
@@ -22,11 +23,18 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 Seen = dict[Any, Any]
 
 
-def record_json(record: Record, annotation: Annotation | None = None) -> dict[str, Any]:
-    """A record as a line of JSONL holds it, with `annotation` in place of its own if one is given."""
+def record_json(
+    record: Record, annotation: Annotation | None = None, scheme: Scheme | None = None
+) -> dict[str, Any]:
+    """A record as a line of JSONL holds it, with `annotation` in place of its own if one is given.
+
+    With the `scheme`, the answers to its number labels are numbers.
+    """
     fields = {"id": record.id, "text": record.text} | record.columns()
     if said := annotation or record.annotation:
         fields |= said.as_json()
+        if scheme:
+            fields["labels"] = scheme.exported(fields["labels"])
         if annotation is None and record.labels is None:
             del fields["labels"]
         if said.spans is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from mlcore.annotation import Entity, codes_json
+from mlcore.annotation import Annotation, Entity, codes_json
 from mlcore.records import Record
 from mlcore.rules import RuleLabeler, RuleResult
 from mlcore.scheme import Scheme
@@ -27,21 +27,31 @@ def label_with_rules(
             continue
         found = rules.label(record.text)
         entities = span_model.annotate([record.text])[0].entities if span_model else None
-        yield prediction_json(record, found.labels, found, entities)
+        yield prediction_json(record, found.labels, found, entities) | described(
+            scheme, record, found.annotation
+        )
 
 
 def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict[str, Any]]:
     """The same from a model, with its probabilities."""
+    # Here, so that plain rules do not wait for the learning libraries.
+    import numpy as np
+
+    from mlcore.classify.corpus import read_corpus
+
     if not records:
         return
     rules, texts = RuleLabeler(model.scheme), [record.text for record in records]
-    predictions, found = model.predict(texts), model.find_entities(texts)
+    corpus = read_corpus(model.scheme, texts)
+    predictions, found = model.score(corpus, np.arange(len(texts))), model.find_entities(texts)
+    annotations = model.describe(corpus, predictions)
     for row, record in enumerate(records):
         if not record.text:
             yield _unanswered(record, model.scheme) | {"probabilities": {}}
             continue
         entities = found[row] if model.scheme.spans else None
-        labelled = prediction_json(record, predictions.labels(row), rules.label(record.text), entities)
+        labelled = prediction_json(record, annotations[row].labels, rules.label(record.text), entities)
+        labelled |= described(model.scheme, record, annotations[row])
         yield labelled | {"probabilities": by_state(model.scheme, predictions.probabilities[row].tolist())}
 
 
@@ -63,6 +73,14 @@ def prediction_json(
         "spans": [entity.as_json() for entity in entities],
         "codes": codes_json([entity.span for entity in entities]),
     }
+
+
+def described(scheme: Scheme, record: Record, said: Annotation) -> dict[str, Any]:
+    """What numbers and findings add to `prediction_json`. Findings bring the text too."""
+    fields: dict[str, Any] = {"labels": scheme.exported(said.labels)}
+    if said.findings is not None:
+        fields |= {"text": record.text, "findings": [finding.as_json() for finding in said.findings]}
+    return fields
 
 
 def by_state(scheme: Scheme, probabilities: Iterable[float]) -> dict[str, dict[str, float]]:

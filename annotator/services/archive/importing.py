@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -129,7 +130,8 @@ def _is_news(stated: Annotation, known: Annotation) -> bool:
 
 def _over(later: Annotation, earlier: Annotation) -> Annotation:
     """Each part as the last file that had it gave it."""
-    return later.completed_by(earlier).with_labels(later.labels or earlier.labels)
+    findings = earlier.findings if later.findings is None else later.findings
+    return replace(later.completed_by(earlier), labels=later.labels or earlier.labels, findings=findings)
 
 
 def check_take_back(batch: Batch, user_id: int | None) -> None:

@@ -66,7 +66,7 @@ def _read_lines(source: Source) -> Table:
 
 def _unwrap(document: dict[str, Any], source: Source) -> list[Any]:
     """The records of an envelope such as {"count": 2, "reports": [...]}, or else the one record."""
-    if "resourceType" in document or isinstance(document.get("data"), dict):
+    if "resourceType" in document or any(isinstance(document.get(key), dict) for key in ("data", "labels")):
         return [document]
     lists = [value for value in document.values() if isinstance(value, list) and value]
     lists = [value for value in lists if isinstance(value[0], dict)]

@@ -104,6 +104,8 @@ class _Reader:
 
     def _labels(self, control: str, value: Cells) -> dict[str, str]:
         """Either the control is a label and its choice a state, or its choices are labels."""
+        if value.get("number") is not None and fold(control) in self._keys:
+            return {control: value["number"]}
         paths = [[choice] for choice in value.get("choices") or []] or value.get("taxonomy", [])
         if len(paths) == 1 and (self._scheme is None or fold(control) in self._keys):
             is_state = len(paths[0]) == 1 or not any(fold(node) in self._keys for node in paths[0])
@@ -154,13 +156,14 @@ def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: ExportLayout
 
 def _results(fields: dict[str, Any]) -> Iterator[dict[str, Any]]:
     for key, state in fields.get("labels", {}).items():
-        yield {"from_name": key, "to_name": "text", "type": "choices", "value": {"choices": [state]}}
+        control, value = ("choices", [state]) if isinstance(state, str) else ("number", state)
+        yield {"from_name": key, "to_name": "text", "type": control, "value": {control: value}}
     for number, span in enumerate(fields.get("spans", [])):
         for piece, (start, end) in enumerate(span["ranges"]):
             region = f"s{number}p{piece}"
-            value = {"start": start, "end": end, "text": fields["text"][start:end], "labels": [span["label"]]}
+            words = {"start": start, "end": end, "text": fields["text"][start:end], "labels": [span["label"]]}
             notes = {"meta": {"text": [f"code {span['code']}"]}} if span.get("code") else {}
-            yield {"id": region, **_SPAN_CONTROL, "value": value} | notes
+            yield {"id": region, **_SPAN_CONTROL, "value": words} | notes
             if piece:
                 link = {"from_id": f"s{number}p{piece - 1}", "to_id": region, "direction": "right"}
                 yield link | {"type": "relation", "labels": [_CONTINUES]}

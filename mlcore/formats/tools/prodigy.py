@@ -91,7 +91,10 @@ def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: ExportLayout
     def line(fields: dict[str, Any]) -> dict[str, Any]:
         written = carried(fields)
         if fields.get("labels"):
-            written |= {"options": options, "accept": as_classes(fields["labels"]), "_view_id": "choice"}
+            # A number has no options, and Prodigy drops an answer that is not one.
+            numbers = as_classes({key: it for key, it in fields["labels"].items() if not isinstance(it, str)})
+            offered = [*options, *({"id": it, "text": it} for it in numbers)]
+            written |= {"options": offered, "accept": as_classes(fields["labels"]), "_view_id": "choice"}
         if "spans" in fields:
             written["spans"] = [_item(span) for span in fields["spans"]]
             written["_view_id"] = "blocks" if "accept" in written else "spans_manual"
