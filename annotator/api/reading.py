@@ -1,10 +1,11 @@
 """The reading queue, with the same seats and the same blindness as in the browser."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
-from pydantic import Field, StrictInt
+from pydantic import Field, StrictFloat, StrictInt
 
 from annotator.api.base import READERS, Body, member_of
 from annotator.models import Membership, QueueItem, Reading
@@ -12,20 +13,32 @@ from annotator.selectors.reading import own_readings, tasks
 from annotator.services.learning import rounds
 from annotator.services.privacy import audit
 from annotator.services.reading import readings, seats
-from mlcore.annotation import Annotation
+from mlcore.annotation import Annotation, agreeing, implied_labels, read_findings
 from mlcore.errors import Refusal
 from mlcore.formats import record_json
+from mlcore.scheme import Scheme, propagate
 
 router = Router(tags=["Reading"])
+
+# A state, or a number in its label's unit.
+Answer = str | StrictInt | StrictFloat
 
 
 class Task(Schema):
     item: int
     report: dict[str, Any]
     asked: list[str] = Field(description="The keys of the labels to answer.")
-    suggested: dict[str, str] | None = Field(description="Null on a report that is read blind.")
-    opinions: dict[str, dict[str, str | None]] | None = Field(
+    suggested: dict[str, Answer] | None = Field(description="Null on a report that is read blind.")
+    opinions: dict[str, dict[str, Answer | None]] | None = Field(
         description="For an adjudicator: each disputed label, with each reader's answer."
+    )
+    findings: list[dict[str, Any]] | None = Field(
+        None,
+        description="Those to start from: suggested, or agreed by the readers. Null on a report that is read "
+        "blind. Only where the labels have details.",
+    )
+    disputed_findings: list[dict[str, dict[str, Any] | None]] | None = Field(
+        None, description="For an adjudicator: each disputed finding, with each reader's version or null."
     )
 
 
@@ -36,15 +49,19 @@ class SpanIn(Body):
 
 
 class ReadingIn(Body):
-    labels: dict[str, str] = Field({}, description="A label that is left out is not assessed.")
+    labels: dict[str, Answer] = Field({}, description="A label that is left out is not assessed.")
     spans: list[SpanIn] | None = None
+    findings: list[dict[str, Any]] | None = Field(
+        None, description="As in records. Left out, those of your earlier revision stay."
+    )
     revision: int = Field(0, ge=0, description="To replace your own reading: its revision.")
     seconds: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
 
 
 class ReadingOut(Schema):
     revision: int
-    labels: dict[str, str] = Field(description="After propagation.")
+    labels: dict[str, Answer] = Field(description="After propagation.")
+    findings: list[dict[str, Any]] | None = Field(None, description="As stored, if the reading has any.")
     counted: bool = Field(description="False if its seat had gone: it is kept, but makes no gold.")
 
 
@@ -53,7 +70,7 @@ def _item(request: HttpRequest, item_id: int) -> tuple[QueueItem, Membership]:
     return member.project.items.select_related("report").get(pk=item_id), member
 
 
-@router.post("projects/{name}/next", response={200: Task, 204: None})
+@router.post("projects/{name}/next", response={200: Task, 204: None}, exclude_unset=True)
 def take_next(request: HttpRequest, name: str) -> Status[dict[str, Any] | None]:
     """Holds the next report for you. Until you save or skip it, asking again gives the same one."""
     member = member_of(request, READERS, name=name)
@@ -63,22 +80,49 @@ def take_next(request: HttpRequest, name: str) -> Status[dict[str, Any] | None]:
     audit.note(request, reports=[item.report.external_id])
     task = tasks.prepare(item, member, seat)
     scheme = task.version.scheme
-    fields = {
+    labels = own_readings.implied(scheme, item, task.stated)
+    opinions = {
+        key: {who: state and scheme.by_key[key].exported(state) for who, state in said}
+        for key, said in task.opinions.items()
+    }
+    fields: dict[str, Any] = {
         "item": item.pk,
         "report": record_json(item.report.as_record()),
         "asked": [label.key for label in tasks.asked(scheme, item)],
-        "suggested": None if task.starts_empty else own_readings.implied(scheme, item, task.stated),
-        "opinions": {key: dict(said) for key, said in task.opinions.items()} if task.adjudicating else None,
+        "suggested": None if task.starts_empty else scheme.exported(labels),
+        "opinions": opinions if task.adjudicating else None,
     }
+    if task.findings is not None:
+        found = task.findings if task.adjudicating else agreeing(scheme, labels, task.findings)
+        fields["findings"] = None if task.starts_empty else [it.as_json() for it in found]
+        disputed = [
+            {side.reader: side.finding and side.finding.as_json() for side in it.sides}
+            for it in task.disputed_findings
+        ]
+        fields["disputed_findings"] = disputed if task.adjudicating else None
     return Status(200, fields)
 
 
-@router.post("items/{item_id}/reading", response=ReadingOut)
+def _stated(scheme: Scheme, item: QueueItem, given: ReadingIn) -> Annotation:
+    labels = scheme.check_labels({key: str(answer) for key, answer in given.labels.items()})
+    stated = Annotation.from_json(given.model_dump(include={"spans"}) | {"labels": labels})
+    if given.findings is None:
+        return stated
+    # What a label's parent denies, a finding of it overrules, as the label itself would.
+    implied = propagate(scheme, labels)
+    findings = read_findings(
+        scheme, item.report.text, given.findings, {key: implied.get(key, it) for key, it in labels.items()}
+    )
+    labels = scheme.check_labels(implied_labels(findings)) | labels
+    return replace(stated, labels=labels, findings=findings if findings or labels else None)
+
+
+@router.post("items/{item_id}/reading", response=ReadingOut, exclude_unset=True)
 def save_reading(request: HttpRequest, item_id: int, given: ReadingIn) -> dict[str, Any]:
-    """Stores your `labels` and `spans`. Sending it again stores nothing more."""
+    """Stores your `labels`, `findings` and `spans`. Sending it again stores nothing more."""
     item, member = _item(request, item_id)
     project = member.project
-    stated = Annotation.from_json(given.model_dump()).with_labels(project.scheme.check_labels(given.labels))
+    stated = _stated(project.scheme, item, given)
     if stated.is_empty:
         raise Refusal("The reading is empty. Give each label that you assessed a state.")
     if unasked := item.only_labels and stated.labels.keys() - set(item.only_labels):
@@ -89,6 +133,7 @@ def save_reading(request: HttpRequest, item_id: int, given: ReadingIn) -> dict[s
     reading = readings.submit(item, member, answers)
     rounds.launch_if_due(project)
     return reading.annotation.as_json() | {
+        "labels": reading.version.scheme.exported(reading.annotation.labels),
         "revision": reading.revision,
         "counted": reading.kind != Reading.Kind.LATE,
     }

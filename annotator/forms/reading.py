@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,11 +9,12 @@ from pydantic import BaseModel, StrictInt, TypeAdapter, ValidationError
 
 from annotator.models import Membership, QueueItem
 from annotator.selectors.quality.pilot import MOST_REPORTS
-from annotator.selectors.reading import tasks
+from annotator.selectors.reading import own_readings, tasks
 from annotator.services.reading.notes import LONGEST_NOTE
 from annotator.services.reading.readings import Submission
-from mlcore.annotation import Annotation, Span
+from mlcore.annotation import Annotation, Finding, Span, read_findings
 from mlcore.errors import Refusal
+from mlcore.scheme import PRESENT, UNCERTAIN, Scheme
 
 RELOAD = "The page and the server are out of step. Reload the page."
 
@@ -26,10 +27,11 @@ class _SentEntity(BaseModel):
 
 
 _SENT_ENTITIES = TypeAdapter(list[_SentEntity])
+_SENT_FINDINGS = TypeAdapter(list[dict[str, Any]])
 
 
 class AnswersForm(forms.Form):
-    """The reading page's form. Each label's state comes in a field `label:KEY`, and entities in `spans`."""
+    """The reading page's form. Each label's answer comes in `label:KEY`, beside `spans` and `findings`."""
 
     version = forms.UUIDField()
     reader = forms.IntegerField()
@@ -45,7 +47,7 @@ class AnswersForm(forms.Form):
         self.earlier_forms = data.getlist("unconfirmed")
 
     def draft(self) -> Submission:
-        """The labels so far."""
+        """The labels so far, without a number that is not one yet."""
         version = (
             self.is_valid() and self.member.project.versions.filter(pk=self.cleaned_data["version"]).first()
         )
@@ -55,10 +57,10 @@ class AnswersForm(forms.Form):
             raise Refusal(
                 "Someone else has signed in on this browser. Sign in again as yourself in another tab."
             )
-        given: dict[str, Any] = {
-            label.key: self.data.get(f"label:{label.key}") for label in tasks.asked(version.scheme, self.item)
-        }
-        stated = version.scheme.check_labels({key: state for key, state in given.items() if state})
+        stated = {}
+        for key, given in self._given(version.scheme).items():
+            with suppress(Refusal) if key in version.scheme.numbers else nullcontext():
+                stated[key] = version.scheme.by_key[key].read(given)
         return Submission(
             version,
             Annotation(stated),
@@ -67,8 +69,9 @@ class AnswersForm(forms.Form):
 
     def answers(self) -> Submission:
         answers = self.draft()
-        stated = replace(answers.stated, spans=self._spans())
-        labels = tasks.asked(answers.version.scheme, self.item)
+        scheme = answers.version.scheme
+        stated = Annotation(scheme.check_labels(self._given(scheme)), self._spans())
+        labels = tasks.asked(scheme, self.item)
         if missing := [label.title for label in labels if f"label:{label.key}" not in self.data]:
             raise Refusal(f"Choose an answer for: {', '.join(missing)}.")
         untouched = not stated.spans and all(
@@ -79,7 +82,7 @@ class AnswersForm(forms.Form):
         if self.item.blind and untouched and first_reading and not self.cleaned_data["nothing_mentioned"]:
             what = "a label" if labels else "an entity"
             raise Refusal(f"Nothing is marked. Mark {what}, or press Shift+Enter for “nothing mentioned”.")
-        return replace(answers, stated=stated)
+        return replace(answers, stated=replace(stated, findings=self._findings(scheme, stated)))
 
     def earlier_answers(self) -> Iterator[Submission]:
         """What the page sent before without learning the outcome."""
@@ -87,6 +90,26 @@ class AnswersForm(forms.Form):
             # What is refused now was refused then.
             with suppress(Refusal):
                 yield AnswersForm(QueryDict(sent), self.item, self.member).answers()
+
+    def _given(self, scheme: Scheme) -> dict[str, str]:
+        keys = (label.key for label in tasks.asked(scheme, self.item))
+        return {key: given for key in keys if (given := self.data.get(f"label:{key}"))}
+
+    def _findings(self, scheme: Scheme, stated: Annotation) -> tuple[Finding, ...] | None:
+        if "findings" not in self.data:
+            return None
+        try:
+            sent = _SENT_FINDINGS.validate_json(self.data.get("findings", ""))
+        except ValidationError:
+            raise Refusal(
+                "The findings came in a form that the server cannot read. Reload the page."
+            ) from None
+        # The page keeps those of a label that is not there, in case the reader sets it back.
+        labels = own_readings.implied(scheme, self.item, stated.labels)
+        sent = [it for it in sent if labels.get(str(it.get("label"))) in (PRESENT, UNCERTAIN)]
+        if undecided := sum("sides" in it for it in sent):
+            raise Refusal(f"Choose between the readers for each disputed finding: {undecided} left.")
+        return read_findings(scheme, self.item.report.text, sent)
 
     def _spans(self) -> tuple[Span, ...] | None:
         if "spans" not in self.data:
@@ -117,6 +140,15 @@ class CodesForm(forms.Form):
     # The entity's code and candidates, one a line.
     own = forms.CharField(required=False)
     query = forms.CharField(required=False)
+
+
+class ValueForm(forms.Form):
+    """Asks what a typed number means, for a detail or else for a label."""
+
+    version = forms.UUIDField()
+    detail = forms.CharField(required=False)
+    label = forms.CharField(required=False)
+    typed = forms.CharField()
 
 
 class NoteForm(forms.Form):

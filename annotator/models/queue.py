@@ -76,6 +76,10 @@ class QueueItem(models.Model):
         """A request for some labels alone does not."""
         return bool(scheme.spans) and not self.only_labels
 
+    def detailed(self, scheme: Scheme) -> list[str]:
+        """The keys of the labels whose findings it asks for."""
+        return [key for key in scheme.detailed if key in (self.only_labels or [key])]
+
     def lock(self) -> None:
         """Inside a transaction: wait for other changes to this item and its seats, then reload it."""
         self.state = (

@@ -13,6 +13,7 @@ from .encoding import Rows as Rows
 from .encoding import States as States
 from .findings import Finding as Finding
 from .findings import agreeing as agreeing
+from .findings import aligned as aligned
 from .findings import carried_over as carried_over
 from .findings import implied_labels as implied_labels
 from .findings import joined_ranges as joined_ranges

@@ -105,7 +105,8 @@ class Diff:
         first, keys = self._annotations[0], (key for key in self.label_keys if key not in self.labels)
         labels = {key: first.labels[key] for key in keys if key in first.labels}
         spans = (it for it in first.spans or () if it.label in self.span_types and it not in self.spans)
-        findings = (replace(it, asked=self._asked(it)) for it in self._parted[0][0])
+        best_tied = max((own for own, _ in self._parted), key=lambda own: sum(bool(it.ranges) for it in own))
+        findings = (replace(it, asked=self._asked(it)) for it in best_tied)
         return Annotation(
             labels,
             sorted_spans(spans) if self.span_types else None,

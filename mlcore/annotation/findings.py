@@ -72,6 +72,14 @@ class Finding:
         known = [it for key, it in scheme.detail_types.items() if key in self.details]
         return ", ".join(f"{it.title.lower()} {it.shown(self.details)}" for it in known)
 
+    def described(self, scheme: Scheme) -> str:
+        """For people, as in "uncertain, right, size 9 × 6 mm"."""
+        parts = [] if self.state == PRESENT else [self.state]
+        for detail in (scheme.detail_types[key] for key in scheme.by_key[self.label].details):
+            if shown := detail.shown(self.details):
+                parts.append(f"{detail.title.lower()} {shown}" if detail.is_number else shown)
+        return ", ".join(parts) or "no details"
+
     def was_asked(self, detail: str) -> bool:
         return self.asked is None or detail in self.asked
 
@@ -188,6 +196,17 @@ def paired(
         (one, second[partners[at]] if at in partners else None) for at, one in enumerate(first)
     ]
     return pairs + [(None, other) for at, other in enumerate(second) if at not in partners.values()]
+
+
+def aligned(authors: Sequence[Sequence[Finding]]) -> list[list[Finding | None]]:
+    """`paired` for any number of authors: each thing that one of them found, with everyone's version."""
+    things: list[list[Finding | None]] = []
+    for number, own in enumerate(authors):
+        pairs = paired([next(filter(None, versions)) for versions in things], own)
+        things += [[None] * number for _ in pairs[len(things) :]]
+        for versions, (_, version) in zip(things, pairs, strict=True):
+            versions.append(version)
+    return things
 
 
 def _overlap(first: Ranges, second: Ranges) -> bool:

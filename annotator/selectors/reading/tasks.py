@@ -6,8 +6,8 @@ from itertools import compress
 from operator import attrgetter
 
 from annotator.models import Membership, Project, QueueItem, Reading, SchemeVersion, Seat
-from annotator.selectors.reading import consensus, own_readings, suggestions
-from mlcore.annotation import Entity
+from annotator.selectors.reading import consensus, own_readings, starting_findings, suggestions
+from mlcore.annotation import Entity, Finding
 from mlcore.rules import Mention
 from mlcore.scheme import Label, Scheme, without_implied
 
@@ -43,6 +43,9 @@ class ReadingTask:
     superseded: bool = False
     # None: entities are not asked for.
     entities: list[Shown] | None = None
+    # None: findings are not asked for. Those of a label that is not there wait unseen until it is.
+    findings: tuple[Finding, ...] | None = None
+    disputed_findings: Sequence[starting_findings.DisputedFinding] = ()
 
     @property
     def adjudicating(self) -> bool:
@@ -62,6 +65,8 @@ def prepare(item: QueueItem, member: Membership, seat: Seat | None) -> ReadingTa
     disputed = _readers_answers(item) if seat and seat.adjudicates else []
     version = _version_for(member.project, [saved] if saved else disputed)
     task, round_id = ReadingTask(item, version, version.scheme.defaults()), member.project.current_round_id
+    if item.detailed(version.scheme):
+        task = replace(task, findings=())
     if not item.blind:
         task = _with_suggestion(task, suggestions.suggest(round_id, version, item.report))
     if item.asks_for_entities(version.scheme):
@@ -69,6 +74,8 @@ def prepare(item: QueueItem, member: Membership, seat: Seat | None) -> ReadingTa
         task = replace(task, entities=_starting_entities(version.scheme, found, disputed, saved))
     if disputed:
         task = _with_dispute(task, disputed)
+    if task.findings is not None:
+        task = _with_readers_findings(task, [saved] if saved else disputed)
     if saved:
         own = {key: state for key, state in saved.stated.items() if key in version.scheme.by_key}
         task = replace(task, stated=version.scheme.defaults() | own, doubts=[], undecided=frozenset())
@@ -86,6 +93,7 @@ def _version_for(project: Project, earlier: list[Reading]) -> SchemeVersion:
     if earlier and not (
         latest.scheme.by_key.keys() <= set(shared.label_keys)
         and latest.scheme.span_types.keys() <= shared.span_types
+        and all(shared.details.get(key, set()) >= {*it.details} for key, it in latest.scheme.detailed.items())
     ):
         return min((reading.version for reading in earlier), key=attrgetter("number"))
     return latest
@@ -96,7 +104,10 @@ def _with_suggestion(task: ReadingTask, suggestion: suggestions.Suggestion) -> R
     keys = {label.key for label in asked(scheme, task.item)}
     mentions = tuple(mention for mention in suggestion.rules.mentions if mention.label in keys)
     mentioned = {mention.label for mention in mentions}
-    keep = mentioned | set(task.item.only_labels)
+    findings = task.findings
+    if findings is not None:
+        findings = suggestions.findings_for_item(scheme, task.item, suggestion)
+    keep = mentioned | set(task.item.only_labels) | {it.label for it in findings or ()}
     stated = without_implied(scheme, model, keep)
     # A parent that differs only because its child does is not a doubt of its own.
     differing = [key for key in scheme.by_key if rules.get(key) != model.get(key)]
@@ -109,6 +120,7 @@ def _with_suggestion(task: ReadingTask, suggestion: suggestions.Suggestion) -> R
         task,
         stated=stated,
         mentions=mentions,
+        findings=findings,
         doubts=list(dict.fromkeys(differing + _own_doubts(scheme, task.item.doubts, model))),
         opinions={
             key: [("Rules", rules.get(key)), ("Model", model.get(key))]
@@ -151,6 +163,14 @@ def _with_dispute(task: ReadingTask, given: list[Reading]) -> ReadingTask:
         undecided=frozenset(undecided),
         rules_on=max(reading.pk for reading in given),
     )
+
+
+def _with_readers_findings(task: ReadingTask, given: Sequence[Reading]) -> ReadingTask:
+    if (start := starting_findings.of_readers(task.version.scheme, given)) is None:
+        return task
+    findings, disputed = start
+    doubts = list(dict.fromkeys([*task.doubts, *(it.label for it in disputed)]))
+    return replace(task, findings=findings, disputed_findings=disputed, doubts=doubts)
 
 
 def _starting_entities(

@@ -12,7 +12,7 @@ from annotator.models import Gold, GoldSource, Project, QueueItem, Reading, Repo
 from annotator.models.schemes import scheme_of
 from annotator.selectors.reading import consensus
 from annotator.storage.bulk import chunks
-from mlcore.annotation import Annotation, Statement, combine
+from mlcore.annotation import Annotation, Statement, agreeing, combine
 from mlcore.scheme import Scheme, propagate
 
 
@@ -99,7 +99,10 @@ def _merge(project: Project, verdicts: list[Verdict]) -> Gold:
 def _propagated(verdict: Verdict) -> Annotation:
     """Only an import's labels are stored as stated."""
     said, scheme = verdict.annotation, scheme_of(verdict.version_id)
-    return said if verdict.item_id else said.with_labels(propagate(scheme, said.labels))
+    if verdict.item_id:
+        return said
+    labels = propagate(scheme, said.labels)
+    return replace(said, labels=labels, findings=said.findings and agreeing(scheme, labels, said.findings))
 
 
 def _statement(verdict: Verdict) -> Statement:

@@ -3,19 +3,20 @@
 A page may never learn the outcome of a save, which is then stored, lost, or still on its way.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from django.db import transaction
 from django.utils import timezone
 
 from annotator.models import Membership, QueueItem, Reading, SchemeVersion, Seat
-from annotator.selectors.reading import backlog, consensus, own_readings, suggestions
+from annotator.selectors.reading import backlog, consensus, own_readings, starting_findings, suggestions
 from annotator.selectors.reading.own_readings import implied, latest
 from annotator.services.reading import gold, readings, seats
-from mlcore.annotation import Annotation, check_spans
+from mlcore.annotation import Annotation, Finding, agreeing, check_spans, under
 from mlcore.errors import Refusal
-from mlcore.scheme import Scheme
+from mlcore.scheme import Quantity, Scheme
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,11 @@ def submit(item: QueueItem, member: Membership, answers: Submission) -> Reading:
         raise Conflict(previous)
     if answers.rules_on and item.readings.filter(kind=Reading.Kind.READING, pk__gt=answers.rules_on).exists():
         raise Refusal("A reader has revised their answers since you opened this report. Reload the page.")
-    _check_still_valid(member.project.scheme, stated.labels)
+    _check_still_valid(scheme, member.project.scheme, stated)
     if seat and seat.adjudicates and stated.spans is None and item.asks_for_entities(scheme):
         _check_no_entity_is_dropped(item)
+    if seat and seat.adjudicates and stated.findings is None and item.detailed(scheme):
+        stated = replace(stated, findings=_undisputed_findings(item, scheme, stated))
     reading = item.readings.create(
         project=member.project,
         reader_id=member.user_id,
@@ -65,7 +68,7 @@ def submit(item: QueueItem, member: Membership, answers: Submission) -> Reading:
         version=answers.version,
         annotation=stated.with_labels(implied(scheme, item, stated.labels)),
         stated=stated.labels,
-        suggested=_suggested(item, answers, with_entities=stated.spans is not None),
+        suggested=_suggested(item, answers, stated),
         blind=item.blind,
         seconds=answers.seconds,
     )
@@ -77,7 +80,8 @@ def submit(item: QueueItem, member: Membership, answers: Submission) -> Reading:
 
 
 def _to_store(item: QueueItem, answers: Submission, previous: Reading | None) -> Annotation:
-    scheme, stated = answers.version.scheme, answers.stated
+    scheme = answers.version.scheme
+    stated = replace(answers.stated, findings=_findings_to_store(item, scheme, answers.stated, previous))
     if not item.asks_for_entities(scheme):
         if stated.spans:
             raise Refusal("This report is not read for entities. Send its labels alone.")
@@ -89,12 +93,66 @@ def _to_store(item: QueueItem, answers: Submission, previous: Reading | None) ->
     return stated.normalised().completed_by(previous.annotation if previous else Annotation())
 
 
-def _suggested(item: QueueItem, answers: Submission, with_entities: bool) -> Annotation:
-    labels = suggestions.suggest(answers.round_id, answers.version, item.report).labels
-    if not with_entities:
-        return Annotation(labels)
-    entities = suggestions.entities_for_item(answers.round_id, answers.version, item)
-    return Annotation(labels, tuple(entity.span for entity in entities)).normalised()
+def _findings_to_store(
+    item: QueueItem, scheme: Scheme, stated: Annotation, previous: Reading | None
+) -> tuple[Finding, ...] | None:
+    keys = item.detailed(scheme)
+    if unasked := [it.label for it in stated.findings or () if it.label not in keys]:
+        raise Refusal(f"This report is not read for findings of '{unasked[0]}'. Leave them out.")
+    if not keys:
+        return None
+    if stated.findings is not None:
+        return agreeing(scheme, implied(scheme, item, stated.labels), stated.findings)
+    # Revising the labels alone leaves the findings as they were.
+    if previous is None or previous.annotation.findings is None:
+        return None
+    then = previous.version.scheme.detailed
+    kept = [
+        replace(it, asked=frozenset(then[it.label].details)) if it.asked is None else it
+        for it in previous.annotation.findings
+    ]
+    return _carried_over(item, scheme, stated, kept)
+
+
+def _undisputed_findings(item: QueueItem, scheme: Scheme, stated: Annotation) -> tuple[Finding, ...] | None:
+    """For an adjudicator who sends labels alone."""
+    if (start := starting_findings.of_readers(scheme, consensus.counted_readings(item))) is None:
+        return None
+    agreed, disputed = start
+    labels = implied(scheme, item, stated.labels)
+    for label in (scheme.by_key[it.label] for it in disputed):
+        if labels.get(label.key) in label.assertions:
+            raise Refusal(f"The readers differ on the findings of '{label.key}'. Send those that stand, too.")
+    return _carried_over(item, scheme, stated, agreed)
+
+
+def _carried_over(
+    item: QueueItem, scheme: Scheme, stated: Annotation, earlier: Iterable[Finding]
+) -> tuple[Finding, ...]:
+    """Earlier findings under new labels. Nobody was asked for the details of one that a label brings."""
+    kept = under(scheme, earlier)
+    described = {it.label for it in kept}
+    return tuple(
+        it if it.label in described else replace(it, asked=frozenset())
+        for it in agreeing(scheme, implied(scheme, item, stated.labels), kept)
+    )
+
+
+def _suggested(item: QueueItem, answers: Submission, stated: Annotation) -> Annotation:
+    """The parts that the reader has answered."""
+    scheme = answers.version.scheme
+    suggestion = suggestions.suggest(answers.round_id, answers.version, item.report)
+    suggested = Annotation(suggestion.labels)
+    if stated.findings is not None:
+        found = suggestions.findings_for_item(scheme, item, suggestion)
+        bare = [replace(it, evidence={}, probabilities={}) for it in found]
+        suggested = replace(
+            suggested, findings=agreeing(scheme, implied(scheme, item, suggested.labels), bare)
+        )
+    if stated.spans is not None:
+        entities = suggestions.entities_for_item(answers.round_id, answers.version, item)
+        suggested = replace(suggested, spans=tuple(entity.span for entity in entities))
+    return suggested.normalised()
 
 
 def _check_no_entity_is_dropped(item: QueueItem) -> None:
@@ -103,10 +161,29 @@ def _check_no_entity_is_dropped(item: QueueItem) -> None:
         raise Refusal("The readers marked entities on this report. Send those that stand with your labels.")
 
 
-def _check_still_valid(scheme: Scheme, stated: Mapping[str, str]) -> None:
-    for label in scheme.labels:
-        if label.key in stated and stated[label.key] not in label.states:
-            raise Refusal(f"The answers for '{label.title}' changed while this page was open. Reload it.")
+def _check_still_valid(seen: Scheme, scheme: Scheme, stated: Annotation) -> None:
+    changed = [
+        label.title
+        for label in scheme.labels
+        if label.key in stated.labels
+        and not (label.accepts(stated.labels[label.key]) and _same_unit(label, seen.by_key.get(label.key)))
+    ]
+    for finding in under(scheme, stated.findings or ()):
+        for detail in (scheme.detail_types[key] for key in finding.details.keys() & scheme.detail_types):
+            value = finding.details[detail.key]
+            fits = (
+                detail.is_number and not detail.fault(value)
+                if isinstance(value, int | float)
+                else value in detail.options
+            )
+            if not (fits and _same_unit(detail, seen.detail_types.get(detail.key))):
+                changed.append(detail.title)
+    if changed:
+        raise Refusal(f"The answers for '{changed[0]}' changed while this page was open. Reload it.")
+
+
+def _same_unit(now: object, then: object) -> bool:
+    return not (isinstance(now, Quantity) and isinstance(then, Quantity)) or now.unit == then.unit
 
 
 def _seat_for(item: QueueItem, member: Membership) -> Seat | None:
@@ -140,8 +217,9 @@ def stored_among(item: QueueItem, member: Membership, sent: Iterable[readings.Su
         reading = own_readings.latest(item, member)
         if reading is None:
             break
-        if answers.stated.normalised().completed_by(reading.annotation) == reading.as_stated:
-            return reading
+        with suppress(Refusal):
+            if _to_store(item, answers, reading) == reading.as_stated:
+                return reading
     return None
 
 
