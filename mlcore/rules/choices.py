@@ -1,14 +1,21 @@
-"""Answers a choice from the options that go with its parent's mentions."""
+"""Answers a choice from the options that go with its parent's mentions, or from its scale's categories."""
 
+import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from mlcore.rules.cues import SIDES, cue_matcher
+from mlcore.rules.layout import Tokens
+from mlcore.rules.matcher import Matcher
 from mlcore.rules.mentions import OTHER_SIDE, Mention, ParsedMention, ParsedOption, ParsedSentence
+from mlcore.rules.ratings import Judge, Rating, Standing
+from mlcore.rules.scales import Scale
 from mlcore.scheme import ABSENT, Label, Scheme
 from mlcore.text import TOKEN, Language, Range, language
 
 _LONGEST_TITLE = 40
+_LONGEST_CLAUSE = 80
 
 Read = tuple[Range, ParsedSentence]
 # An option and its sentence.
@@ -26,7 +33,13 @@ class Chooser:
             for label in scheme.labels
             if choice.parent in [owner.key for owner in (label, *scheme.ancestors(label.key))]
         }
-        self._option_for = _options_by_side(choice, self._language)
+        self._option_for = {} if choice.ordered else _options_by_side(choice, self._language)
+        self._ranks = {option: rank for rank, option in enumerate(choice.options)} if choice.ordered else {}
+        self._scale = Scale(choice, self._language)
+        self._judge = Judge(self._scale, self._language)
+        # A bare "mild" is an option only beside what it grades.
+        self._needs_name = choice.ordered and choice.parent is None and not any(choice.options.values())
+        self._exceptions = Matcher([(term, "") for term in choice.exceptions], self._language, inflect=True)
 
     def choose(self, text: str, read: Sequence[Read]) -> tuple[str | None, list[Mention]]:
         """The option, if any, and the mentions that gave it."""
@@ -35,11 +48,80 @@ class Chooser:
         else:
             found = self._with_mentions(text, read)
             found = [each for each in found if not each[1].is_remote] or found
-            if all(option.option == OTHER_SIDE for _, option in found):
-                lent = self._with_fallback(read)
-                # "Cancer on the left; surgery on the other side" takes only the opposite of what is lent.
-                return self._decide(self._mentions(found or lent, lent))
+        if self._ranks:
+            return self._highest(text, read, self._mentions(found, found))
+        if self._scale.has_codes and (self.parent is None or not found):
+            categories, terms = self._ratings(text, read, self._mentions(found, found))
+            if stated := [it for it in categories + terms if it.option and it.standing > Standing.DENIED]:
+                return self._decide(self._as_mentions(stated))
+            found = []
+        if self.parent and all(option.option == OTHER_SIDE for _, option in found):
+            lent = self._with_fallback(read)
+            # "Cancer on the left; surgery on the other side" takes only the opposite of what is lent.
+            return self._decide(self._mentions(found or lent, lent))
         return self._decide(self._mentions(found, found))
+
+    def _highest(
+        self, text: str, read: Sequence[Read], named: list[Mention]
+    ) -> tuple[str | None, list[Mention]]:
+        """Of the values that hold now. A category outweighs a wording such as "probably benign"."""
+        categories, terms = (
+            [it for it in ratings if it.standing > Standing.PAST]
+            for ratings in self._ratings(text, read, named)
+        )
+        ratings = self._judge.corrected(text, [sentence for sentence, _ in read], categories or terms)
+        best = max((it.standing for it in ratings), default=None)
+        mentions = self._as_mentions([it for it in ratings if it.standing == best])
+        highest = max((it.state for it in mentions), key=self._ranks.__getitem__, default=None)
+        return highest, [it for it in mentions if it.state == highest]
+
+    def _ratings(
+        self, text: str, read: Sequence[Read], named: list[Mention]
+    ) -> tuple[list[Rating], list[Rating]]:
+        """The scale's categories, and the other terms of options, each with its standing. Legends are out."""
+        found = self._scale.categories(text)
+        if not (found or named):
+            return [], []
+        legends = list(self._scale.legends(text, found))
+        sentences = [sentence for sentence, _ in read]
+        categories = []
+        for code, (start, end), code_start in found:
+            at = bisect_right(sentences, code_start, key=lambda sentence: sentence[1])
+            # The "2." of "2. Benign" looks like a list's number, and lies just before its sentence.
+            if at < len(sentences) and sentences[at][0] <= end + 2:
+                sentence = min(sentences[at][0], code_start), sentences[at][1]
+                categories.append(Rating(self._scale.option(code), (max(start, sentence[0]), end), sentence))
+        terms = [
+            Rating(it.state, it.range, it.sentence)
+            for it in named
+            if not any(start < it.range[1] and it.range[0] < end for _, (start, end), _ in found)
+            and (not self._needs_name or self._scale.is_named_in(_clause(text, it)))
+        ]
+        categories = [it for it in categories if not self._is_excepted(text, it)]
+        categories = [
+            it for it in categories if not any(start < it.range[1] <= end + 2 for start, end in legends)
+        ]
+        terms = [it for it in terms if not self._is_in_legend(text, it, terms, legends)]
+        self._judge.weigh(text, categories)
+        if self._ranks:
+            self._judge.weigh(text, sorted(terms, key=lambda it: it.range))
+        return categories, terms
+
+    def _is_in_legend(self, text: str, term: Rating, terms: list[Rating], legends: list[Range]) -> bool:
+        if any(start < term.sentence[1] and term.sentence[0] < end for start, end in legends):
+            return True
+        listed = {it.option for it in terms if it.sentence == term.sentence}
+        return len(listed) == len(self._ranks) and self._judge.has_legend(text[slice(*term.sentence)])
+
+    def _is_excepted(self, text: str, rating: Rating) -> bool:
+        offset = max(rating.sentence[0], rating.range[0] - _LONGEST_CLAUSE)
+        tokens = Tokens(text[offset : min(rating.sentence[1], rating.range[1] + _LONGEST_CLAUSE)])
+        start, end = tokens.touched(rating.range[0] - offset, rating.range[1] - offset)
+        return any(start <= at < end for _, named in self._exceptions.find_all(tokens.words) for at in named)
+
+    def _as_mentions(self, ratings: list[Rating]) -> list[Mention]:
+        ratings = sorted(ratings, key=lambda it: it.range)
+        return [Mention(self.key, it.option, it.range, it.sentence) for it in ratings if it.option]
 
     def _decide(self, mentions: list[Mention]) -> tuple[str | None, list[Mention]]:
         votes = Counter(mention.state for mention in mentions)
@@ -100,6 +182,15 @@ class Chooser:
             if (state := opposite if option == OTHER_SIDE else option)
         )
         return list(dict.fromkeys(mentions))
+
+
+def _clause(text: str, mention: Mention) -> str:
+    (first, last), (start, end) = mention.sentence, mention.range
+    before, after = (
+        text[max(first, start - _LONGEST_CLAUSE) : start],
+        text[start : min(last, end + _LONGEST_CLAUSE)],
+    )
+    return re.split("[,;]", before)[-1] + re.split("[,;]", after)[0]
 
 
 def _options_by_side(choice: Label, language: Language) -> dict[str, str]:

@@ -7,6 +7,7 @@ from mlcore.errors import Refusal
 from mlcore.rules.choices import Chooser, Read
 from mlcore.rules.mentions import Mention, ParsedMention, RuleResult
 from mlcore.rules.parsing import SentenceReader
+from mlcore.rules.plans import place_of
 from mlcore.scheme import PRESENT, STRENGTH, UNMENTIONED, Scheme, propagate
 from mlcore.text import Range, language
 from mlcore.text.sections import LONGEST_REMEMBERED, Outliner
@@ -25,7 +26,10 @@ class RuleLabeler:
         self._defaults = scheme.defaults()
         self._flags = {key: state for key, state in self._defaults.items() if state != UNMENTIONED}
         self._reader = SentenceReader(scheme)
-        self._choosers = [Chooser(label, scheme) for label in scheme.labels if any(label.options.values())]
+        self._choosers = [
+            Chooser(label, scheme) for label in scheme.labels if label.ordered or any(label.options.values())
+        ]
+        self._has_plans = any(label.planned for label in scheme.labels)
         # Reports repeat their sentences, and far more so their answers.
         self._read_short = lru_cache(_SENTENCES_REMEMBERED)(self._reader.read)
         self._propagated = lru_cache(_ANSWERS_REMEMBERED)(self._propagate)
@@ -38,7 +42,8 @@ class RuleLabeler:
             if section in self._ignored:
                 continue
             reader = self._read_short if end - start <= LONGEST_REMEMBERED else self._reader.read
-            if (reading := reader(text[start:end])) is None:
+            place = place_of(section, not read) if self._has_plans else ""
+            if (reading := reader(text[start:end], place)) is None:
                 continue
             sentence = start, end
             read.append((sentence, reading))

@@ -8,6 +8,7 @@ from mlcore.rules.cues import REACH, Cue, cue_matcher, read_cues
 from mlcore.rules.layout import Tokens
 from mlcore.rules.mentions import OTHER_SIDE, ParsedMention, ParsedOption, ParsedSentence
 from mlcore.rules.pairing import accompanying, is_in_later_clause
+from mlcore.rules.plans import Place, Plans
 from mlcore.rules.sites import lies_elsewhere
 from mlcore.rules.terms import Match, Meaning, TermFinder, start_of
 from mlcore.scheme import ABSENT, PRESENT, UNMENTIONED, Scheme
@@ -23,6 +24,7 @@ class SentenceReader:
         # Compile the cues and the word classes now, so that the first report does not wait for it.
         cue_matcher(self._language)
         self._language.classes("")
+        self._planned = {label.key for label in scheme.labels if label.planned}
         self._lineages = {
             label.key: {label.key, *(ancestor.key for ancestor in scheme.ancestors(label.key))}
             for label in scheme.labels
@@ -37,7 +39,7 @@ class SentenceReader:
             for label in scheme.labels
         }
 
-    def read(self, sentence: str) -> ParsedSentence | None:
+    def read(self, sentence: str, place: Place = "") -> ParsedSentence | None:
         """None if the scheme leaves the sentence out."""
         tokens = Tokens(sentence)
         matches = self._finder.find(tokens.words)
@@ -49,13 +51,16 @@ class SentenceReader:
         if not matches.terms and not matches.options:
             return _NOTHING
         parsed = _Sentence(tokens, self._language, matches.options)
-        findings = [
-            parsed.finding(match, self._choices[match[0].label])
+        terms = [
+            match
             for match in matches.terms
             if not (
                 matches.sites and parsed.is_elsewhere(match, matches.sites, self._lineages[match[0].label])
             )
         ]
+        findings = [parsed.finding(match, self._choices[match[0].label]) for match in terms]
+        if self._planned:
+            parsed.read_plans(terms, findings, self._planned, place)
         counted = tuple([finding for finding in findings if finding.state != UNMENTIONED])
         if not matches.options:
             return ParsedSentence(counted)
@@ -94,6 +99,24 @@ class _Sentence:
         return ParsedMention(
             meaning.label, state, self._range(start, end), cue_range, historical, side, options
         )
+
+    def read_plans(
+        self, terms: list[Match], findings: list[ParsedMention], planned: set[str], place: Place
+    ) -> None:
+        """Give the mentions of planned labels their states, in place."""
+        own = [(at, match) for at, match in enumerate(terms) if match[0].label in planned]
+        if not own:
+            return
+        plans = Plans(self._cues.words, self._cues.language, place)
+        for number, (at, (meaning, named)) in enumerate(own):
+            if meaning.kind == "denial":
+                continue
+            state, cue = plans.state(named[0], named[-1] + 1)
+            beside = [it for _, (other, it) in own[max(number - 1, 0) : number + 2] if other == meaning]
+            if plans.only_announces(named, beside):
+                state = UNMENTIONED
+            cue_range = self._range(cue.start, cue.end) if cue else None
+            findings[at] = findings[at]._replace(state=state, cue=cue_range, historical=False)
 
     def affirmed_options(self) -> Iterator[ParsedOption]:
         for match in self._options:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mlcore.rules.matcher import Matcher
+from mlcore.rules.plans import own_terms
+from mlcore.rules.scales import option_terms
 from mlcore.scheme import Scheme
 from mlcore.text import language
 
@@ -77,12 +79,15 @@ def _meanings(scheme: Scheme) -> Iterator[tuple[str, Meaning]]:
     yield from ((term, Meaning("ignore")) for term in scheme.ignore_sentences)
     yield from ((term, Meaning("keep")) for term in scheme.keep_sentences)
     for label in scheme.classified.labels:
-        yield from ((term, Meaning("term", label.key)) for term in label.terms)
+        # A choice's own terms only name its scale.
+        if label.HAS_PRESENCE:
+            terms = own_terms(label, language(scheme.language))
+            yield from ((term, Meaning("term", label.key)) for term in terms)
         yield from ((term, Meaning("denial", label.key)) for term in label.denied_by)
         yield from ((term, Meaning("other site", label.key)) for term in label.other_sites)
         yield from ((term, Meaning("except", label.key)) for term in label.exceptions)
         yield from ((term, Meaning("fallback", label.key)) for term in label.fallback)
-        for option, terms in label.options.items():
+        for option, terms in option_terms(label).items():
             yield from ((term, Meaning("option", label.key, option)) for term in terms)
 
 

@@ -34,6 +34,14 @@ Role = Literal[
     "pseudo", "turn", "stop", "with", "link", "opens list", "shield", "occasion", "or", "and",
     "affirmer", "describer", "verb", "sighting", "summary", "plural", "left", "right", "both", "other side",
 ]  # fmt: skip
+ScaleRole = Literal[
+    "category", "filler", "past", "from", "dated", "now", "same", "becomes", "denial", "supposed",
+    "correction", "original", "legend",
+]  # fmt: skip
+PlanRole = Literal[
+    "advice", "advice before", "doubt", "doubt before", "condition", "refusal", "refusal before", "denial",
+    "due", "done before", "done", "break", "sequel", "study",
+]  # fmt: skip
 WordClass = Literal[
     "answer", "filler", "noun", "opener", "continuation", "aspect", "part", "novelty", "length", "threshold",
     "procedure", "limit", "within", "holds", "beside", "reporting", "heading", "request", "definite",
@@ -69,6 +77,8 @@ class Language(BaseModel):
     paired_organs: tuple[str, ...]
     relatives: tuple[str, ...]
     relative_sentences: tuple[str, ...]
+    scale_cues: dict[ScaleRole, tuple[str, ...]]
+    plan_cues: dict[PlanRole, tuple[str, ...]]
     sets: dict[str, str]
     word_classes: dict[WordClass, str]
     cues: dict[Role, tuple[str, ...]]

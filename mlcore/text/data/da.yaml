@@ -43,6 +43,37 @@ relative_sentences:
   - Familiær disposition til {term}.
   - Søster med {term} som 45-årig.
   - "{term} hos moderen."
+scale_cues:
+  category: [(kategori|kategorier|klasse|klassifikation|score|grad|type|vurdering)]
+  filler: [(samlet|endelig|acr|undersøgelse|mammografi|vurderet|klassificeret|som|side|korrekt)]
+  past: [(tidligere|før|forrige|sidste|sidst|oprindeligt|initialt|fejlagtigt|ved en fejl)]
+  from: [(fra|mod|i stedet for)]
+  dated: [(var|siden|sidste år), (i|fra) (19*|20*)]
+  now: [(er|fortsat|aktuel|ny), (sammenlignet|sammenholdt) med (tidligere|forrige|sidste)]
+  same: [(uændret|uændrede|stationær|som tidligere|som før)]
+  becomes: [(nu|aktuelt|i dag), (nedgraderet|opgraderet|nedgraderes|opgraderes|ændret|ændres|rettet|rettes) (|til), skal være]
+  denial: [(ikke|ingen|uden)]
+  supposed: ["(^|,|;|[) (hvis|såfremt)", ville]
+  correction: [(tillæg|addendum|rettelse|korrektion|tilføjelse|tillægsbeskrivelse)]
+  original: ["^ oprindelig beskrivelse (:|$)"]
+  legend: [(forklaring|kategorier|skala)]
+plan_cues:
+  advice: [(anbefales|anbefalet|tilrådes|foreslås|planlægges|planlagt|indiceret|nødvendig|nødvendigt|påkrævet|bestilt|bør)]
+  advice before: [(anbefaler|foreslår|kræver|henvises|indkaldes|behov for|indikation for|næste)]
+  doubt: [(kan|bør|kunne) overvejes, (overvejes|eventuelt|evt)]
+  doubt before: [overvej]
+  condition: [(hvis|såfremt|ved behov)]
+  refusal: [ikke (nødvendig|nødvendigt|indiceret|påkrævet), anbefales ikke, (unødvendig|aflyst)]
+  refusal before: [(ikke|intet|ingen|uden) (behov|indikation|grund), kræver (ikke|ingen)]
+  denial: [(ingen|uden|intet)]
+  due:
+    - (om|efter|inden for) (|ca) (<number>|en|et|to|tre|seks|tolv) (|<number>|til (<number>|seks)) (dage|uger|måned|måneder|mdr|år)
+    - (årlig|årligt|årlige)
+  done before: [(tidligere|forrige|sidste|seneste|denne|dette|dagens|aktuelle|på|siden|sammenlignet|sammenholdt|i forhold til)]
+  done: [(viser|viste|er udført|blev udført), (fra|af) (|<number>) (|<number>) (19*|20*)]
+  break: [(men|dog|ellers)]
+  sequel: ["(*kontrol|kontrol*|opfølgning|follow up)"]
+  study: [(ct|mr|pet|ultralyd|røntgen|mammografi|biopsi)]
 sets:
   start: "^|:"
   end: $|,|;|]

@@ -44,7 +44,38 @@ relative_sentences:
   - "{term} in der Familie."
   - Schwester mit {term} im Alter von 45 Jahren.
   - "{term} bei der Mutter."
+scale_cues:
+  category: [(kategorie|kategorien|kat|klasse|klassifikation|score|grad|stufe|typ|beurteilung|einstufung)]
+  filler: [(gesamt|insgesamt|acr|untersuchung|mammographie|befund|eingestuft|klassifiziert|bewertet|als|nach|auf|seite|korrekt<e>)]
+  past: [(zuvor|vorher|früher|vormals|ehemals|bisher|initial|ursprünglich|zuletzt|voruntersuchung|vorbefund|vorbefundlich|irrtümlich|fälschlich*|versehentlich)]
+  from: [(von|statt|anstatt|anstelle)]
+  dated: [(war|waren|damals|vorjahr), (vom|von|im) (|<number>) (19*|20*)]
+  now: [(ist|sind|bleibt|weiterhin|aktuelle|neu), (vergleich|gegenüber) (|zur|der|zum|dem) (voruntersuchung|vorbefund)]
+  same: [(unverändert|konstant|wie zuvor) (|zur voruntersuchung|zum vorbefund)]
+  becomes: [(jetzt|nun|nunmehr|aktuell|heute), (herabgestuft|hochgestuft|heraufgestuft|herabstufung|höherstufung|korrigiert|geändert) (|auf|zu), richtig ist]
+  denial: [(kein|keine|nicht|ohne)]
+  supposed: ["(^|,|;|[) (falls|wenn|sofern)", (wäre|würde)]
+  correction: [(nachtrag|addendum|korrektur|berichtigung|nachbefund|befundkorrektur)]
+  original: ["^ (originalbefund|ursprünglicher befund) (:|$)"]
+  legend: [(legende|kategorien|skala)]
+plan_cues:
+  advice: [(empfohlen|empfehlenswert|angeraten|ratsam|indiziert|erforderlich|notwendig|nötig|geplant|vorgesehen|sinnvoll|anzuraten|erbeten|erfolgen|empfehlung)]
+  advice before: [(empfehle|empfehlen|bitte|sollte|nächste)]
+  doubt: [(erwägen|erwogen|ggf|gegebenenfalls|eventuell|evtl|optional|fakultativ|könnte|kann)]
+  condition: [(falls|wenn|sofern|bei bedarf)]
+  refusal: [nicht (|mehr|zwingend) (erforderlich|notwendig|nötig|indiziert|empfohlen), (entbehrlich|verzichtet|abgelehnt)]
+  refusal before: [keine (indikation|notwendigkeit)]
+  denial: [(kein|keine|ohne)]
+  due:
+    - (in|nach) (|ca|etwa) (<number>|einem|zwei|drei|sechs|zwölf) (|<number>|bis (<number>|sechs)) (tagen|wochen|monat|monaten|jahr|jahren)
+    - (jährlich*|kurzfristig*)
+  done before: [(letzt<e>|vorherig<e>|früher<e>|heutig<e>|aktuell<e>|dies<e>|auswärtig<e>|im|in der|seit|gegenüber|vergleich|verglichen|z n|zustand nach)]
+  done: [(zeigt|zeigte|ergab|erfolgte|wurde durchgeführt|vom|unauffällig), (von|aus) (19*|20*)]
+  break: [(aber|jedoch|ansonsten)]
+  sequel: ["(*kontrolle|nachsorge|wiedervorstellung|follow up)"]
+  study: [(ct|mrt|pet|sonographie|röntgen|mammographie|biopsie)]
 sets:
+  number: 1*|2*|3*|4*|5*|6*|7*|8*|9*|0*
   start: "^|:"
   end: $|,|;|]
   e: "|e|er|es|en|em"

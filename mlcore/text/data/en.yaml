@@ -52,6 +52,69 @@ relative_sentences:
   - Family history of {term}.
   - The patient's sister was diagnosed with {term} at 45.
   - History of {term} in a maternal aunt.
+scale_cues:
+  category: [(category|categories|cat|class|classification|score|grade|level|code|type|assessment)]
+  filler:
+    - (final|overall|combined|highest|acr|atlas|result|rating|lexicon|tm|r|study|exam|examination|mammogram|ultrasound|mri|ct|scan|report|imaging)
+    - (assessed|classified|categori(s|z)ed|assigned|rated|graded|scored|reported|given|called|considered|read|it|number|correct|both)
+  past:
+    - (previous|previously|prior|former|formerly|earlier|initial|initially|original|originally|preliminary|last|had been|before)
+    - (in error|erroneously|incorrectly|mistakenly|incorrect|wrongly|by mistake|a typo)
+  from: [(from|instead of|rather than|in place of|replaces|supersedes|no longer)]
+  dated: [(was|were|ago|last year|outside), (in|on|of|dated) (|<number>|<number> / <number>) (|/) (19*|20*), "^ (19*|20*) :"]
+  now:
+    - (is|are|has|have|remains|remain|current|present|new|today|today's|therefore|hence)
+    - previously (biopsied|seen|noted|described|identified|demonstrated|treated|marked|sampled)
+    - (prior|previous) (biopsy|surgery|lumpectomy|mastectomy|excision|radiation)
+    - (compared|comparison|change|changed|new|grown|increased|decreased|larger|smaller) (with|to|from|since|than) (|the) (prior|previous|last|earlier)
+  same:
+    - (unchanged|stable|no change|same) (|from|since|as) (|the) (|prior|previous|before|last) (|study|exam)
+    - as (before|previously|(on|in) (|the) (prior|previous|last))
+  becomes:
+    - (now|currently)
+    - (upgraded|downgraded|changed|revised|amended|corrected|reclassified|recategori(s|z)ed|updated|raised|lowered|upgrade|downgrade) (|to|as)
+    - should (read|be|have been|have read|state)
+  denial: [(no|not|without|nor)]
+  supposed: ["(^|,|;|[|but|and) (if|unless|in case)", (would|could) (|then) (be|become) (|upgraded|downgraded|reclassified)]
+  correction: [(addendum|addenda|addended|amendment|correction|erratum|corrigendum), (amended|corrected|revised) (report|assessment|impression)]
+  original: ["^ (|end of) (original|initial) report (:|$|follows|below)", "^ end (|of) addendum"]
+  legend: [(legend|key|categories|definitions|scale)]
+plan_cues:
+  advice:
+    - (|<be>|will be|would be) (|also|strongly|therefore|now) (recommended|advised|advisable|suggested|warranted|indicated|needed|required|necessary|planned|scheduled|due|booked|arranged|requested|appropriate|prudent|pending)
+    - (should|will|must|to) be (performed|obtained|done|arranged|scheduled|repeated|followed|undertaken|evaluated|assessed|characteri(s|z)ed)
+    - (recommendation|for further (evaluation|characteri(s|z)ation|assessment))
+  advice before:
+    - (recommend|recommends|recommending|rec|advise|suggest|needs|need|requires|require|warrants|warrant|merits|deserves|plan|please|schedule|arrange|obtain|continue|resume|return)
+    - (should|will|to) (have|undergo|return|get)
+    - attention (on|at|to this on)
+  doubt:
+    - (could|may|might|can|should) (|also) be (considered|helpful|useful|of (value|benefit|use|help)|beneficial|warranted|indicated|needed)
+    - (could|may|might|can) (|also) (help|be (|further|better) (performed|obtained|done|followed|evaluated|assessed|characteri(s|z)ed))
+    - would be (helpful|useful|beneficial|reasonable)
+    - (|is) (optional|optionally)
+  doubt before: [(consider|considering|consideration)]
+  condition: [(if|unless|as clinically|as needed)]
+  refusal:
+    - (|<be>) (not|no longer) (|currently|routinely|considered|felt to be) (recommended|advised|needed|required|necessary|indicated|warranted|planned)
+    - (|<be>) (unnecessary|declined|cancelled|canceled)
+  refusal before: [(no (need|indication|recommendation)|(not|don't|doesn't) (recommend|require|need|warrant)|(requires|require|requiring|needs|need) no)]
+  denial: [(no|without|nor)]
+  due:
+    - (in|within|at|after) <about> (<number>|one|two|three|four|six|nine|twelve|a) (|<number>|(to|or) (<number>|six|twelve)) (day|days|week|weeks|month|months|mo|mos|year|years|yr|yrs)
+    - (<number>|three|six|twelve|one) (week|month|year)
+    - (annual|annually|yearly|next year|every|short (term|interval)|routine|after (treatment|antibiotics|therapy))
+  done before:
+    - (prior|previous|earlier|last|recent|outside|current|present|today's|this|that|baseline|initial|on|since|from|than|versus|vs|underwent|had|lost to|history of|status post|s/p|normal|negative|unremarkable)
+    - (compared|comparison|correlated) (|is made|was made) (with|to)
+    - (stable|unchanged|seen|visible|occult) (at|by|over|during)
+  done:
+    - (shows|showed|show|demonstrates|demonstrated|reveals|revealed|confirmed|confirms|dated|ago|evidence|findings|appearance|appearances|features|images)
+    - (was|were|has been|is) (performed|obtained|done|reviewed|acquired|compared|limited|normal|negative|unremarkable|available)
+    - (of|from|on) (|<number>|*ber|*ary|march|april|may|june|july|august) (|/) (|<number>) (|/|,) (19*|20*)
+  break: [(but|however|although|whereas|otherwise)]
+  sequel: [(follow up|followup|f/u|surveillance|recall|repeat|reassessment|recheck|reimaging)]
+  study: [(ct|ldct|mri|pet|pet / ct|pet ct|ultrasound|radiograph|mammogram|mammography|imaging|biopsy)]
 sets:
   start: "^|:"
   end: $|,|;|]

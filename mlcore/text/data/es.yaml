@@ -42,6 +42,55 @@ relative_sentences:
   - Antecedentes familiares de {term}.
   - Su hermana fue diagnosticada de {term} a los 45 años.
   - "{term} en una tía materna."
+scale_cues:
+  category: [(categoría|categorías|cat|clase|clasificación|puntuación|grado|nivel|tipo|valoración|evaluación)]
+  filler:
+    - (final|global|acr|estudio|examen|exploración|mamografía|ecografía|rm|tc|informe|resultado|control|lado|ambas|según|md|mi)
+    - (clasificad<o>|categorizad<o>|catalogad<o>|informad<o>|considerad<o>|asignad<o>|como|correct<o>|se)
+  past:
+    - (previamente|anteriormente|antes|inicialmente|previ<o>|anterior|inicial|últim<o>)
+    - (por error|erróneamente|erróne<o>)
+  from: [(desde|frente a|en (lugar|vez) de|donde (dice|decía)|(pasa|pasó|pasando|baja|sube|cambia|reclasifica|recategoriza|reclasificad<o>) de)]
+  dated: [(era|fue|hace|el año pasado), (en|de|del) (|<number>|<number> / <number>) (|/) (19*|20*)]
+  now:
+    - (es|son|sigue|permanece|actual|nuev<o>)
+    - (previamente|anteriormente) (descrit<o>|biopsiad<o>|visualizad<o>)
+    - (respecto|comparación|comparad<o>) (a|al|con|del) (|el|la) (|estudio|mamografía|control) (previ<o>|anterior)
+  same: [(sin cambios|estable|igual que antes)]
+  becomes:
+    - (ahora|actualmente|hoy|pasa a)
+    - (reclasifica|recategoriza|reclasificad<o>|recategorizad<o>|corrige|corregid<o>|modifica|cambia|rebaja|eleva) (|a|como)
+    - (debe|debería|debía) (decir|ser|leerse)
+  denial: [(no|sin|ni)]
+  supposed: ["(^|,|;|[|pero|y) (si|en caso)", (sería|pasaría)]
+  correction: [(adenda|addendum|adendum|addenda|apéndice al informe|corrección|rectificación|fe de erratas)]
+  original: ["^ informe (original|inicial) (:|$)"]
+  legend: [(leyenda|categorías|definiciones|escala)]
+plan_cues:
+  advice:
+    - (|<be>|sería|está) (recomendad<o>|recomendable|aconsejable|aconsejad<o>|necesari<o>|indicad<o>|programad<o>|previst<o>|conveniente|pendiente)
+    - (debe|debería|deberá) (realizarse|repetirse|completarse|hacerse)
+  advice before:
+    - (recomienda|recomiendan|recomendamos|recomiendo|aconseja|aconsejamos|aconsejo|se sugiere|sugerimos|sugiero|se propone|se programa|se cita|se solicita|precisa|requiere|conviene|completar|continuar|realizar|repetir|próxim<o>)
+  doubt:
+    - (podría|puede|debería) (ser (útil|de utilidad|de ayuda)|considerarse|plantearse|valorarse|realizarse)
+    - (opcional|a (valorar|considerar)|sería útil)
+  doubt before: [(considerar|plantear), "(^|,|:|;|recomienda|sugiere|aconseja) valorar", se (podría|puede) (realizar|hacer)]
+  condition: [(si|en caso)]
+  refusal: [no (|es|está|se considera|parece) (necesari<o>|indicad<o>|recomendad<o>), (innecesari<o>|rechazad<o>)]
+  refusal before: [no (|se) (precisa|precisan|requiere|requieren|necesita|recomienda|aconseja), sin necesidad]
+  denial: [(sin|no|ni|ningún|ninguna)]
+  due:
+    - (en|a los|a las|dentro de|tras) (|unos) (<number>|un|una|dos|tres|cuatro|seis|doce) (|<number>|(a|o) (<number>|seis|doce)) (días|semana|semanas|mes|meses|año|años)
+    - (anual|bienal|al año|cada|a corto plazo|habitual|rutinari<o>|de rutina|tras (|el) tratamiento)
+  done before:
+    - (este|esta|últim<o>|anterior|presente|actual|desde|respecto|comparación|comparad<o>|compara|en (el|la)|visible en|antecedente)
+  done:
+    - (previ<o>|anterior|actual|de hoy|muestra|mostró|mostraba|demuestra|confirma|hace|realizad<o>|normal|con fecha)
+    - (de|del) (|<number>) (|/|de) (|<number>|*bre|*ero|marzo|abril|mayo|junio|julio|agosto) (|/|de) (19*|20*)
+  break: [(pero|aunque|sin embargo)]
+  sequel: [(control|controles|seguimiento|vigilancia|revisión)]
+  study: [(tc|tac|rm|pet|ecografía|radiografía|mamografía|biopsia)]
 sets:
   start: "^|:"
   end: $|,|;|]

@@ -52,6 +52,58 @@ relative_sentences:
   - "Antécédent familial de {term}."
   - "Sa sœur a été traitée pour {term} à 45 ans."
   - "{term} chez une tante maternelle."
+scale_cues:
+  category: [(catégorie|catégories|cat|classe|classification|score|grade|niveau|type|évaluation|stade)]
+  filler:
+    - (final|finale|global|globale|acr|bi rads|birads|examen|bilan|mammographie|échographie|irm|scanner|compte rendu|résultat|l'|d'|côté|deux|lors|selon)
+    - (classé<e>|coté<e>|catégorisé<e>|considéré<e>|rendu<e>|comme|correct<e>)
+  past:
+    - (précédemment|antérieurement|auparavant|initialement|anciennement|précédent<e>|antérieur<e>|initial|initiale|dernier|dernière|ex|ancien|ancienne)
+    - (par erreur|à tort|erroné<e>)
+  from: [(contre|au lieu (de|d')|à la place (de|d')|(passé<e>|passant|passe|passage|reclassé<e>|déclassé<e>) (de|d')|remplace|versus)]
+  dated: [(était|étaient|il y a|l'an dernier), (en|du|de) (|<number>|<number> / <number>) (|/) (19*|20*)]
+  now:
+    - (est|sont|reste|restent|actuel|actuelle|nouveau|nouvelle|donc)
+    - (précédemment|antérieurement) (décrit<e>|biopsié<e>|visualisé<e>|signalé<e>)
+    - (par rapport|comparativement|depuis) (|à|au|aux) (|l'|le|la) (|examen|bilan|mammographie) (précédent<e>|antérieur<e>|dernier)
+  same: [(inchangé<e>|stable|sans changement|comme précédemment|comme auparavant)]
+  becomes:
+    - (désormais|actuellement|maintenant|aujourd'hui|ce jour|devient|devenu<e>|à présent)
+    - (reclassé<e>|déclassé<e>|surclassé<e>|requalifié<e>|corrigé<e>|modifié<e>|rétrogradé<e>) (|en)
+    - (il faut|il fallait|) lire
+  denial: [(pas|non|sans|ni|aucun|aucune)]
+  supposed: ["(^|,|;|[|mais|et) (si|en cas)", (serait|deviendrait|sera) (|reclassé<e>|classé<e>)]
+  correction: [(addendum|additif|rectificatif|rectification|correctif|correction|erratum|avenant)]
+  original: ["^ compte rendu (initial|original|d'origine) (:|$)"]
+  legend: [(légende|rappel|catégories|définitions|échelle)]
+plan_cues:
+  advice:
+    - (|<be>|sera|serait) (recommandé<e>|conseillé<e>|préconisé<e>|souhaitable|nécessaire|indiqué<e>|prévu<e>|programmé<e>|proposé<e>|justifié<e>|requis<e>|demandé<e>)
+    - (à (prévoir|programmer|réaliser|faire|organiser|contrôler|recontrôler|surveiller|compléter|poursuivre|refaire)|s'impose)
+    - (sera|doit être|devra être) (réalisé<e>|effectué<e>)
+  advice before:
+    - (recommande|recommandons|conseille|conseillons|préconise|préconisons|propose|proposons|prévoir|programmer|poursuivre|poursuite|justifie|justifiant|nécessite|nécessitant|mérite|méritant|compléter|intérêt|indication (à|d')|nécessité|prochain|prochaine)
+  doubt:
+    - (pourrait|pourra|peut) (être (utile|envisagé<e>|discuté<e>|proposé<e>|réalisé<e>)|se discuter|s'envisager)
+    - (à (discuter|envisager)|éventuel|éventuelle|éventuellement|optionnel|optionnelle|facultatif|facultative|serait utile)
+  doubt before: [(envisager|discuter)]
+  condition: [(si|en cas)]
+  refusal:
+    - (pas|non|plus) (nécessaire|indiqué<e>|recommandé<e>|justifié<e>|utile|requis<e>|prévu<e>)
+    - (inutile|refusé<e>|annulé<e>)
+  refusal before: [(pas (d'indication|lieu|besoin|de nécessité)|(nécessite|nécessitant|justifie|justifiant|recommandons) (pas|aucun|aucune))]
+  denial: [(pas|sans|aucun|aucune|ni)]
+  due:
+    - (dans|à|d'ici|sous|après) (|environ) (<number>|un|une|deux|trois|quatre|six|douze) (|<number>|(à|ou) (<number>|six|douze)) (jours|semaine|semaines|mois|an|ans)
+    - (annuel|annuelle|tous les|rapproché<e>|habituel|habituelle|après traitement|à distance)
+  done before:
+    - (précédent<e>|dernier|dernière|ce|cet|cette|sur|depuis|lors|par rapport|comparativement|comparaison|comparé<e>|antécédent|visible (au|en|à))
+  done:
+    - (précédent<e>|antérieur<e>|actuel|actuelle|initial|initiale|de ce jour|montre|montrait|retrouve|retrouvait|confirme|daté<e>|il y a|a été réalisé<e>|normal|normale)
+    - (de|du|d') (|<number>) (|/) (|<number>|*bre|*ier|mars|avril|mai|juin|juillet|août) (|/) (19*|20*)
+  break: [(mais|cependant|toutefois|sinon)]
+  sequel: [(contrôle|surveillance|suivi|réévaluation)]
+  study: [(scanner|tdm|irm|tep|échographie|radiographie|mammographie|biopsie)]
 sets:
   start: "^|:"
   end: $|,|;|]
