@@ -39,7 +39,9 @@ def plain_scheme() -> Scheme:
     return build_scheme({"name": "openi-details", "labels": labels})
 
 
-def learned(scheme: Scheme, pool: Sequence[Record], test: Sequence[Record], readings: int) -> list[Annotation]:
+def learned(
+    scheme: Scheme, pool: Sequence[Record], test: Sequence[Record], readings: int
+) -> list[Annotation]:
     """From that many reports of the pool, drawn at random."""
     read = set(np.random.default_rng(0).permutation(len(pool))[:readings].tolist())
     known = [it if at in read else replace(it, labels=None, findings=None) for at, it in enumerate(pool)]
@@ -50,9 +52,13 @@ def show(title: str, scheme: Scheme, test: Sequence[Record], said: Sequence[Anno
     gold = [record.annotation or Annotation() for record in test]
     scores = evaluate_findings(FindingSample(scheme, gold, said))
     assert scores.overall
-    each = ", ".join(f"{key} {wording.value(it.overall.by_report.f1.model)}" for key, it in scores.labels.items())
+    each = ", ".join(
+        f"{key} {wording.value(it.overall.by_report.f1.model)}" for key, it in scores.labels.items()
+    )
     overall = scores.overall.overall.by_report
-    shares = f"precision {wording.value(overall.precision.model)}, recall {wording.value(overall.recall.model)}"
+    shares = (
+        f"precision {wording.value(overall.precision.model)}, recall {wording.value(overall.recall.model)}"
+    )
     print(f"{title}: F1 {wording.in_full(overall.f1.model)}, {shares} ({each})")
 
 
@@ -66,7 +72,9 @@ def main() -> None:
     pool = [record for record in records if record.split != TEST]
     splits = [(pool, [record for record in records if record.split == TEST])]
     if options.folds:
-        splits = [([it for at, it in enumerate(pool) if at % FOLDS != n], pool[n::FOLDS]) for n in range(FOLDS)]
+        splits = [
+            ([it for at, it in enumerate(pool) if at % FOLDS != n], pool[n::FOLDS]) for n in range(FOLDS)
+        ]
     test, rules = [record for _, held in splits for record in held], RuleLabeler(scheme)
     show("Rules", scheme, test, [rules.label(record.text).annotation for record in test])
     for readings in (*options.readings, len(pool)):

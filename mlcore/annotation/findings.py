@@ -67,11 +67,6 @@ class Finding:
             details[AXES] = tuple(sorted(axes))
         return self.label, self.state, tuple(sorted(details.items()))
 
-    def shown(self, scheme: Scheme) -> str:
-        """Its details in a line, for people."""
-        known = [it for key, it in scheme.detail_types.items() if key in self.details]
-        return ", ".join(f"{it.title.lower()} {it.shown(self.details)}" for it in known)
-
     def described(self, scheme: Scheme) -> str:
         """For people, as in "uncertain, right, size 9 × 6 mm"."""
         parts = [] if self.state == PRESENT else [self.state]

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
 
-from mlcore.annotation import NOT_ASSESSED, Floats
+from mlcore.annotation import NOT_ASSESSED, Annotation, Floats
 from mlcore.errors import Refusal
 from mlcore.evaluation.entity_scores import EntitySample, Spans
+from mlcore.evaluation.finding_scores import FindingSample, assesses_findings
 from mlcore.evaluation.sample import Labels, Sample
 from mlcore.extract.model import baseline_spans
-from mlcore.formats import ReadOptions, preview, read_labels, read_records
+from mlcore.formats import ReadOptions, preview, read_annotations, read_records
 from mlcore.formats.gold import GoldColumns
 from mlcore.formats.gold_spans import SpanReader
 from mlcore.formats.repeats import conflict
@@ -48,6 +49,8 @@ class Joined:
     with_weight: int = 0
     # Ids of the weighted records that cannot test the model.
     not_held_out: Sequence[str] = ()
+    # None where the gold has neither findings nor numbers.
+    findings: FindingSample | None = None
 
 
 def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_out: bool = False) -> Joined:
@@ -79,7 +82,8 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_
             "on them. Run a round and export again."
         )
     texts = {record.id: record.text for record in gold if record.spans is not None}
-    labels = read_labels(predictions_path, scheme) if any(record.labels for record in gold) else {}
+    said = read_annotations(predictions_path, scheme) if any(record.labels for record in gold) else {}
+    labels = {report_id: annotation.labels for report_id, annotation in said.items()}
     spans = read_predicted_spans(predictions_path, scheme, texts, options, remarks) if texts else {}
     missing = [
         it.id for it in gold if (it.labels and it.id not in labels) or (it.id in texts and it.id not in spans)
@@ -100,7 +104,27 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_
     # Without span types no span is scored, so none is faulty.
     faults = remarks if scheme.spans else []
     records = [it for it in gold if it.id in scored]
-    return Joined(records, sample, entities, missing, _unanswered(sample), faults, len(weighted), unfit)
+    findings = _finding_sample(scheme, labelled, said, weights)
+    unanswered = _unanswered(sample)
+    return Joined(records, sample, entities, missing, unanswered, faults, len(weighted), unfit, findings)
+
+
+def _finding_sample(
+    scheme: Scheme, gold: Sequence[Record], said: Mapping[str, Annotation], weights: Mapping[str, float]
+) -> FindingSample | None:
+    pairs = [(it, true) for it in gold if (true := it.annotation) and assesses_findings(scheme, true)]
+    if not pairs:
+        return None
+    records, truth = zip(*pairs, strict=True)
+    rules = RuleLabeler(scheme)
+    return FindingSample.of(
+        scheme,
+        truth,
+        [said[record.id] for record in records],
+        [rules.label(record.text).annotation for record in records] if records[0].text else None,
+        weights=weights_of([record.id for record in records], weights),
+        patients=[record.patient for record in records],
+    )
 
 
 def _label_sample(
@@ -133,7 +157,7 @@ def _unanswered(sample: Sample) -> list[str]:
 def _read_gold(path: Path, scheme: Scheme, options: ReadOptions, remarks: list[str]) -> list[Record]:
     if "text" in preview(path, options).roles:
         return read_records([path], options, scheme, remarks=remarks)
-    return [Record(id_, "", labels=labels) for id_, labels in read_labels(path, scheme).items()]
+    return [Record(id_, "").with_annotation(said) for id_, said in read_annotations(path, scheme).items()]
 
 
 def _rule_labels(scheme: Scheme, records: Sequence[Record]) -> list[Labels] | None:

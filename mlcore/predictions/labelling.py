@@ -44,7 +44,7 @@ def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict
     rules, texts = RuleLabeler(model.scheme), [record.text for record in records]
     corpus = read_corpus(model.scheme, texts)
     predictions, found = model.score(corpus, np.arange(len(texts))), model.find_entities(texts)
-    annotations = model.describe(corpus, predictions)
+    annotations = [it.annotation for it in model.describe(corpus, predictions)]
     for row, record in enumerate(records):
         if not record.text:
             yield _unanswered(record, model.scheme) | {"probabilities": {}}

@@ -69,16 +69,14 @@ class Model:
     def annotate(self, texts: Sequence[str]) -> list[Annotation]:
         """Each text's labels, numbers among them, and its findings."""
         corpus = read_corpus(self.scheme, texts)
-        predictions = self.score(corpus, np.arange(len(texts)))
-        if described := self.describe(corpus, predictions):
-            return [it.annotation for it in described]
-        return [Annotation(predictions.labels(row)) for row in range(len(texts))]
+        return [it.annotation for it in self.describe(corpus, self.score(corpus, np.arange(len(texts))))]
 
-    def describe(self, corpus: Corpus, predictions: Predictions) -> list[Described] | None:
-        """Add findings and numbers to the predictions for a whole corpus. None: its scheme has neither."""
-        if not corpus.results:
-            return None
-        return list(self.finding_model.describe(corpus, list(map(predictions.labels, range(len(corpus))))))
+    def describe(self, corpus: Corpus, predictions: Predictions) -> list[Described]:
+        """Add findings and numbers to the predictions for a whole corpus."""
+        labels = list(map(predictions.labels, range(len(corpus))))
+        if not corpus.scheme.has_values:
+            return [Described(Annotation(it)) for it in labels]
+        return list(self.finding_model.describe(corpus, labels))
 
     def find_entities(self, texts: Sequence[str]) -> list[list[Entity]]:
         """Each text's entities, with their states and codes."""

@@ -91,7 +91,7 @@ class ModelVoter:
         else:
             predictions, belief = self._with_new(corpus)
         found = self._annotate(corpus.texts, progress) if self._scheme.spans else None
-        described = self._model.describe(corpus, predictions)
+        described = self._model.describe(corpus, predictions) if corpus.scheme.has_values else None
         return ModelVote(predictions.states, predictions.states, predictions, belief, found, described)
 
     def _with_new(self, corpus: Corpus) -> tuple[Predictions, Predictions]:

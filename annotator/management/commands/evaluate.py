@@ -14,11 +14,14 @@ from mlcore.evaluation import (
     EntityEvaluation,
     Evaluation,
     Figure,
+    FindingEvaluation,
+    FindingSample,
     LinkingScores,
     MatchScores,
     StateScores,
     evaluate,
     evaluate_entities,
+    evaluate_findings,
     evaluate_linking,
     link_ranks,
     wording,
@@ -56,13 +59,16 @@ class Command(GoldreadCommand):
         linking = evaluate_linking(_link_ranks(model, joined)) if model else None
         evaluation = evaluate(joined.sample)
         entities = evaluate_entities(joined.entities) if len(joined.entities) else None
+        findings = evaluate_findings(joined.findings) if joined.findings else None
         self._warn(joined, evaluation)
         if options["json"]:
             added = {"entities": entities and _json(entities), "linking": linking and _json(linking)}
+            added |= {"findings": _json(findings)} if findings else {}
             head = {"format": JSON_FORMAT, "missing": joined.missing}
             self.stdout.write(json.dumps(head | _json(evaluation) | added))
             return
-        parts = [*_label_tables(evaluation, list(joined.sample.others))] if evaluation.reports else []
+        parts = [*_label_tables(evaluation, list(joined.sample.others))] if evaluation.states else []
+        parts += _finding_tables(findings, joined.findings) if findings and joined.findings else []
         parts += _entity_tables(entities, list(joined.entities.others)) if entities else []
         parts += [_linking_table(linking)] if linking else []
         self.stdout.write("\n\n".join(parts))
@@ -113,6 +119,15 @@ def _label_tables(evaluation: Evaluation, voters: list[str]) -> Iterator[str]:
         [it.label, it.state, *_cells(it, voters)] for it in evaluation.states if it.examples or it.predicted
     ]
     yield table([["Label", "State", *_HEAD, *_beside(voters)], *states])
+
+
+def _finding_tables(evaluation: FindingEvaluation, sample: FindingSample) -> Iterator[str]:
+    yield f"Reports scored for findings and numbers: {evaluation.reports:,}. Brackets hold 95% intervals."
+    rows, voters = wording.detail_rows(evaluation, sample.scheme), list(sample.others)
+    if overall := evaluation.overall:
+        rows.append(("All details, at the right finding", overall.overall.by_finding))
+        rows.append(("All details, anywhere in the report", overall.overall.by_report))
+    yield table([["Detail", *_HEAD, *_beside(voters)], *([title, *_cells(it, voters)] for title, it in rows)])
 
 
 def _entity_tables(evaluation: EntityEvaluation, voters: list[str]) -> Iterator[str]:

@@ -78,5 +78,5 @@ def of_project(project: Project, up_to_round: int | None = None) -> Audit:
 
 def _answer(scheme: Scheme, label: Label, said: Annotation, with_findings: bool) -> str:
     if with_findings and (own := [it for it in said.findings or () if it.label == label.key]):
-        return "; ".join(it.shown(scheme) or it.state for it in own)
+        return "; ".join(it.described(scheme) for it in own)
     return label.shown(said.labels[label.key]) if label.key in said.labels else ""
