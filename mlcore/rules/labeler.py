@@ -2,9 +2,9 @@
 
 from functools import cache, lru_cache
 
-from mlcore.annotation import Finding, agreeing
 from mlcore.errors import Refusal
 from mlcore.rules.choices import Chooser, Read
+from mlcore.rules.findings import DetailRules
 from mlcore.rules.mentions import Mention, ParsedMention, RuleResult
 from mlcore.rules.parsing import SentenceReader
 from mlcore.rules.plans import place_of
@@ -30,12 +30,14 @@ class RuleLabeler:
             Chooser(label, scheme) for label in scheme.labels if label.ordered or any(label.options.values())
         ]
         self._has_plans = any(label.planned for label in scheme.labels)
+        self._details = DetailRules(scheme) if scheme.detailed or scheme.numbers else None
         # Reports repeat their sentences, and far more so their answers.
         self._read_short = lru_cache(_SENTENCES_REMEMBERED)(self._reader.read)
         self._propagated = lru_cache(_ANSWERS_REMEMBERED)(self._propagate)
 
     def label(self, text: str) -> RuleResult:
         read: list[Read] = []
+        sections = []
         mentions = []
         stated: dict[str, str] = {}
         for start, end, section in self._outliner.outline(text):
@@ -47,6 +49,7 @@ class RuleLabeler:
                 continue
             sentence = start, end
             read.append((sentence, reading))
+            sections.append(section)
             for finding in reading.findings:
                 mentions.append(_placed(finding, sentence, section))
                 label, state = finding[:2]
@@ -55,13 +58,8 @@ class RuleLabeler:
         labels = self._propagated(frozenset(stated.items()))
         if self._choosers:
             labels = self._with_choices(labels, stated, text, read, mentions)
-        findings = None
-        if self.scheme.detailed:
-            found = [it for it in mentions if it.label in self.scheme.detailed and it.state != "absent"]
-            findings = agreeing(
-                self.scheme, labels, [Finding(it.label, it.state, (it.range,)) for it in found]
-            )
-        return RuleResult(dict(labels), tuple(mentions), tuple([each for each, _ in read]), findings)
+        result = RuleResult(dict(labels), tuple(mentions), tuple([each for each, _ in read]))
+        return self._details.added_to(result, text, sections) if self._details else result
 
     def state_at(self, text: str, range: Range) -> Mention:
         """What the report says about the words in `range`, as a mention with no label.

@@ -1,0 +1,217 @@
+"""A sentence as phrases, and the nouns in them that a value can describe. Positions count tokens."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mlcore.rules.findings.values import Scan, Stated
+from mlcore.rules.findings.wording import Wording
+from mlcore.text import Range
+from mlcore.text.lexicon import AMOUNT, DATE
+
+# Where several meet, as in ", and", the first here says how the phrases are joined.
+_JOINS = ("turn", "means", ":", "with", "or", "and", ",")
+_PARTING = frozenset(_JOINS)
+_NOUNS = ("same", "part", "thing", "lesion", "organ", "member", "another")
+_NOUN_MARKS = frozenset(_NOUNS)
+# These stand for a finding that is named elsewhere.
+PRONOUNS = ("same", "member", "another")
+_NONE: frozenset[str] = frozenset()
+_MOST_ADJECTIVES = 4
+
+
+class Named(NamedTuple):
+    """A mention, under the label whose finding it would be."""
+
+    label: str
+    state: str
+    range: Range
+
+
+@dataclass(slots=True, eq=False)
+class Noun:
+    # "mention", or one of the lexicon's marks.
+    kind: str
+    start: int
+    end: int
+    phrase: int
+    mention: Named | None = None
+    # Further mentions that are the same thing.
+    echoes: list[Named] = field(default_factory=list)
+    # "another" or "member", if such a word goes with it.
+    which: str = ""
+    # It only says where or with what another noun is: "beside a cyst", "with a solid component".
+    is_minor: bool = False
+    values: list[Stated] = field(default_factory=list)
+
+
+class Phrases:
+    def __init__(self, sentence: str, scan: Scan, wording: Wording) -> None:
+        self.words, self.ranges, self.stated = scan.words, scan.ranges, scan.stated
+        self.wording = wording
+        self.valued = {at for it in scan.stated for at in range(it.start, it.end)}
+        # The marks of each word, and the phrase that it is in.
+        self.marks = [_NONE] * len(self.words)
+        self._marked = wording.marks.find_longest(self.words)
+        for start, end, marks in self._marked:
+            self.marks[start:end] = [marks] * (end - start)
+        # Each phrase's first word, and how it is joined to the one before.
+        self.starts, self.joins = [1], [""]
+        self._divide(sentence)
+
+    def number(self, position: int) -> int:
+        return max(bisect_right(self.starts, position) - 1, 0)
+
+    def extent(self, phrase: int) -> Range:
+        return self.starts[phrase], self.starts[phrase + 1] if phrase + 1 < len(self.starts) else len(
+            self.words
+        ) - 1
+
+    def has(self, mark: str, start: int, end: int) -> bool:
+        return any(mark in marks for marks in self.marks[start:end])
+
+    def strangers(self, start: int, end: int) -> int:
+        """How many words are neither values, nor numbers, nor in the lexicon."""
+        is_connector = self.wording.language.is_connector
+        return sum(
+            not (self.marks[at] or at in self.valued or word in (AMOUNT, DATE) or is_connector(word))
+            and word[1:].isalpha()
+            for at, word in enumerate(self.words[start:end], start)
+        )
+
+    def is_aside(self, position: int) -> bool:
+        """Whether it is inside brackets."""
+        before = self.words[:position]
+        return before.count("(") > before.count(")")
+
+    def nouns(self, mentions: Sequence[Named], hidden: Sequence[Range]) -> list[Noun]:
+        """`hidden` holds the words of terms, which are other things where they are no mention."""
+        nouns = []
+        ends = [end for _, end in self.ranges]
+        for mention in mentions:
+            start, last = bisect_right(ends, mention.range[0]), bisect_left(ends, mention.range[1])
+            nouns.append(Noun("mention", start, max(last, start) + 1, self.number(last), mention))
+        taken = {at for noun in nouns for at in range(noun.start, noun.end)}
+        others = [(start, end, "thing") for start, end in hidden] + [
+            (start, end, next(kind for kind in _NOUNS if kind in marks))
+            for start, end, marks in self._marked
+            if not _NOUN_MARKS.isdisjoint(marks)
+        ]
+        for start, end, kind in others:
+            if taken.isdisjoint(range(start, end)) and (kind != "organ" or self._is_subject(start)):
+                nouns.append(Noun(kind, start, end, self.number(start)))
+                taken.update(range(start, end))
+        nouns.sort(key=lambda noun: noun.start)
+        kept: list[Noun] = []
+        for noun in nouns:
+            while kept and kept[-1].phrase == noun.phrase and self._yields(kept[-1], noun):
+                earlier = kept.pop()
+                noun.which = (
+                    earlier.kind if earlier.kind in ("another", "member") else earlier.which or noun.which
+                )
+                if noun.kind == "lesion" and noun.which:
+                    noun.kind = noun.which
+            last_noun = kept[-1] if kept else None
+            if last_noun and last_noun.phrase == noun.phrase and self._absorbs(last_noun, noun):
+                continue
+            if noun.kind == "same" and last_noun and not self._opens_phrase(noun):
+                continue
+            noun.is_minor = last_noun is not None and self._is_minor(last_noun, noun)
+            kept.append(noun)
+        return kept
+
+    def _divide(self, sentence: str) -> None:
+        joins = [
+            (start, end, next(join for join in _JOINS if join in marks))
+            for start, end, marks in self._marked
+            if not _PARTING.isdisjoint(marks)
+        ]
+        if "\n" in sentence:
+            joins = sorted(
+                joins
+                + [(at, at, ",") for at in range(2, len(self.words) - 1) if self._opens_line(sentence, at)]
+            )
+        for start, end, join in joins:
+            if any(it.start < start and end < it.end for it in self.stated) or self._is_remark(start):
+                continue
+            if start <= self.starts[-1]:
+                self.starts[-1] = end
+                self.joins[-1] = min(join, self.joins[-1] or join, key=_JOINS.index)
+            else:
+                self.starts.append(end)
+                self.joins.append(join)
+
+    def _opens_line(self, sentence: str, at: int) -> bool:
+        """Whether a line starts here that may be an item of a list with no bullets."""
+        start = self.ranges[at][0]
+        return (
+            "\n" in sentence[self.ranges[at - 1][1] : start]
+            and not sentence[start].islower()
+            and not self.wording.language.is_connector(self.words[at - 1])
+            and not self.words[at - 1].isupper()
+        )
+
+    def _is_remark(self, position: int) -> bool:
+        """Whether a join is in brackets that list no values, as in "(series 4, image 52)"."""
+        if "(" not in self.words or not self.is_aside(position):
+            return False
+        opening = position - self.words[position::-1].index("(")
+        closing = self.words.index(")", position) if ")" in self.words[position:] else len(self.words)
+        keys = {it.key for it in self.stated if opening < it.start < position}
+        return not any(it.key in keys for it in self.stated if position < it.start < closing)
+
+    def _is_subject(self, position: int) -> bool:
+        """Whether an organ is spoken of, and is not the place of something else."""
+        phrase = self.number(position)
+        start, end = self.extent(phrase)
+        if self.has("at", start, position):
+            return False
+        if not phrase or self.has("measures", position, end):
+            return True
+        # "Cyst 2 cm, right kidney 11 cm" measures an organ, but "nodules: right upper lobe 4 mm" does not.
+        return "region" not in self.marks[position] and AMOUNT in self.words[position:end]
+
+    def _yields(self, earlier: Noun, noun: Noun) -> bool:
+        """Whether the first of two nouns in a phrase only leads up to the second."""
+        if earlier.kind == "mention":
+            return False
+        gap = noun.start - earlier.end
+        if earlier.kind in PRONOUNS:
+            return (
+                (noun.kind != "organ"
+                and not self.has("at", earlier.end + 1, noun.start))
+                or noun.kind == "mention"
+            )
+        if noun.kind in PRONOUNS or noun.kind == "organ":
+            return earlier.kind == "organ"
+        if earlier.kind == "organ":
+            return not self.has("measures", earlier.end, noun.start)
+        if earlier.kind == "lesion":
+            return noun.kind == "mention" and gap <= _MOST_ADJECTIVES
+        return gap == 0 and not self.wording.lexicon.adjectives_follow
+
+    def _absorbs(self, earlier: Noun, noun: Noun) -> bool:
+        """Whether the second of two nouns in a phrase adds nothing to the first."""
+        if noun.kind in ("another", "member") and noun.start == earlier.end:
+            earlier.which = noun.kind
+            return True
+        if noun.mention:
+            if not earlier.mention or earlier.mention[:2] != noun.mention[:2]:
+                return False
+            is_same = not (noun.which or self.has("at", earlier.end, noun.start)) or not any(
+                it.start >= earlier.end for it in self.stated
+            )
+            earlier.echoes += [noun.mention] if is_same else []
+            return is_same
+        return noun.kind in ("lesion", "organ", "another") or noun.start == earlier.end
+
+    def _opens_phrase(self, noun: Noun) -> bool:
+        return self.starts[noun.phrase] == noun.start and self.joins[noun.phrase] == "turn"
+
+    def _is_minor(self, earlier: Noun, noun: Noun) -> bool:
+        if earlier.kind == "organ" or noun.kind in PRONOUNS:
+            return False
+        if earlier.phrase == noun.phrase:
+            return self.has("at", earlier.end, noun.start)
+        return noun.kind == "part" or self.joins[noun.phrase] == "with"

@@ -1,0 +1,183 @@
+"""Turns the values that describe one noun into a row for each finding: "nodules of 4 and 6 mm" are two."""
+
+from collections.abc import Callable
+
+from mlcore.rules.findings.phrases import Noun, Phrases
+from mlcore.rules.findings.values import Stated
+from mlcore.scheme import CHANGE, DEGREE, INTERVAL, PRIOR_SIZE, SIDE, SIZE, ZONE
+from mlcore.text.lexicon import AMOUNT
+
+Row = dict[str, Stated]
+
+PLACE = (SIDE, ZONE)
+# A lobe says more than these: "the apical segment of the upper lobe".
+LEVELS = ("base", "apex")
+_MOST_AXES = 3
+
+
+def rows_of(noun: Noun, phrases: Phrases, is_plural: bool, is_planned: bool) -> list[Row]:
+    if len({it.key for it in noun.values}) == len(noun.values):
+        return [{it.key: it for it in noun.values}]
+    by_key: dict[str, list[Stated]] = {}
+    for value in _with_sizes_settled(noun.values, phrases, is_plural):
+        _add(by_key.setdefault(value.key, []), value, phrases, is_planned)
+    if sides := by_key.get(SIDE):
+        by_key[SIDE] = _telling_sides(sides, len(by_key.get(SIZE, ())))
+    if len(zones := by_key.get(ZONE, [])) > 1 and not is_plural and len(by_key.get(SIDE, ())) < 2:
+        by_key[ZONE] = [it for it in zones if it.value not in LEVELS] or zones
+    counted = [SIZE, *PLACE] if is_plural or len(by_key.get(SIZE, ())) != 1 else []
+    if is_planned or (is_plural and max(len(by_key.get(key, ())) for key in counted) < 2):
+        counted = [key for key in by_key if key not in (CHANGE, DEGREE, PRIOR_SIZE)]
+    lists = [by_key[key] for key in counted if key == SIZE and key in by_key] + [
+        by_key[key] for key in counted if len({it.value for it in by_key.get(key, ())}) > 1
+    ]
+    anchors = max(lists, key=len, default=[])
+    if len(anchors) < 2:
+        return [{key: _foremost(values) for key, values in by_key.items()}]
+    rows: list[Row] = [{} for _ in anchors]
+    for key, values in by_key.items():
+        if len(values) == len(rows):
+            for row, value in zip(rows, values, strict=True):
+                row[key] = value
+    for key, values in by_key.items():
+        if len(values) != len(rows):
+            _share(key, values, rows, anchors, phrases)
+    return _with_sides_joined(rows)
+
+
+def _with_sizes_settled(values: list[Stated], phrases: Phrases, is_plural: bool) -> list[Stated]:
+    """Of several sizes, some are earlier ones, further axes, or the same said again."""
+    sizes = [it for it in values if it.key == SIZE]
+    if len(sizes) < 2:
+        return values
+    has_now = any(it.use == "now" for it in sizes)
+    has_present = any(it.use != "past" for it in sizes)
+    settled: list[Stated] = []
+    last = -1
+    for value in values:
+        if value.key == SIZE and isinstance(value.value, tuple):
+            previous = settled[last] if last >= 0 else None
+            is_superseded = has_now and value is sizes[0] and value.use != "now" and len(sizes) == 2
+            if (value.use == "past" and has_present) or is_superseded:
+                value = value._replace(key=PRIOR_SIZE)
+            elif value.use == "mean":
+                continue
+            elif (
+                previous
+                and isinstance(previous.value, tuple)
+                and not _is_placed_apart(previous, value, values)
+            ):
+                if value.use == previous.use == "axis" and not is_plural:
+                    axes = (previous.value + value.value)[:_MOST_AXES]
+                    settled[last] = previous._replace(value=axes, range=(previous.range[0], value.range[1]))
+                    continue
+                if phrases.number(value.start) == phrases.number(previous.start) or (
+                    not is_plural and phrases.joins[phrases.number(value.start)] == "with"
+                ):
+                    continue
+            last = len(settled) if value.key == SIZE else last
+        settled.append(value)
+    return settled
+
+
+def _is_placed_apart(first: Stated, second: Stated, values: list[Stated]) -> bool:
+    places = [it for it in values if it.key in PLACE]
+    return len({it.key for it in places}) < len(places) and any(
+        first.start < it.start < second.start for it in places
+    )
+
+
+def _add(values: list[Stated], value: Stated, phrases: Phrases, is_planned: bool) -> None:
+    """One phrase gives one value, and "CT or MRI" is one follow-up."""
+    phrase = phrases.number(value.start)
+    if not values or value.key in (SIZE, PRIOR_SIZE, INTERVAL):
+        values.append(value)
+    elif phrases.number(values[-1].start) != phrase:
+        values += [] if is_planned and phrases.joins[phrase] == "or" else [value]
+    elif (value.key == ZONE and values[-1].value in LEVELS and value.value not in LEVELS) or (
+        value.key == DEGREE and value.start - values[-1].end <= 1
+    ):
+        # "Small to moderate" is moderate.
+        values[-1] = value
+    elif value.key == SIDE and {value.value, values[-1].value} == {"left", "right"}:
+        values += [value] if AMOUNT in phrases.words[values[-1].end : value.start] else []
+
+
+def _telling_sides(sides: list[Stated], sizes: int) -> list[Stated]:
+    """ "Bilateral" adds nothing where each side is then described."""
+    single = [it for it in sides if it.value != "both"]
+    return (
+        single
+        if len(single) > 1 or (single and sizes)
+        else [it for it in sides if it not in single][:1] or sides
+    )
+
+
+def _foremost(values: list[Stated]) -> Stated:
+    if values[0].key == SIDE and {"left", "right"} <= {it.value for it in values}:
+        return values[0]._replace(value="both", range=(values[0].range[0], values[-1].range[1]))
+    return values[0]
+
+
+def _share(key: str, values: list[Stated], rows: list[Row], anchors: list[Stated], phrases: Phrases) -> None:
+    """Give out values that are not one for each row."""
+    number: Callable[[Stated], int] = lambda value: phrases.number(value.start)  # noqa: E731
+    homes = [{number(it) for it in row.values()} for row in rows]
+    sizes = [
+        row[SIZE].start if SIZE in row else anchor.start for row, anchor in zip(rows, anchors, strict=True)
+    ]
+    for value in values:
+        phrase = number(value)
+        before = [at for at, start in enumerate(sizes) if start < value.start]
+        own = [at for at, home in enumerate(homes) if phrase in home]
+        if key == SIZE and len(values) == 1 and not (own and _is_interleaved(rows, value)):
+            # "Nodules in both upper lobes, up to 6 mm": one of them has this size, and nothing says which.
+            chosen = range(len(rows)) if phrases.has("all", *phrases.extent(phrase)) else own[-1:] or [0]
+        elif key not in (SIZE, PRIOR_SIZE) and len(values) == 1 and _is_common(value, rows, phrases):
+            chosen = range(len(rows))
+        else:
+            chosen = own[-1:] or before[-1:] or [0]
+        for at in chosen:
+            rows[at].setdefault(key, value)
+    if key in PLACE:
+        # "Right upper and lower lobes", "lobes supérieur et inférieur droits".
+        for step in (-1, 1) if phrases.wording.lexicon.adjectives_follow else (1, -1):
+            ordered = rows[::step]
+            for earlier, row in zip(ordered, ordered[1:], strict=False):
+                if key == SIDE and key in earlier and ZONE in row:
+                    row.setdefault(key, earlier[key])
+
+
+def _is_interleaved(rows: list[Row], value: Stated) -> bool:
+    return any(it.start > value.start for row in rows for it in row.values())
+
+
+def _is_common(value: Stated, rows: list[Row], phrases: Phrases) -> bool:
+    """Whether a value stands before or after the whole list, and not within one item."""
+    listed = [it for row in rows for it in row.values() if sum(it is each.get(it.key) for each in rows) == 1]
+    phrase = phrases.number(value.start)
+    if phrases.has("all", *phrases.extent(phrase)):
+        return True
+    keys = {it.key for it in listed}
+    is_compact = len(keys) == 1 or keys <= {*PLACE} or phrases.has("respectively", 0, len(phrases.words))
+    if all(value.start <= it.start for it in listed):
+        return (
+            is_compact
+            or value.key in PLACE
+            or phrase < phrases.number(min(it.start for it in listed))
+            or (value.key != DEGREE and not phrases.is_aside(value.start))
+        )
+    if all(value.start >= it.start for it in listed):
+        is_apart = phrase > phrases.number(max(it.start for it in listed))
+        return is_compact or value.key in PLACE or (is_apart and value.value != "new")
+    # Between two lists: "4 and 6 mm solid nodules in the upper and lower lobes".
+    return all(len({it.start < value.start for it in listed if it.key == key}) == 1 for key in keys)
+
+
+def _with_sides_joined(rows: list[Row]) -> list[Row]:
+    """ "Left and right effusions" are one finding on both sides, as "bilateral effusions" are."""
+    first, last = rows[0], rows[-1]
+    if len(rows) == 2 and first.keys() == last.keys() and SIDE in first and not first.keys() & {SIZE, ZONE}:
+        if all(first[key].value == last[key].value for key in first if key != SIDE):
+            return [first | {SIDE: _foremost([first[SIDE], last[SIDE]])}]
+    return rows
