@@ -14,6 +14,7 @@ from annotator.views import (
     inbox,
     jobs,
     manual,
+    patients,
     privacy,
     projects,
     reading,
@@ -88,6 +89,8 @@ _IN_A_PROJECT = [
     path("reports/act/", reports.act_on_found, name="reports-act"),
     path("reports/<int:report_id>/", reports.detail, name="report"),
     path("reports/<int:report_id>/act/", reports.act_on_one, name="report-act"),
+    path("reports/<int:report_id>/patient/", patients.patient, name="patient"),
+    path("reports/follow-ups/", patients.list_follow_ups, name="follow-ups"),
     path("reports/imports/", imports.history, name="batches"),
     path("reports/imports/<int:batch_id>/take-back/", imports.take_back, name="batch-take-back"),
     # Agreement, the inbox and releases

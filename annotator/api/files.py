@@ -25,7 +25,7 @@ else:
 class ExportIn(Body):
     what: Literal["gold", "labels", "reports", "queue", "predictions", "auto", "model"] = "gold"
     format: str = "jsonl"
-    by: str = "report"
+    by: str = Field("report", description="What a row stands for: report, patient or finding.")
 
 
 @router.post("projects/{name}/imports", response={202: JobOut})

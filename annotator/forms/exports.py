@@ -12,8 +12,9 @@ class ExportForm(forms.Form):
     by = forms.ChoiceField(
         label="A row for each",
         required=False,
-        choices=[("report", "Report"), ("patient", "Patient")],
-        help_text="A patient gets the strongest state of each label among their reports.",
+        choices=[("report", "Report"), ("patient", "Patient"), ("finding", "Finding")],
+        help_text="A patient gets the strongest state of each label among their reports. "
+        "A finding, such as each nodule, gets a column for each detail.",
     )
 
     def choices(self) -> dict[str, str]:

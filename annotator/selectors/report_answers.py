@@ -8,7 +8,7 @@ import numpy as np
 
 from annotator import models
 from annotator.models import Prediction, Project, Reading, Report
-from annotator.models.rounds import unpack_further, unpack_states
+from annotator.models.rounds import unpack_annotation, unpack_further
 from annotator.models.schemes import scheme_of
 from mlcore.annotation import MODEL, Annotation, Diff, Span
 from mlcore.predictions import by_state
@@ -63,6 +63,9 @@ def side_by_side(project: Project, report: Report, rules: RuleResult) -> list[La
         votes = [(voter, key not in said, said.get(key)) for voter, said in further.items()]
         given = {*states, *(state for _, _, state in votes)}
         is_telling = key in rules.evidence or not given <= {None, defaults.get(key, UNMENTIONED)}
+        if number := project.scheme.numbers.get(key):
+            by_gold, by_rules, by_model = (it and number.shown(it) for it in states)
+            states = by_gold, by_rules, by_model
         rows.append(LabelAnswers(key, title, *states, chances.get(key), votes, is_telling))
     return rows
 
@@ -71,14 +74,14 @@ def _predicted(
     project: Project, report: Report
 ) -> tuple[dict[str, str], dict[str, float], dict[str, dict[str, str | None]]]:
     stored = Prediction.objects.filter(round=project.current_round_id, report=report)
-    if (row := next(stored.votes("round__version", "probabilities"), None)) is None:
+    if (row := next(stored.votes("round__version", "probabilities", "numbers"), None)) is None:
         return {}, {}, {}
     votes, scheme = row[0], scheme_of(row[1])
-    labels = unpack_states(scheme, votes[MODEL])
+    labels = dict(unpack_annotation(scheme, votes[MODEL], row[3], None).labels)
     probabilities = by_state(scheme, np.frombuffer(row[2], "<f2").tolist())
     return (
         labels,
-        {key: probabilities[key][state] for key, state in labels.items()},
+        {key: probabilities[key][state] for key, state in labels.items() if key in probabilities},
         unpack_further(scheme, votes),
     )
 

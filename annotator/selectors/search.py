@@ -3,24 +3,29 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from itertools import accumulate
+from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Q, QuerySet
-from django.db.models.functions import Substr
-from django.db.models.lookups import In, IsNull
 
-from annotator.models import GoldSource, Membership, Prediction, Project, Report, SearchText
-from annotator.models.rounds import pack_states
+from annotator.models import GoldSource, Membership, Project, Report, SearchText
+from annotator.selectors.conditions import (
+    AUTOMATIC,
+    GOLD,
+    MODEL,
+    NO_GOLD,
+    RULES,
+    Condition,
+    Wanted,
+    among,
+    current_predictions,
+)
 from annotator.selectors.reading import backlog
-from annotator.selectors.scheme.scheme_use import state_in
-from mlcore.errors import Refusal
 from mlcore.text import Range, fold
 
-GOLD, NO_GOLD, AUTOMATIC, MODEL, RULES = "gold", "no_gold", "automatic", "model", "rules"
-NOT_ASSESSED = "(not assessed)"
 REPORTS_A_PAGE = 50
 _QUOTED_OR_SINGLE = re.compile(r'["“„«]([^"“”»]*)["“”»]|([^\s"“”„«»]+)')
 _PIECE = re.compile(r"\w+|\s+|.")
@@ -34,7 +39,7 @@ class Query:
     words: str = ""
     label: str = ""
     state: str = ""
-    # One of the names above, or a source of gold.
+    # One of the names in `conditions`, or a source of gold.
     source: str = ""
     site: str = ""
     reader: str = ""
@@ -43,13 +48,36 @@ class Query:
     # "yes" or "either".
     excluded: str = ""
     batch: int | None = None
+    # What the label's findings or number must be, by `limit_name`.
+    limits: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def condition(self) -> Condition | None:
+        parts: dict[str, dict[str, Any]] = {}
+        for name, value in self.limits.items():
+            part, _, key = name.partition(".")
+            parts.setdefault(key, {})[part] = value
+        details = {key: Wanted(**fields) for key, fields in parts.items()}
+        number = details.pop("", Wanted())
+        return Condition(self.label, self.state, self.source, details, number) if self.label else None
+
+    def parameters(self) -> dict[str, Any]:
+        """As the search page's address has them."""
+        return {
+            name: value for name, value in asdict(self).items() if value and name != "limits"
+        } | self.limits
+
+
+def limit_name(part: str, detail: str = "") -> str:
+    """`part` is a field of `Wanted`. Without a detail, the limit is on a number label's answer."""
+    return f"{part}.{detail}" if detail else part
 
 
 def find(member: Membership, query: Query) -> QuerySet[Report]:
     project = member.project
     conditions = [_by_columns(project, query), _by_source(project, query)]
-    if query.label:
-        conditions += [~backlog.blind_reports(member), _by_state(project, query)]
+    if condition := query.condition:
+        conditions += [~backlog.blind_reports(member), condition.as_q(project)]
     for phrase in phrases(query.words):
         conditions.append(_holding(phrase))
     return project.reports.current().filter(*conditions)
@@ -86,49 +114,10 @@ def _by_source(project: Project, query: Query) -> Q:
     if query.source in GoldSource.values:
         return Q(pk__in=project.gold.filter(source=query.source).values("pk"))
     if query.source == AUTOMATIC:
-        return _among(_predictions(project).filter(automatic=True)) & ~has_gold
+        return among(current_predictions(project).filter(automatic=True)) & ~has_gold
     if query.source in (MODEL, RULES) and not query.label:
-        return _among(_predictions(project))
+        return among(current_predictions(project))
     return {GOLD: has_gold, NO_GOLD: ~has_gold}.get(query.source, Q())
-
-
-def _by_state(project: Project, query: Query) -> Q:
-    label, stated = project.scheme.by_key.get(query.label), state_in(query.label)
-    if label is None:
-        raise Refusal(f"The scheme no longer has the label '{query.label}'. Choose another.")
-    if query.state == NOT_ASSESSED:
-        return Q(pk__in=project.gold.filter(IsNull(stated, True)).values("pk"))
-    states = [query.state] if query.state else list(label.assertions)
-    if query.source in (AUTOMATIC, MODEL, RULES, NO_GOLD):
-        return _predicted(project, label.key, states, "rule_states" if query.source == RULES else "states")
-    in_gold = Q(pk__in=project.gold.filter(In(stated, states)).values("pk"))
-    if query.source or not _is_scored(project, label.key):
-        return in_gold
-    assessed = Q(pk__in=project.gold.filter(IsNull(stated, False)).values("pk"))
-    return in_gold | (_predicted(project, label.key, states, "states") & ~assessed)
-
-
-def _is_scored(project: Project, key: str) -> bool:
-    return project.current_round is not None and key in project.current_round.scheme.by_key
-
-
-def _predicted(project: Project, key: str, states: list[str], column: str) -> Q:
-    if project.current_round is None or not _is_scored(project, key):
-        raise Refusal("No round has scored this label yet. Run a round, or search its gold.")
-    scheme = project.current_round.scheme
-    place = list(scheme.by_key).index(key)
-    codes = [pack_states([index]) for index, state in enumerate(scheme.by_key[key].states) if state in states]
-    return _among(_predictions(project).filter(In(Substr(column, place + 1, 1), codes)))
-
-
-def _predictions(project: Project) -> QuerySet[Prediction]:
-    if project.current_round is None:
-        raise Refusal("A round stores the rules' and the model's labels, and none has run. Run one first.")
-    return project.current_round.predictions.all()
-
-
-def _among(predictions: QuerySet[Prediction]) -> Q:
-    return Q(pk__in=predictions.values("report"))
 
 
 def folded_text(text: str) -> str:

@@ -19,7 +19,9 @@ def launch(project: Project, what: str, author: User, format: str = "jsonl", by:
     if what == "model":
         exports.model_folder(project)
         return jobs.launch(project, Job.Kind.EXPORT, {"what": what}, author)
-    return jobs.launch(project, Job.Kind.EXPORT, asdict(Export(what, format, by)), author)
+    export = Export(what, format, by)
+    export.check(project)
+    return jobs.launch(project, Job.Kind.EXPORT, asdict(export), author)
 
 
 def perform(job: Job) -> None:

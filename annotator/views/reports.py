@@ -1,6 +1,7 @@
 """The search, and one report as an admin sees it. Looking writes nothing."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -10,10 +11,13 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from annotator.forms.exports import ExportForm
 from annotator.forms.search import SearchForm
 from annotator.models import Project, QueueItem, Report
-from annotator.selectors import report_answers, search
+from annotator.selectors import best_answers, finding_lines, follow_ups, report_answers, search
 from annotator.selectors.export import exports
+from annotator.selectors.export.exports import Export
+from annotator.selectors.finding_lines import FindingLine
 from annotator.selectors.reading import backlog, codes, suggestions
 from annotator.selectors.reading.tasks import Shown
 from annotator.services.archive import exclusions, selections
@@ -22,8 +26,9 @@ from annotator.views import entity_display, highlight
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.exports import OFFERS
 from annotator.views.shared import shown_on
-from mlcore.annotation import Entity
+from mlcore.annotation import MODEL, RULES, Annotation, Entity
 from mlcore.errors import Refusal
+from mlcore.formats import WRITERS
 from mlcore.scheme import PRESENT, Scheme
 
 
@@ -31,6 +36,8 @@ from mlcore.scheme import PRESENT, Scheme
 def find(request: ProjectRequest) -> HttpResponse:
     form = SearchForm(request.project, request.GET)
     context: dict[str, Any] = {"form": form, "exports": {what: OFFERS[what][0] for what in exports.EXPORTS}}
+    context["formats"] = {key: writer.title for key, writer in WRITERS.items() if writer.is_plain}
+    context["has_follow_ups"] = bool(follow_ups.planned(form.scheme))
     if form.is_valid():
         with shown_on(form):
             number = request.GET.get("page", "")
@@ -48,14 +55,34 @@ def _rows(request: ProjectRequest, form: SearchForm, report_ids: Sequence[int]) 
     veiled = set(reports.filter(backlog.veiled_reports(request.member)).values_list("pk", flat=True))
     queued = Exists(backlog.waiting(request.project).filter(report=OuterRef("pk")))
     words = search.phrases(form.query().words)
+    listed = list(reports.select_related("gold").annotate(queued=queued).order_by("pk"))
+    sought = _sought_findings(request.project, form.query(), [it for it in listed if it.pk not in veiled])
     return [
         {
             "report": report,
+            "sought": sought.get(report.pk),
             "excerpt": highlight.excerpt(report.text, search.first_hit(report.text, words)),
             "findings": [] if report.pk in veiled else _gold_findings(form.scheme, report),
         }
-        for report in reports.select_related("gold").annotate(queued=queued).order_by("pk")
+        for report in listed
     ]
+
+
+def _sought_findings(
+    project: Project, query: search.Query, reports: list[Report]
+) -> dict[int, list[FindingLine]]:
+    """Of each report's best answer, the findings that the search asks for."""
+    scheme, condition = project.scheme, query.condition
+    if condition is None or not condition.is_about_findings(scheme) or query.source in (MODEL, RULES):
+        return {}
+    return {
+        pk: [
+            finding_lines.line(scheme, it)
+            for it in said.findings or ()
+            if condition.admits(scheme, it.as_json())
+        ]
+        for pk, (said, _) in best_answers.BestAnswers(project).of_reports(reports).items()
+    }
 
 
 def _gold_findings(scheme: Scheme, report: Report) -> list[str]:
@@ -76,7 +103,11 @@ def act_on_found(request: ProjectRequest) -> HttpResponse:
     if action == "exclude":
         details = {"reason": exclusions.checked_reason(request.POST.get("reason", ""))}
     elif action == "export" and request.POST.get("what") in exports.EXPORTS:
-        details = {"what": request.POST["what"]}
+        if not (layout := ExportForm(request.POST)).is_valid():
+            raise Refusal("Choose a format, and what a row stands for.")
+        export = Export(request.POST["what"], **layout.choices())
+        export.check(request.project)
+        details = asdict(export)
     elif action in ("queue", "restore"):
         details = {}
     else:
@@ -107,6 +138,8 @@ def detail(request: ProjectRequest, report_id: int) -> HttpResponse:
             "quiet": [row for row in rows if not row.is_telling],
             "notes": report.notes.select_related("author").order_by("pk"),
         }
+        if project.scheme.detailed:
+            context["findings"] = _findings(project, report, rules.annotation)
         if project.scheme.spans:
             context |= _entities(project, report)
     context["history"] = history = []
@@ -114,6 +147,24 @@ def detail(request: ProjectRequest, report_id: int) -> HttpResponse:
         lines = partial(entity_display.lines, revision.reading.version.scheme, report.text)
         history.append((revision, lines(revision.added), lines(revision.removed)))
     return render(request, "archive/report.html", context)
+
+
+def _findings(
+    project: Project, report: Report, rules: Annotation
+) -> list[tuple[str, list[FindingLine] | None]]:
+    """By source. None: it did not look for any."""
+    scheme, round_ = project.scheme, project.current_round
+    sources = (
+        [("Gold", report.gold.annotation, report.gold.version.scheme)] if hasattr(report, "gold") else []
+    )
+    sources.append(("Rules", rules, scheme))
+    if round_ and (row := best_answers.predicted(project, [report.pk]).get(report.pk)):
+        sources.append(("Model", row.annotation(round_.scheme), round_.scheme))
+
+    def lines(said: Annotation, seen: Scheme) -> list[FindingLine]:
+        return [finding_lines.line(scheme, it) for it in best_answers.as_of_today(scheme, said, seen)]
+
+    return [(name, None if said.findings is None else lines(said, seen)) for name, said, seen in sources]
 
 
 def _entities(project: Project, report: Report) -> dict[str, Any]:

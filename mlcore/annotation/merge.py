@@ -54,7 +54,7 @@ def _combined_findings(statements: Sequence[Statement], labels: dict[str, str]) 
                 by_label.pop(key, None)
         if said.findings is None:
             continue
-        for key in statement.asked & implied.keys() & scheme.detailed.keys():
+        for key in (key for key in scheme.detailed if key in statement.asked and key in implied):
             own = [it for it in said.findings if it.label == key]
             only_confirms = own and all(it.asked == frozenset() for it in own) and key in by_label
             if (own or key in said.labels) and not only_confirms:

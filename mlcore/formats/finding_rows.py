@@ -1,6 +1,6 @@
 """A row for each finding, in place of a record for each report."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from mlcore.annotation import MODEL, RULES
@@ -27,11 +27,14 @@ class FindingRows:
         self._details = {key: f"details.{key}" if fold(key) in _TAKEN else key for key in keys}
         self.columns = (*_OWN, *self._details.values(), _NOT_ASKED)
 
-    def of(self, records: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
+    def of(
+        self, records: Iterable[Mapping[str, Any]], wanted: Callable[[Any], bool] | None = None
+    ) -> Iterator[dict[str, Any]]:
         """From exported records that have their texts. Every row has every column."""
         for record in records:
             for number, finding in enumerate(record.get("findings", ()), 1):
-                yield self._row(record, number, finding)
+                if wanted is None or wanted(finding):
+                    yield self._row(record, number, finding)
 
     def _row(self, record: Mapping[str, Any], number: int, finding: Mapping[str, Any]) -> dict[str, Any]:
         key, details = finding["label"], finding["details"]

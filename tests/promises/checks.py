@@ -1,5 +1,6 @@
 """What must hold of a project, worked out apart from the code that keeps it so."""
 
+import io
 from collections import Counter
 from contextlib import contextmanager
 
@@ -8,6 +9,7 @@ from django.db import transaction
 
 from annotator.models import Gold, QueueItem, Seat, Verdict
 from annotator.selectors import progress
+from annotator.selectors.conditions import Condition, Wanted
 from annotator.selectors.export import exports
 from annotator.services.backup import tables
 from annotator.services.reading import gold
@@ -96,15 +98,31 @@ def gold_is_what_people_said(project, said):
         theirs = [it[2:] for it in said if it[:2] == (row.report.external_id, row.report.text)]
         supported = {
             implied
-            for scheme, stated, _ in theirs
-            for answer in stated.items()
+            for scheme, it in theirs
+            for answer in it.labels.items()
             for implied in [answer, *propagate(scheme, dict([answer])).items()]
         }
         assert set(row.annotation.labels.items()) <= supported
-        marked = [set(spans) for _, _, spans in theirs if spans is not None]
+        marked = [set(it.spans) for _, it in theirs if it.spans is not None]
         assert row.annotation.spans is None or any(set(row.annotation.spans) <= spans for spans in marked)
+        given = [finding for _, it in theirs for finding in it.findings or ()]
+        for finding in row.annotation.findings or ():
+            assert row.annotation.labels[finding.label] in ("present", "uncertain")
+            own = [it.details.items() for it in given if it.label == finding.label]
+            assert not finding.details or any(finding.details.items() <= details for details in own)
     with gold_unchanged(project), transaction.atomic():
         gold.refresh(project, project.reports.values_list("pk", flat=True))
+
+
+def findings_reached_the_gold(item):
+    """Those of the report's newest verdict, where they have details."""
+
+    def counted(annotation):
+        return Counter(
+            (it.label, *sorted(it.details.items())) for it in annotation.findings or () if it.details
+        )
+
+    assert counted(item.verdict.annotation) <= counted(Gold.objects.get(report=item.report).annotation)
 
 
 def the_queue_can_be_finished(project):
@@ -139,3 +157,21 @@ def counts_are_those_of_the_exports(project, overview):
     }
     assert counts == {what: exported(what) for what in counts}
     assert f"Automatic labels</dt><dd>{exported('auto')}</dd>" in overview.text
+    if project.scheme.detailed:
+        _findings_agree_with_labels_rows_and_searches(project)
+
+
+def _findings_agree_with_labels_rows_and_searches(project):
+    reports = project.reports.included()
+    for what in "gold", "labels", "predictions":
+        records = list(exports.EXPORTS[what](project, reports))
+        found = [(it, finding) for it in records for finding in it.get("findings", ())]
+        assert all(it["labels"][finding["label"]] in ("present", "uncertain") for it, finding in found)
+        assert exports.Export(what, "csv", "finding").write(project, reports, io.BytesIO()) == len(found)
+    for key in project.scheme.detailed:
+        large = Condition(key, source="gold", details={"size": Wanted(least=6)})
+        assert set(reports.filter(large.as_q(project)).values_list("external_id", flat=True)) == {
+            it["id"]
+            for it in exports.gold(project, reports)
+            if any(large.admits(project.scheme, finding) for finding in it.get("findings", ()))
+        }

@@ -22,21 +22,24 @@ from annotator.services.backup import restoring, writing
 from annotator.services.learning import enlargement, rounds
 from annotator.services.project import projects, team
 from annotator.services.reading import queue, readings, seats
-from mlcore.annotation import Annotation
+from mlcore.annotation import Annotation, Finding, agreeing, carried_over
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import Edition, Record, Span, Status
+from mlcore.scheme import propagate
 from tests.promises import checks
 from tests.support.lab import SCHEME, TEXTS, Lab, records
 from tests.support.marking import BOTH, ENTITIES_ONLY
+from tests.support.nodules import CT
 
-SCHEMES = {"labels": SCHEME, "entities": ENTITIES_ONLY, "both": BOTH}
+SCHEMES = {"labels": SCHEME, "entities": ENTITIES_ONLY, "both": BOTH, "findings": CT}
 PEOPLE = ("rosa", "ben", "judy")
 chance = st.randoms(use_true_random=True)
 PAGES = (
     "",
     "reports/",
     "reports/imports/",
+    "reports/follow-ups/",
     "scheme/",
     "rounds/",
     "agreement/",
@@ -57,7 +60,7 @@ class Study(RuleBasedStateMachine):
         self.project = self.lab.project
         self.lab.add(8)
         queue.request(self.project, self.some_reports(random, 4))
-        # By report id and text: the scheme that each person saw, their labels and their entities.
+        # By report id and text: the scheme that each person saw, and their annotation.
         self.said = []
         self.saved = set()
         # Hypothesis leaves out many rules in each run, and a study that nobody has read tests little.
@@ -85,6 +88,11 @@ class Study(RuleBasedStateMachine):
                 edition = random.choice(
                     [*(Edition.of(it, issued) for it in Status), Edition.cancellation(issued)]
                 )
+            labels = _some_labels(random, scheme.labels) if is_gold else None
+            findings = None
+            if labels and scheme.detailed and random.random() < 0.7:
+                implied = propagate(scheme, labels)
+                findings = carried_over(scheme, implied, _some_findings(random, scheme, implied), scheme)
             yield Record(
                 made.id,
                 text,
@@ -92,7 +100,8 @@ class Study(RuleBasedStateMachine):
                 patient=random.choice(["", made.patient, made.patient, made.patient, "p0"]),
                 date=random.choice([None, None, datetime.date(2024, 1, random.randint(1, 2))]),
                 meta=random.choice([{}, {}, {"ward": random.choice("AB")}]),
-                labels=_some_labels(random, scheme.labels) if is_gold else None,
+                labels=labels,
+                findings=findings,
                 spans=_some_spans(random, scheme, text) if is_gold and scheme.spans else None,
                 split="test" if is_gold and random.random() < 0.15 else "train",
                 edition=edition,
@@ -108,7 +117,7 @@ class Study(RuleBasedStateMachine):
             assert checks.state_of(self.project) == before
             return None
         checks.import_accounts_for(given, outcome, before, checks.state_of(self.project))
-        self.said += [(it.id, it.text, self.project.scheme, it.labels or {}, it.spans) for it in given]
+        self.said += [(it.id, it.text, self.project.scheme, it.annotation or Annotation()) for it in given]
         batch = self.project.batches.exclude(pk__in=earlier).first()
         assert batch or checks.state_of(self.project) == before
         return batch
@@ -148,12 +157,19 @@ class Study(RuleBasedStateMachine):
         offered = scheme.defaults() | task.stated
         stated = {it.key: offered[it.key] for it in asked if it.key in offered}
         spans = () if item.asks_for_entities(scheme) else None
-        if random.random() < 0.6:
+        is_own = random.random() < 0.6
+        if is_own:
             stated |= _some_labels(random, asked)
             spans = None if spans is None else _some_spans(random, scheme, item.report.text)
+        findings = None
+        if keys := item.detailed(scheme):
+            implied = own_readings.implied(scheme, item, stated)
+            own = _some_findings(random, scheme, implied) if is_own else ()
+            findings = tuple(it for it in agreeing(scheme, implied, own) if it.label in keys)
+        said = Annotation(stated, spans, findings=findings)
         answers = readings.Submission(
             task.version,
-            Annotation(stated, spans),
+            said,
             task.saved.revision if task.saved else 0,
             rules_on=task.rules_on,
             round_id=self.project.current_round_id,
@@ -161,7 +177,7 @@ class Study(RuleBasedStateMachine):
         meanwhile()
         reading = readings.submit(item, member, answers)
         self.saved.add(reading.pk)
-        self.said.append((item.report.external_id, item.report.text, scheme, stated, spans))
+        self.said.append((item.report.external_id, item.report.text, scheme, said))
         self.happened[f"saved: {reading.kind}"] += 1
         item.refresh_from_db()
         is_last_word = item.state == "settled" and checks.last_question(item.report) == item
@@ -171,6 +187,7 @@ class Study(RuleBasedStateMachine):
             assert {
                 key: gold[key] for key in implied if key in item.verdict.annotation.labels
             } == item.verdict.annotation.labels
+            checks.findings_reached_the_gold(item)
 
     @rule(random=chance, names=st.lists(st.sampled_from(PEOPLE), min_size=1, max_size=6))
     def read_or_adjudicate(self, random, names):
@@ -335,7 +352,22 @@ def _sample(random, rows, count):
 
 
 def _some_labels(random, labels):
-    return {label.key: random.choice(label.states) for label in _sample(random, labels, random.randint(1, 3))}
+    chosen = _sample(random, labels, random.randint(1, 3))
+    return {label.key: random.choice(label.states or ["55", "7.5"]) for label in chosen}
+
+
+def _some_findings(random, scheme, labels):
+    return [
+        Finding(key, labels[key], details=_some_details(random, scheme, label))
+        for key, label in scheme.detailed.items()
+        if labels.get(key) in label.assertions
+        for _ in range(random.randint(1, 2))
+    ]
+
+
+def _some_details(random, scheme, label):
+    chosen = (scheme.detail_types[key] for key in _sample(random, label.details, 2))
+    return {detail.key: random.choice([*detail.options][:2] or [4, 6.5]) for detail in chosen}
 
 
 def _some_spans(random, scheme, text):
@@ -345,7 +377,7 @@ def _some_spans(random, scheme, text):
 
 def _some_edit(random, project):
     scheme = project.scheme
-    parents = [None, *(label.key for label in scheme.labels if not label.options)]
+    parents = [None, *(label.key for label in scheme.labels if label.HAS_PRESENCE)]
     links = {
         "parent": random.choice(parents),
         "propagate": random.choice([["up", "down"]] * 4 + [["up"], ["down"], []]),
@@ -358,6 +390,10 @@ def _some_edit(random, project):
     for label in _sample(random, scheme.labels, 1):
         moved = label.model_dump(mode="json", by_alias=True) | links
         edits += [partial(scheme_edits.with_label, label=moved)] * 3
+        if scheme.detailed and label.HAS_PRESENCE:
+            details = _sample(random, ["side", "size", "degree"], random.randint(0, 2))
+            edited = label.model_dump(mode="json", by_alias=True) | {"details": details}
+            edits += [partial(scheme_edits.with_label, label=edited)] * 4
         edits += [partial(scheme_edits.without_label, key=label.key)]
     edits += [partial(scheme_edits.with_span_type, kind={"key": "device"})]
     edits += [partial(scheme_edits.without_span_type, key=it.key) for it in _sample(random, scheme.spans, 1)]

@@ -43,7 +43,8 @@ AUDIENCES = [
         "model-card evaluation evaluation-entities evaluation-states",
     ),
     (ADMINS, "evaluation-curve evaluation-set evaluation-enlarge evaluation-folds evaluation-errors"),
-    (ADMINS, "evaluation-sites evaluation-audit evaluation-terms"),
+    (ADMINS, "evaluation-findings evaluation-sites evaluation-audit evaluation-terms"),
+    (ADMINS, "patient follow-ups"),
     (ADMINS, "api:list_rounds api:launch_round api:import_reports api:label_reports api:export"),
     (ADMINS, "api:get_job api:cancel_job api:download_file"),
 ]

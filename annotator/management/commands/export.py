@@ -45,6 +45,7 @@ class Command(GoldreadCommand):
             raise Refusal(
                 f"That is a {export.writer.suffix} file, which a terminal cannot show. Name one with -o."
             )
+        export.check(project)
         reports = project.reports.included()
         self.log_reports(export.report_ids(project, reports))
         count = self.write_out(partial(export.write, project, reports), output)

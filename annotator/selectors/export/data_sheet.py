@@ -8,6 +8,7 @@ from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from annotator.models import Project, Reason, Release, Verdict
+from annotator.selectors.export.finding_counts import FindingCounts, findings_and_numbers
 from annotator.selectors.export.markdown import code_block, escape, table
 from annotator.selectors.quality import agreement, disputes, reader_figures
 from annotator.selectors.quality.reader_figures import ReaderFigures
@@ -33,11 +34,13 @@ class GoldCounts:
         self.columns = {column: Counter[Any]() for column in COLUMNS}
         self.answers = Counter[tuple[str, str]]()
         self.entities = EntityCounts()
+        self.findings = FindingCounts()
 
     def add(self, record: dict[str, Any]) -> dict[str, Any]:
         for column, counts in self.columns.items():
             counts[record.get(column, "(none)")] += 1
-        self.answers.update(record.get("labels", {}).items())
+        self.answers.update(it for it in record.get("labels", {}).items() if isinstance(it[1], str))
+        self.findings.add(record)
         if "spans" in record:
             self.entities.add(record["spans"])
         return record
@@ -49,6 +52,7 @@ def write(release: Release, tally: GoldCounts) -> str:
         *_identity(release),
         *_counts(tally),
         *_labels(scheme, tally, release.count),
+        *findings_and_numbers(scheme, tally.findings, release.count),
         *_entities(scheme, tally.entities, release.count),
         *_sampling(project),
         *_rounds(project),
@@ -85,9 +89,9 @@ def _counts(tally: GoldCounts) -> Blocks:
 
 
 def _labels(scheme: Scheme, tally: GoldCounts, total: int) -> Blocks:
-    if not (scheme.labels or tally.answers):
+    if not (scheme.classified.labels or tally.answers):
         return
-    counts = defaultdict(Counter[str], {label.key: Counter[str]() for label in scheme.tree})
+    counts = defaultdict(Counter[str], {label.key: Counter[str]() for label in scheme.classified.tree})
     for (key, state), count in sorted(tally.answers.items()):
         counts[key][state] = count
     rows, choices = [], []

@@ -1,53 +1,57 @@
-"""What can leave a project: its JSON-ready objects, and the file that holds them by report or by patient."""
+"""What can leave a project: its JSON-ready objects, and the file that holds them."""
 
 import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
 from django.db.models import Case, QuerySet, When
 
 from annotator.models import Gold, Prediction, Project, QueueItem, Report
-from annotator.models.rounds import unpack_further, unpack_states
-from annotator.selectors import patient_keys
+from annotator.models.rounds import unpack_further
+from annotator.selectors import best_answers, patient_keys
+from annotator.selectors.best_answers import GOLD, BestAnswers, Predicted, as_of_today
+from annotator.selectors.conditions import Condition
 from annotator.selectors.evaluation import held_out
 from annotator.selectors.reading import backlog, suggestions
 from annotator.storage import disk
 from annotator.storage.bulk import chunks
-from mlcore.annotation import MODEL, RULES, Annotation, Entity
+from mlcore.annotation import MODEL, RULES, Annotation, Entity, carried_over
 from mlcore.errors import Refusal
-from mlcore.formats import PATIENT_KEYS, WRITERS, ExportLayout, Writer, by_patient, format_named, record_json
-from mlcore.predictions import by_state, prediction_json
+from mlcore.formats import (
+    PATIENT_KEYS,
+    WRITERS,
+    ExportLayout,
+    FindingRows,
+    Writer,
+    by_patient,
+    format_named,
+    record_json,
+)
+from mlcore.predictions import by_state, described, prediction_json
 from mlcore.records import TEST, Record
 from mlcore.rules import SpanRules
-from mlcore.scheme import Scheme, propagate
+from mlcore.scheme import Scheme
 
 Objects = Iterator[dict[str, Any]]
 Reports = QuerySet[Report]
 
-GOLD = "gold"
-GROUPINGS = ("report", "patient")
+GROUPINGS = ("report", "patient", "finding")
 
 _COLUMNS = ("external_id", "text", "site", "patient", "date", "meta")
 # The keys of each export's objects.
 _ABOUT = ("id", "site", "patient", "date", "meta")
-_ANSWERED = (*_ABOUT, "text", "labels", "codes", "spans", "split")
+_ANSWERED = (*_ABOUT, "text", "labels", "findings", "codes", "spans", "split")
 _KEYS = {
     "gold": (*_ANSWERED, "source", "readers", "scheme_version", "weight"),
     "labels": (*_ANSWERED, "sources", "spans_source"),
     "reports": (*_ABOUT, "text"),
     "queue": (*_ABOUT, "text", "reason"),
-    "predictions": (*_ABOUT, "labels", "codes", "probabilities"),
-    "auto": (*_ABOUT, "text", "labels", "source"),
+    "predictions": (*_ABOUT, "labels", "findings", "codes", "probabilities"),
+    "auto": (*_ABOUT, "text", "labels", "findings", "source"),
 }
-
-
-class _Predicted(NamedTuple):
-    votes: dict[str, str]
-    report: int
-    probabilities: bytes
-    entities: list[dict[str, Any]] | None
 
 
 def _rows(reports: Reports, *more: str) -> Iterator[tuple[Any, ...]]:
@@ -75,15 +79,22 @@ def waiting(project: Project, reports: Reports | None = None) -> QuerySet[QueueI
 
 
 def gold(project: Project, reports: Reports) -> Objects:
-    keys_of = {version.number: version.scheme.by_key.keys() for version in project.versions.all()}
+    schemes = {version.number: version.scheme for version in project.versions.order_by("number")}
+    # With those that have left the scheme. A key that has answers never changes its kind.
+    scheme, ever = project.scheme, {key: it for each in schemes.values() for key, it in each.by_key.items()}
+    numbers = {key: label for key, label in ever.items() if not label.states}
     columns = (f"gold__{name}" for name in ("annotation", "source", "readers", "version__number"))
     weights = held_out.gold_weights(project)
     for row in _rows(held_by("gold", project, reports), "split", *columns):
         split, annotation, source, readers, number = row[len(_COLUMNS) :]
+        if annotation.findings is not None:
+            findings = carried_over(scheme, annotation.labels, annotation.findings, schemes[number])
+            annotation = replace(annotation, findings=findings)
         fields = record_json(Record(*row[: len(_COLUMNS)]), annotation)
         # The scheme's order first, whatever order the database keeps a JSON object's keys in.
         labels = fields["labels"]
-        in_scheme = {key: labels.pop(key) for key in keys_of[number] if key in labels}
+        labels |= {key: it.exported(labels[key]) for key, it in numbers.items() if key in labels}
+        in_scheme = {key: labels.pop(key) for key in schemes[number].by_key if key in labels}
         fields["labels"] = in_scheme | dict(sorted(labels.items()))
         provenance = {"split": split, "source": source, "readers": readers, "scheme_version": number}
         if split == TEST and row[0] in weights:
@@ -105,12 +116,14 @@ def queued(project: Project, reports: Reports) -> Objects:
 def predictions(project: Project, reports: Reports, *, with_text: bool = False) -> Objects:
     """The current model's labels and entities, or the rules' for a report that no round has scored yet."""
     round_, rules = project.current_round, suggestions.labeler(project.version.pk)
-    find_entities = _entity_finder(project.scheme)
+    scheme, find_entities = project.scheme, _entity_finder(project.scheme)
     unfit = held_out.not_held_out(round_) if round_ else set()
     for record, (pk, *_), row in _with_predictions(project, reports):
         found, entities = rules.label(record.text), find_entities(record, row)
         if round_ and row:
-            fields = prediction_json(record, unpack_states(round_.scheme, row.votes[MODEL]), found, entities)
+            said = _predicted(scheme, row, round_.scheme)
+            fields = prediction_json(record, said.labels, found, entities)
+            fields |= described(round_.scheme, record, said)
             fields["probabilities"] = by_state(
                 round_.scheme, struct.unpack(f"<{len(row.probabilities) // 2}e", row.probabilities)
             )
@@ -118,51 +131,39 @@ def predictions(project: Project, reports: Reports, *, with_text: bool = False) 
                 fields["voters"] = further
         else:
             fields = prediction_json(record, found.labels, found, entities)
+            fields |= described(scheme, record, found.annotation)
         if pk in unfit:
             fields["held_out"] = False
         yield fields | {"text": record.text} if with_text else fields
 
 
+def _predicted(scheme: Scheme, row: Predicted, trained_on: Scheme) -> Annotation:
+    said = row.annotation(trained_on)
+    has_findings = scheme.detailed and said.findings is not None
+    return replace(said, findings=as_of_today(scheme, said, trained_on) if has_findings else None)
+
+
 def best_labels(project: Project, reports: Reports) -> Objects:
     """Each label's gold, else the current model's answer, else the rules'. Entities likewise, as one."""
-    scheme, round_, rules = project.scheme, project.current_round, suggestions.labeler(project.version.pk)
-    find_entities = _entity_finder(scheme)
-    known = round_.scheme.by_key if round_ else {}
-    modelled = {it.key for it in scheme.labels if it.key in known and known[it.key].states == it.states}
-    for record, (_, split, read), row in _with_predictions(project, reports, "split", "gold__annotation"):
-        sources = {key: MODEL if row and key in modelled else RULES for key in scheme.by_key}
-        answers = {
-            MODEL: unpack_states(round_.scheme, row.votes[MODEL]) if round_ and row else {},
-            RULES: rules.label(record.text).labels if RULES in sources.values() else {},
-            GOLD: _gold_in(scheme, read.labels) if read and read.labels else {},
-        }
-        sources |= dict.fromkeys(answers[GOLD], GOLD)
-        labels = {key: state for key, source in sources.items() if (state := answers[source].get(key))}
-        for label in scheme.labels:
-            if not label.applies(labels):
-                labels.pop(label.key, None)
-        fields = {"split": split, "sources": {key: sources[key] for key in labels}}
+    scheme, best, find_entities = project.scheme, BestAnswers(project), _entity_finder(project.scheme)
+    columns = "split", "gold__annotation", "gold__version"
+    for record, (_, split, read, version), row in _with_predictions(project, reports, *columns):
+        said, sources = best.of(record.text, row, read, version)
+        fields = {"split": split, "sources": sources}
         spans = read.spans if read and scheme.spans else None
         if spans is not None:
             fields["spans_source"] = GOLD
         elif scheme.spans:
             spans = tuple(entity.span for entity in find_entities(record, row) or ())
             fields["spans_source"] = MODEL if row and row.entities is not None else RULES
-        yield record_json(record, Annotation(labels, spans)) | fields
-
-
-def _gold_in(scheme: Scheme, labels: dict[str, str]) -> dict[str, str]:
-    """The answers that today's scheme can hold, and what they imply for labels that nobody was asked."""
-    valid = {it.key: labels[it.key] for it in scheme.labels if labels.get(it.key) in it.states}
-    return propagate(scheme, valid) | valid
+        yield record_json(record, replace(said, spans=spans), scheme) | fields
 
 
 def _with_predictions(project: Project, reports: Reports, *more: str) -> Iterator[tuple[Record, Any, Any]]:
-    """Each report; its primary key and further fields; and its `_Predicted`, or None."""
+    """Each report; its primary key and further fields; and its `Predicted`, or None."""
     width = len(_COLUMNS)
     for chunk in chunks(_rows(reports, "pk", *more)):
-        rows = Prediction.objects.filter(round=project.current_round, report__in=[it[width] for it in chunk])
-        scored = {row.report: row for row in map(_Predicted._make, rows.votes(*_Predicted._fields[1:]))}
+        scored = best_answers.predicted(project, [it[width] for it in chunk])
         yield from ((Record(*it[:width]), it[width:], scored.get(it[width])) for it in chunk)
 
 
@@ -179,10 +180,10 @@ def _entity_finder(scheme: Scheme) -> Callable[[Record, Any], list[Entity] | Non
 
 def automatic(project: Project, reports: Reports) -> Objects:
     if round_ := project.current_round:
-        rows = round_.predictions.filter(report__in=held_by("auto", project, reports))
-        for row in rows.select_related("report").order_by("report").iterator(chunk_size=2000):
-            record = row.report.as_record(unpack_states(round_.scheme, row.states))
-            yield record_json(record) | {"source": "automatic"}
+        scheme = project.scheme
+        for record, _, row in _with_predictions(project, held_by("auto", project, reports)):
+            said = _predicted(scheme, row, round_.scheme)
+            yield record_json(record, said, round_.scheme) | {"source": "automatic"}
 
 
 EXPORTS: dict[str, Callable[[Project, Reports], Objects]] = {
@@ -214,11 +215,19 @@ class Export:
     def __post_init__(self) -> None:
         writer = self.writer
         if self.by not in GROUPINGS:
-            raise Refusal(f"A row stands for a report or a patient, not for '{self.by}'.")
-        if self.by == "patient" and not (writer.is_plain and "labels" in _KEYS[self.what]):
+            raise Refusal(f"A row stands for a report, a patient or a finding, not for '{self.by}'.")
+        if self.by != "report" and not (writer.is_plain and "labels" in _KEYS[self.what]):
+            done = "summed up by patient" if self.by == "patient" else "listed by finding"
             raise Refusal(
-                "Only labels can be summed up by patient, and only as JSONL, CSV or Excel. "
+                f"Only labels can be {done}, and only as JSONL, CSV or Excel. "
                 "Choose one of those, or a row for each report."
+            )
+
+    def check(self, project: Project) -> None:
+        if self.by == "finding" and not any(it.detailed for it in self._schemes(project)):
+            raise Refusal(
+                "No label of the scheme has details, so there are no findings. "
+                "Give a label some, or choose a row for each report."
             )
 
     @property
@@ -230,10 +239,14 @@ class Export:
 
     def file_name(self, project: Project) -> str:
         tool = "" if self.writer.is_plain else f"-{format_named(self.format)}"
-        rows = "-by-patient" if self.by == "patient" else ""
+        rows = "" if self.by == "report" else f"-by-{self.by}"
         return f"{project.name}-{self.what}{tool}{rows}{self.writer.suffix}"
 
-    def write(self, project: Project, reports: Reports, out: BinaryIO) -> int:
+    def write(
+        self, project: Project, reports: Reports, out: BinaryIO, sought: Condition | None = None
+    ) -> int:
+        """By finding, only the findings that a search has `sought` get a row."""
+        self.check(project)
         layout = self._layout(project, self._meta_keys(project, reports))
         if self.by == "patient":
             objects = by_patient(self._in_order_of_patients(project, reports), layout.labels)
@@ -241,6 +254,9 @@ class Export:
             objects = predictions(project, reports, with_text=not self.writer.is_plain)
         else:
             objects = EXPORTS[self.what](project, reports)
+        if self.by == "finding":
+            wanted = sought and partial(sought.admits, layout.scheme)
+            objects = self._finding_rows(project).of(objects, wanted)
         return self.writer.write(objects, out, layout)
 
     def report_ids(self, project: Project, reports: Reports) -> list[str]:
@@ -252,19 +268,44 @@ class Export:
 
     def remarks(self, project: Project, reports: Reports) -> str:
         """What the file lacks, to go after the outcome."""
+        held = held_by(self.what, project, reports)
         if self.by == "patient":
-            unnamed = held_by(self.what, project, reports).filter(patient="").count()
-            return f" Reports left out for having no patient: {unnamed:,}." if unnamed else ""
+            unnamed = held.filter(patient="").count()
+            lost = " A patient's row has no findings or details." if project.scheme.detailed else ""
+            return (f" Reports left out for having no patient: {unnamed:,}." if unnamed else "") + lost
+        if self.by == "finding":
+            unseen = self._without_findings(project, held).count()
+            return f" Reports in which nobody looked for findings: {unseen:,}." if unseen else ""
         losses = self.losses(project)
         return losses and f" {losses}"
 
     def losses(self, project: Project) -> str:
         return self.writer.losses(self._layout(project))
 
+    def _without_findings(self, project: Project, held: Reports) -> Reports:
+        if self.what == "gold":
+            return held.exclude(gold__annotation__has_key="findings")
+        rows = Prediction.objects.filter(round=project.current_round_id, findings__isnull=True)
+        return held.none() if self.what == "labels" else held.filter(pk__in=rows.values("report"))
+
+    def _schemes(self, project: Project) -> list[Scheme]:
+        """Those whose details the file may hold, today's first. Gold keeps what has left the scheme."""
+        versions = project.versions.order_by("-number")
+        return [version.scheme for version in (versions if self.what == "gold" else versions[:1])]
+
+    def _finding_rows(self, project: Project) -> FindingRows:
+        scheme, *earlier = self._schemes(project)
+        return FindingRows(scheme, earlier)
+
     def _layout(self, project: Project, meta_keys: tuple[str, ...] = ()) -> ExportLayout:
         keys: tuple[str, ...] = PATIENT_KEYS if self.by == "patient" else _KEYS[self.what]
+        if self.by == "finding":
+            keys = self._finding_rows(project).columns
+        elif not any(it.detailed for it in self._schemes(project)):
+            keys = tuple(key for key in keys if key != "findings")
         if self.what == "predictions" and self.by == "report":
-            keys += ("text", "spans", "held_out") if project.scheme.spans else ("held_out",)
+            keys += ("text", "spans") if project.scheme.spans else ("text",) if "findings" in keys else ()
+            keys += ("held_out",)
             voters = project.current_round.further_voters if project.current_round else []
             keys += tuple(f"voters.{voter}" for voter in voters)
         layout = ExportLayout(

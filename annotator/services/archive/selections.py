@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from annotator.models import Job, Membership, Report
-from annotator.selectors import search
+from annotator.selectors import follow_ups, search
 from annotator.selectors.export.exports import Export
 from annotator.selectors.scheme import scheme_use
 from annotator.services import downloads
@@ -18,6 +18,7 @@ from annotator.services.archive import exclusions, importing
 from annotator.services.background import jobs
 from annotator.services.reading import queue
 from mlcore.errors import Refusal
+from mlcore.formats import WRITERS
 
 
 def launch(member: Membership, action: str, query: search.Query | None = None, **details: Any) -> Job:
@@ -46,7 +47,7 @@ def _report_ids(job: Job) -> list[int]:
 
 
 def _finish(job: Job, message: str, route: str = "reports") -> None:
-    query = {name: value for name, value in job.params.get("query", {}).items() if value}
+    query = search.Query(**job.params.get("query", {})).parameters()
     # The search as it was would find none of the reports that have just been excluded or restored.
     if job.params["action"] in ("exclude", "restore"):
         query["excluded"] = "either"
@@ -70,10 +71,27 @@ def _request(job: Job, report_ids: list[int]) -> None:
 
 
 def _export(job: Job) -> None:
-    project, what = job.project, job.params["what"]
-    export, found = Export(what), _reports(job).filter(exclusion="")
-    name, write = f"{project.name}-{what}-selection.jsonl", partial(export.write, project, found)
-    downloads.offer(job, name, write, reports=export.report_ids(project, found))
+    project, found = job.project, _reports(job).filter(exclusion="")
+    export = Export(**{name: job.params[name] for name in ("what", "format", "by") if name in job.params})
+    sought = search.Query(**job.params["query"]).condition
+    # A search for a report's other labels does not say which of its findings are meant.
+    if sought and not sought.is_about_findings(project.scheme):
+        sought = None
+    name = f"{export.file_name(project).removesuffix(export.writer.suffix)}-selection{export.writer.suffix}"
+    write, remarks = partial(export.write, project, found, sought=sought), export.remarks(project, found)
+    downloads.offer(job, name, write, remarks, reports=export.report_ids(project, found))
+
+
+def _follow_ups(job: Job) -> None:
+    project, shown, format = job.project, job.params["show"], job.params["format"]
+    found = follow_ups.only(follow_ups.find(project), shown)
+    name = f"{project.name}-follow-ups{shown and '-'}{shown}{WRITERS[format].suffix}"
+    missing = follow_ups.unanswered(project)
+    remarks = f" Reports that are neither read nor scored for follow-ups: {missing:,}." if missing else ""
+    held = [report.external_id for it in found for report in (it.report, it.later) if report]
+    downloads.offer(
+        job, name, partial(follow_ups.write, project.scheme, found, format), remarks, reports=held
+    )
 
 
 def _exclude(job: Job) -> None:
@@ -110,6 +128,7 @@ def _take_back(job: Job) -> None:
 _ACTIONS: dict[str, Callable[[Job], None]] = {
     "queue": _queue,
     "export": _export,
+    "follow_ups": _follow_ups,
     "exclude": _exclude,
     "restore": _restore,
     "assess": _assess,

@@ -1,0 +1,104 @@
+"""A report's best answer: for each label its gold, else the current model's answer, else the rules'."""
+
+import uuid
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from annotator.models import Prediction, Project, Report
+from annotator.models.rounds import unpack_annotation
+from annotator.models.schemes import scheme_of
+from annotator.selectors.reading import suggestions
+from mlcore.annotation import MODEL, RULES, Annotation, Finding, carried_over, sorted_findings, under
+from mlcore.scheme import Label, Scheme, propagate
+
+GOLD = "gold"
+
+
+class Predicted(NamedTuple):
+    """A prediction's columns, as they are stored."""
+
+    votes: dict[str, str]
+    report: int
+    probabilities: bytes
+    entities: list[dict[str, Any]] | None
+    numbers: dict[str, float] | None
+    findings: list[dict[str, Any]] | None
+
+    def annotation(self, scheme: Scheme) -> Annotation:
+        """The model's, given its round's scheme."""
+        return unpack_annotation(scheme, self.votes[MODEL], self.numbers, self.findings)
+
+
+def predicted(project: Project, report_ids: Iterable[int]) -> dict[int, Predicted]:
+    rows = Prediction.objects.filter(round=project.current_round_id, report__in=report_ids)
+    return {row.report: row for row in map(Predicted._make, rows.votes(*Predicted._fields[1:]))}
+
+
+def as_of_today(scheme: Scheme, said: Annotation, seen: Scheme) -> tuple[Finding, ...]:
+    """Findings that were given under the scheme `seen`, with only the labels and details of today's."""
+    return under(scheme, carried_over(scheme, said.labels, said.findings or (), seen))
+
+
+class Best(NamedTuple):
+    """Labels and findings. A label's findings come from the same source as the label."""
+
+    annotation: Annotation
+    # By label key.
+    sources: dict[str, str]
+
+
+class BestAnswers:
+    def __init__(self, project: Project) -> None:
+        version, round_ = project.version, project.current_round
+        self._project, self._scheme, self._rules = project, version.scheme, suggestions.labeler(version.pk)
+        self._trained_on = round_.scheme if round_ else version.scheme
+        known = self._trained_on.by_key
+        self._modelled = {it.key for it in self._scheme.labels if _answers(known.get(it.key)) == _answers(it)}
+
+    def of_reports(self, reports: Sequence[Report]) -> dict[int, Best]:
+        """For a page's reports, which come with their gold."""
+        rows, best = predicted(self._project, [report.pk for report in reports]), {}
+        for it in reports:
+            gold = (it.gold.annotation, it.gold.version_id) if hasattr(it, "gold") else (None, None)
+            best[it.pk] = self.of(it.text, rows.get(it.pk), *gold)
+        return best
+
+    def of(
+        self, text: str, row: Predicted | None, gold: Annotation | None, version: uuid.UUID | None
+    ) -> Best:
+        """`version` is that of the gold."""
+        scheme = self._scheme
+        sources = {key: MODEL if row and key in self._modelled else RULES for key in scheme.by_key}
+        said: dict[str, tuple[Annotation, Scheme]] = {}
+        if gold and version:
+            said[GOLD] = gold.with_labels(_gold_in(scheme, gold.labels)), scheme_of(version)
+            sources |= dict.fromkeys(said[GOLD][0].labels, GOLD)
+        if row:
+            said[MODEL] = row.annotation(self._trained_on), self._trained_on
+        if RULES in sources.values():
+            said[RULES] = self._rules.label(text).annotation, scheme
+        labels = {key: state for key, it in sources.items() if (state := said[it][0].labels.get(key))}
+        for label in scheme.labels:
+            if not label.applies(labels):
+                labels.pop(label.key, None)
+        findings: list[Finding] = []
+        for source, (annotation, seen) in said.items() if scheme.detailed else ():
+            own = {key: state for key, state in labels.items() if sources[key] == source}
+            findings += as_of_today(scheme, annotation.with_labels(own), seen)
+        return Best(
+            Annotation(labels, findings=sorted_findings(findings) if scheme.detailed else None),
+            {key: sources[key] for key in labels},
+        )
+
+
+def _answers(label: Label | None) -> object:
+    """What a model's answer must fit to count for a label."""
+    return label and (label.states, label.model_dump(include={"unit"}))
+
+
+def _gold_in(scheme: Scheme, labels: Mapping[str, str]) -> dict[str, str]:
+    """The answers that today's scheme can hold, and what they imply for labels that nobody was asked."""
+    valid = {
+        it.key: labels[it.key] for it in scheme.labels if it.key in labels and it.accepts(labels[it.key])
+    }
+    return propagate(scheme, valid) | valid

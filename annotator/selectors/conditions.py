@@ -1,0 +1,141 @@
+"""What a search asks of one label: its state, its number, or the details of one of its findings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Substr
+from django.db.models.lookups import In, IsNull
+
+from annotator.models import Gold, Prediction, Project
+from annotator.models.rounds import pack_states
+from annotator.selectors.scheme.scheme_use import state_in
+from annotator.storage.json_queries import Holds, Within
+from mlcore.errors import Refusal
+from mlcore.scheme import Label, Scheme
+
+GOLD, NO_GOLD, AUTOMATIC, MODEL, RULES = "gold", "no_gold", "automatic", "model", "rules"
+NOT_ASSESSED = "(not assessed)"
+
+
+class Wanted(NamedTuple):
+    """An option, or else a range of numbers with its ends included."""
+
+    option: str = ""
+    least: float | None = None
+    most: float | None = None
+
+    def admits(self, value: object) -> bool:
+        if self.option or not isinstance(value, int | float):
+            return value == self.option
+        return (self.least is None or self.least <= value) and (self.most is None or value <= self.most)
+
+    def at(self, *path: str) -> Within:
+        return Within(path, [self.option] if self.option else [], self.least, self.most)
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Met by a report's gold where that has the label, and else by the model's answer."""
+
+    label: str
+    # Empty: any that says something is there.
+    state: str = ""
+    # Any other than empty asks only the gold, only the model or only the rules.
+    source: str = ""
+    # By detail. One and the same finding must have them all.
+    details: Mapping[str, Wanted] = field(default_factory=dict)
+    number: Wanted = field(default_factory=Wanted)
+
+    def as_q(self, project: Project) -> Q:
+        """For a query of the project's reports."""
+        if (label := project.scheme.by_key.get(self.label)) is None:
+            raise Refusal(f"The scheme no longer has the label '{self.label}'. Choose another.")
+        not_assessed = IsNull(state_in(label.key), True)
+        if self.state == NOT_ASSESSED:
+            return Q(pk__in=project.gold.filter(not_assessed).values("pk"))
+        if self.source in (AUTOMATIC, MODEL, RULES, NO_GOLD):
+            return among(self.predictions(project))
+        in_gold = Q(pk__in=self.gold(project).values("pk"))
+        if self.source or not is_scored(project, label.key):
+            return in_gold
+        return in_gold | (among(self.predictions(project)) & ~assessed(project, label.key))
+
+    def gold(self, project: Project) -> QuerySet[Gold]:
+        """The gold that meets it."""
+        scheme, label = project.scheme, project.scheme.by_key[self.label]
+        if label.key in scheme.numbers:
+            return project.gold.filter(Holds("annotation", [self.number.at("labels", label.key)]))
+        if self.details:
+            return project.gold.filter(Holds("annotation", self._tests(scheme), in_list=("findings",)))
+        return project.gold.filter(In(state_in(label.key), self._states(label)))
+
+    def predictions(self, project: Project) -> QuerySet[Prediction]:
+        """The current round's that meet it."""
+        if project.current_round is None or not is_scored(project, self.label):
+            raise Refusal("No round has scored this label yet. Run a round, or search its gold.")
+        rows, scheme = current_predictions(project), project.current_round.scheme
+        if self.source == RULES and (self.details or self.label in scheme.numbers):
+            raise Refusal("A round keeps only the model's details and numbers. Choose another source.")
+        if self.label in scheme.numbers:
+            return rows.filter(Holds("numbers", [self.number.at(self.label)]))
+        if self.details:
+            return rows.filter(Holds("findings", self._tests(project.scheme), in_list=()))
+        states = self._states(project.scheme.by_key[self.label])
+        codes = [pack_states([at]) for at, it in enumerate(scheme.by_key[self.label].states) if it in states]
+        place = list(scheme.classified.by_key).index(self.label)
+        return rows.filter(
+            In(Substr("rule_states" if self.source == RULES else "states", place + 1, 1), codes)
+        )
+
+    def is_about_findings(self, scheme: Scheme) -> bool:
+        label = scheme.by_key.get(self.label)
+        return bool(label and details_under(scheme, label.key) and self.state in ("", *label.assertions))
+
+    def admits(self, scheme: Scheme, finding: Mapping[str, Any]) -> bool:
+        """Whether a finding, as JSON, is one that it asks for."""
+        return (
+            finding["label"] in branch(scheme, self.label)
+            and self.state in ("", finding["state"])
+            and all(wanted.admits(finding["details"].get(key)) for key, wanted in self.details.items())
+        )
+
+    def _states(self, label: Label) -> list[str]:
+        return [self.state] if self.state else list(label.assertions)
+
+    def _tests(self, scheme: Scheme) -> list[Within]:
+        return [
+            Within(("label",), branch(scheme, self.label)),
+            *([Within(("state",), [self.state])] if self.state else []),
+            *(wanted.at("details", key) for key, wanted in self.details.items()),
+        ]
+
+
+def branch(scheme: Scheme, key: str) -> list[str]:
+    """A label's key and those of the labels under it, whose findings count as its own."""
+    return [key, *(it for child in scheme.children.get(key, ()) for it in branch(scheme, child.key))]
+
+
+def details_under(scheme: Scheme, key: str) -> list[str]:
+    """The details that a search for this label can ask for."""
+    return list(dict.fromkeys(it for each in branch(scheme, key) for it in scheme.by_key[each].details))
+
+
+def assessed(project: Project, key: str) -> Q:
+    """The reports whose gold has this label."""
+    return Q(pk__in=project.gold.filter(IsNull(state_in(key), False)).values("pk"))
+
+
+def is_scored(project: Project, key: str) -> bool:
+    return project.current_round is not None and key in project.current_round.scheme.by_key
+
+
+def current_predictions(project: Project) -> QuerySet[Prediction]:
+    if project.current_round is None:
+        raise Refusal("A round stores the rules' and the model's labels, and none has run. Run one first.")
+    return project.current_round.predictions.all()
+
+
+def among(predictions: QuerySet[Prediction]) -> Q:
+    return Q(pk__in=predictions.values("report"))

@@ -1,0 +1,68 @@
+"""Tests on what a JSON column holds, which Django's lookups cannot make of one item of a list."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import BooleanField, F, Func
+
+Path = tuple[str, ...]
+Sql = tuple[str, tuple[Any, ...]]
+
+
+class Within(NamedTuple):
+    """The value at a path is one of some texts or, without any, a number from `least` to `most`."""
+
+    path: Path
+    texts: Sequence[str] = ()
+    least: float | None = None
+    most: float | None = None
+
+    @property
+    def bounds(self) -> list[tuple[str, float]]:
+        return [(sign, it) for sign, it in ((">=", self.least), ("<=", self.most)) if it is not None]
+
+
+class Holds(Func):
+    """Whether the column passes all the tests or, with `in_list`, one item of the list at that path does."""
+
+    output_field = BooleanField()
+
+    def __init__(self, column: str, tests: Sequence[Within], in_list: Path | None = None) -> None:
+        super().__init__(F(column))
+        self._tests, self._in_list = tests, in_list
+
+    def as_sqlite(self, compiler: Any, connection: Any, **_: Any) -> Sql:
+        column, _params = compiler.compile(self.get_source_expressions()[0])
+        value = f"json_extract({column if self._in_list is None else 'item.value'}, %s)"
+        parts: list[Sql] = []
+        for test in self._tests:
+            path = _steps("$", test.path)
+            if test.texts:
+                parts.append((f"{value} IN ({', '.join(['%s'] * len(test.texts))})", (path, *test.texts)))
+            else:
+                parts += [(f"CAST({value} AS REAL) {sign} %s", (path, bound)) for sign, bound in test.bounds]
+                # A word would be cast to 0.
+                parts.append((f"{value} GLOB '[-0-9]*'", (path,)))
+        where, params = " AND ".join(sql for sql, _ in parts), tuple(it for _, own in parts for it in own)
+        if self._in_list is None:
+            return f"({where})", params
+        items = f"SELECT 1 FROM json_each({column}, %s) item WHERE {where}"
+        return f"EXISTS ({items})", (_steps("$", self._in_list), *params)
+
+    def as_postgresql(self, compiler: Any, connection: Any, **_: Any) -> Sql:
+        column, _params = compiler.compile(self.get_source_expressions()[0])
+        parts = []
+        for test in self._tests:
+            value = _steps("@", test.path)
+            if test.texts:
+                parts.append(f"({' || '.join(f'{value} == {json.dumps(text)}' for text in test.texts)})")
+            else:
+                bounds = [f"{value}.double() {sign} {bound:f}" for sign, bound in test.bounds]
+                parts += bounds or [f"exists({value}.double())"]
+        start = "$" if self._in_list is None else f"{_steps('$', self._in_list)}[*]"
+        return f"jsonb_path_exists({column}, %s::jsonpath)", (f"{start} ? ({' && '.join(parts)})",)
+
+
+def _steps(start: str, path: Path) -> str:
+    return ".".join([start, *map(json.dumps, path)])
