@@ -101,7 +101,7 @@ class Scale:
         either = "|".join(sorted(patterns, key=lambda it: (-len(it), it)))
         self._name = re.compile(rf"(?<![^\W_])(?:{either})") if either else None
         self._category = re.compile(rf"\b(?:{'|'.join(sorted(self._category_words))})\b")
-        self._has_letters = any(code.number is None for code in self._options)
+        self._has_numbers = any(code.number is not None for code in self._options)
 
     @property
     def has_codes(self) -> bool:
@@ -121,7 +121,7 @@ class Scale:
             return []
         folded = flat(text)
         names = [found.span() for found in self._name.finditer(folded)]
-        if names and not self._has_letters:
+        if names and self._has_numbers:
             unnamed = self._category.finditer(folded)
             names += [found.span() for found in unnamed if self._stands_alone(folded, found.start())]
         found: dict[int, Category] = {}
@@ -231,7 +231,9 @@ class Scale:
         if code is None or _QUANTITY.match(folded, end):
             return None
         if code.number is None:
-            return (code, end) if self._has_letters and self._is_letter(text, piece.start()) else None
+            return (code, end) if code in self._options and self._is_letter(text, piece.start()) else None
+        if not self._has_numbers:
+            return None
         if piece[0] == "i" and text[piece.start()] == "i" and _NEXT_WORD.match(text, end):
             # The Danish for "in".
             return None

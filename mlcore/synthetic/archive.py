@@ -9,7 +9,7 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from mlcore.annotation import Span
+from mlcore.annotation import Finding, Span
 from mlcore.records import Record
 from mlcore.scheme import load_scheme, propagate
 
@@ -24,6 +24,7 @@ class Study:
     text: str
     stated: dict[str, str]
     spans: tuple[Span, ...] | None = None
+    findings: tuple[Finding, ...] | None = None
 
 
 # Writes all the studies of one new patient, from the date of the first.
@@ -56,6 +57,7 @@ def archive(patient: Patient, scheme_name: str, prefix: str, count: int, seed: i
             {"synthetic": True},
             dict(labels(frozenset(study.stated.items()))) if scheme.labels else None,
             spans=study.spans,
+            findings=study.findings,
         )
         for number, (patient_id, study) in enumerate(in_order, 1)
     ]

@@ -71,7 +71,7 @@ def test_a_file_saved_on_windows_gives_the_same_scheme(tmp_path, encoding):
         (with_labels("title: A"), "label 1, field 'key'", "missing"),
         (with_labels("key: two words"), "label 1 (two words)", "no spaces"),
         (with_labels("effusion"), "label 1", "- key:"),
-        (with_labels("{key: a, kind: findings}"), "field 'kind'", "'finding', 'flag' or 'choice'"),
+        (with_labels("{key: a, kind: findings}"), "field 'kind'", "'flag', 'choice' or 'number'"),
         (with_labels("{key: a, propagate: [sideways]}"), "field 'propagate'", "'up' or 'down'"),
         (with_labels("{key: a, terms: effusion}"), "field 'terms'", "list"),
         (with_labels("{key: a, kind: choice, options: [x]}"), "label 1 (a)", "two or more"),

@@ -5,11 +5,12 @@ from functools import cache
 
 import pytest
 
+from mlcore.annotation import agreeing
 from mlcore.formats import ReadOptions, read_records, record_json, write_jsonl
 from mlcore.rules import RuleLabeler
 from mlcore.rules.entities import SpanRules
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, load_scheme, propagate
-from mlcore.synthetic import chest_xray_reports, mammography_reports, ultrasound_reports
+from mlcore.synthetic import chest_ct_reports, chest_xray_reports, mammography_reports, ultrasound_reports
 from mlcore.synthetic.phrases import parse
 
 GENERATORS = {"chest-xray-en": chest_xray_reports, "breast-surgery-fr": mammography_reports}
@@ -106,3 +107,22 @@ def test_ultrasound_reports_mark_every_type_and_leave_the_rules_something_to_mis
     assert any(len(span.ranges) > 1 for _, span in gold)
     assert not any(set("<>~{|") & set(record.text) or record.labels is not None for record in records)
     assert 0.8 < len(gold & found) / len(gold) < 0.97
+
+
+def test_ct_findings_are_valid_and_a_patients_nodules_carry_over():
+    scheme, records = load_scheme("chest-ct-en"), chest_ct_reports(300, seed=1)
+    assert records == chest_ct_reports(300, seed=1)
+    sizes, compared = {}, 0
+    for record in records:
+        assert agreeing(scheme, record.labels, record.findings) == record.findings
+        for finding in record.findings:
+            assert finding.details.keys() <= {*scheme.by_key[finding.label].details, "axes"}
+            if finding.label == "nodule":
+                words = {record.text[start:end] for start, end in finding.ranges}
+                assert words <= {"nodule", "nodular opacity", "opacity"}
+                nodule = record.patient, finding.details["side"], finding.details["zone"]
+                if "prior_size" in finding.details:
+                    assert finding.details["prior_size"] == sizes[nodule]
+                    compared += 1
+                sizes[nodule] = finding.details["size"]
+    assert compared > 20

@@ -86,7 +86,7 @@ def test_the_demo_prints_accounts_that_work_and_has_a_finished_round(new_site, s
     )
 
     page = sign_in(server.address, *reader)
-    for project in ("demo", "demo-mammography", "demo-entities"):
+    for project in ("demo", "demo-ct", "demo-mammography", "demo-entities"):
         page.goto(f"/p/{project}/read/")
         expect(page.locator("[data-report-id]")).to_be_visible()
         expect(page.get_by_text("Synthetic", exact=True)).to_be_visible()

@@ -12,10 +12,11 @@ from annotator.services.project import projects, team
 from mlcore.errors import Refusal
 from mlcore.records import TEST, Record
 from mlcore.scheme import load_scheme
-from mlcore.synthetic import chest_xray_reports, mammography_reports, ultrasound_reports
+from mlcore.synthetic import chest_ct_reports, chest_xray_reports, mammography_reports, ultrasound_reports
 
 PROJECTS: dict[str, tuple[str, Callable[[int, int], list[Record]], int]] = {
     "demo": ("chest-xray-en", chest_xray_reports, 3000),
+    "demo-ct": ("chest-ct-en", chest_ct_reports, 600),
     "demo-mammography": ("breast-surgery-fr", mammography_reports, 1500),
     "demo-entities": ("radiology-entities-es", ultrasound_reports, 600),
 }
@@ -40,7 +41,9 @@ def _create(name: str) -> Project:
     project.save()
     records = generate(count, 0)
     importing.store(
-        project, [replace(record, labels=None, spans=None) for record in records], ["synthetic reports"]
+        project,
+        [replace(record, labels=None, spans=None, findings=None) for record in records],
+        ["synthetic reports"],
     )
     # The generator's own labels stand in for earlier readings, so that the pages have figures to show.
     set_aside = set(project.reports.filter(split=TEST).values_list("external_id", flat=True))
