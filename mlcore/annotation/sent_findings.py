@@ -1,5 +1,6 @@
 """Checks the findings that a file or a reader sends."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +10,7 @@ from mlcore.scheme import AXES, PRESENT, SIZE, UNCERTAIN, Label, Scheme, Value, 
 from mlcore.text import Ranges
 
 MOST_FINDINGS = 200
+_OFFSET = re.compile(r"\d{1,9}(?:\.0)?")
 
 
 def read_findings(
@@ -84,11 +86,13 @@ def _read_details(scheme: Scheme, label: Label, given: object) -> dict[str, Valu
 
 def _read_ranges(text: str, given: object) -> Ranges:
     def is_range(pair: Any) -> bool:
-        is_pair = isinstance(pair, list | tuple) and [type(edge) for edge in pair] == [int, int]
-        return is_pair and 0 <= pair[0] < pair[1] <= len(text)
+        is_pair = isinstance(pair, list | tuple) and len(pair) == 2
+        # A data frame may have written them as 5.0, or as text.
+        is_whole = is_pair and all(_OFFSET.fullmatch(str(edge)) for edge in pair)
+        return is_whole and float(pair[0]) < float(pair[1]) <= len(text)
 
     if not isinstance(given, list | tuple) or not all(map(is_range, given)):
         raise Refusal(
             f"Its ranges are not within the report. Give pairs from 0 to {len(text)}, counted in code points."
         )
-    return joined_ranges((start, end) for start, end in given)
+    return joined_ranges((int(float(start)), int(float(end))) for start, end in given)

@@ -1,6 +1,7 @@
 """The labels, the spans, the findings and the split that a file gives its reports."""
 
 import json
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import product
@@ -19,6 +20,7 @@ _SPLITS = {"test": TEST, "testing": TEST} | dict.fromkeys(
 )
 _YES_AND_NO = dict.fromkeys(("true", "yes"), PRESENT) | dict.fromkeys(("false", "no"), ABSENT)
 _NUMBERS: dict[float | None, str] = {1.0: PRESENT, 0.0: ABSENT}
+_WITH_EXPONENT = re.compile(r"-?\d(?:[.,]\d+)?[Ee][-+]?\d\d?")
 _STATES = {PRESENT, ABSENT, UNCERTAIN, UNMENTIONED}
 _ANSWER_NAMES = {"label", "cats", "class", "classes", "tags", "annotation", "annotations", "entities", "ents"}
 # What R, pandas and spreadsheets write for an empty cell.
@@ -174,6 +176,8 @@ class GoldColumns:
             return same
         if state.lower() in BLANKS:
             return ""
+        if key in self._numbers and _WITH_EXPONENT.fullmatch(state):
+            return f"{as_number(state):f}"
         if label.HAS_PRESENCE and (said := _YES_AND_NO.get(state.lower()) or _NUMBERS.get(as_number(state))):
             return said
         # The scheme's refusal quotes the state, and a shifted column can put a report here.

@@ -29,6 +29,7 @@ _EXACT_BELOW = 1e15
 _FAULTS = (zipfile.BadZipFile, zlib.error, OSError, LookupError, SyntaxError, TypeError, ValueError)
 # Digits, at least two of them zeros, among fixed characters: 0000000, 000000\-0000 or "A"0000.
 _PIECE = re.compile(r'"([^"]*)"|\\(.)|([-/ ()])|([0#])')
+_PERCENT_STYLE = re.compile(r'numFmtId="(?:9|10)"|formatCode="[^"]*%')
 _FORMAT_CODE = re.compile(r'formatCode="([^"]*)"')
 
 
@@ -119,8 +120,11 @@ def _rows(sheet: "CalamineSheet", name: str, source: Source) -> Iterator[tuple[i
 
 def _padded_cells(sheet: "CalamineSheet", source: Source) -> Iterator[dict[int, str]]:
     try:
-        if has_padding(open_zip(source)):
-            yield from padded_cells(source.data, sheet.name)
+        styles = _styles(open_zip(source))
+        # Excel stores a typed 55% as 0.55, which a number label would take for 0.55%.
+        percentages = bool(source.scheme and source.scheme.numbers and _PERCENT_STYLE.search(styles))
+        if percentages or has_padding(styles):
+            yield from padded_cells(source.data, sheet.name, percentages)
     except _FAULTS:
         raise _damaged(source) from None
 
@@ -136,12 +140,15 @@ def _written(cell: Any) -> str:
     return cell_text(cell)
 
 
-def has_padding(archive: zipfile.ZipFile) -> bool:
-    styles = "".join(
+def _styles(archive: zipfile.ZipFile) -> str:
+    return "".join(
         archive.read(name).decode(errors="replace")
         for name in archive.namelist()
         if name.endswith("styles.xml")
     )
+
+
+def has_padding(styles: str) -> bool:
     return any(padded(1, code.replace("&quot;", '"')) for code in _FORMAT_CODE.findall(styles))
 
 
@@ -163,8 +170,8 @@ def padded(number: int, number_format: str) -> str:
     return "".join(reversed(shown)).strip()
 
 
-def padded_cells(workbook: bytes, sheet: str) -> Iterator[dict[int, str]]:
-    """For each row from the first, its padded numbers by column. The fast library gives no formats."""
+def padded_cells(workbook: bytes, sheet: str, percentages: bool) -> Iterator[dict[int, str]]:
+    """For each row from the first, its padded numbers and percentages. The fast library gives no formats."""
     import openpyxl
 
     # Its warnings are about styles and extensions that it drops.
@@ -172,10 +179,10 @@ def padded_cells(workbook: bytes, sheet: str) -> Iterator[dict[int, str]]:
         cells = openpyxl.load_workbook(io.BytesIO(workbook), read_only=True, data_only=True)[sheet]
     cells.reset_dimensions()
     for row in cells.iter_rows():
-        yield {
-            column: shown
-            for column, cell in enumerate(row)
-            if type(cell.value) is int
-            and cell.value >= 0
-            and (shown := padded(cell.value, cell.number_format))
-        }
+        yield {column: shown for column, cell in enumerate(row) if (shown := _formatted(cell, percentages))}
+
+
+def _formatted(cell: Any, percentages: bool) -> str:
+    if percentages and type(cell.value) in (int, float) and re.search(r"[0#] ?%", cell.number_format):
+        return f"{cell.value * 100:.12g}%"
+    return padded(cell.value, cell.number_format) if type(cell.value) is int and cell.value >= 0 else ""

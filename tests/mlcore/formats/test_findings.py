@@ -4,6 +4,7 @@ import io
 import json
 
 import pytest
+import xlsxwriter
 
 from mlcore.annotation import Finding
 from mlcore.deidentify import Deidentifier
@@ -75,7 +76,12 @@ def test_a_fault_is_refused_with_its_place(refusal, record, cause):
 def test_ranges_and_evidence_stay_on_their_words(read):
     text = "  Patient: John Smith\r\nCafe\u0301.\r\nLeft nodule."
     left, word = ([text.index(it), text.index(it) + len(it)] for it in ("Left", "nodule"))
-    given = {"label": "nodule", "ranges": [word], "details": {"side": "left"}, "evidence": {"side": [left]}}
+    given = {
+        "label": "nodule",
+        "ranges": [[float(word[0]), str(word[1])]],
+        "details": {"side": "left"},
+        "evidence": {"side": [left]},
+    }
     (stored,) = read(lines({"text": text, "findings": [given]}), "in.jsonl", gold=True)
     hidden = Deidentifier(b"secret").record(stored)
 
@@ -86,10 +92,21 @@ def test_ranges_and_evidence_stay_on_their_words(read):
 
 
 def test_a_table_may_spell_numbers_as_people_do_and_keep_a_section_called_findings(read):
-    table = "id;text;findings;Ejection fraction\n1;A;Clear.;55\n2;B;;55 %\n3;C;;5,5\n4;D;;NA\n5;E;;-1\n"
+    table = "id;text;findings;Ejection fraction\n1;A;Clear.;55\n2;B;;55 %\n3;C;;5,5\n4;D;;NA\n5;E;;-1\n6;F;;5.5E+01\n"
     found = read(table, gold=True)
-    assert [it.labels and it.labels["ef"] for it in found] == ["55", "55", "5.5", None, "-1"]
+    assert [it.labels and it.labels["ef"] for it in found] == ["55", "55", "5.5", None, "-1", "55"]
     assert found[0].meta == {"findings": "Clear."}
+
+
+def test_a_workbooks_percentage_is_the_number_that_it_shows(read):
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["id", "text", "ef"])
+        for row, (value, style) in enumerate([(0.55, 9), (0.575, "0.0%"), (60, 0)], 1):
+            sheet.write_row(row, 0, [f"r{row}", "The heart is normal."])
+            sheet.write_number(row, 2, value, book.add_format({"num_format": style}))
+    assert [it.labels["ef"] for it in read(out.getvalue(), "in.xlsx", gold=True)] == ["55", "57.5", "60"]
 
 
 @pytest.mark.parametrize("name", ["jsonl", "csv", "xlsx", "label-studio", "doccano", "prodigy"])
