@@ -179,8 +179,10 @@ class Phrases:
         gap = noun.start - earlier.end
         if earlier.kind in PRONOUNS:
             return (
-                noun.kind != "organ" and not self.has("at", earlier.end + 1, noun.start)
-            ) or noun.kind == "mention"
+                (noun.kind != "organ"
+                and not self.has("at", earlier.end + 1, noun.start))
+                or noun.kind == "mention"
+            )
         if noun.kind in PRONOUNS or noun.kind == "organ":
             return earlier.kind == "organ"
         if earlier.kind == "organ":

@@ -209,8 +209,11 @@ def _leads_up_to(phrase: int, noun: Noun, phrases: Phrases) -> bool:
     if joins[-1] == ",":
         return phrases.joins[phrase] in ("and", "with", "turn") and not own & shared
     return (
-        own <= shared | {DEGREE, CHANGE} and bool(own & shared) and not phrases.has("region", start, last)
-    ) or (own <= shared and phrases.joins[phrase] in ("with", "turn"))
+        (own <= shared | {DEGREE, CHANGE}
+        and bool(own & shared)
+        and not phrases.has("region", start, last))
+        or (own <= shared and phrases.joins[phrase] in ("with", "turn"))
+    )
 
 
 def _lend(nouns: list[Noun], subjects: list[Subject], phrases: Phrases) -> None:
