@@ -1,7 +1,12 @@
+from pathlib import Path
+
 import pytest
+import yaml
 
 from mlcore.rules import RuleLabeler
 from mlcore.scheme import builtin_names, dump_scheme, load_scheme, parse_scheme
+
+REPORTS = yaml.safe_load(Path(__file__).with_name("builtin-reports.yaml").read_bytes())
 
 
 @pytest.mark.parametrize("name", builtin_names())
@@ -81,3 +86,29 @@ def test_the_danish_scheme_has_49_labels_each_with_terms():
 def test_a_builtin_scheme_labels_a_report(name, text, expected):
     labels = RuleLabeler(load_scheme(name)).label(text).labels
     assert {key: labels.get(key) for key in expected} == expected
+
+
+def test_the_mammography_schemes_ask_the_same_questions():
+    def questions(scheme):
+        labels = [(it.key, it.states, it.details, it.planned, it.ordered) for it in scheme.labels]
+        return labels, [(it.key, list(it.options)) for it in scheme.details]
+
+    english, *others = (questions(load_scheme(f"mammography-{code}")) for code in ("en", "fr", "es"))
+    assert others == [english, english]
+
+
+@pytest.mark.parametrize("name", REPORTS)
+def test_a_builtin_scheme_reads_whole_reports(name):
+    labeler = RuleLabeler(load_scheme(name))
+    faults = []
+    for number, report in enumerate(REPORTS[name], 1):
+        result = labeler.label(report["text"])
+        said = {key for key, state in result.labels.items() if state not in ("absent", "unmentioned")}
+        for key in said | report["labels"].keys():
+            if result.labels.get(key) != report["labels"].get(key):
+                faults.append(f"{number}: {key} is {result.labels.get(key)}")
+        for key, expected in report.get("findings", {}).items():
+            found = [it.details for it in result.findings if it.label == key]
+            if len(found) != len(expected) or any(a.items() - b.items() for a, b in zip(expected, found, strict=True)):
+                faults.append(f"{number}: {key} has {found}")
+    assert not faults, "\n".join(faults)
