@@ -2,13 +2,10 @@ from typing import Any
 
 from django import forms
 
-from annotator.forms.scheme import KeyedForm, TermsField
+from annotator.forms.scheme import KeyedForm, LimitField, OptionRows, TermsField
 from annotator.models import SchemeVersion
 from annotator.services import scheme_edits
-from mlcore.errors import Refusal
 from mlcore.scheme import KINDS, Label, Scheme, literal_term
-
-SPARE_OPTIONS = 12
 
 
 class LabelForm(KeyedForm):
@@ -44,6 +41,22 @@ class LabelForm(KeyedForm):
         label="Unless it also lies in",
         help_text="Its own sites, one a line: lung. “Nodules in the liver and lungs” then counts.",
     )
+    details = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="With any of these, each thing that a report describes gets a row of its own.",
+    )
+    planned = forms.BooleanField(
+        required=False, help_text="What is recommended counts as present, and what was done does not."
+    )
+    ordered = forms.BooleanField(
+        required=False,
+        help_text="The options run from least to most, and the highest current one wins. "
+        "The title, or else the terms, name the scale: BI-RADS.",
+    )
+    unit = forms.CharField(required=False, help_text="Such as mm or %. Numbers are stored in it.")
+    minimum = LimitField(help_text="Lower values are refused.")
+    maximum = LimitField(help_text="Higher values are refused.")
 
     def __init__(
         self, seen: SchemeVersion, label: Label | None, data: Any = None, parent: str = "", term: str = ""
@@ -52,12 +65,15 @@ class LabelForm(KeyedForm):
         super().__init__(seen, label, seen.scheme.by_key, data, parent=parent, **blank)
         self.label = label
         self._offer_kinds()
+        self.fields["details"].choices = [  # type: ignore[attr-defined]
+            (key, detail.title) for key, detail in seen.scheme.detail_types.items()
+        ]
         self._offer_places(seen.scheme)
-        self.option_rows = self._add_options(label.options if label else {})
+        self.option_rows = OptionRows(self, label.options if label else {})
         # Words from a report or from the model, as a term.
         self.proposed = literal_term(term) if term else ""
         terms = self.initial.get("terms", ())
-        self.has_terms = "terms" in KINDS[self.initial["kind"]].FIELDS
+        self.has_terms = not (label and label.options)
         if self.proposed and self.proposed not in terms and self.has_terms:
             self.initial["terms"] = [*terms, self.proposed]
 
@@ -93,35 +109,20 @@ class LabelForm(KeyedForm):
         )
         self.has_siblings = bool(places)
 
-    def _add_options(self, options: dict[str, tuple[str, ...]]) -> list[list[forms.BoundField]]:
-        rows = []
-        for row, (option, terms) in enumerate([*options.items(), *[("", ())] * SPARE_OPTIONS], 1):
-            self.fields[f"option_{row}"] = forms.CharField(
-                label=f"Option {row}",
-                required=False,
-                initial=option,
-                widget=forms.TextInput({"placeholder": "Add an option"}),
-            )
-            self.fields[f"option_{row}_terms"] = TermsField(label=f"Terms of option {row}", initial=terms)
-            rows.append([self[f"option_{row}"], self[f"option_{row}_terms"]])
-        return rows
-
-    def _options(self) -> dict[str, list[str]]:
-        options = {}
-        for name, terms in self.option_rows:
-            option, option_terms = self.cleaned_data[name.name], self.cleaned_data[terms.name]
-            if option in options:
-                raise Refusal(f"The option “{option}” is there twice. Keep one.")
-            if option:
-                options[option] = option_terms
-        return options
-
     def edit(self, scheme: Scheme) -> Scheme:
         typed = self.cleaned_data
         fields = {name: typed[name] for name in ("key", "title", "definition", "kind", "propagate")}
         fields |= {"parent": typed["parent"] or None, "except": typed["exceptions"]}
+        kind = KINDS[typed["kind"]]
         # The page hides the fields of the other kinds, but still sends them.
-        for name in KINDS[typed["kind"]].FIELDS:
-            if value := self._options() if name == "options" else typed.get(name):
+        for name in kind.FIELDS:
+            value = self.option_rows.typed() if name == "options" else typed.get(name)
+            if value not in (None, ""):
                 fields[name] = value
+        if "ordered" in kind.FIELDS and not typed["ordered"]:
+            del fields["terms"]
+        if "details" in fields:
+            # Those that it had keep their order.
+            kept = [key for key in self.initial.get("details", ()) if key in fields["details"]]
+            fields["details"] = list(dict.fromkeys([*kept, *fields["details"]]))
         return scheme_edits.with_label(scheme, fields, typed["after"])

@@ -1,6 +1,6 @@
 """Forms that edit a scheme. Each remembers the version that its page showed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from django import forms
@@ -8,8 +8,11 @@ from django import forms
 from annotator.models import SchemeVersion
 from annotator.selectors.scheme import terminologies
 from annotator.services import scheme_edits
+from mlcore.errors import Refusal
 from mlcore.scheme import KEY_PATTERN, Keyed, Scheme, SpanType, check_term, key_from, parse_scheme
 from mlcore.text import SECTIONS, language, language_codes
+
+SPARE_OPTIONS = 12
 
 
 def language_choices() -> list[tuple[str, str]]:
@@ -48,6 +51,48 @@ class ProseField(forms.CharField):
         return "\n".join(super().clean(value).splitlines())
 
 
+class LimitField(forms.FloatField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return str(value).removesuffix(".0") if isinstance(value, float) else value
+
+
+class OptionRows:
+    """Adds to a form a field for each option and one for its terms, and some to spare."""
+
+    def __init__(self, form: forms.Form, options: Mapping[str, tuple[str, ...]]) -> None:
+        self._form = form
+        self._rows = []
+        for row, (option, terms) in enumerate([*options.items(), *[("", ())] * SPARE_OPTIONS], 1):
+            form.fields[f"option_{row}"] = forms.CharField(
+                label=f"Option {row}",
+                required=False,
+                initial=option,
+                widget=forms.TextInput({"placeholder": "Add an option"}),
+            )
+            form.fields[f"option_{row}_terms"] = TermsField(
+                rows=1, label=f"Terms of option {row}", initial=terms
+            )
+            self._rows.append([form[f"option_{row}"], form[f"option_{row}_terms"]])
+
+    def __iter__(self) -> Iterator[list[forms.BoundField]]:
+        return iter(self._rows)
+
+    def typed(self, at_least: int = 0) -> dict[str, list[str]]:
+        options = {}
+        for name, terms in self._rows:
+            option = self._form.cleaned_data[name.name]
+            if option in options:
+                raise Refusal(f"The option “{option}” is there twice. Keep one.")
+            if option:
+                options[option] = self._form.cleaned_data[terms.name]
+        if len(options) < at_least:
+            raise Refusal(f"It needs {at_least} or more options. Add some, or make it a number.")
+        return options
+
+
 class EditForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
 
@@ -60,7 +105,7 @@ class EditForm(forms.Form):
 
 
 class KeyedForm(EditForm):
-    """What a label and an entity type share."""
+    """What a label, a detail and an entity type share."""
 
     noun: str
 

@@ -1,7 +1,7 @@
 """Changes to a project's scheme. Each becomes a new version, and none may spoil a stored answer."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,11 +11,11 @@ from django.db import transaction
 
 from annotator.models import CodeList, Label, Project, SchemeVersion
 from annotator.selectors.reading import backlog
-from annotator.selectors.scheme import scheme_changes, scheme_use
+from annotator.selectors.scheme import scheme_changes, stored_answers
 from annotator.services.reading import queue
 from annotator.storage import disk
 from mlcore.errors import Refusal
-from mlcore.scheme import Scheme, build_scheme
+from mlcore.scheme import BUILT_IN_DETAILS, Scheme, build_scheme
 from mlcore.terminology import read_terminology
 
 # An edit is a function, so that it can be applied to a version newer than the one its author saw.
@@ -63,6 +63,35 @@ def without_label(scheme: Scheme, key: str) -> Scheme:
     return with_options(scheme, {"labels": labels})
 
 
+def with_detail(scheme: Scheme, detail: Fields) -> Scheme:
+    """Add or replace one of the scheme's own. One that equals the built-in is no longer its own."""
+    details = {known["key"]: known for known in _fields(scheme).get("details", ())} | {detail["key"]: detail}
+    changed = with_options(scheme, {"details": list(details.values())})
+    is_built_in = changed.detail_types[detail["key"]] == BUILT_IN_DETAILS.get(detail["key"])
+    return without_detail(changed, detail["key"]) if is_built_in else changed
+
+
+def without_detail(scheme: Scheme, key: str) -> Scheme:
+    """A built-in that it replaced comes back. Any other is no longer asked of any label."""
+    if key not in BUILT_IN_DETAILS:
+        scheme = asking(scheme, key, not_of=scheme.by_key)
+    return with_options(
+        scheme, {"details": [it for it in _fields(scheme).get("details", ()) if it["key"] != key]}
+    )
+
+
+def asking(scheme: Scheme, detail: str, of: Collection[str] = (), not_of: Collection[str] = ()) -> Scheme:
+    """With a detail asked of some more labels, and of others no longer."""
+    labels = _fields(scheme)["labels"]
+    for label in labels:
+        asked = label.get("details", [])
+        if label["key"] in not_of:
+            label["details"] = [key for key in asked if key != detail]
+        elif label["key"] in of and detail not in asked:
+            label["details"] = [*asked, detail]
+    return with_options(scheme, {"labels": labels})
+
+
 def with_span_type(scheme: Scheme, kind: Fields) -> Scheme:
     """Add an entity type, or change the given fields of one."""
     kinds = {known["key"]: known for known in _fields(scheme)["spans"]}
@@ -95,7 +124,7 @@ def propose(project: Project, seen: SchemeVersion, edit: Edit) -> Scheme:
     # A whole file, for one, would undo whatever was saved in the meantime.
     if {change.key for change in scheme_changes.between(latest, proposed)} - touched:
         raise _overtaken(theirs)
-    scheme_use.check_answers_stay_valid(project, latest, proposed)
+    stored_answers.check_answers_stay_valid(project, latest, proposed)
     return proposed
 
 

@@ -30,6 +30,8 @@ class Effect:
     matched: list[int] = field(default_factory=lambda: [0, 0])
     # Reports that get another state.
     changed: int = 0
+    # Reports whose findings get other details.
+    redetailed: int = 0
     # Against training gold: true positives (hit), false ones (extra) and false negatives (missed).
     scores: list[Counter[str]] = field(default_factory=lambda: [Counter(), Counter()])
     assessed: int = 0
@@ -104,9 +106,10 @@ class _Trial:
             self._count(before, after)
         if gold:
             self._answers.append((gold, before.labels, after.labels))
-        if before.mentions != after.mentions:
-            self._keep_examples(pk, text, _only_in(after, before), gained=True)
-            self._keep_examples(pk, text, _only_in(before, after), gained=False)
+        if before.mentions != after.mentions or before.findings != after.findings:
+            old, new = map(_evidence, (before, after), (it.scheme for it in self._labelers))
+            self._keep_examples(pk, text, _only_in(new, old), gained=True)
+            self._keep_examples(pk, text, _only_in(old, new), gained=False)
 
     def _count(self, before: RuleResult, after: RuleResult) -> None:
         for side, result in enumerate((before, after)):
@@ -115,9 +118,16 @@ class _Trial:
         for label in self.labels:
             if before.labels.get(label.key, label.default) != after.labels.get(label.key):
                 self.effects[label.key].changed += 1
+            if before.findings != after.findings and _details(before, label.key) != _details(
+                after, label.key
+            ):
+                self.effects[label.key].redetailed += 1
 
     def score(self) -> None:
         scheme = self._encoder.scheme
+        self._score_numbers()
+        if not scheme.labels:
+            return
         gold, *sides = (self._encoder.encode_all(row[at] for row in self._answers) for at in range(3))
         samples = [Sample(scheme, gold, said) for said in sides]
         for side, sample in enumerate(samples):
@@ -132,6 +142,22 @@ class _Trial:
             effect = self.effects[key]
             effect.assessed, effect.mended, effect.spoilt = numbers
 
+    def _score_numbers(self) -> None:
+        for key in self._labelers[1].scheme.numbers:
+            effect = self.effects[key]
+            for gold, *sides in ([it.get(key) for it in row] for row in self._answers):
+                if gold is None:
+                    continue
+                before, after = (said == gold for said in sides)
+                for score, said in zip(effect.scores, sides, strict=True):
+                    is_hit = said == gold
+                    score.update(
+                        hit=int(is_hit), extra=int(bool(said) and not is_hit), missed=int(not is_hit)
+                    )
+                effect.assessed += 1
+                effect.mended += after > before
+                effect.spoilt += before > after
+
     def _keep_examples(self, pk: int, text: str, mentions: list[Mention], gained: bool) -> None:
         for mention in mentions:
             effect = self.effects[mention.label]
@@ -142,15 +168,31 @@ class _Trial:
                 examples.append({"report": pk} | asdict(mention))
 
 
-def _only_in(result: RuleResult, other: RuleResult) -> list[Mention]:
+def _details(result: RuleResult, key: str) -> list[object]:
+    return [it.details for it in result.findings or () if it.label == key and it.details]
+
+
+def _evidence(result: RuleResult, scheme: Scheme) -> list[Mention]:
+    """Its mentions, and the words behind each detail as one more, with the value for its state."""
+    mentions = list(result.mentions)
+    for finding in result.findings or ():
+        for key in filter(finding.evidence.get, scheme.by_key[finding.label].details):
+            detail, words = scheme.detail_types[key], finding.evidence[key][0]
+            sentence = next((it for it in result.sentences if it[0] <= words[0] and words[1] <= it[1]), words)
+            value = f"{detail.title}: {detail.shown(finding.details)}"
+            mentions.append(Mention(finding.label, value, words, sentence))
+    return sorted(mentions, key=lambda it: it.range)
+
+
+def _only_in(mentions: list[Mention], others: list[Mention]) -> list[Mention]:
     """A mention that only grew or shrank is the same mention."""
     return [
         mention
-        for mention in result.mentions
+        for mention in mentions
         if not any(
             (known.label, known.state) == (mention.label, mention.state)
             and known.range[0] < mention.range[1]
             and mention.range[0] < known.range[1]
-            for known in other.mentions
+            for known in others
         )
     ]

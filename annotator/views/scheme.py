@@ -15,7 +15,7 @@ from annotator.services.archive import selections
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.shared import attachment, page_of
 from mlcore.errors import Refusal
-from mlcore.scheme import Scheme, dump_scheme
+from mlcore.scheme import BUILT_IN_DETAILS, Detail, Scheme, dump_scheme
 
 VERSIONS_A_PAGE = 10
 
@@ -32,11 +32,37 @@ def tree(request: ProjectRequest) -> HttpResponse:
             "terms": len(label.wordings),
             "assessed": tally.assessed[label.key],
             "missing": tally.missing[label.key],
+            "without_details": tally.without_details[label.key],
+            "details": [scheme.detail_types[key].title for key in label.details],
         }
         for label in scheme.tree
     ]
-    context = {"version": version, "scheme": scheme, "rows": rows, "has_gaps": bool(tally.missing)}
+    context = {
+        "version": version,
+        "scheme": scheme,
+        "rows": rows,
+        "has_gaps": bool(tally.missing or tally.without_details),
+        "detail_rows": _details(scheme),
+    }
     return render(request, "scheme/tree.html", context | _span_types(request.project, scheme))
+
+
+def _details(scheme: Scheme) -> list[tuple[Detail, str, list[str]]]:
+    """Each with where it comes from, and the labels that ask for it."""
+    if not (scheme.detailed or scheme.details):
+        return []
+    return [
+        (
+            detail,
+            ""
+            if key not in BUILT_IN_DETAILS
+            else "Built in, changed"
+            if detail in scheme.details
+            else "Built in",
+            [label.title for label in scheme.tree if key in label.details],
+        )
+        for key, detail in scheme.detail_types.items()
+    ]
 
 
 def _span_types(project: Project, scheme: Scheme) -> dict[str, object]:

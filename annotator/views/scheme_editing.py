@@ -10,6 +10,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from annotator.forms.detail import DetailForm
 from annotator.forms.label import LabelForm
 from annotator.forms.scheme import EditForm, FileForm, OptionsForm, RemovalForm, SpanTypeForm
 from annotator.models import Job, Report, SchemeVersion
@@ -22,7 +23,7 @@ from annotator.views import highlight
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.shared import shown_on
 from mlcore.errors import Refusal
-from mlcore.scheme import dump_scheme, parse_scheme
+from mlcore.scheme import BUILT_IN_DETAILS, dump_scheme, parse_scheme
 
 Entry = TypeVar("Entry")
 
@@ -49,6 +50,23 @@ def remove(request: ProjectRequest, key: str) -> HttpResponse:
     title = _entry(seen.scheme.by_key, key, "label").title
     form = RemovalForm(seen, partial(scheme_edits.without_label, key=key), request.POST or None)
     return _submit(request, form) or _review(request, form, f"Remove {title}")
+
+
+@for_admins
+def detail(request: ProjectRequest, key: str | None = None) -> HttpResponse:
+    seen = _seen(request)
+    known = _entry(seen.scheme.detail_types, key, "detail") if key else None
+    form = DetailForm(seen, known, request.POST or None)
+    return _submit(request, form) or render(request, "scheme/detail.html", {"form": form})
+
+
+@for_admins
+def remove_detail(request: ProjectRequest, key: str) -> HttpResponse:
+    seen = _seen(request)
+    title = _entry(seen.scheme.detail_types, key, "detail").title
+    form = RemovalForm(seen, partial(scheme_edits.without_detail, key=key), request.POST or None)
+    verb = "Restore" if key in BUILT_IN_DETAILS else "Remove"
+    return _submit(request, form) or _review(request, form, f"{verb} {title}")
 
 
 @for_admins
@@ -164,9 +182,14 @@ def _comparison(request: ProjectRequest, effects: list[dict[str, Any]]) -> dict[
         | {side: _examples(effect[side], reports) for side in ("gained", "lost")}
         | {"f1": _f1_pair([effect])}
         for effect in effects
-        if effect["changed"] or effect["gained"] or effect["lost"] or effect["mended"] or effect["spoilt"]
+        if any(effect.get(name) for name in ("changed", "redetailed", "gained", "lost", "mended", "spoilt"))
     ]
-    return {"rows": rows, "f1": _f1_pair(effects), "has_hidden": len(reports) < len(wanted)}
+    return {
+        "rows": rows,
+        "f1": _f1_pair(effects),
+        "has_hidden": len(reports) < len(wanted),
+        "has_details": any(row.get("redetailed") for row in rows),
+    }
 
 
 def _f1_pair(effects: list[dict[str, Any]]) -> list[str]:

@@ -44,7 +44,7 @@ class RuleLabeler:
             if section in self._ignored:
                 continue
             reader = self._read_short if end - start <= LONGEST_REMEMBERED else self._reader.read
-            place = place_of(section, not read) if self._has_plans else ""
+            place = place_of(section, bool(mentions) or len(read) > 1) if self._has_plans else ""
             if (reading := reader(text[start:end], place)) is None:
                 continue
             sentence = start, end

@@ -24,11 +24,11 @@ def plan_cues(language: Language) -> Matcher[str]:
     return Matcher(cues, language, inflect=False)
 
 
-def place_of(section: str | None, is_first: bool) -> Place:
-    """A report's first sentence is often its title."""
+def place_of(section: str | None, is_well_in: bool) -> Place:
+    """Without headings, a report's opening may be a title or a reason: "Follow-up CT"."""
     if section == "recommendation":
         return "recommendation"
-    return "conclusion" if section == "impression" or (section is None and not is_first) else ""
+    return "conclusion" if section == "impression" or (section is None and is_well_in) else ""
 
 
 def own_terms(label: Label, spoken: Language) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mlcore.scheme import Label, Scheme, Strict
+from mlcore.scheme import Label, Scheme, Strict, number_text
 
 _NAMES = {
     "propagate": "propagation",
@@ -39,13 +39,33 @@ def between(old: Scheme, new: Scheme) -> list[Change]:
             changes.append(Change(label.key, label.title, list(_differences(before, label))))
         else:
             under = f" under {new.by_key[label.parent].title}" if label.parent else ""
-            changes.append(Change(label.key, label.title, [f"added as a {label.kind}{under}"]))
+            changes.append(Change(label.key, label.title, [f"added as a {label.kind}{under}", *_asks(label)]))
     changes += [Change(label.key, label.title, ["removed"]) for label in removed(old, new)]
     for parent in filter(old.children.__contains__, new.children):
         if _reordered(*([label.key for label in scheme.children[parent]] for scheme in (old, new))):
             place = f"under {new.by_key[parent].title}" if parent else "at the top"
             changes.append(Change(f"order {parent}", f"Labels {place}", ["order changed"]))
-    return [change for change in [*changes, *_span_changes(old, new)] if change.details]
+    return [
+        change
+        for change in [*changes, *_detail_changes(old, new), *_span_changes(old, new)]
+        if change.details
+    ]
+
+
+def _detail_changes(old: Scheme, new: Scheme) -> Iterator[Change]:
+    for key, detail in (old.detail_types | new.detail_types).items():
+        if key not in new.detail_types:
+            details = ["removed; its values stay stored, and count again if you reuse its key"]
+        elif key not in old.detail_types:
+            number = f"as a number in {detail.unit}" if detail.unit else "as a number"
+            details = [
+                f"added with the options {_quoted([*detail.options])}"
+                if detail.options
+                else f"added {number}"
+            ]
+        else:
+            details = list(_differences(old.detail_types[key], detail))
+        yield Change(f"detail {key}", f"{detail.title} (detail)", details)
 
 
 def _span_changes(old: Scheme, new: Scheme) -> Iterator[Change]:
@@ -61,16 +81,20 @@ def _span_changes(old: Scheme, new: Scheme) -> Iterator[Change]:
         yield Change("order of spans", "Entity types", ["order changed"])
 
 
+def _asks(label: Label) -> list[str]:
+    return [f"with the details {_quoted(label.details)}"] if label.details else []
+
+
 def removed(old: Scheme, new: Scheme) -> list[Label]:
     return [label for label in old.tree if label.key not in new.by_key]
 
 
 def _differences(old: Strict, new: Strict) -> Iterator[str]:
-    for field in type(new).model_fields:
+    for field, about in type(new).model_fields.items():
         # A label of another kind may lack the field.
-        before: Any = getattr(old, field, ())
+        before: Any = getattr(old, field, about.default)
         after, name = getattr(new, field), _NAMES.get(field, field)
-        if field in ("labels", "spans"):
+        if isinstance(new, Scheme) and field in ("details", "labels", "spans"):
             continue
         if isinstance(after, dict):
             yield from _list_differences(name, list(before), list(after))
@@ -78,6 +102,8 @@ def _differences(old: Strict, new: Strict) -> Iterator[str]:
                 yield from _list_differences(f"terms of “{option}”", before.get(option, ()), terms)
         elif isinstance(after, tuple):
             yield from _list_differences(name, before, after)
+        elif isinstance(after, bool) and before != after:
+            yield f"{'now' if after else 'no longer'} {name}"
         elif before != after:
             yield f"{name} from {_quoted([before])} to {_quoted([after])}"
 
@@ -95,5 +121,6 @@ def _reordered(before: Sequence[str], after: Sequence[str]) -> bool:
     return [entry for entry in before if entry in after] != [entry for entry in after if entry in before]
 
 
-def _quoted(values: Sequence[str | None]) -> str:
-    return ", ".join(f"“{value}”" if value else "none" for value in values)
+def _quoted(values: Sequence[str | float | None]) -> str:
+    written = (number_text(it) if isinstance(it, float) else it for it in values)
+    return ", ".join(f"“{value}”" if value else "none" for value in written)

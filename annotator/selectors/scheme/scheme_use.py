@@ -8,11 +8,8 @@ from dataclasses import dataclass
 from django.db import connection
 from django.db.models import Count, F, Func, TextField, Value
 
-from annotator import models
 from annotator.models import Project, Verdict
 from annotator.models.schemes import scheme_of
-from annotator.selectors.reading import backlog
-from mlcore.errors import Refusal
 from mlcore.scheme import Label, Scheme
 
 
@@ -31,6 +28,7 @@ class Coverage:
 
     assessed: Counter[str]
     missing: Counter[str]
+    without_details: Counter[str]
 
 
 def state_in(key: str) -> Func:
@@ -51,54 +49,32 @@ def use_of(project: Project, label: Label) -> LabelUse:
     )
 
 
-def check_answers_stay_valid(project: Project, old: Scheme, new: Scheme) -> None:
-    for label in new.labels:
-        known = old.by_key.get(label.key)
-        if known and known.kind == label.kind and set(known.states) <= set(label.states):
-            continue
-        history = models.Label.objects.filter(version__project=project, key=label.key)
-        if former := history.order_by("version__number").last():
-            _check_label(project, label, former, was_removed=known is None)
-
-
-def _check_label(project: Project, label: Label, former: models.Label, was_removed: bool) -> None:
-    stored = _stored_states(project, label.key)
-    if stored and former.kind != label.kind:
-        remedy = (
-            "Give the new label another key." if was_removed else "Keep it, or add a label with a new key."
-        )
-        raise Refusal(
-            f"The key '{label.key}' has stored answers as a {former.kind}, "
-            f"so its kind cannot be {label.kind}. {remedy}"
-        )
-    if dropped := sorted(stored - set(label.states)):
-        raise Refusal(
-            f"Stored answers to “{label.title}” use the option “{dropped[0]}”, so it cannot be "
-            "removed or renamed. Keep it, or add a label with a new key."
-        )
-    dropped_states = {*Label.model_validate(former.as_fields()).states} - {*label.states}
-    narrowed = former.kind != label.kind or dropped_states
-    if narrowed and (reader := backlog.someone_reading(project.items.all())):
-        raise Refusal(
-            f"{reader} has a report open, and could still answer “{label.title}” in its old form. "
-            "Try again when nobody is reading, or add a label with a new key."
-        )
-
-
-def _stored_states(project: Project, key: str) -> set[str]:
-    states: set[str] = set()
-    for rows in (project.readings.all(), Verdict.objects.filter(version__project=project)):
-        answers = rows.filter(annotation__labels__has_key=key)
-        states.update(answers.values_list(state_in(key), flat=True).distinct())
-    return states
-
-
 def is_missing(label: Label, labels: Mapping[str, str]) -> bool:
     return label.key not in labels and label.applies(labels)
 
 
+def lacking_details(project: Project, scheme: Scheme) -> dict[int, set[str]]:
+    """By gold report: the labels that it has, but with a detail that nobody was asked for."""
+    if not scheme.detailed:
+        return {}
+    lacking: dict[int, set[str]] = {}
+    gold = project.gold.filter(report__exclusion="").values_list("pk", "version", "annotation")
+    for pk, version, said in gold.iterator(chunk_size=2000):
+        for key, label in scheme.detailed.items():
+            if said.labels.get(key) not in label.assertions:
+                continue
+            then = scheme_of(version).by_key.get(key)
+            own = [it for it in said.findings or () if it.label == key]
+            if said.findings is None or not all(
+                then and detail in then.details and all(it.was_asked(detail) for it in own)
+                for detail in label.details
+            ):
+                lacking.setdefault(pk, set()).add(key)
+    return lacking
+
+
 def coverage(project: Project, scheme: Scheme) -> Coverage:
-    counts = Coverage(Counter(), Counter())
+    counts = Coverage(Counter(), Counter(), Counter())
     # Most reports share their answers with many others.
     for labels, count in (
         project.gold.filter(report__exclusion="").values_list("annotation__labels").annotate(count=Count("*"))
@@ -108,6 +84,7 @@ def coverage(project: Project, scheme: Scheme) -> Coverage:
                 counts.assessed[label.key] += count
             elif is_missing(label, labels):
                 counts.missing[label.key] += count
+    counts.without_details.update(key for keys in lacking_details(project, scheme).values() for key in keys)
     return counts
 
 

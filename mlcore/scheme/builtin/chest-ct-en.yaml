@@ -13,6 +13,7 @@ details:
       calcified: [calcified]
   - key: test
     definition: What is recommended. Two tests are two findings.
+    except: [(ct|ultrasound) guided]
     options:
       ct: [(ct|ldct|hrct|cta|computed tomography)]
       pet_ct: [pet (|/) (|ct)]
@@ -123,7 +124,7 @@ labels:
     denied_by: [heart (|size) (|:|is) (|of|within) normal, normal (heart|cardiac) size]
   - key: pericardial_effusion
     definition: More pericardial fluid than is physiological.
-    terms: [pericardial (effusion|fluid), pericardial (or|and|/) pleural (effusion|fluid)]
+    terms: [pericardial (effusion|fluid), pericardial (or|and|/) pleural (effusion|fluid), pleural (or|and|/) pericardial (effusion|fluid)]
     except: [physiologic* pericardial fluid]
   - key: aortic_aneurysm
     definition: A thoracic aorta that the report calls aneurysmal, dilated or ectatic.

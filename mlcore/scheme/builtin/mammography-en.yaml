@@ -7,6 +7,7 @@ details:
   - key: test
     title: Test
     definition: What is recommended. Two tests are two findings.
+    except: [(ultrasound|mri|tomosynthesis) guided]
     options:
       mammography: [(mammogram|mammography|mammographic|tomosynthesis|(spot|compression|magnification|additional) view)]
       ultrasound: [(ultrasound|sonography|sonographic|sonogram)]

@@ -7,6 +7,7 @@ details:
   - key: test
     title: Prueba
     definition: Lo que se recomienda. Dos pruebas son dos filas.
+    except: [(guiada|guiado) (por|con) (ecografía|rm)]
     options:
       mammography: [(mamografía|mamográfico|tomosíntesis|proyección)]
       ultrasound: [(ecografía|ecográfico|ultrasonido)]

@@ -7,6 +7,7 @@ details:
   - key: test
     title: Examen
     definition: Ce qui est recommandé. Deux examens font deux lignes.
+    except: [sous (|guidage|contrôle) (échographie|échographique|irm)]
     options:
       mammography: [(mammographie|mammographique|tomosynthèse|cliché)]
       ultrasound: [(échographie|échographique)]

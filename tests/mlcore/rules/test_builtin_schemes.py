@@ -109,6 +109,8 @@ def test_a_builtin_scheme_reads_whole_reports(name):
                 faults.append(f"{number}: {key} is {result.labels.get(key)}")
         for key, expected in report.get("findings", {}).items():
             found = [it.details for it in result.findings if it.label == key]
-            if len(found) != len(expected) or any(a.items() - b.items() for a, b in zip(expected, found, strict=True)):
+            if len(found) != len(expected) or any(
+                a.items() - b.items() for a, b in zip(expected, found, strict=True)
+            ):
                 faults.append(f"{number}: {key} has {found}")
     assert not faults, "\n".join(faults)

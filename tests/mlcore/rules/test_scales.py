@@ -92,7 +92,7 @@ PLANS = """
 en present Recommend CT in 6 months.
 en present CT follow-up is advised.
 en present Stable nodule on this CT, recommend MRI.
-en present A 6 mm nodule. Follow-up CT.
+en present Chest CT. A 6 mm nodule. Follow-up CT.
 en present No nodules, CT in 12 months.
 en present RECOMMENDATION: Low-dose CT.
 en present Recommend following this with CT.
