@@ -38,6 +38,8 @@ def _render(row: LabelRow) -> str:
     phrases = [parse(term) for term in row.label.terms]
     context = {
         "row": row,
+        # For a number: those that somebody gave, which can be taken without typing.
+        "offered": list(dict.fromkeys(state for _, state in row.opinions if state)),
         "terms": sorted({word for phrase in phrases for word in _words_that_suffice(phrase)}),
         "term_words": sorted({word for phrase in phrases for word in _words(phrase)}),
     }

@@ -1,20 +1,22 @@
 """The reading room. An htmx request gets the task alone; any other gets the whole page."""
 
 import json
+from collections import Counter
 from typing import Any
 
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
-from annotator.forms.reading import RELOAD, AnswersForm, CodesForm, LeavingForm, NoteForm
+from annotator.forms.reading import RELOAD, AnswersForm, CodesForm, LeavingForm, NoteForm, ValueForm
 from annotator.models import QueueItem, Reading, Seat
+from annotator.models.schemes import scheme_of
 from annotator.selectors import progress
-from annotator.selectors.reading import backlog, codes, own_readings, tasks
+from annotator.selectors.reading import backlog, codes, earlier_reports, own_readings, tasks
 from annotator.services.learning import rounds
 from annotator.services.privacy import audit
 from annotator.services.reading import notes, readings, seats
-from annotator.views import entity_display, highlight, label_rows
+from annotator.views import entity_display, finding_rows, highlight, label_rows
 from annotator.views.access import ProjectRequest, for_members, for_readers
 from annotator.views.shared import page_of
 from mlcore.errors import Refusal
@@ -50,6 +52,8 @@ def _show(
             "takes_terms": notes.takes_terms(item),
             "spellings": json.dumps(language(task.version.scheme.language).spellings),
         }
+        if task.findings is not None:
+            context |= finding_rows.for_script(task)
         if task.entities is not None:
             context |= entity_display.for_script(request.project, task.version.scheme, task.entities)
             context["disputed_entities"] = sum(bool(it.only_by) for it in task.entities)
@@ -162,6 +166,35 @@ def offer_codes(request: ProjectRequest, item_id: int) -> JsonResponse:
 
 @require_POST
 @for_readers
+def read_value(request: ProjectRequest, item_id: int) -> JsonResponse:
+    """What a typed number comes to in its own unit, or why it cannot be."""
+    _item(request, item_id)
+    form = ValueForm(request.POST)
+    version = form.is_valid() and request.project.versions.filter(pk=form.cleaned_data["version"]).first()
+    if not version:
+        raise Refusal(RELOAD)
+    scheme, asked = version.scheme, form.cleaned_data
+    try:
+        if detail := scheme.detail_types.get(asked["detail"]):
+            return JsonResponse({"shown": finding_rows.in_field(detail, detail.read(asked["typed"]))})
+        if label := scheme.numbers.get(asked["label"]):
+            return JsonResponse({"shown": label.read(asked["typed"])})
+    except Refusal as refusal:
+        return JsonResponse({"error": str(refusal).removeprefix(f"'{asked['label']}': ")})
+    raise Refusal(RELOAD)
+
+
+@require_POST
+@for_readers
+def earlier(request: ProjectRequest, item_id: int) -> HttpResponse:
+    item, most = _item(request, item_id), earlier_reports.MOST_SHOWN
+    reports = list(earlier_reports.before(item, request.member)[: most + 1])
+    context = {"report": item.report, "reports": reports[:most], "has_more": len(reports) > most}
+    return render(request, "reading/_earlier.html", context)
+
+
+@require_POST
+@for_readers
 def skip(request: ProjectRequest, item_id: int) -> HttpResponse:
     item, form = _item(request, item_id), LeavingForm(request.POST)
     if not form.is_valid():
@@ -202,8 +235,13 @@ def history(request: ProjectRequest) -> HttpResponse:
 
 
 def _found(scheme: Scheme, reading: Reading) -> tuple[list[tuple[str, str]], list[entity_display.Line]]:
+    seen = scheme_of(reading.version_id)
+    counts = Counter(it.label for it in reading.annotation.findings or ())
     labels = [
-        (label.title, reading.stated[label.key])
+        (
+            f"{label.title} × {counts[label.key]}" if counts[label.key] > 1 else label.title,
+            seen.by_key[label.key].shown(reading.stated[label.key]),
+        )
         for label in scheme.labels
         if reading.stated.get(label.key, ABSENT) not in (ABSENT, UNMENTIONED)
     ]

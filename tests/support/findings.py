@@ -1,8 +1,13 @@
 """A small CT scheme with details, a number and an ordered choice."""
 
+from django.utils import timezone
+
+from annotator.models import Job
+from annotator.models.rounds import pack_states
 from annotator.selectors.reading import own_readings
 from annotator.services.reading import readings, seats
 from mlcore.annotation import Annotation, Finding
+from mlcore.rules import RuleLabeler
 from mlcore.scheme import parse_scheme
 
 CT_YAML = """
@@ -33,3 +38,27 @@ def read(lab, member, *findings, item=None, **labels):
         version, Annotation(stated, findings=findings), previous.revision if previous else 0
     )
     return readings.submit(item, member, answers)
+
+
+def predict(lab, report_id, *findings, **numbers):
+    """Publish a round whose model has the rules' labels for that report, with these findings and numbers."""
+    project, scheme = lab.project, lab.project.scheme
+    job = project.jobs.create(kind=Job.Kind.ROUND, state=Job.State.DONE, params={})
+    round_ = project.rounds.create(
+        job=job, number=1, version=project.version, settings={}, published_at=timezone.now()
+    )
+    report = project.reports.get(external_id=report_id)
+    labels = RuleLabeler(scheme).label(report.text).labels
+    states = pack_states(
+        [it.states.index(labels[it.key]) if it.default else -1 for it in scheme.classified.labels]
+    )
+    round_.predictions.create(
+        report=report,
+        states=states,
+        rule_states=states,
+        probabilities=b"",
+        findings=[it.as_json() for it in findings],
+        numbers=numbers,
+    )
+    project.current_round = round_
+    project.save()

@@ -12,8 +12,9 @@ from annotator.services.reading import readings, seats
 from mlcore.annotation import Annotation, Finding
 from mlcore.errors import Refusal
 from mlcore.records import Record
+from mlcore.rules import RuleLabeler
 from mlcore.scheme import parse_scheme
-from tests.support.findings import CT, CT_YAML, nodule, read
+from tests.support.findings import CT, CT_YAML, nodule, predict, read
 from tests.support.lab import Lab
 
 pytestmark = pytest.mark.django_db
@@ -116,6 +117,20 @@ def test_imported_gold_is_the_start_and_takes_the_rules_words():
     assert task_of(lab.rosa).findings == (nodule(ranges=[(2, 8)], size=7),)
     QueueItem.objects.update(blind=True)
     assert task_of(lab.rosa).findings == ()
+
+
+def test_the_round_suggests_until_a_detail_or_a_number_is_edited():
+    lab, learned = lab_with(), nodule(ranges=[(6, 12)], size=77)
+    predict(lab, "R", learned, lvef=12)
+    edit(lab, "key: density,", "key: density, title: Attenuation,")
+    task = task_of(lab.rosa)
+    assert (task.findings, task.stated["lvef"]) == ((learned,), "12")
+
+    edit(lab, "[solid]", "[solid, dense]")
+    task, rules = task_of(lab.rosa), RuleLabeler(CT).label(TEXT)
+    assert (task.findings, task.stated["lvef"]) == (rules.findings, "12")
+    edit(lab, "[LVEF]", "[LVEF, EF]")
+    assert task_of(lab.rosa).stated.get("lvef") == rules.labels.get("lvef")
 
 
 def test_a_scheme_that_changes_under_an_open_page():

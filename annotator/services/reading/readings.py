@@ -14,7 +14,7 @@ from annotator.models import Membership, QueueItem, Reading, SchemeVersion, Seat
 from annotator.selectors.reading import backlog, consensus, own_readings, starting_findings, suggestions
 from annotator.selectors.reading.own_readings import implied, latest
 from annotator.services.reading import gold, readings, seats
-from mlcore.annotation import Annotation, Finding, agreeing, check_spans, under
+from mlcore.annotation import Annotation, Finding, agreeing, carried_over, check_spans, under
 from mlcore.errors import Refusal
 from mlcore.scheme import Quantity, Scheme
 
@@ -106,12 +106,7 @@ def _findings_to_store(
     # Revising the labels alone leaves the findings as they were.
     if previous is None or previous.annotation.findings is None:
         return None
-    then = previous.version.scheme.detailed
-    kept = [
-        replace(it, asked=frozenset(then[it.label].details)) if it.asked is None else it
-        for it in previous.annotation.findings
-    ]
-    return _carried_over(item, scheme, stated, kept)
+    return _kept(item, scheme, stated, previous.annotation.findings, previous.version.scheme)
 
 
 def _undisputed_findings(item: QueueItem, scheme: Scheme, stated: Annotation) -> tuple[Finding, ...] | None:
@@ -123,19 +118,13 @@ def _undisputed_findings(item: QueueItem, scheme: Scheme, stated: Annotation) ->
     for label in (scheme.by_key[it.label] for it in disputed):
         if labels.get(label.key) in label.assertions:
             raise Refusal(f"The readers differ on the findings of '{label.key}'. Send those that stand, too.")
-    return _carried_over(item, scheme, stated, agreed)
+    return _kept(item, scheme, stated, agreed, scheme)
 
 
-def _carried_over(
-    item: QueueItem, scheme: Scheme, stated: Annotation, earlier: Iterable[Finding]
+def _kept(
+    item: QueueItem, scheme: Scheme, stated: Annotation, earlier: Iterable[Finding], seen: Scheme
 ) -> tuple[Finding, ...]:
-    """Earlier findings under new labels. Nobody was asked for the details of one that a label brings."""
-    kept = under(scheme, earlier)
-    described = {it.label for it in kept}
-    return tuple(
-        it if it.label in described else replace(it, asked=frozenset())
-        for it in agreeing(scheme, implied(scheme, item, stated.labels), kept)
-    )
+    return under(scheme, carried_over(scheme, implied(scheme, item, stated.labels), earlier, seen))
 
 
 def _suggested(item: QueueItem, answers: Submission, stated: Annotation) -> Annotation:

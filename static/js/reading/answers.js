@@ -2,8 +2,8 @@
 
 import { post } from "./requests.js";
 
-const optionsOf = (row) => [...row.querySelectorAll("input")];
-const statedOn = (row) => row.querySelector("input:checked")?.value ?? null;
+const optionsOf = (row) => [...row.querySelectorAll("[type=radio]")];
+export const statedOn = (row) => row.querySelector("input:checked")?.value ?? null;
 // It gives a value, such as a side, where other rows say whether something is there.
 export const isValue = (row) => row.classList.contains("value");
 
@@ -16,6 +16,8 @@ export class Answers {
     this.undos = undos;
     this.first = this.last = this.states;
     this.asked = 0;
+    // Told of each drawing, if set.
+    this.drawn = null;
     this.draw();
   }
 
@@ -39,7 +41,8 @@ export class Answers {
   }
 
   cycle(row, by) {
-    const options = optionsOf(row);
+    // A number's own option is one only once something has been typed.
+    const options = optionsOf(row).filter((input) => !input.hidden || input.value);
     this.set(row, options.at((options.findIndex((input) => input.checked) + by) % options.length));
   }
 
@@ -74,7 +77,9 @@ export class Answers {
 
   check(states) {
     for (const row of this.rows.filter((row) => row.dataset.key in states)) {
-      for (const input of optionsOf(row)) input.checked = input.value === states[row.dataset.key];
+      const [state, own] = [states[row.dataset.key], row.querySelector(".own")];
+      if (own && state && !optionsOf(row).some(({ value }) => value === state)) own.value = state;
+      for (const input of optionsOf(row)) input.checked = input.value === state;
     }
     this.changed();
   }
@@ -120,5 +125,6 @@ export class Answers {
       row.style.setProperty("--tree-depth", depth("--tree-depth", 1));
       row.style.setProperty("--shown-depth", depth("--shown-depth", parent?.matches(".folded") ? 0 : 1));
     }
+    this.drawn?.();
   }
 }

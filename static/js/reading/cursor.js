@@ -5,6 +5,8 @@ export class Cursor {
     this.rows = [...form.querySelectorAll(".label")];
     this.marks = [...form.querySelectorAll("mark")];
     this.row = null;
+    // Told of each move, if set.
+    this.moved = null;
   }
 
   get visible() {
@@ -23,6 +25,7 @@ export class Cursor {
     this.row?.classList.remove("cursor");
     this.row = row ?? null;
     this.light(this.row);
+    this.moved?.();
     if (!row) return;
     row.classList.add("cursor");
     if (focus) row.focus({ preventScroll: true });

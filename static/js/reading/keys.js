@@ -3,7 +3,7 @@
 const ACTIONS = {
   Enter: "save", s: "skip", b: "back", r: "replace", z: "undo",
   ArrowDown: "down", j: "down", ArrowUp: "up", k: "up", ArrowLeft: "left", ArrowRight: "right",
-  f: "find", "/": "find", d: "define", m: "more", g: "note", t: "term", "?": "help",
+  f: "find", "/": "find", d: "define", m: "more", g: "note", t: "term", p: "earlier", "?": "help",
   " ": "pageDown", PageDown: "pageDown", PageUp: "pageUp",
 };
 // No letter saves, so a word typed outside the find box cannot make gold.

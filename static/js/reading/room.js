@@ -3,6 +3,7 @@
 import { causeOf } from "../page.js";
 import { Answers, isValue } from "./answers.js";
 import { Cursor } from "./cursor.js";
+import { showEarlier, toggleEarlier } from "./earlier.js";
 import { Finder } from "./finder.js";
 import { actionOf, digitOf } from "./keys.js";
 import { openNote, openTerm } from "./notes.js";
@@ -15,19 +16,20 @@ const room = document.getElementById("room");
 const button = (action) => room.querySelector(`[data-action="${action}"]:not([hidden])`);
 // Unsaved answers by question, for a reader who goes back or skips and then returns.
 const drafts = new Map();
-let form, cursor, answers, entities, finder, sending, undos, shownAt, hiddenAt, Entities;
+let form, cursor, answers, entities, measures, finder, sending, undos, shownAt, hiddenAt, Entities, Measures;
 // While a sheet is on its way it takes no input, so that what is on screen is what was sent.
 let busy = false;
 let editWasIgnored = false;
 // The action that brought this sheet, and the one that the reader was last asked to repeat.
 let broughtBy, askedAgain;
 
-const touched = () => answers.touched || entities?.marks.touched;
+const touched = () => answers.touched || entities?.marks.touched || measures?.findings?.list.touched;
+const hasMeasures = () => form.querySelector("[name=findings], input.number") !== null;
 
 async function enter() {
   form = room.querySelector(".sheet");
   history.replaceState(null, "", room.querySelector("[data-address]").dataset.address);
-  entities = askedAgain = null;
+  entities = measures = askedAgain = null;
   shownAt = hiddenAt = performance.now();
   if (!form) return;
   sending = new Sending(form);
@@ -35,28 +37,31 @@ async function enter() {
   cursor = new Cursor(form);
   answers = new Answers(form, undos);
   finder = new Finder(form, cursor);
-  if (form.elements.spans) {
-    const sheet = form;
-    Entities ??= await loadEntities();
-    if (form !== sheet) return;
-    // Asking what the labels imply also keeps the reader's hold on the report.
-    entities = new Entities(form, undos, { warn, changed: () => answers.changed() });
-  }
+  const sheet = form;
+  showEarlier(form);
+  if (form.elements.spans) Entities ??= (await load("./entities/entities.js", "entities")).Entities;
+  if (form === sheet && hasMeasures()) Measures ??= (await load("./findings/measures.js", "findings")).Measures;
+  if (form !== sheet) return;
+  // Asking what the labels imply also keeps the reader's hold on the report.
+  if (form.elements.spans) entities = new Entities(form, undos, { warn, changed: () => answers.changed() });
+  if (hasMeasures()) measures = new Measures(form, { answers, cursor, undos, entities, warn });
   const draft = drafts.get(form.dataset.question);
   if (draft?.labels) answers.restore(draft.labels);
   if (draft?.entities) entities.marks.change(draft.entities);
+  if (draft?.findings) measures.findings.list.restore(draft.findings);
   drafts.delete(form.dataset.question);
   cursor.start();
+  measures?.findings?.start();
   entities?.start();
   shownAt = hiddenAt = performance.now();
 }
 
-// Only a project with entities pays for their code.
-async function loadEntities() {
+// Only a project with entities or findings pays for their code.
+async function load(module, what) {
   try {
-    return (await import("./entities/entities.js")).Entities;
+    return await import(module);
   } catch (cause) {
-    warn("The entities could not be shown. Check the connection, then reload the page.");
+    warn(`The ${what} could not be shown. Check the connection, then reload the page.`);
     throw cause;
   }
 }
@@ -82,12 +87,12 @@ async function send(action, doing, request) {
 
 async function save({ nothingMentioned = false } = {}) {
   // Suggestions that are not drawn yet must not be saved unseen.
-  if ((form.elements.spans && !entities) || isDoubled("save")) return;
+  if ((form.elements.spans && !entities) || (hasMeasures() && !measures) || isDoubled("save")) return;
   entities?.marks.goToDispute();
   form.elements.seconds.value = ((performance.now() - shownAt) / 1000).toFixed(1);
   form.elements.nothing_mentioned.value = nothingMentioned ? "true" : "";
   const { reportId } = form.querySelector(".report").dataset;
-  const failure = await send("save", "Saving…", () => sending.save({ contradictions_seen: answers.contradictions }));
+  const failure = await send("save", "Saving…", async () => (await measures?.obstacle()) ?? sending.save({ contradictions_seen: answers.contradictions }));
   if (failure?.implied) answers.show(failure.implied);
   if (failure?.revision) Object.assign(form.querySelector("[data-action=replace]"), { hidden: false, value: failure.revision });
   if (!failure && editWasIgnored) warn(`${reportId} was saved without the change that you tried during the save. Press B to make it.`);
@@ -101,7 +106,12 @@ async function leave(action, doing) {
     return warn(`Your changes to this reading are not saved. Press Enter to save them, or ${action === "skip" ? "Skip" : "Back"} again to drop them.`);
   }
   const { item, question } = form.dataset;
-  const draft = !revising && touched() && { labels: answers.touched && answers.states, entities: entities?.marks.touched && entities.marks.all };
+  const [marks, findings] = [entities?.marks, measures?.findings?.list];
+  const draft = !revising && touched() && {
+    labels: answers.touched && answers.states,
+    entities: marks?.touched && marks.all,
+    findings: findings?.touched && findings.all,
+  };
   await send(action, doing, () => sending.leave(button(action)));
   if (draft && form?.dataset.item !== item) drafts.set(question, draft);
 }
@@ -133,6 +143,7 @@ const actions = {
     const row = undos.pop()?.();
     if (row) cursor.moveTo(row);
   },
+  earlier: () => toggleEarlier(form),
   find: () => finder.input.focus(),
   define: () => room.classList.toggle("defining"),
   more() {
@@ -142,7 +153,7 @@ const actions = {
   note: () => openNote(document.getElementById("note-dialog"), form),
   term: () => openTerm(form, cursor),
   help() {
-    document.getElementById("entity-help").innerHTML = form.querySelector("#entity-keys")?.innerHTML ?? "";
+    document.getElementById("entity-help").innerHTML = [...form.querySelectorAll("#finding-keys, #entity-keys")].map((it) => it.innerHTML).join("");
     document.getElementById("help-dialog").showModal();
   },
 };
@@ -154,7 +165,9 @@ function onKey(event) {
   const action = actionOf(event);
   const digit = digitOf(event);
   if (["Enter", " "].includes(event.key) && event.target.closest("a, button")) return false;
-  if (entities?.onKey(event)) return true;
+  if (measures?.onKey(event)) return true;
+  if (event.target.matches("input.number")) return false;
+  if (!(action === "earlier" && event.shiftKey) && entities?.onKey(event)) return true;
   if (action) {
     // Every other action has a button, which is there only when the action applies.
     if (form && MOVES.includes(action)) actions[action]();
@@ -186,7 +199,7 @@ function onKeyInFinder(event) {
 document.addEventListener("keydown", (event) => {
   if (document.querySelector("dialog[open]")) return;
   if (busy) {
-    editWasIgnored ||= Boolean(digitOf(event)) || EDITS.includes(actionOf(event)) || Boolean(entities?.takes(event));
+    editWasIgnored ||= Boolean(digitOf(event)) || EDITS.includes(actionOf(event)) || Boolean(entities?.takes(event) || measures?.takes(event));
     if (actionOf(event) || digitOf(event)) event.preventDefault();
   } else if (event.target.id === "find" ? onKeyInFinder(event) : onKey(event)) event.preventDefault();
 });
@@ -209,7 +222,9 @@ document.addEventListener("click", (event) => {
     actions[action]?.();
   }
   const row = cursor.rowOf(event.target);
-  if (row && getSelection().isCollapsed) cursor.moveTo(row);
+  const isTyping = event.target.matches("input.number");
+  if (row && (isTyping || getSelection().isCollapsed)) cursor.moveTo(row, { focus: !isTyping });
+  measures?.findings?.onClick(event);
 });
 
 room.addEventListener("change", ({ target }) => {

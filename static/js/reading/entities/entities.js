@@ -24,7 +24,7 @@ export class Entities {
     this.panel.hidden = false;
     this.hasLabels = form.querySelector(".label") !== null;
     this.types = typesIn(this.panel);
-    this.text = new ReportText(form.querySelector(".report-text"));
+    this.text = new ReportText(form.querySelector(".report .report-text"));
     this.drawing = new Drawing(this.text, this.types);
     this.list = new List(this.panel, this.text.words, this.types);
     this.marks = new Marks(form.elements.spans, undos, { show: () => this.show(), changed });

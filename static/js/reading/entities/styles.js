@@ -1,7 +1,5 @@
 // Entities are drawn where the text lies, so their styles have to come first.
 
-const href = new URL("../../../css/entities.css", import.meta.url);
+import { loadStyles } from "../styles.js";
 
-await new Promise((onload, onerror) => {
-  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror }));
-});
+await loadStyles("entities");

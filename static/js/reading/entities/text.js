@@ -26,10 +26,10 @@ function wrapWords(node) {
 }
 
 export class ReportText {
-  constructor(element) {
+  constructor(element, { wrapped = true } = {}) {
     this.element = element;
     this.words = new Words(element.textContent);
-    textNodesOf(element).forEach(wrapWords);
+    if (wrapped) textNodesOf(element).forEach(wrapWords);
     let end = 0;
     this.nodes = textNodesOf(element).map((node) => ({ node, start: end, end: (end += lengthOf(node.data)) }));
   }
