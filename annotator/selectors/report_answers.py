@@ -1,6 +1,6 @@
 """Everything that people and voters have said about one report, under today's titles."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,8 @@ from annotator import models
 from annotator.models import Prediction, Project, Reading, Report
 from annotator.models.rounds import unpack_annotation, unpack_further
 from annotator.models.schemes import scheme_of
+from annotator.selectors import finding_lines
+from annotator.selectors.finding_lines import FindingLine
 from mlcore.annotation import MODEL, Annotation, Diff, Span
 from mlcore.predictions import by_state
 from mlcore.rules import RuleResult
@@ -43,6 +45,9 @@ class Revision:
     # A first reading adds all of its entities.
     added: list[Span]
     removed: list[Span]
+    # Likewise. A finding that was changed is in both.
+    added_findings: Sequence[FindingLine] = ()
+    removed_findings: Sequence[FindingLine] = ()
 
 
 def _titles(project: Project, keys: Iterable[str]) -> dict[str, str]:
@@ -99,15 +104,29 @@ def history(project: Project, report: Report, *, with_answers: bool) -> list[Rev
         previous, now = readings.get((item, reader, number - 1)), reading.annotation
         diff = Diff([previous.annotation if previous else Annotation(now.labels), now])
         changes = _changes(titles, reading, diff) if with_answers else ([], [], [])
+        if with_answers:
+            changes += _lines(reading, diff, 1), _lines(previous or reading, diff, 0)
         revisions.append(Revision(reading, (item, reader, number + 1) not in readings, *changes))
     return revisions
+
+
+def _lines(reading: Reading, diff: Diff, side: int) -> list[FindingLine]:
+    scheme = scheme_of(reading.version_id)
+    return [finding_lines.line(scheme, it) for sides in diff.findings.values() for it in sides[side]]
 
 
 def _changes(titles: Mapping[str, str], reading: Reading, diff: Diff) -> tuple[Any, ...]:
     labels = reading.annotation.labels
     defaults = {} if reading.item.only_labels else reading.version.scheme.defaults()
+    numbers = reading.version.scheme.numbers
+
+    def shown(key: str, state: str | None) -> str | None:
+        return (
+            numbers[key].shown(state) if state and key in numbers and numbers[key].accepts(state) else state
+        )
+
     answers = [
-        (title, diff.labels[key][0] if key in diff.labels else None, labels.get(key))
+        (title, shown(key, diff.labels[key][0]) if key in diff.labels else None, shown(key, labels.get(key)))
         for key, title in titles.items()
         if key in diff.labels or labels.get(key) not in (None, defaults.get(key))
     ]

@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from annotator.forms.reading import PilotForm
-from annotator.selectors.quality import agreement, disputes, pilot, reader_figures
+from annotator.selectors.quality import agreement, disputes, finding_agreement, pilot, reader_figures
 from annotator.services.reading import queue
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.shared import page_of, shown_on
@@ -23,6 +23,7 @@ def by_label(request: ProjectRequest) -> HttpResponse:
         "groups": [(blind, comparison.count(blind)) for blind in groups],
         "rows": [(label, cells) for label, *cells in zip(comparison.labels, *figures, strict=True)],
         "presence": presence,
+        "findings": finding_agreement.compare(request.project),
         "entities": agreement.compare_entities(request.project),
         "fewest": FEWEST,
     }
@@ -36,6 +37,7 @@ def by_reader(request: ProjectRequest) -> HttpResponse:
     context = {
         "people": [*people, everyone] if len(people) > 1 else people,
         "has_labels": bool(scheme.labels),
+        "has_findings": bool(scheme.detailed),
         "has_entities": bool(scheme.spans),
     }
     return render(request, "quality/readers.html", context)
@@ -73,6 +75,7 @@ def pilot_batch(request: ProjectRequest) -> HttpResponse:
         "differing": len(cases),
         "labels": pilot.hardest_labels(cases),
         "chosen": chosen,
+        "findings": finding_agreement.compare(project, pilot.finished(project)),
         "entities": agreement.compare_entities(project, pilot.finished(project)),
         "fewest": FEWEST,
         "language": scheme.language,

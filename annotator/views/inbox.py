@@ -43,7 +43,7 @@ def list_notes(request: ProjectRequest, closed: bool = False) -> HttpResponse:
 @for_admins
 def late_readings(request: ProjectRequest) -> HttpResponse:
     page = page_of(request, inbox.late_readings(request.project))
-    rows = [(reading, inbox.findings(reading), inbox.entities(reading)) for reading in page]
+    rows = [(it, inbox.labels(it), inbox.details(it), inbox.entities(it)) for it in page]
     context = {"page": page, "rows": rows, "counts": _counts(request.project)}
     return render(request, "quality/late.html", context)
 

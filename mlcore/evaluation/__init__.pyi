@@ -1,7 +1,9 @@
 from . import wording as wording
 from .agreement import FEWEST_REPORTS as FEWEST_REPORTS
 from .agreement import Agreement as Agreement
+from .agreement import Limits as Limits
 from .agreement import measure_agreement as measure_agreement
+from .agreement import measure_limits as measure_limits
 from .counts import RESAMPLES as RESAMPLES
 from .counts import Counts as Counts
 from .counts import label_counts as label_counts

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
 from mlcore.annotation import NOT_ASSESSED
-from mlcore.evaluation import Estimate, measure_agreement
+from mlcore.evaluation import Estimate, measure_agreement, measure_limits
 
 seeds = st.integers(0, 10_000)
 
@@ -71,3 +71,37 @@ def test_the_interval_of_a_difference_holds_the_true_one_about_95_times_in_100()
     draws = zip(rng.binomial(180, 0.8, 2000), rng.binomial(20, 0.6, 2000), strict=True)
     gaps = [Estimate.of_share(shown, 180).less(Estimate.of_share(hidden, 20)) for shown, hidden in draws]
     assert 0.93 <= np.mean([gap.low <= 0.2 <= gap.high for gap in gaps]) <= 0.97
+
+
+@given(seeds)
+def test_ordered_states_get_linear_weights_even_across_a_state_that_nobody_chose(seed):
+    pair, three = (np.array([0, 1, 3], np.int16)[panel(seed, readers=count)] for count in (2, 3))
+
+    kappa = cohen_kappa_score(*pair.T, labels=range(4), weights="linear")
+    alpha = krippendorff.alpha(three.T, level_of_measurement=lambda one, other, **_: abs(one - other))
+
+    assert measure_agreement(pair, ordered=True).value == pytest.approx(kappa)
+    assert measure_agreement(three, ordered=True).value == pytest.approx(alpha)
+
+
+def test_one_pairs_limits_lie_around_their_mean_difference():
+    differences = [0, 2] * 5
+    values = np.array([[10 + it, np.nan, 10] for it in differences] + [[np.nan, 7, np.nan]])
+
+    found, reach = measure_limits(values), 1.96 * (10 / 9) ** 0.5
+
+    assert (found.cases, found.differing, found.bias) == (10, 5, 1)
+    assert found.limits == pytest.approx((1 - reach, 1 + reach))
+    assert measure_limits(values[1:]).limits is None
+
+
+def test_varying_readers_limits_hold_95_percent_of_their_differences():
+    rng = np.random.default_rng(0)
+    values = rng.uniform(4, 30, (3000, 1)) + rng.normal(0, 1.5, (3000, 3))
+    values[np.arange(3000), rng.integers(3, size=3000)] = np.nan
+
+    found = measure_limits(values)
+
+    differences = np.nanmax(values, axis=1) - np.nanmin(values, axis=1)
+    assert (found.bias, found.limits[0]) == (None, -found.limits[1])
+    assert (differences < found.limits[1]).mean() == pytest.approx(0.95, abs=0.01)

@@ -79,7 +79,8 @@ def select(page, words):
     """As a drag would, in words that lie in one stretch of text."""
     page.evaluate(
         """(words) => {
-            const walker = document.createTreeWalker(document.querySelector(".report .report-text"), NodeFilter.SHOW_TEXT);
+            const text = document.querySelector(".report .report-text");
+            const walker = document.createTreeWalker(text, NodeFilter.SHOW_TEXT);
             while (!walker.nextNode().data.includes(words));
             const node = walker.currentNode, start = node.data.indexOf(words);
             getSelection().setBaseAndExtent(node, start, node, start + words.length);

@@ -46,12 +46,13 @@ class Comparison:
         for label, answers in zip(self.labels, by_label, strict=True):
             if presence and label.HAS_PRESENCE:
                 answers = np.where(answers == NOT_ASSESSED, answers, answers == label.states.index(PRESENT))
-            figures.append(measure_agreement(answers))
+            figures.append(measure_agreement(answers, label.ordered))
         return figures
 
 
 def compare(project: Project) -> Comparison:
     version, readings = project.version, independence.shared(project)
+    scheme = version.scheme.classified
     items = [item for _, item in independence.by_item(readings, "item__report", "blind") if len(item) > 1]
     readers: dict[int, int] = {}
     cells = [
@@ -59,16 +60,16 @@ def compare(project: Project) -> Comparison:
         for row, item in enumerate(items)
         for reader, reading in item.items()
     ]
-    answers = np.full((len(items), len(readers), len(version.scheme.tree)), NOT_ASSESSED, np.int16)
+    answers = np.full((len(items), len(readers), len(scheme.tree)), NOT_ASSESSED, np.int16)
     if cells:
         rows, columns, ids = np.array(cells).T
-        known, encode = independence.memory(_encoder, version.pk), _encoder(version.scheme)
+        known, encode = independence.memory(_encoder, version.pk), _encoder(scheme)
         answers[rows, columns] = independence.digested(known, encode, ids.tolist(), "annotation")
     about = [next(iter(item.values())) for item in items]
     _forget_rereads(answers, [report for _, report, _ in about])
     kept = (answers != NOT_ASSESSED).any(axis=(1, 2))
     blind = np.array([blind for _, _, blind in about], bool)
-    return Comparison(version.scheme.tree, answers[kept], blind[kept])
+    return Comparison(scheme.tree, answers[kept], blind[kept])
 
 
 def _encoder(scheme: Scheme) -> Callable[[Annotation], NDArray[np.int16]]:

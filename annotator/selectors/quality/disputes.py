@@ -70,7 +70,7 @@ def _describe(item: QueueItem, adjudicators: dict[int, str], scheme: Scheme) -> 
     readers = {reading.reader_id for reading in item.readings.all()}
     free = {user: name for user, name in adjudicators.items() if user not in readers}
     diff = consensus.diff(readings)
-    keys, spans = (diff.labels, diff.spans) if item.report.split != TEST else ({}, {})
+    keys, spans = (diff.labels | diff.findings, diff.spans) if item.report.split != TEST else ({}, {})
     holders = (
         seat.reader_id for seat in item.seats.all() if seat.held_until and seat.held_until > timezone.now()
     )

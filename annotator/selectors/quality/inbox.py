@@ -4,6 +4,8 @@ from django.db.models import Q, QuerySet
 
 from annotator.models import Note, Project, QueueItem, Reading
 from annotator.models.schemes import scheme_of
+from annotator.selectors import finding_lines
+from annotator.selectors.finding_lines import FindingLine
 from mlcore.records import TEST
 
 
@@ -19,19 +21,25 @@ def late_readings(project: Project) -> QuerySet[Reading]:
     return rows.select_related("item__report", "reader").order_by("-pk")
 
 
-def findings(reading: Reading) -> list[tuple[str, str]] | None:
+def labels(reading: Reading) -> list[tuple[str, str]] | None:
     """The titles and states that a reading stated. None while an admin must not see them."""
     if _is_veiled(reading):
         return None
     return [
-        (label.title, state)
+        (label.title, label.shown(state))
         for label in scheme_of(reading.version_id).tree
-        if (state := reading.stated.get(label.key, label.default)) != label.default
+        if (state := reading.stated.get(label.key)) and state != label.default
     ]
 
 
+def details(reading: Reading) -> list[FindingLine]:
+    """Each single finding that it described. Hidden when its labels are."""
+    described = () if _is_veiled(reading) else reading.annotation.findings or ()
+    return [finding_lines.line(scheme_of(reading.version_id), it) for it in described if it.details]
+
+
 def entities(reading: Reading) -> list[tuple[str, str, str]]:
-    """The type's title, the words and the code of each that it marked. Hidden when its findings are."""
+    """The type's title, the words and the code of each that it marked. Hidden when its labels are."""
     types, text = scheme_of(reading.version_id).span_types, reading.item.report.text
     spans = () if _is_veiled(reading) else reading.annotation.spans or ()
     return [(types[span.label].title, span.words(text), span.code) for span in spans]

@@ -1,8 +1,8 @@
 """How a pilot batch stands, and where its readers differed."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from django.contrib.auth.models import User
@@ -12,7 +12,7 @@ from django.db.models.lookups import Exact, GreaterThan
 from annotator.models import Project, QueueItem, Reading, Reason, Seat
 from annotator.models.schemes import scheme_of
 from annotator.selectors.quality import independence
-from mlcore.annotation import Annotation, Diff, Span
+from mlcore.annotation import Annotation, Diff, Span, under
 from mlcore.records import TRAIN
 from mlcore.scheme import Label, Scheme, SpanType
 
@@ -38,6 +38,8 @@ class Difference:
     outcome: str
     # An entity's words. Empty for a label.
     words: str = ""
+    # The answers list the label's findings, one a line.
+    of_findings: bool = False
 
 
 @dataclass(frozen=True)
@@ -116,14 +118,36 @@ def _differences(
     questions = [(label, partial(_state, label), "") for label in scheme.tree if label.key in keys]
     marks = [(types[it.label], partial(_codes, it), it.words(item.report.text)) for it in sorted(entities)]
     pairs = list(zip(first, now, strict=True))
+    # Where one reader alone has findings, the label's own difference says so.
+    described = {
+        key
+        for said in (first, now)
+        for key in Diff(said, seen).findings
+        if sum(any(it.label == key for it in each.findings or ()) for each in said) > 1
+    }
+    listed = [
+        (label, partial(_findings, scheme, key)) for key, label in scheme.detailed.items() if key in described
+    ]
+
+    def difference(
+        about: Label | SpanType, answer: Callable[[Annotation], str], words: str = ""
+    ) -> Difference:
+        return Difference(about, [(answer(a), answer(b)) for a, b in pairs], answer(outcome), words)
+
     return [
-        Difference(about, [(answer(a), answer(b)) for a, b in pairs], answer(outcome), words)
-        for about, answer, words in questions + marks
+        *(difference(*it) for it in questions),
+        *(replace(difference(*it), of_findings=True) for it in listed),
+        *(difference(*it) for it in marks),
     ]
 
 
 def _state(label: Label, said: Annotation) -> str:
-    return said.labels.get(label.key, "")
+    state = said.labels.get(label.key, "")
+    return label.shown(state) if label.accepts(state) else state
+
+
+def _findings(scheme: Scheme, key: str, said: Annotation) -> str:
+    return "\n".join(it.described(scheme) for it in under(scheme, said.findings or ()) if it.label == key)
 
 
 def _codes(entity: Span, said: Annotation) -> str:

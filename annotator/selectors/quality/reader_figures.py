@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from annotator.models import Project, QueueItem, Reading
 from annotator.selectors.quality import independence
-from mlcore.annotation import Annotation
+from mlcore.annotation import Annotation, Diff
 from mlcore.evaluation import Counts, Estimate, entity_counts, pooled_entity_f1
 
 
@@ -119,8 +119,10 @@ def _count_following(project: Project, people: dict[int, ReaderFigures], everyon
 
 
 def _match(given: Annotation, suggested: Annotation) -> tuple[bool | None, Counts | None]:
-    """Whether the labels are the suggested ones, and the entities' counts. None: it was not asked for."""
+    """Whether labels and findings are as suggested, and the entities' counts. None: it was not asked for."""
     same = given.labels == suggested.labels if given.labels or suggested.labels else None
+    if same and given.findings is not None and suggested.findings is not None:
+        same = not Diff([given, suggested]).findings
     if given.spans is None or suggested.spans is None:
         return same, None
     return same, sum(entity_counts([given.spans], [suggested.spans]).values(), Counts())
