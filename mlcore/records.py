@@ -72,18 +72,28 @@ class Record:
     id_is_derived: bool = field(default=False, compare=False)
     # They agree with its labels. None: nobody looked for findings. Empty: there are none.
     findings: tuple[Finding, ...] | None = None
+    # Keys of the number labels that were looked for, and that the report does not give.
+    left_empty: frozenset[str] = frozenset()
 
     @property
     def annotation(self) -> Annotation | None:
         """What is said about the report. None: nobody read it."""
-        return Annotation(self.labels or {}, self.spans, findings=self.findings) if self.is_gold else None
+        return (
+            Annotation(self.labels or {}, self.spans, self.left_empty, self.findings)
+            if self.is_gold
+            else None
+        )
 
     def with_annotation(self, annotation: Annotation | None) -> Self:
         """The same report, with this said about it. None changes nothing."""
         if annotation is None:
             return self
         return replace(
-            self, labels=dict(annotation.labels), spans=annotation.spans, findings=annotation.findings
+            self,
+            labels=dict(annotation.labels),
+            spans=annotation.spans,
+            findings=annotation.findings,
+            left_empty=annotation.left_empty,
         )
 
     def was_read_for(self, span_type: str) -> bool:

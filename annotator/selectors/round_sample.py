@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from django.db.models import Case, QuerySet, When
 
@@ -11,6 +12,7 @@ from annotator.models.schemes import scheme_of
 from annotator.selectors.reading import backlog
 from annotator.selectors.reading.consensus import marking_version
 from annotator.storage.bulk import chunks
+from mlcore.annotation import with_asked
 from mlcore.loop import RoundSettings
 from mlcore.records import TEST, Record
 
@@ -54,11 +56,23 @@ def learning_records(reports: ReportQuerySet) -> Iterator[tuple[int, Record]]:
     """Yield each report's primary key and record. The evaluation set's gold is withheld."""
     marked_under = Case(When(gold__annotation__has_key="spans", then=marking_version()))
     rows = reports.order_by("pk").values_list(
-        "pk", "external_id", "text", "site", "patient", "split", "gold__annotation", marked_under
+        "pk",
+        "external_id",
+        "text",
+        "site",
+        "patient",
+        "split",
+        "gold__annotation",
+        marked_under,
+        "gold__version",
     )
-    for pk, external_id, text, site, patient, split, gold, version in rows.iterator(chunk_size=5000):
+    for pk, external_id, text, site, patient, split, gold, version, read_under in rows.iterator(
+        chunk_size=5000
+    ):
         if split == TEST:
             gold = version = None
+        if gold and gold.findings:
+            gold = replace(gold, findings=with_asked(gold.findings, scheme_of(read_under)))
         types = frozenset(scheme_of(version).span_types) if version else None
         yield (
             pk,

@@ -20,6 +20,7 @@ from .findings import joined_ranges as joined_ranges
 from .findings import paired as paired
 from .findings import sorted_findings as sorted_findings
 from .findings import under as under
+from .findings import with_asked as with_asked
 from .merge import Statement as Statement
 from .merge import combine as combine
 from .sent_findings import read_findings as read_findings

@@ -113,6 +113,14 @@ def under(scheme: Scheme, findings: Iterable[Finding]) -> tuple[Finding, ...]:
     )
 
 
+def with_asked(findings: Iterable[Finding], seen: Scheme) -> tuple[Finding, ...]:
+    """Each with the details that its author was asked for, so that they no longer depend on that scheme."""
+    asked = {key: frozenset(label.details) for key, label in seen.detailed.items()}
+    return tuple(
+        it if it.asked is not None else replace(it, asked=asked.get(it.label, frozenset())) for it in findings
+    )
+
+
 def carried_over(
     scheme: Scheme, labels: Mapping[str, str], findings: Iterable[Finding], seen: Scheme
 ) -> tuple[Finding, ...]:
@@ -120,14 +128,8 @@ def carried_over(
 
     Each tells if it was not asked for some of today's details. What the scheme has dropped stays.
     """
-
-    def with_asked(finding: Finding, label: Label | None) -> Finding:
-        asked = frozenset(label.details if label else ())
-        return replace(finding, asked=asked) if finding.asked is None else finding
-
-    told = [with_asked(it, seen.detailed.get(it.label)) for it in findings]
     carried = []
-    for finding in agreeing(scheme, labels, told):
+    for finding in agreeing(scheme, labels, with_asked(findings, seen)):
         label = scheme.detailed.get(finding.label)
         carried.append(replace(finding, asked=label and short_of_all(label, finding.asked or frozenset())))
     return tuple(carried)

@@ -83,10 +83,10 @@ class FindingModel:
         labels = gold.labels or {}
         *found, (_, numbers) = self._ask(report, labels)
         for question in numbers:
-            if question.label in labels and report.scheme.by_key[question.label].accepts(
-                labels[question.label]
-            ):
-                yield question, _matching(question, (float(labels[question.label]),))
+            if question.label in gold.left_empty:
+                yield question, _matching(question, None)
+            elif report.scheme.by_key[question.label].accepts(given := labels.get(question.label, "")):
+                yield question, _matching(question, (float(given),))
         true = gold.findings or ()
         pairs = paired([it for it, _ in found if it], true)
         for (_, questions), (_, partner) in zip(found, pairs, strict=False):

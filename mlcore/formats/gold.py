@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -72,7 +73,7 @@ class GoldColumns:
         labels = scheme.labels if scheme else ()
         self._keys, self._numbers = label_names(scheme), scheme.numbers if scheme else {}
         self._exact = {pair: pair for label in labels for pair in product([label.key], label.states)}
-        self._split = self._nested = self._classes = self.spans = self.findings = ""
+        self._split = self._nested = self._classes = self._left_empty = self.spans = self.findings = ""
         self._flat: list[tuple[str, str]] = []
         for column in columns:
             if key := self._key(column.removeprefix("labels.").removesuffix(" (2)")):
@@ -81,6 +82,8 @@ class GoldColumns:
                 self._split = column
             elif fold(column) == "labels":
                 self._nested = column
+            elif column == "left_empty":
+                self._left_empty = column
             elif fold(column) == "spans":
                 self.spans = column
             elif fold(column) == "findings" and any(lists_findings(it.get(column)) for _, it in rows):
@@ -88,7 +91,8 @@ class GoldColumns:
             elif fold(column) in ("label", "cats") and self._names_labels(column, rows):
                 self._classes = column
         flat = (column for column, _ in self._flat)
-        self.names = {self._split, self._nested, self._classes, self.spans, self.findings, *flat} - {""}
+        self._own = {self._nested, self._classes, self._left_empty, self.spans, self.findings}
+        self.names = {self._split, *self._own, *flat} - {""}
 
     def _names_labels(self, column: str, rows: Iterable[Row]) -> bool:
         """A hospital may have a `label` column of its own."""
@@ -102,7 +106,7 @@ class GoldColumns:
         def values(column: str) -> set[str]:
             return {cell_text(cells.get(column)) for _, cells in rows} - {""}
 
-        names = {self._nested, self._classes, self.spans, self.findings}
+        names = set(self._own)
         if all(value.lower() in _SPLITS for value in values(self._split)):
             names.add(self._split)
         for column, key in self._flat:
@@ -129,9 +133,13 @@ class GoldColumns:
         """The row's labels and findings. Offsets count in `raw`, and are moved to the stored text."""
         labels, cell = self.labels(cells) or {}, cells.get(self.findings)
         is_blank = cell is None or (isinstance(cell, str) and cell.strip().lower() in BLANKS)
-        if is_blank or not (self._scheme and self._scheme.detailed):
-            return Annotation(labels)
-        return with_findings(self._scheme, labels, cell, raw, stored)
+        said = Annotation(labels)
+        if not is_blank and self._scheme and self._scheme.detailed:
+            said = with_findings(self._scheme, labels, cell, raw, stored)
+        if isinstance(empty := cells.get(self._left_empty), list):
+            keys = (key for key in self._numbers if key in empty and key not in labels)
+            return replace(said, left_empty=frozenset(keys))
+        return said
 
     def labels(self, cells: Cells) -> dict[str, str] | None:
         """The labels that the row assesses, or None if it assesses none."""

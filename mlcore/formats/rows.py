@@ -36,7 +36,7 @@ _NULLS = {
 }
 EMPTY_CELLS = {"id": _NULLS, "site": _NULLS, "text": _NULLS | {"na", "n/a"}}
 EMPTY_CELLS["patient"] = EMPTY_CELLS["text"] | {"none", "unknown", "-", "--", "?", "."}
-_RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans", "codes", "findings"}
+_RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans", "codes", "findings", "left_empty"}
 _EXPORT_KEYS = {
     *("source", "readers", "scheme_version", "reason", "evidence", "probabilities"),
     *("sources", "spans_source", "held_out", "weight", "voters"),
@@ -162,7 +162,14 @@ class _Block:
             self._source.remarks.append(f"{self._table.place(number)}{name}: {fault}.")
         said = self._labels_and_findings(cells, raw, record.text)
         labels, split = dict(said.labels) or None, self._gold.split(cells)
-        return replace(record, labels=labels, split=split, spans=marked.spans, findings=said.findings)
+        return replace(
+            record,
+            labels=labels,
+            split=split,
+            spans=marked.spans,
+            findings=said.findings,
+            left_empty=said.left_empty,
+        )
 
     def _labels_and_findings(self, cells: Cells, raw: str, stored: str) -> Annotation:
         said = self._gold.annotation(cells, raw, stored)

@@ -109,7 +109,7 @@ def _micro_and_macro(counts: Collection[Counts]) -> tuple[float, float]:
 
 
 def _unread(record: Record) -> Record:
-    return replace(record, labels=None, spans=None, findings=None)
+    return replace(record, labels=None, spans=None, findings=None, left_empty=frozenset())
 
 
 def _whole_gold(corpus: Corpus, records: Sequence[Record], allowed: Mask) -> Dataset:

@@ -111,7 +111,8 @@ def marked_rows(scheme: Scheme, records: Sequence[Record], allowed: Mask) -> Row
 def described_rows(scheme: Scheme, records: Sequence[Record], allowed: Mask) -> Rows:
     """The training reports whose gold may teach findings or numbers."""
     keys = {*scheme.detailed, *scheme.numbers}
-    return np.flatnonzero(allowed & np.array([not keys.isdisjoint(it.labels or ()) for it in records], bool))
+    teaches = [not keys.isdisjoint([*(it.labels or ()), *it.left_empty]) for it in records]
+    return np.flatnonzero(allowed & np.array(teaches, dtype=bool))
 
 
 def gold_dataset(corpus: Corpus, records: Sequence[Record], allowed: Mask) -> Dataset:

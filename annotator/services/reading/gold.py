@@ -88,12 +88,23 @@ def _merge(project: Project, verdicts: list[Verdict]) -> Gold:
     return Gold(
         report_id=last.report_id,
         project_id=project.pk,
-        annotation=combine([_statement(it) for it in verdicts]) if len(verdicts) > 1 else _propagated(last),
+        annotation=_combined(verdicts),
         # Reading one new label does not change where the rest came from.
         source=max(reversed(standing), key=lambda it: len(it.annotation.labels) + (it is marking)).source,
         readers=sorted({name for verdict in standing for name in verdict.readers}),
         version_id=last.version_id,
     )
+
+
+def _combined(verdicts: list[Verdict]) -> Annotation:
+    """It tells which numbers were asked for and are not in the report: to find one there is an error."""
+    numbers = scheme_of(verdicts[-1].version_id).numbers.keys()
+    if len(verdicts) == 1 and not numbers:
+        return _propagated(verdicts[0])
+    statements = list(map(_statement, verdicts))
+    said = combine(statements) if len(verdicts) > 1 else _propagated(verdicts[0])
+    empty = frozenset[str]().union(*(it.annotation.left_empty for it in statements))
+    return replace(said, left_empty=empty.intersection(numbers).difference(said.labels))
 
 
 def _propagated(verdict: Verdict) -> Annotation:
