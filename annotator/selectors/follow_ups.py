@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
 from operator import attrgetter
@@ -56,8 +55,7 @@ class Listed(NamedTuple):
     date: date | None
 
 
-@dataclass(frozen=True, slots=True)
-class FollowUp:
+class FollowUp(NamedTuple):
     report: Listed
     label: Label
     details: Mapping[str, Any]
@@ -147,7 +145,8 @@ def due_date(start: date, interval: object, unit: str) -> date | None:
 
 
 def only(found: Sequence[FollowUp], shown: str) -> list[FollowUp]:
-    return [it for it in found if it.standing in FILTERS[shown][1]]
+    _, standings = FILTERS[shown]
+    return [it for it in found if it.standing in standings]
 
 
 def unanswered(project: Project) -> int:

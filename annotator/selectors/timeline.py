@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotator.models import Membership, Report
 from annotator.selectors import finding_lines
@@ -38,7 +38,8 @@ class Course(NamedTuple):
 def reports_of_patient(report: Report) -> QuerySet[Report]:
     """Oldest first, and then those without a date."""
     theirs = report.project.reports.current().filter(patient=report.patient).select_related("gold")
-    return theirs.order_by(F("date").asc(nulls_last=True), "pk")
+    queued = Exists(backlog.waiting(report.project).filter(report=OuterRef("pk")))
+    return theirs.annotate(queued=queued).order_by(F("date").asc(nulls_last=True), "pk")
 
 
 def visits(member: Membership, reports: Sequence[Report]) -> list[Visit]:

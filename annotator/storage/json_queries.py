@@ -47,8 +47,11 @@ class Holds(Func):
         where, params = " AND ".join(sql for sql, _ in parts), tuple(it for _, own in parts for it in own)
         if self._in_list is None:
             return f"({where})", params
+        # SQLite keeps JSON as text, and a look for the words spares it the parsing of most rows.
+        words = [json.dumps(test.texts[0]) for test in self._tests if len(test.texts) == 1]
+        looks = f"instr({column}, %s) AND " * len(words)
         items = f"SELECT 1 FROM json_each({column}, %s) item WHERE {where}"
-        return f"EXISTS ({items})", (_steps("$", self._in_list), *params)
+        return f"({looks}EXISTS ({items}))", (*words, _steps("$", self._in_list), *params)
 
     def as_postgresql(self, compiler: Any, connection: Any, **_: Any) -> Sql:
         column, _params = compiler.compile(self.get_source_expressions()[0])

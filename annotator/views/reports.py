@@ -37,6 +37,7 @@ def find(request: ProjectRequest) -> HttpResponse:
     form = SearchForm(request.project, request.GET)
     context: dict[str, Any] = {"form": form, "exports": {what: OFFERS[what][0] for what in exports.EXPORTS}}
     context["formats"] = {key: writer.title for key, writer in WRITERS.items() if writer.is_plain}
+    context["usual_export"] = "labels" if form.scheme.detailed else "reports"
     context["has_follow_ups"] = bool(follow_ups.planned(form.scheme))
     if form.is_valid():
         with shown_on(form):

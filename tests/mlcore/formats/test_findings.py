@@ -92,7 +92,8 @@ def test_ranges_and_evidence_stay_on_their_words(read):
 
 
 def test_a_table_may_spell_numbers_as_people_do_and_keep_a_section_called_findings(read):
-    table = "id;text;findings;Ejection fraction\n1;A;Clear.;55\n2;B;;55 %\n3;C;;5,5\n4;D;;NA\n5;E;;-1\n6;F;;5.5E+01\n"
+    table = "id;text;findings;Ejection fraction\n1;A;Clear.;55\n2;B;;55 %\n3;C;;5,5\n4;D;;NA\n"
+    table += "5;E;;-1\n6;F;;5.5E+01\n"
     found = read(table, gold=True)
     assert [it.labels and it.labels["ef"] for it in found] == ["55", "55", "5.5", None, "-1", "55"]
     assert found[0].meta == {"findings": "Clear."}
