@@ -58,7 +58,7 @@ class Judge:
         """Without those that an addendum overrules. One that names a side leaves the other side alone."""
         if len({rating.option for rating in ratings}) < 2:
             return ratings
-        addenda = self._addenda(text, sentences, ratings)
+        addenda = addenda_of(text, sentences, min(rating.range[1] for rating in ratings), self._language)
         kept = [it for it in ratings if not any(start <= it.range[1] <= end for start, end in addenda)]
         for start, end in addenda:
             added = [it for it in ratings if start <= it.range[1] <= end]
@@ -70,27 +70,31 @@ class Judge:
     def has_legend(self, sentence: str) -> bool:
         return any("legend" in cue.roles for cue in self._cues(Tokens(sentence).words))
 
-    def _addenda(self, text: str, sentences: Sequence[Range], ratings: list[Rating]) -> list[Range]:
-        """Each runs to the next, or to the original report, which may follow it with or without a heading."""
-        addenda: list[Range] = []
-        is_open = False
-        first = min(rating.range[1] for rating in ratings)
-        for start, end in sentences:
-            tokens = Tokens(text[start:end])
-            roles = {role: cue for cue in self._cues(tokens.words)[::-1] for role in cue.roles}
-            if is_open and addenda[-1][0] <= first <= addenda[-1][1]:
-                is_open = text.count("\n", addenda[-1][1], start) < 2
-            if "original" in roles:
-                is_open = False
-            elif cue := roles.get("correction"):
-                addenda.append((start + tokens.range(cue.start, cue.end)[0], end))
-                is_open = True
-            elif is_open:
-                addenda[-1] = addenda[-1][0], end
-        return addenda
-
     def _cues(self, words: list[str]) -> list[Cue]:
         return [Cue(*found) for found in self._matcher.find_longest(words)]
+
+
+def addenda_of(text: str, sentences: Sequence[Range], first: int, language: Language) -> list[Range]:
+    """Each runs to the next, or to the original report, which may follow it with or without a heading.
+
+    `first` is where the report first gives a value. An addendum that holds it stands at the top.
+    """
+    addenda: list[Range] = []
+    is_open = False
+    for start, end in sentences:
+        tokens = Tokens(text[start:end])
+        cues = [Cue(*found) for found in scale_cues(language).find_longest(tokens.words)]
+        roles = {role: cue for cue in cues[::-1] for role in cue.roles}
+        if is_open and addenda[-1][0] <= first <= addenda[-1][1]:
+            is_open = text.count("\n", addenda[-1][1], start) < 2
+        if "original" in roles:
+            is_open = False
+        elif cue := roles.get("correction"):
+            addenda.append((start + tokens.range(cue.start, cue.end)[0], end))
+            is_open = True
+        elif is_open:
+            addenda[-1] = addenda[-1][0], end
+    return addenda
 
 
 class _Sentence:

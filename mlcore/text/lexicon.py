@@ -16,8 +16,8 @@ AMOUNT, DATE = "0amount", "0date"
 Use = Literal["due", "kept", "aside", "bound", "earlier", "now", "mean", "axis", "past"]
 Mark = Literal[
     "and", "or", "with", "turn", "means", "at", "to", "ranging", "moving", "measures",
-    "same", "definite", "another", "member", "all", "respectively",
-    "lesion", "part", "thing", "organ", "region", "earlier", "guideline", "correction", "plain",
+    "same", "article", "definite", "another", "member", "all", "respectively",
+    "lesion", "part", "thing", "organ", "region", "site", "earlier", "guideline", "plain",
 ]  # fmt: skip
 
 

@@ -32,13 +32,15 @@ _SYMBOLS = (
     "cm2",
 )
 _SYNONYMS = {"cc": "ml", "ccm": "ml", "mm³": "mm3", "cm³": "cm3", "mm²": "mm2", "cm²": "cm2"}
+LENGTHS = ("mm", "cm")
+TIMES = ("days", "weeks", "months", "years")
 _DIGITS = r"(?:\d{1,6}+(?:[.,]\d{1,4}+)?|\.\d{1,4}+)"
 # Keeps out the "5" of "L5", of "L4-5" and of "2.5".
 _START = r"(?<!\w)(?<!\d[.,])(?<![^\W\d]\d[-–])"
 _DATE = r"\d{1,4}(?P<part>[/.-])\d{1,2}(?P=part)\d{2,4}|\d{1,2}/(?:19|20)\d\d|(?:19|20)\d\d"
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _DIGIT = re.compile(r"\d")
-_BOUND = re.compile(r"[<>≤≥]=?\s*$")
+_BOUND = re.compile(r"(?<![-=])[<>≤≥]=?\s*$")
 _ARROWS = ("→", "->", "-->", "=>")
 _DASHES = ("-", "–", "—")
 _PRECEDENCE: tuple[str, ...] = get_args(Use)
@@ -154,49 +156,36 @@ class AmountReader:
 
     def _find_uses(self, sentence: str, words: list[str], amounts: list[Amount]) -> None:
         """A phrase is about its first amount, and the longest phrase wins."""
+        bare = {amount.at for amount in amounts if not amount.unit}
         best: dict[int, tuple[int, int, str]] = {}
         for use, named in self._wording.uses.find_all(words):
-            at = next(position for position in named if words[position] == AMOUNT)
-            best[at] = max(best.get(at, (0, 0, "")), (len(named), -_PRECEDENCE.index(use), use))
+            # The "à" of "de 2 à 3 mm du lobe" opens no distance.
+            if named[0] - 1 not in bare or "to" not in self._wording.marks_of(words[named[0]]):
+                at = next(position for position in named if words[position] == AMOUNT)
+                best[at] = max(best.get(at, (0, 0, "")), (len(named), -_PRECEDENCE.index(use), use))
         for amount in amounts:
             amount.use = best[amount.at][2] if amount.at in best else ""
-            if sign := _BOUND.search(sentence, max(amount.range[0] - 4, 0), amount.range[0]):
-                if not sentence.endswith(("-", "="), 0, sign.start()):
-                    is_reference = any(
-                        use == "aside" and named[-1] == amount.at
-                        for use, named in self._wording.uses.find_all(words)
-                    )
-                    amount.use = "aside" if is_reference else "bound"
+            if amount.use != "aside" and _BOUND.search(
+                sentence, max(amount.range[0] - 4, 0), amount.range[0]
+            ):
+                amount.use = "bound"
 
     def _linked(self, sentence: str, words: list[str], amounts: list[Amount]) -> list[Amount]:
         """Share units along "4 and 6 mm", and tell the range "3 to 4 mm" from the change "from 9 to 5 mm"."""
         dropped = set()
         for second, first in pairwise(reversed(amounts)):
-            between = words[first.at + 1 : second.at]
-            sign = sentence[first.range[1] : second.range[0]].strip()
-            marks = [self._wording.marks_of(word) for word in between]
-            is_arrow = sign in _ARROWS
-            is_span = sign in _DASHES or (len(marks) == 1 and "to" in marks[0])
-            is_listed = 0 < len(marks) <= _LONGEST_LINK and all(each & _LINKS for each in marks)
-            is_compared = len(marks) == 1 and second.use == "earlier" and between[0].isalpha()
-            if not first.unit and (is_arrow or is_span or is_listed or is_compared):
-                is_other_number = first.use == "aside" and not is_span
-                first.unit = (
-                    "" if is_other_number or (sign == "," and words[first.at - 1] in "(/") else second.unit
-                )
-            if is_arrow or (is_span and self._is_change(words, first, second, sign)):
+            link = self._link(sentence, words, first, second)
+            if link and not first.unit and (first.use != "aside" or link in ("dash", "to")):
+                first.unit = second.unit
+            if link == "arrow" or (link == "to" and self._is_change(words, first, second)):
                 first.use, second.use = "earlier", "now"
-            elif is_span and first.unit == second.unit and len(first.numbers) == 1:
+            elif link in ("dash", "to") and first.unit == second.unit and len(first.numbers) == 1:
                 second.low, second.range = first.numbers[0], (first.range[0], second.range[1])
-                if first.use in ("aside", "bound") or (first.use == "earlier" and sign in _DASHES):
-                    second.use = first.use
-                elif second.use in ("kept", "earlier"):
-                    second.use = ""
+                # What opens a range is about all of it, but its "from" is no earlier size.
+                second.use = second.use or ("" if first.use == "earlier" and link == "to" else first.use)
                 dropped.add(first.at)
-            elif is_listed and first.use == "earlier" and not second.use and "," not in between:
-                second.use = first.use
-            elif is_listed and second.use == "earlier" and not first.use and "and" in marks[0]:
-                first.use = second.use
+            elif link == "and" and {first.use, second.use} == {"earlier", ""}:
+                first.use = second.use = "earlier"
         kept = [amount for amount in amounts if amount.at not in dropped]
         for first, second in pairwise(kept):
             # "6 mm (was 4)".
@@ -204,12 +193,28 @@ class AmountReader:
                 second.unit = first.unit
         return kept
 
-    def _is_change(self, words: list[str], first: Amount, second: Amount, sign: str) -> bool:
-        if (
-            sign in _DASHES
-            or first.unit not in ("mm", "cm", second.unit)
-            or second.unit in ("months", "weeks", "years")
-        ):
+    def _link(self, sentence: str, words: list[str], first: Amount, second: Amount) -> str:
+        """How two amounts are joined, if nothing else stands between them."""
+        between = words[first.at + 1 : second.at]
+        sign = sentence[first.range[1] : second.range[0]].strip()
+        if not between:
+            # The dash of "Nodule 1 - 6 mm" has a space on each side.
+            is_dash = sign in _DASHES and (
+                first.unit or second.range[0] - first.range[1] == 1 or first.use != "aside"
+            )
+            return "arrow" if sign in _ARROWS else "dash" if is_dash else ""
+        marks = [self._wording.marks_of(word) & _LINKS for word in between[: _LONGEST_LINK + 1]]
+        if len(marks) > _LONGEST_LINK or not (all(marks) or (len(marks) == 1 and second.use == "earlier")):
+            return ""
+        if "to" in marks[0]:
+            # "Masse de 15 mm à 10 mm de la plèvre".
+            return "" if first.unit and second.use == "aside" else "to"
+        if between == [","] and words[first.at - 1] in ("(", "/", ":"):
+            return ""
+        return "and" if "and" in marks[0] else "list"
+
+    def _is_change(self, words: list[str], first: Amount, second: Amount) -> bool:
+        if {first.unit, second.unit} != {"mm", "cm"} and (first.unit != second.unit or first.unit in TIMES):
             return False
         marks = frozenset().union(*map(self._wording.marks_of, words[: second.at]))
         if "ranging" in marks:
@@ -217,11 +222,8 @@ class AmountReader:
         has_shrunk = max(first.numbers) > max(second.numbers) and first.unit == second.unit
         if has_shrunk or "moving" in marks or len(first.numbers) > 1:
             return True
-        return any(
-            role in ("change larger", "change smaller")
-            for _, _, roles in self._wording.values.find_longest(words)
-            for role in roles
-        )
+        phrases = self._wording.values.find_longest(words)
+        return any(not roles.isdisjoint(["change larger", "change smaller"]) for _, _, roles in phrases)
 
 
 def _any_of(words: Iterable[str]) -> str:

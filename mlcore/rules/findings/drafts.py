@@ -1,14 +1,21 @@
 """Findings while a report is being read, and which of them a later mention tells again."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from mlcore.rules.findings.rows import LEVELS, PLACE
-from mlcore.scheme import CHANGE, DEGREE, PRESENT, PRIOR_SIZE, SIDE, SIZE, ZONE
+from mlcore.scheme import ABSENT, CHANGE, DEGREE, PRESENT, PRIOR_SIZE, SIDE, SIZE, ZONE
 from mlcore.text import Range
 
 # An impression may round a size.
 _ROUNDING = 0.1
+_OVERLAPPING_ZONES = ({"lower", "base"}, {"upper", "apex"}, {"upper", "lingula"})
+# What it is worth that two tellings agree on a detail. Any other is worth 1.
+_WORTH = {SIZE: 4, SIDE: 2, ZONE: 2}
+# A mention is compared with no more findings than this, which keeps a long text linear.
+_REMEMBERED = 60
+# The use of a value that was said of several findings at once. What is said of one alone outweighs it.
+_SHARED = "shared"
 
 
 class Given(NamedTuple):
@@ -17,80 +24,161 @@ class Given(NamedTuple):
     use: str = ""
 
 
+Details = dict[str, Given]
+
+
 @dataclass(slots=True, eq=False)
 class Draft:
     label: str
+    # Absent if it has resolved.
     state: str
     ranges: list[Range]
-    details: dict[str, Given]
+    details: Details
     section: str | None
-    # The start of the last sentence that told it.
+    # The start of the last sentence that told of it alone.
     told: int
     is_plural: bool = False
-    # The drafts of one noun.
-    siblings: list["Draft"] = field(default_factory=list)
+    # A later section has told of it alone.
+    is_retold: bool = False
+
+    def value(self, key: str) -> str | tuple[float, ...] | None:
+        return self.details[key].value if key in self.details else None
 
     def size(self, key: str = SIZE) -> float | None:
-        given = self.details.get(key)
-        return max(given.value) if given and isinstance(given.value, tuple) else None
+        return max(axes) if isinstance(axes := self.value(key), tuple) else None
 
     @property
     def change(self) -> Given | None:
         """As worded or, failing that, as its two sizes show."""
-        if CHANGE in self.details:
-            return self.details[CHANGE]
-        now, before = self.size(), self.size(PRIOR_SIZE)
-        if now is None or before is None:
-            return None
+        worded, now, before = self.details.get(CHANGE), self.size(), self.size(PRIOR_SIZE)
+        if now is None or before is None or (worded and worded.use != _SHARED):
+            return worded
         change = "larger" if now > before else "smaller" if now < before else "stable"
-        return Given(change, tuple(sorted(self.details[SIZE].evidence + self.details[PRIOR_SIZE].evidence)))
+        return Given(change, self.details[SIZE].evidence + self.details[PRIOR_SIZE].evidence)
 
-    def absorb(self, other: "Draft", *, is_summary: bool = False, corrects: bool = False) -> None:
-        """Take in another telling. A summary of several findings says nothing of one's place or size."""
+    def absorb(self, other: "Draft", *, corrects: bool = False) -> None:
+        """Take in another telling of the same finding."""
         self.ranges += other.ranges
         self.told = other.told
-        self.state = PRESENT if PRESENT in (self.state, other.state) else self.state
+        self.is_retold |= other.section != self.section
+        self.state = PRESENT if other.state == PRESENT else self.state
         for key, given in other.details.items():
             known = self.details.get(key)
-            if known and known.value == given.value:
+            if known is None or known.use == _SHARED:
+                self.details[key] = given
+            elif known.value == given.value:
                 self.details[key] = known._replace(evidence=known.evidence + given.evidence)
-            elif corrects or not (
-                known or (is_summary and (key in (SIZE, PRIOR_SIZE) or given.value == "both"))
-            ):
+            elif corrects or (key == ZONE and known.value in LEVELS):
                 self.details[key] = given
 
+    def share_in(self, summary: "Draft") -> None:
+        """Take in what is said of several findings at once: "Stable bilateral nodules"."""
+        self.ranges += summary.ranges
+        for key, given in summary.details.items():
+            if key != PRIOR_SIZE and given.value != "both":
+                self.details.setdefault(key, given._replace(use=_SHARED))
 
-def likeness(known: Draft, new: Draft, *, clashes_allowed: int = 0) -> int | None:
-    """How much two tellings agree. None if they cannot be of one finding."""
+
+class Telling(NamedTuple):
+    """How a mention is worded, and where it stands."""
+
+    # "Another nodule", "the nodule".
+    is_other: bool = False
+    is_definite: bool = False
+    corrects: bool = False
+    is_planned: bool = False
+
+
+class Drafts:
+    """One report's findings so far."""
+
+    def __init__(self, text: str) -> None:
+        self.all: list[Draft] = []
+        self._text = text
+
+    def add(self, new: Draft, telling: Telling, siblings: list[Draft]) -> list[Draft]:
+        """Add a draft, or give its words to those that it repeats. Return the ones that it is about.
+
+        `siblings` came from the same noun, so it repeats none of them.
+        """
+        scored = [
+            (score, known)
+            for known in self.all[-_REMEMBERED:]
+            if known.label == new.label
+            and (known.state == ABSENT) == (new.state == ABSENT)
+            and known not in siblings
+            and (score := self._repeats(known, new, telling)) is not None
+        ]
+        if not scored:
+            self.all.append(new)
+            return [new]
+        if len(scored) > 1 and SIZE not in new.details and (new.is_plural or new.value(SIDE) == "both"):
+            for _, known in scored:
+                known.share_in(new)
+            return [known for _, known in scored]
+        best = max(score for score, _ in scored)
+        equals = [known for score, known in scored if score == best]
+        # An impression goes through its findings in order. Otherwise the last one is meant.
+        known = next((it for it in equals if it.section != new.section and not it.is_retold), equals[-1])
+        if known.value(SIDE) == "both" and SIZE not in known.details and {SIZE, SIDE} <= new.details.keys():
+            # "Bilateral nodules. The largest nodule, on the left, is 8 mm."
+            del known.details[SIDE]
+        known.absorb(new, corrects=telling.corrects)
+        return [known]
+
+    def _repeats(self, known: Draft, new: Draft, telling: Telling) -> int | None:
+        """How surely `new` tells `known` again. None if it does not."""
+        score, clashes = _likeness(known, new)
+        if telling.corrects and known.told != new.told and not telling.is_other:
+            return score - clashes if clashes < 2 else None
+        if clashes:
+            return None
+        if telling.is_planned or not known.details:
+            return score
+        are_sized = SIZE in known.details and SIZE in new.details
+        if known.section != new.section:
+            is_taken = known.is_retold and (telling.is_other or (are_sized and known.told == new.told))
+            return None if is_taken else score
+        if telling.is_other or (are_sized and known.told == new.told):
+            return None
+        # Where a report has no headings, its impression is a paragraph.
+        is_apart = new.section is None and "\n\n" in self._text[known.told : new.told]
+        if telling.is_definite or is_apart:
+            return score
+        if are_sized:
+            return score if new.section is None and score > _WORTH[SIZE] else None
+        # After one measured nodule, "a new nodule" and "scattered nodules on the left" are others.
+        is_other = new.value(CHANGE) == "new" or (new.is_plural and not known.is_plural and bool(new.details))
+        return None if is_other and SIZE in known.details and known.value(CHANGE) != "new" else score
+
+
+def _likeness(known: Draft, new: Draft) -> tuple[int, int]:
+    """How much two tellings agree, and in how many details they cannot both hold."""
     score = clashes = 0
     for key in (known.details.keys() & new.details.keys()) - {CHANGE}:
         first, second = known.details[key].value, new.details[key].value
         if first == second:
-            score += 4 if key == SIZE else 2 if key in PLACE else 1
+            score += _WORTH.get(key, 1)
         elif key in (SIZE, PRIOR_SIZE) and isinstance(first, tuple) and isinstance(second, tuple):
-            is_close = _is_within(first, second) or _is_within(second, first)
-            score += (4 if max(first) == max(second) else 2) * (is_close and key == SIZE)
-            clashes += not is_close
-        elif key == SIDE:
-            clashes += "both" not in (first, second)
-        elif key == ZONE:
-            clashes += {first, second} not in (
-                {"lower", LEVELS[0]},
-                {"upper", LEVELS[1]},
-                {"upper", "lingula"},
-            )
-        elif key != DEGREE:
+            if max(first) == max(second):
+                score += _WORTH.get(key, 1)
+            elif _is_within(first, second) or _is_within(second, first):
+                score += _WORTH.get(key, 1) // 2
+            else:
+                clashes += 1
+        elif key in PLACE:
+            clashes += "both" not in (first, second) and {first, second} not in _OVERLAPPING_ZONES
+        elif key != DEGREE and known.details[key].use != _SHARED:
             clashes += known.size() is None or known.size() != new.size()
     if (before := known.change) and (now := new.change):
-        score += before.value == now.value
         # A millimetre's difference is often called stable.
-        is_inferred = CHANGE not in known.details and score >= 4
-        clashes += before.value != now.value and not is_inferred
-    return score if clashes <= clashes_allowed else None
+        may_yield = before.use == _SHARED or (CHANGE not in known.details and score >= _WORTH[SIZE])
+        score += before.value == now.value
+        clashes += before.value != now.value and not may_yield
+    return score, clashes
 
 
 def _is_within(size: tuple[float, ...], axes: tuple[float, ...]) -> bool:
     """Whether a size may be the other rounded, or the mean or one of its axes."""
-    return abs(max(size) - max(axes)) <= _ROUNDING * max(axes) or (
-        len(size) == 1 and min(axes) <= size[0] <= max(axes)
-    )
+    is_rounded = abs(max(size) - max(axes)) <= _ROUNDING * max(axes)
+    return is_rounded or (len(size) == 1 and min(axes) <= size[0] <= max(axes))

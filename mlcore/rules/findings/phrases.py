@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mlcore.rules.findings.values import Scan, Stated
 from mlcore.rules.findings.wording import Wording
+from mlcore.scheme import SIDE, ZONE
 from mlcore.text import Range
 from mlcore.text.lexicon import AMOUNT, DATE
 
@@ -17,6 +18,7 @@ _NOUNS = ("same", "part", "thing", "lesion", "organ", "member", "another")
 _NOUN_MARKS = frozenset(_NOUNS)
 # These stand for a finding that is named elsewhere.
 PRONOUNS = ("same", "member", "another")
+_SITES = frozenset(["organ", "site"])
 _NONE: frozenset[str] = frozenset()
 _MOST_ADJECTIVES = 4
 
@@ -31,7 +33,7 @@ class Named(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Noun:
-    # "mention", or one of the lexicon's marks.
+    # "mention", "plan", one of the lexicon's marks, or "bare" in a sentence with no noun: "Previously 4 mm."
     kind: str
     start: int
     end: int
@@ -45,17 +47,21 @@ class Noun:
     is_minor: bool = False
     values: list[Stated] = field(default_factory=list)
 
+    def has(self, key: str) -> bool:
+        return any(it.key == key for it in self.values)
+
 
 class Phrases:
     def __init__(self, sentence: str, scan: Scan, wording: Wording) -> None:
         self.words, self.ranges, self.stated = scan.words, scan.ranges, scan.stated
         self.wording = wording
+        self.adjectives_follow = wording.lexicon.adjectives_follow
         self.valued = {at for it in scan.stated for at in range(it.start, it.end)}
-        # The marks of each word, and the phrase that it is in.
         self.marks = [_NONE] * len(self.words)
         self._marked = wording.marks.find_longest(self.words)
         for start, end, marks in self._marked:
             self.marks[start:end] = [marks] * (end - start)
+        self._present = _NONE.union(*[marks for _, _, marks in self._marked])
         # Each phrase's first word, and how it is joined to the one before.
         self.starts, self.joins = [1], [""]
         self._divide(sentence)
@@ -69,7 +75,24 @@ class Phrases:
         ) - 1
 
     def has(self, mark: str, start: int, end: int) -> bool:
-        return any(mark in marks for marks in self.marks[start:end])
+        return mark in self._present and any(mark in marks for marks in self.marks[start:end])
+
+    def keys(self, start: int, end: int) -> set[str]:
+        """The details that these words give a value."""
+        return {it.key for it in self.stated if start <= it.start < end}
+
+    def holds(self, keys: Sequence[str], start: int, end: int) -> bool:
+        return not self.keys(start, end).isdisjoint(keys)
+
+    def is_plural(self, noun: Noun) -> bool:
+        words = self.words[noun.start : noun.end]
+        return bool(words) and self.wording.is_plural(words[0 if self.adjectives_follow else -1])
+
+    def has_organ(self, noun: Noun) -> bool:
+        """Whether its phrase names an organ, and not only a lobe or a side."""
+        start, end = self.extent(noun.phrase)
+        start = max(start, noun.start - _MOST_ADJECTIVES)
+        return any(marks & _SITES and "region" not in marks for marks in self.marks[start:end])
 
     def strangers(self, start: int, end: int) -> int:
         """How many words are neither values, nor numbers, nor in the lexicon."""
@@ -85,15 +108,15 @@ class Phrases:
         before = self.words[:position]
         return before.count("(") > before.count(")")
 
-    def nouns(self, mentions: Sequence[Named], hidden: Sequence[Range]) -> list[Noun]:
-        """`hidden` holds the words of terms, which are other things where they are no mention."""
+    def nouns(self, mentions: Sequence[Named], terms: Sequence[Range]) -> list[Noun]:
+        """In order. `terms` are where the labels' terms stand: one that is no mention is another thing."""
         nouns = []
         ends = [end for _, end in self.ranges]
         for mention in mentions:
             start, last = bisect_right(ends, mention.range[0]), bisect_left(ends, mention.range[1])
             nouns.append(Noun("mention", start, max(last, start) + 1, self.number(last), mention))
         taken = {at for noun in nouns for at in range(noun.start, noun.end)}
-        others = [(start, end, "thing") for start, end in hidden] + [
+        others = [(start, end, "thing") for start, end in terms] + [
             (start, end, next(kind for kind in _NOUNS if kind in marks))
             for start, end, marks in self._marked
             if not _NOUN_MARKS.isdisjoint(marks)
@@ -103,6 +126,10 @@ class Phrases:
                 nouns.append(Noun(kind, start, end, self.number(start)))
                 taken.update(range(start, end))
         nouns.sort(key=lambda noun: noun.start)
+        return self._settled(nouns)
+
+    def _settled(self, nouns: list[Noun]) -> list[Noun]:
+        """One noun for each thing: "another small nodular lesion" has three such words."""
         kept: list[Noun] = []
         for noun in nouns:
             while kept and kept[-1].phrase == noun.phrase and self._yields(kept[-1], noun):
@@ -127,11 +154,9 @@ class Phrases:
             for start, end, marks in self._marked
             if not _PARTING.isdisjoint(marks)
         ]
-        if "\n" in sentence:
-            joins = sorted(
-                joins
-                + [(at, at, ",") for at in range(2, len(self.words) - 1) if self._opens_line(sentence, at)]
-            )
+        if "\n" in sentence or ". " in sentence:
+            implied = [(at, at, self._implied_join(sentence, at)) for at in range(2, len(self.words) - 1)]
+            joins = sorted(joins + [each for each in implied if each[2]])
         for start, end, join in joins:
             if any(it.start < start and end < it.end for it in self.stated) or self._is_remark(start):
                 continue
@@ -142,15 +167,14 @@ class Phrases:
                 self.starts.append(end)
                 self.joins.append(join)
 
-    def _opens_line(self, sentence: str, at: int) -> bool:
-        """Whether a line starts here that may be an item of a list with no bullets."""
-        start = self.ranges[at][0]
-        return (
-            "\n" in sentence[self.ranges[at - 1][1] : start]
-            and not sentence[start].islower()
-            and not self.wording.language.is_connector(self.words[at - 1])
-            and not self.words[at - 1].isupper()
-        )
+    def _implied_join(self, sentence: str, at: int) -> str:
+        """The next line of a list with no bullets, or the sentence that "11 cm. 4 mm stone" hides."""
+        previous, start = self.words[at - 1], self.ranges[at][0]
+        gap = sentence[self.ranges[at - 1][1] : start]
+        if previous == self.words[at] == AMOUNT and gap.startswith("."):
+            return "turn"
+        is_wrapped = sentence[start].islower() or previous.isupper()
+        return "," if "\n" in gap and not (is_wrapped or self.wording.language.is_connector(previous)) else ""
 
     def _is_remark(self, position: int) -> bool:
         """Whether a join is in brackets that list no values, as in "(series 4, image 52)"."""
@@ -167,10 +191,22 @@ class Phrases:
         start, end = self.extent(phrase)
         if self.has("at", start, position):
             return False
+        if self.goes_on_with_places(phrase):
+            return False
         if not phrase or self.has("measures", position, end):
             return True
         # "Cyst 2 cm, right kidney 11 cm" measures an organ, but "nodules: right upper lobe 4 mm" does not.
         return "region" not in self.marks[position] and AMOUNT in self.words[position:end]
+
+    def goes_on_with_places(self, phrase: int) -> bool:
+        """The second phrase of "nodules in the right middle and left lower lobes measure 4 and 6 mm"."""
+        start, end = self.extent(phrase - 1)
+        return (
+            self.joins[phrase] == "and"
+            and self.has("at", start, end)
+            and AMOUNT not in self.words[start:end]
+            and self.holds([SIDE, ZONE], start, end)
+        )
 
     def _yields(self, earlier: Noun, noun: Noun) -> bool:
         """Whether the first of two nouns in a phrase only leads up to the second."""
@@ -179,17 +215,15 @@ class Phrases:
         gap = noun.start - earlier.end
         if earlier.kind in PRONOUNS:
             return (
-                (noun.kind != "organ"
-                and not self.has("at", earlier.end + 1, noun.start))
-                or noun.kind == "mention"
-            )
+                noun.kind != "organ" and not self.has("at", earlier.end + 1, noun.start)
+            ) or noun.kind == "mention"
         if noun.kind in PRONOUNS or noun.kind == "organ":
             return earlier.kind == "organ"
         if earlier.kind == "organ":
             return not self.has("measures", earlier.end, noun.start)
         if earlier.kind == "lesion":
             return noun.kind == "mention" and gap <= _MOST_ADJECTIVES
-        return gap == 0 and not self.wording.lexicon.adjectives_follow
+        return gap == 0 and not self.adjectives_follow
 
     def _absorbs(self, earlier: Noun, noun: Noun) -> bool:
         """Whether the second of two nouns in a phrase adds nothing to the first."""

@@ -1,6 +1,6 @@
 """Turns the values that describe one noun into a row for each finding: "nodules of 4 and 6 mm" are two."""
 
-from collections.abc import Callable
+from itertools import pairwise
 
 from mlcore.rules.findings.phrases import Noun, Phrases
 from mlcore.rules.findings.values import Stated
@@ -15,9 +15,12 @@ LEVELS = ("base", "apex")
 _MOST_AXES = 3
 
 
-def rows_of(noun: Noun, phrases: Phrases, is_plural: bool, is_planned: bool) -> list[Row]:
+def rows_of(noun: Noun, phrases: Phrases) -> list[Row]:
     if len({it.key for it in noun.values}) == len(noun.values):
         return [{it.key: it for it in noun.values}]
+    is_planned = noun.kind == "plan"
+    # "They" and a sentence with no noun may stand for several.
+    is_plural = phrases.is_plural(noun) or noun.kind in ("bare", "same")
     by_key: dict[str, list[Stated]] = {}
     for value in _with_sizes_settled(noun.values, phrases, is_plural):
         _add(by_key.setdefault(value.key, []), value, phrases, is_planned)
@@ -41,7 +44,7 @@ def rows_of(noun: Noun, phrases: Phrases, is_plural: bool, is_planned: bool) -> 
                 row[key] = value
     for key, values in by_key.items():
         if len(values) != len(rows):
-            _share(key, values, rows, anchors, phrases)
+            _share(values, rows, anchors, noun, phrases)
     return _with_sides_joined(rows)
 
 
@@ -104,7 +107,7 @@ def _add(values: list[Stated], value: Stated, phrases: Phrases, is_planned: bool
 
 
 def _telling_sides(sides: list[Stated], sizes: int) -> list[Stated]:
-    """ "Bilateral" adds nothing where each side is then described."""
+    """Where each side is then described, "bilateral" adds nothing."""
     single = [it for it in sides if it.value != "both"]
     return (
         single
@@ -119,65 +122,55 @@ def _foremost(values: list[Stated]) -> Stated:
     return values[0]
 
 
-def _share(key: str, values: list[Stated], rows: list[Row], anchors: list[Stated], phrases: Phrases) -> None:
-    """Give out values that are not one for each row."""
-    number: Callable[[Stated], int] = lambda value: phrases.number(value.start)  # noqa: E731
-    homes = [{number(it) for it in row.values()} for row in rows]
-    sizes = [
-        row[SIZE].start if SIZE in row else anchor.start for row, anchor in zip(rows, anchors, strict=True)
-    ]
+def _share(
+    values: list[Stated], rows: list[Row], anchors: list[Stated], noun: Noun, phrases: Phrases
+) -> None:
+    """Give out values of one detail that are not one for each row."""
+    key = values[0].key
+    homes = [{phrases.number(it.start) for it in row.values()} for row in rows]
+    starts = [row.get(SIZE, anchor).start for row, anchor in zip(rows, anchors, strict=True)]
     for value in values:
-        phrase = number(value)
-        before = [at for at, start in enumerate(sizes) if start < value.start]
-        own = [at for at, home in enumerate(homes) if phrase in home]
-        if key == SIZE and len(values) == 1 and not (own and _is_interleaved(rows, value)):
-            # "Nodules in both upper lobes, up to 6 mm": one of them has this size, and nothing says which.
-            chosen = range(len(rows)) if phrases.has("all", *phrases.extent(phrase)) else own[-1:] or [0]
-        elif key not in (SIZE, PRIOR_SIZE) and len(values) == 1 and _is_common(value, rows, phrases):
-            chosen = range(len(rows))
-        else:
-            chosen = own[-1:] or before[-1:] or [0]
-        for at in chosen:
-            rows[at].setdefault(key, value)
-    if key in PLACE:
+        phrase = phrases.number(value.start)
+        own = [row for row, home in zip(rows, homes, strict=True) if phrase in home]
+        before = [row for row, start in zip(rows, starts, strict=True) if start < value.start]
+        is_common = len(values) == 1 and (
+            phrases.has("all", *phrases.extent(phrase))
+            or (key not in (SIZE, PRIOR_SIZE) and _is_common(value, rows, noun, phrases))
+        )
+        for row in rows if is_common else own[-1:] or before[-1:] or rows[:1]:
+            row.setdefault(key, value)
+    if key == SIDE:
         # "Right upper and lower lobes", "lobes supérieur et inférieur droits".
-        for step in (-1, 1) if phrases.wording.lexicon.adjectives_follow else (1, -1):
-            ordered = rows[::step]
-            for earlier, row in zip(ordered, ordered[1:], strict=False):
-                if key == SIDE and key in earlier and ZONE in row:
-                    row.setdefault(key, earlier[key])
+        for step in (-1, 1) if phrases.adjectives_follow else (1, -1):
+            for neighbour, row in pairwise(rows[::step]):
+                if SIDE in neighbour and ZONE in row:
+                    row.setdefault(SIDE, neighbour[SIDE])
 
 
-def _is_interleaved(rows: list[Row], value: Stated) -> bool:
-    return any(it.start > value.start for row in rows for it in row.values())
-
-
-def _is_common(value: Stated, rows: list[Row], phrases: Phrases) -> bool:
+def _is_common(value: Stated, rows: list[Row], noun: Noun, phrases: Phrases) -> bool:
     """Whether a value stands before or after the whole list, and not within one item."""
     listed = [it for row in rows for it in row.values() if sum(it is each.get(it.key) for each in rows) == 1]
-    phrase = phrases.number(value.start)
-    if phrases.has("all", *phrases.extent(phrase)):
-        return True
+    first, last = min(it.start for it in listed), max(it.start for it in listed)
     keys = {it.key for it in listed}
     is_compact = len(keys) == 1 or keys <= {*PLACE} or phrases.has("respectively", 0, len(phrases.words))
-    if all(value.start <= it.start for it in listed):
-        return (
-            is_compact
-            or value.key in PLACE
-            or phrase < phrases.number(min(it.start for it in listed))
-            or (value.key != DEGREE and not phrases.is_aside(value.start))
-        )
-    if all(value.start >= it.start for it in listed):
-        is_apart = phrase > phrases.number(max(it.start for it in listed))
-        return is_compact or value.key in PLACE or (is_apart and value.value != "new")
+    phrase = phrases.number(value.start)
+    if value.start <= first:
+        return is_compact or value.key != DEGREE or phrase < phrases.number(first)
+    if value.start >= last:
+        is_apart = last < noun.start < value.start or (phrase > phrases.number(last) and value.value != "new")
+        return is_compact or value.key in PLACE or is_apart
     # Between two lists: "4 and 6 mm solid nodules in the upper and lower lobes".
     return all(len({it.start < value.start for it in listed if it.key == key}) == 1 for key in keys)
 
 
 def _with_sides_joined(rows: list[Row]) -> list[Row]:
-    """ "Left and right effusions" are one finding on both sides, as "bilateral effusions" are."""
-    first, last = rows[0], rows[-1]
-    if len(rows) == 2 and first.keys() == last.keys() and SIDE in first and not first.keys() & {SIZE, ZONE}:
-        if all(first[key].value == last[key].value for key in first if key != SIDE):
-            return [first | {SIDE: _foremost([first[SIDE], last[SIDE]])}]
+    """One row for "left and right effusions", as for "bilateral effusions"."""
+    first, last = ({key: it.value for key, it in row.items() if key != SIDE} for row in (rows[0], rows[-1]))
+    if (
+        len(rows) == 2
+        and first == last
+        and not first.keys() & {SIZE, ZONE}
+        and all(SIDE in row for row in rows)
+    ):
+        return [rows[0] | {SIDE: _foremost([row[SIDE] for row in rows])}]
     return rows

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlcore.rules.findings.amounts import Amount, AmountReader
+from mlcore.rules.findings.amounts import LENGTHS, TIMES, Amount, AmountReader
 from mlcore.rules.findings.wording import wording
 from mlcore.rules.matcher import Matcher
 from mlcore.rules.terms import Match, Meaning, longest_matches, without_exceptions
@@ -25,8 +25,8 @@ from mlcore.text.patterns import END, START
 
 # Whatever units a scheme asks for, the rules reckon in these.
 RECKONED_IN = {SIZE: "mm", PRIOR_SIZE: "mm", INTERVAL: "months"}
-_LENGTHS = ("mm", "cm")
-_TIMES = ("days", "weeks", "months", "years")
+# These shape the rows even where a scheme has no such option.
+_TELLING = ("both", "resolved")
 # How many words may stand between a number and the term that names it.
 _TERM_REACH, _NUMBER_LABEL_REACH = 6, 12
 
@@ -48,6 +48,8 @@ class Scan(NamedTuple):
     stated: list[Stated]
     # Each value in the scheme's own units, with the measurements that the rules take for something else.
     offered: list[tuple[str, str | tuple[float, ...], Range]]
+    # It has a word such as "addendum".
+    may_correct: bool = False
 
 
 class ValueReader:
@@ -59,7 +61,7 @@ class ValueReader:
         self._numbers = {key: label for key, label in scheme.numbers.items() if isinstance(label, Quantity)}
         own_numbers = {key: it for key, it in asked.items() if it.is_number and not self._is_reckoned(key)}
         self._quantities: dict[str, Quantity] = own_numbers | self._numbers
-        self._named = {key for key, it in (own_numbers | self._numbers).items() if it.terms}
+        self._unnamed = [key for key, it in (own_numbers | self._numbers).items() if not it.terms]
         self._amounts = AmountReader(self._wording, [it.unit for it in self._quantities.values()])
         terms = list(self._terms(scheme))
         self._own = Matcher(terms, self._wording.language, inflect=True) if terms else None
@@ -68,7 +70,7 @@ class ValueReader:
             f"{key} {option}": (key, option)
             for key, detail in BUILT_IN_DETAILS.items()
             for option in detail.options
-            if self._types[key].options.get(option) == ()
+            if self._types[key].options.get(option, () if option in _TELLING else None) == ()
         }
         # Load the units now, so that the first report does not wait for it.
         convert(1, "cm", "mm")
@@ -87,18 +89,23 @@ class ValueReader:
         ranges = ranges or word_ranges(sentence)
         own = longest_matches(without_exceptions(own), labels_compete=False) if len(own) > 1 else own
         stated = self._options(words, ranges, phrases, own)
-        offered = [(it.key, it.value, it.range) for it in stated if it.key in self._asked]
+        offered = [(it.key, it.value, it.range) for it in stated if self._is_offered(it)]
         if amounts:
             stated += self._measurements(words, amounts, own)
             stated.sort(key=lambda it: it.start)
             offered += [each for amount in amounts for each in self._offers(amount)]
             offered.sort(key=lambda it: it[2])
-        return Scan(words, ranges, stated, offered) if stated or offered else None
+        may_correct = any("correction" in roles for _, _, roles in phrases)
+        return Scan(words, ranges, stated, offered, may_correct) if stated or offered or may_correct else None
 
     def in_own_unit(self, key: str, numbers: tuple[float, ...]) -> tuple[float, ...] | None:
         """A detail's reckoned numbers as the scheme stores them. None if it cannot have them."""
         detail = self._types[key]
         return _converted(numbers, RECKONED_IN[key] if self._is_reckoned(key) else detail.unit, detail)
+
+    def _is_offered(self, stated: Stated) -> bool:
+        detail = self._asked.get(stated.key)
+        return detail is not None and (detail.is_number or stated.value in detail.options)
 
     def _is_reckoned(self, key: str) -> bool:
         return key in RECKONED_IN and convert(1, RECKONED_IN[key], self._types[key].unit) is not None
@@ -141,7 +148,12 @@ class ValueReader:
         last_denial, last_end, of_new = 0, 0, False
         for start, end, key, option in found:
             denial = self._denial(words, start, denials) if denials else 0
-            if last_denial and not denial and last_end < start and self._are_fillers(words[last_end:start]):
+            if (
+                last_denial
+                and not denial
+                and last_end < start
+                and self._are_alternatives(words[last_end:start])
+            ):
                 denial = last_denial
             of_new = bool(denial) and (option == "new" or (of_new and denial == last_denial))
             last_denial, last_end = denial, end
@@ -153,7 +165,7 @@ class ValueReader:
                 # "No new or enlarging nodules" is about none of those that the report describes.
                 if not of_new and "change stable" in self._worded:
                     stated.append(Stated(key, "stable", (ranges[denial][0], ranges[end - 1][1]), denial, end))
-            elif option and not (denial and (key in (CHANGE, DEGREE) or key not in BUILT_IN_DETAILS)):
+            elif option and not denial:
                 value = (float(option),) if key == INTERVAL and self._types[key].is_number else option
                 stated.append(Stated(key, value, (ranges[start][0], ranges[end - 1][1]), start, end))
         return stated
@@ -167,8 +179,9 @@ class ValueReader:
                 break
         return 0
 
-    def _are_fillers(self, words: list[str]) -> bool:
-        return len(words) < _TERM_REACH and all(map(self._wording.is_filler, words))
+    def _are_alternatives(self, between: list[str]) -> bool:
+        """Whether a denial goes on across these words, as in "no calcification or cavitation"."""
+        return "or" in self._wording.marks_of(between[0]) and all(map(self._wording.is_filler, between[1:]))
 
     def _measurements(self, words: list[str], amounts: list[Amount], own: list[Match]) -> list[Stated]:
         stated = []
@@ -189,19 +202,18 @@ class ValueReader:
                 continue
             place = amount.range, amount.at, amount.at + 1
             is_size = amount.use not in ("bound", "due") and not (is_guideline and amount.low)
-            if amount.unit in _LENGTHS and is_size:
+            if amount.unit in LENGTHS and is_size:
                 key = PRIOR_SIZE if amount.use == "earlier" else SIZE
                 if self._is_reckoned(key):
                     millimetres = tuple([convert(it, amount.unit, "mm") or 0 for it in amount.numbers])
                     stated.append(Stated(key, millimetres, *place, amount.use))
-            elif amount.unit in _TIMES and INTERVAL in self._asked and self._is_reckoned(INTERVAL):
+            elif amount.unit in TIMES and INTERVAL in self._asked and self._is_reckoned(INTERVAL):
                 # A follow-up falls due at the start of a range.
                 months = convert(amount.low or amount.numbers[0], amount.unit, "months") or 0
                 stated.append(Stated(INTERVAL, (months,), *place))
-            for key in self._quantities.keys() - self._named:
-                if (is_size or amount.unit not in _LENGTHS) and amount.use != "earlier":
-                    if value := self._value(amount, key):
-                        stated.append(Stated(key, value, *place, amount.use))
+            if (is_size or amount.unit not in LENGTHS) and amount.use != "earlier":
+                values = [(key, self._value(amount, key)) for key in self._unnamed]
+                stated += [Stated(key, value, *place, amount.use) for key, value in values if value]
         return stated
 
     def _beside(

@@ -15,7 +15,8 @@ class Wording:
         self.language = language(code)
         self.lexicon = lexicon(code)
         periods = {f"interval {months}": words for months, words in self.lexicon.periods.items()}
-        self.values = self._matcher([*self.lexicon.values.items(), *periods.items()])
+        corrections = "correction", map(self.language.fill, self.language.scale_cues["correction"])
+        self.values = self._matcher([*self.lexicon.values.items(), *periods.items(), corrections])
         self.uses = self._matcher(self.lexicon.amounts.items())
         self.marks = self._matcher([*self.lexicon.marks.items(), *_PUNCTUATION.items()])
         self._fillers = self._matcher([("filler", [f"({self.lexicon.fillers})"])])

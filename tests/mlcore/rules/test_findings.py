@@ -43,7 +43,9 @@ def rows(result):
 
     def brief(key, value):
         numbers = value if isinstance(value, tuple) else [value]
-        return value if isinstance(value, str) else prefixes.get(key, "") + "x".join(map(number_text, numbers))
+        return (
+            value if isinstance(value, str) else prefixes.get(key, "") + "x".join(map(number_text, numbers))
+        )
 
     return "; ".join(
         " ".join([it.label, *(brief(key, value) for key, value in it.details.items() if key != "size")])

@@ -82,6 +82,7 @@ marks:
   moving: [gået]
   measures: [måler, er, målte]
   same: [denne, dette, disse, som, (den|det|de) (måler|målte|er|var|har), læsionen, forandringen, processen]
+  article: [en, et]
   definite: [den, det, de, denne, kendt<t>, beskrevne]
   another: [anden, andet, andre, yderligere, endnu, tredje, øvrige, desuden]
   member: [største, den (ene|mindste|første), dominerende]
@@ -91,9 +92,9 @@ marks:
   part: [(*komponent*), del, væg, væggen, septum, lumen]
   thing: [(*lymfeknude*|*cyste*|*tumor*|nodulus|noduli|*knude|*knuder|*om|*effusion*|*væske|*ansamling*|pneumothorax|*atelektase*|*infiltrat*|emfysem|*hernie|*fraktur*|*konkrement*|sten|*polyp*|*aneurisme*|*kateter|*dræn|*metastase*)]
   organ: [(nyre|nyren|nyrer|lever|leveren|milt|milten|aorta|*arterie*|choledochus|galdeblære*|pancreas|uterus|endometri*|ovarie*|prostata|testis|thyroidea|hjerte*|binyre*|<region>)]
+  site: [(lever*|milt*|pleura*|mediastinal<t>)]
   region: [<region>]
   earlier: [<prior>, sammenlignet med, siden]
   guideline: [fleischner, retningslinje*, kriterier]
-  correction: [addendum, tillæg, rettelse, korrektion]
   plain: [(målende|størrelse*|diameter*|ca|cirka|op|nu|aktuelt|fortsat|ligger|beliggende|serie|billede|segment|pol|kvadrant|mod|subpleural<t>|undersøgelse|volumen|<axis>|<month>)]
 fillers: sikker|sikre|væsentlig<t>|signifikant<t>|tegn|på|til|eller|nogen|yderligere

@@ -89,6 +89,7 @@ marks:
   moving: [auf]
   measures: [misst, messen, ist, sind, beträgt]
   same: [er, sie, es, dies(e|er|es) (|<lesion>), (der|die) <lesion>]
+  article: [(ein|eine|einen)]
   definite: [der, die, das, des, dies<e>, bekannt<e>, vorbeschrieben<e>, vorbekannt<e>]
   another: [weiter(e|em|en|er|es), zweit<e>, dritt<e>, ander<e>, zusätzlich<e>, übrig<e>]
   member: [größt<e>, (der|die) (größere|kleinere|erste), einer, dominant<e>]
@@ -98,10 +99,10 @@ marks:
   part: [(*anteil*), (*komponente*), wand, septum, septen, lumen, hals]
   thing: [(*lymphknoten|*zyste|*zysten|*raumforderung*|*rundherd*|*knoten|*om|*ome|*erguss|*ergüsse|pneumothorax|*atelektase*|*infiltrat*|*emphysem|*hernie|*fraktur*|*konkrement*|*stein|*steine|*polyp*|*aneurysma|*katheter|*drainage|*metastase*|*tumor*|*megalie)]
   organ: [(niere|nieren|leber|milz|aorta|*arterie|truncus|dhc|ductus|gallenblase|pankreas|uterus|endometrium|ovar|prostata|hoden|schilddrüse*|herz|nebenniere|<region>)]
+  site: [(leber*|milz*|pankreas*|ovarial*|pleura*|lungen*|hepatisch<e>|mediastinal<e>)]
   region: [<region>]
   earlier: [<prior>, <before>, im vergleich, seit]
   guideline: [fleischner, leitlinie*, kriterien]
-  correction: [addendum, nachtrag, korrektur, berichtigung]
   plain:
     - (messend<e>|größe|durchmesser|ca|etwa|maximal|max|jetzt|aktuell|nun|weiterhin|liegt|gelegen|serie|bild|segment|quadrant*|dichte|subpleural|groß<e>|vergleich|volumen|<axis>|<month>)
 fillers: wesentlich<e>|signifikant<e>|relevant<e>|eindeutig<e>|sicher<e>|nachweis|hinweis|auf|einer|eines|von|oder|noch|weiter<e>

@@ -30,7 +30,7 @@ sets:
   lesion: lesion|lesions|focus|foci|opacity|opacities|density|densities|structure|structures|finding|findings|abnormality|area|areas|opacification
   sided: left|right|l|r
   axis: length|width|height|depth|thickness|ap|transverse|transversely|craniocaudal|craniocaudally|cc|anteroposterior|long axis|short axis|long|wide|deep|tall
-  region: "lobe|lung|lungs|breast|breasts|axilla|side|hemithorax"
+  region: "lobe|lobes|lung|lungs|breast|breasts|axilla|side|hemithorax"
 values:
   side left: [left, lt, lul, lll, lingula, lingular, l (upper|lower|lung|breast|kidney|base|pleural), left (upper|lower|mid|middle), left (midlung|midzone)]
   side right: [right, rt, rul, rml, rll, middle lobe, r (upper|middle|lower|lung|breast|kidney|base|pleural), right (upper|lower|mid|middle), right (midlung|midzone)]
@@ -86,6 +86,8 @@ values:
     - (assess|ensure|confirm|document|exclude|monitor|evaluate|establish|verify|demonstrate|check|if|watch) (|for) (|its|their|any|continued|interval|long term|there is) (stability|growth|change|stable|unchanged|progression|resolution of|enlarging|growing)
 amounts:
   earlier:
+    - than (on|in) ... [ <n>
+    - <prior> (|<study>) [ <n> ]
     - (previously|formerly|initially|originally|before|vs|versus|compared (to|with)|prior|previous|baseline|(up|down) from) (|:|,) (|measured|measuring|it measured|it was|was|at|of|size|measurement|measurement of|value|value of) (|:) <about> <n>
     - (from|than|against) (|a|the|its) (|<prior>) (|size of|diameter of|measurement of|value of) <about> <n>
     - (on|in|at) (|the) <prior> (|<study>) (|of <date>|<date>) (|,) (|it|this|they) (|was|were|measured|measuring) <about> <n>
@@ -115,7 +117,7 @@ amounts:
     - <n> should (read|be|have read)
     - (series|image|images|im|img|se|slice|slices|segment|segments|level|station|grade|type|category|rads|figure|rib|ribs|nodule no|number) (|:) <n>
     - <n> (o'clock|o' clock|oclock)
-  kept: [<n> from (|the) (|<prior>) <n>, <n> from the <prior>, (follow up|due|scheduled|return) for <n>]
+  kept: [(follow up|due|scheduled) (for|in) <n>, <n> from (|the) (|<prior>) <n>, <n> from the <prior>]
   due: [within <n>]
 marks:
   and: [and, as well as, plus, +]
@@ -137,6 +139,7 @@ marks:
     - (it|they|its|their|which)
     - (this|these) (|<lesion>|one)
     - the (<lesion>|latter)
+  article: [a, an]
   definite: [the, this, these, known, aforementioned, above]
   another: [another, additional, other, others, second, third, fourth, further, separate, remaining, a (smaller|larger|similar), adjacent, satellite, also]
   member: [largest, biggest, dominant, the (larger|smaller|smallest|first), one, index, for example, e g, including]
@@ -152,10 +155,10 @@ marks:
   organ:
     - (kidney|kidneys|liver|spleen|aorta|artery|trunk|vein|duct|cbd|gallbladder|pancreas|uterus|endometrium|endometrial stripe|ovary|ovaries)
     - (prostate|gland|testis|testicle|thyroid|isthmus|appendix|bladder|heart|ventricle|ureter|cervix|adrenal|<region>)
+  site: [(hepatic|splenic|pancreatic|ovarian|uterine|pleural|pericardial|pulmonary|mediastinal|hilar|pelvic|aortic)]
   region: [<region>]
   earlier: [<prior>, previously, formerly, compared (to|with), since, <seen> on]
   guideline: [fleischner, guideline, guidelines, criteria]
-  correction: [addendum, correction, corrected, amended, erratum, should read]
   plain:
     - (measuring|measurement|size|sized|diameter|dimension|dimensions|maximal|maximum|greatest|axial|approximately|about|up|now|currently|today|again|still|overall|remains|remain|appears|located|lies|situated|seen|noted|series|image|segment|pole|quadrant|outer|inner|mean|average|date|time|<study>|<axis>|<month>|<bit>|when|subpleural|peripheral|perifissural|anterior|posterior|superior|inferior|medial|lateral|attenuation|density|solid|volume)
 fillers: >-

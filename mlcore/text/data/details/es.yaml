@@ -25,10 +25,10 @@ sets:
   bit: leve|levemente|liger<o>|ligeramente|discret<o>|discretamente|mínim<o>|marcad<o>|clar<o>|significativ<o>
   lesion: lesión|lesiones|imagen|formación|opacidad|opacidades|foco|focos|estructura|área|hallazgo|hallazgos|loe
   axis: longitud|anchura|altura|espesor|grosor|eje (mayor|menor|largo|corto)|largo|ancho|alto
-  region: "lóbulo|pulmón|pulmones|mama|mamas|axila|lado|hemitórax"
+  region: "lóbulo|lóbulos|pulmón|pulmones|mama|mamas|axila|lado|hemitórax"
 values:
-  side left: [izquierd<o>, izq, izd<o>, lsi, lii, língula, lingular]
-  side right: [derech<o>, dch<o>, der, lsd, lid, lm, lmd, lóbulo medio (|derecho)]
+  side left: [izquierd<o>, izq, izd<o>, lsi, lii, ri, lti, mi, oi, língula, lingular]
+  side right: [derech<o>, dch<o>, der, rd, ltd, md, od, lsd, lid, lm, lmd, lóbulo medio (|derecho)]
   side both:
     - (bilateral*|bilat|bibasal*|biapical*)
     - (ambos|ambas) (lados|pulmones|mamas|riñones|lóbulos|campos|hemitórax|ovarios|bases|vértices|ápices|suprarrenales|axilas)
@@ -54,6 +54,7 @@ values:
   change smaller:
     - (|<bit>) (disminución|disminuid<o>|disminuye|disminuyen|reducción|reducido|regresión|mejoría|decrecido)
     - menor (|tamaño) que en
+    - en (|vías de|fase de) resolución
     - (resolución|desaparición) (parcial|casi completa)
   change stable: [estable*, estabilidad, inalterad<o>, invariable*, similar* (al|a) (|<study>) <prior>, (igual|mismo|similar) tamaño, tamaño similar]
   change resolved: [resolución, resuelt<o>, desaparición, desaparecido, ya no]
@@ -63,12 +64,14 @@ values:
     - (superior*|inferior*) (a|al|o igual*)
     - (segmento|límite|borde|miembro|miembros|cava|mesentérica) (superior*|inferior*)
     - (ventrículo|aurícula) (derech<o>|izquierd<o>)
-    - (de nuevo|ganglios basales|base (del|de) (cráneo|implantación)|grandes vasos|células pequeñas)
+    - (de nuevo|aumentad<o> por|ganglios basales|base (del|de) (cráneo|implantación)|grandes vasos|células pequeñas)
     - (aumento|disminución|incremento) (de|del) (|la) (densidad|señal|número|ecogenicidad|atenuación|captación|vascularización|realce)
     - (valorar|confirmar|comprobar|evaluar|descartar|vigilar|asegurar|en caso de|si) (|la|su|el|hay) (estabilidad|crecimiento|resolución|aumento|progresión|crece|aumenta|estable|cambios)
 amounts:
   earlier:
-    - (frente a|vs|versus|<before>|<prior>|medía|medían|era|eran|respecto a|desde) (|:|,) (|los|de|medía|era de) <about> <n>
+    - (frente a|vs|versus|<before>|<prior>|medían|era|eran|respecto a|desde) (|:|,) (|los|de|medía|era de) <about> <n>
+    - medía <about> <n>
+    - <prior> [ <n> ]
     - "<n> (<before>|previos) ($|,|;|]|y|a)"
     - <n> (en|del|de) (|el|la) (|<study>) (<prior>|(|de|del) (<date>|<month>))
     - <n> hace
@@ -76,18 +79,17 @@ amounts:
   past: [(midió|conocid<o> de) <n>]
   now: [(actualmente|ahora|hoy|actual) (|mide|de|:) <n>, <n> (actualmente|ahora|hoy|en (el|la) (|<study>) actual*)]
   axis: [<n> (de|en) (|el|su) <axis>, <axis> (|de|:) <n>]
-  mean: [(diámetro medio|media|promedio) (|de|:) <n>]
+  mean: [(diámetro medio|promedio) (|de|:) <n>]
   bound: [(menos|más|menor|menores|mayores) (de|que|a) <n>, (superior*|inferior*) (|o igual*) a <n>, (al menos|por encima de|por debajo de) <n>, <n> o (más|menos)]
   aside:
     - <n> (por (encima|debajo|detrás|delante)|de (profundidad|distancia|edad)|sobre (la|el)|(proximal|distal|craneal|caudal) (a|al))
     - a <about> <n> (del|de la|de los|de las)
-    - (corte|cortes|distancia|dista|desviación|margen|márgenes) (|finos|axiales) (|de|:) <n>
+    - (corte|cortes|distancia|dista|desviación|línea media|margen|márgenes) (|finos|axiales) (|de|:) <n>
     - (desde hace|hace|durante|normal|umbral|referencia) (|:|de|hasta|menor de|mayor de) <n>
     - (aumentado|disminuido|crecido|aumento|disminución|crecimiento) (|de|en) <n> ($|,|]|;|en|desde|respecto)
     - (y no|en lugar de|en vez de|, no) (|de) <n>
     - (serie|imagen|imágenes|corte|segmento|segmentos|nivel|estación|grado|tipo|rads|radio|las) <n>
     - <n> (h|horas)
-  kept: [<n> a <n>]
 marks:
   and: [y, e, así como, +]
   or: [o, u, /, versus, vs]
@@ -104,6 +106,7 @@ marks:
   moving: [pasa, pasan, pasando, pasado, pasó]
   measures: [mide, miden, es, son, medía, alcanza]
   same: [que, su, sus, (esta|este|estas|estos|dicha|dicho) (|<lesion>), la <lesion>]
+  article: [un, una]
   definite: [el, la, los, las, del, este, esta, dicho, dicha, conocid<o>]
   another: [otr<o>, segund<o>, tercer, tercer<o>, adicional*, restantes, resto de, también, satélite*]
   member: [(el|la|los|las) (mayor|mayores|menor|más (grande|grandes|pequeñ<o>|voluminos<o>)|de (mayor|menor) tamaño), dominante, uno, una (de|en), (el primero|la primera), destaca*]
@@ -113,14 +116,14 @@ marks:
   part: [componente, porción, pared, paredes, tabique*, septo*, cuello, halo, luz, cavidad]
   thing:
     - (ganglio|ganglios|adenopatía*|*megalia*|quiste*|masa|masas|nódulo*|*oma|*omas|derrame*|neumotórax|consolidación|condensación|atelectasia*|enfisema|hernia)
-    - (fractura*|cálculo*|*litiasis|pólipo*|aneurisma*|colección|bulla*|sonda|catéter|tubo|drenaje|engrosamiento|dilatación|folículo*|metástasis|tumor*|estenosis)
+    - (fractura*|cálculo*|*litiasis|pólipo*|aneurisma*|colección|bulla*|sonda|catéter|tubo|drenaje|engrosamiento|dilatación|folículo*|metástasis|tumor*|estenosis|desviación)
   organ:
-    - (riñón|riñones|hígado|bazo|aorta|arteria|tronco|vena|porta|colédoco|vía biliar|vesícula|páncreas|útero|endometrio|ovario|ovarios|próstata|testículo|teste)
+    - (riñón|riñones|rd|ri|ltd|lti|od|oi|hígado|bazo|aorta|arteria|tronco|vena|porta|colédoco|vía biliar|vesícula|páncreas|útero|endometrio|ovario|ovarios|próstata|testículo|teste)
     - (tiroides|istmo|apéndice|vejiga|corazón|ventrículo|uréter|glándula|<region>)
+  site: [(hepátic<o>|esplénic<o>|pancreátic<o>|ováric<o>|uterin<o>|pleural*|pulmonar*|mediastínic<o>|pélvic<o>|aórtic<o>)]
   region: [<region>]
   earlier: [previ<o>, últim<o>, <before>, respecto (a|al), desde]
   guideline: [fleischner, guía, guías, criterios]
-  correction: [addendum, adenda, corrección, rectificación, fe de erratas, debe decir]
   plain:
     - (midiendo|tamaño|diámetro|diámetros|dimensiones|eje|máximo|mayor|aproximadamente|unos|actualmente|actual|ahora|hoy|permanece|mantiene|se|ha|han|localiza|sitúa|localizad<o>|situad<o>|serie|imagen|corte|segmento|polo|cuadrante|externo|interno|frente|densidad|subpleural|volumen|<study>|<axis>|<month>|<prior>)
 fillers: de|significativ<o>|significativamente|clar<o>|evidencia|signos|ni|o|ha|han|se|hay|observa|observan|aprecia|aprecian|presenta|muestra|experimentado|tamaño|en

@@ -2,7 +2,7 @@
 format: 1
 adjectives_follow: true
 plurals: [s, x]
-singulars: [ès, us, is, ax]
+singulars: [abcès, us, is, ax]
 units:
   mm: [millimètre(|s)]
   cm: [centimètre(|s)]
@@ -26,10 +26,10 @@ sets:
   bit: légère|légèrement|discrète|discrètement|nette|nettement|minime|franche|modérée
   lesion: lésion|lésions|image|images|formation|formations|opacité|opacités|foyer|foyers|structure|plage|anomalie|élément
   axis: longueur|largeur|hauteur|épaisseur|grand axe|petit axe|long|large|haut
-  region: "lobe|poumon|poumons|sein|seins|aisselle|côté"
+  region: "lobe|lobes|poumon|poumons|sein|seins|aisselle|côté"
 values:
-  side left: [gauche, gauches, gche, lsg, lig, lingula, lingulaire*, culmen, culminal*, (sein|rein|poumon|lobe|supérieur|inférieur) g]
-  side right: [droit<e>, dt, dte, lsd, lid, lm, (lobe|lobaire) moyen* (|droit<e>), (sein|rein|poumon|lobe|supérieur|inférieur) d]
+  side left: [gauche, gauches, gche, lsg, lig, rg, lingula, lingulaire*, culmen, culminal*, (sein|rein|poumon|lobe|supérieur|inférieur) g]
+  side right: [droit<e>, dt, dte, rd, lsd, lid, lm, (lobe|lobaire) moyen* (|droit<e>), (sein|rein|poumon|lobe|supérieur|inférieur) d]
   side both:
     - (bilatéral*|bilatéraux|bibasal*|bibasaux|bi (basal*|basaux|apical*)|biapical*)
     - deux (côtés|poumons|seins|reins|lobes|champs|ovaires|bases|sommets|apex|surrénales)
@@ -53,6 +53,7 @@ values:
     - (|<bit>) (augmentation|augmenté<e>|augmente|augmentent|majoration|majoré<e>|progression|progressé|croissance|grossi|aggravation|doublé)
   change smaller:
     - (|<bit>) (diminution|diminué<e>|diminue|diminuent|régression|régressé|réduction|réduit<e>|amélioration)
+    - en (voie de|cours de) (résolution|résorption|disparition)
     - (résolution|disparition|régression) (partielle|quasi complète|presque complète)
   change stable: [stable*, stabilité, inchangé<e>, identique*, superposable*, même taille]
   change resolved: [disparition, disparu<e>, résolution, résolu<e>, résorbé<e>, régression (complète|totale), (complètement|totalement) régressé, plus (visible*|retrouvé<e>|visualisé<e>)]
@@ -68,8 +69,8 @@ values:
     - (vérifier|confirmer|contrôler|évaluer|juger de|assurer de|en cas de|en cas d'|si) (|la|sa|leur|l') (stabilité|croissance|évolution|augmentation|progression|disparition|stable)
 amounts:
   earlier:
-    - (contre|vs|versus|<before>|<prior>|mesurait|mesuraient|était|étaient|au lieu de) (|:) (|<before>|mesuré<e>) (|à|de) <about> <n>
-    - <n> (pour|au lieu de) <n> <before>
+    - (contre|pour|vs|versus|<before>|<prior>|mesurait|mesuraient|était|étaient|au lieu de) (|:) (|<before>|mesuré<e>) (|à|de) <about> <n>
+    - (<prior> (|<study>)|<study> <prior>) [ <n> ]
     - "<n> <before> ($|,|;|]|et|à|sur|contre)"
     - <n> (sur|lors de|lors du|au|à) (|le|la|l') (|<study>) (<prior>|(de|du|d') (<date>|<month>))
     - <n> (en|le) (<date>|<month>)
@@ -89,7 +90,7 @@ amounts:
     - (et non|non pas) (|de) <n>
     - (série|image|images|coupe|segment|niveau|station|grade|type|rads|acr|rayon|rayon de|loge) <n>
     - <n> (h|heures)
-  kept: [(mesuré<e>|mesurant|estimé<e>|évalué<e>|stable*) à <about> <n>, (jusqu' à|<n> à) <n>]
+  kept: [(mesuré<e>|mesurant|estimé<e>|évalué<e>|stable*) à <about> <n>, jusqu' à <n>]
 marks:
   and: [et, ainsi (que|qu'), +]
   or: [ou, /, versus, vs]
@@ -108,6 +109,7 @@ marks:
     - (il|elle|ils|elles|celui ci|celle ci|qui|sa|son|ses|leur)
     - (cette|ces|cet|la) (<lesion>|dernière)
     - ce dernier
+  article: [un, une]
   definite: [le, la, les, l', ce, cet, cette, ces, du, connu<e>]
   another: [autre, autres, deuxième, second, seconde, troisième, supplémentaire*, également, satellite*]
   member: [(le|la|les) plus (volumineux|volumineuse*|gros|grosse*|grand<e>|large|petit<e>), principal, principale, dominant, dominante, l' (un|une), dont (|un|une), (le premier|la première), celui, celle]
@@ -117,14 +119,14 @@ marks:
   part: [composante, composant, contingent, portion, paroi, parois, cloison, cloisons, collet, halo, chenal, lumière, excavation]
   thing:
     - (ganglion*|adénopathie*|*mégalie*|kyste*|masse|masses|nodule*|*ome|*omes|épanchement*|pneumothorax|condensation*|atélectasie*|emphysème|hernie)
-    - (fracture*|calcul|calculs|lithiase*|polype*|anévrisme*|anévrysme*|collection*|bulle*|sonde|cathéter|drain|épaississement|dilatation|follicule*|métastase*|tumeur*|sténose)
+    - (fracture*|calcul|calculs|lithiase*|polype*|anévrisme*|anévrysme*|collection*|bulle*|sonde|cathéter|drain|épaississement|dilatation|follicule*|métastase*|tumeur*|sténose|déviation)
   organ:
-    - (rein|reins|foie|rate|aorte|artère|tronc|veine|cholédoque|voie biliaire|vésicule|pancréas|utérus|endomètre|ovaire|ovaires|prostate|testicule)
+    - (rein|reins|rd|rg|foie|rate|aorte|artère|tronc|veine|cholédoque|voie biliaire|vésicule|pancréas|utérus|endomètre|ovaire|ovaires|prostate|testicule)
     - (thyroïde|isthme|appendice|vessie|coeur|ventricule|uretère|surrénale|flèche hépatique|<region>)
+  site: [(hépatique*|splénique*|pancréatique*|ovarien*|utérin*|pleural*|pulmonaire*|médiastinal*|pelvien*|aortique*|biliaire*)]
   region: [<region>]
   earlier: [précédent<e>, dernier, dernière, <before>, par rapport (à|au), depuis]
   guideline: [fleischner, recommandations, critères]
-  correction: [addendum, additif, correction, rectificatif, erratum, lire]
   plain:
     - (mesurant|mesuré<e>|taille|diamètre|dimensions|axe|grand|maximal|environ|actuellement|aujourd'|hui|jour|désormais|reste|restent|situé<e>|siège|série|image|coupe|segment|pôle|quadrant|externe|interne|lobaire|contre|densité|sous|pleural|n'|a|ont|volume|<study>|<axis>|<month>|<prior>)
 fillers: de|d'|significative|significatif|significativement|notable|franche|nette|signe|signes|ni|ou|taille|en|été|sensiblement|véritable
