@@ -88,7 +88,8 @@ class Chooser:
         for code, (start, end), code_start in found:
             at = bisect_right(sentences, code_start, key=lambda sentence: sentence[1])
             # The "2." of "2. Benign" looks like a list's number, and lies just before its sentence.
-            if at < len(sentences) and sentences[at][0] <= end + 2:
+            opens = text[max(code_start - 4, 0) : code_start].rstrip(" ").endswith(("\n", ":"))
+            if at < len(sentences) and sentences[at][0] <= (end + 2 if opens else code_start):
                 sentence = min(sentences[at][0], code_start), sentences[at][1]
                 categories.append(Rating(self._scale.option(code), (max(start, sentence[0]), end), sentence))
         terms = [

@@ -40,11 +40,12 @@ class RuleLabeler:
         sections = []
         mentions = []
         stated: dict[str, str] = {}
+        last = len(text.rstrip())
         for start, end, section in self._outliner.outline(text):
             if section in self._ignored:
                 continue
             reader = self._read_short if end - start <= LONGEST_REMEMBERED else self._reader.read
-            place = place_of(section, bool(mentions) or len(read) > 1) if self._has_plans else ""
+            place = place_of(section, len(read), end >= last) if self._has_plans else ""
             if (reading := reader(text[start:end], place)) is None:
                 continue
             sentence = start, end

@@ -9,8 +9,10 @@ from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Label
 from mlcore.text import TOKEN, Language, language
 
 # What a sentence's place makes of a mention that has no cue: any is a plan under "Recommendation", and
-# one such as "follow-up CT" is a plan in a conclusion.
-Place = Literal["recommendation", "conclusion", ""]
+# one such as "follow-up CT" is a plan in a conclusion. In an opening, even "6-month CT" is none.
+Place = Literal["recommendation", "conclusion", "opening", ""]
+_PLACES: dict[str, Place] = {"recommendation": "recommendation", "impression": "conclusion"}
+_OPENING = 2
 
 _AFTER = {"refusal": ABSENT, "doubt": UNCERTAIN, "advice": PRESENT}
 _BEFORE = _AFTER | {"refusal before": ABSENT, "doubt before": UNCERTAIN, "advice before": PRESENT}
@@ -24,11 +26,13 @@ def plan_cues(language: Language) -> Matcher[str]:
     return Matcher(cues, language, inflect=False)
 
 
-def place_of(section: str | None, is_well_in: bool) -> Place:
-    """Without headings, a report's opening may be a title or a reason: "Follow-up CT"."""
-    if section == "recommendation":
-        return "recommendation"
-    return "conclusion" if section == "impression" or (section is None and is_well_in) else ""
+def place_of(section: str | None, sentences_before: int, is_last: bool) -> Place:
+    """Without headings, a report opens with its title or its reason: "Annual CT. Follow-up examination."."""
+    if section is not None:
+        return _PLACES.get(section, "")
+    if is_last:
+        return "conclusion" if sentences_before else ""
+    return "opening" if sentences_before < _OPENING else "conclusion"
 
 
 def own_terms(label: Label, spoken: Language) -> tuple[str, ...]:
@@ -66,7 +70,11 @@ class Plans:
             for role in cue.roles & states.keys()
         ]
         own = [(cue, state) for cue, state in said if clause[0] <= cue.end and cue.start < clause[1]]
-        is_due = self._has("due", *clause)
+        is_due = any(
+            "due" in cue.roles
+            and (self._place != "opening" or (cue.start >= end and self._words[cue.start].isalpha()))
+            for cue in self._between(*clause)
+        )
         is_plan = bool(own) or self._has("sequel", start - _NEAR, end + 1) or self._place == "recommendation"
         if is_plan and (denial := self._denial(start, clause[0], left)):
             return ABSENT, denial

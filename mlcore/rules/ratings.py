@@ -1,9 +1,11 @@
 """Which of the values that a report gives for a choice hold now, and which it only recalls or corrects."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import pairwise
 
 from mlcore.rules.cues import REACH, SIDES, Cue, Cues
 from mlcore.rules.layout import Tokens
@@ -11,6 +13,7 @@ from mlcore.rules.pairing import accompanying
 from mlcore.rules.scales import Scale, scale_cues
 from mlcore.text import Language, Range
 
+_ARROW = re.compile(r"\s*(?:[-=]{1,2}>|[→⇒])\s*")
 _CLAUSE_ENDS = (",", ";")
 _PADDING = frozenset(["category", "filler", "dated"])
 
@@ -53,6 +56,9 @@ class Judge:
             sentence = _Sentence(tokens.words, self._cues(tokens.words), places, self._scale, self._language)
             for number, rating in enumerate(own):
                 rating.standing, rating.sides = sentence.standing(number), sentence.sides(number)
+            for first, second in pairwise(own):
+                if _ARROW.fullmatch(text, first.range[1], second.range[0]):
+                    first.standing = Standing.PAST
 
     def corrected(self, text: str, sentences: Sequence[Range], ratings: list[Rating]) -> list[Rating]:
         """Without those that an addendum overrules. One that names a side leaves the other side alone."""
@@ -124,7 +130,10 @@ class _Sentence:
         standing = min(Standing.CURRENT if before is None else before, self._from_after(number, before))
         if standing == Standing.PAST and self._says_same and len(self._places) == 1:
             return Standing.DOUBTFUL
-        return standing
+        # "4 or 5" rates nothing for sure.
+        pairs = pairwise(self._places[max(number - 1, 0) : number + 2])
+        is_either = any(self._is_listed(first[1], second[0]) for first, second in pairs)
+        return min(standing, Standing.DOUBTFUL) if is_either else standing
 
     def _from_before(self, number: int) -> Standing | None:
         """By the nearest cue that reaches it, if any."""
@@ -205,7 +214,11 @@ class _Sentence:
         return any("supposed" in self._roles.get(it, ()) for it in range(max(at - REACH, 0), at))
 
     def _is_listed(self, start: int, end: int) -> bool:
-        return end - start == 1 and any("or" in cue.roles for cue in self._context.between(start, end))
+        return (
+            end - start == 1
+            and self._words[start] != "/"
+            and any("or" in cue.roles for cue in self._context.between(start, end))
+        )
 
     def _opens(self, end: int, role: str) -> bool:
         """Whether the sentence has only such a cue and padding before this: "On the prior study,"."""

@@ -85,6 +85,7 @@ class Scale:
         self._cues = scale_cues(language)
         self._organs = language.plain_set(language.paired_organs)
         self._category_words = language.plain_set(language.scale_cues["category"])
+        self._numerals = {it: Code(at, "") for at, it in enumerate(language.scale_cues.get("numeral", ()))}
         self._options: dict[Code, str] = {}
         names: list[str] = []
         for option, terms in choice.options.items():
@@ -193,19 +194,22 @@ class Scale:
         known = self._known(words)
         return all(at in known or self.is_padding(word) for at, word in enumerate(words))
 
-    def _known(self, words: list[str]) -> set[int]:
-        return {at for start, end, _ in self._cues.find_longest(words) for at in range(start, end)}
+    def _known(self, words: list[str], role: str = "") -> set[int]:
+        """The positions of the words in cues, or in those of one role."""
+        cues = self._cues.find_longest(words)
+        return {at for start, end, roles in cues if not role or role in roles for at in range(start, end)}
 
     def _after(self, text: str, folded: str, name: Range) -> Iterator[Category]:
         """The codes that follow a name with nothing but padding between: "right 2, left 4"."""
         pieces = list(_PIECE.finditer(folded, name[1], name[1] + _FURTHEST))
-        known = self._known([piece[0] for piece in pieces])
+        words = [piece[0] for piece in pieces]
+        known, replacing = self._known(words), self._known(words, "becomes")
         taken, is_first = name[1], True
         for at, piece in enumerate(pieces):
             start = piece.start()
             if start < taken:
                 continue
-            if not is_first and (piece[0] == "." or _is_item(text, start)):
+            if not is_first and (_is_item(text, start) or (piece[0] == "." and at + 1 not in replacing)):
                 return
             if is_first and (edition := _EDITION.match(folded, start)):
                 taken = edition.end()
@@ -213,7 +217,9 @@ class Scale:
                 return
             elif found := self._code_at(text, folded, piece):
                 code, taken = found
-                is_near = is_first and not _PAUSE.search(folded, name[1], start)
+                is_near = (
+                    is_first and piece[0] not in self._numerals and not _PAUSE.search(folded, name[1], start)
+                )
                 if not is_near and not self._counts_nothing(folded, taken, at + 1 in known):
                     return
                 yield Category(code, (name[0] if is_first else start, taken), start)
@@ -227,7 +233,7 @@ class Scale:
         return counted is None or before_a_cue or self.is_padding(counted[1])
 
     def _code_at(self, text: str, folded: str, piece: re.Match[str]) -> tuple[Code, int] | None:
-        code, end = _code(fold(piece[0])), piece.end()
+        code, end = self._numerals.get(piece[0]) or _code(fold(piece[0])), piece.end()
         if code is None or _QUANTITY.match(folded, end):
             return None
         if code.number is None:

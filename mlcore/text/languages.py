@@ -36,7 +36,7 @@ Role = Literal[
 ]  # fmt: skip
 ScaleRole = Literal[
     "category", "filler", "past", "from", "dated", "now", "same", "becomes", "denial", "supposed",
-    "correction", "original", "legend",
+    "correction", "original", "legend", "numeral",
 ]  # fmt: skip
 PlanRole = Literal[
     "advice", "advice before", "doubt", "doubt before", "condition", "refusal", "refusal before", "denial",

@@ -57,16 +57,21 @@ scale_cues:
   filler:
     - (final|overall|combined|highest|acr|atlas|result|rating|lexicon|tm|r|study|exam|examination|mammogram|ultrasound|mri|ct|scan|report|imaging)
     - (assessed|classified|categori(s|z)ed|assigned|rated|graded|scored|reported|given|called|considered|read|it|number|correct|both)
+    - (above|below|negative|benign|probably|suspicious|highly|incomplete|malignant|malignancy|finding|findings|abnormality)
+  numeral: [zero, one, two, three, four, five, six]
   past:
     - (previous|previously|prior|former|formerly|earlier|initial|initially|original|originally|preliminary|last|had been|before)
     - (in error|erroneously|incorrectly|mistakenly|incorrect|wrongly|by mistake|a typo)
-  from: [(from|instead of|rather than|in place of|replaces|supersedes|no longer)]
-  dated: [(was|were|ago|last year|outside), (in|on|of|dated) (|<number>|<number> / <number>) (|/) (19*|20*), "^ (19*|20*) :"]
+  from: [(from|instead of|rather than|in place of|replaces|supersedes|no longer|compared (to|with)|versus|vs)]
+  dated:
+    - (was|were|ago|last year|outside|history of|(recall|recalled) from|(returns|referred|presents) (for|with)|follow up (of|for) (a|an))
+    - (in|on|of|dated) (|<number>) (|/) (|<number>|<month>) (|<number>) (|/|,) (19*|20*)
+    - "^ (19*|20*) :"
   now:
     - (is|are|has|have|remains|remain|current|present|new|today|today's|therefore|hence)
     - previously (biopsied|seen|noted|described|identified|demonstrated|treated|marked|sampled)
     - (prior|previous) (biopsy|surgery|lumpectomy|mastectomy|excision|radiation)
-    - (compared|comparison|change|changed|new|grown|increased|decreased|larger|smaller) (with|to|from|since|than) (|the) (prior|previous|last|earlier)
+    - (compared|comparison|change|changed|new|grown|increased|decreased|larger|smaller) (with|to|from|since|than) (|the) (prior|previous|last|earlier) (,|:|study|studies|exam|exams|examination|mammogram|mammograms|ct|imaging)
   same:
     - (unchanged|stable|no change|same) (|from|since|as) (|the) (|prior|previous|before|last) (|study|exam)
     - as (before|previously|(on|in) (|the) (prior|previous|last))
@@ -88,6 +93,7 @@ plan_cues:
     - (recommend|recommends|recommending|rec|advise|suggest|needs|need|requires|require|warrants|warrant|merits|deserves|plan|please|schedule|arrange|obtain|continue|resume|return)
     - (should|will|to) (have|undergo|return|get)
     - attention (on|at|to this on)
+    - further (evaluation|characteri(s|z)ation|assessment|workup|work up) (with|by)
   doubt:
     - (could|may|might|can|should) (|also) be (considered|helpful|useful|of (value|benefit|use|help)|beneficial|warranted|indicated|needed)
     - (could|may|might|can) (|also) (help|be (|further|better) (performed|obtained|done|followed|evaluated|assessed|characteri(s|z)ed))
@@ -98,6 +104,7 @@ plan_cues:
   refusal:
     - (|<be>) (not|no longer) (|currently|routinely|considered|felt to be) (recommended|advised|needed|required|necessary|indicated|warranted|planned)
     - (|<be>) (unnecessary|declined|cancelled|canceled)
+    - ": (none|no|nil) <end>"
   refusal before: [(no (need|indication|recommendation)|(not|don't|doesn't) (recommend|require|need|warrant)|(requires|require|requiring|needs|need) no)]
   denial: [(no|without|nor)]
   due:
@@ -107,15 +114,17 @@ plan_cues:
   done before:
     - (prior|previous|earlier|last|recent|outside|current|present|today's|this|that|baseline|initial|on|since|from|than|versus|vs|underwent|had|lost to|history of|status post|s/p|normal|negative|unremarkable)
     - (compared|comparison|correlated) (|is made|was made) (with|to)
-    - (stable|unchanged|seen|visible|occult) (at|by|over|during)
+    - (stable|unchanged|seen|visible|occult|change|growth) (at|by|over|during)
+    - (the|as|previously) (recommended|advised|requested|suggested)
   done:
     - (shows|showed|show|demonstrates|demonstrated|reveals|revealed|confirmed|confirms|dated|ago|evidence|findings|appearance|appearances|features|images)
     - (was|were|has been|is) (performed|obtained|done|reviewed|acquired|compared|limited|normal|negative|unremarkable|available)
-    - (of|from|on) (|<number>|*ber|*ary|march|april|may|june|july|august) (|/) (|<number>) (|/|,) (19*|20*)
+    - (of|from|on) (|<number>|<month>) (|/) (|<number>) (|/|,) (19*|20*)
   break: [(but|however|although|whereas|otherwise)]
   sequel: [(follow up|followup|f/u|surveillance|recall|repeat|reassessment|recheck|reimaging)]
   study: [(ct|ldct|mri|pet|pet / ct|pet ct|ultrasound|radiograph|mammogram|mammography|imaging|biopsy)]
 sets:
+  month: january|february|march|april|may|june|july|august|september|october|november|december
   start: "^|:"
   end: $|,|;|]
   be: is|are|was|were|has been|have been|had been|appears|appear|remains|remain|seems

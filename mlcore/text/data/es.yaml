@@ -47,11 +47,12 @@ scale_cues:
   filler:
     - (final|global|acr|estudio|examen|exploración|mamografía|ecografía|rm|tc|informe|resultado|control|lado|ambas|según|md|mi)
     - (clasificad<o>|categorizad<o>|catalogad<o>|informad<o>|considerad<o>|asignad<o>|como|correct<o>|se)
+    - (negativ<o>|benign<o>|probablemente|sospechos<o>|malign<o>|hallazgo|hallazgos)
   past:
     - (previamente|anteriormente|antes|inicialmente|previ<o>|anterior|inicial|últim<o>)
     - (por error|erróneamente|erróne<o>)
   from: [(desde|frente a|en (lugar|vez) de|donde (dice|decía)|(pasa|pasó|pasando|baja|sube|cambia|reclasifica|recategoriza|reclasificad<o>) de)]
-  dated: [(era|fue|hace|el año pasado), (en|de|del) (|<number>|<number> / <number>) (|/) (19*|20*)]
+  dated: [(era|fue|hace|el año pasado|antecedente|remitida por|derivada por), (en|de|del) (|<number>|<number> / <number>) (|/) (19*|20*)]
   now:
     - (es|son|sigue|permanece|actual|nuev<o>)
     - (previamente|anteriormente) (descrit<o>|biopsiad<o>|visualizad<o>)

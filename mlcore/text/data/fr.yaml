@@ -57,11 +57,12 @@ scale_cues:
   filler:
     - (final|finale|global|globale|acr|bi rads|birads|examen|bilan|mammographie|échographie|irm|scanner|compte rendu|résultat|l'|d'|côté|deux|lors|selon)
     - (classé<e>|coté<e>|catégorisé<e>|considéré<e>|rendu<e>|comme|correct<e>)
+    - (normal|bénin|bénigne|probablement|suspect<e>|malin|maligne)
   past:
     - (précédemment|antérieurement|auparavant|initialement|anciennement|précédent<e>|antérieur<e>|initial|initiale|dernier|dernière|ex|ancien|ancienne)
     - (par erreur|à tort|erroné<e>)
   from: [(contre|au lieu (de|d')|à la place (de|d')|(passé<e>|passant|passe|passage|reclassé<e>|déclassé<e>) (de|d')|remplace|versus)]
-  dated: [(était|étaient|il y a|l'an dernier), (en|du|de) (|<number>|<number> / <number>) (|/) (19*|20*)]
+  dated: [(était|étaient|il y a|l'an dernier|antécédent|adressée pour|reconvoquée), (en|du|de) (|<number>|<number> / <number>) (|/) (19*|20*)]
   now:
     - (est|sont|reste|restent|actuel|actuelle|nouveau|nouvelle|donc)
     - (précédemment|antérieurement) (décrit<e>|biopsié<e>|visualisé<e>|signalé<e>)
@@ -91,6 +92,7 @@ plan_cues:
   refusal:
     - (pas|non|plus) (nécessaire|indiqué<e>|recommandé<e>|justifié<e>|utile|requis<e>|prévu<e>)
     - (inutile|refusé<e>|annulé<e>)
+    - ": (aucun|aucune|non) $"
   refusal before: [(pas (d'indication|lieu|besoin|de nécessité)|(nécessite|nécessitant|justifie|justifiant|recommandons) (pas|aucun|aucune))]
   denial: [(pas|sans|aucun|aucune|ni)]
   due:

@@ -65,6 +65,15 @@ en 2 Unchanged from prior study: BI-RADS 2.
 en 3 Previously BI-RADS 3, unchanged.
 en - Previously BI-RADS 3.
 en 3 BI-RADS 3. If it grows, it would be BI-RADS 4.
+en 2 The finding, BI-RADS 3 in March 2021, is stable. BI-RADS 2.
+en 1 Recall from screening (BI-RADS 0). Final assessment: BI-RADS category one.
+en 2 BI-RADS 4 -> 2
+en 2 Previously BI-RADS 4. Now 2.
+en 2 BI-RADS 2, compared with prior BI-RADS 3.
+en 2 BI-RADS 2. A BI-RADS 4 or 5 result requires biopsy.
+en 2 Previous: BI-RADS 4. Today: BI-RADS 2.
+en 5 Lesion 1: BI-RADS 2. Lesion 2: BI-RADS 3. Lesion 3: BI-RADS 4. Lesion 4: BI-RADS 5.
+en 2 BI-RADS 4.|ADDENDUM: The BI-RADS category above is incorrect. It should be 2.
 en 0 Right BI-RADS 2. Left BI-RADS 0.
 en 2 BI-RADS 4.||ADDENDUM: The correct assessment is BI-RADS 2.
 en 2 BI-RADS 4.|Addendum|Outside films show stability. BI-RADS 2.
@@ -106,6 +115,9 @@ en absent No further imaging follow-up is recommended.
 en absent The nodule does not require follow-up.
 en absent Follow-up CT is not indicated.
 en unmentioned Follow-up CT of the chest.|The lungs are clear.
+en absent Follow-up: none.
+en unmentioned Annual CT.|No nodules.
+en unmentioned The recommended follow-up CT shows no change.
 en unmentioned Stable since the CT of 2019.
 en unmentioned A nodule is seen on this CT.
 en unmentioned Compared with prior CT, it has grown.
