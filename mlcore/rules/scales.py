@@ -14,7 +14,8 @@ from mlcore.text.patterns import GAP, wordings
 
 _ROMAN = {numeral: number for number, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi"], 1)}
 _NUMBER = r"\d{1,2}|iv|vi?|i{1,3}"
-_CODE = re.compile(rf"({_NUMBER})([a-dxms]{{0,2}})|([a-e])")
+# A Roman numeral takes fewer letters, or "is", "vs" and "via" would be codes.
+_CODE = re.compile(r"(\d{1,2}|(?:iv|v|i{1,3})(?=[a-c]?$)|vi$)([a-dxms]{0,2})|([a-e])")
 _NAME_AND_CODE = re.compile(rf"(.*?)(?:\b|(?<=\D)(?=\d))((?:{_NUMBER}) ?[a-dxms]?|[a-e])")
 _PIECE = re.compile(r"\d+(?:[.,]\d+)*\w*|[^\W_]+'?|\S")
 # A decimal, a year or an ordinal after a scale's name is its edition.

@@ -28,6 +28,7 @@ en 4C BI-RADS 4(c), high suspicion.
 en 4 BI-RADS 4 a biopsy is advised.
 en 5 BI-RADS (5th edition) category V.
 en 3 BI-RADS Ⅲ at 4 o'clock.
+en 2 The BI-RADS is 2.
 en - No BI-RADS 4 or 5 lesions.
 en - BI-RADS lexicon was used. 2 views.
 en - INDICATION: BI-RADS 4 outside.|FINDINGS: Nothing.
