@@ -58,7 +58,7 @@ def test_the_example_scheme_loads():
     page = (MANUAL / "scheme-file.md").read_text("utf-8")
     scheme = parse_scheme(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1].encode(), "example.yaml")
 
-    assert {label.kind for label in scheme.labels} == {"finding", "flag", "choice"}
+    assert {label.kind for label in scheme.labels} == {"finding", "flag", "choice", "number"}
     assert scheme.spans
 
 

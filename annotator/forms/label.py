@@ -52,7 +52,7 @@ class LabelForm(KeyedForm):
     ordered = forms.BooleanField(
         required=False,
         help_text="The options run from least to most, and the highest current one wins. "
-        "The title, or else the terms, name the scale: BI-RADS.",
+        "Its terms, or else its title, name the scale: BI-RADS.",
     )
     unit = forms.CharField(required=False, help_text="Such as mm or %. Numbers are stored in it.")
     minimum = LimitField(help_text="Lower values are refused.")

@@ -9,7 +9,7 @@ from django.core.management import CommandParser, find_commands, load_command_cl
 import annotator.management
 from annotator.api.root import api
 from annotator.management.arguments import add_file_options, add_learner_options
-from mlcore.scheme import Label, Scheme, SpanType
+from mlcore.scheme import Detail, Label, Quantity, Scheme, SpanType
 from mlcore.scheme.fields import Keyed
 from mlcore.scheme.labels import KINDS
 
@@ -80,6 +80,8 @@ PARTS = {
     "scheme": lambda: fields(Scheme),
     "keyed": lambda: fields(Keyed),
     "label": lambda: fields(Label, without=Keyed.model_fields),
+    "detail": lambda: fields(Detail, without=Keyed.model_fields | Quantity.model_fields),
+    "quantity": lambda: fields(Quantity),
     "span": lambda: fields(SpanType, without=Keyed.model_fields),
     "calls": calls,
 }
