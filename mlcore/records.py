@@ -105,7 +105,7 @@ class Record:
 
     @property
     def is_gold(self) -> bool:
-        return self.labels is not None or self.spans is not None
+        return self.labels is not None or self.spans is not None or bool(self.left_empty)
 
     def columns(self) -> dict[str, Any]:
         """The filled columns other than text and labels, ready for JSON."""

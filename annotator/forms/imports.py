@@ -28,7 +28,7 @@ class ImportForm(forms.Form):
         required=False, max_length=40, help_text="Only if accents look wrong: cp1252, say."
     )
     gold = forms.BooleanField(
-        label="Take the labels in the file as gold", required=False, help_text="Its entities too."
+        label="Take the labels in the file as gold", required=False, help_text="Its findings and entities too."
     )
     empty_ann_is_gold = forms.BooleanField(
         label="Take an empty .ann as gold",

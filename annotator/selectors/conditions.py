@@ -52,9 +52,8 @@ class Condition:
         """For a query of the project's reports."""
         if (label := project.scheme.by_key.get(self.label)) is None:
             raise Refusal(f"The scheme no longer has the label '{self.label}'. Choose another.")
-        not_assessed = IsNull(state_in(label.key), True)
         if self.state == NOT_ASSESSED:
-            return Q(pk__in=project.gold.filter(not_assessed).values("pk"))
+            return Q(pk__in=project.gold.values("pk")) & ~assessed(project, label.key)
         if self.source in (AUTOMATIC, MODEL, RULES, NO_GOLD):
             return among(self.predictions(project))
         in_gold = Q(pk__in=self.gold(project).values("pk"))
@@ -123,8 +122,11 @@ def details_under(scheme: Scheme, key: str) -> list[str]:
 
 
 def assessed(project: Project, key: str) -> Q:
-    """The reports whose gold has this label."""
-    return Q(pk__in=project.gold.filter(IsNull(state_in(key), False)).values("pk"))
+    """The reports whose gold has this label, or says that they lack this number."""
+    is_answered = Q(IsNull(state_in(key), False))
+    if key in project.scheme.numbers:
+        is_answered |= Q(Holds("annotation", [Within((), [key])], in_list=("left_empty",)))
+    return Q(pk__in=project.gold.filter(is_answered).values("pk"))
 
 
 def is_scored(project: Project, key: str) -> bool:

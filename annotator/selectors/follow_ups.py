@@ -89,10 +89,10 @@ def find(project: Project) -> list[FollowUp]:
         return []
     reports = {row[0]: Listed._make(row) for row in project.reports.included().values_list(*Listed._fields)}
     by_patient = defaultdict[str, list[Listed]](list)
-    for report in sorted(
+    for dated in sorted(
         (it for it in reports.values() if it.patient and it.date), key=attrgetter("date", "pk")
     ):
-        by_patient[report.patient].append(report)
+        by_patient[dated.patient].append(dated)
     found, unit = [], scheme.detail_types[INTERVAL].unit
     for label in planned(scheme):
         for pk, details, source in _recommended(project, label):

@@ -70,7 +70,12 @@ def side_by_side(project: Project, report: Report, rules: RuleResult) -> list[La
         is_telling = key in rules.evidence or not given <= {None, defaults.get(key, UNMENTIONED)}
         if number := project.scheme.numbers.get(key):
             by_gold, by_rules, by_model = (it and number.shown(it) for it in states)
-            states = by_gold, by_rules, by_model
+            is_lacking = hasattr(report, "gold") and key in report.gold.annotation.left_empty
+            states = (
+                "none" if is_lacking else by_gold,
+                by_rules or "none",
+                by_model or (model and "none") or None,
+            )
         rows.append(LabelAnswers(key, title, *states, chances.get(key), votes, is_telling))
     return rows
 

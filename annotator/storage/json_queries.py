@@ -38,8 +38,11 @@ class Holds(Func):
         parts: list[Sql] = []
         for test in self._tests:
             path = _steps("$", test.path)
-            if test.texts:
-                parts.append((f"{value} IN ({', '.join(['%s'] * len(test.texts))})", (path, *test.texts)))
+            among = f"IN ({', '.join(['%s'] * len(test.texts))})"
+            if not test.path:
+                parts.append((f"item.value {among}", (*test.texts,)))
+            elif test.texts:
+                parts.append((f"{value} {among}", (path, *test.texts)))
             else:
                 parts += [(f"CAST({value} AS REAL) {sign} %s", (path, bound)) for sign, bound in test.bounds]
                 # A word would be cast to 0.

@@ -53,7 +53,7 @@ class Annotation:
     @property
     def is_empty(self) -> bool:
         """Whether it answers nothing. To have found no entities is an answer."""
-        return not self.labels and self.spans is None and self.findings is None
+        return not (self.labels or self.left_empty) and self.spans is None and self.findings is None
 
     def normalised(self) -> Self:
         """As it would come back from JSON, so that `==` ignores the order of entities and their repeats."""

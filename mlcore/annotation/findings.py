@@ -131,7 +131,8 @@ def carried_over(
     carried = []
     for finding in agreeing(scheme, labels, with_asked(findings, seen)):
         label = scheme.detailed.get(finding.label)
-        carried.append(replace(finding, asked=label and short_of_all(label, finding.asked or frozenset())))
+        asked = short_of_all(label, finding.asked or frozenset()) if label else None
+        carried.append(replace(finding, asked=asked))
     return tuple(carried)
 
 

@@ -13,7 +13,7 @@ _NOT_ASKED = "not_asked"
 # With the names that a table's writer gives a meaning.
 _TAKEN = {
     *map(fold, (*_OWN, _NOT_ASKED)),
-    *("labels", "probabilities", "sources", "meta", "spans", "spanssource", "codes", "readers"),
+    *("labels", "probabilities", "sources", "meta", "spans", "spanssource", "codes", "readers", "leftempty"),
 }
 
 

@@ -136,8 +136,9 @@ class GoldColumns:
         said = Annotation(labels)
         if not is_blank and self._scheme and self._scheme.detailed:
             said = with_findings(self._scheme, labels, cell, raw, stored)
-        if isinstance(empty := cells.get(self._left_empty), list):
-            keys = (key for key in self._numbers if key in empty and key not in labels)
+        if empty := cells.get(self._left_empty):
+            named = empty if isinstance(empty, list) else [it.strip() for it in cell_text(empty).split(";")]
+            keys = (key for key in self._numbers if key in named and key not in labels)
             return replace(said, left_empty=frozenset(keys))
         return said
 

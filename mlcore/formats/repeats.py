@@ -78,6 +78,7 @@ def merged(first: Record, again: Record, first_place: str, place: str) -> Record
         edition=first.edition or again.edition,
         spans=again.spans if first.spans is None else first.spans,
         findings=again.findings if first.findings is None else first.findings,
+        left_empty=(first.left_empty | again.left_empty).difference(labels),
         # A report that any row holds out must never be trained on.
         split=TEST if again.split == TEST else first.split,
     )

@@ -30,11 +30,11 @@ def record_json(
 
     With the `scheme`, the answers to its number labels are numbers.
     """
-    fields = {"id": record.id, "text": record.text} | record.columns()
+    fields: dict[str, Any] = {"id": record.id, "text": record.text} | record.columns()
     if said := annotation or record.annotation:
         fields |= said.as_json()
         if scheme:
-            fields["labels"] = scheme.exported(fields["labels"])
+            fields["labels"] = scheme.exported(said.labels)
         if annotation is None and record.labels is None:
             del fields["labels"]
         if said.spans is not None:

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from dataclasses import replace
 from datetime import date
 
 import pandas
@@ -51,7 +52,7 @@ def lab(db, settings, tmp_path):
                 patient="bob",
                 ef="9.5",
             ),
-            gold("C1", follow_up(1), text="Clear."),
+            replace(gold("C1", follow_up(1), text="LVEF 50% was expected."), left_empty=frozenset(["ef"])),
             Record("U1", UNREAD, patient="uma", date=date(2999, 1, 1)),
         ]
     )
@@ -144,6 +145,7 @@ def test_every_export_with_answers_has_a_row_for_each_finding(lab):
         for by in ("report", "finding", "patient") if count else ():
             assert len(pandas.read_json(io.BytesIO(exported(lab, what, "jsonl", by)), lines=True))
     assert objects(lab, "gold", "patient")[0]["labels"]["ef"] == 55
+    assert [objects(lab, what)[3]["labels"].get("ef") for what in ("predictions", "labels")] == [50, None]
     with pytest.raises(Refusal, match="no findings"):
         exported(Lab("plain"), "gold", "csv", "finding")
 
@@ -209,7 +211,8 @@ def test_a_search_asks_all_its_details_of_one_finding(lab):
     assert found(least_size=12, source="model") == ["A1", "A2", "B1", "C1", "U1"]
     assert found(least_size=1, state="uncertain") == []
     assert found("ef", most=10) == ["B1"]
-    assert found("ef", least=30, most=30) == ["A2", "C1", "U1"]
+    assert found("ef", least=30, most=30) == ["A2", "U1"]
+    assert found("ef", state="(not assessed)") == ["A2"]
     assert found("ef", source="gold") == ["A1", "B1"]
     assert found("follow_up", source="rules") == ["U1"]
     for query, cause in [

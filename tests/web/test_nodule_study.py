@@ -1,7 +1,6 @@
 """A nodule study in a browser: from a file of CT reports to a table with one row a nodule."""
 
 import csv
-import os
 import re
 from pathlib import Path
 
@@ -30,12 +29,9 @@ def test_ct_reports_become_a_table_with_one_row_a_nodule(transactional_db, live_
         with page.expect_navigation():
             link.or_(button).first.click()
 
-    def look(name, *, checked=False):
-        if folder := os.environ.get("GOLDREAD_TEST_PICTURES"):
-            page.screenshot(path=Path(folder, f"study-{name}.png"), full_page=True)
-        if checked:
-            results = Axe().run(page)
-            assert not results.violations_count, results.generate_report()
+    def check_access():
+        results = Axe().run(page)
+        assert not results.violations_count, results.generate_report()
 
     def wait_for_the_job():
         assert lab.work().state == "done"
@@ -44,7 +40,6 @@ def test_ct_reports_become_a_table_with_one_row_a_nodule(transactional_db, live_
     page.goto(lab.url("import/"))
     page.set_input_files("#files", {"name": "ct.csv", "mimeType": "text/csv", "buffer": REPORTS.encode()})
     press("Preview")
-    look("preview")
     press("Import")
     wait_for_the_job()
     # So small an archive would be read blind, as the round's random sample.
@@ -53,24 +48,20 @@ def test_ct_reports_become_a_table_with_one_row_a_nodule(transactional_db, live_
     press("Queue all")
     wait_for_the_job()
     page.goto(lab.url("reports/follow-ups/"))
-    look("follow-ups-before")
     press("Run a round")
-    look("rounds")
-    with page.expect_navigation():
-        page.locator("form .primary").click()
+    press("Launch round")
     wait_for_the_job()
-    look("round")
 
     page.clock.install()
     press("Read")
     while page.locator(".sheet").count():
-        report = page.locator("[data-report-id]").first.get_attribute("data-report-id")
-        look(f"read-{report}")
+        page.locator(".cursor").wait_for()
+        report = page.locator("article.report").get_attribute("data-report-id")
         # An Enter within a moment of the last would be taken for a double press.
         page.clock.fast_forward(1000)
         is_blind = page.locator("[data-action=nothing]").count()
         page.keyboard.press("s" if is_blind else "Enter")
-        expect(page.locator(f"[data-report-id={report}]")).to_have_count(0)
+        expect(page.locator(f"article[data-report-id={report}]")).to_have_count(0)
     page.clock.resume()
 
     # Those that were skipped would stay hidden from a reader.
@@ -82,25 +73,22 @@ def test_ct_reports_become_a_table_with_one_row_a_nodule(transactional_db, live_
     page.get_by_label("Change").select_option("larger")
     press("Search")
     expect(page.locator(".results .finding")).to_have_text([re.compile("right, upper, size 9 × 6 mm")])
-    look("search", checked=True)
+    check_access()
     press("CT2")
-    look("report")
     press("0071")
     expect(page.locator(".course").first).to_contain_text("+4 mm")
     assert "0071" not in page.url + page.title()
-    look("patient", checked=True)
+    check_access()
     press("Reports")
     press("Follow-ups")
     expect(page.locator("tbody tr")).to_contain_text(["46 days late", "overdue"])
-    look("follow-ups", checked=True)
+    check_access()
 
     press("Export")
     page.get_by_label("Format").select_option("csv")
     page.get_by_label("A row for each").select_option("finding")
-    look("export")
     press("Export best labels for every report")
     wait_for_the_job()
-    look("file")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()
 

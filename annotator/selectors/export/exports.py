@@ -43,7 +43,7 @@ GROUPINGS = ("report", "patient", "finding")
 _COLUMNS = ("external_id", "text", "site", "patient", "date", "meta")
 # The keys of each export's objects.
 _ABOUT = ("id", "site", "patient", "date", "meta")
-_ANSWERED = (*_ABOUT, "text", "labels", "findings", "codes", "spans", "split")
+_ANSWERED = (*_ABOUT, "text", "labels", "left_empty", "findings", "codes", "spans", "split")
 _KEYS = {
     "gold": (*_ANSWERED, "source", "readers", "scheme_version", "weight"),
     "labels": (*_ANSWERED, "sources", "spans_source"),
@@ -255,7 +255,7 @@ class Export:
         else:
             objects = EXPORTS[self.what](project, reports)
         if self.by == "finding":
-            wanted = sought and partial(sought.admits, layout.scheme)
+            wanted = partial(sought.admits, layout.scheme) if sought else None
             objects = self._finding_rows(project).of(objects, wanted)
         return self.writer.write(objects, out, layout)
 
@@ -299,6 +299,8 @@ class Export:
 
     def _layout(self, project: Project, meta_keys: tuple[str, ...] = ()) -> ExportLayout:
         keys: tuple[str, ...] = PATIENT_KEYS if self.by == "patient" else _KEYS[self.what]
+        if self.what != "gold" or not any(it.numbers for it in self._schemes(project)):
+            keys = tuple(key for key in keys if key != "left_empty")
         if self.by == "finding":
             keys = self._finding_rows(project).columns
         elif not any(it.detailed for it in self._schemes(project)):

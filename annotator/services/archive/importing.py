@@ -131,7 +131,8 @@ def _is_news(stated: Annotation, known: Annotation) -> bool:
 def _over(later: Annotation, earlier: Annotation) -> Annotation:
     """Each part as the last file that had it gave it."""
     findings = earlier.findings if later.findings is None else later.findings
-    return replace(later.completed_by(earlier), labels=later.labels or earlier.labels, findings=findings)
+    labelled = later if later.labels or later.left_empty else earlier
+    return replace(labelled, spans=later.completed_by(earlier).spans, findings=findings)
 
 
 def check_take_back(batch: Batch, user_id: int | None) -> None:

@@ -111,7 +111,8 @@ def _outer(name: str, fields: Fields) -> Any:
     value = fields.get(name)
     if name == "codes" and value is not None:
         value = [entry["code"] for entry in value]
-    return "; ".join(value) or None if name in ("codes", "readers") and value is not None else _cell(value)
+    is_listed = name in ("codes", "readers", "left_empty") and value is not None
+    return "; ".join(value or ()) or None if is_listed else _cell(value)
 
 
 def _inner(name: str, key: str, fields: Fields) -> Any:
