@@ -1,6 +1,7 @@
 """What the rules find in a report, and in one of its sentences. Ranges count code points, end excluded."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mlcore.annotation import Annotation, Finding
@@ -49,8 +50,13 @@ class RuleResult:
     sentences: tuple[Range, ...]
     # They agree with the labels. None: the scheme has no details.
     findings: tuple[Finding, ...] | None = None
-    # In the order of the text. A measurement is there once for each key that it could be a value of.
-    values: tuple[StatedValue, ...] = ()
+    # Only a model needs the values, so they are read when it asks.
+    read_values: Callable[[], tuple[StatedValue, ...]] = field(default=tuple, compare=False, repr=False)
+
+    @property
+    def values(self) -> tuple[StatedValue, ...]:
+        """In the order of the text. A measurement is there once for each key that it could be a value of."""
+        return self.read_values()
 
     @property
     def annotation(self) -> Annotation:

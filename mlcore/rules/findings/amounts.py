@@ -209,6 +209,8 @@ class AmountReader:
         if "to" in marks[0]:
             # "Masse de 15 mm à 10 mm de la plèvre".
             return "" if first.unit and second.use == "aside" else "to"
+        if "and" in marks[0] and "ranging" in self._wording.marks_of(words[first.at - 1]):
+            return "to"
         if between == [","] and words[first.at - 1] in ("(", "/", ":"):
             return ""
         return "and" if "and" in marks[0] else "list"

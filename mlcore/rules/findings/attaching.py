@@ -12,6 +12,9 @@ _LISTING = frozenset(["and", "or", ","])
 
 def attach(values: list[Stated], nouns: list[Noun], phrases: Phrases) -> None:
     """Give the nouns their values."""
+    if len(nouns) == len(phrases.starts) == 1:
+        nouns[0].values = [it for it in values if not _is_part_of_name(it, nouns[0])]
+        return
     measured: Noun | None = None
     for value in values:
         phrase = phrases.number(value.start)
@@ -25,10 +28,14 @@ def attach(values: list[Stated], nouns: list[Noun], phrases: Phrases) -> None:
             continue
         else:
             owner = _across_phrases(value, phrase, nouns, phrases)
-        # The "increased" of the term "increased markings" is no change.
-        if owner and not (value.key == CHANGE and owner.mention and value.start == owner.start):
+        if owner and not _is_part_of_name(value, owner):
             owner.values.append(value)
         measured = owner if value.key == SIZE else measured
+
+
+def _is_part_of_name(value: Stated, noun: Noun) -> bool:
+    """The "increased" of the term "increased markings" is no change."""
+    return value.key == CHANGE and noun.mention is not None and value.start == noun.start
 
 
 def _last_major(nouns: list[Noun], position: int) -> Noun:
@@ -79,6 +86,8 @@ def _across_phrases(value: Stated, phrase: int, nouns: list[Noun], phrases: Phra
     """The noun of a value whose own phrase has none. None if it is something that the rules do not know."""
     before = _last_major(nouns, value.start)
     after = next((noun for noun in nouns if noun.start > value.start), None)
+    if _has_unknown_noun(value, phrase, before is after, phrases):
+        return None
     if after and (before is after or _leads_up_to(phrase, after, phrases)):
         is_measured = any(
             it.key == SIZE and phrases.number(it.start) == after.phrase for it in phrases.stated
@@ -96,11 +105,24 @@ def _across_phrases(value: Stated, phrase: int, nouns: list[Noun], phrases: Phra
         return None
     if value.key == SIZE and before.has(SIZE) and not phrases.holds(PLACE, start, end):
         # "A 4 cm mass, which narrows the bronchus to 3 mm".
-        is_named = phrases.strangers(start, value.start) or phrases.has("organ", start, value.start)
+        is_strange = phrases.strangers(start, value.start) and not phrases.is_plural(before)
+        is_named = is_strange or phrases.has("organ", start, value.start)
         return None if is_named and value.use != "now" else before
-    if phrases.joins[phrase] == "with" and value.key == DEGREE and phrases.strangers(value.end, end):
-        return None
+    if value.key in PLACE and phrases.goes_on_with_places(phrase):
+        # "..., with collapse of the left upper and lower lobes".
+        return next((it for it in reversed(nouns) if it.start < value.start and it.has(value.key)), before)
     return before
+
+
+def _has_unknown_noun(value: Stated, phrase: int, is_leading: bool, phrases: Phrases) -> bool:
+    """Whether an adjective has a noun of its own after all: "cardiomegaly and mild scoliosis"."""
+    start, end = phrases.extent(phrase)
+    if phrases.adjectives_follow or value.key not in (DEGREE, *PLACE) or not phrases.strangers(end - 1, end):
+        return False
+    join = phrases.joins[phrase + 1 if is_leading and phrase + 1 < len(phrases.joins) else phrase]
+    if value.key == DEGREE:
+        return bool(join) and (is_leading or join != ",")
+    return join == "and" and not phrases.has("at", start, value.start)
 
 
 def _leads_up_to(phrase: int, noun: Noun, phrases: Phrases) -> bool:
@@ -142,6 +164,8 @@ def _goes_with(earlier: Noun, noun: Noun, phrases: Phrases) -> bool:
     join = phrases.joins[noun.phrase] if noun.phrase != earlier.phrase else "with"
     if earlier.kind == "organ":
         return noun.kind != "organ" and not phrases.has_organ(noun)
+    if earlier.kind == "lesion" and join == ",":
+        return not noun.values
     if join == "and":
         # "Left basilar atelectasis and effusion".
         is_bare = not noun.values and noun.start == phrases.starts[noun.phrase]

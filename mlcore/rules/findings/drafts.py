@@ -1,6 +1,6 @@
 """Findings while a report is being read, and which of them a later mention tells again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mlcore.rules.findings.rows import LEVELS, PLACE
@@ -9,6 +9,7 @@ from mlcore.text import Range
 
 # An impression may round a size.
 _ROUNDING = 0.1
+_OPPOSITE = {"left": "right", "right": "left"}
 _OVERLAPPING_ZONES = ({"lower", "base"}, {"upper", "apex"}, {"upper", "lingula"})
 # What it is worth that two tellings agree on a detail. Any other is worth 1.
 _WORTH = {SIZE: 4, SIDE: 2, ZONE: 2}
@@ -120,11 +121,20 @@ class Drafts:
         equals = [known for score, known in scored if score == best]
         # An impression goes through its findings in order. Otherwise the last one is meant.
         known = next((it for it in equals if it.section != new.section and not it.is_retold), equals[-1])
-        if known.value(SIDE) == "both" and SIZE not in known.details and {SIZE, SIDE} <= new.details.keys():
-            # "Bilateral nodules. The largest nodule, on the left, is 8 mm."
-            del known.details[SIDE]
+        if known.value(SIDE) == "both" and new.value(SIDE) in _OPPOSITE:
+            self._narrow(known, new)
         known.absorb(new, corrects=telling.corrects)
         return [known]
+
+    def _narrow(self, known: Draft, new: Draft) -> None:
+        """What is on both sides is now described on one."""
+        added = new.details.keys() - known.details.keys()
+        if added & {DEGREE, CHANGE} and SIZE not in added:
+            # "Bilateral effusions. The left effusion is large." There is still the right one.
+            other = known.details[SIDE]._replace(value=_OPPOSITE[str(new.value(SIDE))])
+            self.all.append(replace(known, ranges=[*known.ranges], details=known.details | {SIDE: other}))
+        if added & {DEGREE, CHANGE, SIZE}:
+            del known.details[SIDE]
 
     def _repeats(self, known: Draft, new: Draft, telling: Telling) -> int | None:
         """How surely `new` tells `known` again. None if it does not."""

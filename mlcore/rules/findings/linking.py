@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Container
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from mlcore.rules.findings.drafts import Details, Draft, Drafts, Given, Telling
+from mlcore.rules.findings.pieces import Piece
 from mlcore.rules.findings.rows import PLACE, Row
 from mlcore.rules.findings.sentence import Description, Subject
-from mlcore.scheme import ABSENT, CHANGE, PRIOR_SIZE, SIDE, SIZE
+from mlcore.scheme import ABSENT, CHANGE, INTERVAL, PRIOR_SIZE, SIDE, SIZE
 from mlcore.text import Range
 
 _BULLET = re.compile(r"(?:[-–—*•>]|\d[.)/]|\b[a-z]\))\s*$")
@@ -37,6 +38,8 @@ class Linker:
         self._text = text
         self._detailed, self._planned = detailed, planned
         self._topic = _Topic()
+        # The plans of the sentence before.
+        self._plans: list[Draft] = []
         # The place that a title gives, and the one that the last sentence gave an organ.
         self._title: Details = {}
         self._organ: Details = {}
@@ -48,13 +51,27 @@ class Linker:
     @property
     def is_following(self) -> bool:
         """Whether even a sentence with no finding in it matters, since it may go on or change the subject."""
-        return bool(self._topic.lead or self._topic.lesion or self._organ or self._title)
+        return bool(self._topic.lead or self._topic.lesion or self._plans or self._organ)
 
-    def read(self, sentence: Range, section: str | None, description: Description, *, corrects: bool) -> None:
-        self._corrects = corrects
-        self._move_to(sentence, section, description)
+    def pass_over(self, piece: Piece, changes_subject: bool) -> None:
+        """Take a sentence that says nothing of a finding."""
+        if self.is_following or self._title:
+            self._move_to(piece, is_plain=False)
+            self._topic = _Topic() if changes_subject else self._topic
+            self._organ, self._plans, self._after_title = {}, [], False
+        self._sentence, self._section = (piece.start, piece.end), piece.section
+
+    def read(self, piece: Piece, description: Description) -> None:
+        self._corrects = piece.corrects
+        self._move_to(piece, description.is_plain)
+        self._take_title(description)
+        plans, self._plans = self._plans, []
         for subject in description.subjects:
             rows = [self._placed(row) for row in subject.rows]
+            if INTERVAL in rows[0] and not subject.mentions:
+                interval = rows[0].pop(INTERVAL)
+                for plan in plans:
+                    plan.details.setdefault(INTERVAL, interval)
             if subject.mentions:
                 self._mention(subject, rows)
             elif not subject.is_minor:
@@ -63,10 +80,11 @@ class Linker:
         has_one_organ = len(organs) == len(organs[0].rows) == 1 if organs else False
         self._organ = _place(self._placed(organs[0].rows[0])) if has_one_organ else {}
         lead = self._topic.lead
-        if lead and lead.told == sentence[0] and description.opens_list:
+        if lead and lead.told == piece.start and description.opens_list:
             self._topic.is_list = True
 
-    def _move_to(self, sentence: Range, section: str | None, description: Description) -> None:
+    def _move_to(self, piece: Piece, is_plain: bool) -> None:
+        sentence, section = (piece.start, piece.end), piece.section
         # An addendum at the top of a report is read last.
         gap = self._text[self._sentence[1] : sentence[0]] if sentence >= self._sentence else "\n\n"
         breaks = gap.count("\n")
@@ -75,15 +93,15 @@ class Linker:
         starts_afresh = section != self._section or (
             breaks > 1 and not (self._after_title or self._has_bullet)
         )
-        if starts_afresh or (
-            breaks and not (self._has_bullet or self._topic.is_list or description.is_plain)
-        ):
+        if starts_afresh or (breaks and not (self._has_bullet or self._topic.is_list or is_plain)):
             self._topic = _Topic()
         if starts_afresh or (breaks and self._title_is_inline and not self._has_bullet):
             self._title = {}
         if breaks or starts_afresh:
             self._organ = {}
         self._sentence, self._section = sentence, section
+
+    def _take_title(self, description: Description) -> None:
         if title := description.title:
             # "Masses:" under "LEFT BREAST" is part of it, and "Lower pole:" under "Left kidney:".
             if SIDE in title.place or (self._title_is_inline and not title.place) or title.is_major:
@@ -122,7 +140,14 @@ class Linker:
         is_planned = label in self._planned
         rows = rows if is_planned else [self._with_title(row, subject) for row in rows]
         ranges = [(offset + start, offset + end) for _, _, (start, end) in subject.mentions]
-        first = Draft(label, state, ranges, rows[0], self._section, offset, subject.is_plural)
+        common = rows[0]
+        if len(rows) > 1:
+            common = {
+                key: it
+                for key, it in common.items()
+                if key == SIZE or all(row.get(key) == it for row in rows)
+            }
+        first = Draft(label, state, ranges, common, self._section, offset, subject.is_plural)
         if subject.explains and topic.drafts and topic.drafts[0].label == label and len(rows) == 1:
             for draft in topic.drafts:
                 draft.absorb(first)
@@ -133,8 +158,11 @@ class Linker:
         telling = Telling(subject.which == "another", subject.is_definite, self._corrects, is_planned)
         told: list[Draft] = []
         for row in rows:
-            told += self.drafts.add(replace(first, ranges=[*ranges], details=dict(row)), telling, told)
-        if not (subject.is_minor or is_planned):
+            draft = Draft(label, state, [*ranges], dict(row), self._section, offset, subject.is_plural)
+            told += self.drafts.add(draft, telling, told)
+        if is_planned:
+            self._plans = told
+        elif not subject.is_minor:
             is_vague = SIZE not in told[0].details and (subject.is_plural or not told[0].details)
             self._topic = _Topic(told, first, told[0] if is_vague and len(told) == 1 else None, lesion=rows)
             if topic.is_list and self._has_bullet and topic.lead and topic.lead.label == label:
@@ -143,7 +171,13 @@ class Linker:
     def _unnamed(self, subject: Subject, rows: list[Details], description: Description) -> None:
         kind = subject.kind
         tells_one = any(key in row for row in rows for key in (SIZE, *PLACE))
-        if tells_one and self._is_item(subject, description):
+        measured = [it for it in self._topic.drafts if SIZE in it.details]
+        is_past = all(SIZE not in row or row[SIZE].use == "past" for row in rows)
+        if kind == "member" and len(measured) > 1 and is_past:
+            # "Nodules of 4 and 9 mm; the largest was 6 mm."
+            self._topic.drafts = [max(measured, key=lambda it: it.size() or 0)]
+            self._go_on(subject, rows)
+        elif tells_one and self._is_item(subject, description):
             self._items(subject, rows, [])
         elif kind == "same" or (kind in ("bare", "member") and description.is_plain):
             self._go_on(subject, rows)
@@ -162,6 +196,11 @@ class Linker:
             return True
         if subject.kind == "organ" and subject.has_organ and not (topic.is_list and self._has_bullet):
             return False
+        if not topic.lead.is_plural and description.is_plain and topic.drafts:
+            # "Nodule 1:", then "Location: ..." and "Size: ..." on lines of their own.
+            known = topic.drafts[-1].details
+            if not any(key in known for row in subject.rows for key in row if key != SIDE):
+                return False
         if self._has_bullet:
             return topic.is_list or topic.lead.is_plural
         is_line = self._opens_line and (

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from mlcore.rules.findings.values import Scan, Stated
@@ -56,7 +57,6 @@ class Phrases:
         self.words, self.ranges, self.stated = scan.words, scan.ranges, scan.stated
         self.wording = wording
         self.adjectives_follow = wording.lexicon.adjectives_follow
-        self.valued = {at for it in scan.stated for at in range(it.start, it.end)}
         self.marks = [_NONE] * len(self.words)
         self._marked = wording.marks.find_longest(self.words)
         for start, end, marks in self._marked:
@@ -64,10 +64,16 @@ class Phrases:
         self._present = _NONE.union(*[marks for _, _, marks in self._marked])
         # Each phrase's first word, and how it is joined to the one before.
         self.starts, self.joins = [1], [""]
-        self._divide(sentence)
+        if not _PARTING.isdisjoint(self._present) or "\n" in sentence or ". " in sentence:
+            self._divide(sentence)
+
+    @cached_property
+    def valued(self) -> set[int]:
+        """The positions of the words that give values."""
+        return {at for it in self.stated for at in range(it.start, it.end)}
 
     def number(self, position: int) -> int:
-        return max(bisect_right(self.starts, position) - 1, 0)
+        return bisect_right(self.starts, position, 1) - 1
 
     def extent(self, phrase: int) -> Range:
         return self.starts[phrase], self.starts[phrase + 1] if phrase + 1 < len(self.starts) else len(
@@ -90,6 +96,8 @@ class Phrases:
 
     def has_organ(self, noun: Noun) -> bool:
         """Whether its phrase names an organ, and not only a lobe or a side."""
+        if self._present.isdisjoint(_SITES):
+            return False
         start, end = self.extent(noun.phrase)
         start = max(start, noun.start - _MOST_ADJECTIVES)
         return any(marks & _SITES and "region" not in marks for marks in self.marks[start:end])
@@ -122,11 +130,14 @@ class Phrases:
             if not _NOUN_MARKS.isdisjoint(marks)
         ]
         for start, end, kind in others:
+            if kind == "lesion" and start == 1 and self.words[end] == ":":
+                # A form's field: "Density: solid".
+                continue
             if taken.isdisjoint(range(start, end)) and (kind != "organ" or self._is_subject(start)):
                 nouns.append(Noun(kind, start, end, self.number(start)))
                 taken.update(range(start, end))
         nouns.sort(key=lambda noun: noun.start)
-        return self._settled(nouns)
+        return self._settled(nouns) if len(nouns) > 1 else nouns
 
     def _settled(self, nouns: list[Noun]) -> list[Noun]:
         """One noun for each thing: "another small nodular lesion" has three such words."""
@@ -222,7 +233,9 @@ class Phrases:
         if earlier.kind == "organ":
             return not self.has("measures", earlier.end, noun.start)
         if earlier.kind == "lesion":
-            return noun.kind == "mention" and gap <= _MOST_ADJECTIVES
+            return noun.kind == "mention" and (
+                gap <= _MOST_ADJECTIVES or not self.has("at", noun.start - 3, noun.start)
+            )
         return gap == 0 and not self.adjectives_follow
 
     def _absorbs(self, earlier: Noun, noun: Noun) -> bool:

@@ -2,25 +2,38 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from mlcore.annotation import Finding, agreeing, joined_ranges
 from mlcore.rules.findings.drafts import Details, Draft
 from mlcore.rules.findings.linking import Linker
-from mlcore.rules.findings.numbers import Scanned, current_value
+from mlcore.rules.findings.numbers import current_value
 from mlcore.rules.findings.phrases import Named
+from mlcore.rules.findings.pieces import Piece, mark_addenda, pieces_of
 from mlcore.rules.findings.sentence import Describer, Description
 from mlcore.rules.findings.values import Scan, ValueReader, word_ranges
 from mlcore.rules.findings.wording import wording
 from mlcore.rules.mentions import Mention, RuleResult, StatedValue
-from mlcore.rules.ratings import addenda_of
-from mlcore.scheme import ABSENT, AXES, CHANGE, PRESENT, PRIOR_SIZE, SIDE, SIZE, Scheme, Value, number_text
+from mlcore.scheme import (
+    ABSENT,
+    AXES,
+    CHANGE,
+    PRESENT,
+    PRIOR_SIZE,
+    SIDE,
+    SIZE,
+    UNCERTAIN,
+    Scheme,
+    Value,
+    number_text,
+)
 from mlcore.text import TOKEN, Range
 from mlcore.text.patterns import END, START
 
 _SENTENCES_REMEMBERED = 20_000
-# A longer sentence is read in pieces, which keeps a report with no full stops linear.
-_LONGEST_PIECE = 700
+# A sentence of no more characters than this may be a title: "LEFT BREAST."
+_SHORT = 16
+_SUBJECTS = frozenset(["organ", "thing", "lesion"])
 
 
 class DetailRules:
@@ -32,88 +45,113 @@ class DetailRules:
         self._values = ValueReader(scheme)
         self._describer = Describer(scheme)
         self._owners = {label.key: _owner(scheme, label.key) for label in scheme.labels if label.HAS_PRESENCE}
-        self._counted = {key for key, owner in self._owners.items() if owner in scheme.detailed}
+        # What has resolved is a row only where that can be said.
+        can_say = "resolved" in scheme.detail_types[CHANGE].options
+        self._may_resolve = {
+            key for key, label in scheme.detailed.items() if can_say and CHANGE in label.details
+        }
         self._planned = {label.key for label in scheme.labels if label.planned}
         self._scan = lru_cache(_SENTENCES_REMEMBERED)(self._values.read)
         self._described = lru_cache(_SENTENCES_REMEMBERED)(self._describe)
 
     def added_to(self, result: RuleResult, text: str, sections: Sequence[str | None]) -> RuleResult:
         """The result with its findings, numbers and values. `sections` are those of its sentences."""
-        scanned = self._scanned(text, result.sentences, sections)
-        values = [
-            StatedValue(key, value, (piece[0] + start, piece[0] + end), sentence)
-            for piece, sentence, _, scan, _ in scanned
-            if scan
-            for key, value, (start, end) in scan.offered
-        ]
-        labels, mentions = result.labels, result.mentions
-        if self._scheme.numbers and (numbers := list(self._numbers(scanned, labels))):
-            labels = labels | {it.label: it.state for it in numbers}
-            labels = {key: labels[key] for key in self._scheme.by_key if key in labels}
-            mentions = tuple(sorted([*mentions, *numbers], key=lambda mention: mention.range))
-        findings = self._findings(text, scanned, mentions, labels) if self._scheme.detailed else None
-        return RuleResult(labels, mentions, result.sentences, findings, tuple(values))
+        labels, mentions, scheme = result.labels, result.mentions, self._scheme
+        has_findings = any(labels.get(key) in (PRESENT, UNCERTAIN) for key in scheme.detailed)
+        findings: tuple[Finding, ...] | None = () if scheme.detailed else None
+        if has_findings or scheme.numbers:
+            pieces = pieces_of(text, result.sentences, sections)
+            if self._wording.may_correct(text):
+                first = next((piece.end for piece, scan in self._scans(pieces) if scan.stated), 0)
+                mark_addenda(text, pieces, first, self._wording.language)
+            if has_findings:
+                findings = agreeing(scheme, labels, self._findings(text, pieces, mentions))
+            if scheme.numbers and (numbers := list(self._numbers(pieces, labels))):
+                labels = labels | {it.label: it.state for it in numbers}
+                labels = {key: labels[key] for key in scheme.by_key if key in labels}
+                mentions = tuple(sorted([*mentions, *numbers], key=lambda mention: mention.range))
+        values = partial(self._stated_values, text, result.sentences, sections)
+        return RuleResult(labels, mentions, result.sentences, findings, values)
 
-    def _scanned(
+    def _scans(self, pieces: list[Piece]) -> list[tuple[Piece, Scan]]:
+        return [(piece, scan) for piece in pieces if (scan := self._scan(piece.text))]
+
+    def _stated_values(
         self, text: str, sentences: Sequence[Range], sections: Sequence[str | None]
-    ) -> list[Scanned]:
-        scanned = [
-            Scanned(piece, sentence, section, self._scan(text[piece[0] : piece[1]]))
-            for sentence, section in zip(sentences, sections, strict=True)
-            for piece in (
-                (sentence,) if sentence[1] - sentence[0] <= _LONGEST_PIECE else _pieces(text, *sentence)
-            )
-        ]
-        if not any(it.scan.may_correct for it in scanned if it.scan):
-            return scanned
-        first = next((it.range[1] for it in scanned if it.scan and it.scan.stated), 0)
-        addenda = addenda_of(text, sentences, first, self._wording.language)
-        starts = [start for start, _ in addenda]
-        return [
-            it._replace(
-                corrects=(at := bisect_right(starts, it.range[1])) > 0 and it.range[1] <= addenda[at - 1][1]
-            )
-            for it in scanned
-        ]
+    ) -> tuple[StatedValue, ...]:
+        return tuple(
+            StatedValue(key, value, (piece.start + start, piece.start + end), piece.sentence)
+            for piece, scan in self._scans(pieces_of(text, sentences, sections))
+            for key, value, (start, end) in scan.offered
+        )
 
-    def _numbers(self, scanned: Sequence[Scanned], labels: Mapping[str, str]) -> Iterator[Mention]:
+    def _numbers(self, pieces: list[Piece], labels: Mapping[str, str]) -> Iterator[Mention]:
         """A mention for each number label that has a value, which is its state."""
+        scans = self._scans(pieces)
         for key, label in self._scheme.numbers.items():
-            if label.applies(labels) and (found := current_value(key, scanned, self._wording)):
+            if label.applies(labels) and (found := current_value(key, scans, self._wording)):
                 piece, value = found
-                start, end = (piece.range[0] + at for at in value.range)
+                start, end = (piece.start + at for at in value.range)
                 yield Mention(key, number_text(float(value.value[0])), (start, end), piece.sentence)
 
-    def _findings(
-        self, text: str, scanned: Sequence[Scanned], mentions: Sequence[Mention], labels: Mapping[str, str]
-    ) -> tuple[Finding, ...]:
-        if not any(labels.get(key) in label.assertions for key, label in self._scheme.detailed.items()):
-            return ()
+    def _findings(self, text: str, pieces: list[Piece], mentions: Sequence[Mention]) -> list[Finding]:
         findings: list[Finding] = []
-        for draft in self._drafts(text, scanned, mentions):
+        for draft in self._drafts(text, pieces, mentions):
             for finding in self._finished(draft):
                 # Rows that differ only in a detail that nobody asks for are one.
                 if SIZE in draft.details or findings[-1:] != [finding]:
                     findings.append(finding)
-        return agreeing(self._scheme, labels, findings)
+        return findings
 
-    def _drafts(self, text: str, scanned: Sequence[Scanned], mentions: Sequence[Mention]) -> list[Draft]:
-        starts = [it.range[0] for it in scanned]
-        named: dict[int, list[Named]] = {}
-        telling = set()
+    def _drafts(self, text: str, pieces: list[Piece], mentions: Sequence[Mention]) -> list[Draft]:
+        starts = [piece.start for piece in pieces]
         for it in mentions:
-            if it.label in self._owners:
-                start = starts[bisect_right(starts, it.range[0]) - 1]
-                words = it.range[0] - start, it.range[1] - start
-                named.setdefault(start, []).append(Named(self._owners[it.label], it.state, words))
-                telling |= {start} if it.label in self._counted and it.state != ABSENT else set()
-        linker = Linker(text, self._scheme.detailed, self._planned)
+            if owner := self._owners.get(it.label):
+                piece = pieces[bisect_right(starts, it.range[0]) - 1]
+                piece.mentions += (
+                    Named(owner, it.state, (it.range[0] - piece.start, it.range[1] - piece.start)),
+                )
+                if owner in self._scheme.detailed:
+                    piece.tells = piece.tells or it.state != ABSENT or self._has_resolved(owner, piece)
         # An addendum is read last, even where it stands first.
-        for (start, end), _, section, scan, corrects in sorted(scanned, key=lambda it: it.corrects):
-            if scan or start in telling or linker.is_following:
-                description = self._described(text[start:end], tuple(named.get(start, ())))
-                linker.read((start, end), section, description, corrects=corrects)
+        pieces = sorted(pieces, key=lambda piece: piece.corrects)
+        last = max((at for at, piece in enumerate(pieces) if piece.tells), default=-1)
+        linker = Linker(text, self._scheme.detailed, self._planned)
+        for at, piece in enumerate(pieces):
+            if at > last and not linker.is_following:
+                break
+            if piece.tells or self._matters(piece, linker.is_following, pieces[at + 1 : at + 3]):
+                linker.read(piece, self._described(piece.text, piece.mentions))
+            else:
+                linker.pass_over(piece, linker.is_following and self._changes_subject(piece))
         return linker.drafts.all
+
+    def _has_resolved(self, label: str, piece: Piece) -> bool:
+        scan = self._scan(piece.text) if label in self._may_resolve else None
+        return scan is not None and any(it.value == "resolved" for it in scan.stated)
+
+    def _matters(self, piece: Piece, is_following: bool, following: list[Piece]) -> bool:
+        """Whether a sentence that tells of no finding may go on about one, or lead up to one. Most do not."""
+        if ":" in piece.text or (not piece.mentions and (piece.text[-1] != "." or len(piece.text) <= _SHORT)):
+            return True
+        if is_following and not piece.mentions:
+            return self._scan(piece.text) is not None
+        for later in following:
+            if later.tells:
+                # "The left kidney is small. There is a cyst." "There is a lesion. It is 8 mm. This is a cyst."
+                if "same" in self._wording.marks_of(later.text.partition(" ")[0]):
+                    return True
+                scan = self._scan(piece.text) if later is following[0] and not piece.mentions else None
+                return scan is not None and any(it.key == SIDE for it in scan.stated)
+        return False
+
+    def _changes_subject(self, piece: Piece) -> bool:
+        marks = map(self._wording.marks_of, piece.text.rstrip(".").split() or [""])
+        if "same" in (first := next(marks)):
+            return False
+        return bool(piece.mentions) or not (
+            _SUBJECTS.isdisjoint(first) and all(map(_SUBJECTS.isdisjoint, marks))
+        )
 
     def _describe(self, sentence: str, mentions: tuple[Named, ...]) -> Description:
         scan = self._scan(sentence) or Scan(
@@ -125,9 +163,9 @@ class DetailRules:
         asked = self._scheme.detailed[draft.label].details
         given = draft.details
         if draft.state == ABSENT:
-            # What has resolved is a row only where that can be said, and its size is the one that it had.
-            if CHANGE not in asked or "resolved" not in self._scheme.detail_types[CHANGE].options:
+            if draft.label not in self._may_resolve:
                 return
+            # The size of what has resolved is the one that it had.
             if SIZE in given:
                 given.setdefault(PRIOR_SIZE, given.pop(SIZE))
         elif draft.value(CHANGE) == "resolved":
@@ -163,13 +201,3 @@ def _owner(scheme: Scheme, key: str) -> str:
     while not label.details and label.parent and "up" in label.propagate:
         label = scheme.by_key[label.parent]
     return label.key if label.details else key
-
-
-def _pieces(text: str, start: int, end: int) -> Iterator[Range]:
-    while end - start > _LONGEST_PIECE:
-        limit = start + _LONGEST_PIECE
-        cuts = (text.rfind(mark, start + _LONGEST_PIECE // 2, limit) + 1 for mark in ("\n", "; ", ", ", " "))
-        cut = next(filter(None, cuts), limit)
-        yield start, cut
-        start = cut
-    yield start, end

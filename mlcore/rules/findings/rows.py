@@ -158,7 +158,10 @@ def _is_common(value: Stated, rows: list[Row], noun: Noun, phrases: Phrases) -> 
         return is_compact or value.key != DEGREE or phrase < phrases.number(first)
     if value.start >= last:
         is_apart = last < noun.start < value.start or (phrase > phrases.number(last) and value.value != "new")
-        return is_compact or value.key in PLACE or is_apart
+        if value.key in PLACE:
+            # In "12 mm at the carina and 9 mm on the left", each has a place of its own.
+            return is_apart or not phrases.has("at", first, last)
+        return is_compact or is_apart
     # Between two lists: "4 and 6 mm solid nodules in the upper and lower lobes".
     return all(len({it.start < value.start for it in listed if it.key == key}) == 1 for key in keys)
 

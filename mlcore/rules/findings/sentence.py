@@ -10,7 +10,9 @@ from mlcore.rules.findings.rows import PLACE, Row, rows_of
 from mlcore.rules.findings.values import Scan, Stated
 from mlcore.rules.findings.wording import wording
 from mlcore.rules.matcher import Matcher
-from mlcore.scheme import BUILT_IN_DETAILS, INTERVAL, Scheme
+from mlcore.scheme import BUILT_IN_DETAILS, INTERVAL, SIZE, Scheme
+from mlcore.text.lexicon import AMOUNT
+from mlcore.text.patterns import END
 
 _LEAD_IN = re.compile(r":\s*$", re.MULTILINE)
 _LONGEST_TITLE = 6
@@ -65,17 +67,24 @@ class Describer:
 
     def describe(self, sentence: str, scan: Scan, mentions: Sequence[Named]) -> Description:
         phrases = Phrases(sentence, scan, self._wording)
-        terms = [(start, end) for start, end, _ in self._terms.find_longest(scan.words)]
-        nouns = phrases.nouns([it for it in mentions if it.label not in self._planned], terms)
-        plans = list(self._plans([it for it in mentions if it.label in self._planned], phrases))
+        terms = (
+            [(start, end) for start, end, _ in self._terms.find_longest(scan.words)] if scan.stated else []
+        )
+        planned = [it for it in mentions if it.label in self._planned]
+        nouns = phrases.nouns([it for it in mentions if it not in planned] if planned else mentions, terms)
+        plans = list(self._plans(planned, phrases)) if planned else []
         if not nouns and not plans:
             nouns = [Noun("bare", 0, 0, 0)]
-        if nouns:
-            attach([it for it in scan.stated if it.key not in self._apart], nouns, phrases)
+        if nouns and scan.stated:
+            # "This should be done in 6 months" goes on about a plan.
+            apart = self._apart - {INTERVAL} if nouns[0].kind in ("same", "bare") else self._apart
+            attach([it for it in scan.stated if it.key not in apart], nouns, phrases)
         rows = [rows_of(noun, phrases) for noun in nouns]
         share_places(nouns, rows, phrases)
-        subjects = [_subject(noun, own, phrases) for noun, own in zip(nouns, rows, strict=True)]
-        is_plain = phrases.has("measures", 1, 2) or not phrases.strangers(1, len(scan.words) - 1)
+        subjects = [_subject(noun, nouns, own, phrases) for noun, own in zip(nouns, rows, strict=True)]
+        is_plain = not mentions and (
+            phrases.has("measures", 1, 2) or not phrases.strangers(1, len(scan.words) - 1)
+        )
         opens_list = bool(mentions and _LEAD_IN.search(sentence, mentions[0].range[1]))
         return Description((*subjects, *plans), is_plain, _title(sentence, nouns, phrases), opens_list)
 
@@ -107,7 +116,7 @@ def _names_earlier_study(value: Stated, phrases: Phrases) -> bool:
     )
 
 
-def _subject(noun: Noun, rows: list[Row], phrases: Phrases) -> Subject:
+def _subject(noun: Noun, nouns: list[Noun], rows: list[Row], phrases: Phrases) -> Subject:
     start = phrases.starts[noun.phrase]
     # The noun's own words start with its phrase, or after a preposition, which may be an article too.
     opening = next(
@@ -117,16 +126,42 @@ def _subject(noun: Noun, rows: list[Row], phrases: Phrases) -> Subject:
         noun.kind,
         (noun.mention, *noun.echoes) if noun.mention else (),
         rows,
-        noun.which or (noun.kind if noun.kind in ("another", "member") else ""),
+        _which(noun, phrases),
         phrases.is_plural(noun),
         phrases.has("definite", max(opening, start), min(opening + 2, noun.start)),
         noun.is_minor,
         phrases.has_organ(noun),
-        phrases.joins[noun.phrase] == "means",
+        phrases.joins[noun.phrase] == "means" or _names_lesion(noun, nouns, phrases),
     )
 
 
+def _names_lesion(noun: Noun, nouns: list[Noun], phrases: Phrases) -> bool:
+    """Whether it only gives a name to what was described: "left basilar opacity, atelectasis or scar"."""
+    at = nouns.index(noun)
+    is_bare = not noun.which and not any(map(noun.has, (*PLACE, SIZE)))
+    return (
+        at > 0 and is_bare and nouns[at - 1].kind == "lesion" and phrases.joins[noun.phrase] in (",", "turn")
+    )
+
+
+def _which(noun: Noun, phrases: Phrases) -> str:
+    if noun.kind in ("another", "member"):
+        return noun.kind
+    # "Nodule 2:", "Nodule no. 2 -".
+    following = phrases.words[noun.end : noun.end + 3]
+    at = noun.end + following.index(AMOUNT) if AMOUNT in following[:2] else 0
+    is_numbered = (
+        at
+        and phrases.words[at + 1] in (":", ",", AMOUNT, END, "(")
+        and at not in phrases.valued
+        and (at == noun.end or len(following[0]) < 3)
+    )
+    return noun.which or ("another" if is_numbered and noun.start == 1 else "")
+
+
 def _title(sentence: str, nouns: list[Noun], phrases: Phrases) -> Title | None:
+    if ":" not in sentence and "\n" not in sentence and (nouns and nouns[0].mention):
+        return None
     words, ranges, last = phrases.words, phrases.ranges, len(phrases.words) - 1
     line_end = sentence.find("\n") if "\n" in sentence else len(sentence)
     ends = (at for at in range(2, last + 1) if words[at] == ":" or ranges[at][0] >= line_end)

@@ -11,7 +11,6 @@ from mlcore.rules.terms import Match, Meaning, longest_matches, without_exceptio
 from mlcore.scheme import (
     BUILT_IN_DETAILS,
     CHANGE,
-    DEGREE,
     INTERVAL,
     PRIOR_SIZE,
     SIZE,
@@ -48,8 +47,6 @@ class Scan(NamedTuple):
     stated: list[Stated]
     # Each value in the scheme's own units, with the measurements that the rules take for something else.
     offered: list[tuple[str, str | tuple[float, ...], Range]]
-    # It has a word such as "addendum".
-    may_correct: bool = False
 
 
 class ValueReader:
@@ -95,8 +92,7 @@ class ValueReader:
             stated.sort(key=lambda it: it.start)
             offered += [each for amount in amounts for each in self._offers(amount)]
             offered.sort(key=lambda it: it[2])
-        may_correct = any("correction" in roles for _, _, roles in phrases)
-        return Scan(words, ranges, stated, offered, may_correct) if stated or offered or may_correct else None
+        return Scan(words, ranges, stated, offered) if stated or offered else None
 
     def in_own_unit(self, key: str, numbers: tuple[float, ...]) -> tuple[float, ...] | None:
         """A detail's reckoned numbers as the scheme stores them. None if it cannot have them."""

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from mlcore.rules.matcher import Matcher
 from mlcore.text import WORDS_REMEMBERED, fold, language
 from mlcore.text.lexicon import lexicon
+from mlcore.text.patterns import wordings
 
 _PUNCTUATION = {",": (",",), ":": (":",), "(": ("[",), ")": ("]",), "turn": (";",)}
 
@@ -15,20 +16,31 @@ class Wording:
         self.language = language(code)
         self.lexicon = lexicon(code)
         periods = {f"interval {months}": words for months, words in self.lexicon.periods.items()}
-        corrections = "correction", map(self.language.fill, self.language.scale_cues["correction"])
-        self.values = self._matcher([*self.lexicon.values.items(), *periods.items(), corrections])
+        self.values = self._matcher([*self.lexicon.values.items(), *periods.items()])
         self.uses = self._matcher(self.lexicon.amounts.items())
         self.marks = self._matcher([*self.lexicon.marks.items(), *_PUNCTUATION.items()])
         self._fillers = self._matcher([("filler", [f"({self.lexicon.fillers})"])])
         self._plurals = tuple(map(fold, self.lexicon.plurals))
         self._singulars = tuple(map(fold, self.lexicon.singulars))
+        cues = [
+            it for cue in self.language.scale_cues["correction"] for it in wordings(self.language.fill(cue))
+        ]
+        self._corrections = {
+            typed for cue in cues for typed in (cue.split()[0].casefold(), fold(cue.split()[0]))
+        }
+        self.is_plural = lru_cache(WORDS_REMEMBERED)(self._is_plural)
+        self.is_filler = lru_cache(WORDS_REMEMBERED)(self._is_filler)
         self.marks_of = lru_cache(WORDS_REMEMBERED)(self._marks_of)
 
-    def is_filler(self, word: str) -> bool:
+    def _is_filler(self, word: str) -> bool:
         """Whether a denial reaches across this word."""
         return bool(self._fillers.find_longest([word]))
 
-    def is_plural(self, word: str) -> bool:
+    def may_correct(self, text: str) -> bool:
+        """Whether a report has a word such as "addendum"."""
+        return any(map(text.casefold().__contains__, self._corrections))
+
+    def _is_plural(self, word: str) -> bool:
         word = fold(word)
         return word.endswith(self._plurals) and not word.endswith(self._singulars)
 

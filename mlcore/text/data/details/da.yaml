@@ -54,7 +54,7 @@ values:
     - (udelukke|vurdere|ved|hvis) (vækst|progression)
 amounts:
   earlier:
-    - (tidligere|før|mod|vs|versus|sidst|initialt) (|:) (|målt til|målende|målte den|var den) <about> <n>
+    - (tidligere|før|mod|fra|vs|versus|sidst|initialt) (|:) (|målt til|målende|målte den|var den) <about> <n>
     - "<n> (tidligere|før|sidst) ($|,|;|])"
     - <n> (ved|på) <prior>
     - <n> (i|den) (<date>|<month>)

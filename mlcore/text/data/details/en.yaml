@@ -38,14 +38,15 @@ values:
     - (bilateral|bilaterally|bilat|b/l|bibasilar|bibasal|biapical|bibasally|(either|each) (side|lung|breast|kidney))
     - both (lung|lungs|sides|breasts|kidneys|lobes|ovaries|hemithoraces|adrenal|adrenals|axillae|thyroid|hemispheres|pleural|hila)
     - both (upper|lower|bases|apices)
+    - (lung|the) (bases|apices)
     - <sided> (|side|sided) (|<bit>) (greater|larger|more|worse|bigger|smaller|less) than (|the|on the) <sided>
     - (greater|larger|more|worse|bigger|more pronounced|more marked) on the <sided> (|side) (|than (|on) (|the) <sided>)
   zone upper: [upper, rul, lul, uoq, uiq, (left|right|l|r|both) upper]
   zone middle: [(middle|mid) (lobe|lung|lungs|zone|zones|pole|and|to|or), midlung*, midzone*, midpole, interpolar, rml, (left|right|r) (mid|middle), (left|right) (midlung|midzone)]
   zone lower: [lower, rll, lll, loq, liq, (left|right|l|r|both) lower]
   zone lingula: [lingula, lingular]
-  zone base: [base, bases, basal, basilar, bibasilar, bibasal, bibasally, both bases, (l|r) base]
-  zone apex: [apex, apices, apical, biapical, both apices]
+  zone base: [base, bases, basal, basilar, bibasilar, bibasal, bibasally, (both|lung|the) bases, (l|r) base]
+  zone apex: [apex, apices, apical, biapical, (both|lung|the) apices]
   degree borderline: [borderline, (upper|top) (|limit|limits) (|of) normal]
   degree mild: [mild, mildly, minimal, minimally, slight, slightly]
   degree small: [small, tiny, trace]
@@ -145,13 +146,13 @@ marks:
   member: [largest, biggest, dominant, the (larger|smaller|smallest|first), one, index, for example, e g, including]
   all: [both, all, each]
   respectively: [respectively]
-  lesion: [<lesion>, airspace disease]
+  lesion: [<lesion>, airspace disease, blunting]
   part:
-    - (component|components|portion|core|septation|septations|septum|wall|walls|cavity|halo|rim|neck|stalk|lumen|mural (nodule|thrombus))
+    - (dilatation|dilation|shift|component|components|portion|core|septation|septations|septum|wall|walls|cavity|halo|rim|neck|stalk|lumen|mural (nodule|thrombus))
   thing:
     - (node|nodes|*adenopathy|cyst|cysts|mass|masses|nodule|nodules|*oma|*omas|*omata|effusion|effusions|pneumothorax|consolidation|atelectasis)
     - (scar|scarring|emphysema|edema|hernia|fracture|fractures|stone|stones|calculus|calculi|polyp|polyps|aneurysm|collection|bulla|bullae|bleb)
-    - (tube|catheter|line|drain|stent|clip|thickening|hydronephrosis|fibroid|fibroids|follicle|follicles|ascites|fluid|dilatation|dilation|bronchiectasis|pneumonia|metastasis|metastases|tumor|shift|stenosis|cardiomegaly|*megaly)
+    - (tube|catheter|line|drain|stent|clip|thickening|hydronephrosis|fibroid|fibroids|follicle|follicles|ascites|fluid|bronchiectasis|pneumonia|metastasis|metastases|tumor|stenosis|cardiomegaly|*megaly)
   organ:
     - (kidney|kidneys|liver|spleen|aorta|artery|trunk|vein|duct|cbd|gallbladder|pancreas|uterus|endometrium|endometrial stripe|ovary|ovaries)
     - (prostate|gland|testis|testicle|thyroid|isthmus|appendix|bladder|heart|ventricle|ureter|cervix|adrenal|<region>)
@@ -160,7 +161,7 @@ marks:
   earlier: [<prior>, previously, formerly, compared (to|with), since, <seen> on]
   guideline: [fleischner, guideline, guidelines, criteria]
   plain:
-    - (measuring|measurement|size|sized|diameter|dimension|dimensions|maximal|maximum|greatest|axial|approximately|about|up|now|currently|today|again|still|overall|remains|remain|appears|located|lies|situated|seen|noted|series|image|segment|pole|quadrant|outer|inner|mean|average|date|time|<study>|<axis>|<month>|<bit>|when|subpleural|peripheral|perifissural|anterior|posterior|superior|inferior|medial|lateral|attenuation|density|solid|volume)
+    - (location|site|texture|morphology|position|measurements|composition|change|zone|zones|field|fields|measuring|measurement|size|sized|diameter|dimension|dimensions|maximal|maximum|greatest|axial|approximately|about|up|now|currently|today|again|still|overall|remains|remain|appears|located|lies|situated|seen|noted|series|image|segment|pole|quadrant|outer|inner|mean|average|date|time|<study>|<axis>|<month>|<bit>|when|subpleural|peripheral|perifissural|anterior|posterior|superior|inferior|medial|lateral|attenuation|density|solid|volume)
 fillers: >-
   significant|significantly|substantial|substantially|appreciable|appreciably|measurable|definite|convincing|interval|evidence|sign|signs|of|
   been|any|shown|show|or|nor|internal|associated|suspicious|further|obvious|a|in|size|clearly|definitely|central

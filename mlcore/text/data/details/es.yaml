@@ -108,15 +108,15 @@ marks:
   same: [que, su, sus, (esta|este|estas|estos|dicha|dicho) (|<lesion>), la <lesion>]
   article: [un, una]
   definite: [el, la, los, las, del, este, esta, dicho, dicha, conocid<o>]
-  another: [otr<o>, segund<o>, tercer, tercer<o>, adicional*, restantes, resto de, también, satélite*]
+  another: [(el|del|la) (situad<o>|localizad<o>), otr<o>, segund<o>, tercer, tercer<o>, adicional*, restantes, resto de, también, satélite*]
   member: [(el|la|los|las) (mayor|mayores|menor|más (grande|grandes|pequeñ<o>|voluminos<o>)|de (mayor|menor) tamaño), dominante, uno, una (de|en), (el primero|la primera), destaca*]
   all: [ambos, ambas, todos, todas, cada]
   respectively: [respectivamente]
   lesion: [lesión, lesiones, formación, opacidad, opacidades, foco, focos, estructura, área, loe, una imagen, imagen (nodular|quística|redondeada|hip*)]
-  part: [componente, porción, pared, paredes, tabique*, septo*, cuello, halo, luz, cavidad]
+  part: [dilatación, desviación, componente, porción, pared, paredes, tabique*, septo*, cuello, halo, luz, cavidad]
   thing:
     - (ganglio|ganglios|adenopatía*|*megalia*|quiste*|masa|masas|nódulo*|*oma|*omas|derrame*|neumotórax|consolidación|condensación|atelectasia*|enfisema|hernia)
-    - (fractura*|cálculo*|*litiasis|pólipo*|aneurisma*|colección|bulla*|sonda|catéter|tubo|drenaje|engrosamiento|dilatación|folículo*|metástasis|tumor*|estenosis|desviación)
+    - (fractura*|cálculo*|*litiasis|pólipo*|aneurisma*|colección|bulla*|sonda|catéter|tubo|drenaje|engrosamiento|folículo*|metástasis|tumor*|estenosis)
   organ:
     - (riñón|riñones|rd|ri|ltd|lti|od|oi|hígado|bazo|aorta|arteria|tronco|vena|porta|colédoco|vía biliar|vesícula|páncreas|útero|endometrio|ovario|ovarios|próstata|testículo|teste)
     - (tiroides|istmo|apéndice|vejiga|corazón|ventrículo|uréter|glándula|<region>)
@@ -125,5 +125,5 @@ marks:
   earlier: [previ<o>, últim<o>, <before>, respecto (a|al), desde]
   guideline: [fleischner, guía, guías, criterios]
   plain:
-    - (midiendo|tamaño|diámetro|diámetros|dimensiones|eje|máximo|mayor|aproximadamente|unos|actualmente|actual|ahora|hoy|permanece|mantiene|se|ha|han|localiza|sitúa|localizad<o>|situad<o>|serie|imagen|corte|segmento|polo|cuadrante|externo|interno|frente|densidad|subpleural|volumen|<study>|<axis>|<month>|<prior>)
+    - (localización|medidas|midiendo|tamaño|diámetro|diámetros|dimensiones|eje|máximo|mayor|aproximadamente|unos|actualmente|actual|ahora|hoy|permanece|mantiene|se|ha|han|localiza|sitúa|localizad<o>|situad<o>|serie|imagen|corte|segmento|polo|cuadrante|externo|interno|frente|densidad|subpleural|volumen|<study>|<axis>|<month>|<prior>)
 fillers: de|significativ<o>|significativamente|clar<o>|evidencia|signos|ni|o|ha|han|se|hay|observa|observan|aprecia|aprecian|presenta|muestra|experimentado|tamaño|en

@@ -106,20 +106,20 @@ marks:
   moving: [passant, passé<e>, passe, passent]
   measures: [mesure, mesurent, est, sont, fait, mesurait]
   same:
-    - (il|elle|ils|elles|celui ci|celle ci|qui|sa|son|ses|leur)
+    - (il|elle|ils|elles|celui ci|celle ci|qui|dont|sa|son|ses|leur)
     - (cette|ces|cet|la) (<lesion>|dernière)
     - ce dernier
   article: [un, une]
   definite: [le, la, les, l', ce, cet, cette, ces, du, connu<e>]
   another: [autre, autres, deuxième, second, seconde, troisième, supplémentaire*, également, satellite*]
-  member: [(le|la|les) plus (volumineux|volumineuse*|gros|grosse*|grand<e>|large|petit<e>), principal, principale, dominant, dominante, l' (un|une), dont (|un|une), (le premier|la première), celui, celle]
+  member: [(le|la|les) plus (volumineux|volumineuse*|gros|grosse*|grand<e>|large|petit<e>), principal, principale, dominant, dominante, l' (un|une), dont (un|une), (le premier|la première), celui, celle]
   all: [tous, toutes, chacun, chacune]
   respectively: [respectivement, respectifs, respectives]
   lesion: [lésion, lésions, formation, formations, opacité, opacités, foyer, foyers, structure, plage, une image]
-  part: [composante, composant, contingent, portion, paroi, parois, cloison, cloisons, collet, halo, chenal, lumière, excavation]
+  part: [dilatation, déviation, engagement, composante, composant, contingent, portion, paroi, parois, cloison, cloisons, collet, halo, chenal, lumière, excavation]
   thing:
     - (ganglion*|adénopathie*|*mégalie*|kyste*|masse|masses|nodule*|*ome|*omes|épanchement*|pneumothorax|condensation*|atélectasie*|emphysème|hernie)
-    - (fracture*|calcul|calculs|lithiase*|polype*|anévrisme*|anévrysme*|collection*|bulle*|sonde|cathéter|drain|épaississement|dilatation|follicule*|métastase*|tumeur*|sténose|déviation)
+    - (fracture*|calcul|calculs|lithiase*|polype*|anévrisme*|anévrysme*|collection*|bulle*|sonde|cathéter|drain|épaississement|follicule*|métastase*|tumeur*|sténose)
   organ:
     - (rein|reins|rd|rg|foie|rate|aorte|artère|tronc|veine|cholédoque|voie biliaire|vésicule|pancréas|utérus|endomètre|ovaire|ovaires|prostate|testicule)
     - (thyroïde|isthme|appendice|vessie|coeur|ventricule|uretère|surrénale|flèche hépatique|<region>)
@@ -128,5 +128,5 @@ marks:
   earlier: [précédent<e>, dernier, dernière, <before>, par rapport (à|au), depuis]
   guideline: [fleischner, recommandations, critères]
   plain:
-    - (mesurant|mesuré<e>|taille|diamètre|dimensions|axe|grand|maximal|environ|actuellement|aujourd'|hui|jour|désormais|reste|restent|situé<e>|siège|série|image|coupe|segment|pôle|quadrant|externe|interne|lobaire|contre|densité|sous|pleural|n'|a|ont|volume|<study>|<axis>|<month>|<prior>)
+    - (localisation|mesures|atteint|mesurant|mesuré<e>|taille|diamètre|dimensions|axe|grand|maximal|environ|actuellement|aujourd'|hui|jour|désormais|reste|restent|situé<e>|siège|série|image|coupe|segment|pôle|quadrant|externe|interne|lobaire|contre|densité|sous|pleural|n'|a|ont|volume|<study>|<axis>|<month>|<prior>)
 fillers: de|d'|significative|significatif|significativement|notable|franche|nette|signe|signes|ni|ou|taille|en|été|sensiblement|véritable

@@ -19,3 +19,7 @@ cases:
   - ["Tumor 2 cm over carina. Den måler 18 mm mod 25 mm.", mass 18 was=25 smaller]
   - ["Der anbefales kontrol CT om seks måneder.", follow_up ct 6]
   - ["Bibasal atelektase.", atelectasis both base]
+  - ["I venstre underlap ses en spikuleret nodulus, der måler 14 mm mod tidligere 9 mm.", nodule left lower 14 was=9 larger]
+  - ["Milten måler 14 cm og indeholder en 2 cm stor cyste.", cyst 20]
+  - ["En 6 mm nodulus i højre overlap og endnu en på 4 mm apikalt i venstre lunge.", nodule right upper 6; nodule left apex 4]
+  - ["Lymfeknuden i højre hilus er aftaget til 11 mm fra 18 mm.", node right 11 was=18 smaller]
