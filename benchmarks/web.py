@@ -1,6 +1,6 @@
 """Times the reading room in Chromium and every page over HTTP, against a real server and worker.
 
-python -m benchmarks.web [--home FOLDER]
+python -m benchmarks.web [--home FOLDER] [--findings [REPORTS]]
 """
 
 import argparse
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import django
+from django.core.management import call_command
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.chromium import installed_chromium
@@ -32,6 +33,7 @@ SEARCHES = [
     "source=automatic",
     "page=30",
 ]
+READING_HEADER = "\n| Enter to the next report | Median ms | 95th percentile | Saves |\n|---|---|---|---|"
 # From the key going down until a frame with the next report has been painted.
 TIME_ONE_SAVE = """() => { window.saved = new Promise((resolve) => {
     let pressed;
@@ -45,33 +47,53 @@ SCRIPTS = "performance.getEntriesByType('resource').map((it) => it.name).filter(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--home", type=Path, help="keeps the projects for another run")
+    parser.add_argument(
+        "--findings", type=int, nargs="?", const=100_000, metavar="REPORTS", help="reads CT reports instead"
+    )
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["GOLDREAD_HOME"] = str(parser.parse_args().home or scratch)
+        os.environ["GOLDREAD_HOME"] = str(options.home or scratch)
         os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
         os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
         django.setup()
-        measure()
+        call_command("migrate", verbosity=0)
+        if options.findings:
+            measure_findings(options.findings)
+        else:
+            measure()
+    print(f"Load average: {os.getloadavg()[0]:.1f}")
 
 
 def measure() -> None:
-    from django.core.management import call_command
-
     from benchmarks.web_project import build
 
-    call_command("migrate", verbosity=0)
     small, large = build("small", "chest-xray-en", 2_000), build("large", "chest-xray-en", 100_000)
     wide = build("wide", "chest-xray-da", 2_000)
     with serving() as sign_in:
         time_pages(sign_in("ada"), small, large)
         reader = sign_in("rosa")
-        print("\n| Enter to the next report | Median ms | 95th percentile | Saves |\n|---|---|---|---|")
+        print(READING_HEADER)
         time_reading(reader, small, "2,000 reports")
         time_reading(reader, large, "100,000 reports")
         time_reading(reader, wide, "2,000 reports, 49 labels")
         time_reading_during_a_round(reader, large)
-        script_bytes = sum(len(reader.request.get(url).body()) for url in reader.evaluate(SCRIPTS))
-        print(f"\nJavaScript on the reading page: {script_bytes / 1000:.0f} kB, uncompressed")
-    print(f"Load average: {os.getloadavg()[0]:.1f}")
+        weigh_scripts(reader)
+
+
+def measure_findings(size: int) -> None:
+    from benchmarks.web_project import build
+
+    project = build(f"ct-{size}", "chest-ct-en", size)
+    with serving() as sign_in:
+        reader = sign_in("rosa")
+        print(READING_HEADER)
+        time_reading(reader, project, f"{size:,} reports with findings")
+        weigh_scripts(reader)
+
+
+def weigh_scripts(page: Page) -> None:
+    script_bytes = sum(len(page.request.get(url).body()) for url in page.evaluate(SCRIPTS))
+    print(f"\nJavaScript on the reading page: {script_bytes / 1000:.0f} kB, uncompressed")
 
 
 @contextmanager
@@ -100,7 +122,7 @@ def serving() -> Iterator[Callable[[str], Page]]:
 def time_reading(
     page: Page, project: "Project", title: str, goes_on: Callable[[int], bool] = READINGS.__gt__
 ) -> None:
-    page.goto(f"{project.get_absolute_url()}read/")
+    page.goto(f"{project.get_absolute_url()}read/", wait_until="networkidle")
     times: list[float] = []
     while goes_on(len(times)) and page.locator(".sheet").count():
         page.evaluate(TIME_ONE_SAVE)

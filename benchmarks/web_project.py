@@ -12,9 +12,9 @@ from annotator.services.project import projects, team
 from annotator.services.reading import queue, readings, seats
 from mlcore.annotation import Annotation
 from mlcore.loop.settings import RoundSettings
-from mlcore.records import TEST
+from mlcore.records import TEST, Record
 from mlcore.scheme import load_scheme
-from mlcore.synthetic import chest_xray_reports
+from mlcore.synthetic import chest_ct_reports, chest_xray_reports
 
 PASSWORD = "for the benchmark"
 QUEUED = 600
@@ -28,29 +28,32 @@ def build(name: str, scheme: str, size: int) -> Project:
     for user, role in [("ada", Role.ADMIN), ("rosa", Role.READER), ("ben", Role.READER)]:
         team.enrol(user, project, [role], PASSWORD)
     defaults = project.scheme.defaults()
-    records = [
-        replace(
-            record, labels={key: (record.labels or {}).get(key, state) for key, state in defaults.items()}
-        )
-        for record in chest_xray_reports(size, 0, distinct=True)
-    ]
-    importing.store(project, [replace(record, labels=None) for record in records], ["reports"])
+    if project.scheme.detailed:
+        records = chest_ct_reports(size)
+    else:
+        records = [
+            replace(it, labels={key: (it.labels or {}).get(key, state) for key, state in defaults.items()})
+            for it in chest_xray_reports(size, 0, distinct=True)
+        ]
+    importing.store(project, [replace(record, labels=None, findings=None) for record in records], ["reports"])
     set_aside = set(project.reports.filter(split=TEST).values_list("external_id", flat=True))
     training = [record for record in records if record.id not in set_aside]
     imported, read = training[: size // 25], training[size // 25 : size // 20]
     importing.store(project, imported + [record for record in records if record.id in set_aside], ["gold"])
-    _read_twice(project, {record.id: record.labels or {} for record in read})
+    _read_twice(project, {record.id: record for record in read})
     waiting.run_round(project, RoundSettings(size=QUEUED), lambda _: None)
     return project
 
 
 @transaction.atomic
-def _read_twice(project: Project, truth: dict[str, dict[str, str]]) -> None:
+def _read_twice(project: Project, truth: dict[str, Record]) -> None:
     queue.request(project, project.reports.filter(external_id__in=truth).values_list("pk", flat=True))
     version, chance = project.version, random.Random(0)
     for member in project.members.filter(is_reader=True):
         while seat := seats.take_next(member):
-            stated = dict(truth[seat.item.report.external_id])
+            record = truth[seat.item.report.external_id]
+            stated = dict(record.labels or {})
             if chance.random() < 0.05:
-                stated[chance.choice(list(stated))] = "present"
-            readings.submit(seat.item, member, readings.Submission(version, Annotation(stated), seconds=5))
+                stated[chance.choice(list(version.scheme.defaults()))] = "present"
+            said = Annotation(stated, findings=record.findings)
+            readings.submit(seat.item, member, readings.Submission(version, said, seconds=5))
