@@ -64,7 +64,7 @@ def room(live_server, sign_in):
     def enter(lab, name="rosa"):
         page = sign_in(live_server.url, name, viewport={"width": 1280, "height": 720})
         page.goto(lab.url("read/"))
-        page.locator(".findings").first.wait_for(state="attached")
+        page.wait_for_function("() => CSS.highlights.size")
         return page
 
     return enter

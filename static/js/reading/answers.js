@@ -99,7 +99,7 @@ export class Answers {
     for (const row of this.rows) {
       const state = labels[row.dataset.key] ?? "";
       row.dataset.state = state;
-      row.classList.toggle("implied", state !== "" && state !== statedOn(row));
+      row.classList.toggle("implied", !isValue(row) && state !== "" && state !== statedOn(row));
       row.classList.toggle("clashing", contradictions.some(({ key }) => key === row.dataset.key));
     }
     this.notice.hidden = contradictions.length === 0;

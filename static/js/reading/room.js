@@ -124,7 +124,7 @@ function scrollReport(pages) {
 const actions = {
   save,
   nothing() {
-    if (touched()) warn(`You have marked ${answers.touched ? "labels" : "entities"}. Press Enter to save them, or undo them first.`);
+    if (touched()) warn(`You have marked ${entities?.marks.touched ? "entities" : "labels"}. Press Enter to save them, or undo them first.`);
     else save({ nothingMentioned: true });
   },
   replace() {

@@ -28,27 +28,29 @@ export class Findings {
     this.tray = new Tray();
     // Where the cursor is, if it is in a finding: `{id, cell, merging}`.
     this.at = null;
+    this.marked = [];
     cursor.moved = () => {
       this.at = null;
       this.drawCursor();
     };
-    for (const { box } of this.labels.values()) this.watch(box);
-  }
-
-  watch(box) {
-    watchFields(box, (field, typed) => this.setDetail(...this.placeOf(field), typed));
-    box.addEventListener("focusin", ({ target }) => target.matches("input") && this.moveInto(target));
+    for (const { grid } of this.labels.values()) this.watch(grid);
     // A button must take neither the selection nor the focus, or Enter would press it again.
-    box.addEventListener("mousedown", (event) => {
-      if (event.target.matches("input")) return;
+    form.querySelector(".rows").addEventListener("mousedown", (event) => {
+      if (event.target.matches("input") || !event.target.closest(".findings, [data-do]")) return;
       event.preventDefault();
       if (document.activeElement.matches("input")) document.activeElement.blur();
     });
-    box.addEventListener("mouseover", ({ target }) => {
+    form.classList.toggle("shifted", besideEntities);
+  }
+
+  watch(grid) {
+    watchFields(grid, (field, typed) => this.setDetail(...this.placeOf(field), typed));
+    grid.addEventListener("focusin", ({ target }) => target.matches("input") && this.moveInto(target));
+    grid.addEventListener("mouseover", ({ target }) => {
       const [finding, cell] = this.placeOf(target);
       if (finding) light(this.text, [finding], this.detailAt(finding.label, cell)?.key);
     });
-    box.addEventListener("mouseleave", () => this.drawCursor());
+    grid.addEventListener("mouseleave", () => this.drawCursor());
   }
 
   placeOf(element) {
@@ -90,7 +92,7 @@ export class Findings {
   }
 
   draw() {
-    for (const [label, rows] of this.labels) rows.draw(this.list.shown(label), { isAsked: rows.labelRow.dataset.state === "present" });
+    for (const [label, rows] of this.labels) rows.draw(this.list.shown(label));
     this.list.write();
     if (this.at && !this.current) this.cursor.moveTo(this.cursor.row);
     else this.drawCursor();
@@ -100,14 +102,16 @@ export class Findings {
     const { current, at } = this;
     const cell = current && this.labels.get(this.label).cellOf(current, at.cell);
     const detail = current && this.detailAt(this.label, at.cell);
-    for (const element of this.form.querySelectorAll(".findings .current")) element.classList.remove("current");
+    for (const element of this.marked) element.classList.remove("current");
+    this.marked[0]?.removeAttribute("aria-describedby");
+    this.marked = cell ? [cell, cell.closest(".finding-row")] : [];
     this.form.classList.toggle("in-finding", Boolean(cell));
     light(this.text, current ? [current] : this.siblings, detail?.key);
     if (!cell) return this.tray.element.remove();
-    const row = cell.closest(".finding-row");
-    for (const element of [row, cell]) element.classList.add("current");
+    for (const element of this.marked) element.classList.add("current");
+    cell.setAttribute("aria-describedby", "finding-choices");
     const prompt = current.sides ? "Take one reader’s version." : at.merging ? "Merge with" : detail?.options.length === 0 ? "Type a number, then ↵" : "";
-    this.tray.show(row, { prompt, definition: detail?.definition, choices: this.choices, canMerge: this.others.length > 0 });
+    this.tray.show(this.marked[1], { prompt, definition: detail?.definition, choices: this.choices, canMerge: this.others.length > 0 });
   }
 
   goTo(label, finding, cell = HEAD, { focus = true } = {}) {
@@ -116,8 +120,8 @@ export class Findings {
     const element = finding && (rows.cellOf(finding, cell) ?? rows.cellOf(finding, (cell = HEAD)));
     if (!element) return;
     this.at = { id: finding.id, cell };
-    if (focus) element.focus({ preventScroll: true });
     this.drawCursor();
+    if (focus) element.focus({ preventScroll: true });
     element.closest(".finding-row").scrollIntoView({ block: "nearest" });
     reveal(this.text, finding, this.detailAt(label, cell)?.key);
   }
@@ -319,9 +323,9 @@ export class Findings {
   onClick(event) {
     const { target } = event;
     if (target.closest(".report .report-text")) return this.onClickInText(event);
-    const label = target.closest(".findings")?.dataset.label;
-    if (!label || target.matches("input")) return;
     const [finding, cell] = this.placeOf(target);
+    const label = finding?.label ?? target.closest("[data-do]")?.closest(".label")?.dataset.key;
+    if (!label || target.matches("input")) return;
     const { choice, do: edit } = target.closest("button")?.dataset ?? {};
     // The second half of a double click would land on whatever has moved into the button's place.
     if ((choice || edit) && event.detail > 1) return;

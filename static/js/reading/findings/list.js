@@ -16,8 +16,11 @@ export class FindingList {
     this.blanks = new Map();
   }
 
+  // In what would be saved.
   get touched() {
-    return said(this.all) !== said(this.first);
+    const saved = [...this.labels].filter(([, row]) => [...ASSERTED, null].includes(stateOf(row)));
+    const [now, then] = [this.all, this.first].map((findings) => said(saved.flatMap(([label]) => findings.filter((it) => it.label === label))));
+    return now !== then;
   }
 
   // A label that is there always has a row, unless one under it tells why. An undecided one shows its disputes.

@@ -20,23 +20,18 @@ export class Rows {
   constructor(labelRow, details, words, values) {
     Object.assign(this, { labelRow, details, words, values });
     this.title = labelRow.getAttribute("aria-label");
-    this.box = copy("finding-box");
-    this.box.dataset.label = labelRow.dataset.key;
-    this.grid = this.box.querySelector("[role=grid]");
-    this.grid.ariaLabel = `Findings of ${this.title}`;
-    this.box.querySelector("[data-do=add] span").textContent = this.title.toLowerCase();
+    this.grid = Object.assign(document.createElement("div"), { className: "findings", role: "grid", ariaLabel: `Findings of ${this.title}` });
     this.drawn = new Map();
-    labelRow.after(this.box);
   }
 
   cellOf(finding, at) {
     return this.drawn.get(finding.id)?.querySelectorAll(".cell")[at];
   }
 
-  draw(findings, { isAsked }) {
-    this.box.hidden = !findings.length && !isAsked;
-    this.grid.hidden = !findings.length;
-    this.box.style.setProperty("--depth", this.labelRow.style.getPropertyValue("--shown-depth"));
+  draw(findings) {
+    if (!findings.length) this.grid.remove();
+    else if (!this.grid.isConnected) this.labelRow.after(this.grid);
+    this.grid.style.setProperty("--depth", this.labelRow.style.getPropertyValue("--shown-depth"));
     for (const [id, row] of this.drawn) {
       if (findings.some((it) => it.id === id)) continue;
       this.drawn.delete(id);
@@ -79,6 +74,7 @@ export class Rows {
       const isDoubtful = finding.doubts.includes(key);
       if (field) cell.style.setProperty("--length", shown.length);
       else setText(cell.querySelector("b"), shown);
+      cell.classList.toggle("refused", Boolean(error));
       cell.classList.toggle("empty", !value);
       cell.classList.toggle("doubtful", isDoubtful);
       cell.ariaLabel = `${title}: ${shown || "not given"}${isDoubtful ? " (in doubt)" : ""}`;
