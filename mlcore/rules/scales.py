@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
+from mlcore.errors import Refusal
 from mlcore.rules.cues import SIDES, roles_of
 from mlcore.rules.matcher import Matcher
 from mlcore.scheme import Label, literal_term
@@ -15,8 +16,8 @@ from mlcore.text.patterns import GAP, wordings
 _ROMAN = {numeral: number for number, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi"], 1)}
 _NUMBER = r"\d{1,2}|iv|vi?|i{1,3}"
 # A Roman numeral takes fewer letters, or "is", "vs" and "via" would be codes.
-_CODE = re.compile(r"(\d{1,2}|(?:iv|v|i{1,3})(?=[a-c]?$)|vi$)([a-dxms]{0,2})|([a-e])")
-_NAME_AND_CODE = re.compile(rf"(.*?)(?:\b|(?<=\D)(?=\d))((?:{_NUMBER}) ?[a-dxms]?|[a-e])")
+_CODE = re.compile(r"(\d{1,2}|(?:iv|v|i{1,3})(?=[a-c]?$)|vi$|ii(?=f$))([a-dfxms]{0,2})|([a-e])")
+_NAME_AND_CODE = re.compile(rf"(.*?)(?:\b|(?<=\D)(?=\d))((?:{_NUMBER}) ?[a-dfxms]?|[a-e])")
 _PIECE = re.compile(r"\d+(?:[.,]\d+)*\w*|[^\W_]+'?|\S")
 # A decimal, a year or an ordinal after a scale's name is its edition.
 _EDITION = re.compile(r"v ?\d[\d.]*|version ?\d[\d.]*|\d\.\d|(?:19|20)\d\d|\d(?:th|e|eme)\b|edi[ct]ion|ed\b")
@@ -72,10 +73,14 @@ def option_terms(choice: Label) -> dict[str, tuple[str, ...]]:
     """An ordered choice whose options have no terms goes by those of their names that are words."""
     if not choice.ordered or any(choice.options.values()):
         return choice.options
-    return {
-        option: (literal_term(option),) if TOKEN.search(option) and not _split(option) else ()
-        for option in choice.options
-    }
+    terms: dict[str, tuple[str, ...]] = {}
+    for option in choice.options:
+        parts = _split(option)
+        if parts is None or 0 < len(parts[0]) < _SHORTEST_NAME:
+            # An option such as "+" makes no term.
+            with suppress(Refusal):
+                terms[option] = (literal_term(option.replace("_", " ")),)
+    return terms
 
 
 class Scale:

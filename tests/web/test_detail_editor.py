@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.services import scheme_edits
 from annotator.services.archive import importing
+from annotator.services.reading import queue
 from mlcore.annotation import Finding
 from mlcore.records import Record
 from mlcore.scheme import dump_scheme, load_scheme, parse_scheme
@@ -120,3 +121,17 @@ def test_a_trial_shows_the_details_and_numbers_that_would_change(ct):
 @pytest.mark.parametrize("name", ["chest-ct-en", "mammography-fr"])
 def test_a_builtin_scheme_survives_the_database(lab, name):
     assert scheme_edits.add_version(lab.project, load_scheme(name)).scheme == load_scheme(name)
+
+
+def test_a_value_that_a_reader_left_empty_is_not_asked_for_again(ct):
+    ct.queue(2)
+    for _ in range(2):
+        ct.read(ct.rosa)
+    # Only the imported report was never read for it.
+    assert [
+        (tree_row(ct, key)["assessed"], tree_row(ct, key)["missing"]) for key in ("category", "aorta")
+    ] == [
+        (2, 1),
+        (3, 0),
+    ]
+    assert queue.queue_missing(ct.project, ["category", "aorta"])[1] == 1

@@ -53,6 +53,24 @@ def is_missing(label: Label, labels: Mapping[str, str]) -> bool:
     return label.key not in labels and label.applies(labels)
 
 
+def left_empty(project: Project, scheme: Scheme) -> dict[str, set[int]]:
+    """By label that has no default: the gold reports that were read for it, and do not give it."""
+    labels = [label for label in scheme.labels if label.default is None and label.parent is None]
+    empty: dict[str, set[int]] = {label.key: set() for label in labels}
+    if not labels:
+        return empty
+    verdicts = Verdict.objects.filter(version__project=project, report__exclusion="").values_list(
+        "report", "version", "item__only_labels", "annotation__left_empty", "report__gold__annotation__labels"
+    )
+    for pk, version, only, stated, gold in verdicts.iterator(chunk_size=2000):
+        # An import has no item, and says itself what it leaves empty.
+        asked = (stated or ()) if only is None else (only or scheme_of(version).by_key)
+        for key, reports in empty.items():
+            if key in asked and gold is not None and key not in gold:
+                reports.add(pk)
+    return empty
+
+
 def lacking_details(project: Project, scheme: Scheme) -> dict[int, set[str]]:
     """By gold report: the labels that it has, but with a detail that nobody was asked for."""
     if not scheme.detailed:
@@ -84,6 +102,8 @@ def coverage(project: Project, scheme: Scheme) -> Coverage:
                 counts.assessed[label.key] += count
             elif is_missing(label, labels):
                 counts.missing[label.key] += count
+    empty = Counter({key: len(reports) for key, reports in left_empty(project, scheme).items()})
+    counts = Coverage(counts.assessed + empty, counts.missing - empty, Counter())
     counts.without_details.update(key for keys in lacking_details(project, scheme).values() for key in keys)
     return counts
 

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.models import Batch, Project, QueueItem, Reason, Report, Seat, Verdict
 from annotator.selectors.reading.backlog import unclaimed, waiting
-from annotator.selectors.scheme.scheme_use import is_missing, lacking_details
+from annotator.selectors.scheme.scheme_use import is_missing, lacking_details, left_empty
 from annotator.services.reading import gold, queue
 from annotator.storage.bulk import chunks
 from mlcore.errors import Refusal
@@ -218,10 +218,15 @@ def queue_missing(project: Project, keys: Collection[str]) -> tuple[int, int]:
     scheme = project.scheme
     wanted = [label for label in scheme.labels if label.key in keys]
     groups: dict[tuple[str, ...], list[int]] = {}
-    lacking = lacking_details(project, scheme)
+    lacking, empty = lacking_details(project, scheme), left_empty(project, scheme)
     read = project.gold.filter(report__exclusion="").order_by("pk")
     for report_id, labels in read.values_list("pk", "annotation__labels").iterator(chunk_size=2000):
-        unanswered = [it for it in wanted if is_missing(it, labels) or it.key in lacking.get(report_id, ())]
+        unanswered = [
+            it
+            for it in wanted
+            if (is_missing(it, labels) and report_id not in empty.get(it.key, ()))
+            or it.key in lacking.get(report_id, ())
+        ]
         asked = {key for label in unanswered for key in _asked_with(scheme, label)}
         if asked:
             groups.setdefault(tuple(key for key in scheme.by_key if key in asked), []).append(report_id)

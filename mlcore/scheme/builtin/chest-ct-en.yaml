@@ -71,8 +71,13 @@ labels:
   - key: ground_glass
     title: Ground-glass opacity
     definition: Hazy lung in which the vessels stay visible. A ground-glass nodule is a nodule.
-    terms: [(ground glass|groundglass) (opacity|opacification|change|infiltrate|attenuation|density), ggo]
-    except: [(ground glass|groundglass) (attenuation|density|opacity) nodule, nodule ... (ground glass|groundglass) (attenuation|density)]
+    terms:
+      - (ground glass|groundglass) (opacity|opacification|change|infiltrate|attenuation|density)
+      - (area of|patchy|diffuse|scattered|multifocal) (ground glass|groundglass)
+      - ggo
+    except:
+      - (|patchy|diffuse|scattered|multifocal) (ground glass|groundglass) (|attenuation|density|opacity) (nodule|micronodule)
+      - nodule ... (ground glass|groundglass) (attenuation|density)
   - key: atelectasis
     definition: Collapse of a lung or of any part of it.
     terms: [atelecta*, (lobar|lobe|lung|segmental) collapse, collapse of ... (lobe|lung|lingula)]

@@ -3,6 +3,8 @@ description: >-
   BI-RADS, density, findings and follow-up in English mammography and breast ultrasound reports. The three mammography
   schemes share their keys. The labels and the terms are Goldread's own and await a radiologist's review.
 language: en
+# The usual disclaimers.
+ignore_sentences: [not (detect|show|reveal) all, should not (delay|preclude|deter)]
 details:
   - key: test
     title: Test

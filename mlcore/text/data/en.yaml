@@ -95,7 +95,7 @@ plan_cues:
     - attention (on|at|to this on)
     - further (evaluation|characteri(s|z)ation|assessment|workup|work up) (with|by)
   doubt:
-    - (could|may|might|can|should) (|also) be (considered|helpful|useful|of (value|benefit|use|help)|beneficial|warranted|indicated|needed)
+    - (could|may|might|can|should) (|also) be (considered|used|helpful|useful|of (value|benefit|use|help)|beneficial|warranted|indicated|needed)
     - (could|may|might|can) (|also) (help|be (|further|better) (performed|obtained|done|followed|evaluated|assessed|characteri(s|z)ed))
     - would be (helpful|useful|beneficial|reasonable)
     - (|is) (optional|optionally)

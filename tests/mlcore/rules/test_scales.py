@@ -204,3 +204,29 @@ def test_options_that_are_words_count_beside_the_name_of_their_scale():
 
 def test_a_planned_label_counts_what_is_advised_and_not_what_was_done():
     assert not misread(PLANS, planner)
+
+
+@pytest.mark.parametrize(
+    ("key", "options", "text", "expected"),
+    [
+        ("li_rads", ["LR-3", "LR-4", "LR-5"], "One LR-3 and one LR 5.", "LR-5"),
+        ("tirads", ["TR3", "TR4", "TR5"], "A TR3 nodule, and another of TI-RADS 4.", "TR4"),
+        ("bosniak", ["I", "II", "IIF", "III"], "Bosniak 2F cyst. Bosniak I cyst.", "IIF"),
+        ("stage", ["T1", "T2", "T3"], "Bright on T3. Stage: T2.", "T2"),
+        ("uptake", ["-", "+"], "Uptake +.", None),
+    ],
+)
+def test_other_scales_need_no_terms(key, options, text, expected):
+    rules = labeler(key=key, kind="choice", ordered=True, options=options)
+    assert rules.label(text).labels.get(key) == expected
+
+
+def test_a_choice_under_a_parent_takes_its_options_and_categories():
+    labels = [
+        {"key": "mass", "terms": ["mass"]},
+        {"key": "grade", "kind": "choice", "parent": "mass", "ordered": True, "options": ["mild", "severe"]},
+        {"key": "birads", "kind": "choice", "parent": "mass"} | SCALES["unordered"],
+    ]
+    rules = RuleLabeler(build_scheme({"name": "test", "labels": labels}))
+    said = rules.label("Severe mass. Mild mass. BI-RADS® 2: Negative.").labels
+    assert said == {"mass": "present", "grade": "severe", "birads": "2"}
