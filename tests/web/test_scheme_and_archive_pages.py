@@ -70,6 +70,6 @@ def test_a_search_result_is_excluded_with_a_reason(lab, live_server, sign_in):
 
     assert lab.work().message == "Reports excluded: 2."
     page.goto(lab.url("reports/?excluded=yes"))
-    page.get_by_role("link", name="R0").click()
+    page.get_by_role("link", name="R0", exact=True).click()
     expect(page.get_by_text("Excluded: Outside study")).to_be_visible()
     assert_accessible(page)
