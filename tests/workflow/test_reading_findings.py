@@ -14,7 +14,9 @@ from mlcore.errors import Refusal
 from mlcore.records import Record
 from mlcore.rules import RuleLabeler
 from mlcore.scheme import parse_scheme
+from tests.support.double_reading import let_holds_run_out
 from tests.support.findings import CT, CT_YAML, nodule, predict, read
+from tests.support.http import TaskForm
 from tests.support.lab import Lab
 
 pytestmark = pytest.mark.django_db
@@ -136,6 +138,7 @@ def test_the_round_suggests_until_a_detail_or_a_number_is_edited():
 def test_a_scheme_that_changes_under_an_open_page():
     lab = lab_with()
     item, seen = seats.take_next(lab.rosa).item, lab.project.version
+    let_holds_run_out()
     edit(lab, "solid: [solid]", "dense: [solid]")
 
     def save(finding):
@@ -168,3 +171,40 @@ def test_the_api_takes_findings_and_numbers_as_people_write_them(call):
     assert saved["findings"][0]["details"] == {"size": 12, "axes": [12, 6]}
     revised = call(lab.rosa, path, labels={"nodule": "present", "lvef": "52.5 %"}, revision=1).json()
     assert (revised["findings"], revised["labels"]["lvef"]) == (saved["findings"], 52.5)
+
+
+def test_the_api_shows_an_adjudicator_each_version_and_a_blind_reader_none(call):
+    lab = lab_with(readers=2)
+    QueueItem.objects.update(blind=True)
+    assert call(lab.rosa, "projects/chest/next").json()["findings"] is None
+    read(lab, lab.rosa, RIGHT, LEFT, lvef="55")
+    read(lab, lab.ben, RIGHT)
+
+    task = call(lab.judy, "projects/chest/next").json()
+
+    assert (task["findings"], task["opinions"]) == ([RIGHT.as_json()], {"lvef": {"ben": None, "rosa": 55}})
+    assert task["disputed_findings"] == [{"ben": None, "rosa": LEFT.as_json()}]
+
+
+def test_the_page_accepts_suggestions_once_and_refuses_what_cannot_be():
+    lab = lab_with()
+    client = lab.client(lab.rosa)
+    form = TaskForm(client.get(lab.url("read/")).content.decode())
+
+    def send(action="save", **changed):
+        path = form.action.replace("save", action)
+        return client.post(path, form.fields | changed, headers={"HX-Request": "true"})
+
+    negative = '[{"label": "nodule", "details": {"size": "-1"}}]'
+    for changed in ({"findings": negative}, {"findings": "[1]"}, {"label:lvef": "high"}):
+        assert send(**changed).status_code == 422
+    # As after a save whose reply was lost.
+    assert [send(it).status_code for it in ("confirm", "save", "confirm", "save")] == [204, 200, 200, 200]
+    assert Reading.objects.get().annotation == RuleLabeler(CT).label(TEXT).annotation
+    # Earlier reports are only for whoever has the report in hand.
+    assert (
+        lab.client(lab.ben)
+        .post(form.action.replace("save", "earlier"), headers={"HX-Request": "true"})
+        .status_code
+        == 422
+    )

@@ -143,7 +143,9 @@ def _rows(scheme: Scheme, cases: Mapping[Question, list[Case]]) -> Iterator[Row]
             yield Row(label.title, found=Found(len(own), sum(all(it.values()) for it in own)))
             for detail in (scheme.detail_types[key] for key in label.details):
                 shared = [it for it in cases.get((label.key, detail.key), []) if len(it) > 1]
-                if not detail.is_number and shared:
+                if all(math.isnan(value) for case in shared for value in case.values()):
+                    continue
+                if not detail.is_number:
                     yield Row(detail.title, True, options=_on_options(shared, len(detail.options)))
                 elif measured := _measured(shared, detail.unit):
                     yield Row(detail.title, True, number=measured)

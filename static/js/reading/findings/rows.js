@@ -1,5 +1,8 @@
 // Draws one label's findings as rows of cells. Rows are updated in place, so that typing is never disturbed.
 
+// In characters.
+const WIDEST = 20;
+
 const copy = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
 const spoken = (option) => option.replaceAll("_", " ");
 
@@ -29,8 +32,12 @@ export class Rows {
   }
 
   draw(findings) {
-    if (!findings.length) this.grid.remove();
-    else if (!this.grid.isConnected) this.labelRow.after(this.grid);
+    if (!findings.length) {
+      this.drawn.clear();
+      this.grid.replaceChildren();
+      return this.grid.remove();
+    }
+    if (!this.grid.isConnected) this.labelRow.after(this.grid);
     this.grid.style.setProperty("--depth", this.labelRow.style.getPropertyValue("--shown-depth"));
     for (const [id, row] of this.drawn) {
       if (findings.some((it) => it.id === id)) continue;
@@ -44,13 +51,19 @@ export class Rows {
       if (this.grid.children[at] !== row) this.grid.insertBefore(row, this.grid.children[at] ?? null);
       if (!finding.sides) this.fill(row, finding, at + 1);
     });
+    // Each column is as wide as its longest value, in every row.
+    this.details.forEach(({ key, title, unit }, at) => {
+      const lengths = findings.map(({ details }) => (details[key] ? details[key].length + unit.length : 0));
+      this.grid.style.setProperty(`--column-${at}`, Math.min(Math.max(title.length * 0.7, ...lengths), WIDEST));
+    });
   }
 
   make() {
     const row = copy("finding-row");
-    for (const { title, unit, options } of this.details) {
+    for (const [at, { title, unit, options }] of this.details.entries()) {
       const cell = copy(options.length ? "finding-option" : "finding-number");
       cell.querySelector("small").textContent = cell.title = title;
+      cell.style.setProperty("--column", `var(--column-${at})`);
       if (!options.length) {
         cell.querySelector("input").ariaLabel = unit ? `${title} in ${unit}` : title;
         cell.querySelector(".unit").textContent = unit;
