@@ -2,7 +2,7 @@
 
     python -m benchmarks.findings.speed [--data FOLDER]
 
-Each pass has a new labeler, which remembers no sentence. The passes take turns, and the best pass of each counts.
+Each pass has a new labeler, which remembers no sentence. They take turns, and the best of each counts.
 """
 
 import argparse

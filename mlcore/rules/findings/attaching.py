@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mlcore.rules.findings.phrases import PRONOUNS, Noun, Phrases
 from mlcore.rules.findings.rows import PLACE, Row
-from mlcore.rules.findings.values import Stated
+from mlcore.rules.findings.stated import NAMED, Stated
 from mlcore.scheme import CHANGE, DEGREE, PRIOR_SIZE, SIDE, SIZE
 
 _LISTING = frozenset(["and", "or", ","])
@@ -18,8 +18,11 @@ def attach(values: list[Stated], nouns: list[Noun], phrases: Phrases) -> None:
     measured: Noun | None = None
     for value in values:
         phrase = phrases.number(value.start)
-        if near := [noun for noun in nouns if noun.phrase == phrase and noun.kind != "bare"]:
-            owner: Noun | None = _nearest(value, near, nouns, phrases)
+        if value.use == NAMED:
+            # "With a 5 mm solid component" is the nodule's, where a scheme asks for that.
+            owner: Noun | None = _last_major(nouns, value.start)
+        elif near := [noun for noun in nouns if noun.phrase == phrase and noun.kind != "bare"]:
+            owner = _nearest(value, near, nouns, phrases)
         elif value.key == PRIOR_SIZE and measured and measured.start >= _last_major(nouns, value.start).start:
             owner = measured
         elif _is_said_of_all(value, nouns, phrases):

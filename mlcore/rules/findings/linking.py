@@ -8,6 +8,7 @@ from mlcore.rules.findings.drafts import Details, Draft, Drafts, Given, Telling
 from mlcore.rules.findings.pieces import Piece
 from mlcore.rules.findings.rows import PLACE, Row
 from mlcore.rules.findings.sentence import Description, Subject
+from mlcore.rules.findings.stated import NAMED
 from mlcore.scheme import ABSENT, CHANGE, INTERVAL, PRIOR_SIZE, SIDE, SIZE
 from mlcore.text import Range
 
@@ -55,9 +56,10 @@ class Linker:
 
     def pass_over(self, piece: Piece, changes_subject: bool) -> None:
         """Take a sentence that says nothing of a finding."""
+        if changes_subject:
+            self._topic = _Topic()
         if self.is_following or self._title:
             self._move_to(piece, is_plain=False)
-            self._topic = _Topic() if changes_subject else self._topic
             self._organ, self._plans, self._after_title = {}, [], False
         self._sentence, self._section = (piece.start, piece.end), piece.section
 
@@ -67,18 +69,16 @@ class Linker:
         self._take_title(description)
         plans, self._plans = self._plans, []
         for subject in description.subjects:
-            rows = [self._placed(row) for row in subject.rows]
+            rows = list(map(self._placed, subject.rows))
             if INTERVAL in rows[0] and not subject.mentions:
                 interval = rows[0].pop(INTERVAL)
                 for plan in plans:
                     plan.details.setdefault(INTERVAL, interval)
             if subject.mentions:
                 self._mention(subject, rows)
-            elif not subject.is_minor:
+            else:
                 self._unnamed(subject, rows, description)
-        organs = [it for it in description.subjects if it.kind == "organ"]
-        has_one_organ = len(organs) == len(organs[0].rows) == 1 if organs else False
-        self._organ = _place(self._placed(organs[0].rows[0])) if has_one_organ else {}
+        self._organ = self._placed(description.organ) if description.organ else {}
         lead = self._topic.lead
         if lead and lead.told == piece.start and description.opens_list:
             self._topic.is_list = True
@@ -88,7 +88,7 @@ class Linker:
         # An addendum at the top of a report is read last.
         gap = self._text[self._sentence[1] : sentence[0]] if sentence >= self._sentence else "\n\n"
         breaks = gap.count("\n")
-        self._has_bullet = bool(_BULLET.search(gap[-_LONGEST_BULLET:]))
+        self._has_bullet = gap != " " and bool(_BULLET.search(gap[-_LONGEST_BULLET:]))
         self._opens_line = bool(breaks)
         starts_afresh = section != self._section or (
             breaks > 1 and not (self._after_title or self._has_bullet)
@@ -118,6 +118,8 @@ class Linker:
         }
 
     def _with_title(self, details: Details, subject: Subject) -> Details:
+        if not (self._organ or self._title):
+            return details
         for place in ({} if subject.has_organ else self._organ, self._title):
             if place and (
                 SIDE not in details or SIDE not in place or details[SIDE].value == place[SIDE].value
@@ -181,6 +183,8 @@ class Linker:
             self._items(subject, rows, [])
         elif kind == "same" or (kind in ("bare", "member") and description.is_plain):
             self._go_on(subject, rows)
+        elif kind == "part":
+            self._go_on(subject, [{key: it for key, it in rows[0].items() if it.use == NAMED}])
         elif kind in ("organ", "thing", "lesion") and not subject.explains:
             self._topic = _Topic(lesion=rows if kind == "lesion" else [])
         elif kind == "bare" and any(SIZE in row for row in rows):

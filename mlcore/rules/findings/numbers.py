@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from mlcore.rules.findings.pieces import Piece
-from mlcore.rules.findings.values import Scan, Stated
+from mlcore.rules.findings.stated import Scan, Stated
 from mlcore.rules.findings.wording import Wording
 
 _LONGEST_LEAD = 12

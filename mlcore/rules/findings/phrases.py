@@ -3,10 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from mlcore.rules.findings.values import Scan, Stated
+from mlcore.rules.findings.stated import Scan, Stated
 from mlcore.rules.findings.wording import Wording
 from mlcore.scheme import SIDE, ZONE
 from mlcore.text import Range
@@ -22,6 +22,11 @@ PRONOUNS = ("same", "member", "another")
 _SITES = frozenset(["organ", "site"])
 _NONE: frozenset[str] = frozenset()
 _MOST_ADJECTIVES = 4
+
+
+@cache
+def _first(wanted: tuple[str, ...], marks: frozenset[str]) -> str:
+    return next(mark for mark in wanted if mark in marks)
 
 
 class Named(NamedTuple):
@@ -60,7 +65,9 @@ class Phrases:
         self.marks = [_NONE] * len(self.words)
         self._marked = wording.marks.find_longest(self.words)
         for start, end, marks in self._marked:
-            self.marks[start:end] = [marks] * (end - start)
+            self.marks[start] = marks
+            if end > start + 1:
+                self.marks[start:end] = [marks] * (end - start)
         self._present = _NONE.union(*[marks for _, _, marks in self._marked])
         # Each phrase's first word, and how it is joined to the one before.
         self.starts, self.joins = [1], [""]
@@ -81,7 +88,7 @@ class Phrases:
         ) - 1
 
     def has(self, mark: str, start: int, end: int) -> bool:
-        return mark in self._present and any(mark in marks for marks in self.marks[start:end])
+        return mark in self._present and mark in _NONE.union(*self.marks[start:end])
 
     def keys(self, start: int, end: int) -> set[str]:
         """The details that these words give a value."""
@@ -93,6 +100,16 @@ class Phrases:
     def is_plural(self, noun: Noun) -> bool:
         words = self.words[noun.start : noun.end]
         return bool(words) and self.wording.is_plural(words[0 if self.adjectives_follow else -1])
+
+    def is_definite(self, noun: Noun) -> bool:
+        """Its own words start with its phrase, or with a preposition, which may hold an article: "du"."""
+        if "definite" not in self._present:
+            return False
+        start = self.starts[noun.phrase]
+        opening = next(
+            (at for at in range(noun.start - 1, start - 1, -1) if "at" in self.marks[at]), start - 1
+        )
+        return self.has("definite", max(opening, start), min(opening + 2, noun.start))
 
     def has_organ(self, noun: Noun) -> bool:
         """Whether its phrase names an organ, and not only a lobe or a side."""
@@ -111,7 +128,7 @@ class Phrases:
             for at, word in enumerate(self.words[start:end], start)
         )
 
-    def is_aside(self, position: int) -> bool:
+    def _is_aside(self, position: int) -> bool:
         """Whether it is inside brackets."""
         before = self.words[:position]
         return before.count("(") > before.count(")")
@@ -125,7 +142,7 @@ class Phrases:
             nouns.append(Noun("mention", start, max(last, start) + 1, self.number(last), mention))
         taken = {at for noun in nouns for at in range(noun.start, noun.end)}
         others = [(start, end, "thing") for start, end in terms] + [
-            (start, end, next(kind for kind in _NOUNS if kind in marks))
+            (start, end, _first(_NOUNS, marks))
             for start, end, marks in self._marked
             if not _NOUN_MARKS.isdisjoint(marks)
         ]
@@ -161,7 +178,7 @@ class Phrases:
 
     def _divide(self, sentence: str) -> None:
         joins = [
-            (start, end, next(join for join in _JOINS if join in marks))
+            (start, end, _first(_JOINS, marks))
             for start, end, marks in self._marked
             if not _PARTING.isdisjoint(marks)
         ]
@@ -189,7 +206,7 @@ class Phrases:
 
     def _is_remark(self, position: int) -> bool:
         """Whether a join is in brackets that list no values, as in "(series 4, image 52)"."""
-        if "(" not in self.words or not self.is_aside(position):
+        if "(" not in self.words or not self._is_aside(position):
             return False
         opening = position - self.words[position::-1].index("(")
         closing = self.words.index(")", position) if ")" in self.words[position:] else len(self.words)

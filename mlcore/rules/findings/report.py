@@ -1,5 +1,6 @@
 """A report's findings, numbers and stated values."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
@@ -8,10 +9,11 @@ from mlcore.annotation import Finding, agreeing, joined_ranges
 from mlcore.rules.findings.drafts import Details, Draft
 from mlcore.rules.findings.linking import Linker
 from mlcore.rules.findings.numbers import current_value
-from mlcore.rules.findings.phrases import Named
+from mlcore.rules.findings.phrases import PRONOUNS, Named
 from mlcore.rules.findings.pieces import Piece, mark_addenda, pieces_of
 from mlcore.rules.findings.sentence import Describer, Description
-from mlcore.rules.findings.values import Scan, ValueReader, word_ranges
+from mlcore.rules.findings.stated import Scan
+from mlcore.rules.findings.values import ValueReader, blank_scan
 from mlcore.rules.findings.wording import wording
 from mlcore.rules.mentions import Mention, RuleResult, StatedValue
 from mlcore.scheme import (
@@ -27,13 +29,14 @@ from mlcore.scheme import (
     Value,
     number_text,
 )
-from mlcore.text import TOKEN, Range
-from mlcore.text.patterns import END, START
+from mlcore.text import Range
 
 _SENTENCES_REMEMBERED = 20_000
 # A sentence of no more characters than this may be a title: "LEFT BREAST."
 _SHORT = 16
-_SUBJECTS = frozenset(["organ", "thing", "lesion"])
+_ASSERTED = frozenset([PRESENT, UNCERTAIN])
+_GOING_ON = frozenset([*PRONOUNS, "at"])
+_DIGIT = re.compile(r"\d")
 
 
 class DetailRules:
@@ -57,7 +60,7 @@ class DetailRules:
     def added_to(self, result: RuleResult, text: str, sections: Sequence[str | None]) -> RuleResult:
         """The result with its findings, numbers and values. `sections` are those of its sentences."""
         labels, mentions, scheme = result.labels, result.mentions, self._scheme
-        has_findings = any(labels.get(key) in (PRESENT, UNCERTAIN) for key in scheme.detailed)
+        has_findings = not _ASSERTED.isdisjoint(map(labels.get, scheme.detailed))
         findings: tuple[Finding, ...] | None = () if scheme.detailed else None
         if has_findings or scheme.numbers:
             pieces = pieces_of(text, result.sentences, sections)
@@ -82,7 +85,7 @@ class DetailRules:
         return tuple(
             StatedValue(key, value, (piece.start + start, piece.start + end), piece.sentence)
             for piece, scan in self._scans(pieces_of(text, sentences, sections))
-            for key, value, (start, end) in scan.offered
+            for key, value, (start, end) in self._values.offered(scan)
         )
 
     def _numbers(self, pieces: list[Piece], labels: Mapping[str, str]) -> Iterator[Mention]:
@@ -118,46 +121,59 @@ class DetailRules:
         last = max((at for at, piece in enumerate(pieces) if piece.tells), default=-1)
         linker = Linker(text, self._scheme.detailed, self._planned)
         for at, piece in enumerate(pieces):
-            if at > last and not linker.is_following:
+            if not (is_following := linker.is_following) and at > last:
                 break
-            if piece.tells or self._matters(piece, linker.is_following, pieces[at + 1 : at + 3]):
+            # Most sentences bear on no finding, and are not worth describing.
+            if (
+                piece.tells
+                or (is_following and self._goes_on(piece))
+                or self._leads_up(piece, pieces[at + 1 : at + 3])
+            ):
                 linker.read(piece, self._described(piece.text, piece.mentions))
             else:
-                linker.pass_over(piece, linker.is_following and self._changes_subject(piece))
+                linker.pass_over(piece, is_following and self._changes_subject(piece))
         return linker.drafts.all
 
     def _has_resolved(self, label: str, piece: Piece) -> bool:
         scan = self._scan(piece.text) if label in self._may_resolve else None
         return scan is not None and any(it.value == "resolved" for it in scan.stated)
 
-    def _matters(self, piece: Piece, is_following: bool, following: list[Piece]) -> bool:
-        """Whether a sentence that tells of no finding may go on about one, or lead up to one. Most do not."""
-        if ":" in piece.text or (not piece.mentions and (piece.text[-1] != "." or len(piece.text) <= _SHORT)):
+    def _goes_on(self, piece: Piece) -> bool:
+        """Whether a sentence after a finding may say more of it, or of others like it."""
+        if piece.mentions or (self._changes_subject(piece) and not _DIGIT.search(piece.text)):
+            return False
+        return self._scan(piece.text) is not None
+
+    def _leads_up(self, piece: Piece, following: list[Piece]) -> bool:
+        """Whether a sentence may be a title, or say where or how large a finding after it is."""
+        text = piece.text
+        if ":" in text or (not piece.mentions and (text[-1] != "." or len(text) <= _SHORT)):
             return True
-        if is_following and not piece.mentions:
-            return self._scan(piece.text) is not None
-        for later in following:
-            if later.tells:
-                # "The left kidney is small. There is a cyst." "There is a lesion. It is 8 mm. This is a cyst."
-                if "same" in self._wording.marks_of(later.text.partition(" ")[0]):
-                    return True
-                scan = self._scan(piece.text) if later is following[0] and not piece.mentions else None
-                return scan is not None and any(it.key == SIDE for it in scan.stated)
-        return False
+        if not (following and (following[0].tells or following[-1].tells)):
+            return False
+        later = following[0] if following[0].tells else following[-1]
+        # "There is a lesion. It is 8 mm. This is a cyst."
+        if "same" in self._wording.marks_of(later.text.partition(" ")[0]):
+            return True
+        # "The left kidney is small. There is a cyst."
+        if piece.mentions or later is not following[0]:
+            return False
+        marks = map(self._wording.marks_of, text.split())
+        has_organ = any("organ" in it and ("region" not in it or _DIGIT.search(text)) for it in marks)
+        scan = self._scan(text) if has_organ else None
+        return scan is not None and any(it.key == SIDE for it in scan.stated)
 
     def _changes_subject(self, piece: Piece) -> bool:
-        marks = map(self._wording.marks_of, piece.text.rstrip(".").split() or [""])
-        if "same" in (first := next(marks)):
-            return False
-        return bool(piece.mentions) or not (
-            _SUBJECTS.isdisjoint(first) and all(map(_SUBJECTS.isdisjoint, marks))
-        )
+        """Whether it opens with another thing, and not with "it" or "in the"."""
+        for marks in map(self._wording.marks_of, piece.text.rstrip(".").split()):
+            if not _GOING_ON.isdisjoint(marks):
+                return bool(piece.mentions) and "same" not in marks
+            if "organ" in marks or "thing" in marks:
+                return True
+        return bool(piece.mentions)
 
     def _describe(self, sentence: str, mentions: tuple[Named, ...]) -> Description:
-        scan = self._scan(sentence) or Scan(
-            [START, *TOKEN.findall(sentence), END], word_ranges(sentence), [], []
-        )
-        return self._describer.describe(sentence, scan, mentions)
+        return self._describer.describe(sentence, self._scan(sentence) or blank_scan(sentence), mentions)
 
     def _finished(self, draft: Draft) -> Iterator[Finding]:
         asked = self._scheme.detailed[draft.label].details
@@ -188,7 +204,7 @@ class DetailRules:
         for key, (value, _, _) in given.items():
             if isinstance(value, str):
                 details |= {key: value} if value in self._scheme.detail_types[key].options else {}
-            elif numbers := self._values.in_own_unit(key, value):
+            elif numbers := self._values.measures.in_own_unit(key, value):
                 details |= {key: max(numbers), AXES: numbers} if key == SIZE else {key: max(numbers)}
         evidence = {key: joined_ranges(it.evidence) for key, it in given.items() if key in details}
         state = PRESENT if draft.state == ABSENT else draft.state

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from mlcore.rules.findings.phrases import Noun, Phrases
-from mlcore.rules.findings.values import Stated
+from mlcore.rules.findings.stated import Stated
 from mlcore.scheme import CHANGE, DEGREE, INTERVAL, PRIOR_SIZE, SIDE, SIZE, ZONE
 from mlcore.text.lexicon import AMOUNT
 
@@ -42,7 +42,7 @@ def rows_of(noun: Noun, phrases: Phrases) -> list[Row]:
         if len(values) == len(rows):
             for row, value in zip(rows, values, strict=True):
                 row[key] = value
-    for key, values in by_key.items():
+    for values in by_key.values():
         if len(values) != len(rows):
             _share(values, rows, anchors, noun, phrases)
     return _with_sides_joined(rows)

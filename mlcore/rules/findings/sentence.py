@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mlcore.rules.findings.attaching import attach, share_places
 from mlcore.rules.findings.phrases import Named, Noun, Phrases
 from mlcore.rules.findings.rows import PLACE, Row, rows_of
-from mlcore.rules.findings.values import Scan, Stated
+from mlcore.rules.findings.stated import Scan, Stated
 from mlcore.rules.findings.wording import wording
 from mlcore.rules.matcher import Matcher
 from mlcore.scheme import BUILT_IN_DETAILS, INTERVAL, SIZE, Scheme
@@ -51,6 +51,8 @@ class Description(NamedTuple):
     is_plain: bool
     title: Title | None
     opens_list: bool
+    # The place of the one organ that it is about: "The left kidney is small."
+    organ: Row
 
 
 class Describer:
@@ -68,7 +70,9 @@ class Describer:
     def describe(self, sentence: str, scan: Scan, mentions: Sequence[Named]) -> Description:
         phrases = Phrases(sentence, scan, self._wording)
         terms = (
-            [(start, end) for start, end, _ in self._terms.find_longest(scan.words)] if scan.stated else []
+            [(start, end) for start, end, _ in self._terms.find_longest(scan.words)]
+            if AMOUNT in scan.words
+            else []
         )
         planned = [it for it in mentions if it.label in self._planned]
         nouns = phrases.nouns([it for it in mentions if it not in planned] if planned else mentions, terms)
@@ -80,16 +84,23 @@ class Describer:
             apart = self._apart - {INTERVAL} if nouns[0].kind in ("same", "bare") else self._apart
             attach([it for it in scan.stated if it.key not in apart], nouns, phrases)
         rows = [rows_of(noun, phrases) for noun in nouns]
-        share_places(nouns, rows, phrases)
-        subjects = [_subject(noun, nouns, own, phrases) for noun, own in zip(nouns, rows, strict=True)]
+        if len(nouns) > 1 and scan.stated:
+            share_places(nouns, rows, phrases)
+        subjects = [
+            _subject(noun, nouns, own, phrases)
+            for noun, own in zip(nouns, rows, strict=True)
+            if noun.mention or not noun.is_minor
+        ]
+        organs = [row for it in subjects if it.kind == "organ" for row in it.rows]
+        organ = {key: it for key, it in organs[0].items() if key in PLACE} if len(organs) == 1 else {}
         is_plain = not mentions and (
             phrases.has("measures", 1, 2) or not phrases.strangers(1, len(scan.words) - 1)
         )
         opens_list = bool(mentions and _LEAD_IN.search(sentence, mentions[0].range[1]))
-        return Description((*subjects, *plans), is_plain, _title(sentence, nouns, phrases), opens_list)
+        return Description((*subjects, *plans), is_plain, _title(sentence, nouns, phrases), opens_list, organ)
 
     def _plans(self, mentions: list[Named], phrases: Phrases) -> Iterator[Subject]:
-        """A label's mentions in one sentence are one plan, as "follow-up CT" is, unless its details differ."""
+        """A label's mentions in one sentence are one plan, as in "follow-up CT", or one for each test."""
         for label, state in dict.fromkeys(it[:2] for it in mentions):
             own = tuple(it for it in mentions if it[:2] == (label, state))
             rivals = [it for it in mentions if it.label == label]
@@ -117,18 +128,13 @@ def _names_earlier_study(value: Stated, phrases: Phrases) -> bool:
 
 
 def _subject(noun: Noun, nouns: list[Noun], rows: list[Row], phrases: Phrases) -> Subject:
-    start = phrases.starts[noun.phrase]
-    # The noun's own words start with its phrase, or after a preposition, which may be an article too.
-    opening = next(
-        (at for at in range(noun.start - 1, start - 1, -1) if "at" in phrases.marks[at]), start - 1
-    )
     return Subject(
         noun.kind,
         (noun.mention, *noun.echoes) if noun.mention else (),
         rows,
         _which(noun, phrases),
         phrases.is_plural(noun),
-        phrases.has("definite", max(opening, start), min(opening + 2, noun.start)),
+        noun.mention is not None and phrases.is_definite(noun),
         noun.is_minor,
         phrases.has_organ(noun),
         phrases.joins[noun.phrase] == "means" or _names_lesion(noun, nouns, phrases),
@@ -137,16 +143,18 @@ def _subject(noun: Noun, nouns: list[Noun], rows: list[Row], phrases: Phrases) -
 
 def _names_lesion(noun: Noun, nouns: list[Noun], phrases: Phrases) -> bool:
     """Whether it only gives a name to what was described: "left basilar opacity, atelectasis or scar"."""
+    if not noun.mention or phrases.joins[noun.phrase] not in (",", "turn"):
+        return False
     at = nouns.index(noun)
     is_bare = not noun.which and not any(map(noun.has, (*PLACE, SIZE)))
-    return (
-        at > 0 and is_bare and nouns[at - 1].kind == "lesion" and phrases.joins[noun.phrase] in (",", "turn")
-    )
+    return at > 0 and is_bare and nouns[at - 1].kind == "lesion"
 
 
 def _which(noun: Noun, phrases: Phrases) -> str:
     if noun.kind in ("another", "member"):
         return noun.kind
+    if noun.which or noun.start != 1:
+        return noun.which
     # "Nodule 2:", "Nodule no. 2 -".
     following = phrases.words[noun.end : noun.end + 3]
     at = noun.end + following.index(AMOUNT) if AMOUNT in following[:2] else 0
@@ -156,7 +164,7 @@ def _which(noun: Noun, phrases: Phrases) -> str:
         and at not in phrases.valued
         and (at == noun.end or len(following[0]) < 3)
     )
-    return noun.which or ("another" if is_numbered and noun.start == 1 else "")
+    return "another" if is_numbered else ""
 
 
 def _title(sentence: str, nouns: list[Noun], phrases: Phrases) -> Title | None:
