@@ -60,10 +60,11 @@ def _nearest(value: Stated, near: list[Noun], nouns: list[Noun], phrases: Phrase
 
 def _past_minor(noun: Noun, value: Stated, nouns: list[Noun], phrases: Phrases) -> Noun:
     """In "a nodule beside the scar measures 6 mm", the size is the nodule's."""
-    is_companion = noun.mention and phrases.joins[noun.phrase] == "with"
-    if not noun.is_minor or noun.kind == "part" or is_companion or value.key == DEGREE:
-        return noun
     major = _last_major(nouns, noun.start)
+    # "With a solid component of 6 mm", unlike "in the wall, of 6 mm".
+    is_companion = (noun.mention or noun.kind == "part") and noun.phrase != major.phrase
+    if not noun.is_minor or is_companion or value.key == DEGREE:
+        return noun
     if value.key in (SIZE, PRIOR_SIZE, CHANGE) and major.has(SIZE) and (value.key == SIZE or noun.has(SIZE)):
         return noun
     return major

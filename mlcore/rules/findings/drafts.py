@@ -102,6 +102,8 @@ class Drafts:
 
         `siblings` came from the same noun, so it repeats none of them.
         """
+        if telling.is_definite and SIZE in new.details and new.details[SIZE].use == "past":
+            self._recall(new)
         scored = [
             (score, known)
             for known in self.all[-_REMEMBERED:]
@@ -125,6 +127,14 @@ class Drafts:
             self._narrow(known, new)
         known.absorb(new, corrects=telling.corrects)
         return [known]
+
+    def _recall(self, new: Draft) -> None:
+        """After a size in the present tense, "the nodule was 6 mm" gives an earlier one."""
+        sizes = [
+            it.details[SIZE] for it in self.all[-_REMEMBERED:] if it.label == new.label and SIZE in it.details
+        ]
+        if sizes and all(it.use != "past" and it.value != new.value(SIZE) for it in sizes):
+            new.details.setdefault(PRIOR_SIZE, new.details.pop(SIZE))
 
     def _narrow(self, known: Draft, new: Draft) -> None:
         """What is on both sides is now described on one."""
@@ -172,7 +182,7 @@ def _likeness(known: Draft, new: Draft) -> tuple[int, int]:
         elif key in (SIZE, PRIOR_SIZE) and isinstance(first, tuple) and isinstance(second, tuple):
             if max(first) == max(second):
                 score += _WORTH.get(key, 1)
-            elif _is_within(first, second) or _is_within(second, first):
+            elif are_close(first, second):
                 score += _WORTH.get(key, 1) // 2
             else:
                 clashes += 1
@@ -188,7 +198,8 @@ def _likeness(known: Draft, new: Draft) -> tuple[int, int]:
     return score, clashes
 
 
-def _is_within(size: tuple[float, ...], axes: tuple[float, ...]) -> bool:
-    """Whether a size may be the other rounded, or the mean or one of its axes."""
-    is_rounded = abs(max(size) - max(axes)) <= _ROUNDING * max(axes)
-    return is_rounded or (len(size) == 1 and min(axes) <= size[0] <= max(axes))
+def are_close(first: tuple[float, ...], second: tuple[float, ...]) -> bool:
+    """Whether one size may be the other rounded, or the mean or one of its axes."""
+    fewer, more = sorted([first, second], key=len)
+    is_rounded = abs(max(first) - max(second)) <= _ROUNDING * max(*first, *second)
+    return is_rounded or (len(fewer) == 1 and min(more) <= fewer[0] <= max(more))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from mlcore.rules.findings.drafts import Details, Draft, Drafts, Given, Telling
+from mlcore.rules.findings.drafts import Details, Draft, Drafts, Given, Telling, are_close
 from mlcore.rules.findings.pieces import Piece
 from mlcore.rules.findings.rows import PLACE, Row
 from mlcore.rules.findings.sentence import Description, Subject
@@ -183,10 +183,13 @@ class Linker:
             self._items(subject, rows, [])
         elif kind == "same" or (kind in ("bare", "member") and description.is_plain):
             self._go_on(subject, rows)
+        elif self._topic.is_list and description.title and not subject.has_organ:
+            # "Right lung:" only divides the list.
+            return
         elif kind == "part":
             self._go_on(subject, [{key: it for key, it in rows[0].items() if it.use == NAMED}])
         elif kind in ("organ", "thing", "lesion") and not subject.explains:
-            self._topic = _Topic(lesion=rows if kind == "lesion" else [])
+            self._topic = _Topic(lesion=[] if kind == "organ" else rows)
         elif kind == "bare" and any(SIZE in row for row in rows):
             # Something that the rules do not know has been measured.
             self._topic = _Topic()
@@ -198,6 +201,8 @@ class Linker:
             return False
         if subject.which:
             return True
+        if description.title and description.title.stands_alone and SIZE not in subject.rows[0]:
+            return False
         if subject.kind == "organ" and subject.has_organ and not (topic.is_list and self._has_bullet):
             return False
         if not topic.lead.is_plural and description.is_plain and topic.drafts:
@@ -229,7 +234,7 @@ class Linker:
                     row[PRIOR_SIZE] = row.pop(SIZE)
                 elif row[SIZE].use == "now" or draft.details[SIZE].use == "past":
                     draft.details.setdefault(PRIOR_SIZE, draft.details.pop(SIZE))
-                elif _place(row):
+                elif _place(row) or (subject.kind == "bare" and _is_another_size(row[SIZE], draft)):
                     self._items(subject, rows, [])
                     return
             draft.details = draft.details | row if self._corrects else row | draft.details
@@ -257,6 +262,17 @@ class Linker:
             else:
                 draft = Draft(lead.label, lead.state, lead.ranges + ranges, details, self._section, offset)
                 topic.drafts += self.drafts.add(draft, Telling(is_other=True), topic.drafts)
+
+
+def _is_another_size(size: Given, draft: Draft) -> bool:
+    """Whether "Segment 3, 22 mm." is more than a further axis of the finding before it."""
+    axes = draft.details[SIZE].value
+    return (
+        not size.use
+        and isinstance(size.value, tuple)
+        and isinstance(axes, tuple)
+        and not are_close(size.value, axes)
+    )
 
 
 def _place(details: Details) -> Details:

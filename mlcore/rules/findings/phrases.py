@@ -128,7 +128,7 @@ class Phrases:
             for at, word in enumerate(self.words[start:end], start)
         )
 
-    def _is_aside(self, position: int) -> bool:
+    def is_aside(self, position: int) -> bool:
         """Whether it is inside brackets."""
         before = self.words[:position]
         return before.count("(") > before.count(")")
@@ -206,7 +206,7 @@ class Phrases:
 
     def _is_remark(self, position: int) -> bool:
         """Whether a join is in brackets that list no values, as in "(series 4, image 52)"."""
-        if "(" not in self.words or not self._is_aside(position):
+        if "(" not in self.words or not self.is_aside(position):
             return False
         opening = position - self.words[position::-1].index("(")
         closing = self.words.index(")", position) if ")" in self.words[position:] else len(self.words)
@@ -274,7 +274,7 @@ class Phrases:
         return self.starts[noun.phrase] == noun.start and self.joins[noun.phrase] == "turn"
 
     def _is_minor(self, earlier: Noun, noun: Noun) -> bool:
-        if earlier.kind == "organ" or noun.kind in PRONOUNS:
+        if earlier.kind == "organ" or noun.kind in PRONOUNS or (noun.mention and not earlier.mention):
             return False
         if earlier.phrase == noun.phrase:
             return self.has("at", earlier.end, noun.start)

@@ -42,7 +42,7 @@ def rows_of(noun: Noun, phrases: Phrases) -> list[Row]:
         if len(values) == len(rows):
             for row, value in zip(rows, values, strict=True):
                 row[key] = value
-    for values in by_key.values():
+    for values in sorted(by_key.values(), key=lambda values: values[0].key == CHANGE):
         if len(values) != len(rows):
             _share(values, rows, anchors, noun, phrases)
     return _with_sides_joined(rows)
@@ -70,7 +70,7 @@ def _with_sizes_settled(values: list[Stated], phrases: Phrases, is_plural: bool)
                 and isinstance(previous.value, tuple)
                 and not _is_placed_apart(previous, value, values)
             ):
-                if value.use == previous.use == "axis" and not is_plural:
+                if value.use == "axis" and not is_plural:
                     axes = (previous.value + value.value)[:_MOST_AXES]
                     settled[last] = previous._replace(value=axes, range=(previous.range[0], value.range[1]))
                     continue
@@ -137,7 +137,11 @@ def _share(
             phrases.has("all", *phrases.extent(phrase))
             or (key not in (SIZE, PRIOR_SIZE) and _is_common(value, rows, noun, phrases))
         )
-        for row in rows if is_common else own[-1:] or before[-1:] or rows[:1]:
+        chosen = own[-1:] or before[-1:] or rows[:1]
+        if is_common:
+            # One that has two sizes takes no other's "stable".
+            chosen = [row for row in rows if key != CHANGE or PRIOR_SIZE not in row] or rows
+        for row in chosen:
             row.setdefault(key, value)
     if key == SIDE:
         # "Right upper and lower lobes", "lobes supérieur et inférieur droits".
@@ -161,7 +165,10 @@ def _is_common(value: Stated, rows: list[Row], noun: Noun, phrases: Phrases) -> 
         if value.key in PLACE:
             # In "12 mm at the carina and 9 mm on the left", each has a place of its own.
             return is_apart or not phrases.has("at", first, last)
-        return is_compact or is_apart
+        is_bracketed = (
+            phrases.is_aside(value.start) and phrases.is_aside(last) and ")" in phrases.words[first:last]
+        )
+        return not is_bracketed and (is_compact or is_apart)
     # Between two lists: "4 and 6 mm solid nodules in the upper and lower lobes".
     return all(len({it.start < value.start for it in listed if it.key == key}) == 1 for key in keys)
 

@@ -71,6 +71,7 @@ values:
     - (,|[) smaller ($|,|]|[)
     - (nearly|almost|partially|partly|largely|mostly|near|partial) (|complete|completely) (|interval) (resolved|resolution|cleared)
   change stable:
+    - (no|not any) (larger|bigger)
     - (stable|unchanged|unaltered|static|stability|similar (to (|the) <prior>|in size|in appearance)|(<be>|remains|remain) similar|same size|as before)
   change resolved: [(resolved|resolution of|cleared|disappeared|no longer (|<seen>))]
   changed: [change, changes, changed]
@@ -90,18 +91,18 @@ amounts:
     - than (on|in) ... [ <n>
     - <prior> (|<study>) [ <n> ]
     - (previously|formerly|initially|originally|before|vs|versus|compared (to|with)|prior|previous|baseline|(up|down) from) (|:|,) (|measured|measuring|it measured|it was|was|at|of|size|measurement|measurement of|value|value of) (|:) <about> <n>
-    - (from|than|against) (|a|the|its) (|<prior>) (|size of|diameter of|measurement of|value of) <about> <n>
+    - (from|than|against|having been) (|(|a|the|its) <prior>) (|size of|diameter of|measurement of|value of) <about> <n>
     - (on|in|at) (|the) <prior> (|<study>) (|of <date>|<date>) (|,) (|it|this|they) (|was|were|measured|measuring) <about> <n>
     - (<prior> (|<study>)|<date>) (|<date>) (|:) <about> <n> (]|,|;|$)
     - "(when|where) it (was|measured) <about> <n>"
     - "(,|[|;) (was|were) <about> <n>"
     - "<n> (previously|before|earlier|formerly|prior|initially) ($|,|;|]|and|to|now)"
-    - <n> (on|in|at) (|the) (|most recent) (<prior>|<date>|<month>|<study> (of|from|dated))
+    - <n> (on|in|at) (|the) (|most recent) (<prior>|<date>|(|<n>) <month>|<study> (of|from|dated))
     - "<n> (|,|[) <n> (ago|earlier)"
   past: [(was|were|measured) <about> <n>, (previously <seen>|known) <n>]
-  now: [(now|currently|today|presently) (|measures|measuring|measure|is|at|:) <about> <n>, <n> (today|now|currently|on (the current|this|today's|the present))]
+  now: [(now|current|currently|today|presently) (|measures|measuring|measure|is|at|:) <about> <n>, <n> (today|now|currently|on (the current|this|today's|the present))]
   axis: [<n> (|in) (|the|its|maximal|maximum) <axis>, <axis> (|diameter|dimension) (|of|:) <n>]
-  mean: [(mean|average|averaging) (|diameter|size|axial diameter) (|of|is|:) <n>]
+  mean: [<n> (|in) (mean|average), (mean|average|averaging) (|diameter|size|axial diameter) (|of|is|:) <n>]
   bound: [(less|more|greater|larger|smaller|bigger) than (|or equal to) <n>, (under|over|below|above|exceeding|at least|sub) <n>, <n> or (more|less|greater|larger|smaller|above|below)]
   aside:
     - <n> (above|below|beneath|beyond|behind|away|apart|short of|ago|old|earlier|of (stability|age|midline shift)|out from)
@@ -123,13 +124,13 @@ amounts:
 marks:
   and: [and, as well as, plus, +]
   or: [or, versus, vs, /, and/or]
-  with: [with, containing, contains, contain, causing, surrounded by]
+  with: [with, containing, contains, contain, causing, surrounded by, due to]
   turn: [but, whereas, while, however, although]
   means:
     - (consistent|compatible|in keeping) with
     - (suspicious|concerning|worrisome) for
     - (suggestive|typical|characteristic|diagnostic) (of|for)
-    - (represent|represents|representing|reflect|reflects|reflecting|suggesting|suggests|corresponding to|corresponds to|favoring|favouring|due to)
+    - (represent|represents|representing|reflect|reflects|reflecting|suggesting|suggests|corresponding to|corresponds to|favoring|favouring)
     - ", (|most) (likely|probably|possibly|presumably)"
   at: [in, within, of, at, on, near, along, to, from, into, abutting, abuts, involving, involves, adjacent to, above, below, behind, beside, against, around, invading, compressing, displacing, overlying, obstructing, than]
   to: [to]
@@ -148,7 +149,7 @@ marks:
   respectively: [respectively]
   lesion: [<lesion>, airspace disease, blunting]
   part:
-    - (dilatation|dilation|shift|component|components|portion|core|septation|septations|septum|wall|walls|cavity|halo|rim|neck|stalk|lumen|mural (nodule|thrombus))
+    - (dilatation|dilation|shift|component|components|portion|core|septation|septations|septum|wall|walls|cavity|halo|rim|neck|stalk|lumen|cortex|cortical thickness|mural (nodule|thrombus))
   thing:
     - (node|nodes|*adenopathy|cyst|cysts|mass|masses|nodule|nodules|*oma|*omas|*omata|effusion|effusions|pneumothorax|consolidation|atelectasis)
     - (scar|scarring|emphysema|edema|hernia|fracture|fractures|stone|stones|calculus|calculi|polyp|polyps|aneurysm|collection|bulla|bullae|bleb)

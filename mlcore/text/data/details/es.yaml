@@ -69,17 +69,19 @@ values:
     - (valorar|confirmar|comprobar|evaluar|descartar|vigilar|asegurar|en caso de|si) (|la|su|el|hay) (estabilidad|crecimiento|resolución|aumento|progresión|crece|aumenta|estable|cambios)
 amounts:
   earlier:
-    - (frente a|vs|versus|<before>|<prior>|medían|era|eran|respecto a|desde) (|:|,) (|los|de|medía|era de) <about> <n>
+    - (frente a|vs|versus|<before>|previ<o>|(<study>|tamaño|medida|valor|[) <prior>|medían|era|eran|respecto a|desde) (|:|,) (|los|de|medía|era de) <about> <n>
     - medía <about> <n>
-    - <prior> [ <n> ]
+    - (previ<o>|<study> <prior>) [ <n> ]
     - "<n> (<before>|previos) ($|,|;|]|y|a)"
-    - <n> (en|del|de) (|el|la) (|<study>) (<prior>|(|de|del) (<date>|<month>))
+    - <n> (en|del|de) (|el|la) (|<study>) (previ<o>|<study> <prior>|(el|la) <prior>|(|de|del) (<date>|<month>))
     - <n> hace
+    - <n> el (<date>|<n> de <month>)
+    - <n> en (<date>|<month>)
     - "<date> (|:|,) <about> <n>"
   past: [(midió|conocid<o> de) <n>]
   now: [(actualmente|ahora|hoy|actual) (|mide|de|:) <n>, <n> (actualmente|ahora|hoy|en (el|la) (|<study>) actual*)]
   axis: [<n> (de|en) (|el|su) <axis>, <axis> (|de|:) <n>]
-  mean: [(diámetro medio|promedio) (|de|:) <n>]
+  mean: [<n> de (diámetro medio|promedio), (diámetro medio|promedio) (|de|:) <n>]
   bound: [(menos|más|menor|menores|mayores) (de|que|a) <n>, (superior*|inferior*) (|o igual*) a <n>, (al menos|por encima de|por debajo de) <n>, <n> o (más|menos)]
   aside:
     - <n> (por (encima|debajo|detrás|delante)|de (profundidad|distancia|edad)|sobre (la|el)|(proximal|distal|craneal|caudal) (a|al))

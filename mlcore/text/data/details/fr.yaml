@@ -69,17 +69,17 @@ values:
     - (vérifier|confirmer|contrôler|évaluer|juger de|assurer de|en cas de|en cas d'|si) (|la|sa|leur|l') (stabilité|croissance|évolution|augmentation|progression|disparition|stable)
 amounts:
   earlier:
-    - (contre|pour|vs|versus|<before>|<prior>|mesurait|mesuraient|était|étaient|au lieu de) (|:) (|<before>|mesuré<e>) (|à|de) <about> <n>
-    - (<prior> (|<study>)|<study> <prior>) [ <n> ]
+    - (contre|pour|vs|versus|<before>|précédent<e>|(taille|mesure|dimensions|diamètre|valeur) <prior>|mesurait|mesuraient|était|étaient|au lieu de) (|:) (|<before>|mesuré<e>) (|à|de) <about> <n>
+    - (<prior> <study>|<study> <prior>) [ <n> ]
     - "<n> <before> ($|,|;|]|et|à|sur|contre)"
     - <n> (sur|lors de|lors du|au|à) (|le|la|l') (|<study>) (<prior>|(de|du|d') (<date>|<month>))
-    - <n> (en|le) (<date>|<month>)
+    - <n> (en|le) (<date>|(|<n>) <month>)
     - <n> il y a
     - (<prior> <study>|<study> <prior>|<date>) (|:|,) <about> <n>
   past: [(mesuré<e> à|connu<e> de) <n>]
   now: [(actuellement|aujourd' hui|désormais|maintenant|ce jour) (|à|de|mesuré<e> à) <n>, <n> (actuellement|aujourd' hui|ce jour)]
   axis: [<n> (de|d'|en) <axis>, <axis> (|de|:) <n>]
-  mean: [(moyen|moyenne) (|de|à|:) <n>]
+  mean: [<n> (de diamètre moyen|en moyenne), (diamètre moyen|moyenne) (|de|à|:) <n>]
   bound: [(moins|plus) de <n>, (supérieur<e>|inférieur<e>) (|ou égal*) à <n>, (dépassant|au delà de|au moins) <n>, <n> ou (plus|moins)]
   aside:
     - <n> (au dessus|au dessous|en dessous|en amont|en aval|en arrière|en avant|en dehors|en dedans|sous|de profondeur|de distance)

@@ -44,3 +44,7 @@ cases:
   - ["Nódulo de 9 mm en lóbulo medio, a 15 mm de la pleura, que ha crecido.", nodule right middle 9 larger]
   - ["Nódulo con diámetro mayor de 12 mm en LID.", nodule right lower 12]
   - ["Múltiples nódulos bilaterales de entre 3 y 8 mm.", nodule both 8]
+  - ["Quiste anterior de 34 mm y otro posterior de 18 mm.", cyst 34; cyst 18]
+  - ["Dos masas en segmento VIII (41 mm, previa de 33 mm) y segmento III (22 mm, estable).", mass 41 was=33 larger; mass 22 stable]
+  - ["Masa de 54 mm de diámetro (49 mm hace un año) y 8 cm de longitud.", mass 54x80 was=49 larger]
+  - ["Masa de 3 x 2 cm (6 x 5 cm en la TC anterior).", mass 30x20 was=60 smaller]

@@ -48,3 +48,6 @@ cases:
   - ["Nodule de 9 mm du lobe moyen situé à 15 mm de la plèvre, en augmentation.", nodule right middle 9 larger]
   - ["Disparition du nodule du LSG. Persistance d'un nodule de 6 mm du LID, sans évolution.", nodule left upper resolved; nodule right lower 6 stable]
   - ["Nodule n°1 : LSD, 6 mm.\nNodule n°2 : LIG, 4 mm.", nodule right upper 6; nodule left lower 4]
+  - ["Kyste antérieur de 34 mm et un second, postérieur, de 18 mm.", cyst 34; cyst 18]
+  - ["Nodule du lobe moyen de 6 mm et nodule du segment antérieur de 4 mm.", nodule right middle 6; nodule 4]
+  - ["Masse de la paroi thoracique droite de 3 cm.", mass right 30]
