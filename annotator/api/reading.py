@@ -16,7 +16,7 @@ from annotator.services.reading import readings, seats
 from mlcore.annotation import Annotation, agreeing, implied_labels, read_findings
 from mlcore.errors import Refusal
 from mlcore.formats import record_json
-from mlcore.scheme import Scheme, propagate
+from mlcore.scheme import Scheme, propagate, spelling
 
 router = Router(tags=["Reading"])
 
@@ -104,11 +104,14 @@ def take_next(request: HttpRequest, name: str) -> Status[dict[str, Any] | None]:
 
 
 def _stated(scheme: Scheme, item: QueueItem, given: ReadingIn) -> Annotation:
+    for key, answer in given.labels.items():
+        if not isinstance(answer, str) and spelling(key, scheme.numbers) not in scheme.numbers:
+            raise Refusal(f"labels.{key}: only a number label takes a number. Give its state as text.")
     labels = scheme.check_labels({key: str(answer) for key, answer in given.labels.items()})
     stated = Annotation.from_json(given.model_dump(include={"spans"}) | {"labels": labels})
     if given.findings is None:
         return stated
-    # What a label's parent denies, a finding of it overrules, as the label itself would.
+    # A finding must fit its label's answer, but overrules a parent's denial as the label itself would.
     implied = propagate(scheme, labels)
     findings = read_findings(
         scheme, item.report.text, given.findings, {key: implied.get(key, it) for key, it in labels.items()}
