@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from mlcore.text.languages import DATA_FOLDER
 
-# The words that stand for a number with its unit, and for a date. No report's text is read as them.
+# The words that stand for a number with its unit, and for a date.
 AMOUNT, DATE = "0amount", "0date"
 
 # data/README.md says what each does. Of two equally long phrases about a number, the first here wins.
@@ -28,6 +28,7 @@ class Lexicon(BaseModel):
 
     format: Literal["1"]
     adjectives_follow: bool = False
+    thousands: Literal[",", "."] = "."
     plurals: tuple[str, ...]
     singulars: tuple[str, ...]
     units: dict[str, tuple[str, ...]]

@@ -38,7 +38,7 @@ _DIGITS = r"(?:\d{1,6}+(?:[.,]\d{1,4}+)?|\.\d{1,4}+)"
 # Keeps out the "5" of "L5", of "L4-5" and of "2.5".
 _START = r"(?<!\w)(?<!\d[.,])(?<![^\W\d]\d[-–])"
 _DATE = r"\d{1,4}(?P<part>[/.-])\d{1,2}(?P=part)\d{2,4}|\d{1,2}/(?:19|20)\d\d|(?:19|20)\d\d"
-_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}[,.]\d{3}")
 _DIGIT = re.compile(r"\d")
 _BOUND = re.compile(r"(?<![-=])[<>≤≥]=?\s*$")
 _ARROWS = ("→", "->", "-->", "=>")
@@ -152,7 +152,9 @@ class AmountReader:
     def _number(self, typed: str) -> float:
         if typed[0].isalpha():
             return self._numbers.get(fold(" ".join(typed.split())), 0)
-        return float(typed.replace(",", "" if _THOUSANDS.fullmatch(typed) else "."))
+        if _THOUSANDS.fullmatch(typed):
+            typed = typed.replace(self._wording.lexicon.thousands, "")
+        return float(typed.replace(",", "."))
 
     def _find_uses(self, sentence: str, words: list[str], amounts: list[Amount]) -> None:
         """A phrase is about its first amount, and the longest phrase wins."""

@@ -5,6 +5,7 @@ from itertools import pairwise
 from mlcore.rules.findings.phrases import Noun, Phrases
 from mlcore.rules.findings.stated import Stated
 from mlcore.scheme import CHANGE, DEGREE, INTERVAL, PRIOR_SIZE, SIDE, SIZE, ZONE
+from mlcore.scheme.details import MOST_AXES
 from mlcore.text.lexicon import AMOUNT
 
 Row = dict[str, Stated]
@@ -12,7 +13,6 @@ Row = dict[str, Stated]
 PLACE = (SIDE, ZONE)
 # A lobe says more than these: "the apical segment of the upper lobe".
 LEVELS = ("base", "apex")
-_MOST_AXES = 3
 
 
 def rows_of(noun: Noun, phrases: Phrases) -> list[Row]:
@@ -53,34 +53,29 @@ def _with_sizes_settled(values: list[Stated], phrases: Phrases, is_plural: bool)
     sizes = [it for it in values if it.key == SIZE]
     if len(sizes) < 2:
         return values
-    has_now = any(it.use == "now" for it in sizes)
+    settled = [it for it in values if it.key != SIZE]
     has_present = any(it.use != "past" for it in sizes)
-    settled: list[Stated] = []
-    last = -1
-    for value in values:
-        if value.key == SIZE and isinstance(value.value, tuple):
-            previous = settled[last] if last >= 0 else None
-            is_superseded = has_now and value is sizes[0] and value.use != "now" and len(sizes) == 2
-            if (value.use == "past" and has_present) or is_superseded:
-                value = value._replace(key=PRIOR_SIZE)
-            elif value.use == "mean":
-                continue
-            elif (
-                previous
-                and isinstance(previous.value, tuple)
-                and not _is_placed_apart(previous, value, values)
-            ):
-                if value.use == "axis" and not is_plural:
-                    axes = (previous.value + value.value)[:_MOST_AXES]
-                    settled[last] = previous._replace(value=axes, range=(previous.range[0], value.range[1]))
-                    continue
-                if phrases.number(value.start) == phrases.number(previous.start) or (
-                    not is_plural and phrases.joins[phrases.number(value.start)] == "with"
-                ):
-                    continue
-            last = len(settled) if value.key == SIZE else last
-        settled.append(value)
-    return settled
+    # "The 4 mm nodule is now 7 mm."
+    is_superseded = len(sizes) == 2 and sizes[0].use != "now" and sizes[1].use == "now"
+    kept: list[Stated] = []
+    for size in sizes:
+        if (size.use == "past" and has_present) or (is_superseded and size is sizes[0]):
+            settled.append(size._replace(key=PRIOR_SIZE))
+        elif size.use == "mean":
+            continue
+        elif not kept or _is_placed_apart(kept[-1], size, values):
+            kept.append(size)
+        elif size.use == "axis" and not is_plural:
+            kept[-1] = _with_axes(kept[-1], size)
+        elif (phrase := phrases.number(size.start)) != phrases.number(kept[-1].start):
+            kept += [size] if is_plural or phrases.joins[phrase] != "with" else []
+    means = [] if kept else [it for it in sizes if it.use == "mean"]
+    return sorted(settled + kept + means, key=lambda it: it.start)
+
+
+def _with_axes(size: Stated, further: Stated) -> Stated:
+    axes = tuple(map(float, [*size.value, *further.value][:MOST_AXES]))
+    return size._replace(value=axes, range=(size.range[0], further.range[1]))
 
 
 def _is_placed_apart(first: Stated, second: Stated, values: list[Stated]) -> bool:

@@ -9,7 +9,7 @@ from mlcore.rules.findings.stated import Offer, Scan, Stated
 from mlcore.rules.findings.wording import wording
 from mlcore.rules.matcher import Matcher
 from mlcore.rules.terms import Match, Meaning, longest_matches, without_exceptions
-from mlcore.scheme import BUILT_IN_DETAILS, CHANGE, INTERVAL, Scheme, literal_term
+from mlcore.scheme import BUILT_IN_DETAILS, CHANGE, INTERVAL, Detail, Label, Scheme, literal_term
 from mlcore.text import TOKEN, Range
 from mlcore.text.patterns import END, START
 
@@ -76,7 +76,8 @@ class ValueReader:
         return sorted(worded + periods + scan.measured, key=lambda offer: offer[2])
 
     def _terms(self, scheme: Scheme) -> Iterator[tuple[str, Meaning]]:
-        for key, entry in [*self._asked.items(), *scheme.numbers.items()]:
+        entries: list[tuple[str, Detail | Label]] = [*self._asked.items(), *scheme.numbers.items()]
+        for key, entry in entries:
             yield from ((term, Meaning("term", key)) for term in entry.terms)
             yield from ((term, Meaning("except", key)) for term in entry.exceptions)
             built_in = BUILT_IN_DETAILS[key].options if key in BUILT_IN_DETAILS else {}

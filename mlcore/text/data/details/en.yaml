@@ -1,5 +1,6 @@
 # ../README.md explains each field. <n> stands for a number with its unit, and <date> for a date.
 format: 1
+thousands: ","
 plurals: [s, ae, i]
 singulars: [ss, us, is]
 units:
@@ -83,6 +84,7 @@ values:
     - (basal (ganglia|ganglion|cistern|cisterns|cell)|skull base|basilar (artery|tip)|base of (|the) (skull|tongue|neck)|broad base)
     - (small|large) (bowel|intestine|cell|airway|airways|vessel|vessels)
     - too small
+    - (|<be>) (|<bit>) (larger|smaller|bigger) than (that|those|the (one|other|others))
     - (<grew>|<shrank>|improved) (|in) <trait>
     - (degenerative|postoperative|postsurgical|cystic|emphysematous|inflammatory|fibrotic|chronic|signal) (change|changes)
     - (assess|ensure|confirm|document|exclude|monitor|evaluate|establish|verify|demonstrate|check|if|watch) (|for) (|its|their|any|continued|interval|long term|there is) (stability|growth|change|stable|unchanged|progression|resolution of|enlarging|growing)
@@ -135,7 +137,7 @@ marks:
   at: [in, within, of, at, on, near, along, to, from, into, abutting, abuts, involving, involves, adjacent to, above, below, behind, beside, against, around, invading, compressing, displacing, overlying, obstructing, than]
   to: [to]
   ranging: [range, ranges, ranging, varying, vary, between]
-  moving: [went, gone, changed]
+  moving: [went, gone, changed, change, risen, rose, fallen, fell, dropped, evolved, expanded, enlargement]
   measures: [measures, measure, measured, is, are, spans]
   same:
     - (it|they|its|their|which)

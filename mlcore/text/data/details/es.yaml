@@ -88,7 +88,7 @@ amounts:
     - a <about> <n> (del|de la|de los|de las)
     - (corte|cortes|distancia|dista|desviación|línea media|margen|márgenes) (|finos|axiales) (|de|:) <n>
     - (desde hace|hace|durante|normal|umbral|referencia) (|:|de|hasta|menor de|mayor de) <n>
-    - (aumentado|disminuido|crecido|aumento|disminución|crecimiento) (|de|en) <n> ($|,|]|;|en|desde|respecto)
+    - (aumentado|disminuido|crecido|aumento|disminución|crecimiento) (|de|en) <n> ($|,|]|;|y|en|desde|respecto)
     - (y no|en lugar de|en vez de|, no) (|de) <n>
     - (serie|imagen|imágenes|corte|segmento|segmentos|nivel|estación|grado|tipo|rads|radio|las) <n>
     - <n> (h|horas)

@@ -86,7 +86,7 @@ amounts:
     - à <about> <n> (du|des|de la|de l')
     - (coupe|coupes|distance|distant<e>|déviation|marge|marges) (|fines|jointives|axiales) (|de|:) <n>
     - (depuis|il y a|âgé<e> de|normale|normal|norme|seuil|n) (|:|de|à|inférieure à|supérieure à) <n>
-    - (augmenté|diminué|augmentation|diminution|majoration|progression) de <n> ($|,|]|;|en|depuis|par)
+    - (augmenté|diminué|augmentation|diminution|majoration|progression) de <n> ($|,|]|;|et|en|depuis|par)
     - (et non|non pas) (|de) <n>
     - (série|image|images|coupe|segment|niveau|station|grade|type|rads|acr|rayon|rayon de|loge) <n>
     - <n> (h|heures)
