@@ -133,7 +133,7 @@ class Linker:
         if subject.explains and topic.lesion and len(rows) == 1:
             rows = [lesion | rows[0] for lesion in topic.lesion]
         if state == ABSENT:
-            rows = [row for row in rows if CHANGE in row and row[CHANGE].value == "resolved"]
+            rows = list(filter(_has_resolved, rows))
         if label not in self._detailed or not rows:
             # "No effusion" changes the subject only in a sentence of its own.
             if not subject.is_minor and (rows or not topic.drafts or topic.drafts[0].told != offset):
@@ -254,13 +254,14 @@ class Linker:
         topic.drafts = []
         for row in rows:
             details = common | self._with_title(row, subject)
+            state = ABSENT if _has_resolved(row) else lead.state
             if (group := topic.group) and subject.which != "another":
                 group.details |= details
                 group.ranges += ranges
-                group.is_plural, topic.group = False, None
+                group.state, group.is_plural, topic.group = state, False, None
                 topic.drafts.append(group)
             else:
-                draft = Draft(lead.label, lead.state, lead.ranges + ranges, details, self._section, offset)
+                draft = Draft(lead.label, state, lead.ranges + ranges, details, self._section, offset)
                 topic.drafts += self.drafts.add(draft, Telling(is_other=True), topic.drafts)
 
 
@@ -273,6 +274,10 @@ def _is_another_size(size: Given, draft: Draft) -> bool:
         and isinstance(axes, tuple)
         and not are_close(size.value, axes)
     )
+
+
+def _has_resolved(details: Details) -> bool:
+    return CHANGE in details and details[CHANGE].value == "resolved"
 
 
 def _place(details: Details) -> Details:

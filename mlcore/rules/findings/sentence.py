@@ -188,4 +188,6 @@ def _title(sentence: str, nouns: list[Noun], phrases: Phrases) -> Title | None:
             return None
     stands_alone = end >= last - 1 or ranges[end + 1][0] > line_end
     is_major = sentence[: ranges[end][0]].isupper() or (phrases.has("organ", 1, end) and not place)
-    return Title({} if has_finding else place, stands_alone, is_major)
+    # "Right and left lower lobes:" gives no one place.
+    is_one_place = len({it.value for it in stated if it.key in PLACE}) == len(place)
+    return Title(place if is_one_place and not has_finding else {}, stands_alone, is_major)

@@ -23,3 +23,6 @@ cases:
   - ["Milten måler 14 cm og indeholder en 2 cm stor cyste.", cyst 20]
   - ["En 6 mm nodulus i højre overlap og endnu en på 4 mm apikalt i venstre lunge.", nodule right upper 6; nodule left apex 4]
   - ["Lymfeknuden i højre hilus er aftaget til 11 mm fra 18 mm.", node right 11 was=18 smaller]
+  - ["Flere cyster i begge nyrer, den største i venstre nyre måler 42 mm.", cyst left 42]
+  - ["Tumor i venstre mamma kl. 2, 4 cm fra papillen, målende 14 x 9 mm.", mass left 14x9]
+  - ["Uændret nodulus på 6 mm i højre underlap. Ingen nye noduli.", nodule right lower 6 stable]

@@ -27,3 +27,7 @@ cases:
   - ["Keine Größenänderung der 12 mm messenden Zyste der rechten Niere.", cyst right 12 stable]
   - ["Der Lymphknoten hilär rechts hat von 18 mm auf 11 mm abgenommen.", node right 11 was=18 smaller]
   - ["MRT-Verlaufskontrolle in einem Jahr empfohlen.", follow_up mri 12]
+  - ["Mehrere Zysten beider Nieren, die größte links mit 42 mm.", cyst left 42]
+  - ["Raumforderung der linken Mamma bei 2 Uhr, 4 cm von der Mamille, 14 x 9 mm.", mass left 14x9]
+  - ["Der vorbeschriebene Rundherd im linken Oberlappen misst aktuell 9 mm, in der Voruntersuchung 6 mm.", nodule left upper 9 was=6 larger]
+  - ["Rechter und linker Unterlappen: kein Rundherd. Zyste von 1,2 cm in der Leber.", cyst 12]

@@ -55,3 +55,7 @@ cases:
   - ["Quiste en ovario derecho de 42 mm, de pared fina de 2 mm.", cyst right 42]
   - ["Se ven dos cálculos en el riñón izquierdo. El mayor mide 7 mm y el otro 4 mm.", stone left 7; stone left 4]
   - ["Nódulo en LSD que ha aumentado 3 mm y mide 11 mm.", nodule right upper 11 larger]
+  - ["HÍGADO: dos quistes, de 8 mm en el segmento II y de 13 mm en el VI.\nBAZO: 125 mm.", cyst 8; cyst 13]
+  - ["Masa en LSD ligeramente menor, de 38 x 29 mm (antes 42 x 33 mm).", mass right upper 38x29 was=42 smaller]
+  - ["Adenopatía axilar izquierda de 18 mm, con cortical engrosada de 5 mm.", node left 18]
+  - ["Cálculo de 6 mm en uréter derecho, a 2 cm de la unión ureterovesical.", stone right 6]

@@ -58,3 +58,8 @@ cases:
   - ["Le nodule connu de 6 mm du LSG mesure aujourd'hui 9 mm.", nodule left upper 9 was=6 larger]
   - ["Kyste de l'ovaire droit de 42 mm, à paroi fine de 2 mm, sans végétation.", cyst right 42]
   - ["Présence de deux calculs du rein gauche. Le premier mesure 7 mm, le second 4 mm.", stone left 7; stone left 4]
+  - ["FOIE : deux kystes, de 8 mm dans le segment II et de 13 mm dans le segment VI.\nRATE : 125 mm.", cyst 8; cyst 13]
+  - ["Masse du LSD en légère diminution à 38 x 29 mm (42 x 33 mm précédemment).", mass right upper 38x29 was=42 smaller]
+  - ["Kyste de l'ovaire droit. Il est uniloculaire. Pas de cloison. Il mesure 38 mm.", cyst right 38]
+  - ["Adénopathie axillaire gauche de 18 mm, à cortex épaissi à 5 mm.", node left 18]
+  - ["Nodule de 7 mm (image 102) du LID, identique.", nodule right lower 7 stable]
