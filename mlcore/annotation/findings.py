@@ -161,6 +161,8 @@ def agreeing(scheme: Scheme, labels: Mapping[str, str], findings: Iterable[Findi
         if not (label.details and _is_asserted(labels, label.key)):
             continue
         state = labels[label.key]
+        if {it.state for it in kept if it.label == label.key} == {state}:
+            continue
         known = implied_labels(it for it in kept if it.label in scheme.by_key)
         is_explained = known.get(label.key) == state or propagate(scheme, known).get(label.key) == state
         if not is_explained and label.key not in known:

@@ -140,9 +140,12 @@ class DetailRules:
 
     def _goes_on(self, piece: Piece) -> bool:
         """Whether a sentence after a finding may say more of it, or of others like it."""
-        if piece.mentions or (self._changes_subject(piece) and not _DIGIT.search(piece.text)):
+        if piece.mentions:
             return False
-        return self._scan(piece.text) is not None
+        text = piece.text
+        if not _DIGIT.search(text) and (self._changes_subject(piece) or self._wording.opens_afresh(text)):
+            return False
+        return self._scan(text) is not None
 
     def _leads_up(self, piece: Piece, following: list[Piece]) -> bool:
         """Whether a sentence may be a title, or say where or how large a finding after it is."""

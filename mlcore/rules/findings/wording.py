@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from mlcore.rules.matcher import Matcher
-from mlcore.text import WORDS_REMEMBERED, fold, language
+from mlcore.text import TOKEN, WORDS_REMEMBERED, fold, language
 from mlcore.text.lexicon import lexicon
 from mlcore.text.patterns import wordings
 
@@ -30,7 +30,17 @@ class Wording:
         }
         self.is_plural = lru_cache(WORDS_REMEMBERED)(self._is_plural)
         self.is_filler = lru_cache(WORDS_REMEMBERED)(self._is_filler)
+        self._is_stranger = lru_cache(WORDS_REMEMBERED)(self._check_stranger)
         self.marks_of = lru_cache(WORDS_REMEMBERED)(self._marks_of)
+
+    def opens_afresh(self, sentence: str) -> bool:
+        """Whether a sentence starts with two words that the lexicon lacks: "Osseous structures are intact"."""
+        return all(map(self._is_stranger, sentence.split(None, 2)[:2]))
+
+    def _check_stranger(self, word: str) -> bool:
+        words = TOKEN.findall(word)
+        known = not self.marks_of(word) <= {"site"} or self.values.find_longest(words) or self.is_filler(word)
+        return not known and len(words) == 1
 
     def _is_filler(self, word: str) -> bool:
         """Whether a denial reaches across this word."""
