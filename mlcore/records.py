@@ -1,11 +1,13 @@
 """The one record type that every file format is read into and written from."""
 
 import datetime
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, NamedTuple, Self
 
 from mlcore.annotation import Annotation, Finding, Span
+from mlcore.text import Ranges
 
 __all__ = ["TEST", "TRAIN", "Edition", "Finding", "Record", "Span", "Status"]
 
@@ -74,12 +76,14 @@ class Record:
     findings: tuple[Finding, ...] | None = None
     # Keys of the number labels that were looked for, and that the report does not give.
     left_empty: frozenset[str] = frozenset()
+    # By label key: the words that a reader marked as showing the label.
+    rationales: Mapping[str, Ranges] = field(default_factory=dict)
 
     @property
     def annotation(self) -> Annotation | None:
         """What is said about the report. None: nobody read it."""
         return (
-            Annotation(self.labels or {}, self.spans, self.left_empty, self.findings)
+            Annotation(self.labels or {}, self.spans, self.left_empty, self.findings, self.rationales)
             if self.is_gold
             else None
         )
@@ -94,6 +98,7 @@ class Record:
             spans=annotation.spans,
             findings=annotation.findings,
             left_empty=annotation.left_empty,
+            rationales=annotation.rationales,
         )
 
     def was_read_for(self, span_type: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from mlcore.annotation.findings import Finding, sorted_findings
 from mlcore.annotation.spans import Span, sorted_spans
+from mlcore.text import Ranges
 
 # The names of the two voters that every round has.
 MODEL, RULES = "model", "rules"
@@ -27,6 +28,8 @@ class Annotation:
     left_empty: frozenset[str] = frozenset()
     # None: nobody looked for findings. Empty: there are none.
     findings: tuple[Finding, ...] | None = None
+    # By label key: the words that its author marked as showing the label. Marking them is optional.
+    rationales: Mapping[str, Ranges] = field(default_factory=dict)
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Self:
@@ -37,6 +40,7 @@ class Annotation:
             None if spans is None else tuple(map(Span.from_json, spans)),
             frozenset(fields.get("left_empty", ())),
             None if findings is None else tuple(map(Finding.from_json, findings)),
+            {key: tuple(map(tuple, ranges)) for key, ranges in fields.get("rationales", {}).items()},
         )
 
     def as_json(self) -> dict[str, Any]:
@@ -46,6 +50,8 @@ class Annotation:
             fields["spans"] = [span.as_json() for span in sorted_spans(self.spans)]
         if self.findings is not None:
             fields["findings"] = [finding.as_json() for finding in sorted_findings(self.findings)]
+        if self.rationales:
+            fields["rationales"] = {key: list(map(list, ranges)) for key, ranges in self.rationales.items()}
         if self.left_empty:
             fields["left_empty"] = sorted(self.left_empty)
         return fields

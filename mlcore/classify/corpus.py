@@ -9,8 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from mlcore.annotation import LabelEncoder, States
-from mlcore.classify.features import context_features, phrase_features
+from mlcore.classify.features import context_features
 from mlcore.classify.near_misses import near_misses
+from mlcore.classify.phrases import Phrases
 from mlcore.classify.sentences import Mentions, Sentence, counted_sentences
 from mlcore.classify.tokens import CorpusTokens
 from mlcore.progress import Progress, silent
@@ -69,13 +70,12 @@ class Corpus:
         return CorpusTokens.split(self.sentences, self.scheme.language)
 
     @cached_property
-    def sentence_phrases(self) -> sparse.csr_array:
-        return phrase_features(self.tokens)
+    def phrases(self) -> Phrases:
+        return Phrases.of(self.tokens, self.holds)
 
     @cached_property
-    def phrases(self) -> sparse.csr_array:
-        """Reports by hashed phrases."""
-        return self.holds @ self.sentence_phrases
+    def phrases_of_version_1(self) -> Phrases:
+        return Phrases.of(self.tokens, self.holds, version=1)
 
     @cached_property
     def contexts(self) -> sparse.csr_array:

@@ -1,4 +1,4 @@
-"""Hashed features of sentences and mentions. Hashing keeps the reports' words out of a saved model."""
+"""Hashed features, and those of mentions. Hashing keeps the reports' words out of a saved model."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -9,19 +9,18 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from mlcore.classify.sentences import NEAR_MISS_STEP, Mentions
-from mlcore.classify.tokens import DENIED_WORD, HEDGED_WORD, CorpusTokens
+from mlcore.classify.tokens import CorpusTokens
 
 _BITS = 22
 FEATURES = 2**_BITS
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
-# How far apart, in words, the two of a pair may be.
-_PAIR_REACH = 2
 # A mention's context is this many words on each side. The nearest also count with their side.
 _WINDOW, _NEAREST = 8, 2
 # A feature's value sets how freely its weight moves.
 _WORD_VALUE, _STATE_VALUE, _QUALIFIER_VALUE = 0.7, 1.0, 0.3
-_WORD, _HEDGED, _PAIR, _AROUND, _BESIDE, _INSIDE, _TRAIT = range(1, 8)
+# `Phrases` has the numbers around these.
+_AROUND, _BESIDE, _INSIDE, _TRAIT = range(4, 8)
 
 
 def hashed(*parts: ArrayLike) -> np.ndarray:
@@ -47,22 +46,6 @@ def compacted(matrix: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
     """The matrix without its empty columns, and the features that remain."""
     features = np.unique(matrix.indices).astype(np.intp)
     return narrowed(matrix, features), features
-
-
-def phrase_features(tokens: CorpusTokens) -> sparse.csr_array:
-    """Sentences by words and by pairs of nearby words. A denied word is a feature of its own."""
-    word, sentence, denied = tokens.word, tokens.sentence, tokens.stance == DENIED_WORD
-    hedged = tokens.stance == HEDGED_WORD
-    parts = [(sentence, hashed(_WORD, word, denied)), (sentence[hedged], hashed(_HEDGED, word[hedged]))]
-    for gap in range(1, _PAIR_REACH + 1):
-        left = np.flatnonzero(sentence[:-gap] == sentence[gap:])
-        # Unordered, so that "enlarged heart" and "heart is enlarged" are one feature.
-        low, high = np.sort([word[left], word[left + gap]], axis=0)
-        parts.append((sentence[left], hashed(_PAIR, low, high, denied[left] | denied[left + gap])))
-    rows, features = (np.concatenate(column) for column in zip(*parts, strict=True))
-    return sparse.csr_array(
-        (np.ones(len(rows), dtype=bool), (rows, features)), (len(tokens.first) - 1, FEATURES)
-    )
 
 
 def context_features(tokens: CorpusTokens, mentions: Mentions) -> sparse.csr_array:

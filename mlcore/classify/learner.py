@@ -1,7 +1,7 @@
 """What every learner offers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar, Protocol
 
@@ -10,6 +10,7 @@ import numpy as np
 from mlcore.annotation import NOT_ASSESSED, Floats, Mask, Rows, States
 from mlcore.classify.corpus import Corpus
 from mlcore.progress import Progress
+from mlcore.text import Ranges
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,10 @@ class Dataset:
     is_gold: bool = True
     # The reports whose wording may be learned, read or not. The corpus holds the evaluation set too.
     pool: Rows | None = None
+    # By row of the corpus, then by label key: the words that a reader marked as showing the label.
+    rationales: Mapping[int, Mapping[str, Ranges]] = field(default_factory=dict)
+    # Each further voter's answers in the pool. The gold decides how far they are followed.
+    votes: tuple["Dataset", ...] = ()
 
     def __len__(self) -> int:
         return len(self.rows)

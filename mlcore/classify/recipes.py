@@ -11,6 +11,7 @@ from mlcore.classify.ensemble import CONFIDENT, Ensemble
 from mlcore.classify.learner import Classifier, Dataset, Learner
 from mlcore.classify.near_misses import plain_terms
 from mlcore.classify.rule_trust import has_terms
+from mlcore.classify.votes import leading, states_in
 from mlcore.progress import Progress, part_of
 from mlcore.text import language
 
@@ -67,9 +68,13 @@ class Recipe:
 
     @classmethod
     def plan(cls, recipe: str, gold: Dataset, pool: Rows, random: np.random.Generator) -> Self:
-        rows = np.sort(random.permutation(pool)[:MOST_RULE_LABELLED])
-        ruled = Dataset(gold.corpus, rows, _rule_targets(gold.corpus, rows, gold), groups=rows, is_gold=False)
-        return cls(recipe, replace(gold, pool=pool), replace(ruled, pool=pool), Augmentation.of(gold, random))
+        rows = random.permutation(pool)
+        has_vote = np.isin(rows, [row for vote in gold.votes for row in vote.rows.tolist()])
+        rows = np.sort(rows[np.argsort(~has_vote, kind="stable")][:MOST_RULE_LABELLED])
+        gold = replace(gold, pool=pool)
+        targets = _rule_targets(gold.corpus, rows, gold)
+        ruled = Dataset(gold.corpus, rows, targets, rows, is_gold=False, pool=pool, votes=gold.votes)
+        return cls(recipe, gold, ruled, Augmentation.of(gold, random))
 
     def teach(self, learner: Learner, kept: Rows, progress: Progress) -> Classifier:
         """Train on the gold reports at `kept`. With none, every recipe is the rules'."""
@@ -92,9 +97,12 @@ class Recipe:
 
 
 def _rule_targets(corpus: Corpus, rows: Rows, gold: Dataset) -> States:
+    """For each label, the answers of the rules or of a voter that does it better."""
     targets = in_readers_states(corpus.rules[rows], gold)
     # The rules say nothing worth learning about a label that they cannot see.
     targets[:, ~has_terms(corpus.label_encoder)] = NOT_ASSESSED
+    for vote, leads in zip(gold.votes, leading(gold), strict=True):
+        targets[:, leads] = states_in(vote, rows)[:, leads]
     if len(gold):
         # The rules keep a label that nobody has read, and its habits must not leak into shared weights.
         targets[:, ~gold.read_labels] = NOT_ASSESSED

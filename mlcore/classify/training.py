@@ -11,6 +11,7 @@ from mlcore.classify.learner import Dataset, Learner
 from mlcore.classify.recipes import Recipe
 from mlcore.classify.rule_trust import has_terms
 from mlcore.classify.splits import FOLDS, stratified_folds
+from mlcore.classify.votes import leading
 from mlcore.progress import Progress, part_of
 
 # Labels share what they learn, so the record over all labels counts as this many reports for each.
@@ -57,8 +58,9 @@ def beats_rules(gold: Dataset, checked: Dataset, new: States) -> Mask:
     wins, losses = _duels(checked.targets, new, gold.corpus.rules[checked.rows])
     overall = (wins.sum() - losses.sum()) / (wins.sum() + losses.sum() + 1)
     is_better = wins - losses + _SHARED_EVIDENCE * overall > 0
-    # Rules without terms find nothing, so there is nothing to lose once a reader has found something.
+    # Rules without terms find nothing, so there is nothing to lose once anyone has found something.
     is_found = (gold.is_assessed & (gold.targets != encoder.defaults)).any(axis=0)
+    is_found |= leading(gold).any(axis=0)
     chosen: Mask = (is_better & gold.read_labels) | (is_found & ~has_terms(encoder))
     return chosen
 

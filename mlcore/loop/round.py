@@ -23,7 +23,7 @@ from mlcore.sampling.selection import BLIND_REASONS, Pick, Selection
 from mlcore.sampling.strategies import fill
 from mlcore.scheme import Scheme
 from mlcore.voters.model import Model, digests
-from mlcore.voters.panel import Panel, Poll
+from mlcore.voters.panel import Panel, Poll, ask
 from mlcore.voters.training import Trained, Trainer, described_rows, gold_dataset, marked_rows
 from mlcore.voters.voter import Voter
 
@@ -111,7 +111,7 @@ def run_round(
     The "test" split is only scored.
     `pinned` scores with `previous` and trains nothing. `unavailable` reports are in the queue already, and
     `reviewed` gold has been read again once. `corpus` spares repeated rounds over the same texts the rules.
-    `voters` join the model and the rules.
+    `voters` join the model and the rules, and the model learns from them as far as the gold bears them out.
     """
     if pinned and previous is None:
         raise Refusal("A pinned round needs a model. Run a round that trains one first.")
@@ -121,9 +121,10 @@ def run_round(
     allowed = usable(records)
     gold, marked = gold_dataset(corpus, records, allowed), marked_rows(scheme, records, allowed)
     rival = previous if trainer and previous and trainer.may_compete(previous, gold, allowed) else None
-    trained = trainer.train(records, gold, allowed, part_of(progress, 0.2, 0.7), rival) if trainer else None
+    votes, training = ask(voters, records, corpus, part_of(progress, 0.2, 0.2)), part_of(progress, 0.2, 0.7)
+    trained = trainer.train(records, gold, allowed, training, rival, votes) if trainer else None
     model = trained.model if trained else cast(Model, previous)
-    poll = Panel(model, gold, voters, pinned=pinned).poll(records, corpus, part_of(progress, 0.7, 0.9))
+    poll = Panel(model, gold, voters, pinned=pinned).poll(records, corpus, part_of(progress, 0.7, 0.9), votes)
     predictions = poll.model.predictions
     if trained is None:
         unseen = gold.only(np.flatnonzero(~model.has_seen(gold)))

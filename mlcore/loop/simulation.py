@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from mlcore.annotation import Entity, Mask, Rows, States
+from mlcore.annotation import Annotation, Entity, Mask, Rows, States
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.splits import FOLDS, groups_of, stratified_folds, usable
@@ -109,7 +109,7 @@ def _micro_and_macro(counts: Collection[Counts]) -> tuple[float, float]:
 
 
 def _unread(record: Record) -> Record:
-    return replace(record, labels=None, spans=None, findings=None, left_empty=frozenset())
+    return replace(record.with_annotation(Annotation()), labels=None)
 
 
 def _whole_gold(corpus: Corpus, records: Sequence[Record], allowed: Mask) -> Dataset:

@@ -1,7 +1,8 @@
 """Suggested terms: phrases that mark a label in the gold where the rules found nothing."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -34,24 +35,23 @@ def suggest_terms(gold: Dataset) -> dict[str, list[str]]:
     for place in wanting.tolist():
         if phrases := list(_cover(holders, missed[:, place], gold, place)):
             suggested[corpus.label_encoder.labels[place].key] = [
-                spellings[it].most_common(1)[0][0] for it in phrases
+                Counter(spellings[it]).most_common(1)[0][0] for it in phrases
             ]
     return suggested
 
 
-def _index(gold: Dataset) -> tuple[dict[Lemmas, set[int]], dict[Lemmas, Counter[str]]]:
+def _index(gold: Dataset) -> tuple[dict[Lemmas, set[int]], dict[Lemmas, list[str]]]:
     """Which gold reports affirm each phrase, and how they spell it."""
     reports_of: dict[int, list[int]] = {}
     for at, row in enumerate(gold.rows):
         for sentence in gold.corpus.sentences_of(row):
             reports_of.setdefault(sentence, []).append(at)
-    holders: dict[Lemmas, set[int]] = {}
-    spellings: dict[Lemmas, Counter[str]] = {}
+    holders, spellings = defaultdict[Lemmas, list[int]](list), defaultdict[Lemmas, list[str]](list)
     for sentence, reports in reports_of.items():
         for phrase, typed in _affirmed_phrases(gold, sentence):
-            holders.setdefault(phrase, set()).update(reports)
-            spellings.setdefault(phrase, Counter())[typed] += 1
-    return {phrase: held for phrase, held in holders.items() if len(held) >= _LEAST_REPORTS}, spellings
+            holders[phrase] += reports
+            spellings[phrase].append(typed)
+    return {phrase: set(held) for phrase, held in holders.items() if len(held) >= _LEAST_REPORTS}, spellings
 
 
 def _affirmed_phrases(gold: Dataset, sentence: int) -> Iterator[tuple[Lemmas, str]]:
@@ -60,9 +60,9 @@ def _affirmed_phrases(gold: Dataset, sentence: int) -> Iterator[tuple[Lemmas, st
     known = language(corpus.scheme.language)
     words = [token.lower() for token in TOKEN.findall(corpus.sentences[sentence].text)]
     lemmas = [known.lemma(word) for word in words]
-    stances = corpus.tokens.stance[corpus.tokens.first[sentence] :]
+    stances = corpus.tokens.stance[slice(*corpus.tokens.first[sentence : sentence + 2])].tolist()
     is_outer = [len(word) >= _SHORTEST_OUTER_WORD and not known.is_connector(word) for word in words]
-    for start in np.flatnonzero(is_outer).tolist():
+    for start in compress(range(len(words)), is_outer):
         for end in range(start, min(start + _LONGEST, len(words))):
             if not words[end].isalpha() or stances[end] == DENIED_WORD:
                 break

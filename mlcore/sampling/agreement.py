@@ -23,7 +23,7 @@ def agreed(poll: Poll) -> Mask:
     for vote in poll.others.values():
         # Readers who never say `unmentioned` mean the same by `absent`.
         is_synonym = (vote.in_readers_states != vote.states) & ~encoder.differ(states, vote.states)
-        same &= (states == vote.states) | is_synonym | (vote.states == ABSTAINS)
+        same &= (states == vote.states) | is_synonym | (vote.in_readers_states == ABSTAINS)
     is_agreed: Mask = np.asarray(same.all(axis=1)) & bool(encoder.labels or model.described)
     if model.described:
         is_agreed &= [it.confidence >= CONFIDENT and not it.corrected for it in model.described]

@@ -92,9 +92,9 @@ class Selection:
 
 class Novelty:
     def __init__(self, corpus: Corpus, rows: Rows, read: Rows) -> None:
-        self._holds, known = compacted(corpus.phrases[rows].astype(np.float32))
+        self._holds, known = compacted(corpus.phrases.of_reports[rows].astype(np.float32))
         # A phrase is worth meeting if many reports hold it, and no reader has met it yet.
-        self._worth = np.log(self._holds.sum(axis=0)) * ~np.isin(known, corpus.phrases[read].indices)
+        self._worth = np.log(self._holds.sum(axis=0)) * ~np.isin(known, corpus.phrases.of_reports[read].indices)
         self._length = np.sqrt(self._holds.sum(axis=1) + 1)
 
     def bonus(self) -> Floats:

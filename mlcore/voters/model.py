@@ -45,6 +45,8 @@ class Model:
     finding_model: FindingModel = field(default_factory=FindingModel)
     # For each label: whether it stays empty where the rules find none of its options. None: no label does.
     needs_wording: Mask | None = None
+    # By further voter: the keys of the labels on which the gold has shown it to be poor.
+    muted: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @property
     def sources(self) -> dict[str, str]:

@@ -20,7 +20,8 @@ from mlcore.scheme import dump_scheme, load_scheme, with_codes
 from mlcore.voters.model import Model
 
 FORMAT = "goldread-model"
-VERSION = 1
+# Version 2 has other phrases, which a reader of version 1 would misread.
+VERSION = 2
 MANIFEST = "model.json"
 SPANS = "spans"
 FINDINGS = "findings.safetensors"
@@ -88,6 +89,7 @@ def _write(model: Model, folder: Path) -> None:
         "version": VERSION,
         "committees": [[member.kind for member in ensemble.members] for ensemble in ensembles],
         "answered_by": {key: ensembles.index(ensemble) for key, ensemble in model.answered_by.items()},
+        "muted": model.muted,
         "files": {path.relative_to(folder).as_posix(): _checksum(path) for path in files},
     }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2), encoding="utf-8")
@@ -148,6 +150,7 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Model:
         load_span_model(folder / SPANS, scheme) if scheme.spans else None,
         FindingModel.load(folder / FINDINGS) if scheme.has_values else FindingModel(),
         arrays.get("needs_wording"),
+        manifest.get("muted", {}),
     )
 
 

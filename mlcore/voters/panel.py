@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from mlcore.annotation import MODEL, RULES, Entity, Predictions, States
+from mlcore.annotation import ABSTAINS, MODEL, RULES, Entity, Predictions, States
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.recipes import in_readers_states
@@ -57,14 +57,32 @@ class Panel:
 
     def __init__(self, model: Model, gold: Dataset, further: Sequence[Voter] = (), *, pinned: bool) -> None:
         self.gold, self._model = gold, ModelVoter(model, gold, pinned=pinned)
-        self._others = [RuleVoter(gold), *further]
-        if len({MODEL, *(voter.name for voter in self._others)}) <= len(self._others):
-            raise Refusal("Two voters have the same name. Give each its own, other than 'model' and 'rules'.")
+        self._further, self._muted = further, model.muted
 
-    def poll(self, records: Sequence[Record], corpus: Corpus, progress: Progress) -> Poll:
-        model = self._model.vote(records, corpus, progress)
-        after = part_of(progress, 1, 1)
-        return Poll(model, {voter.name: voter.vote(records, corpus, after) for voter in self._others})
+    def poll(
+        self,
+        records: Sequence[Record],
+        corpus: Corpus,
+        progress: Progress,
+        votes: dict[str, Vote] | None = None,
+    ) -> Poll:
+        """`votes` are the further voters', if they have been asked already."""
+        model, after = self._model.vote(records, corpus, progress), part_of(progress, 1, 1)
+        others = {RULES: RuleVoter(self.gold).vote(records, corpus, after)}
+        for name, vote in (votes or ask(self._further, records, corpus, after)).items():
+            is_muted = np.isin(list(corpus.label_encoder.place), self._muted.get(name, ()))
+            heeded = np.where(is_muted, np.int16(ABSTAINS), vote.in_readers_states)
+            others[name] = replace(vote, in_readers_states=heeded)
+        return Poll(model, others)
+
+
+def ask(
+    voters: Sequence[Voter], records: Sequence[Record], corpus: Corpus, progress: Progress
+) -> dict[str, Vote]:
+    """The further voters' votes, by name."""
+    if len({MODEL, RULES, *(voter.name for voter in voters)}) < len(voters) + 2:
+        raise Refusal("Two voters have the same name. Give each its own, other than 'model' and 'rules'.")
+    return {voter.name: voter.vote(records, corpus, progress) for voter in voters}
 
 
 class RuleVoter:
@@ -103,6 +121,7 @@ class ModelVoter:
         known = {model.newest: model.newest.answer(corpus, rows)}
         predictions = model.score(corpus, rows, known)
         opinions = dict.fromkeys(compress(corpus.label_encoder.place, self.gold.read_labels), model.newest)
+        opinions |= {key: it for key, it in model.answered_by.items() if key not in opinions}
         if opinions == model.answered_by:
             return predictions, predictions
         return predictions, replace(model, answered_by=opinions).score(corpus, rows, known)

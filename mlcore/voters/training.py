@@ -1,6 +1,6 @@
 """Trains a model, and gives each label to the rules, the last model or the new one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 
@@ -14,13 +14,16 @@ from mlcore.classify.parents import standing_alone
 from mlcore.classify.rule_trust import filled_without_wording, measure_trust
 from mlcore.classify.splits import groups_of
 from mlcore.classify.training import beats_rules, clearly_better, fit_ensemble
+from mlcore.classify.votes import as_datasets, is_poor
 from mlcore.extract.model import train_span_model
 from mlcore.findings.model import FindingModel
 from mlcore.progress import Progress, part_of
 from mlcore.records import Record
 from mlcore.scheme import Scheme
+from mlcore.text import Ranges
 from mlcore.voters.config import ModelConfig
 from mlcore.voters.model import Model, digests
+from mlcore.voters.voter import Vote
 
 
 @dataclass(frozen=True)
@@ -44,12 +47,18 @@ class Trainer:
         allowed: Mask,
         progress: Progress,
         rival: Model | None = None,
+        votes: Mapping[str, Vote] | None = None,
     ) -> Trained:
-        """Learn from the `allowed` records. `rival` keeps the labels that it does better."""
-        scheme, config = self._scheme, self._config
+        """Learn from the `allowed` records, and others' votes. `rival` keeps the labels that it does better."""
+        scheme, config, keys = self._scheme, self._config, gold.corpus.label_encoder.place
+        states = {name: vote.in_readers_states for name, vote in (votes or {}).items()}
+        voted = as_datasets(gold, states, np.flatnonzero(allowed))
+        gold = replace(gold, votes=tuple(voted.values()))
         is_slow_on_labels = config.tagger is None or not isinstance(config.learner, LinearConfig)
         share = 1.0 if not scheme.spans else 0.5 if scheme.labels and is_slow_on_labels else 0.05
         trained = self.train_labels(gold, allowed, part_of(progress, 0, share), rival)
+        muted = {name: list(compress(keys, is_poor(gold, vote))) for name, vote in voted.items()}
+        trained = replace(trained, model=replace(trained.model, muted=muted))
         if scheme.has_values:
             read = {row: records[row] for row in described_rows(scheme, records, allowed).tolist()}
             seen = np.union1d(trained.model.seen, digests(record.text for record in read.values()))
@@ -111,8 +120,9 @@ def marked_rows(scheme: Scheme, records: Sequence[Record], allowed: Mask) -> Row
 def described_rows(scheme: Scheme, records: Sequence[Record], allowed: Mask) -> Rows:
     """The training reports whose gold may teach findings or numbers."""
     keys = {*scheme.detailed, *scheme.numbers}
-    teaches = [not keys.isdisjoint([*(it.labels or ()), *it.left_empty]) for it in records]
-    return np.flatnonzero(allowed & np.array(teaches, dtype=bool))
+    rows = np.flatnonzero(allowed & bool(keys))
+    read = (records[row] for row in rows.tolist())
+    return rows[[not keys.isdisjoint([*(it.labels or ()), *it.left_empty]) for it in read]]
 
 
 def gold_dataset(corpus: Corpus, records: Sequence[Record], allowed: Mask) -> Dataset:
@@ -120,7 +130,17 @@ def gold_dataset(corpus: Corpus, records: Sequence[Record], allowed: Mask) -> Da
     targets = corpus.label_encoder.encode_gold(gold.values())
     teaches = (targets != NOT_ASSESSED).any(axis=1)
     rows = np.array(list(gold), dtype=np.intp)[teaches]
-    return Dataset(corpus, rows, targets[teaches], groups=groups_of([records[row] for row in rows]))
+    rationales = {row: marked for row in rows.tolist() if (marked := _rationales(records[row]))}
+    groups = groups_of([records[row] for row in rows])
+    return Dataset(corpus, rows, targets[teaches], groups, rationales=rationales)
+
+
+def _rationales(record: Record) -> dict[str, Ranges]:
+    """The words that a finding is tied to show its label too."""
+    marked = dict(record.rationales)
+    for finding in record.findings or ():
+        marked[finding.label] = (*marked.get(finding.label, ()), *finding.ranges)
+    return marked
 
 
 def _keep_what_was_better(

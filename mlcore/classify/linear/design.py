@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from mlcore.annotation import Rows
+from mlcore.annotation import Floats, Rows
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.features import FEATURES, compacted, hashed, narrowed
 from mlcore.classify.linear.wording import Wording
+from mlcore.classify.phrases import Phrases
 from mlcore.classify.sentences import DENIED
 
 # A feature's value sets how freely its weight moves.
@@ -17,20 +18,40 @@ _RULE_VALUE, _SHARED_VALUE, _OWN_VALUE = 4.0, 1.2, 0.8
 _DENIAL_SHARE = 0.5
 # A term speaks for a choice's parent as much as two sure phrases do.
 _VOICE_OF_A_TERM = 6
-_GROUND, _CONTEXT, _WORDING, _OPTION = range(4)
+# The same for the chance that learned wording or a voter gives a state, and for the sentence that holds it.
+_CHANCE_VALUE, _OWN_CHANCE_VALUE, _SENTENCE_VALUE, _SHARED_SENTENCE_VALUE = 3.0, 1.0, 1.5, 0.3
+_LEAST_CHANCE, _LEAST_CARRIED = 0.02, 0.05
+# A sentence's phrases count for less from about this many on.
+_USUAL_PHRASES = 10
+_GROUND, _CONTEXT, _WORDING, _OPTION, _CHANCE, _SENTENCE = range(6)
 
 # The rows, features and values of some entries of the matrix.
 Entries = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
-def design(corpus: Corpus, rows: Rows, places: Sequence[int], wording: Sequence[Wording]) -> sparse.csr_array:
-    """All `rows` for the first of the labels at `places`, then for the second, and so on."""
+def design(
+    corpus: Corpus,
+    rows: Rows,
+    places: Sequence[int],
+    wording: Sequence[Wording],
+    advice: Sequence[Floats] = (),
+) -> sparse.csr_array:
+    """All `rows` for the first of the labels at `places`, then for the second, and so on.
+
+    `advice` holds the probabilities that each voter's student gives those rows.
+    """
+    is_version_1 = wording[places[0]].chances is None
+    phrases = corpus.phrases_of_version_1 if is_version_1 else corpus.phrases
     parts = [
         *_rule_entries(corpus, rows, places),
         *_context_entries(corpus, rows, places),
-        *_wording_entries(corpus, rows, places, wording),
-        *_option_entries(corpus, rows, places, wording),
+        *_wording_entries(phrases, rows, places, wording),
+        *_option_entries(corpus, phrases, rows, places, wording),
+        *(() if is_version_1 else _learned_entries(phrases, rows, places, wording)),
     ]
+    for number, chances in enumerate(advice, 1):
+        own = np.hstack([chances[:, corpus.label_encoder.columns[place]] for place in places])
+        parts += _chance_entries(number, sparse.coo_array(own), places)
     cells, features, values = (np.concatenate(column) for column in zip(*parts, strict=True))
     # Sorted by hand: scipy would also sort within each row, which nothing here needs.
     order = np.argsort(cells, kind="stable")
@@ -70,19 +91,69 @@ def _context_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[
 
 
 def _wording_entries(
-    corpus: Corpus, rows: Rows, places: Sequence[int], wording: Sequence[Wording]
+    held: Phrases, rows: Rows, places: Sequence[int], wording: Sequence[Wording]
 ) -> list[Entries]:
     phrases = np.concatenate([wording[place].phrases for place in places])
     values = np.concatenate([wording[place].values for place in places])
     block = np.repeat(np.arange(len(places)), [len(wording[place].phrases) for place in places])
     features = hashed(_WORDING, phrases, np.array(places)[block])
     distinct, columns = np.unique(phrases, return_inverse=True)
-    report, which = narrowed(corpus.phrases[rows], distinct)[:, columns].tocoo().coords
+    report, which = narrowed(held.of_reports[rows], distinct)[:, columns].tocoo().coords
     return [(block[which] * len(rows) + report, features[which], values[which])]
 
 
+def _learned_entries(
+    held: Phrases, rows: Rows, places: Sequence[int], wording: Sequence[Wording]
+) -> list[Entries]:
+    """The chance that the learned wording fires, and all the phrases of the sentence where it most does."""
+    own = [wording[place] for place in places]
+    phrases, which = np.unique(np.concatenate([it.phrases for it in own]), return_inverse=True)
+    if not len(phrases):
+        return []
+    tables = sparse.block_diag([it.chances for it in own], format="coo")
+    silence = sparse.csr_array(
+        (np.log1p(-tables.data), (which[tables.row], tables.col)), (len(phrases), tables.shape[1])
+    )
+
+    def firing(holders: sparse.csr_array) -> sparse.csr_array:
+        return -(narrowed(holders, phrases) @ silence).expm1()
+
+    holds, sentences = compacted(held.holds[rows])
+    of_sentences, (report, sentence) = held.of_sentences[sentences], holds.tocoo().coords
+    fired = firing(of_sentences)[sentence].tocoo()
+    cells = fired.col // (tables.shape[1] // len(places)) * len(rows) + report[fired.row]
+    order = np.lexsort((-fired.data, cells))
+    best = order[np.unique(cells[order], return_index=True)[1]]
+    best = best[fired.data[best] >= _LEAST_CARRIED]
+    carrying = of_sentences[sentence[fired.row[best]]]
+    at, phrase = carrying.tocoo().coords
+    values = np.sqrt(fired.data[best] * _USUAL_PHRASES / (np.diff(carrying.indptr) + _USUAL_PHRASES))[at]
+    cells = cells[best][at]
+    return [
+        *_chance_entries(0, firing(held.of_reports[rows]).tocoo(), places),
+        (cells, hashed(_SENTENCE, phrase), values * _SHARED_SENTENCE_VALUE),
+        (cells, hashed(_SENTENCE, phrase, np.array(places)[cells // len(rows)]), values * _SENTENCE_VALUE),
+    ]
+
+
+def _chance_entries(source: int, chances: sparse.coo_array, places: Sequence[int]) -> list[Entries]:
+    """`chances` are rows by the states of each of these labels."""
+    kept, (rows, columns) = chances.data >= _LEAST_CHANCE, chances.shape
+    block, state = np.divmod(chances.col[kept], columns // len(places))
+    cells, chance, shared = (
+        block * rows + chances.row[kept],
+        chances.data[kept],
+        hashed(_CHANCE, source, state),
+    )
+    return [
+        (cells, shared, chance * _CHANCE_VALUE),
+        (cells, hashed(shared), np.sqrt(chance) * _CHANCE_VALUE),
+        (cells, hashed(shared, np.array(places)[block]), np.sqrt(chance) * _OWN_CHANCE_VALUE),
+    ]
+
+
 def _option_entries(
-    corpus: Corpus, rows: Rows, places: Sequence[int], wording: Sequence[Wording]
+    corpus: Corpus, known: Phrases, rows: Rows, places: Sequence[int], wording: Sequence[Wording]
 ) -> Iterator[Entries]:
     """For a choice, the phrases of the sentences that name its parent or hold its learned wording."""
     encoder, mentions = corpus.label_encoder, corpus.mentions
@@ -92,7 +163,7 @@ def _option_entries(
             continue
         parent, held = wording[encoder.place[label.parent]], corpus.holds[rows]
         sentences = np.unique(held.indices)
-        phrases = corpus.sentence_phrases[sentences]
+        phrases = known.of_sentences[sentences]
         speaks = narrowed(phrases, parent.phrases) @ parent.values
         speaks += _VOICE_OF_A_TERM * np.isin(sentences, mentions.sentence[mentions.label == place])
         voices = held[:, sentences].multiply(speaks**2).tocsr()

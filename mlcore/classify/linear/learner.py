@@ -7,6 +7,7 @@ reading teaches about "resolved" or "may represent" next to one finding also hol
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import count, takewhile
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -18,9 +19,11 @@ from threadpoolctl import threadpool_limits
 
 from mlcore.annotation import NOT_ASSESSED, Floats, LabelEncoder, Rows
 from mlcore.classify.corpus import Corpus
+from mlcore.classify.ensemble import Calibration
 from mlcore.classify.features import FEATURES, compacted, narrowed
 from mlcore.classify.learner import Dataset
 from mlcore.classify.linear.design import design
+from mlcore.classify.linear.priors import Priors
 from mlcore.classify.linear.wording import Wording, choose_wording
 from mlcore.classify.splits import FOLDS
 from mlcore.progress import Progress
@@ -38,6 +41,8 @@ class LinearClassifier:
     wording: list[Wording]
     # For each family of labels: the hashed features seen in training, and their weight for each state.
     regressions: list[tuple[Rows, Floats]]
+    # For each further voter, a model of its answers. It stands in for the voter, on any report.
+    students: Sequence["LinearClassifier"] = ()
     kind: ClassVar[str] = "linear"
 
     def logits(self, corpus: Corpus, rows: Rows) -> Floats:
@@ -45,41 +50,85 @@ class LinearClassifier:
         logits = np.zeros((len(rows), encoder.width), dtype=np.float32)
         for start in range(0, len(rows), _REPORTS_PER_CHUNK):
             chunk = slice(start, start + _REPORTS_PER_CHUNK)
+            advice = [student.advice(corpus, rows[chunk]) for student in self.students]
             for places, (features, weights) in zip(encoder.families, self.regressions, strict=True):
-                scores = narrowed(design(corpus, rows[chunk], places, self.wording), features) @ weights
+                scores = (
+                    narrowed(design(corpus, rows[chunk], places, self.wording, advice), features) @ weights
+                )
                 for place, block in zip(places, np.split(scores, len(places)), strict=True):
                     logits[chunk, encoder.columns[place]] = block
         return logits
 
+    def advice(self, corpus: Corpus, rows: Rows) -> Floats:
+        """Its probabilities, but for those of silence, which follow from the others."""
+        encoder = corpus.label_encoder
+        _, chances = Calibration.none(encoder).apply(encoder, self.logits(corpus, rows))
+        chances[:, (encoder.starts + encoder.defaults)[encoder.defaults != NOT_ASSESSED]] = 0
+        return chances
+
     def save(self, folder: Path) -> None:
         arrays: dict[str, np.ndarray] = {}
-        for place, (phrases, values) in enumerate(self.wording):
+        for place, (phrases, values, chances) in enumerate(self.wording):
             arrays |= {f"phrases.{place}": phrases, f"values.{place}": values}
+            arrays |= {} if chances is None else {f"chances.{place}": chances}
         for number, (features, weights) in enumerate(self.regressions):
             arrays |= {f"features.{number}": features, f"weights.{number}": weights}
         save_file({name: np.ascontiguousarray(it) for name, it in arrays.items()}, folder / _WEIGHTS)
+        for number, student in enumerate(self.students):
+            (inner := folder / f"student-{number}").mkdir()
+            student.save(inner)
 
     @classmethod
     def load(cls, folder: Path, encoder: LabelEncoder) -> Self:
         arrays, places = load_file(folder / _WEIGHTS), range(len(encoder.labels))
+        students = takewhile(Path.is_dir, (folder / f"student-{number}" for number in count()))
         return cls(
-            [Wording(arrays[f"phrases.{place}"], arrays[f"values.{place}"]) for place in places],
+            [
+                Wording(arrays[f"phrases.{n}"], arrays[f"values.{n}"], arrays.get(f"chances.{n}"))
+                for n in places
+            ],
             [(arrays[f"features.{n}"], arrays[f"weights.{n}"]) for n in range(len(encoder.families))],
+            [cls.load(inner, encoder) for inner in students],
         )
 
 
 class LinearLearner:
+    def __init__(self) -> None:
+        # Every fold has the same pool and the same votes.
+        self._prepared: tuple[Dataset, Priors, list[LinearClassifier]] | None = None
+
     def fit(self, datasets: Sequence[Dataset], progress: Progress) -> LinearClassifier:
         """The problem is convex, so weighing the datasets does what learning them in order would."""
-        encoder = datasets[0].corpus.label_encoder
-        weighted = [(dataset, _weight(dataset)) for dataset in datasets if len(dataset)]
-        wording = choose_wording(encoder, weighted)
-        regressions = [_regress(encoder, places, weighted, wording) for places in encoder.families]
+        weighted = [(dataset, _weight(dataset)) for dataset in datasets if dataset.is_assessed.any()]
+        classifier = _fit(datasets[0].corpus.label_encoder, weighted, *self._prepare(datasets[0]))
         progress("Training", 1.0)
-        return LinearClassifier(wording, regressions)
+        return classifier
+
+    def _prepare(self, dataset: Dataset) -> tuple[Priors, list[LinearClassifier]]:
+        if self._prepared is None or dataset.pool is None or self._prepared[0].pool is not dataset.pool:
+            corpus = dataset.corpus
+            priors = Priors(corpus, dataset.rows if dataset.pool is None else dataset.pool)
+            self._prepared = (
+                dataset,
+                priors,
+                [_fit(corpus.label_encoder, [(it, 1)], priors) for it in dataset.votes],
+            )
+        return self._prepared[1:]
 
     def affordable_folds(self, gold: int) -> int:
         return FOLDS
+
+
+def _fit(
+    encoder: LabelEncoder,
+    weighted: Sequence[tuple[Dataset, float]],
+    priors: Priors,
+    students: Sequence[LinearClassifier] = (),
+) -> LinearClassifier:
+    wording = choose_wording(encoder, weighted, priors)
+    advice = [[student.advice(it.corpus, it.rows) for student in students] for it, _ in weighted]
+    regressions = [_regress(encoder, places, weighted, wording, advice) for places in encoder.families]
+    return LinearClassifier(wording, regressions, students)
 
 
 def _weight(dataset: Dataset) -> float:
@@ -91,13 +140,14 @@ def _regress(
     places: list[int],
     weighted: Sequence[tuple[Dataset, float]],
     wording: list[Wording],
+    advice: list[list[Floats]],
 ) -> tuple[Rows, Floats]:
     states = len(encoder.labels[places[0]].states)
     blocks, targets, weights = [], [], []
-    for dataset, weight in weighted:
+    for (dataset, weight), advised in zip(weighted, advice, strict=True):
         answers = dataset.targets[:, places].T.ravel()
         assessed = np.flatnonzero(answers != NOT_ASSESSED)
-        blocks.append(design(dataset.corpus, dataset.rows, places, wording)[assessed])
+        blocks.append(design(dataset.corpus, dataset.rows, places, wording, advised)[assessed])
         targets.append(answers[assessed])
         weights.append(np.full(len(assessed), weight))
     if not sum(map(len, targets)):
@@ -110,8 +160,10 @@ def _regress(
     matrix = sparse.vstack([matrix, sparse.csr_array((states, len(features)))], format="csr")
     answers, weight_of = np.append(answers, range(states)), np.append(weight_of, np.ones(states))
     # The loss is a mean over cells, nearly all of them easy, so the usual tolerance would stop far too soon.
-    tolerance = 0.01 / weight_of.sum()
-    regression = LogisticRegression(C=_INVERSE_PENALTY, fit_intercept=False, max_iter=1000, tol=tolerance)
+    tolerance = 0.3 / weight_of.sum()
+    regression = LogisticRegression(
+        C=_INVERSE_PENALTY, fit_intercept=False, solver="newton-cg", tol=tolerance
+    )
     # The vectors are short, and BLAS threads that wait for a busy core cost far more than they bring.
     with threadpool_limits(1):
         coefficients = regression.fit(matrix, answers, sample_weight=weight_of).coef_.T

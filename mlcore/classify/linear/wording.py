@@ -1,83 +1,107 @@
-"""Finds, for each label, the few phrases that explain what the rules miss."""
+"""Finds, for each state of each label, the few phrases that explain what the rules miss.
 
-from collections.abc import Iterator, Sequence
+A report has the state if any such phrase in it fires: a noisy OR. Which phrases those are is inferred by
+belief propagation, so that one example counts for all the phrases that could explain it, until others decide.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from mlcore.annotation import NOT_ASSESSED, Floats, LabelEncoder, Rows, States
-from mlcore.classify.features import compacted
+from mlcore.annotation import NOT_ASSESSED, Floats, LabelEncoder, Rows
+from mlcore.classify.features import FEATURES, compacted
 from mlcore.classify.learner import Dataset
+from mlcore.classify.linear.priors import Priors
 
-# Phrases are chosen a few at a time. A report that they explain then counts for less.
-_PASSES, _PER_PASS, _EXPLAINED = 12, 5, 0.25
-# A phrase needs two reports once a state has enough of them, and must raise the state's rate by this much.
-_LEAST_REPORTS, _LEAST_LIFT = 1.5, 0.1
-# As if each phrase had also been seen in this many ordinary reports.
-_SHRINKAGE = 2.0
-_VALUE_OF_A_SURE_PHRASE = 4.0
+# How often a telling phrase fires, and the share of such phrases that fire so often.
+_STRENGTHS, _SHARES = np.array([0.6, 0.97]), np.array([0.4, 0.6])
+# The chance of the state in a report without any telling phrase.
+_LEAK = 0.002
+_PASSES, _DAMPING = 12, 0.5
+# A phrase is weighed if this share of its reports have the state, and kept if it is this likely to fire.
+_LEAST_SHARE, _LEAST_CHANCE = 0.25, 0.02
+_VALUE_OF_A_SURE_PHRASE = 2.0
 
 
 class Wording(NamedTuple):
+    """One label's telling phrases."""
+
     phrases: Rows
     # The surer a phrase is of its label, the larger its value, and the more freely its weight moves.
     values: Floats
+    # Phrases by the label's states: the chance that it fires. None in a model of version 1.
+    chances: Floats | None = None
 
 
-def choose_wording(encoder: LabelEncoder, weighted: Sequence[tuple[Dataset, float]]) -> list[Wording]:
-    if not weighted:
-        return [Wording(np.empty(0, dtype=np.intp), np.empty(0, dtype=np.float32))] * len(encoder.labels)
-    held = sparse.vstack([dataset.corpus.phrases[dataset.rows] for dataset, _ in weighted], format="csr")
-    rules = np.vstack([dataset.corpus.rules[dataset.rows] for dataset, _ in weighted])
-    targets = np.vstack([dataset.targets for dataset, _ in weighted])
-    weights = np.concatenate([np.full(len(dataset), weight) for dataset, weight in weighted])
-    held, phrases = compacted(held)
-    holders = held.T.tocsr().astype(np.float32)
+def choose_wording(
+    encoder: LabelEncoder, weighted: Sequence[tuple[Dataset, float]], priors: Priors
+) -> list[Wording]:
+    columns, phrases, chances = _telling(encoder, weighted, priors)
     wording = []
-    for place in range(len(encoder.labels)):
-        chosen, values = _telling(encoder, place, holders, rules[:, place], targets[:, place], weights)
-        wording.append(Wording(phrases[chosen], values))
+    for own in encoder.columns:
+        kept = np.flatnonzero((own.start <= columns) & (columns < own.stop) & (chances >= _LEAST_CHANCE))
+        distinct, which = np.unique(phrases[kept], return_inverse=True)
+        table = np.zeros((len(distinct), own.stop - own.start), dtype=np.float32)
+        table[which, columns[kept] - own.start] = chances[kept]
+        wording.append(Wording(distinct, _VALUE_OF_A_SURE_PHRASE * np.sqrt(table.max(axis=1)), table))
     return wording
 
 
 def _telling(
-    encoder: LabelEncoder,
-    place: int,
-    holders: sparse.csr_array,
-    rules: States,
-    targets: States,
-    weights: np.ndarray,
-) -> tuple[Rows, Floats]:
-    """The phrases whose reports have a state more often than the rules' answer predicts."""
-    best = np.zeros(holders.shape[0], dtype=np.float32)
-    for state in range(len(encoder.labels[place].states)):
-        open_to = weights * ((targets != NOT_ASSESSED) & (rules != state))
-        missed = open_to * (targets == state)
-        if state == encoder.defaults[place] or not missed.any():
-            continue
-        rate, hits, seen = missed.sum() / open_to.sum(), holders @ missed, holders @ open_to
-        lift = (hits - rate * seen) / (seen + _SHRINKAGE)
-        enough = min(_LEAST_REPORTS, missed.sum() / 3)
-        candidates = np.flatnonzero((lift > _LEAST_LIFT) & (hits >= enough))
-        for top in _covering(holders[candidates], lift[candidates], missed, enough):
-            np.maximum.at(best, candidates[top], lift[candidates[top]])
-    chosen = np.flatnonzero(best)
-    return chosen, np.float32(_VALUE_OF_A_SURE_PHRASE) * best[chosen]
+    encoder: LabelEncoder, weighted: Sequence[tuple[Dataset, float]], priors: Priors
+) -> tuple[Rows, Rows, Floats]:
+    """Pairs of a state's column and a phrase, with the chance that the phrase fires for the state."""
+    if not weighted:
+        return np.empty(0, dtype=np.intp), np.empty(0, dtype=np.intp), np.empty(0)
+    parts = [dataset.corpus.phrases.of_reports[dataset.rows] for dataset, _ in weighted]
+    held, phrases = compacted(sparse.vstack(parts, format="csr"))
+    rules = np.vstack([dataset.corpus.rules[dataset.rows] for dataset, _ in weighted])
+    targets = np.vstack([dataset.targets for dataset, _ in weighted])
+    weights = np.concatenate([np.full(len(dataset), weight) for dataset, weight in weighted])
+    # An example is a state that a report has, and that neither the rules nor silence would give it.
+    report, place = np.nonzero((targets != NOT_ASSESSED) & (targets != rules) & (targets != encoder.defaults))
+    example, phrase = held[report].tocoo().coords
+    column = (encoder.starts[place] + targets[report, place])[example]
+    pairs, pair = np.unique(column.astype(np.int64) * len(phrases) + phrase, return_inverse=True)
+    columns, found = np.divmod(pairs, max(len(phrases), 1))
+    hits = np.bincount(pair, weights[report[example]], len(pairs))
+    misses, holders = np.zeros(len(pairs)), held.T.tocsr().astype(np.float32)
+    for column in np.unique(columns).tolist():
+        at = int(np.searchsorted(encoder.starts, column, side="right")) - 1
+        state, own = column - encoder.starts[at], slice(*np.searchsorted(columns, [column, column + 1]))
+        lacks = (targets[:, at] != NOT_ASSESSED) & (targets[:, at] != state) & (rules[:, at] != state)
+        misses[own] = (holders @ (weights * lacks))[found[own]]
+    is_weighed = hits >= _LEAST_SHARE * (hits + misses)
+    columns, found = columns[is_weighed], phrases[found[is_weighed]]
+    prior = priors.log_odds(columns, found)
+    prior[np.isin(columns * FEATURES + found, priors.marked(weighted))] += priors.OF_MARKED_WORDS
+    evidence = prior[:, None] + np.log(_SHARES) + misses[is_weighed, None] * np.log(1 - _STRENGTHS)
+    # Most pairs could not reach a chance worth keeping even if they alone explained their examples.
+    is_hopeful = evidence.max(axis=1) - hits[is_weighed] * np.log(_LEAK) > np.log(_LEAST_CHANCE)
+    columns, found, evidence = columns[is_hopeful], found[is_hopeful], evidence[is_hopeful]
+    is_weighed[is_weighed] = is_hopeful
+    links = is_weighed[pair]
+    pair, example = (np.cumsum(is_weighed) - 1)[pair[links]], example[links]
+    return columns, found, _propagate(evidence, pair, example, weights[report[example]])
 
 
-def _covering(
-    holders: sparse.csr_array, lift: np.ndarray, missed: np.ndarray, enough: float
-) -> Iterator[Rows]:
-    """The best few phrases, then the best for the reports that those leave unexplained, and so on."""
-    lift, unexplained = lift.copy(), missed.copy()
+def _propagate(evidence: Floats, pair: Rows, example: Rows, weights: Floats) -> Floats:
+    """Each link joins a pair to an example that holds its phrase. `evidence` is log odds, by strength."""
+    summing = sparse.csr_array((np.ones(len(pair)), (pair, np.arange(len(pair)))), (len(evidence), len(pair)))
+    messages = np.zeros((len(pair), len(_STRENGTHS)))
     for _ in range(_PASSES):
-        hits = holders @ unexplained
-        evidence = (hits >= enough) * hits * lift**2
-        top = np.argsort(-evidence, kind="stable")[:_PER_PASS]
-        top = top[evidence[top] > 0]
-        if not len(top):
-            return
-        yield top
-        lift[top] = 0
-        unexplained[holders[top].indices] *= _EXPLAINED
+        silent = np.log1p(-_chance((evidence + summing @ messages)[pair] - messages))
+        # The chance that nothing else in the report explains the example.
+        unexplained = (1 - _LEAK) * np.exp(np.bincount(example, silent)[example] - silent)[:, None]
+        support = np.log1p(-unexplained * (1 - _STRENGTHS)) - np.log1p(-unexplained)
+        messages += (1 - _DAMPING) * (support * weights[:, None] - messages)
+    return _chance(evidence + summing @ messages)
+
+
+def _chance(log_odds: Floats) -> Floats:
+    most = np.maximum(np.maximum(*log_odds.T), 0)
+    odds = np.exp(log_odds - most[:, None])
+    chance: Floats = odds @ _STRENGTHS / (odds.sum(axis=1) + np.exp(-most))
+    return chance

@@ -1,0 +1,53 @@
+"""What further voters' answers are worth, label by label, going by the gold."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from mlcore.annotation import NOT_ASSESSED, Mask, Rows, States
+from mlcore.classify.learner import Dataset
+from mlcore.classify.rule_trust import has_terms
+
+# More of a voter's reports than this add time, and little else.
+MOST_VOTED = 20_000
+# A voter starts with this many right answers, and is heeded while its F1 is this high.
+_BENEFIT_OF_THE_DOUBT, _LEAST_F1 = 1, 0.5
+
+
+def as_datasets(gold: Dataset, votes: Mapping[str, States], pool: Rows) -> dict[str, Dataset]:
+    """Each voter's answers to the reports that may be learned from, if it gave any."""
+    datasets = {}
+    for name, states in votes.items():
+        if len(rows := pool[(states[pool] >= 0).any(axis=1)]):
+            first = np.argsort(~np.isin(rows, gold.rows), kind="stable")[:MOST_VOTED]
+            rows = np.sort(rows[first])
+            datasets[name] = Dataset(gold.corpus, rows, states[rows].clip(NOT_ASSESSED), rows, is_gold=False)
+    return datasets
+
+
+def states_in(vote: Dataset, rows: Rows) -> States:
+    """The voter's answers to these rows, not assessed where it gave none."""
+    at = np.searchsorted(vote.rows, rows).clip(max=len(vote) - 1)
+    return np.where((vote.rows[at] == rows)[:, None], vote.targets[at], NOT_ASSESSED).astype(np.int16)
+
+
+def leading(gold: Dataset) -> Mask:
+    """Voters by labels: which one, if any, does each label best. Rules with terms win a tie."""
+    encoder, rules = gold.corpus.label_encoder, gold.corpus.rules[gold.rows]
+    leads = [np.where(has_terms(encoder), 0, -0.5)]
+    for vote in gold.votes:
+        said = states_in(vote, gold.rows)
+        gain = encoder.differ(rules, gold.targets).astype(int) - encoder.differ(said, gold.targets)
+        lead = (gain * (gold.is_assessed & (said != NOT_ASSESSED))).sum(axis=0)
+        leads.append(np.where(vote.read_labels, lead, -np.inf))
+    return np.asarray(np.argmax(leads, axis=0) == np.arange(1, len(leads))[:, None])
+
+
+def is_poor(gold: Dataset, vote: Dataset) -> Mask:
+    """The labels on which the gold has shown the voter to be not worth a reader's time."""
+    encoder, said = gold.corpus.label_encoder, states_in(vote, gold.rows)
+    counts = gold.is_assessed & (said != NOT_ASSESSED)
+    true, given = encoder.is_positive(gold.targets) & counts, encoder.is_positive(said) & counts
+    hits = (true & (said == gold.targets)).sum(axis=0) + _BENEFIT_OF_THE_DOUBT
+    poor: Mask = 2 * hits < _LEAST_F1 * (true.sum(axis=0) + given.sum(axis=0) + 2 * _BENEFIT_OF_THE_DOUBT)
+    return poor
