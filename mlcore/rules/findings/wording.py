@@ -34,7 +34,7 @@ class Wording:
         self.marks_of = lru_cache(WORDS_REMEMBERED)(self._marks_of)
 
     def opens_afresh(self, sentence: str) -> bool:
-        """Whether a sentence starts with two words that the lexicon lacks: "Osseous structures are intact"."""
+        """Whether its first two words are not in the lexicon, as in "Degenerative spine disease"."""
         return all(map(self._is_stranger, sentence.split(None, 2)[:2]))
 
     def _check_stranger(self, word: str) -> bool:
