@@ -21,6 +21,7 @@ TITLES = {
     "gold-then-auto": "Gold, then agreed automatic labels",
     "gold": "Gold only",
     "rules": "Rule labels only",
+    "gan": "Gold and unread reports (GAN-BERT, for the transformer)",
     "sentences": "Sentences, beside the rules",
     "report": "Whole reports",
 }

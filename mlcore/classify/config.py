@@ -8,8 +8,10 @@ from mlcore.scheme import Scheme
 if TYPE_CHECKING:
     from mlcore.classify.learner import Learner
 
+# The gold, and the unread reports without any labels. Only the transformer can learn from those.
+GAN = "gan"
 # The first of each is the default.
-RECIPES = ("rules-then-gold", "gold-then-auto", "gold", "rules")
+RECIPES = ("rules-then-gold", "gold-then-auto", "gold", "rules", GAN)
 ARCHITECTURES = ("sentences", "report")
 
 
@@ -45,6 +47,7 @@ class TransformerConfig:
     architecture: str = ARCHITECTURES[0]
     # Masked-language-model training of the encoder on the project's own reports, before the task.
     adapt: bool = False
+    recipe: str = RECIPES[0]
     seed: int = 0
 
     def build(self, scheme: Scheme) -> "Learner":

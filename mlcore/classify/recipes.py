@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from mlcore.annotation import NOT_ASSESSED, PRESENT_INDEX, Rows, States
+from mlcore.classify.config import GAN
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.ensemble import CONFIDENT, Ensemble
 from mlcore.classify.learner import Classifier, Dataset, Learner
@@ -81,7 +82,7 @@ class Recipe:
         if self.name == "rules" or not len(kept):
             return learner.fit([self.ruled], progress)
         gold = [self.gold.only(kept), self.augmentation.from_reports(kept)]
-        if self.name == "gold":
+        if self.name in ("gold", GAN):
             return learner.fit(gold, progress)
         if self.name == "rules-then-gold":
             return learner.fit([self.ruled, *gold], progress)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
-from mlcore.classify.config import ARCHITECTURES, RECIPES, LinearConfig, TrainingConfig, TransformerConfig
+from mlcore.classify.config import ARCHITECTURES, GAN, RECIPES, LinearConfig, TrainingConfig, TransformerConfig
 from mlcore.errors import Refusal
 from mlcore.extract.tagger import BilstmConfig, TransformerTaggerConfig
 from mlcore.link.config import BiEncoderConfig
@@ -64,6 +64,11 @@ class RoundSettings:
         for name, known in _CHOICES.items():
             if (value := getattr(self, name)) not in known:
                 raise Refusal(f"There is no {name} '{value}'. Use one of: {', '.join(known)}.")
+        if self.recipe == GAN and _PARTS[self.learner].labels is not TransformerConfig:
+            raise Refusal(
+                f"The recipe {GAN} (GAN-BERT) trains a transformer, and the learner is {self.learner}. "
+                "Choose the learner transformer, or another recipe."
+            )
         if self.size < 0:
             raise Refusal(f"A round cannot queue {self.size} reports. Give a size of 0 or more.")
         if self.trials < 0:

@@ -49,9 +49,10 @@ class Optimizer:
     def share_done(self) -> float:
         return int(self._schedule.last_epoch) / self._steps
 
-    def step(self, loss: torch.Tensor) -> None:
-        loss.backward()
+    def step(self, loss: torch.Tensor, *, alone: bool = False) -> None:
+        """`alone` leaves no gradients in the weights of other optimizers."""
         weights = [weight for group in self._optimizer.param_groups for weight in group["params"]]
+        loss.backward(inputs=weights if alone else None)
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         self._optimizer.step()
         self._schedule.step()

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mlcore.classify.config import TransformerConfig
+from mlcore.classify.config import GAN, TransformerConfig
 from mlcore.classify.learner import Dataset
 from mlcore.classify.splits import FOLDS
 from mlcore.classify.transformer.classifier import TransformerClassifier
@@ -23,7 +23,7 @@ _REPORTS_FOR_FOLDS = 400
 class TransformerLearner:
     def __init__(self, scheme: Scheme, config: TransformerConfig) -> None:
         self._seed, self._by_sentence = config.seed, config.architecture == "sentences"
-        self._awaits_adaptation = config.adapt
+        self._awaits_adaptation, self._is_gan = config.adapt, config.recipe == GAN
         # Any layer that the checkpoint lacks is drawn at random.
         with seeded(self._seed):
             self._encoder = Encoder.load(
@@ -47,7 +47,8 @@ class TransformerLearner:
         else:
             classifier = copy.deepcopy(self._after(weak, part_of(progress, 0, 0.3)))
         if gold:
-            fine_tune(classifier, self._encoder, gold, self._seed, part_of(progress, 0.3, 1))
+            progress = part_of(progress, 0.3, 1)
+            fine_tune(classifier, self._encoder, gold, self._seed, progress, adversarial=self._is_gan)
         return TransformerClassifier(replace(self._encoder, network=classifier.encoder), classifier.heads)
 
     def _after(self, weak: Dataset, progress: Progress) -> Network:

@@ -119,6 +119,11 @@ class Network(nn.Module):
             )
         return self.heads.of_reports(logits, passages, with_rules)
 
+    def vectors(self, pieces: list[list[int]], most_tokens: int) -> Tensor:
+        """What the heads would see of each piece, in no set order."""
+        device, batches = self.heads.offset.device, padded_batches(pieces, self.padding, most_tokens)
+        return torch.cat([self._vectors(ids.to(device), mask.to(device)) for _, ids, mask in batches])
+
     def _vectors(self, ids: Tensor, mask: Tensor) -> Tensor:
         # A processor scores in eight bits, which take full-precision input.
         with half_precision(ids.device) if ids.is_cuda or torch.is_grad_enabled() else nullcontext():

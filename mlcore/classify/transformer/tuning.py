@@ -15,6 +15,7 @@ from mlcore.annotation import NOT_ASSESSED, LabelEncoder, Rows, States
 from mlcore.classify.learner import Dataset
 from mlcore.classify.sentences import DENIED, SILENT
 from mlcore.classify.splits import stratified_folds
+from mlcore.classify.transformer.adversary import Adversary
 from mlcore.classify.transformer.network import Network
 from mlcore.classify.transformer.passages import Passages
 from mlcore.nn.encoder import Encoder
@@ -74,7 +75,13 @@ def _thinned(examples: Examples, label_encoder: LabelEncoder, random: np.random.
 
 
 def fine_tune(
-    classifier: Network, encoder: Encoder, datasets: Sequence[Dataset], seed: int, progress: Progress
+    classifier: Network,
+    encoder: Encoder,
+    datasets: Sequence[Dataset],
+    seed: int,
+    progress: Progress,
+    *,
+    adversarial: bool = False,
 ) -> None:
     """Train in place. The first dataset gives the validation part, and the others only add to training."""
     first, heads, random = datasets[0], classifier.heads, np.random.default_rng(seed)
@@ -91,6 +98,7 @@ def fine_tune(
     epochs = [epoch(read, label_encoder, random) for _ in range(count)]
     steps, step = sum(map(len, epochs)), "Training on gold" if first.is_gold else "Training on rule labels"
     optimizer = Optimizer(_rates(classifier), steps)
+    adversary = Adversary(classifier, encoder, first, steps, seed) if adversarial else None
     heads.offset.zero_()
     # Without dropout: a stage is short, and a step is much faster on a processor.
     classifier.eval()
@@ -98,6 +106,8 @@ def fine_tune(
     for batches in epochs:
         for batch in batches:
             progress(step, optimizer.share_done)
+            if adversary:
+                adversary.play(_TOKENS_AT_ONCE[weights.device.type])
             optimizer.step(loss(batch))
         with torch.no_grad():
             if checks and (checked := loss(checks[0]).item()) < best_loss:

@@ -72,7 +72,7 @@ def test_a_scheme_without_labels_learns_from_marked_reports_and_labels_nothing_a
     "settings",
     [
         *(RoundSettings(size=500, strategy=name) for name in STRATEGIES),
-        *(RoundSettings(size=500, recipe=name, ensemble=True) for name in RECIPES),
+        *(RoundSettings(size=500, recipe=name, ensemble=True) for name in RECIPES if name != "gan"),
     ],
 )
 def test_any_settings_queue_each_unread_text_once_without_labels(settings):

@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -7,6 +8,7 @@ import torch
 from safetensors.torch import load_file
 from transformers import AutoModel, BertConfig, BertModel, BertTokenizer
 
+from mlcore.classify.corpus import read_corpus
 from mlcore.errors import Refusal
 from mlcore.extract.tagger import TransformerTaggerConfig
 from mlcore.learners.model import load_model, train
@@ -85,6 +87,32 @@ def test_the_same_seed_gives_the_same_round_with_little_or_no_gold(archive, tiny
     assert len(first.picks) == 5
     assert first.picks == second.picks
     assert np.array_equal(first.predictions.probabilities, second.predictions.probabilities)
+
+
+def test_gan_learns_from_unread_reports_but_not_the_test_split_and_saves_a_plain_model(
+    archive, tiny_encoder, tmp_path
+):
+    gold, texts = archive.read[:8], ["Pacemaker in place.", "No effusion."]
+    settings = RoundSettings(learner="transformer", encoder=str(tiny_encoder), recipe="gan")
+
+    def trained(*others, recipe="gan"):
+        return train(archive.scheme, [*gold, *others], replace(settings, recipe=recipe))
+
+    def logits(model):
+        return model.newest.members[0].logits(read_corpus(archive.scheme, texts), np.arange(2))
+
+    gan, unread = trained(), Record("u", "Lungs in place. New left film.")
+    assert not np.array_equal(logits(trained(unread)), logits(gan))
+    tested = run_round(archive.scheme, [*gold, replace(unread, split="test")], settings).model
+    assert np.array_equal(logits(tested), logits(gan))
+
+    gan.save(tmp_path / "gan")
+    trained(recipe="gold").save(tmp_path / "gold")
+    heads = [load_file(next((tmp_path / name).glob("*/heads.safetensors"))) for name in ("gan", "gold")]
+    assert heads[0].keys() == heads[1].keys()
+    assert np.array_equal(logits(load_model(tmp_path / "gan")), logits(gan))
+    with pytest.raises(Refusal, match="Choose the learner transformer"):
+        RoundSettings(recipe="gan")
 
 
 def test_pieces_of_a_long_text_fit_the_encoder_and_hold_all_of_it(tiny_encoder):
