@@ -29,6 +29,15 @@ from .finding_scores import evaluate_findings as evaluate_findings
 from .intervals import FEWEST_EXAMPLES as FEWEST_EXAMPLES
 from .intervals import Estimate as Estimate
 from .intervals import Figure as Figure
+from .prevalence import FEWEST_BLIND as FEWEST_BLIND
+from .prevalence import NO as NO
+from .prevalence import UNKNOWN as UNKNOWN
+from .prevalence import YES as YES
+from .prevalence import Answers as Answers
+from .prevalence import Evidence as Evidence
+from .prevalence import Lack as Lack
+from .prevalence import Share as Share
+from .prevalence import estimate_share as estimate_share
 from .sample import Sample as Sample
 from .sample import scorable_gold as scorable_gold
 from .scores import Evaluation as Evaluation

@@ -12,7 +12,7 @@ from mlcore.annotation import RULES, Floats
 
 # A figure that rests on fewer reports than this is "too few".
 FEWEST_EXAMPLES = 5
-_TAIL = 0.025
+TAIL = 0.025
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Estimate:
         """A proportion with Wilson's interval. None: too few."""
         if whole < FEWEST_EXAMPLES:
             return None
-        z = NormalDist().inv_cdf(1 - _TAIL)
+        z = NormalDist().inv_cdf(1 - TAIL)
         centre = (part + z**2 / 2) / (whole + z**2)
         margin = z * math.sqrt(part * (whole - part) / whole + z**2 / 4) / (whole + z**2)
         return cls(part / whole, max(0.0, centre - margin), min(1.0, centre + margin))
@@ -102,7 +102,7 @@ def _estimates(values: Floats, examples: Floats) -> list[Estimate | None]:
     # A resample without an example gives NaN, which sorts last.
     ordered = np.sort(values[1:].T, axis=1)
     last = np.isfinite(ordered).sum(axis=1) - 1
-    outside, columns = (last * _TAIL).astype(int), np.arange(len(ordered))
+    outside, columns = (last * TAIL).astype(int), np.arange(len(ordered))
     rows = np.column_stack([values[0], ordered[columns, outside], ordered[columns, last - outside]])
     return [
         Estimate(value, min(low, value), max(high, value)) if number >= FEWEST_EXAMPLES else None
@@ -114,7 +114,7 @@ def _never_certain(estimate: Estimate | None, examples: float, is_f1: bool) -> E
     """With every answer right, or none, all resamples agree. The exact binomial bound then stands in."""
     if estimate is None:
         return None
-    bound = float(_TAIL ** (1 / examples))
+    bound = float(TAIL ** (1 / examples))
     # F1 counts a hit twice, where a plain share counts it once.
     low, high = (2 * part / (1 + part) if is_f1 else part for part in (bound, 1 - bound))
     if math.isclose(estimate.low, 1):
