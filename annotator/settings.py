@@ -190,6 +190,13 @@ CELERY_IMPORTS = ["annotator.runtime.worker"]
 # A token classifier that de-identification also asks: a folder, or a name on the model hub.
 NAME_MODEL = os.environ.get("GOLDREAD_NAME_MODEL", "")
 
+# The language model. It decides where patients' text goes, so no form can set it.
+LLM_URL = os.environ.get("GOLDREAD_LLM_URL", "").strip()
+LLM_MODEL = os.environ.get("GOLDREAD_LLM_MODEL", "").strip()
+LLM_KEY = os.environ.get("GOLDREAD_LLM_KEY", "").strip()
+LLM_TIMEOUT = positive("GOLDREAD_LLM_TIMEOUT_SECONDS", 120)
+LLM_PARALLEL = max(int(positive("GOLDREAD_LLM_PARALLEL", 4)), 1)
+
 # How long a report stays with a reader who has stopped working on it.
 HOLD = timedelta(minutes=positive("GOLDREAD_HOLD_MINUTES", 15))
 # How long a request waits for SQLite's write lock.

@@ -13,6 +13,7 @@ from annotator.views import (
     imports,
     inbox,
     jobs,
+    labellers,
     manual,
     patients,
     privacy,
@@ -55,6 +56,12 @@ _IN_A_PROJECT = [
     path("team/<int:member_id>/", team.set_roles, name="team-roles"),
     path("team/<int:member_id>/password/", team.reset_password, name="team-password"),
     path("settings/", projects.configure, name="settings"),
+    # Other labellers and the language model
+    path("labellers/", labellers.listed, name="labellers"),
+    path("labellers/remove/", labellers.remove, name="labeller-remove"),
+    path("labellers/retry/", labellers.forget_failures, name="labeller-retry"),
+    path("labellers/llm/", labellers.prompt, name="llm"),
+    path("labellers/llm/<uuid:job_id>/", labellers.result, name="llm-result"),
     # Reading
     path("read/", reading.next_report, name="read"),
     path("read/back/", reading.back, name="read-back"),
@@ -88,6 +95,8 @@ _IN_A_PROJECT = [
     path("scheme/terminology/", scheme.terminology, name="scheme-terminology"),
     path("scheme/options/", scheme_editing.options, name="scheme-options"),
     path("scheme/upload/", scheme_editing.upload, name="scheme-upload"),
+    path("scheme/draft/", labellers.draft, name="scheme-draft"),
+    path("scheme/draft/<uuid:job_id>/", scheme_editing.drafted, name="scheme-drafted"),
     path("scheme/trials/<uuid:job_id>/", scheme_editing.trial, name="scheme-trial"),
     # Reports
     path("reports/", reports.find, name="reports"),

@@ -9,7 +9,8 @@ from annotator.api.base import ADMINS, Body, body_like, member_of
 from annotator.api.jobs import JobOut
 from annotator.models import Job
 from annotator.services import downloads
-from annotator.services.archive import uploads
+from annotator.services.archive import incoming, uploads
+from annotator.services.labellers import naming
 from mlcore.formats import ReadOptions
 
 router = Router(tags=["Files"])
@@ -34,6 +35,8 @@ def import_reports(
 ) -> Status[Job]:
     """Imports the form's `files`, with the options of `goldread import_reports`."""
     member, given = member_of(request, ADMINS, name=name), ReadOptions(**options.model_dump())
+    if given.suggestions:
+        naming.for_import(member.project, incoming.with_answers(given).suggestions)
     return Status(
         202, uploads.launch(member.project, uploads.keep(member.project, files), given, member.user, "api")
     )

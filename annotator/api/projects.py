@@ -4,7 +4,8 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from django.http import HttpRequest
-from ninja import Router, Schema, Status
+from ninja import Field, Router, Schema, Status
+from pydantic import ConfigDict
 
 from annotator.api.base import ADMINS, body_like, member_of
 from annotator.api.jobs import JobOut
@@ -17,7 +18,11 @@ router = Router(tags=["Projects and rounds"])
 if TYPE_CHECKING:
     from pydantic import BaseModel as RoundIn
 else:
-    RoundIn = body_like(RoundSettings)
+
+    class RoundIn(body_like(RoundSettings)):
+        model_config = ConfigDict(title="RoundSettings")
+
+        llm: int = Field(0, description="First ask the language model about up to this many more reports.")
 
 
 class ProjectOut(Schema):
@@ -34,6 +39,7 @@ class RoundOut(Schema):
     scored: int
     automatic: int
     queued: dict[str, int]
+    voters: list[str] = Field([], description="Those that voted beside the rules and the model.")
 
 
 def _project(member: Membership) -> dict[str, Any]:
@@ -72,5 +78,6 @@ def list_rounds(request: HttpRequest, name: str) -> list[dict[str, Any]]:
 @router.post("projects/{name}/rounds", response={202: JobOut})
 def launch_round(request: HttpRequest, name: str, settings: RoundIn) -> Status[Job]:
     """Launches a round with the options of `goldread run_round`. Send `{}` for the defaults."""
-    member = member_of(request, ADMINS, name=name)
-    return Status(202, rounds.launch(member.project, RoundSettings(**settings.model_dump()), member.user))
+    member, given = member_of(request, ADMINS, name=name), settings.model_dump()
+    llm = given.pop("llm")
+    return Status(202, rounds.launch(member.project, RoundSettings(**given), member.user, llm=llm))

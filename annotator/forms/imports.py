@@ -5,6 +5,7 @@ from typing import Any, Self
 from django import forms
 from django.http import QueryDict
 
+from annotator.models.labellers import LONGEST_NAME
 from annotator.services.archive.incoming import CORRECTIONS_LABEL
 from mlcore.formats import FORMATS, NO_COLUMN, Preview, ReadOptions
 
@@ -29,6 +30,12 @@ class ImportForm(forms.Form):
     )
     gold = forms.BooleanField(
         label="Take the labels in the file as gold", required=False, help_text="Its findings and entities too."
+    )
+    suggestions = forms.CharField(
+        label="Or as the suggestions of the labeller",
+        required=False,
+        max_length=LONGEST_NAME,
+        help_text="A name, such as CheXbert. Its answers vote beside the rules, and never become gold.",
     )
     empty_ann_is_gold = forms.BooleanField(
         label="Take an empty .ann as gold",
@@ -83,7 +90,7 @@ class ImportForm(forms.Form):
             usual = f"Found: {names}" if names else "None found"
             is_chosen = self.data.get(f"{role}_column") or (role == "text" and len(self._joined) > 1)
             self._offer(f"{role}_column", "The usual column" if is_chosen else usual, columns)
-            if role != "text":
+            if role != "text" or self.data.get("suggestions"):
                 self.fields[f"{role}_column"].widget.choices += [(NO_COLUMN, "No column")]
         for name in self._joined:
             self._offer(name, "No further column", columns)

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 
 from mlcore.errors import Refusal
+from mlcore.llm import Server
 from mlcore.loop import ARCHITECTURES, LEARNERS, MOST_SEED, RECIPES, STRATEGIES, RoundSettings, full_path
 from mlcore.scheme import Scheme
 
@@ -40,8 +41,8 @@ class _WorkerFile(forms.CharField):
 
 
 class RoundForm(forms.Form):
-    BASIC = ("size", "learner", "strategy")
-    WITHOUT_TRAINING = frozenset({"size", "strategy", "seed"})
+    BASIC = ("size", "learner", "strategy", "llm")
+    WITHOUT_TRAINING = frozenset({"size", "strategy", "seed", "llm"})
 
     size = forms.IntegerField(label="Reports to queue", min_value=0)
     learner = forms.ChoiceField(choices=_choices(LEARNERS))
@@ -73,7 +74,7 @@ class RoundForm(forms.Form):
     focal_loss = forms.BooleanField(label="Focal loss, for the transformer", required=False)
     whole_documents = forms.BooleanField(label="Whole reports first, for the transformer", required=False)
 
-    def __init__(self, *args: Any, scheme: Scheme, pinned: bool = False, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, scheme: Scheme, pinned: bool = False, server: Server | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if not scheme.spans:
             self.fields["learner"] = forms.ChoiceField(
@@ -81,6 +82,13 @@ class RoundForm(forms.Form):
             )
         for name in RoundSettings.foreign_options(scheme):
             del self.fields[name]
+        if server and scheme.labels:
+            self.fields["llm"] = forms.IntegerField(
+                label="Reports to ask the language model about",
+                required=False,
+                min_value=0,
+                help_text=f"Their text goes to {server.model} at {server.host}. Empty: none. Its stored answers vote anyway.",
+            )
         # Still sent, so that the first round after unpinning starts from them.
         for name in self.fields.keys() - self.WITHOUT_TRAINING if pinned else ():
             self.fields[name].widget = forms.HiddenInput()

@@ -1,6 +1,6 @@
 """Forms that edit a scheme. Each remembers the version that its page showed."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -9,7 +9,7 @@ from annotator.models import SchemeVersion
 from annotator.selectors.scheme import terminologies
 from annotator.services import scheme_edits
 from mlcore.errors import Refusal
-from mlcore.scheme import KEY_PATTERN, Keyed, Scheme, SpanType, check_term, key_from, parse_scheme
+from mlcore.scheme import KEY_PATTERN, Keyed, Label, Scheme, SpanType, check_term, key_from, parse_scheme
 from mlcore.text import SECTIONS, language, language_codes
 
 SPARE_OPTIONS = 12
@@ -183,6 +183,20 @@ class RemovalForm(EditForm):
 
     def edit(self, scheme: Scheme) -> Scheme:
         return self._removal(scheme)
+
+
+class DraftForm(EditForm):
+    """Adds those of a language model's labels that stay ticked."""
+
+    def __init__(self, seen: SchemeVersion, drafted: Sequence[Label], data: Any = None) -> None:
+        self.drafted, self.present = drafted, {} if scheme_edits.is_blank(seen.scheme) else seen.scheme.by_key
+        keys = [label.key for label in drafted]
+        super().__init__(seen, data, keys=keys)
+        self.fields["keys"] = forms.MultipleChoiceField(choices=[(key, key) for key in keys], required=False)
+
+    def edit(self, scheme: Scheme) -> Scheme:
+        ticked = (label for label in self.drafted if label.key in self.cleaned_data["keys"])
+        return scheme_edits.with_new_labels(scheme, [it.model_dump(mode="json", by_alias=True) for it in ticked])
 
 
 class FileForm(EditForm):

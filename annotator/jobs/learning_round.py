@@ -11,23 +11,26 @@ from django.utils import timezone
 
 from annotator.jobs import round_shards
 from annotator.models import Job, Project, QueueItem, Reason, Round, Training
-from annotator.selectors import patient_keys, round_sample
+from annotator.selectors import labellers, patient_keys, round_sample
 from annotator.selectors.round_sample import Unread, replaceable, staying
 from annotator.selectors.scheme import terminologies
 from annotator.services.background import jobs
+from annotator.services.labellers import asking
 from annotator.services.learning import predictions, rounds
 from annotator.services.reading import queue
 from annotator.storage.bulk import chunks
+from mlcore.annotation import RULES
 from mlcore.errors import Refusal
 from mlcore.evaluation import link_ranks
 from mlcore.loop import RoundResult, RoundSettings, run_round
 from mlcore.progress import Progress, part_of
 from mlcore.records import TEST, Record
 from mlcore.sampling import BLIND_REASONS, Pick
-from mlcore.voters import load_model, registered_voters
+from mlcore.voters import load_model
 
 # Of the progress bar. With an archive larger than the sample, most of the time goes to scoring.
 LEARNING_SHARE, LEARNING_SHARE_OF_A_SAMPLE = 0.85, 0.3
+ASKING_SHARE = 0.8
 
 
 def perform(job: Job) -> None:
@@ -37,12 +40,21 @@ def perform(job: Job) -> None:
         project.pinned_round = project.rounds.get(number=number)
         if warning := patient_keys.withdrawal_warning(project.pinned_round):
             raise Refusal(warning)
+    most_asked, _ = options.pop(rounds.LLM, 0), options.pop(asking.HOST, None)
     settings = RoundSettings(**options)
-    progress = partial(jobs.report_progress, job)
+    progress: Progress = partial(jobs.report_progress, job)
+    asked = ""
+    if most_asked:
+        asked = _ask(job, most_asked, part_of(progress, 0, ASKING_SHARE))
+        progress = part_of(progress, ASKING_SHARE, 1)
     progress("Loading the reports", 0)
     _discard_unpublished(project)
     round_ = project.rounds.create(
-        job=job, number=project.rounds.count() + 1, version=project.version, settings=options
+        job=job,
+        number=project.rounds.count() + 1,
+        version=project.version,
+        settings=options,
+        summary=labellers.for_summary(project) | ({"asked": asked} if asked else {}),
     )
     archive, unread = sorted(project.reports.included().values_list("pk", flat=True)), Unread(project)
     records = round_sample.draw(project, archive, unread, settings)
@@ -57,7 +69,7 @@ def perform(job: Job) -> None:
     picks = round_shards.score_and_pick(round_, rest, records, picks, part_of(progress, stored, 1))
     for doubtful in chunks(pk for pk, pick in picks.items() if pick.reason not in BLIND_REASONS):
         round_.predictions.filter(report__in=doubtful).update(automatic=False)
-    round_.summary = {
+    round_.summary |= {
         "scored": round_.predictions.count(),
         "gold": sum(record.is_gold for record in records.values()),
         "movement": result.movement,
@@ -65,10 +77,17 @@ def perform(job: Job) -> None:
         "sources": list(result.model.sources.items()),
         "pinned": project.pinned_round and project.pinned_round.number,
     }
+    if further := result.poll.others.keys() - {RULES}:
+        round_.summary["voters"] = sorted(further)
     reviews = {report_ids[pick.row]: pick for pick in result.reviews}
     shortfall = _explain_shortfall(project) if len(picks) < settings.size else ""
-    _publish(round_, _queue_items(round_, picks, reviews), round_.get_absolute_url(), shortfall)
+    _publish(round_, _queue_items(round_, picks, reviews), round_.get_absolute_url(), f"{shortfall}\n{asked}".rstrip())
     predictions.prune(project, before=round_.number - 1)
+
+
+def _ask(job: Job, most: int, progress: Progress) -> str:
+    asked = asking.ask_for_round(job, most, progress)
+    return str(asked) if asked.reports else "The language model was not asked: it has had every report that is of use."
 
 
 def _learn(round_: Round, records: Sequence[Record], unread: Unread, progress: Progress) -> RoundResult:
@@ -95,7 +114,7 @@ def _learn(round_: Round, records: Sequence[Record], unread: Unread, progress: P
         reviewed=set(answered.filter(reason=Reason.REVIEW)),
         random_gold=set(answered.filter(reason=Reason.RANDOM)),
         progress=progress,
-        voters=registered_voters(scheme),
+        voters=labellers.voters(round_, scheme),
     )
 
 
@@ -171,7 +190,7 @@ def _explain_shortfall(project: Project) -> str:
 
 
 @transaction.atomic
-def _publish(round_: Round, items: list[QueueItem], url: str, shortfall: str) -> None:
+def _publish(round_: Round, items: list[QueueItem], url: str, remarks: str) -> None:
     project = round_.project
     project.lock()
     queue.withdraw(replaceable(project))
@@ -191,6 +210,6 @@ def _publish(round_: Round, items: list[QueueItem], url: str, shortfall: str) ->
     jobs.finish(
         round_.job,
         f"Round {round_.number} labelled {round_.summary['scored']:,} reports. "
-        f"Automatic labels: {round_.summary['automatic']:,}. Queued: {len(queued):,}.{shortfall}",
+        f"Automatic labels: {round_.summary['automatic']:,}. Queued: {len(queued):,}.{remarks}",
         url=url,
     )

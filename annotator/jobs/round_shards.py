@@ -8,6 +8,7 @@ from pathlib import Path
 from uuid import UUID
 
 from annotator.models import Job, Round, Shard
+from annotator.selectors import labellers
 from annotator.selectors.round_sample import Unread, records_by_id
 from annotator.selectors.scheme import terminologies
 from annotator.services.background import jobs, shards
@@ -18,7 +19,7 @@ from mlcore.loop import RoundSettings, ShardScorer
 from mlcore.progress import Progress, part_of
 from mlcore.records import Record
 from mlcore.sampling import BLIND_REASONS, Pick
-from mlcore.voters import load_model, registered_voters
+from mlcore.voters import load_model
 
 _SCORING_SHARE = 0.95
 
@@ -83,7 +84,7 @@ class _ShardWorker:
             load_model(round_.model_folder),
             [record.with_annotation(answers[pk]) for pk, record in records_by_id(answers).items()],
             RoundSettings(**round_.settings),
-            registered_voters(scheme),
+            labellers.voters(round_, scheme),
             pinned=briefing["pinned"],
         )
 

@@ -42,6 +42,8 @@ _OPTIONS = (
     "format",
     "release",
     "gold",
+    "suggestions",
+    "llm",
     "deidentify",
     "learner",
 )

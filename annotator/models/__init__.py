@@ -1,6 +1,7 @@
 """The tables."""
 
 from annotator.models.jobs import Job, Shard, Worker
+from annotator.models.labellers import AnswerSet, LabellerAnswer
 from annotator.models.privacy import AuditEvent, Identity, Withdrawal
 from annotator.models.projects import Membership, Project, Role, Token
 from annotator.models.queue import QueueItem, Reason, Seat, Skip

@@ -28,7 +28,7 @@ class Round(models.Model):
     # The fields of mlcore's RoundSettings.
     settings = models.JSONField()
     model_id = models.UUIDField(default=uuid.uuid4)
-    # Counts of reports scored, trained on, auto-labelled and queued, and each label's source.
+    # Counts of reports scored, trained on, auto-labelled and queued, each label's source, and the further voters.
     summary = models.JSONField(default=dict)
     # None until the model, the predictions and the queue are all in place.
     published_at = models.DateTimeField(null=True)
@@ -48,9 +48,12 @@ class Round(models.Model):
     @property
     def further_voters(self) -> list[str]:
         """The names of those that voted beside the rules and the model."""
-        return sorted(
-            self.predictions.order_by("report").values_list("further_states", flat=True).first() or ()
-        )
+        return list(self.summary.get("voters", ()))
+
+    @property
+    def labellers(self) -> list[dict[str, Any]]:
+        """Those of them that were imported or are language models, as they were then."""
+        return list(self.summary.get("labellers", ()))
 
     @property
     def model_folder(self) -> Path:

@@ -17,14 +17,14 @@ POLL_SECONDS = 0.1
 PATIENCE_SECONDS = 4
 
 
-def run_round(project: Project, settings: RoundSettings, say: Callable[[str], object]) -> Job:
+def run_round(project: Project, settings: RoundSettings, say: Callable[[str], object], llm: int = 0) -> Job:
     """Run a round to its end, after the one under way if there is one."""
     if not jobs.broker_answers():
         raise Refusal("The broker cannot be reached. Start it, or correct CELERY_BROKER_URL.")
     if earlier := rounds.active_job(project):
         say("Waiting for the round that is under way")
         say(_wait(earlier, say).message)
-    job = rounds.launch(project, settings)
+    job = rounds.launch(project, settings, llm=llm)
     try:
         _wait(job, say)
     except (KeyboardInterrupt, Refusal):

@@ -10,7 +10,7 @@ from annotator import models
 from annotator.models import Prediction, Project, Reading, Report
 from annotator.models.rounds import unpack_annotation, unpack_further
 from annotator.models.schemes import scheme_of
-from annotator.selectors import finding_lines
+from annotator.selectors import finding_lines, labellers
 from annotator.selectors.finding_lines import FindingLine
 from mlcore.annotation import MODEL, Annotation, Diff, Span
 from mlcore.predictions import by_state
@@ -61,6 +61,7 @@ def _titles(project: Project, keys: Iterable[str]) -> dict[str, str]:
 def side_by_side(project: Project, report: Report, rules: RuleResult) -> list[LabelAnswers]:
     gold = report.gold.annotation.labels if hasattr(report, "gold") else {}
     model, chances, further = _predicted(project, report)
+    further |= labellers.as_votes(labellers.about(report, project.scheme))
     defaults = project.scheme.defaults()
     rows = []
     for key, title in _titles(project, gold).items():
@@ -70,6 +71,7 @@ def side_by_side(project: Project, report: Report, rules: RuleResult) -> list[La
         is_telling = key in rules.evidence or not given <= {None, defaults.get(key, UNMENTIONED)}
         if number := project.scheme.numbers.get(key):
             by_gold, by_rules, by_model = (it and number.shown(it) for it in states)
+            votes = [(voter, abstains, number.shown(it) if it else "none") for voter, abstains, it in votes]
             is_lacking = hasattr(report, "gold") and key in report.gold.annotation.left_empty
             states = (
                 "none" if is_lacking else by_gold,
@@ -84,7 +86,7 @@ def _predicted(
     project: Project, report: Report
 ) -> tuple[dict[str, str], dict[str, float], dict[str, dict[str, str | None]]]:
     stored = Prediction.objects.filter(round=project.current_round_id, report=report)
-    if (row := next(stored.votes("round__version", "probabilities", "numbers"), None)) is None:
+    if (row := next(stored.votes("round__version", "probabilities", "numbers", "round__summary__labellers"), None)) is None:
         return {}, {}, {}
     votes, scheme = row[0], scheme_of(row[1])
     labels = dict(unpack_annotation(scheme, votes[MODEL], row[3], None).labels)
@@ -92,7 +94,7 @@ def _predicted(
     return (
         labels,
         {key: probabilities[key][state] for key, state in labels.items() if key in probabilities},
-        unpack_further(scheme, votes),
+        {name: it for name, it in unpack_further(scheme, votes).items() if name not in labellers.names(row[4])},
     )
 
 

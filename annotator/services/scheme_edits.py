@@ -1,7 +1,7 @@
 """Changes to a project's scheme. Each becomes a new version, and none may spoil a stored answer."""
 
 import hashlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from annotator.selectors.scheme import scheme_changes, stored_answers
 from annotator.services.reading import queue
 from annotator.storage import disk
 from mlcore.errors import Refusal
-from mlcore.scheme import BUILT_IN_DETAILS, Scheme, build_scheme
+from mlcore.scheme import BUILT_IN_DETAILS, Scheme, blank_scheme, build_scheme
 from mlcore.terminology import read_terminology
 
 # An edit is a function, so that it can be applied to a version newer than the one its author saw.
@@ -47,6 +47,17 @@ def with_label(scheme: Scheme, label: Fields, after: str = "") -> Scheme:
     else:
         place = scheme.labels.index(known)
     return with_options(scheme, {"labels": [*others[:place], label, *others[place:]]})
+
+
+def is_blank(scheme: Scheme) -> bool:
+    return scheme.labels == blank_scheme(scheme.name, scheme.language, ()).labels
+
+
+def with_new_labels(scheme: Scheme, labels: Sequence[Fields]) -> Scheme:
+    """Those that it has already stay as they are, but for a blank scheme's one label to rename."""
+    kept = [] if is_blank(scheme) and labels else _fields(scheme)["labels"]
+    taken = {label["key"].casefold() for label in kept}
+    return with_options(scheme, {"labels": [*kept, *(it for it in labels if it["key"].casefold() not in taken)]})
 
 
 def without_label(scheme: Scheme, key: str) -> Scheme:

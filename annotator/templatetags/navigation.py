@@ -10,7 +10,7 @@ READER_TABS = [("Read", ["read/"]), ("My readings", ["readings/"])]
 ADMIN_TABS = [
     ("Reports", ["reports/", "import/"]),
     ("Scheme", ["scheme/"]),
-    ("Rounds", ["rounds/"]),
+    ("Rounds", ["rounds/", "labellers/"]),
     ("Evaluation", ["evaluation/"]),
     ("Agreement", ["agreement/"]),
     ("Inbox", ["inbox/"]),

@@ -12,7 +12,7 @@ from annotator.models import Project, Round
 from annotator.selectors import provenance
 from annotator.selectors.evaluation import entity_scores, finding_scores, label_scores
 from annotator.selectors.evaluation.learning_curve import Point
-from annotator.selectors.export import markdown
+from annotator.selectors.export import data_sheet, markdown
 from mlcore.evaluation import (
     EntityEvaluation,
     EntityScores,
@@ -31,6 +31,7 @@ register.filter("score", wording.value)
 for name in ("interval", "signed", "in_full", "difference", "points", "seconds", "caveat", "abstentions"):
     register.filter(getattr(wording, name))
 register.filter("markdown_text", markdown.escape)
+register.filter("labeller_table", data_sheet.labeller_table)
 register.filter("titled_scheme", provenance.titled_scheme)
 
 SOURCES = {"rules": "Rules", "last": "Earlier model", "new": "This round's model"}
@@ -185,7 +186,8 @@ def curve_chart(points: Sequence[Point], measure: str) -> dict[str, Any]:
         return {}
     across = _ticks(0, max(drawn[-1][0], 10))
     lowest = min(min(model.low, rules.value) for _, model, rules in drawn)
-    up = _ticks(min(lowest, 0.95), 1)
+    further = [(it.voter, it.estimate.value) for it in ordered[-1].f1.further if it.estimate]
+    up = _ticks(min(lowest, 0.95, *(f1 for _, f1 in further)), 1)
 
     def x(readings: float) -> int:
         return round(LEFT + (RIGHT - LEFT) * readings / across[-1])
@@ -202,11 +204,21 @@ def curve_chart(points: Sequence[Point], measure: str) -> dict[str, Any]:
             ("rules", [(x(readings), y(rules.value)) for readings, _, rules in drawn]),
             ("model", [(x(readings), y(model.value)) for readings, model, _ in drawn]),
         ],
+        "further": _apart([(voter, y(f1)) for voter, f1 in further]),
         "band": [(x(readings), y(model.high)) for readings, model, _ in drawn]
         + [(x(readings), y(model.low)) for readings, model, _ in reversed(drawn)],
         "first": drawn[0],
         "last": drawn[-1],
     }
+
+
+def _apart(lines: list[tuple[str, int]]) -> list[tuple[str, int, int]]:
+    """Each name, the height of its line, and a height for the name at which it covers no other."""
+    placed, free = [], 0
+    for name, height in sorted(lines, key=lambda line: line[1]):
+        placed.append((name, height, max(height, free)))
+        free = placed[-1][2] + 14
+    return placed
 
 
 def _ticks(low: float, high: float) -> list[float]:

@@ -1,6 +1,9 @@
 """Uploading files, their preview, and past imports."""
 
 import uuid
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
 from dataclasses import replace
 from typing import Any
 
@@ -13,13 +16,16 @@ from django.views.decorators.http import require_POST
 from annotator.forms.imports import ROLES, ImportForm
 from annotator.models import Amendment, Verdict
 from annotator.services.archive import importing, incoming, selections, uploads
+from annotator.services.labellers import naming
 from annotator.services.privacy import deidentifying
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.shared import page_of, shown_on
 from mlcore.errors import Refusal
 from mlcore.formats import FORMATS, Preview, ReadOptions, brat, limits, previews
+from mlcore.records import Record
+from mlcore.scheme import Scheme
 
-FILES_SHOWN = 3
+FILES_SHOWN, ROWS_COUNTED, ANSWERS_SHOWN = 3, 200, 6
 _TOOLS = ("label-studio", "doccano", "prodigy", "brat", "chexpert")
 _HOSPITAL_SYSTEMS = ("hl7", "fhir", "dicom")
 
@@ -40,7 +46,10 @@ def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
     # brat's annotations and settings mean nothing without their texts.
     shown = [path for path in paths if path.suffix not in (brat.SUFFIX, ".conf")][:FILES_SHOWN] or paths[:1]
     form = ImportForm(request.POST) if request.method == "POST" else _last_tried(request, upload_id)
-    found, remarks, hidden = [], incoming.Remarks(), None
+    found, remarks, hidden, suggested = [], incoming.Remarks(), None, None
+    if form.is_valid() and form.cleaned_data["suggestions"]:
+        with shown_on(form):
+            naming.for_import(request.project, incoming.with_answers(form.options()).suggestions)
     if form.is_valid():
         options = form.options()
         if "import" in request.POST:
@@ -50,6 +59,9 @@ def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
                 found += previews(path, incoming.options_for(scheme, options), scheme, remarks.others)
         if any(path.suffix == brat.SUFFIX for path in paths):
             found = [replace(it, format="brat") if it.format == "text" else it for it in found]
+        if options.suggestions and not form.errors:
+            with shown_on(form):
+                suggested = _suggested(scheme, incoming.raw_records(scheme, paths, options))
         if options.deidentify and not form.errors:
             with shown_on(form):
                 hidden = deidentifying.dry_run(incoming.raw_records(scheme, paths, options))
@@ -59,12 +71,21 @@ def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
         "tables": [_table(preview, form) for preview in found],
         "remarks": remarks.lines(),
         "hidden": hidden,
+        "suggested": suggested,
         "has_name_model": bool(settings.NAME_MODEL),
         "others": len(paths) - len(shown),
         "upload_id": upload_id,
         "minutes_kept": uploads.KEPT_FOR.seconds // 60,
     }
     return render(request, "imports/preview.html", context)
+
+
+def _suggested(scheme: Scheme, records: Iterable[Record]) -> dict[str, Any]:
+    """The labels that a labeller's first rows answer, each with a count of its answers."""
+    first = [it.labels or {} for it in islice(records, ROWS_COUNTED)]
+    counts = {key: Counter(it[key] for it in first if key in it) for key in scheme.by_key}
+    rows = [(it.title, counts[it.key].most_common(ANSWERS_SHOWN)) for it in scheme.tree if counts[it.key]]
+    return {"records": len(first), "labels": rows, "others": len(counts) - len(rows)}
 
 
 def _last_tried(request: ProjectRequest, upload_id: uuid.UUID) -> ImportForm:
@@ -76,12 +97,14 @@ def _table(preview: Preview, form: ImportForm) -> dict[str, Any]:
     roles = {column: role for role, column in preview.roles.items()} | dict.fromkeys(
         preview.text_columns, "text"
     )
+    labeller = form.cleaned_data["suggestions"]
     return {
         "name": preview.name,
         "format": FORMATS[preview.format].title,
-        "leaves_labels_out": preview.format in _TOOLS and not form.cleaned_data["gold"],
+        "leaves_labels_out": preview.format in _TOOLS and not (form.cleaned_data["gold"] or labeller),
         "has_editions": preview.format in _HOSPITAL_SYSTEMS,
         "rows": preview.rows,
+        "by_id": labeller and "text" not in preview.roles and "id" in preview.roles,
         "lacks_text": "text" not in preview.roles,
         "lacks_id": "id" not in preview.roles,
         "columns": [(column, ROLES.get(roles.get(column, ""), "")) for column in preview.columns],
@@ -107,9 +130,12 @@ def history(request: ProjectRequest) -> HttpResponse:
     amendments = Amendment.objects.filter(batch__project=project).values_list("batch")
     changed = dict(amendments.annotate(count=Count("report__external_id", distinct=True)))
     corrected = dict(project.reports.filter(revision__gt=1).values_list("batch").annotate(count=Count("*")))
+    sets = project.answer_sets.exclude(batch=None).annotate(count=Count("answers"))
+    suggested = {it.batch_id: it for it in sets}
     rows = [
         {
             "batch": batch,
+            "suggested": suggested.get(batch.pk),
             "added": batch.added - corrected.get(batch.pk, 0),
             "corrected": corrected.get(batch.pk, 0),
             "changed": changed.get(batch.pk, 0),

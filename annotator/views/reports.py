@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from annotator.forms.exports import ExportForm
 from annotator.forms.search import SearchForm
 from annotator.models import Project, QueueItem, Report
+from annotator.selectors import labellers
 from annotator.selectors import best_answers, finding_lines, follow_ups, report_answers, search
 from annotator.selectors.export import exports
 from annotator.selectors.export.exports import Export
@@ -161,6 +162,8 @@ def _findings(
     sources.append(("Rules", rules, scheme))
     if round_ and (row := best_answers.predicted(project, [report.pk]).get(report.pk)):
         sources.append(("Model", row.annotation(round_.scheme), round_.scheme))
+    found = labellers.about(report, scheme).items()
+    sources += [(name, said, scheme) for name, said in found if said.findings is not None]
 
     def lines(said: Annotation, seen: Scheme) -> list[FindingLine]:
         return [finding_lines.line(scheme, it) for it in best_answers.as_of_today(scheme, said, seen)]

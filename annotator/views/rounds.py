@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.forms.rounds import TITLES, RoundForm
 from annotator.models import Project, Reason, Round
-from annotator.selectors import provenance
+from annotator.selectors import language_model, provenance
 from annotator.selectors.export import exports
 from annotator.services.learning import rounds
 from annotator.views.access import ProjectRequest, for_admins
@@ -30,11 +30,13 @@ def launch(request: ProjectRequest) -> HttpResponse:
         request.POST or None,
         scheme=project.scheme,
         pinned=project.pinned_round_id is not None,
+        server=language_model.server_if_any(),
         initial=asdict(rounds.next_settings(project)),
     )
     if form.is_valid():
         with shown_on(form):
-            return redirect(rounds.launch(project, RoundSettings(**form.cleaned_data), request.user))
+            llm = form.cleaned_data.pop("llm", None) or 0
+            return redirect(rounds.launch(project, RoundSettings(**form.cleaned_data), request.user, llm=llm))
     published = project.rounds.published().prefetch_related("withdrawals").reverse()
     made = provenance.origins(project)
     history = [

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.models import Project
+from annotator.selectors import language_model
 from annotator.selectors.scheme import scheme_changes, scheme_use, terminologies
 from annotator.services import scheme_edits
 from annotator.services.archive import selections
@@ -42,6 +43,7 @@ def tree(request: ProjectRequest) -> HttpResponse:
         "scheme": scheme,
         "rows": rows,
         "has_gaps": bool(tally.missing or tally.without_details),
+        "has_llm": language_model.server_if_any() is not None,
         "detail_rows": _details(scheme),
     }
     return render(request, "scheme/tree.html", context | _span_types(request.project, scheme))

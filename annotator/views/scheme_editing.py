@@ -12,13 +12,14 @@ from django.views.decorators.http import require_POST
 
 from annotator.forms.detail import DetailForm
 from annotator.forms.label import LabelForm
-from annotator.forms.scheme import EditForm, FileForm, OptionsForm, RemovalForm, SpanTypeForm
+from annotator.forms.scheme import DraftForm, EditForm, FileForm, OptionsForm, RemovalForm, SpanTypeForm
 from annotator.models import Job, Report, SchemeVersion
 from annotator.selectors import workers
 from annotator.selectors.reading import backlog
 from annotator.selectors.scheme import scheme_changes, scheme_use
 from annotator.services import scheme_edits, term_trials
 from annotator.services.background import jobs
+from annotator.services.labellers import trials
 from annotator.views import highlight
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.shared import shown_on
@@ -98,6 +99,13 @@ def upload(request: ProjectRequest) -> HttpResponse:
     else:
         raise Refusal("No file arrived. Choose a YAML file.")
     return _review(request, form, "Review the uploaded scheme")
+
+
+@for_admins
+def drafted(request: ProjectRequest, job_id: uuid.UUID) -> HttpResponse:
+    job = get_object_or_404(request.project.jobs, pk=job_id, params__task=trials.DRAFT, state=Job.State.DONE)
+    form = DraftForm(_seen(request), trials.drafted_labels(job), request.POST or None)
+    return _submit(request, form) or render(request, "scheme/drafted.html", {"form": form, "job": job})
 
 
 def _seen(request: ProjectRequest) -> SchemeVersion:

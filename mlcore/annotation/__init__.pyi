@@ -29,3 +29,5 @@ from .spans import Span as Span
 from .spans import check_spans as check_spans
 from .spans import codes_json as codes_json
 from .spans import sorted_spans as sorted_spans
+from .standing import Said as Said
+from .standing import as_it_stands as as_it_stands

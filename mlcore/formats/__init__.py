@@ -19,7 +19,7 @@ from mlcore.formats.reading import (
 from mlcore.formats.registry import FORMATS, format_named
 from mlcore.formats.spool import Spool
 from mlcore.formats.tables.delimited import guarded
-from mlcore.formats.tally import Tally
+from mlcore.formats.tally import LeftOut, Tally
 from mlcore.formats.tools import brat
 from mlcore.formats.writers import WRITERS, Writer
 from mlcore.formats.writing import record_json, write_jsonl, write_loadable

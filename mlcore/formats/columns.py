@@ -117,6 +117,8 @@ def text_columns(table: Table, roles: dict[str, str], options: ReadOptions) -> l
 def require_roles(table: Table, options: ReadOptions, needed: str) -> dict[str, str]:
     """The table's roles, or a refusal if it lacks the `needed` one or a column that the user named."""
     roles = table_roles(table, options)
+    if options.suggestions and "id" in roles:
+        needed = "id"
     named = [(role, options.column(role)) for role in ROLES] + [("text", it) for it in options.text_columns]
     for role, chosen in named if table.roles is None else ():
         if chosen not in ("", NO_COLUMN) and not _chosen(chosen, table.columns, _by_name(table.columns)):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -74,6 +74,7 @@ class GoldColumns:
         self._keys, self._numbers = label_names(scheme), scheme.numbers if scheme else {}
         self._exact = {pair: pair for label in labels for pair in product([label.key], label.states)}
         self._split = self._nested = self._classes = self._left_empty = self.spans = self.findings = ""
+        self._remark: Callable[[str], None] | None = None
         self._flat: list[tuple[str, str]] = []
         for column in columns:
             if key := self._key(column.removeprefix("labels.").removesuffix(" (2)")):
@@ -93,6 +94,17 @@ class GoldColumns:
         flat = (column for column, _ in self._flat)
         self._own = {self._nested, self._classes, self._left_empty, self.spans, self.findings}
         self.names = {self._split, *self._own, *flat} - {""}
+
+    def pass_over_unknown_labels(self, remark: Callable[[str], None]) -> None:
+        """Another labeller may well have been asked more than this scheme asks."""
+        self._remark = remark
+
+    def _is_wanted(self, name: object) -> bool:
+        if self._remark and not self._key(str(name)):
+            shown = f" '{name}'" if is_name(str(name)) else " of a long name"
+            self._remark(f"The scheme has no label{shown}, so its answers are left out.")
+            return False
+        return True
 
     def _names_labels(self, column: str, rows: Iterable[Row]) -> bool:
         """A hospital may have a `label` column of its own."""
@@ -135,6 +147,8 @@ class GoldColumns:
         is_blank = cell is None or (isinstance(cell, str) and cell.strip().lower() in BLANKS)
         said = Annotation(labels)
         if not is_blank and self._scheme and self._scheme.detailed:
+            if self._remark and isinstance(cell, list):
+                cell = [it for it in cell if not isinstance(it, dict) or self._is_wanted(it.get("label"))]
             said = with_findings(self._scheme, labels, cell, raw, stored)
         if empty := cells.get(self._left_empty):
             named = empty if isinstance(empty, list) else [it.strip() for it in cell_text(empty).split(";")]
@@ -159,7 +173,7 @@ class GoldColumns:
             # Goldread's own spelling needs no more checks, and its rows then share their strings.
             with suppress(KeyError, TypeError):
                 return dict(map(self._exact.__getitem__, nested.items())) or None
-        given = [(self._key(name) or name, cell) for name, cell in nested.items()]
+        given = [(self._key(name) or name, cell) for name, cell in nested.items() if self._is_wanted(name)]
         given += [(key, cells.get(column)) for column, key in self._flat]
         labels: dict[str, str] = {}
         for key, cell in given:

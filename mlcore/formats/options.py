@@ -55,6 +55,8 @@ class ReadOptions:
     deidentify: bool = False
     sheet: str = ""  # the one sheet of a workbook to read
     empty_ann_is_gold: bool = False  # brat: an empty .ann says that a reader found no entities
+    # For an import: the labeller whose answers these are. A row then needs only an id or a text.
+    suggestions: str = ""
 
     def __post_init__(self) -> None:
         if not isinstance(self.text_column, str):

@@ -15,12 +15,11 @@ from mlcore.formats.columns import require_roles, table_roles, text_columns
 from mlcore.formats.gold import GoldColumns
 from mlcore.formats.gold_spans import QUOTED
 from mlcore.formats.headers_differ import HeaderComparison
-from mlcore.formats.limits import LONGEST_TEXT
 from mlcore.formats.markup import shown_text
 from mlcore.formats.options import ReadOptions
 from mlcore.formats.registry import tables
 from mlcore.formats.repeats import Namesakes, conflict, merged, why_left_out
-from mlcore.formats.rows import checked, raw_text, table_records
+from mlcore.formats.rows import ANY_TEXT, checked, raw_text, table_records
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Table, cell_text
 from mlcore.formats.tables import workbook
@@ -101,11 +100,13 @@ def collect(
     by_id: Collector,
     skipped: list[str] | None,
     tally: Tally | None = None,
+    *,
+    id_will_do: bool = False,
 ) -> None:
     """Each row ends either as a record of its own or in the tally."""
     tally = tally or Tally()
     for place, record in placed:
-        if not record.text and not record.is_cancelled:
+        if not (record.text or record.is_cancelled or (id_will_do and not record.id_is_derived)):
             if skipped is None:
                 raise Refusal(f"{place}: there is no report text. Fill it in, or remove this entry.")
             skipped.append(place)
@@ -160,7 +161,7 @@ def placed_records(
             )
     for table, source in doccano.agreed_by_members(members):
         yield from rows(table, source)
-    if options.gold and for_project and not has_gold:
+    if options.gold and for_project and not has_gold and not options.suggestions:
         remarks.append(
             "No answers were found to take as gold. They are read from columns named as the scheme's labels, "
             "from 'labels', 'findings' and 'spans', and from the exports of the tools that Goldread knows."
@@ -183,7 +184,7 @@ def read_labels(path: Path, scheme: Scheme) -> dict[str, dict[str, str]]:
 
 def read_annotations(path: Path, scheme: Scheme) -> dict[str, Annotation]:
     """The same with the findings. Where the file has no texts, their ranges are taken as they are."""
-    options, any_text = ReadOptions(gold=True), " " * LONGEST_TEXT
+    options = ReadOptions(gold=True)
     by_id: dict[str, Annotation] = {}
     places: dict[str, str] = {}
     wholes = (table for _, table, _ in _tables([(1, Path(path))], options, scheme=scheme))
@@ -198,7 +199,7 @@ def read_annotations(path: Path, scheme: Scheme) -> dict[str, Annotation]:
                 raw = raw_text(cells.get(roles.get("text", "")), "") if gold.findings else ""
                 stored = raw and cell_text(shown_text(cell_text(raw)))
                 report_id = checked(cells, roles, "id")
-                said = gold.annotation(cells, raw or any_text, stored or any_text)
+                said = gold.annotation(cells, raw or ANY_TEXT, stored or ANY_TEXT)
             except Refusal as refusal:
                 raise Refusal(f"{place}: {refusal}") from None
             if not report_id:

@@ -26,6 +26,8 @@ _NOT_LISTED = (
     "Some labels are present or uncertain, but not among their report's findings. "
     "Their details count as not assessed."
 )
+# For offsets into a text that the file lacks.
+ANY_TEXT = " " * LONGEST_TEXT
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d\d")
 # A data frame or a spreadsheet wrote a patient's number so, and another file will have it plain.
 _AS_A_QUANTITY = re.compile(r"[1-9]\d*\.0|[1-9]\d{0,2}(?:,\d{3})+")
@@ -71,6 +73,9 @@ class _Block:
         self._texts = text_columns(table, self._roles, source.options)
         others = [column for column in table.columns if column not in (*self._roles.values(), *self._texts)]
         self._gold = gold = GoldColumns(others, source.scheme, rows)
+        self._is_gold = source.options.gold and not source.options.suggestions
+        if source.options.suggestions:
+            gold.pass_over_unknown_labels(source.remark_once)
         left_out = {
             # An export's codes repeat what its spans say.
             *(["codes"] if gold.spans else []),
@@ -78,7 +83,7 @@ class _Block:
             *_export_keys(table, rows),
         }
         self._kept = [column for column in others if column not in left_out]
-        self._span_reader = SpanReader(source.scheme) if source.options.gold and gold.spans else None
+        self._span_reader = SpanReader(source.scheme) if self._is_gold and gold.spans else None
         if self._span_reader and source.scheme and not source.scheme.spans:
             self._span_reader = None
             if any(cells.get(gold.spans) for _, cells in rows):
@@ -86,7 +91,7 @@ class _Block:
         if source.options.gold and gold.findings and not (source.scheme and source.scheme.detailed):
             source.remark_once(_NO_DETAILS)
         self._remark_on_kept_columns()
-        self._provenance = Provenance(table.columns, source) if source.options.gold else None
+        self._provenance = Provenance(table.columns, source) if self._is_gold else None
         date_column = self._roles.get("date")
         self._days = [cell_text(cells.get(date_column)) if date_column else "" for _, cells in rows]
         for (number, _), day in zip(rows, self._days, strict=True):
@@ -100,9 +105,10 @@ class _Block:
                     f"{name}: the column '{part}' is not in the reports' text. "
                     "If it belongs there, choose it as a second text column."
                 )
+        wanted = "gold" if self._is_gold else "label"
         if source.options.gold and (unread := unread_answers(self._kept, self._rows)):
             source.remark_once(
-                f"{name}: these columns seem to hold answers, but give no gold: {', '.join(unread)}. "
+                f"{name}: these columns seem to hold answers, but give no {wanted}: {', '.join(unread)}. "
                 "Name a column as its label, or its classes as labels. "
                 "For CheXpert's columns, choose that format."
             )
@@ -116,6 +122,8 @@ class _Block:
                     record = self._with_gold(record, cells, number)
                     if record.is_gold:
                         self._provenance.check(cells)
+                elif self._source.options.suggestions and self._source.options.gold:
+                    record = self._with_suggestion(record, cells)
             except Refusal as refusal:
                 raise Refusal(f"{self._table.place(number)}: {refusal}") from None
             yield number, record
@@ -170,6 +178,15 @@ class _Block:
             findings=said.findings,
             left_empty=said.left_empty,
         )
+
+    def _with_suggestion(self, record: Record, cells: Cells) -> Record:
+        """Neither its split nor its entities count. Without the text, a finding's words cannot be found."""
+        if record.text and len(self._texts) == 1:
+            said = self._gold.annotation(cells, raw_text(cells.get(self._texts[0]), record.text), record.text)
+        else:
+            said = self._gold.annotation(cells, ANY_TEXT, ANY_TEXT)
+            said = replace(said, findings=said.findings and tuple(it.moved(lambda _: ()) for it in said.findings))
+        return record.with_annotation(None if said.is_empty else said)
 
     def _labels_and_findings(self, cells: Cells, raw: str, stored: str) -> Annotation:
         said = self._gold.annotation(cells, raw, stored)

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 class LeftOut(StrEnum):
     NO_TEXT = "for having no text"
+    UNKNOWN = "for having no text, and an id that the project lacks"
     REPEAT = "as repeats of an earlier row"
     ALIKE = "as repeats of an earlier row, with no id to tell them apart"
     ANSWERS = "as further answers to an earlier row's report"

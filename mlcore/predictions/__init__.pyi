@@ -6,3 +6,4 @@ from .labelling import described as described
 from .labelling import label_with_model as label_with_model
 from .labelling import label_with_rules as label_with_rules
 from .labelling import prediction_json as prediction_json
+from .labelling import reply_json as reply_json

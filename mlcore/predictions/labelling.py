@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 from mlcore.annotation import Annotation, Entity, codes_json
 from mlcore.records import Record
 from mlcore.rules import RuleLabeler, RuleResult
-from mlcore.scheme import Scheme
+from mlcore.scheme import Scheme, propagate
 
 if TYPE_CHECKING:
     from mlcore.extract.model import SpanModel
+    from mlcore.llm import Reply
     from mlcore.voters.model import Model
 
 # Stored probabilities are float16, which holds about this many digits.
@@ -53,6 +54,15 @@ def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict
         labelled = prediction_json(record, annotations[row].labels, rules.label(record.text), entities)
         labelled |= described(model.scheme, record, annotations[row])
         yield labelled | {"probabilities": by_state(model.scheme, predictions.probabilities[row].tolist())}
+
+
+def reply_json(scheme: Scheme, record: Record, reply: "Reply") -> dict[str, Any]:
+    """The same from a language model. `labels` lacks those on which it abstains, and `abstained` says why."""
+    said = reply.annotation.with_labels(propagate(scheme, reply.annotation.labels))
+    fields = record.columns() | {"labels": said.labels, "evidence": reply.evidence} | described(scheme, record, said)
+    if reply.failure or reply.unfounded:
+        fields["abstained"] = reply.failure or f"wrong quotation or answer for {', '.join(reply.unfounded)}"
+    return fields
 
 
 def _unanswered(record: Record, scheme: Scheme) -> dict[str, Any]:

@@ -190,6 +190,14 @@ class Label(Keyed):
         """Whether it is a value of its parent, such as a side."""
         return self.parent is not None and not self.HAS_PRESENCE
 
+    def asserts(self, answer: str | None) -> bool:
+        """Whether this answer says that something is there. Any number does."""
+        return answer in self.assertions or (answer is not None and not self.states)
+
+    def contradict(self, one: str | None, other: str | None) -> bool:
+        """Whether two answers differ by more than `absent` against `unmentioned`."""
+        return one != other and (self.asserts(one) or self.asserts(other))
+
     def applies(self, labels: Mapping[str, str]) -> bool:
         """Whether it can have an answer in a report with these labels."""
         return not self.describes_parent or labels.get(self.parent or "") == PRESENT

@@ -5,8 +5,13 @@ from django.core.management import CommandParser
 
 from annotator.management.arguments import add_file_options, read_options
 from annotator.management.base import GoldreadCommand
-from annotator.services.archive import importing, incoming
+from annotator.services.archive import incoming, uploads
 from annotator.services.project import projects
+
+
+def _name(given: str) -> str:
+    # An empty name would import the file as if the option were not there.
+    return given or " "
 
 
 class Command(GoldreadCommand):
@@ -16,6 +21,12 @@ class Command(GoldreadCommand):
         parser.add_argument("name")
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         parser.add_argument("--gold", action="store_true", help="take the file's labels and spans as gold")
+        parser.add_argument(
+            "--suggestions",
+            metavar="VOTER",
+            type=_name,
+            help="take the file's labels as the answers of the labeller of this name, and never as gold",
+        )
         parser.add_argument(
             "--corrections",
             action="store_true",
@@ -32,5 +43,5 @@ class Command(GoldreadCommand):
         project = projects.find(name)
         given = read_options(options)
         with incoming.read(project.scheme, files, given, project=project, via="command") as read:
-            imported = importing.store(project, read.records, read.file_names, corrections=given.corrections)
-        self.say(read.outcome(imported))
+            outcome = uploads.store(project, read, given)
+        self.say(outcome)

@@ -18,18 +18,21 @@ class Command(GoldreadCommand):
         parser.add_argument("name")
         parser.add_argument("--size", type=int, help="reports to queue; default: 50")
         parser.add_argument("--strategy", choices=STRATEGIES, help=f"default: {STRATEGIES[0]}")
+        parser.add_argument(
+            "--llm", type=int, default=0, metavar="N", help="first ask the language model about up to N more reports"
+        )
         add_learner_options(parser)
         parser.add_argument(
             "--wait", action="store_true", help="return when done; starts a worker if none runs"
         )
 
-    def handle(self, *, name: str, wait: bool, **options: Any) -> None:
+    def handle(self, *, name: str, wait: bool, llm: int, **options: Any) -> None:
         project = projects.find(name)
         settings = round_settings(options, project.scheme, self.say)
         if wait:
-            self.say(waiting.run_round(project, settings, self.say).message)
+            self.say(waiting.run_round(project, settings, self.say, llm).message)
         else:
-            rounds.launch(project, settings)
+            rounds.launch(project, settings, llm=llm)
             waits = (
                 ""
                 if workers.worker_is_alive()

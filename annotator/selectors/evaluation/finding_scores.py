@@ -7,11 +7,13 @@ from functools import lru_cache
 from annotator.models import Gold, Report, Round
 from annotator.models.rounds import unpack_annotation
 from annotator.models.schemes import scheme_of
+from annotator.selectors import labellers
 from annotator.selectors.evaluation.held_out import EvaluationSet, RoundScores
 from annotator.selectors.reading import suggestions
 from annotator.storage.bulk import chunks
 from mlcore.annotation import RULES, Annotation
 from mlcore.evaluation import FindingEvaluation, FindingSample, assesses_findings, evaluate_findings
+from mlcore.records import Record
 
 
 def of_round(round_: Round) -> RoundScores[FindingEvaluation]:
@@ -30,12 +32,22 @@ def of_round(round_: Round) -> RoundScores[FindingEvaluation]:
         scheme,
         [gold[row.pk][0] for row in rows],
         [model[row.pk] for row in rows],
-        {RULES: _by_rules(round_.version_id, [row.pk for row in rows])},
+        {RULES: _by_rules(round_.version_id, [row.pk for row in rows]), **_by_labellers(round_, [row.pk for row in rows])},
         weights,
         [row.patient for row in rows],
         [gold[row.pk][1] for row in rows],
     )
     return reports.scores(len(gold), evaluate_findings(sample), weights)
+
+
+def _by_labellers(round_: Round, report_ids: Sequence[int]) -> dict[str, list[Annotation]]:
+    """Of those that give findings or numbers."""
+    if not (voted := labellers.of_round(round_)):
+        return {}
+    scheme, reports = round_.scheme, Report.objects.only("external_id", "text").in_bulk(report_ids)
+    records = [Record(reports[pk].external_id, reports[pk].text) for pk in report_ids]
+    answers = {it.name: [said or Annotation() for said in it.answers(scheme, records)] for it in voted}
+    return {name: own for name, own in answers.items() if any(assesses_findings(scheme, it) for it in own)}
 
 
 def _by_rules(version_id: uuid.UUID, report_ids: Sequence[int]) -> list[Annotation]:

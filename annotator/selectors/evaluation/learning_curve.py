@@ -8,7 +8,7 @@ from annotator.models import Project, Round
 from annotator.selectors.evaluation.entity_scores import EntityGold
 from annotator.selectors.evaluation.held_out import EvaluationSet
 from annotator.selectors.evaluation.label_scores import LabelGold, voters_of
-from mlcore.annotation import NOT_ASSESSED
+from mlcore.annotation import MODEL, NOT_ASSESSED, RULES
 from mlcore.evaluation import Figure, exact_entity_f1, micro_f1
 from mlcore.loop import stopped_helping
 
@@ -31,7 +31,10 @@ class Curve:
 
 
 def of_project(project: Project) -> Curve:
-    """Every round, or an even spread of many, on the reports, labels and voters that they all have."""
+    """Every round, or an even spread of many, on the reports and labels that they all have.
+
+    Every point has the latest round's further voters, which do not learn and may have come late.
+    """
     rounds = _spread([round_ for round_ in _trained(project) if round_.scheme.classified.labels])
     reports = LabelGold(EvaluationSet(project))
     labelled = [pair for pair in zip(rounds, reports.predictions(rounds), strict=True) if pair[1]]
@@ -42,12 +45,11 @@ def of_project(project: Project) -> Curve:
     known = [{(label.key, label.states) for label in round_.scheme.labels} for round_, _ in labelled]
     is_shared = [all((label.key, label.states) in labels for labels in known) for label in scheme.labels]
     benchmark = replace(benchmark, gold=np.where(is_shared, benchmark.gold, NOT_ASSESSED).astype(np.int16))
-    polled = [voters_of(packed) for _, packed in labelled]
-    voters = [voter for voter in polled[-1] if all(voter in others for others in polled)]
-    points = [
-        Point(round_, round_.summary["gold"], micro_f1(benchmark.sample(round_, packed, voters)))
-        for round_, packed in labelled
-    ]
+    latest = benchmark.sample(*labelled[-1], voters_of(labelled[-1][1])).others
+    points = []
+    for round_, packed in labelled:
+        own = benchmark.sample(round_, packed, (MODEL, RULES))
+        points.append(Point(round_, round_.summary["gold"], micro_f1(replace(own, others={**latest, **own.others}))))
     return Curve(points, len(benchmark.report_ids), int((benchmark.gold != NOT_ASSESSED).any(axis=0).sum()))
 
 

@@ -1,6 +1,7 @@
 """A release's data sheet: what its gold holds, how that was chosen, and how far its readers agreed."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from annotator.models import Project, Reason, Release, Verdict
+from annotator.selectors import labellers
 from annotator.selectors.export.finding_counts import FindingCounts, findings_and_numbers
 from annotator.selectors.export.markdown import code_block, escape, table
 from annotator.selectors.quality import agreement, disputes, reader_figures
@@ -155,6 +157,21 @@ def _rounds(project: Project) -> Blocks:
     ]
     yield "### Rounds"
     yield table(["Round", "Date", "Scheme version", "Queued", "Settings"], rows)
+    voted = {it["name"]: it for round_ in project.rounds.published() for it in round_.labellers}
+    voted |= {it["name"]: it for it in labellers.for_summary(project).get("labellers", ())}
+    if voted:
+        yield "### Other labellers"
+        yield "Their answers are not gold. Readers saw them, except on blind reports, and they guided the sampling."
+        yield labeller_table(voted.values())
+
+
+def labeller_table(described: Iterable[dict[str, Any]]) -> str:
+    """From the `labellers` of a round's summary."""
+
+    def source(it: dict[str, Any]) -> str:
+        return f"The language model {it['model']}, at {' and '.join(it['hosts'])}" if it["model"] else "Imported"
+
+    return table(["Labeller", "Source", "Reports"], [(it["name"], source(it), it["reports"]) for it in described])
 
 
 def _agreement(project: Project) -> Blocks:

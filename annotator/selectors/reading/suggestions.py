@@ -7,6 +7,7 @@ from functools import lru_cache
 from annotator.models import GoldSource, Prediction, QueueItem, Report, SchemeVersion
 from annotator.models.rounds import unpack_annotation, unpack_further
 from annotator.models.schemes import scheme_of
+from annotator.selectors import labellers
 from annotator.selectors.reading import consensus
 from mlcore.annotation import MODEL, Entity, Finding, Span, paired, under
 from mlcore.rules import RuleLabeler, RuleResult, SpanRules
@@ -22,6 +23,7 @@ class Suggestion:
     findings: tuple[Finding, ...] = ()
     # By further voter: its answers to the labels on which it does not abstain.
     further: dict[str, dict[str, str | None]] = field(default_factory=dict)
+    has_model: bool = True
 
 
 @lru_cache(maxsize=8)
@@ -32,11 +34,12 @@ def labeler(version_id: uuid.UUID) -> RuleLabeler:
 def suggest(round_id: int | None, version: SchemeVersion, report: Report) -> Suggestion:
     rules = labeler(version.pk).label(report.text)
     stored = Prediction.objects.filter(round=round_id, report=report)
-    prediction = next(stored.votes("round__version", "numbers", "findings"), None)
+    said_now = labellers.as_votes(labellers.about(report, version.scheme))
+    prediction = next(stored.votes("round__version", "numbers", "findings", "round__summary__labellers"), None)
     if prediction is None:
-        return Suggestion(rules, rules.labels, rules.findings or ())
+        return Suggestion(rules, rules.labels, rules.findings or (), said_now, has_model=False)
     votes, trained_on = prediction[0], scheme_of(prediction[1])
-    predicted, then = unpack_annotation(trained_on, votes[MODEL], *prediction[2:]), trained_on.by_key
+    predicted, then = unpack_annotation(trained_on, votes[MODEL], *prediction[2:4]), trained_on.by_key
     # For a label edited since the round, the new rules know more than the old votes.
     known = {
         it.key for it in version.scheme.labels if it.key in then and _meaning(then[it.key]) == _meaning(it)
@@ -49,7 +52,8 @@ def suggest(round_id: int | None, version: SchemeVersion, report: Report) -> Sug
     further = {
         voter: {key: said[key] for key in known & said.keys()}
         for voter, said in unpack_further(trained_on, votes).items()
-    }
+        if voter not in labellers.names(prediction[4])
+    } | said_now
     current = {key for key in known if _details(trained_on, key) == _details(version.scheme, key)}
     findings = [it for it in predicted.findings or () if it.label in current]
     found = {it.label for it in findings}

@@ -114,8 +114,14 @@ def _with_suggestion(task: ReadingTask, suggestion: suggestions.Suggestion) -> R
     by_rules = without_implied(scheme, rules, keep) if differing else stated
     differing = [key for key in differing if by_rules.get(key) != stated.get(key)]
     for said in suggestion.further.values():
-        against = [key for key in said if _contradict(scheme.by_key[key], said[key], model.get(key))]
+        against = [key for key in said if scheme.by_key[key].contradict(said[key], model.get(key))]
         differing += _own_doubts(scheme, against, model)
+    # Where a further voter finds what is suggested, that is worth seeing too.
+    seconded = [
+        key
+        for key, state in stated.items()
+        if scheme.by_key[key].asserts(state) and any(key in said for said in suggestion.further.values())
+    ]
     return replace(
         task,
         stated=stated,
@@ -123,16 +129,11 @@ def _with_suggestion(task: ReadingTask, suggestion: suggestions.Suggestion) -> R
         findings=findings,
         doubts=list(dict.fromkeys(differing + _own_doubts(scheme, task.item.doubts, model))),
         opinions={
-            key: [("Rules", rules.get(key)), ("Model", model.get(key))]
+            key: [("Rules", rules.get(key)), *[("Model", model.get(key))] * suggestion.has_model]
             + [(voter, said[key]) for voter, said in suggestion.further.items() if key in said]
-            for key in differing
+            for key in [*differing, *seconded]
         },
     )
-
-
-def _contradict(label: Label, one: str | None, other: str | None) -> bool:
-    """By more than `absent` against `unmentioned`."""
-    return one != other and (one in label.assertions or other in label.assertions)
 
 
 def _own_doubts(scheme: Scheme, keys: list[str], labels: dict[str, str]) -> list[str]:

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, Subquery
 from pydantic_core import to_json
 
-from annotator.models import Batch, Gold, GoldSource, Job, Project, QueueItem, Reading, Report, Verdict
+from annotator.models import Batch, Gold, GoldSource, Job, LabellerAnswer, Project, QueueItem, Reading, Report, Verdict
 from annotator.models.reports import text_hash
 from annotator.selectors import patient_keys
 from annotator.selectors.reading import backlog
@@ -75,6 +75,7 @@ def store(
         queue.request_on_return(project, unread.excluded().exclude(split=TEST))
     if batch.added or any(outcome.changed.values()):
         batch.save(update_fields=["added"])
+        outcome.batch = batch
     else:
         batch.delete()
     outcome.evaluation = evaluation.count() - evaluation_before
@@ -139,6 +140,8 @@ def check_take_back(batch: Batch, user_id: int | None) -> None:
     """Refuse unless this user can take the import back without losing anyone's work."""
     if batch.project.jobs.filter(kind=Job.Kind.ROUND, state__in=Job.ACTIVE).exists():
         raise Refusal("A round is under way. Wait for it to end, or cancel it, then take the import back.")
+    if batch.project.jobs.filter(kind=Job.Kind.LANGUAGE_MODEL, state__in=Job.ACTIVE).exists():
+        raise Refusal("The language model is being asked. Wait for that to end, then take the import back.")
     if Reading.objects.filter(project=batch.project_id, item__report__batch=batch).exists():
         raise Refusal("Some reports of this import have been read, so it stays. Exclude its reports instead.")
     if batch.reports.filter(replaced=True).exists():
@@ -150,6 +153,8 @@ def check_take_back(batch: Batch, user_id: int | None) -> None:
         raise Refusal("A later import changed some of the same reports. Take that import back first.")
     if Verdict.objects.filter(report__batch=batch).exclude(batch=batch).exists():
         raise Refusal("A later import brought gold for these reports. Take that import back first.")
+    if LabellerAnswer.objects.filter(report__batch=batch, answer_set__batch__gt=batch).exists():
+        raise Refusal("A later import brought suggestions for these reports. Take that import back first.")
     if reader := backlog.someone_reading(QueueItem.objects.filter(report__batch=batch), but=user_id):
         raise Refusal(f"{reader} is reading a report of this import now. Exclude its reports first.")
 
@@ -167,6 +172,7 @@ def take_back(batch: Batch, user_id: int | None = None) -> None:
     for chunk in chunks(list(batch.reports.values_list("pk", flat=True))):
         Report.objects.filter(pk__in=chunk).only("pk").delete()
     batch.delete()
+    project.answer_sets.filter(answers=None).delete()
     gold.refresh(project, older)
     for chunk in chunks(older):
         queue.resume(project, QueueItem.objects.filter(report__in=chunk))

@@ -60,6 +60,13 @@ def options_for(scheme: Scheme, options: ReadOptions) -> ReadOptions:
     return replace(options, code_page=language(scheme.language).code_page)
 
 
+def with_answers(options: ReadOptions) -> ReadOptions:
+    """The formats read a labeller's answers as they read gold."""
+    if options.gold and options.suggestions:
+        raise Refusal("A file's labels are either gold or a labeller's suggestions. Choose one of the two.")
+    return replace(options, gold=options.gold or bool(options.suggestions))
+
+
 @contextmanager
 def read(
     scheme: Scheme,
@@ -77,7 +84,7 @@ def read(
             # Before the spool, so that not even that holds a raw report.
             placed = deidentifying.cleaned(placed, None if options.corrections else project, remarks.others)
             names = list(map(deidentifier().file_name, names))
-        collect(placed, records, [], remarks.tally)
+        collect(placed, records, [], remarks.tally, id_will_do=bool(options.suggestions))
         if project and project.reports.exists():
             _recognise(project, records, options, remarks)
         try:
@@ -106,7 +113,7 @@ def _recognise(project: Project, records: Spool, options: ReadOptions, remarks: 
 def _placed(
     scheme: Scheme, paths: Sequence[Path], options: ReadOptions, remarks: Remarks
 ) -> Iterator[tuple[str, Record]]:
-    options = options_for(scheme, options)
+    options = options_for(scheme, with_answers(options))
     return placed_records(paths, options, scheme, remarks.others, remarks.tally, for_project=True)
 
 

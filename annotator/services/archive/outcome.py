@@ -3,6 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from annotator.models import Batch
+
 IDS_SHOWN = 10
 
 
@@ -25,6 +27,10 @@ class Imported:
     of_withdrawn: list[str] = field(default_factory=list)
     # Ids of the stored reports that changed, by what changed.
     changed: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    # None if no report was added or changed.
+    batch: Batch | None = field(default=None, compare=False)
+    # A labeller's name, the reports that its file answers, and for how many of them that is news.
+    suggested: tuple[str, int, int] | None = None
 
     @property
     def records(self) -> int:
@@ -37,9 +43,12 @@ class Imported:
             "Left out as cancelled by their sender": self.cancelled,
             "Left out as their patients have withdrawn": self.withdrawn,
         }
+        taken = f"Gold taken: {self.gold:,}."
+        if self.suggested:
+            taken = "Reports with suggestions from {}: {:,}, of which new or changed: {:,}.".format(*self.suggested)
         return (
             f"Reports added: {self.added:,}. Already there: {self.known - len(self.outdated):,}. "
-            f"Gold taken: {self.gold:,}. Set aside for evaluation: {self.evaluation:,}."
+            f"{taken} Set aside for evaluation: {self.evaluation:,}."
         ) + "".join(f" {name}: {count:,}." for name, count in rare.items() if count)
 
     def stored_reports(self) -> list[str]:

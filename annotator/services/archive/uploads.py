@@ -18,7 +18,7 @@ from django.utils import timezone
 
 from annotator.models import Job, Project
 from annotator.selectors.export import exports
-from annotator.services.archive import importing, incoming, uploads
+from annotator.services.archive import importing, incoming, suggestions, uploads
 from annotator.services.background import jobs
 from mlcore.errors import Refusal
 from mlcore.formats import GB, LARGEST_UPLOAD, ReadOptions
@@ -90,10 +90,17 @@ def _import(job: Job, options: ReadOptions) -> None:
     with incoming.read(job.project.scheme, files, options, project=job.project, via=via) as read:
         jobs.report_progress(job, f"Storing {len(read.records):,} reports", 0.5)
         with transaction.atomic():
-            imported = importing.store(
-                job.project, read.records, read.file_names, job.author, corrections=options.corrections
-            )
-            jobs.finish(job, read.outcome(imported))
+            jobs.finish(job, store(job.project, read, options, job.author))
+
+
+@transaction.atomic
+def store(project: Project, read: incoming.Incoming, options: ReadOptions, author: User | None = None) -> str:
+    """Returns the outcome."""
+    if options.suggestions:
+        return read.outcome(suggestions.store(project, read, options, author))
+    return read.outcome(
+        importing.store(project, read.records, read.file_names, author, corrections=options.corrections)
+    )
 
 
 def discard_abandoned() -> None:

@@ -11,15 +11,24 @@ from annotator.models import Job, Project, Round, Verdict
 from annotator.selectors import patient_keys
 from annotator.selectors.evaluation import sites
 from annotator.services.background import jobs
+from annotator.services.labellers import asking
 from mlcore.errors import Refusal
 from mlcore.loop import RoundSettings
 
 # In a job's parameters: the round whose model it pins when it publishes. Until then nothing changes.
 PIN = "pin"
+# Likewise: how many more reports the language model may be asked about. It is no setting of the round's,
+# so that no later round takes it over.
+LLM = "llm"
+MOST_ASKED = 10_000_000
 
 
-def launch(project: Project, settings: RoundSettings, author: User | None = None) -> Job:
-    return _launch(project, asdict(settings), author)
+def launch(project: Project, settings: RoundSettings, author: User | None = None, *, llm: int = 0) -> Job:
+    if not 0 <= llm <= MOST_ASKED:
+        raise Refusal(f"The language model can be asked about 0 to {MOST_ASKED:,} reports. Give such a number.")
+    if llm and not project.scheme.labels:
+        raise Refusal("The language model answers labels, and this scheme has none. Launch the round without it.")
+    return _launch(project, asdict(settings) | ({LLM: llm, **asking.consent()} if llm else {}), author)
 
 
 def _launch(project: Project, params: dict[str, Any], author: User | None) -> Job:

@@ -17,10 +17,11 @@ from django.http import HttpRequest
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
-from annotator.models import AuditEvent, Project
+from annotator.models import AuditEvent, Job, Project
 from annotator.selectors.audit_events import naming
 from annotator.selectors.patient_keys import deidentifier
 from annotator.storage import disk, storable, write_lock
+from mlcore.llm import Server
 
 _WAITING = "audit-waiting"
 
@@ -101,6 +102,20 @@ def record_command(kind: str, command: str, project: str, detail: str, reports: 
         origin="command line",
         action=command,
         detail=_storable(detail),
+        reports=_listed(reports),
+    )
+    store([logged])
+
+
+def record_sending(job: Job, server: Server, reports: Iterable[str]) -> None:
+    """Before these reports, or a scheme's words alone, go to a language model."""
+    logged = AuditEvent(
+        kind=AuditEvent.Kind.EXPORT,
+        user=job.author.username if job.author else "",
+        project=job.project.name,
+        origin="worker",
+        action="language_model",
+        detail=_storable(f"host={server.host} model={server.model} job={job.pk}"),
         reports=_listed(reports),
     )
     store([logged])

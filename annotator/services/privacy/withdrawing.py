@@ -120,6 +120,7 @@ def _delete(project: Project, patient: str, author: User | None) -> Withdrawal:
     list(QueueItem.objects.filter(report__in=reports).select_for_update(of=["self"]).values_list("pk"))
     Reading.objects.filter(item__report__in=reports).delete()
     reports.delete()
+    project.answer_sets.filter(answers=None).delete()
     return withdrawal
 
 

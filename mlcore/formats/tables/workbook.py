@@ -41,7 +41,7 @@ def read(source: Source) -> Iterator[Table]:
         first = list(islice(rows, ROWS_SEARCHED))
         if header := header_among(first, source.options):
             body = chain(first[header.above :], rows)
-            if "text" in header.roles:
+            if "text" in header.roles or (source.options.suggestions and "id" in header.roles):
                 widths.add(header.width)
                 yield delimited.table_under(header, name, body, source.tally, unit="row")
             else:

@@ -1,0 +1,1 @@
+"""Imported labellers and the language model."""

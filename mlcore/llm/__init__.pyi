@@ -1,0 +1,13 @@
+from .asking import Asked as Asked
+from .asking import Request as Request
+from .asking import ask_all as ask_all
+from .drafting import draft_labels as draft_labels
+from .drafting import propose_terms as propose_terms
+from .examples import Example as Example
+from .examples import choose_examples as choose_examples
+from .labelling import replies_to as replies_to
+from .prompt import Prompt as Prompt
+from .questions import fingerprints as fingerprints
+from .replies import Reply as Reply
+from .server import Failure as Failure
+from .server import Server as Server
