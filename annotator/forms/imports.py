@@ -29,7 +29,9 @@ class ImportForm(forms.Form):
         required=False, max_length=40, help_text="Only if accents look wrong: cp1252, say."
     )
     gold = forms.BooleanField(
-        label="Take the labels in the file as gold", required=False, help_text="Its findings and entities too."
+        label="Take the labels in the file as gold",
+        required=False,
+        help_text="Its findings and entities too.",
     )
     suggestions = forms.CharField(
         label="Or as the suggestions of the labeller",

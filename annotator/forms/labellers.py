@@ -19,4 +19,6 @@ class QuestionForm(forms.Form):
 class TermsForm(forms.Form):
     def __init__(self, scheme: Scheme, data: Any = None) -> None:
         super().__init__(data)
-        self.fields["key"] = forms.ChoiceField(label="Label", choices=[(it.key, it.title) for it in scheme.tree])
+        self.fields["key"] = forms.ChoiceField(
+            label="Label", choices=[(it.key, it.title) for it in scheme.tree]
+        )

@@ -74,7 +74,9 @@ class RoundForm(forms.Form):
     focal_loss = forms.BooleanField(label="Focal loss, for the transformer", required=False)
     whole_documents = forms.BooleanField(label="Whole reports first, for the transformer", required=False)
 
-    def __init__(self, *args: Any, scheme: Scheme, pinned: bool = False, server: Server | None = None, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, scheme: Scheme, pinned: bool = False, server: Server | None = None, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         if not scheme.spans:
             self.fields["learner"] = forms.ChoiceField(
@@ -87,7 +89,8 @@ class RoundForm(forms.Form):
                 label="Reports to ask the language model about",
                 required=False,
                 min_value=0,
-                help_text=f"Their text goes to {server.model} at {server.host}. Empty: none. Its stored answers vote anyway.",
+                help_text=f"Their text goes to {server.model} at {server.host}. "
+                "Empty: none. Its stored answers vote anyway.",
             )
         # Still sent, so that the first round after unpinning starts from them.
         for name in self.fields.keys() - self.WITHOUT_TRAINING if pinned else ():

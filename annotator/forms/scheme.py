@@ -196,7 +196,9 @@ class DraftForm(EditForm):
 
     def edit(self, scheme: Scheme) -> Scheme:
         ticked = (label for label in self.drafted if label.key in self.cleaned_data["keys"])
-        return scheme_edits.with_new_labels(scheme, [it.model_dump(mode="json", by_alias=True) for it in ticked])
+        return scheme_edits.with_new_labels(
+            scheme, [it.model_dump(mode="json", by_alias=True) for it in ticked]
+        )
 
 
 class FileForm(EditForm):

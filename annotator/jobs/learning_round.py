@@ -81,13 +81,22 @@ def perform(job: Job) -> None:
         round_.summary["voters"] = sorted(further)
     reviews = {report_ids[pick.row]: pick for pick in result.reviews}
     shortfall = _explain_shortfall(project) if len(picks) < settings.size else ""
-    _publish(round_, _queue_items(round_, picks, reviews), round_.get_absolute_url(), f"{shortfall}\n{asked}".rstrip())
+    _publish(
+        round_,
+        _queue_items(round_, picks, reviews),
+        round_.get_absolute_url(),
+        f"{shortfall}\n{asked}".rstrip(),
+    )
     predictions.prune(project, before=round_.number - 1)
 
 
 def _ask(job: Job, most: int, progress: Progress) -> str:
     asked = asking.ask_for_round(job, most, progress)
-    return str(asked) if asked.reports else "The language model was not asked: it has had every report that is of use."
+    return (
+        str(asked)
+        if asked.reports
+        else "The language model was not asked: it has had every report that is of use."
+    )
 
 
 def _learn(round_: Round, records: Sequence[Record], unread: Unread, progress: Progress) -> RoundResult:

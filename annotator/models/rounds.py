@@ -28,7 +28,7 @@ class Round(models.Model):
     # The fields of mlcore's RoundSettings.
     settings = models.JSONField()
     model_id = models.UUIDField(default=uuid.uuid4)
-    # Counts of reports scored, trained on, auto-labelled and queued, each label's source, and the further voters.
+    # Counts of reports scored, trained on, auto-labelled and queued; each label's source; further voters.
     summary = models.JSONField(default=dict)
     # None until the model, the predictions and the queue are all in place.
     published_at = models.DateTimeField(null=True)

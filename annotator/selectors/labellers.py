@@ -92,7 +92,8 @@ def as_votes(said: dict[str, Annotation]) -> dict[str, dict[str, str | None]]:
 def for_summary(project: Project) -> dict[str, Any]:
     """What a round keeps of its labellers: for its workers, who must all see the same, and for its record."""
     described = [
-        {"name": it.name, "model": it.model, "hosts": it.hosts, **it.counts()} for it in of_project(project.pk)
+        {"name": it.name, "model": it.model, "hosts": it.hosts, **it.counts()}
+        for it in of_project(project.pk)
     ]
     last_set = project.answer_sets.aggregate(last=Max("pk"))["last"]
     return {"labellers": described, "last_answer_set": last_set} if described else {}

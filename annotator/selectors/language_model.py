@@ -29,8 +29,12 @@ Row = tuple[int, str]
 
 def server() -> Server:
     if not settings.LLM_URL:
-        raise Refusal("No language model is set up. Set GOLDREAD_LLM_URL and GOLDREAD_LLM_MODEL where Goldread runs.")
-    return Server(settings.LLM_URL, settings.LLM_MODEL, settings.LLM_KEY, settings.LLM_TIMEOUT, settings.LLM_PARALLEL)
+        raise Refusal(
+            "No language model is set up. Set GOLDREAD_LLM_URL and GOLDREAD_LLM_MODEL where Goldread runs."
+        )
+    return Server(
+        settings.LLM_URL, settings.LLM_MODEL, settings.LLM_KEY, settings.LLM_TIMEOUT, settings.LLM_PARALLEL
+    )
 
 
 def server_if_any() -> Server | None:
@@ -41,7 +45,9 @@ def server_if_any() -> Server | None:
 
 def examples(project: Project) -> list[Example]:
     gold = project.reports_apart_from_evaluation().filter(gold__isnull=False).order_by("pk")
-    return choose_examples(project.scheme, records_by_id(gold.values_list("pk", flat=True)[:_CANDIDATES]).values())
+    return choose_examples(
+        project.scheme, records_by_id(gold.values_list("pk", flat=True)[:_CANDIDATES]).values()
+    )
 
 
 class Unasked:
@@ -54,7 +60,9 @@ class Unasked:
         asked = dict(sets.values_list("pk", "questions"))
         self._all, self._left = frozenset(now), dict[str, frozenset[str]]()
         settled = {pk: {key for key, it in then.items() if now.get(key) == it} for pk, then in asked.items()}
-        for digest, pk in LabellerAnswer.objects.filter(answer_set__in=asked).values_list("text_hash", "answer_set"):
+        for digest, pk in LabellerAnswer.objects.filter(answer_set__in=asked).values_list(
+            "text_hash", "answer_set"
+        ):
             self._left[digest] = self.of(digest) - settled[pk]
 
     def of(self, digest: str) -> frozenset[str]:
@@ -73,7 +81,8 @@ def to_ask(project: Project, unasked: Unasked, most: int, seed: int) -> list[int
         _most_doubtful(project, training.filter(gold=None), draw),
         _shuffled(training.filter(gold__isnull=False), draw),
         # Those that have been read can be scored at once.
-        _shuffled(evaluation.filter(gold__isnull=False), draw) + _shuffled(evaluation.filter(gold=None), draw),
+        _shuffled(evaluation.filter(gold__isnull=False), draw)
+        + _shuffled(evaluation.filter(gold=None), draw),
     ]
     taken: set[str] = set()
 
@@ -93,7 +102,9 @@ def _in_turn(groups: list[Iterator[int]]) -> Iterator[int]:
 
 def to_try(project: Project) -> list[int]:
     """Always the same, so that the effect of a new definition shows. Gold comes first."""
-    training = project.reports_apart_from_evaluation().order_by("text_hash", "pk").values_list("text_hash", "pk")
+    training = (
+        project.reports_apart_from_evaluation().order_by("text_hash", "pk").values_list("text_hash", "pk")
+    )
     by_text: dict[str, int] = {}
     for digest, pk in chain(training.filter(gold__isnull=False).iterator(), training.iterator()):
         by_text.setdefault(digest, pk)
@@ -114,7 +125,7 @@ def _most_doubtful(project: Project, unread: ReportQuerySet, draw: random.Random
 
 
 def _doubts(round_: Round) -> dict[int, float]:
-    """By report: the number of labels that the model expects to have wrong, and half for leaving the rules."""
+    """By report: how many labels the model expects to have wrong, and a half for leaving the rules."""
     encoder, doubts = LabelEncoder(round_.scheme), dict[int, float]()
     stored = round_.predictions.values_list("report", "probabilities", "states", "rule_states")
     for chunk in chunks(stored.iterator()) if encoder.labels else ():
@@ -122,6 +133,8 @@ def _doubts(round_: Round) -> dict[int, float]:
         probabilities = np.frombuffer(b"".join(packed), "<f2").reshape(len(chunk), -1).astype(np.float32)
         doubt = np.not_equal(model, rules) / 2
         for label, columns in zip(encoder.labels, encoder.columns, strict=True):
-            doubt += (1 - probabilities[:, columns].max(axis=1)) * encoder.chance_it_applies(label, probabilities)
+            doubt += (1 - probabilities[:, columns].max(axis=1)) * encoder.chance_it_applies(
+                label, probabilities
+            )
         doubts.update(zip(report_ids, doubt.tolist(), strict=True))
     return doubts

@@ -51,11 +51,16 @@ def of_job(job: Job, member: Membership) -> list[Tried]:
     return tried
 
 
-def _lines(scheme: Scheme, said: Annotation, gold: Annotation, quotes: dict[str, list[str]]) -> Iterator[Line]:
+def _lines(
+    scheme: Scheme, said: Annotation, gold: Annotation, quotes: dict[str, list[str]]
+) -> Iterator[Line]:
     given = propagate(scheme, said.labels)
     true = {key: it for key, it in gold.labels.items() if key in scheme.by_key}
     # Parents that only follow their children are left out.
-    stated = without_implied(scheme, said.labels, keep=[key for key in quotes if quotes[key]]), without_implied(scheme, true)
+    stated = (
+        without_implied(scheme, said.labels, keep=[key for key in quotes if quotes[key]]),
+        without_implied(scheme, true),
+    )
     for label in scheme.tree:
         key = label.key
         abstains = key not in given and key not in said.left_empty

@@ -86,7 +86,11 @@ def _predicted(
     project: Project, report: Report
 ) -> tuple[dict[str, str], dict[str, float], dict[str, dict[str, str | None]]]:
     stored = Prediction.objects.filter(round=project.current_round_id, report=report)
-    if (row := next(stored.votes("round__version", "probabilities", "numbers", "round__summary__labellers"), None)) is None:
+    if (
+        row := next(
+            stored.votes("round__version", "probabilities", "numbers", "round__summary__labellers"), None
+        )
+    ) is None:
         return {}, {}, {}
     votes, scheme = row[0], scheme_of(row[1])
     labels = dict(unpack_annotation(scheme, votes[MODEL], row[3], None).labels)
@@ -94,7 +98,11 @@ def _predicted(
     return (
         labels,
         {key: probabilities[key][state] for key, state in labels.items() if key in probabilities},
-        {name: it for name, it in unpack_further(scheme, votes).items() if name not in labellers.names(row[4])},
+        {
+            name: it
+            for name, it in unpack_further(scheme, votes).items()
+            if name not in labellers.names(row[4])
+        },
     )
 
 

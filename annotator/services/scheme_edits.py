@@ -57,7 +57,9 @@ def with_new_labels(scheme: Scheme, labels: Sequence[Fields]) -> Scheme:
     """Those that it has already stay as they are, but for a blank scheme's one label to rename."""
     kept = [] if is_blank(scheme) and labels else _fields(scheme)["labels"]
     taken = {label["key"].casefold() for label in kept}
-    return with_options(scheme, {"labels": [*kept, *(it for it in labels if it["key"].casefold() not in taken)]})
+    return with_options(
+        scheme, {"labels": [*kept, *(it for it in labels if it["key"].casefold() not in taken)]}
+    )
 
 
 def without_label(scheme: Scheme, key: str) -> Scheme:

@@ -3,8 +3,8 @@
 import uuid
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from django.conf import settings

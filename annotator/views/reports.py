@@ -14,8 +14,7 @@ from django.views.decorators.http import require_POST
 from annotator.forms.exports import ExportForm
 from annotator.forms.search import SearchForm
 from annotator.models import Project, QueueItem, Report
-from annotator.selectors import labellers
-from annotator.selectors import best_answers, finding_lines, follow_ups, report_answers, search
+from annotator.selectors import best_answers, finding_lines, follow_ups, labellers, report_answers, search
 from annotator.selectors.export import exports
 from annotator.selectors.export.exports import Export
 from annotator.selectors.finding_lines import FindingLine

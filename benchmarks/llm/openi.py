@@ -51,10 +51,14 @@ def main() -> None:
     given = parser.parse_args()
     records = openi.read(given.data)
     if given.url:
-        measure(Server(given.url, given.model, os.environ.get("GOLDREAD_LLM_KEY", "")), records, given.reports)
+        measure(
+            Server(given.url, given.model, os.environ.get("GOLDREAD_LLM_KEY", "")), records, given.reports
+        )
         return
     with TemporaryDirectory() as folder:
-        file = local_server.quantised(local_server.convert(given.serve, Path(folder, "model.gguf")), given.quantise)
+        file = local_server.quantised(
+            local_server.convert(given.serve, Path(folder, "model.gguf")), given.quantise
+        )
         before = os.times().children_user
         with local_server.serving(file, given.serve) as server:
             measure(server, records, given.reports)

@@ -33,11 +33,17 @@ def as_it_stands(scheme: Scheme, history: Iterable[Said]) -> Annotation:
         if label.details and said.findings is not None:
             own = under(scheme, with_asked((it for it in said.findings if it.label == key), seen))
             findings = [*(findings or ()), *(_still_valid(it, scheme, seen) for it in own)]
-    return Annotation(labels, None, frozenset(left_empty), None if findings is None else sorted_findings(findings))
+    return Annotation(
+        labels, None, frozenset(left_empty), None if findings is None else sorted_findings(findings)
+    )
 
 
 def _means_the_same(now: Label, then: Label) -> bool:
-    return (now.HAS_PRESENCE, bool(now.states), _unit(now)) == (then.HAS_PRESENCE, bool(then.states), _unit(then))
+    return (now.HAS_PRESENCE, bool(now.states), _unit(now)) == (
+        then.HAS_PRESENCE,
+        bool(then.states),
+        _unit(then),
+    )
 
 
 def _unit(asked: object) -> str:
@@ -47,6 +53,10 @@ def _unit(asked: object) -> str:
 def _still_valid(finding: Finding, scheme: Scheme, seen: Scheme) -> Finding:
     def is_valid(key: str) -> bool:
         now, value = scheme.detail_types[key], finding.details[key]
-        return value in now.options if isinstance(value, str) else now.is_number and now.unit == seen.detail_types[key].unit
+        return (
+            value in now.options
+            if isinstance(value, str)
+            else now.is_number and now.unit == seen.detail_types[key].unit
+        )
 
     return finding.only(filter(is_valid, finding.details.keys() & scheme.by_key[finding.label].details))

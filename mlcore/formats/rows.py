@@ -185,7 +185,9 @@ class _Block:
             said = self._gold.annotation(cells, raw_text(cells.get(self._texts[0]), record.text), record.text)
         else:
             said = self._gold.annotation(cells, ANY_TEXT, ANY_TEXT)
-            said = replace(said, findings=said.findings and tuple(it.moved(lambda _: ()) for it in said.findings))
+            said = replace(
+                said, findings=said.findings and tuple(it.moved(lambda _: ()) for it in said.findings)
+            )
         return record.with_annotation(None if said.is_empty else said)
 
     def _labels_and_findings(self, cells: Cells, raw: str, stored: str) -> Annotation:

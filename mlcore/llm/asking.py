@@ -130,7 +130,9 @@ class _Clock:
         if (now := time.monotonic()) - self._told >= _SECONDS_BETWEEN_REPORTS:
             self._told = now
             left = f", {_duration((now - self._start) / done * (self._count - done))} left" if done else ""
-            self._progress(f"{self._doing}: {done:,} of {self._count:,} reports{left}", done / max(self._count, 1))
+            self._progress(
+                f"{self._doing}: {done:,} of {self._count:,} reports{left}", done / max(self._count, 1)
+            )
 
 
 def _duration(seconds: float) -> str:

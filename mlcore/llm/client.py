@@ -16,7 +16,9 @@ Json = dict[str, Any]
 _CONNECT_SECONDS = 10
 # After a 429, unless the server says how long to wait.
 _PAUSES, _LONGEST_PAUSE = (0.5, 2.0), 30
-_TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too (?:long|many tokens)|max_model_len", re.IGNORECASE)
+_TOO_LONG = re.compile(
+    r"context[ _](?:length|size|window)|too (?:long|many tokens)|max_model_len", re.IGNORECASE
+)
 _ABOUT_THE_FORMAT = re.compile(r"response_format|schema|grammar", re.IGNORECASE)
 _BY_STATUS = {
     401: Failure.UNAUTHORISED,
@@ -65,7 +67,10 @@ class Client:
 
     def _with_schema_if_taken(self, request: Json, schema: Json) -> bytes:
         if self._takes_schema is not False:
-            wanted = {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": schema}}
+            wanted = {
+                "type": "json_schema",
+                "json_schema": {"name": "reply", "strict": True, "schema": schema},
+            }
             try:
                 body = self._send(request | {"response_format": wanted})
             except openai.APIStatusError as error:

@@ -72,7 +72,9 @@ def _listed(server: Server, task: str, said: str, name: str, item: dict[str, Any
         try:
             given = client.complete(messages, object_of({name: list_of(item)}), _MOST_TOKENS).get(name)
         except Failed as failed:
-            raise Refusal(f"The language model at {server.host} failed: {explained(failed.failure)}") from None
+            raise Refusal(
+                f"The language model at {server.host} failed: {explained(failed.failure)}"
+            ) from None
     return given if isinstance(given, list) else []
 
 

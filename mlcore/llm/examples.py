@@ -39,7 +39,11 @@ def choose_examples(scheme: Scheme, gold: Iterable[Record]) -> list[Example]:
     """
     rules = RuleLabeler(scheme)
     by_text = {it.text: it for it in gold if it.split != TEST and len(it.text) <= LONGEST_EXAMPLE}
-    left = [_example(scheme, it, said, rules.label(text)) for text, it in by_text.items() if (said := it.annotation)]
+    left = [
+        _example(scheme, it, said, rules.label(text))
+        for text, it in by_text.items()
+        if (said := it.annotation)
+    ]
     left = [it for it in left if it.keys]
     chosen: list[Example] = []
     shown: set[tuple[str, str]] = set()
@@ -60,14 +64,20 @@ def _answers(example: Example) -> set[tuple[str, str]]:
 
 
 def _example(scheme: Scheme, record: Record, gold: Annotation, found: RuleResult) -> Example:
-    labels = {key: it for key, it in gold.labels.items() if key in scheme.by_key and scheme.by_key[key].accepts(it)}
+    labels = {
+        key: it for key, it in gold.labels.items() if key in scheme.by_key and scheme.by_key[key].accepts(it)
+    }
     stated = without_implied(scheme, labels, keep=found.evidence)
     entries, keys = [], set()
     for label in scheme.tree:
         state = stated.get(label.key)
         if state is None and label.default:
             continue
-        own = list(_entries(scheme, label, state, record.text, gold, found)) if state and state != label.default else []
+        own = (
+            list(_entries(scheme, label, state, record.text, gold, found))
+            if state and state != label.default
+            else []
+        )
         if all(it["quote"] for it in own) or not label.asserts(state):
             entries += [it for it in own if it["quote"]]
             keys.add(label.key)
@@ -78,9 +88,13 @@ def _entries(
     scheme: Scheme, label: Label, state: str, text: str, gold: Annotation, found: RuleResult
 ) -> Iterator[Entry]:
     """Gold has no quotations. They come from its findings, the rules' mentions, or the label's title."""
-    mentions = sorted((it for it in found.mentions if it.label == label.key), key=lambda it: it.state != state)
+    mentions = sorted(
+        (it for it in found.mentions if it.label == label.key), key=lambda it: it.state != state
+    )
     word = max(fold(label.title).split(), key=len, default=label.key)
-    sentences = [it.sentence for it in mentions] or [it for it in found.sentences if word in fold(text[slice(*it)])]
+    sentences = [it.sentence for it in mentions] or [
+        it for it in found.sentences if word in fold(text[slice(*it)])
+    ]
     quote = text[slice(*sentences[0])] if sentences else ""
     entry: Entry = {"quote": quote, "label": label.key, "answer": label.shown(state)}
     findings = [it for it in gold.findings or () if it.label == label.key]
@@ -88,7 +102,10 @@ def _entries(
         yield entry
     elif not findings:
         # Without them it would teach the model to leave details out.
-        yield entry | {"details": dict.fromkeys(label.details), "quote": "" if state in label.assertions else quote}
+        yield entry | {
+            "details": dict.fromkeys(label.details),
+            "quote": "" if state in label.assertions else quote,
+        }
     for finding in findings if label.details else ():
         details = {key: _shown(scheme, key, finding.details) for key in label.details}
         words = _sentence(text, found.sentences, finding.ranges[0]) if finding.ranges else quote

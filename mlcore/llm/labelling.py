@@ -17,5 +17,7 @@ def replies_to(
     """One for each record. A text that comes again is sent once, and an empty one never."""
     prompt, by_text = Prompt(scheme), {"": Reply()}
     requests = list({it.text: Request(it, prompt) for it in records if it.text}.values())
-    asked = ask_all(server, requests, len(requests), lambda it, reply: by_text.update({it.record.text: reply}), progress)
+    asked = ask_all(
+        server, requests, len(requests), lambda it, reply: by_text.update({it.record.text: reply}), progress
+    )
     return [by_text.get(it.text, Reply(failure=Failure.GIVEN_UP)) for it in records], asked

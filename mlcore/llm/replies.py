@@ -85,12 +85,18 @@ def _state(label: Label, claims: Sequence[_Claim | None]) -> str | None:
     return state if label.asserts(state) or None not in claims else None
 
 
-def _findings(scheme: Scheme, stated: Mapping[str, str], claims: Mapping[str, list[_Claim]]) -> tuple[Finding, ...]:
+def _findings(
+    scheme: Scheme, stated: Mapping[str, str], claims: Mapping[str, list[_Claim]]
+) -> tuple[Finding, ...]:
     found: list[Finding] = []
     for key, label in scheme.detailed.items():
         for state, words, details in claims.get(key, ()):
             # Small models repeat themselves.
-            if words and state in label.assertions and (it := Finding(key, state, (words,), details)) not in found:
+            if (
+                words
+                and state in label.assertions
+                and (it := Finding(key, state, (words,), details)) not in found
+            ):
                 found.append(it)
     return agreeing(scheme, propagate(scheme, stated), found)
 

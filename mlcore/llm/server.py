@@ -22,7 +22,9 @@ class Server:
 
     def __post_init__(self) -> None:
         try:
-            is_address = urlsplit(self.url).scheme in ("http", "https") and self.host and self.url.isprintable()
+            is_address = (
+                urlsplit(self.url).scheme in ("http", "https") and self.host and self.url.isprintable()
+            )
         except ValueError:
             is_address = False
         if not is_address:

@@ -59,7 +59,11 @@ def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict
 def reply_json(scheme: Scheme, record: Record, reply: "Reply") -> dict[str, Any]:
     """The same from a language model. `labels` lacks those on which it abstains, and `abstained` says why."""
     said = reply.annotation.with_labels(propagate(scheme, reply.annotation.labels))
-    fields = record.columns() | {"labels": said.labels, "evidence": reply.evidence} | described(scheme, record, said)
+    fields = (
+        record.columns()
+        | {"labels": said.labels, "evidence": reply.evidence}
+        | described(scheme, record, said)
+    )
     if reply.failure or reply.unfounded:
         fields["abstained"] = reply.failure or f"wrong quotation or answer for {', '.join(reply.unfounded)}"
     return fields

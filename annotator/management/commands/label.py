@@ -18,7 +18,7 @@ from mlcore.scheme import Scheme, load_scheme
 
 
 class Command(GoldreadCommand):
-    help = "Label a file's reports with a scheme's rules, a model or the language model, as JSONL in input order."
+    help = "Label a file's reports with rules, a model or the language model, as JSONL in input order."
     uses_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -26,7 +26,9 @@ class Command(GoldreadCommand):
         labeler.add_argument("--scheme", help=SCHEME_HELP)
         labeler.add_argument("--model", type=Path, metavar="DIR", help="a model folder")
         parser.add_argument(
-            "--llm", action="store_true", help="with --scheme: send each report to the language model, for its answers"
+            "--llm",
+            action="store_true",
+            help="with --scheme: send each report to the language model, for its answers",
         )
         parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument(
@@ -34,7 +36,9 @@ class Command(GoldreadCommand):
         )
         add_file_options(parser)
 
-    def handle(self, *, scheme: str, model: Path | None, file: Path, by: str, llm: bool, **options: Any) -> None:
+    def handle(
+        self, *, scheme: str, model: Path | None, file: Path, by: str, llm: bool, **options: Any
+    ) -> None:
         if llm and model:
             raise Refusal("The language model needs only a scheme. Give --scheme in place of --model.")
 

@@ -19,7 +19,11 @@ class Command(GoldreadCommand):
         parser.add_argument("--size", type=int, help="reports to queue; default: 50")
         parser.add_argument("--strategy", choices=STRATEGIES, help=f"default: {STRATEGIES[0]}")
         parser.add_argument(
-            "--llm", type=int, default=0, metavar="N", help="first ask the language model about up to N more reports"
+            "--llm",
+            type=int,
+            default=0,
+            metavar="N",
+            help="first ask the language model about up to N more reports",
         )
         add_learner_options(parser)
         parser.add_argument(

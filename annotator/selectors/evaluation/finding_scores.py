@@ -32,7 +32,10 @@ def of_round(round_: Round) -> RoundScores[FindingEvaluation]:
         scheme,
         [gold[row.pk][0] for row in rows],
         [model[row.pk] for row in rows],
-        {RULES: _by_rules(round_.version_id, [row.pk for row in rows]), **_by_labellers(round_, [row.pk for row in rows])},
+        {
+            RULES: _by_rules(round_.version_id, [row.pk for row in rows]),
+            **_by_labellers(round_, [row.pk for row in rows]),
+        },
         weights,
         [row.patient for row in rows],
         [gold[row.pk][1] for row in rows],

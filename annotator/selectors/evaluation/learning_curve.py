@@ -49,7 +49,9 @@ def of_project(project: Project) -> Curve:
     points = []
     for round_, packed in labelled:
         own = benchmark.sample(round_, packed, (MODEL, RULES))
-        points.append(Point(round_, round_.summary["gold"], micro_f1(replace(own, others={**latest, **own.others}))))
+        points.append(
+            Point(round_, round_.summary["gold"], micro_f1(replace(own, others={**latest, **own.others})))
+        )
     return Curve(points, len(benchmark.report_ids), int((benchmark.gold != NOT_ASSESSED).any(axis=0).sum()))
 
 

@@ -1,8 +1,7 @@
 """A release's data sheet: what its gold holds, how that was chosen, and how far its readers agreed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from django.db.models import Count, Min, Q
@@ -161,7 +160,7 @@ def _rounds(project: Project) -> Blocks:
     voted |= {it["name"]: it for it in labellers.for_summary(project).get("labellers", ())}
     if voted:
         yield "### Other labellers"
-        yield "Their answers are not gold. Readers saw them, except on blind reports, and they guided the sampling."
+        yield "Their answers are not gold. They guided the sampling, and only blind readers did not see them."
         yield labeller_table(voted.values())
 
 
@@ -169,9 +168,13 @@ def labeller_table(described: Iterable[dict[str, Any]]) -> str:
     """From the `labellers` of a round's summary."""
 
     def source(it: dict[str, Any]) -> str:
-        return f"The language model {it['model']}, at {' and '.join(it['hosts'])}" if it["model"] else "Imported"
+        return (
+            f"The language model {it['model']}, at {' and '.join(it['hosts'])}" if it["model"] else "Imported"
+        )
 
-    return table(["Labeller", "Source", "Reports"], [(it["name"], source(it), it["reports"]) for it in described])
+    return table(
+        ["Labeller", "Source", "Reports"], [(it["name"], source(it), it["reports"]) for it in described]
+    )
 
 
 def _agreement(project: Project) -> Blocks:

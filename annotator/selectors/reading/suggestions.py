@@ -35,7 +35,9 @@ def suggest(round_id: int | None, version: SchemeVersion, report: Report) -> Sug
     rules = labeler(version.pk).label(report.text)
     stored = Prediction.objects.filter(round=round_id, report=report)
     said_now = labellers.as_votes(labellers.about(report, version.scheme))
-    prediction = next(stored.votes("round__version", "numbers", "findings", "round__summary__labellers"), None)
+    prediction = next(
+        stored.votes("round__version", "numbers", "findings", "round__summary__labellers"), None
+    )
     if prediction is None:
         return Suggestion(rules, rules.labels, rules.findings or (), said_now, has_model=False)
     votes, trained_on = prediction[0], scheme_of(prediction[1])

@@ -9,7 +9,18 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, Subquery
 from pydantic_core import to_json
 
-from annotator.models import Batch, Gold, GoldSource, Job, LabellerAnswer, Project, QueueItem, Reading, Report, Verdict
+from annotator.models import (
+    Batch,
+    Gold,
+    GoldSource,
+    Job,
+    LabellerAnswer,
+    Project,
+    QueueItem,
+    Reading,
+    Report,
+    Verdict,
+)
 from annotator.models.reports import text_hash
 from annotator.selectors import patient_keys
 from annotator.selectors.reading import backlog

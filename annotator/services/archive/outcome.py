@@ -45,7 +45,9 @@ class Imported:
         }
         taken = f"Gold taken: {self.gold:,}."
         if self.suggested:
-            taken = "Reports with suggestions from {}: {:,}, of which new or changed: {:,}.".format(*self.suggested)
+            taken = "Reports with suggestions from {}: {:,}, of which new or changed: {:,}.".format(
+                *self.suggested
+            )
         return (
             f"Reports added: {self.added:,}. Already there: {self.known - len(self.outdated):,}. "
             f"{taken} Set aside for evaluation: {self.evaluation:,}."

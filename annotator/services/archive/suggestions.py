@@ -55,7 +55,8 @@ def store(project: Project, read: Incoming, options: ReadOptions, author: User |
         writer.write([(others[pk], it) for pk, it in some])
     if not writer.reached:
         raise Refusal(
-            f"No row is of a report that the project has or can take, so nothing was stored.{read.remarks.tally} "
+            f"No row is of a report that the project has or can take, so nothing was stored."
+            f"{read.remarks.tally} "
             "Import the reports first, or choose the column that holds their ids."
         )
     if not writer.changed:
@@ -85,7 +86,7 @@ class _Copies:
 
 
 class _Reports:
-    """The records as reports to import, any number of times: without answers, and a known one's further columns."""
+    """The records as reports to import: without answers, and a known one without its further columns."""
 
     def __init__(self, project: Project, records: Spool, copies: _Copies) -> None:
         self._records, self._copies = records, copies

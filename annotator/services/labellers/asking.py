@@ -34,7 +34,8 @@ def server_for(job: Job) -> Server:
     if server.host != job.params[HOST]:
         raise Refusal(
             f"It was launched for the language model at {job.params[HOST]}, but its worker is set to "
-            f"{server.host}. Nothing was sent. Give every process the same GOLDREAD_LLM_URL, and launch it anew."
+            f"{server.host}. Nothing was sent. "
+            "Give every process the same GOLDREAD_LLM_URL, and launch it anew."
         )
     return server
 

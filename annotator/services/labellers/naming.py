@@ -13,14 +13,23 @@ def for_import(project: Project, given: str) -> str:
     """The name, tidied. That of an imported labeller adds to its answers."""
     name = " ".join(given.split())
     if not (any(map(str.isalnum, name)) and name.isprintable() and len(name) <= LONGEST_NAME):
-        raise Refusal(f"A labeller's name is a word or a few, of up to {LONGEST_NAME} characters. Give one such as CheXbert.")
+        raise Refusal(
+            f"A labeller's name has a word in it, and up to {LONGEST_NAME} characters. "
+            "Give one such as CheXbert."
+        )
     if name.casefold() in _reserved(project):
-        raise Refusal(f"'{name}' already names one of Goldread's own sources of answers. Give the labeller another name.")
+        raise Refusal(
+            f"'{name}' names one of Goldread's own sources of answers. Give the labeller another name."
+        )
     for other in labellers.of_project(project.pk):
         if other.name.casefold() == name.casefold() and other.model:
-            raise Refusal(f"'{other.name}' is a language model of this project. Give the labeller another name.")
+            raise Refusal(
+                f"'{other.name}' is a language model of this project. Give the labeller another name."
+            )
         if other.name.casefold() == name.casefold() and other.name != name:
-            raise Refusal(f"There is a labeller '{other.name}'. Write its name so to replace its answers, or give another.")
+            raise Refusal(
+                f"There is a labeller '{other.name}'. Write it so to replace its answers, or give another name."
+            )
     return name
 
 

@@ -34,14 +34,18 @@ def _trial(job: Job) -> tuple[str, dict[str, Any]]:
     report_ids = language_model.to_try(job.project)
     asked = asking.ask_about(job, report_ids, partial(jobs.report_progress, job))
     known = len(report_ids) - asked.reports
-    said = [str(asked)] * bool(asked.reports) + [f"Answered before, and not sent again: {known}."] * bool(known)
+    said = [str(asked)] * bool(asked.reports) + [f"Answered before, and not sent again: {known}."] * bool(
+        known
+    )
     return " ".join(said), {"reports": report_ids, "model": asked.server.model}
 
 
 def _draft(job: Job) -> tuple[str, dict[str, Any]]:
     labels = draft_labels(_server(job), job.project.scheme, job.params["question"])
     # Options become pairs, since PostgreSQL does not keep the order of an object's keys.
-    fields = [it.model_dump(mode="json", by_alias=True) | {"options": list(it.options.items())} for it in labels]
+    fields = [
+        it.model_dump(mode="json", by_alias=True) | {"options": list(it.options.items())} for it in labels
+    ]
     return f"Labels drafted: {len(labels)}. Nothing has been saved.", {"labels": fields}
 
 

@@ -25,9 +25,13 @@ MOST_ASKED = 10_000_000
 
 def launch(project: Project, settings: RoundSettings, author: User | None = None, *, llm: int = 0) -> Job:
     if not 0 <= llm <= MOST_ASKED:
-        raise Refusal(f"The language model can be asked about 0 to {MOST_ASKED:,} reports. Give such a number.")
+        raise Refusal(
+            f"The language model can be asked about 0 to {MOST_ASKED:,} reports. Give such a number."
+        )
     if llm and not project.scheme.labels:
-        raise Refusal("The language model answers labels, and this scheme has none. Launch the round without it.")
+        raise Refusal(
+            "The language model answers labels, and this scheme has none. Launch the round without it."
+        )
     return _launch(project, asdict(settings) | ({LLM: llm, **asking.consent()} if llm else {}), author)
 
 
