@@ -61,8 +61,12 @@ class Report(models.Model):
                 fields=["project", "external_id", "revision"], name="one_report_a_revision"
             )
         ]
-        # Counts by split, site or exclusion are answered from this index, without reading the texts.
-        indexes = [models.Index(fields=["project", "exclusion", "split", "site", "replaced"])]
+        indexes = [
+            # Counts by split, site or exclusion are answered from this index, without reading the texts.
+            models.Index(fields=["project", "exclusion", "split", "site", "replaced"]),
+            # With the exclusion, or SQLite would take the index above for a patient's included reports.
+            models.Index(fields=["project", "patient", "exclusion"]),
+        ]
 
     def as_record(self, labels: dict[str, str] | None = None) -> Record:
         columns = self.external_id, self.text, self.site, self.patient, self.date, self.meta
