@@ -10,8 +10,9 @@ from pydantic import ConfigDict
 from annotator.api.base import ADMINS, body_like, member_of
 from annotator.api.jobs import JobOut
 from annotator.models import Job, Membership, Role, Round
+from annotator.selectors import label_standing
 from annotator.services.learning import rounds
-from mlcore.loop import RoundSettings
+from mlcore.loop import LabelStatus, RoundSettings
 
 router = Router(tags=["Projects and rounds"])
 
@@ -40,6 +41,22 @@ class RoundOut(Schema):
     automatic: int
     queued: dict[str, int]
     voters: list[str] = Field([], description="Those that voted beside the rules and the model.")
+
+
+class LabelStandingOut(Schema):
+    key: str
+    title: str
+    status: LabelStatus
+    advice: str
+    examples: int | None
+    f1: float | None
+    doubted: int | None
+    changed: float | None
+
+
+class StandingsOut(Schema):
+    round: int | None
+    labels: list[LabelStandingOut]
 
 
 def _project(member: Membership) -> dict[str, Any]:
@@ -73,6 +90,12 @@ def get_project(request: HttpRequest, name: str) -> dict[str, Any]:
 def list_rounds(request: HttpRequest, name: str) -> list[dict[str, Any]]:
     """The finished rounds, oldest first."""
     return [_round(it) for it in member_of(request, ADMINS, name=name).project.rounds.published()]
+
+
+@router.get("projects/{name}/standing", response=StandingsOut)
+def get_standing(request: HttpRequest, name: str) -> label_standing.Standings:
+    """Which labels have settled and what the others need, after the last round that trained."""
+    return label_standing.of_project(member_of(request, ADMINS, name=name).project)
 
 
 @router.post("projects/{name}/rounds", response={202: JobOut})

@@ -22,7 +22,7 @@ from annotator.storage.bulk import chunks
 from mlcore.annotation import RULES
 from mlcore.errors import Refusal
 from mlcore.evaluation import link_ranks
-from mlcore.loop import RoundResult, RoundSettings, run_round
+from mlcore.loop import RoundResult, RoundSettings, run_round, with_unseen
 from mlcore.progress import Progress, part_of
 from mlcore.records import TEST, Record
 from mlcore.sampling import BLIND_REASONS, Pick
@@ -73,6 +73,7 @@ def perform(job: Job) -> None:
         "scored": round_.predictions.count(),
         "gold": sum(record.is_gold for record in records.values()),
         "movement": result.movement,
+        "labels": {key: with_unseen(it, len(rest)) for key, it in result.label_figures.items()},
         "automatic": round_.predictions.filter(automatic=True).count(),
         "sources": list(result.model.sources.items()),
         "pinned": project.pinned_round and project.pinned_round.number,

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.forms.rounds import TITLES, RoundForm
 from annotator.models import Project, Reason, Round
-from annotator.selectors import language_model, provenance
+from annotator.selectors import label_standing, language_model, provenance
 from annotator.selectors.export import exports
 from annotator.services.learning import rounds
 from annotator.views.access import ProjectRequest, for_admins
@@ -44,7 +44,7 @@ def launch(request: ProjectRequest) -> HttpResponse:
         for round_ in published
     ]
     context = {"form": form, "running": rounds.active_job(project), "history": history}
-    return render(request, "rounds/list.html", context)
+    return render(request, "rounds/list.html", context | {"standings": label_standing.of_project(project)})
 
 
 @for_admins

@@ -11,7 +11,17 @@ from benchmarks.learning.curves import show
 from mlcore.formats import ReadOptions, read_records
 from mlcore.loop.settings import STRATEGIES, RoundSettings
 from mlcore.loop.simulation import simulate
-from mlcore.scheme import build_scheme
+from mlcore.records import Record
+from mlcore.scheme import Scheme, build_scheme
+
+
+def read(file: Path) -> tuple[Scheme, list[Record]]:
+    with file.open(encoding="utf-8") as lines:
+        keys = json.loads(next(lines))["labels"]
+    # Its text is published stemmed, so no terms fit it.
+    labels = [{"key": key, "kind": "flag"} for key in keys]
+    scheme = build_scheme({"name": "padchest", "language": "es", "labels": labels})
+    return scheme, read_records([file], ReadOptions(gold=True), scheme)
 
 
 def main() -> None:
@@ -23,12 +33,7 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=RoundSettings.size, help="readings a round")
     parser.add_argument("--seeds", type=int, default=3)
     given = parser.parse_args()
-    with given.file.open(encoding="utf-8") as lines:
-        keys = json.loads(next(lines))["labels"]
-    # Its text is published stemmed, so no terms fit it.
-    labels = [{"key": key, "kind": "flag"} for key in keys]
-    scheme = build_scheme({"name": "padchest", "language": "es", "labels": labels})
-    records = read_records([given.file], ReadOptions(gold=True), scheme)
+    scheme, records = read(given.file)
     settings = RoundSettings(size=given.size)
     show(
         simulate(

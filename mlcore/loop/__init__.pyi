@@ -8,6 +8,10 @@ from .settings import RECIPES as RECIPES
 from .settings import STRATEGIES as STRATEGIES
 from .settings import RoundSettings as RoundSettings
 from .settings import full_path as full_path
+from .settling import LabelFigures as LabelFigures
+from .settling import LabelStatus as LabelStatus
+from .settling import standing as standing
+from .settling import with_unseen as with_unseen
 from .shards import ShardScorer as ShardScorer
 from .simulation import ABLATION_SHARES as ABLATION_SHARES
 from .simulation import simulate as simulate

@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
 from typing import cast
 
 import numpy as np
 
-from mlcore.annotation import Annotation, Entity, Mask, Predictions
+from mlcore.annotation import Annotation, Entity, Mask, Predictions, States
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.splits import usable
 from mlcore.errors import Refusal
+from mlcore.loop.label_figures import measure_labels
 from mlcore.loop.settings import RoundSettings
+from mlcore.loop.settling import LabelFigures
 from mlcore.loop.stopping import Movement
 from mlcore.loop.suggestions import suggest_terms
 from mlcore.progress import Progress, part_of, silent
@@ -52,6 +54,8 @@ class RoundResult:
     # For `stopped_helping`. None in a first or a pinned round, where the last model is not comparable,
     # and for a scheme without labels.
     movement: Movement | None = None
+    # By label key, for `standing`.
+    label_figures: dict[str, LabelFigures] = field(default_factory=dict)
 
     @property
     def predictions(self) -> Predictions:
@@ -137,6 +141,7 @@ def run_round(
     picks = fill(selection, poll, gold, marked, is_agreed, settings.sampling)
     read = np.unique(np.concatenate([gold.rows, marked, described_rows(scheme, records, allowed)]))
     taught = read[np.isin(digests(corpus.texts[row] for row in read), trained.model.seen)]
+    compared = _compared(rival, corpus, predictions, is_unread) if rival else None
     return RoundResult(
         model,
         poll,
@@ -146,7 +151,8 @@ def run_round(
         [records[row].id for row in taught],
         {records[row].id: trained.out_of_fold.labels(at) for at, row in enumerate(trained.checked.rows)},
         suggest_terms(gold),
-        measure_movement(rival, trained, gold, predictions, is_unread, is_random) if rival else None,
+        measure_movement(rival, trained, gold, compared, is_random) if rival and compared else None,
+        measure_labels(gold, trained, predictions.only(np.flatnonzero(is_unread)), compared),
     )
 
 
@@ -164,18 +170,20 @@ def _reviews(trained: Trained, records: Sequence[Record], spared: Sequence[Conta
     return [pick for pick in picks if not any(records[pick.row].id in ids for ids in spared)]
 
 
-def measure_movement(
-    previous: Model,
-    trained: Trained,
-    gold: Dataset,
-    predictions: Predictions,
-    is_unread: Mask,
-    is_random: Mask,
-) -> Movement:
-    """`is_unread` and `is_random` are by record."""
-    corpus, encoder, checked = gold.corpus, gold.corpus.label_encoder, trained.checked
+def _compared(
+    previous: Model, corpus: Corpus, predictions: Predictions, is_unread: Mask
+) -> tuple[States, States]:
+    """The last model's states and the new one's, for the same unread reports."""
     unread = np.random.default_rng(0).permutation(np.flatnonzero(is_unread))[:_MOST_COMPARED]
-    before, after = previous.score(corpus, unread).states, predictions.states[unread]
+    return previous.score(corpus, unread).states, predictions.states[unread]
+
+
+def measure_movement(
+    previous: Model, trained: Trained, gold: Dataset, compared: tuple[States, States], is_random: Mask
+) -> Movement:
+    """`is_random` is by record."""
+    corpus, encoder, checked = gold.corpus, gold.corpus.label_encoder, trained.checked
+    before, after = compared
     positive = encoder.is_positive(before) | encoder.is_positive(after)
     is_new = ~previous.has_seen(checked)
     is_assessed = checked.is_assessed

@@ -1,15 +1,17 @@
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
-from annotator.selectors import progress
+from annotator.selectors import label_standing, progress
 from annotator.services.background import jobs
 from annotator.services.project import projects
 
 
 class Command(GoldreadCommand):
-    help = "Show a project's counts, its queue and its latest jobs."
+    help = "Show a project's counts, its queue, which labels have settled, and its latest jobs."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")
@@ -25,6 +27,10 @@ class Command(GoldreadCommand):
             f"Queue: {counts.waiting_total:,}",
             *(f"  {reason}: {count:,}" for reason, count in counts.waiting),
         ]
+        if (standings := label_standing.of_project(project)).labels:
+            lines.append(f"Labels after round {standings.round}:")
+        for status, labels in groupby(standings.labels, attrgetter("status_title")):
+            lines.append(f"  {status}: {'; '.join(label.title for label in labels)}")
         jobs.fail_abandoned()
         for job in progress.recent_jobs(project):
             state = f"{job.state} {job.progress:.0%}" if job.active else job.state
