@@ -13,7 +13,7 @@ from annotator.selectors.reading import own_readings, tasks
 from annotator.services.learning import rounds
 from annotator.services.privacy import audit
 from annotator.services.reading import readings, seats
-from mlcore.annotation import Annotation, agreeing, implied_labels, read_findings
+from mlcore.annotation import Annotation, agreeing, implied_labels, read_findings, read_rationales
 from mlcore.errors import Refusal
 from mlcore.formats import record_json
 from mlcore.scheme import Scheme, propagate, spelling
@@ -54,6 +54,11 @@ class ReadingIn(Body):
     findings: list[dict[str, Any]] | None = Field(
         None, description="As in records. Left out, those of your earlier revision stay."
     )
+    rationales: dict[str, list[tuple[StrictInt, StrictInt]]] | None = Field(
+        None,
+        description="By label: the ranges of the words that show it. Left out, those of your earlier "
+        "revision stay, or for an adjudicator the readers', where the answer is the same.",
+    )
     revision: int = Field(0, ge=0, description="To replace your own reading: its revision.")
     seconds: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
 
@@ -62,6 +67,7 @@ class ReadingOut(Schema):
     revision: int
     labels: dict[str, Answer] = Field(description="After propagation.")
     findings: list[dict[str, Any]] | None = Field(None, description="As stored, if the reading has any.")
+    rationales: dict[str, list[list[int]]] | None = Field(None, description="As stored, if it has any.")
     counted: bool = Field(description="False if its seat had gone: it is kept, but makes no gold.")
 
 
@@ -122,7 +128,7 @@ def _stated(scheme: Scheme, item: QueueItem, given: ReadingIn) -> Annotation:
 
 @router.post("items/{item_id}/reading", response=ReadingOut, exclude_unset=True)
 def save_reading(request: HttpRequest, item_id: int, given: ReadingIn) -> dict[str, Any]:
-    """Stores your `labels`, `findings` and `spans`. Sending it again stores nothing more."""
+    """Stores your `labels`, `findings`, `spans` and `rationales`. Sending it again stores nothing more."""
     item, member = _item(request, item_id)
     project = member.project
     stated = _stated(project.scheme, item, given)
@@ -130,8 +136,15 @@ def save_reading(request: HttpRequest, item_id: int, given: ReadingIn) -> dict[s
         raise Refusal("The reading is empty. Give each label that you assessed a state.")
     if unasked := item.only_labels and stated.labels.keys() - set(item.only_labels):
         raise Refusal(f"This item does not ask for '{min(unasked)}'. Answer: {', '.join(item.only_labels)}.")
+    labels = own_readings.implied(project.scheme, item, stated.labels)
+    rationales = read_rationales(project.scheme, item.report.text, given.rationales or {}, labels)
     answers = readings.Submission(
-        project.version, stated, given.revision, given.seconds, round_id=project.current_round_id
+        project.version,
+        replace(stated, rationales=rationales),
+        given.revision,
+        given.seconds,
+        round_id=project.current_round_id,
+        replaces_rationales=given.rationales is not None,
     )
     reading = readings.submit(item, member, answers)
     rounds.launch_if_due(project)

@@ -12,7 +12,7 @@ from annotator.selectors.quality.pilot import MOST_REPORTS
 from annotator.selectors.reading import own_readings, tasks
 from annotator.services.reading.notes import LONGEST_NOTE
 from annotator.services.reading.readings import Submission
-from mlcore.annotation import Annotation, Finding, Span, read_findings
+from mlcore.annotation import Annotation, Finding, Rationales, Span, asserts, read_findings, read_rationales
 from mlcore.errors import Refusal
 from mlcore.scheme import PRESENT, UNCERTAIN, Scheme
 
@@ -26,12 +26,20 @@ class _SentEntity(BaseModel):
     status: str = ""
 
 
+class _SentRationale(BaseModel):
+    label: str
+    range: tuple[StrictInt, StrictInt]
+    # For a choice: the option that the words show.
+    option: str = ""
+
+
+_SENT_RATIONALES = TypeAdapter(list[_SentRationale])
 _SENT_ENTITIES = TypeAdapter(list[_SentEntity])
 _SENT_FINDINGS = TypeAdapter(list[dict[str, Any]])
 
 
 class AnswersForm(forms.Form):
-    """The reading page's form. Each label's answer comes in `label:KEY`, beside `spans` and `findings`."""
+    """The reading page's form. Each label's answer comes in `label:KEY`, and each other part as JSON."""
 
     version = forms.UUIDField()
     reader = forms.IntegerField()
@@ -82,7 +90,9 @@ class AnswersForm(forms.Form):
         if self.item.blind and untouched and first_reading and not self.cleaned_data["nothing_mentioned"]:
             what = "a label" if labels else "an entity"
             raise Refusal(f"Nothing is marked. Mark {what}, or press Shift+Enter for “nothing mentioned”.")
-        return replace(answers, stated=replace(stated, findings=self._findings(scheme, stated)))
+        findings, rationales = self._findings(scheme, stated), self._rationales(scheme, stated)
+        stated = replace(stated, findings=findings, rationales=rationales)
+        return replace(answers, stated=stated, replaces_rationales="rationales" in self.data)
 
     def earlier_answers(self) -> Iterator[Submission]:
         """What the page sent before without learning the outcome."""
@@ -110,6 +120,20 @@ class AnswersForm(forms.Form):
         if undecided := sum("sides" in it for it in sent):
             raise Refusal(f"Choose between the readers for each disputed finding: {undecided} left.")
         return read_findings(scheme, self.item.report.text, sent)
+
+    def _rationales(self, scheme: Scheme, stated: Annotation) -> Rationales:
+        try:
+            sent = _SENT_RATIONALES.validate_json(self.data.get("rationales", "[]"))
+        except ValidationError:
+            raise Refusal(
+                "The key words came in a form that the server cannot read. Reload the page."
+            ) from None
+        labels, given = own_readings.implied(scheme, self.item, stated.labels), dict[str, list[Any]]()
+        for it in sent:
+            # As with findings, the page keeps those of an answer that is no longer given.
+            if asserts(scheme, labels, it.label) and it.option in ("", labels[it.label]):
+                given.setdefault(it.label, []).append(it.range)
+        return read_rationales(scheme, self.item.report.text, given, labels)
 
     def _spans(self) -> tuple[Span, ...] | None:
         if "spans" not in self.data:

@@ -32,6 +32,8 @@ class LabelAnswers:
     further: list[tuple[str, bool, str | None]]
     # Some source has more to say than that the report is silent about it.
     is_telling: bool
+    # Those of the gold.
+    key_words: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Revision:
     # Likewise. A finding that was changed is in both.
     added_findings: Sequence[FindingLine] = ()
     removed_findings: Sequence[FindingLine] = ()
+    # Each label's title with its key words.
+    key_words: Sequence[tuple[str, list[str]]] = ()
 
 
 def _titles(project: Project, keys: Iterable[str]) -> dict[str, str]:
@@ -59,7 +63,8 @@ def _titles(project: Project, keys: Iterable[str]) -> dict[str, str]:
 
 
 def side_by_side(project: Project, report: Report, rules: RuleResult) -> list[LabelAnswers]:
-    gold = report.gold.annotation.labels if hasattr(report, "gold") else {}
+    read = report.gold.annotation if hasattr(report, "gold") else Annotation()
+    gold = read.labels
     model, chances, further = _predicted(project, report)
     further |= labellers.as_votes(labellers.about(report, project.scheme))
     defaults = project.scheme.defaults()
@@ -72,13 +77,14 @@ def side_by_side(project: Project, report: Report, rules: RuleResult) -> list[La
         if number := project.scheme.numbers.get(key):
             by_gold, by_rules, by_model = (it and number.shown(it) for it in states)
             votes = [(voter, abstains, number.shown(it) if it else "none") for voter, abstains, it in votes]
-            is_lacking = hasattr(report, "gold") and key in report.gold.annotation.left_empty
+            is_lacking = key in read.left_empty
             states = (
                 "none" if is_lacking else by_gold,
                 by_rules or "none",
                 by_model or (model and "none") or None,
             )
-        rows.append(LabelAnswers(key, title, *states, chances.get(key), votes, is_telling))
+        words = read.key_words(key, report.text)
+        rows.append(LabelAnswers(key, title, *states, chances.get(key), votes, is_telling, words))
     return rows
 
 
@@ -120,7 +126,10 @@ def history(project: Project, report: Report, *, with_answers: bool) -> list[Rev
         diff = Diff([previous.annotation if previous else Annotation(now.labels), now])
         changes = _changes(titles, reading, diff) if with_answers else ([], [], [])
         if with_answers:
-            changes += _lines(reading, diff, 1), _lines(previous or reading, diff, 0)
+            words = [
+                (titles[key], now.key_words(key, report.text)) for key in titles if key in now.rationales
+            ]
+            changes += _lines(reading, diff, 1), _lines(previous or reading, diff, 0), words
         revisions.append(Revision(reading, (item, reader, number + 1) not in readings, *changes))
     return revisions
 

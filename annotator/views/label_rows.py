@@ -1,5 +1,6 @@
 """Lays a task's labels out as rows: the tree, with what needs a look first and the rest folded."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -88,6 +89,18 @@ def rows(task: tasks.ReadingTask) -> list[LabelRow]:
         for label in branch(None)
         if label.key in asked
     ]
+
+
+def rationales(task: tasks.ReadingTask) -> str:
+    """The key words to start from, as the page's script holds them."""
+    labels = task.version.scheme.classified.by_key
+    marked = {
+        (stretch, key, "" if labels[key].HAS_PRESENCE else said.labels[key])
+        for said in task.follows
+        for key in said.rationales.keys() & labels.keys()
+        for stretch in said.rationales[key]
+    }
+    return json.dumps([{"label": key, "range": it, "option": option} for it, key, option in sorted(marked)])
 
 
 def _urgency(label: Label, task: tasks.ReadingTask, shown: dict[str, str], mentioned: set[str]) -> int:

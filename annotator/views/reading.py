@@ -44,6 +44,7 @@ def _show(
             "task": task,
             "item": item,
             "rows": rows,
+            "rationales": label_rows.rationales(task),
             "folds": any(row.folded for row in rows),
             "doubts": [row.label.title for row in rows if row.doubtful],
             "segments": highlight.segments(item.report.text, task.mentions),
@@ -229,20 +230,24 @@ def history(request: ProjectRequest) -> HttpResponse:
     page = page_of(request, own_readings.history(request.member))
     scheme, entries = request.project.scheme, own_readings.entries(request.member, page)
     rows = [(it, *_found(scheme, it.reading)) if it.reading else (it, [], []) for it in entries]
-    audit.note(request, reports=[it.item.report.external_id for it, _, quoted in rows if quoted])
+    quoted = (it for it, _, lines in rows if lines or (it.reading and it.reading.annotation.rationales))
+    audit.note(request, reports=[it.item.report.external_id for it in quoted])
     context = {"page": page, "rows": rows, "mine": progress.of_reader(request.member)}
     return render(request, "reading/history.html", context)
 
 
-def _found(scheme: Scheme, reading: Reading) -> tuple[list[tuple[str, str]], list[entity_display.Line]]:
-    seen = scheme_of(reading.version_id)
+def _found(
+    scheme: Scheme, reading: Reading
+) -> tuple[list[tuple[str, str, list[str]]], list[entity_display.Line]]:
+    seen, text = scheme_of(reading.version_id), reading.item.report.text
     counts = Counter(it.label for it in reading.annotation.findings or ())
     labels = [
         (
             f"{label.title} × {counts[label.key]}" if counts[label.key] > 1 else label.title,
             seen.by_key[label.key].shown(reading.stated[label.key]),
+            reading.annotation.key_words(label.key, text),
         )
         for label in scheme.labels
         if reading.stated.get(label.key, ABSENT) not in (ABSENT, UNMENTIONED)
     ]
-    return labels, entity_display.lines(scheme, reading.item.report.text, reading.annotation.spans or ())
+    return labels, entity_display.lines(scheme, text, reading.annotation.spans or ())

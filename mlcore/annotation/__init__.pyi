@@ -23,6 +23,11 @@ from .findings import under as under
 from .findings import with_asked as with_asked
 from .merge import Statement as Statement
 from .merge import combine as combine
+from .rationales import Rationales as Rationales
+from .rationales import asserts as asserts
+from .rationales import moved_rationales as moved_rationales
+from .rationales import rationales_for as rationales_for
+from .rationales import read_rationales as read_rationales
 from .sent_findings import read_findings as read_findings
 from .spans import Entity as Entity
 from .spans import Span as Span

@@ -69,6 +69,10 @@ class Annotation:
             findings=self.findings and sorted_findings(self.findings),
         )
 
+    def key_words(self, key: str, text: str) -> list[str]:
+        """The words of a label's rationales."""
+        return [text[start:end] for start, end in self.rationales.get(key, ())]
+
     def with_labels(self, labels: Mapping[str, str]) -> Self:
         """The same, but for its labels."""
         return replace(self, labels=labels)

@@ -8,6 +8,7 @@ from operator import and_
 
 from mlcore.annotation.annotation import Annotation
 from mlcore.annotation.findings import Finding, sorted_findings
+from mlcore.annotation.rationales import rationales_for
 from mlcore.annotation.spans import Span, sorted_spans
 from mlcore.scheme import Scheme
 
@@ -101,7 +102,7 @@ class Diff:
 
     @cached_property
     def agreed(self) -> Annotation:
-        """Their consensus: all that is compared and does not differ."""
+        """Their consensus: all that is compared and does not differ, with everyone's rationales for it."""
         first, keys = self._annotations[0], (key for key in self.label_keys if key not in self.labels)
         labels = {key: first.labels[key] for key in keys if key in first.labels}
         spans = (it for it in first.spans or () if it.label in self.span_types and it not in self.spans)
@@ -111,6 +112,7 @@ class Diff:
             labels,
             sorted_spans(spans) if self.span_types else None,
             findings=sorted_findings(findings) if self.details else None,
+            rationales=rationales_for(labels, self._annotations),
         )
 
     def _asked(self, finding: Finding) -> frozenset[str] | None:

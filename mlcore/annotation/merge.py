@@ -6,7 +6,9 @@ from functools import reduce
 
 from mlcore.annotation.annotation import Annotation
 from mlcore.annotation.findings import Finding, agreeing
+from mlcore.annotation.rationales import Rationales
 from mlcore.scheme import ABSENT, PRESENT, STRENGTH, UNCERTAIN, Scheme, propagate
+from mlcore.text import Ranges
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,13 @@ class Statement:
 
 
 def combine(statements: Sequence[Statement]) -> Annotation:
-    """Later answers replace earlier ones: each label with its findings, and the entities as a whole.
+    """Later answers replace earlier ones: each label with all that goes with it, and the entities as one.
 
     The statements come oldest first.
     """
     labels = _combined_labels(statements)
-    combined = Annotation(labels, findings=_combined_findings(statements, labels))
+    findings, rationales = _combined_findings(statements, labels), _combined_rationales(statements, labels)
+    combined = Annotation(labels, findings=findings, rationales=rationales)
     return reduce(Annotation.completed_by, (it.annotation for it in reversed(statements)), combined)
 
 
@@ -65,6 +68,24 @@ def _combined_findings(statements: Sequence[Statement], labels: dict[str, str]) 
         it if it.asked is not None else replace(it, asked=frozenset())
         for it in agreeing(statements[-1].scheme, labels, findings)
     )
+
+
+def _combined_rationales(statements: Sequence[Statement], labels: dict[str, str]) -> Rationales:
+    """They go with the answer that they show, so whoever only repeats that answer keeps them."""
+    if not any(it.annotation.rationales for it in statements):
+        return {}
+    rationales: dict[str, Ranges] = {}
+    for statement in statements:
+        implied, own = (
+            propagate(statement.scheme, statement.annotation.labels),
+            statement.annotation.rationales,
+        )
+        for key in statement.answered() | own.keys():
+            if key not in labels or implied.get(key) != labels[key]:
+                rationales.pop(key, None)
+            elif key in own:
+                rationales[key] = own[key]
+    return rationales
 
 
 def _combined_labels(statements: Sequence[Statement]) -> dict[str, str]:

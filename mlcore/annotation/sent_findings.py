@@ -47,10 +47,10 @@ def _read(scheme: Scheme, text: str, fields: object, labels: Mapping[str, str]) 
     return Finding(
         label.key,
         _read_state(label, fields.get("state"), labels.get(label.key)),
-        _read_ranges(text, fields.get("ranges") or ()),
+        read_ranges(text, fields.get("ranges") or ()),
         details,
         None if asked is None else short_of_all(label, frozenset([*map(str, asked), *details])),
-        {key: _read_ranges(text, evidence[key]) for key in details if evidence.get(key)},
+        {key: read_ranges(text, evidence[key]) for key in details if evidence.get(key)},
     )
 
 
@@ -84,7 +84,7 @@ def _read_details(scheme: Scheme, label: Label, given: object) -> dict[str, Valu
     return details
 
 
-def _read_ranges(text: str, given: object) -> Ranges:
+def read_ranges(text: str, given: object) -> Ranges:
     def is_range(pair: Any) -> bool:
         is_pair = isinstance(pair, list | tuple) and len(pair) == 2
         # A data frame may have written them as 5.0, or as text.

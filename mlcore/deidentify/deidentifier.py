@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any, NamedTuple, Self
 
+from mlcore.annotation import moved_rationales
 from mlcore.deidentify.bare_names import believed, likely_names
 from mlcore.deidentify.columns import column_kind
 from mlcore.deidentify.details import after_name, find_details
@@ -128,6 +129,7 @@ class Deidentifier:
             meta=search.cleaned(record.meta),
             spans=record.spans and moved(record.spans, found),
             findings=record.findings and tuple(it.moved(mover(found)) for it in record.findings),
+            rationales=record.rationales and moved_rationales(record.rationales, mover(found)),
         )
 
 

@@ -8,10 +8,11 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from mlcore.annotation import Annotation
+from mlcore.annotation import Annotation, Rationales
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
 from mlcore.formats.gold_findings import lists_findings, with_findings
+from mlcore.formats.gold_rationales import holds_rationales, rationales_in
 from mlcore.formats.table import Cells, Row, cell_text
 from mlcore.records import TEST, TRAIN
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme
@@ -34,6 +35,10 @@ def as_number(cell: str) -> float | None:
         return float(cell.replace(",", ".").replace("−", "-"))
     except ValueError:
         return None
+
+
+def _is_blank(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, str) and cell.strip().lower() in BLANKS)
 
 
 def label_names(scheme: Scheme | None) -> dict[str, str]:
@@ -75,6 +80,7 @@ class GoldColumns:
         self._exact = {pair: pair for label in labels for pair in product([label.key], label.states)}
         self._split = self._nested = self._classes = self._left_empty = self.spans = self.findings = ""
         self._remark: Callable[[str], None] | None = None
+        self._rationales = ""
         self._flat: list[tuple[str, str]] = []
         for column in columns:
             if key := self._key(column.removeprefix("labels.").removesuffix(" (2)")):
@@ -89,10 +95,19 @@ class GoldColumns:
                 self.spans = column
             elif fold(column) == "findings" and any(lists_findings(it.get(column)) for _, it in rows):
                 self.findings = column
+            elif fold(column) == "rationales" and any(holds_rationales(it.get(column)) for _, it in rows):
+                self._rationales = column
             elif fold(column) in ("label", "cats") and self._names_labels(column, rows):
                 self._classes = column
         flat = (column for column, _ in self._flat)
-        self._own = {self._nested, self._classes, self._left_empty, self.spans, self.findings}
+        self._own = {
+            self._nested,
+            self._classes,
+            self._left_empty,
+            self._rationales,
+            self.spans,
+            self.findings,
+        }
         self.names = {self._split, *self._own, *flat} - {""}
 
     def pass_over_unknown_labels(self, remark: Callable[[str], None]) -> None:
@@ -144,9 +159,8 @@ class GoldColumns:
     def annotation(self, cells: Cells, raw: str, stored: str) -> Annotation:
         """The row's labels and findings. Offsets count in `raw`, and are moved to the stored text."""
         labels, cell = self.labels(cells) or {}, cells.get(self.findings)
-        is_blank = cell is None or (isinstance(cell, str) and cell.strip().lower() in BLANKS)
         said = Annotation(labels)
-        if not is_blank and self._scheme and self._scheme.detailed:
+        if not _is_blank(cell) and self._scheme and self._scheme.detailed:
             if self._remark and isinstance(cell, list):
                 cell = [it for it in cell if not isinstance(it, dict) or self._is_wanted(it.get("label"))]
             said = with_findings(self._scheme, labels, cell, raw, stored)
@@ -155,6 +169,13 @@ class GoldColumns:
             keys = (key for key in self._numbers if key in named and key not in labels)
             return replace(said, left_empty=frozenset(keys))
         return said
+
+    def rationales(self, cells: Cells, said: Annotation, raw: str, stored: str) -> Rationales:
+        """The words that show the row's labels, with offsets as for findings."""
+        # Only what people marked is learned from.
+        if self._scheme is None or self._remark or _is_blank(cell := cells.get(self._rationales)):
+            return {}
+        return rationales_in(self._scheme, said.labels, cell, raw, stored)
 
     def labels(self, cells: Cells) -> dict[str, str] | None:
         """The labels that the row assesses, or None if it assesses none."""

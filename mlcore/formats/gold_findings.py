@@ -5,12 +5,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from mlcore.annotation import Annotation, carried_over, implied_labels, joined_ranges, read_findings
+from mlcore.annotation import Annotation, carried_over, implied_labels, read_findings
 from mlcore.errors import Refusal
 from mlcore.formats.limits import LONGEST_CELL
-from mlcore.formats.offsets import to_stored
+from mlcore.formats.offsets import ranges_to_stored
 from mlcore.scheme import PRESENT, UNCERTAIN, Scheme, propagate
-from mlcore.text import Ranges
 
 _OPENS_AS_LIST = re.compile(r"\s*\[\s*[{\]]")
 _SHAPE = (
@@ -42,12 +41,7 @@ def with_findings(scheme: Scheme, labels: Mapping[str, str], cell: Any, raw: str
             key: it.default for key, it in scheme.detailed.items() if it.default and key not in raised
         }
     if raw != stored:
-        offset = to_stored(raw, stored)
-
-        def moved(ranges: Ranges) -> Ranges:
-            pairs = ((offset(start), offset(end)) for start, end in ranges)
-            return joined_ranges((start, end) for start, end in pairs if start < end)
-
+        moved = ranges_to_stored(raw, stored)
         findings = tuple(it.moved(moved) for it in findings)
     labels = {**implied, **labels}
     return Annotation(labels, findings=carried_over(scheme, propagate(scheme, labels), findings, scheme))

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 from itertools import accumulate
 
+from mlcore.annotation import joined_ranges
 from mlcore.formats.table import cell_text, normalised
+from mlcore.text import Ranges
 
 # Normalising never joins characters across the edge of a word.
 _PIECE = re.compile(r"\s+|\S+")
@@ -31,6 +33,17 @@ def to_stored(raw: str, stored: str) -> Callable[[int], int]:
         offset = min(max(offset - indent, 0), len(inner))
         piece = bisect_right(starts, offset) - 1
         return stored_starts[piece] + len(normalised(inner[starts[piece] : offset]))
+
+    return moved
+
+
+def ranges_to_stored(raw: str, stored: str) -> Callable[[Ranges], Ranges]:
+    """A range of which nothing is stored goes."""
+    offset = to_stored(raw, stored)
+
+    def moved(ranges: Ranges) -> Ranges:
+        pairs = ((offset(start), offset(end)) for start, end in ranges)
+        return joined_ranges((start, end) for start, end in pairs if start < end)
 
     return moved
 

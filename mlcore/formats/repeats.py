@@ -79,6 +79,7 @@ def merged(first: Record, again: Record, first_place: str, place: str) -> Record
         spans=again.spans if first.spans is None else first.spans,
         findings=again.findings if first.findings is None else first.findings,
         left_empty=(first.left_empty | again.left_empty).difference(labels),
+        rationales={**again.rationales, **first.rationales},
         # A report that any row holds out must never be trained on.
         split=TEST if again.split == TEST else first.split,
     )

@@ -38,7 +38,7 @@ _NULLS = {
 }
 EMPTY_CELLS = {"id": _NULLS, "site": _NULLS, "text": _NULLS | {"na", "n/a"}}
 EMPTY_CELLS["patient"] = EMPTY_CELLS["text"] | {"none", "unknown", "-", "--", "?", "."}
-_RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans", "codes", "findings", "left_empty"}
+_RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans", "codes", "findings", "left_empty", "rationales"}
 _EXPORT_KEYS = {
     *("source", "readers", "scheme_version", "reason", "evidence", "probabilities"),
     *("sources", "spans_source", "held_out", "weight", "voters"),
@@ -177,6 +177,7 @@ class _Block:
             spans=marked.spans,
             findings=said.findings,
             left_empty=said.left_empty,
+            rationales=said.rationales,
         )
 
     def _with_suggestion(self, record: Record, cells: Cells) -> Record:
@@ -197,7 +198,11 @@ class _Block:
                 raise Refusal("a finding's ranges count in one text. Choose one text column, or remove them.")
             if finding.asked == frozenset():
                 self._source.remark_once(_NOT_LISTED)
-        return said
+        if not (rationales := self._gold.rationales(cells, said, raw, stored)):
+            return said
+        if len(self._texts) > 1:
+            raise Refusal("rationales count in one text. Choose one text column, or remove them.")
+        return replace(said, rationales=rationales)
 
 
 def raw_text(cell: Any, otherwise: str) -> str:

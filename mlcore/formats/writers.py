@@ -35,6 +35,7 @@ class Writer:
 _TABLE = {"probabilities": "the evidence, and the probabilities of the states not chosen"}
 _TOOL = {
     "findings": "findings and their details",
+    "rationales": "the key words that readers marked",
     "left_empty": "which numbers a report was found to lack",
     "readers": "who read a report, and under which scheme",
     "reason": "the reason for queuing",

@@ -301,6 +301,8 @@ class Export:
         keys: tuple[str, ...] = PATIENT_KEYS if self.by == "patient" else _KEYS[self.what]
         if self.what != "gold" or not any(it.numbers for it in self._schemes(project)):
             keys = tuple(key for key in keys if key != "left_empty")
+        if self.what == "gold" and self.by == "report" and _has_rationales(project):
+            keys += ("rationales",)
         if self.by == "finding":
             keys = self._finding_rows(project).columns
         elif not any(it.detailed for it in self._schemes(project)):
@@ -329,6 +331,10 @@ class Export:
             some = Report.objects.filter(pk__in=[pk for _, pk in chunk])
             found = {fields["id"]: fields for fields in EXPORTS[self.what](project, some)}
             yield from (found[report_id] for report_id, _ in chunk if report_id in found)
+
+
+def _has_rationales(project: Project) -> bool:
+    return project.gold.filter(annotation__has_key="rationales").exists()
 
 
 def _with_removed(layout: ExportLayout, project: Project) -> ExportLayout:

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from annotator.models import Membership, Project, QueueItem, Reading, SchemeVersion, Seat
 from annotator.selectors.reading import consensus, own_readings, starting_findings, suggestions
-from mlcore.annotation import Entity, Finding
+from mlcore.annotation import Annotation, Entity, Finding
 from mlcore.rules import Mention
 from mlcore.scheme import Label, Scheme, without_implied
 
@@ -46,6 +46,8 @@ class ReadingTask:
     # None: findings are not asked for. Those of a label that is not there wait unseen until it is.
     findings: tuple[Finding, ...] | None = None
     disputed_findings: Sequence[starting_findings.DisputedFinding] = ()
+    # The readings whose key words it starts from.
+    follows: Sequence[Annotation] = ()
 
     @property
     def adjudicating(self) -> bool:
@@ -72,6 +74,7 @@ def prepare(item: QueueItem, member: Membership, seat: Seat | None) -> ReadingTa
     if item.asks_for_entities(version.scheme):
         found = [] if item.blind else suggestions.entities_for_item(round_id, version, item)
         task = replace(task, entities=_starting_entities(version.scheme, found, disputed, saved))
+    task = replace(task, follows=[it.annotation for it in ([saved] if saved else disputed)])
     if disputed:
         task = _with_dispute(task, disputed)
     if task.findings is not None:

@@ -31,7 +31,7 @@ from annotator.services.learning.evaluation_set import Arrival
 from annotator.services.reading import gold, queue
 from annotator.storage import bulk
 from annotator.storage.bulk import chunks
-from mlcore.annotation import Annotation
+from mlcore.annotation import Annotation, rationales_for
 from mlcore.errors import Refusal
 from mlcore.records import TEST, Record
 
@@ -144,7 +144,10 @@ def _over(later: Annotation, earlier: Annotation) -> Annotation:
     """Each part as the last file that had it gave it."""
     findings = earlier.findings if later.findings is None else later.findings
     labelled = later if later.labels or later.left_empty else earlier
-    return replace(labelled, spans=later.completed_by(earlier).spans, findings=findings)
+    rationales = {**rationales_for(labelled.labels, [earlier]), **later.rationales}
+    return replace(
+        labelled, spans=later.completed_by(earlier).spans, findings=findings, rationales=rationales
+    )
 
 
 def check_take_back(batch: Batch, user_id: int | None) -> None:

@@ -14,7 +14,7 @@ from annotator.models import Membership, QueueItem, Reading, SchemeVersion, Seat
 from annotator.selectors.reading import backlog, consensus, own_readings, starting_findings, suggestions
 from annotator.selectors.reading.own_readings import implied, latest
 from annotator.services.reading import gold, readings, seats
-from mlcore.annotation import Annotation, Finding, agreeing, carried_over, check_spans, under
+from mlcore.annotation import Annotation, Finding, agreeing, carried_over, check_spans, rationales_for, under
 from mlcore.errors import Refusal
 from mlcore.scheme import Quantity, Scheme
 
@@ -32,6 +32,8 @@ class Submission:
     rules_on: int | None = None
     # The round that was current when the page was made, and so gave the suggestion.
     round_id: int | None = None
+    # False: the reader was not shown the words that were marked before, so those stay.
+    replaces_rationales: bool = False
 
 
 class Conflict(Refusal):
@@ -60,6 +62,8 @@ def submit(item: QueueItem, member: Membership, answers: Submission) -> Reading:
         _check_no_entity_is_dropped(item)
     if seat and seat.adjudicates and stated.findings is None and item.detailed(scheme):
         stated = replace(stated, findings=_undisputed_findings(item, scheme, stated))
+    if seat and seat.adjudicates and not (previous or answers.replaces_rationales):
+        stated = _with_rationales_of(consensus.counted_readings(item), item, scheme, stated)
     reading = item.readings.create(
         project=member.project,
         reader_id=member.user_id,
@@ -82,6 +86,8 @@ def submit(item: QueueItem, member: Membership, answers: Submission) -> Reading:
 def _to_store(item: QueueItem, answers: Submission, previous: Reading | None) -> Annotation:
     scheme = answers.version.scheme
     stated = replace(answers.stated, findings=_findings_to_store(item, scheme, answers.stated, previous))
+    if previous and not answers.replaces_rationales:
+        stated = _with_rationales_of([previous], item, scheme, stated)
     if not item.asks_for_entities(scheme):
         if stated.spans:
             raise Refusal("This report is not read for entities. Send its labels alone.")
@@ -91,6 +97,13 @@ def _to_store(item: QueueItem, answers: Submission, previous: Reading | None) ->
     check_spans(scheme, item.report.text, stated.spans or ())
     # Revising the labels alone leaves the entities as they were.
     return stated.normalised().completed_by(previous.annotation if previous else Annotation())
+
+
+def _with_rationales_of(
+    earlier: Iterable[Reading], item: QueueItem, scheme: Scheme, stated: Annotation
+) -> Annotation:
+    kept = rationales_for(implied(scheme, item, stated.labels), (it.annotation for it in earlier))
+    return replace(stated, rationales={**kept, **stated.rationales})
 
 
 def _findings_to_store(

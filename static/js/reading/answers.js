@@ -16,8 +16,8 @@ export class Answers {
     this.undos = undos;
     this.first = this.last = this.states;
     this.asked = 0;
-    // Told of each drawing, if set.
-    this.drawn = null;
+    // Told of each drawing.
+    this.watchers = [];
     this.draw();
   }
 
@@ -125,6 +125,6 @@ export class Answers {
       row.style.setProperty("--tree-depth", depth("--tree-depth", 1));
       row.style.setProperty("--shown-depth", depth("--shown-depth", parent?.matches(".folded") ? 0 : 1));
     }
-    this.drawn?.();
+    for (const watcher of this.watchers) watcher();
   }
 }

@@ -7,6 +7,7 @@ import { showEarlier, toggleEarlier } from "./earlier.js";
 import { Finder } from "./finder.js";
 import { actionOf, digitOf } from "./keys.js";
 import { openNote, openTerm } from "./notes.js";
+import { Rationales } from "./rationales.js";
 import { Sending } from "./sending.js";
 
 // Nobody reads a report in less, so a save or a skip that is repeated sooner was meant for the one before.
@@ -16,20 +17,22 @@ const room = document.getElementById("room");
 const button = (action) => room.querySelector(`[data-action="${action}"]:not([hidden])`);
 // Unsaved answers by question, for a reader who goes back or skips and then returns.
 const drafts = new Map();
-let form, cursor, answers, entities, measures, finder, sending, undos, shownAt, hiddenAt, Entities, Measures;
+let form, cursor, answers, entities, measures, rationales, finder, sending, undos, shownAt, hiddenAt, Entities, Measures;
 // While a sheet is on its way it takes no input, so that what is on screen is what was sent.
 let busy = false;
 let editWasIgnored = false;
 // The action that brought this sheet, and the one that the reader was last asked to repeat.
 let broughtBy, askedAgain;
+// A save that was asked for before the sheet's scripts had come.
+let earlySave;
 
-const touched = () => answers.touched || entities?.marks.touched || measures?.findings?.list.touched;
+const touched = () => answers.touched || rationales?.touched || entities?.marks.touched || measures?.findings?.list.touched;
 const hasMeasures = () => form.querySelector("[name=findings], input.number") !== null;
 
 async function enter() {
   form = room.querySelector(".sheet");
   history.replaceState(null, "", room.querySelector("[data-address]").dataset.address);
-  entities = measures = askedAgain = null;
+  entities = measures = rationales = askedAgain = earlySave = null;
   shownAt = hiddenAt = performance.now();
   if (!form) return;
   sending = new Sending(form);
@@ -45,15 +48,18 @@ async function enter() {
   // Asking what the labels imply also keeps the reader's hold on the report.
   if (form.elements.spans) entities = new Entities(form, undos, { warn, changed: () => answers.changed() });
   if (hasMeasures()) measures = new Measures(form, { answers, cursor, undos, entities, warn });
+  rationales = new Rationales(form, { answers, cursor, undos, entities, warn });
   const draft = drafts.get(form.dataset.question);
   if (draft?.labels) answers.restore(draft.labels);
   if (draft?.entities) entities.marks.change(draft.entities);
   if (draft?.findings) measures.findings.list.restore(draft.findings);
+  if (draft?.rationales) rationales.change(null, draft.rationales);
   drafts.delete(form.dataset.question);
   cursor.start();
   measures?.findings?.start();
   entities?.start();
-  shownAt = hiddenAt = performance.now();
+  if (earlySave) save(earlySave);
+  else shownAt = hiddenAt = performance.now();
 }
 
 // Only a project with entities or findings pays for their code.
@@ -86,8 +92,13 @@ async function send(action, doing, request) {
 }
 
 async function save({ nothingMentioned = false } = {}) {
-  // Suggestions that are not drawn yet must not be saved unseen.
-  if ((form.elements.spans && !entities) || (hasMeasures() && !measures) || isDoubled("save")) return;
+  if (isDoubled("save")) return;
+  // The sheet's last part is not there yet, and with it come the checks of entities and findings.
+  if (!rationales) {
+    earlySave = { nothingMentioned };
+    form.querySelector("#status").textContent = "Saving…";
+    return;
+  }
   entities?.marks.goToDispute();
   form.elements.seconds.value = ((performance.now() - shownAt) / 1000).toFixed(1);
   form.elements.nothing_mentioned.value = nothingMentioned ? "true" : "";
@@ -99,6 +110,7 @@ async function save({ nothingMentioned = false } = {}) {
 }
 
 async function leave(action, doing) {
+  earlySave = null;
   // The queue will not bring a saved report back, so a draft of it would be forgotten.
   const revising = form.elements.revision.value !== "0";
   if (revising && touched() && askedAgain !== action) {
@@ -111,6 +123,7 @@ async function leave(action, doing) {
     labels: answers.touched && answers.states,
     entities: marks?.touched && marks.all,
     findings: findings?.touched && findings.all,
+    rationales: rationales?.touched && rationales.all,
   };
   await send(action, doing, () => sending.leave(button(action)));
   if (draft && form?.dataset.item !== item) drafts.set(question, draft);
@@ -144,7 +157,11 @@ const actions = {
     if (row) cursor.moveTo(row);
   },
   earlier: () => toggleEarlier(form),
-  find: () => finder.input.focus(),
+  find() {
+    rationales?.hold(rationales.selected);
+    finder.input.focus();
+  },
+  rationale: () => rationales?.markOrPick(),
   define: () => room.classList.toggle("defining"),
   more() {
     form.querySelector(".rows").classList.toggle("unfolded");
@@ -165,7 +182,7 @@ function onKey(event) {
   const action = actionOf(event);
   const digit = digitOf(event);
   if (["Enter", " "].includes(event.key) && event.target.closest("a, button")) return false;
-  if (measures?.onKey(event)) return true;
+  if (rationales?.onKey(event) || measures?.onKey(event)) return true;
   if (event.target.matches("input.number")) return false;
   if (!(action === "earlier" && event.shiftKey) && entities?.onKey(event)) return true;
   if (action) {
@@ -190,7 +207,10 @@ function onKeyInFinder(event) {
   else if (event.key === "Escape") finder.close();
   else if (event.key !== "Enter" && !digit) return false;
   else if (row) {
-    if (digit || (typed && !isValue(row))) answers.setByDigit(row, digit ?? "1");
+    if (digit || (typed && !isValue(row))) {
+      answers.setByDigit(row, digit ?? "1");
+      rationales?.markHeld(row);
+    }
     finder.close();
   }
   return true;
@@ -199,7 +219,7 @@ function onKeyInFinder(event) {
 document.addEventListener("keydown", (event) => {
   if (document.querySelector("dialog[open]")) return;
   if (busy) {
-    editWasIgnored ||= Boolean(digitOf(event)) || EDITS.includes(actionOf(event)) || Boolean(entities?.takes(event) || measures?.takes(event));
+    editWasIgnored ||= Boolean(digitOf(event)) || EDITS.includes(actionOf(event)) || Boolean(entities?.takes(event) || measures?.takes(event) || rationales?.isOwnKey(event));
     if (actionOf(event) || digitOf(event)) event.preventDefault();
   } else if (event.target.id === "find" ? onKeyInFinder(event) : onKey(event)) event.preventDefault();
 });
@@ -221,6 +241,7 @@ document.addEventListener("click", (event) => {
     (cursor.row ?? form.querySelector(".report")).focus({ preventScroll: true });
     actions[action]?.();
   }
+  if (rationales?.onClick(event) && finder.input.value) finder.close();
   const row = cursor.rowOf(event.target);
   const isTyping = event.target.matches("input.number");
   if (row && (isTyping || getSelection().isCollapsed)) cursor.moveTo(row, { focus: !isTyping });
@@ -240,6 +261,9 @@ room.addEventListener("htmx:beforeSwap", ({ detail }) => detail.shouldSwap && fo
 room.addEventListener("htmx:afterSwap", enter);
 // A sheet's requests tell of their own failures.
 room.addEventListener("htmx:afterRequest", ({ detail }) => form || detail.successful || warn(causeOf(detail.xhr)));
+
+// While words of the report are selected, a label's name offers to take them.
+document.addEventListener("selectionchange", () => form?.classList.toggle("selecting", Boolean(rationales?.selected)));
 
 // Time in another tab is not reading time.
 document.addEventListener("visibilitychange", () => {

@@ -2,7 +2,7 @@
 // They lie on a layer of their own, so the text holds nothing but the report.
 
 import "./styles.js";
-import { sizeOf } from "./words.js";
+import { sizeOf } from "../words.js";
 
 const SIGNS = { absent: "−", uncertain: "?" };
 // In pixels, between two brackets in one lane.

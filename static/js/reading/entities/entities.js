@@ -6,7 +6,7 @@ import { Drawing, typesIn } from "./drawing.js";
 import { List } from "./list.js";
 import { Marks } from "./marks.js";
 import { watchPointer } from "./pointer.js";
-import { ReportText } from "./text.js";
+import { ReportText } from "../text.js";
 
 const EDITS = {
   a: "accept", x: "remove", delete: "remove", backspace: "remove", c: "code", "=": "resize", "+": "piece",

@@ -1,6 +1,6 @@
 // The entities on one sheet, and the one that keys act on. An entity is replaced, never changed, so undo is simple.
 
-import { sizeOf } from "./words.js";
+import { sizeOf } from "../words.js";
 
 const placeOf = ({ label, ranges }) => JSON.stringify([label, ranges]);
 const identityOf = (entity) => placeOf(entity) + (entity.code ?? "");

@@ -1,6 +1,6 @@
 // What a mouse or a finger does on the report: select words, go to an entity, drag its edge.
 
-import { withEdge } from "./words.js";
+import { withEdge } from "../words.js";
 
 export function watchPointer(report, text, marks) {
   let earlier = {};

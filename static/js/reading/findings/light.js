@@ -19,8 +19,5 @@ export function light(text, findings, detail) {
 export function reveal(text, finding, detail) {
   const [version] = versionsOf(finding);
   const range = version.evidence[detail]?.[0] ?? version.ranges[0];
-  if (!range) return;
-  const report = text.element.closest(".report");
-  const [words, view] = [text.locate(range), report].map((it) => it.getBoundingClientRect());
-  if (words.top < view.top || words.bottom > view.bottom) report.scrollBy(0, words.top - view.top - view.height / 3);
+  if (range) text.scrollTo(range);
 }

@@ -1,6 +1,6 @@
 // The parts of a sheet that only schemes with details or numbers have.
 
-import { ReportText } from "../entities/text.js";
+import { ReportText } from "../text.js";
 import { loadStyles } from "../styles.js";
 import { Findings } from "./findings.js";
 import { Numbers } from "./numbers.js";
@@ -17,7 +17,7 @@ export class Measures {
       const text = entities?.text ?? new ReportText(form.querySelector(".report .report-text"), { wrapped: false });
       this.findings = new Findings(form, { answers, cursor, undos, values: this.values, text, warn, besideEntities: Boolean(entities) });
     }
-    answers.drawn = draw;
+    answers.watchers.push(draw);
     draw();
   }
 

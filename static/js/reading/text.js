@@ -95,6 +95,12 @@ export class ReportText {
     if (range) getSelection().addRange(this.locate(range));
   }
 
+  scrollTo(range) {
+    const report = this.element.closest(".report");
+    const [words, view] = [this.locate(range), report].map((it) => it.getBoundingClientRect());
+    if (words.top < view.top || words.bottom > view.bottom) report.scrollBy(0, words.top - view.top - view.height / 3);
+  }
+
   reveal(range) {
     this.locate(range).endContainer.parentElement.closest(".word")?.scrollIntoView({ block: "nearest" });
   }
