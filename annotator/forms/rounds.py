@@ -22,7 +22,7 @@ TITLES = {
     "gold-then-auto": "Gold, then agreed automatic labels",
     "gold": "Gold only",
     "rules": "Rule labels only",
-    "gan": "Gold and unread reports (GAN-BERT, for the transformer)",
+    "gan": "GAN-BERT: gold and unread reports",
     "sentences": "Sentences, beside the rules",
     "report": "Whole reports",
 }
