@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test pytest lint browser manual
+.PHONY: install demo test pytest lint browser llama manual
 
 install: .venv/installed
 
@@ -15,7 +15,7 @@ demo: install
 	$(BIN)/goldread serve --demo
 
 # Side by side, since mypy keeps only one core busy.
-test: browser
+test: browser llama
 	$(MAKE) --jobs 2 lint pytest
 
 pytest: install
@@ -40,4 +40,13 @@ browser: install
 		apt-get update -qq && apt-get install -y -qq chromium-headless-shell; \
 	else \
 		$(BIN)/playwright install chromium; \
+	fi
+
+# One test starts llama.cpp's server: the one on PATH, or else conda-forge's.
+llama: install
+	@command -v llama-server >/dev/null || test -x .venv/llama/bin/llama-server || \
+	if command -v micromamba >/dev/null; then \
+		micromamba create --yes --quiet --prefix $(CURDIR)/.venv/llama --channel conda-forge 'llama.cpp=*=cpu*'; \
+	else \
+		echo "Install llama.cpp or micromamba, or the test with a real language model is skipped."; \
 	fi

@@ -19,6 +19,8 @@ from mlcore.rules import RuleLabeler
 
 # The training gold that the examples are chosen from.
 READ = 200
+# The order is random, so a run that is stopped still gives a figure.
+SCORED_EVERY = 10
 
 
 def measure(server: Server, records: list[Record], count: int) -> None:
@@ -27,18 +29,20 @@ def measure(server: Server, records: list[Record], count: int) -> None:
     texts = {it.text for it in test}
     gold = draw.sample([it for it in records if it.text not in texts], READ)
     prompt, sample = Prompt(scheme, choose_examples(scheme, gold)), draw.sample(test, count)
-    said = {it.id: scheme.defaults() for it in sample}
+    rules, done = RuleLabeler(scheme), list[Record]()
+    by_rules, said = {it.id: rules.label(it.text).labels for it in sample}, dict[str, dict[str, str]]()
 
     def keep(request: Request, reply: Reply) -> None:
         """An abstention stays `absent`, so a finding there is missed."""
-        said[request.record.id] |= reply.annotation.labels
+        said[request.record.id] = {**scheme.defaults(), **reply.annotation.labels}
+        done.append(request.record)
+        if len(done) % SCORED_EVERY == 0 or len(done) == count:
+            scores = f"language model {openi.score(done, said)}; rules {openi.score(done, by_rules)}"
+            print(f"{len(done)} reports: {scores}", flush=True)
 
     start, requests = time.monotonic(), (Request(it, prompt) for it in sample)
     print(ask_all(server, requests, count, keep, lambda step, _: print(step, file=sys.stderr)))
     print(f"{(time.monotonic() - start) / count:.1f} s a report, at {openi.load()}")
-    rules = RuleLabeler(scheme)
-    print("Language model:", openi.score(sample, said))
-    print("Rules:", openi.score(sample, {it.id: rules.label(it.text).labels for it in sample}), flush=True)
 
 
 def main() -> None:

@@ -13,6 +13,16 @@ def lab(db):
     return Lab()
 
 
+@pytest.fixture
+def llm(settings):
+    """A mock of a language model's server, set up as IT would."""
+    from tests.support import llm_server
+
+    with llm_server.running() as mock:
+        settings.LLM_URL, settings.LLM_MODEL, settings.LLM_KEY = mock.url, "acme/tiny", llm_server.KEY
+        yield mock
+
+
 @pytest.fixture(scope="session")
 def chromium():
     quiet = [

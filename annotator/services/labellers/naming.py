@@ -28,7 +28,7 @@ def for_import(project: Project, given: str) -> str:
             )
         if other.name.casefold() == name.casefold() and other.name != name:
             raise Refusal(
-                f"There is a labeller '{other.name}'. Write it so to replace its answers, or give another name."
+                f"There is a labeller '{other.name}'. Write it so to replace its answers, or give another."
             )
     return name
 
