@@ -1,9 +1,11 @@
 """Reports as the learners see them: distinct sentences, with what the rules found in each."""
 
 from array import array
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -34,9 +36,17 @@ class Corpus:
     holds: sparse.csr_array
     # All that the rules found in each report. Kept only for a scheme with details or numbers.
     results: list[RuleResult]
+    # By further voter: reports by labels.
+    votes: Mapping[str, States] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    def with_votes(self, votes: Mapping[str, States]) -> Self:
+        """The same reports, with all that has been worked out about them."""
+        voted = copy(self) if votes or self.votes else self
+        vars(voted)["votes"] = votes
+        return voted
 
     def sentences_of(self, row: int) -> list[int]:
         numbers: list[int] = self.holds.indices[self.holds.indptr[row] : self.holds.indptr[row + 1]].tolist()

@@ -28,8 +28,8 @@ class Dataset:
     pool: Rows | None = None
     # By row of the corpus, then by label key: the words that a reader marked as showing the label.
     rationales: Mapping[int, Mapping[str, Ranges]] = field(default_factory=dict)
-    # Each further voter's answers in the pool. The gold decides how far they are followed.
-    votes: tuple["Dataset", ...] = ()
+    # By further voter: its answers in the pool. The gold decides how far they are followed.
+    votes: Mapping[str, "Dataset"] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.rows)

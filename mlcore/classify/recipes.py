@@ -70,7 +70,7 @@ class Recipe:
     @classmethod
     def plan(cls, recipe: str, gold: Dataset, pool: Rows, random: np.random.Generator) -> Self:
         rows = random.permutation(pool)
-        has_vote = np.isin(rows, [row for vote in gold.votes for row in vote.rows.tolist()])
+        has_vote = np.isin(rows, [row for vote in gold.votes.values() for row in vote.rows.tolist()])
         rows = np.sort(rows[np.argsort(~has_vote, kind="stable")][:MOST_RULE_LABELLED])
         gold = replace(gold, pool=pool)
         targets = _rule_targets(gold.corpus, rows, gold)
@@ -102,7 +102,7 @@ def _rule_targets(corpus: Corpus, rows: Rows, gold: Dataset) -> States:
     targets = in_readers_states(corpus.rules[rows], gold)
     # The rules say nothing worth learning about a label that they cannot see.
     targets[:, ~has_terms(corpus.label_encoder)] = NOT_ASSESSED
-    for vote, leads in zip(gold.votes, leading(gold), strict=True):
+    for vote, leads in zip(gold.votes.values(), leading(gold), strict=True):
         targets[:, leads] = states_in(vote, rows)[:, leads]
     if len(gold):
         # The rules keep a label that nobody has read, and its habits must not leak into shared weights.

@@ -25,7 +25,7 @@ from mlcore.sampling.selection import BLIND_REASONS, Pick, Selection
 from mlcore.sampling.strategies import fill
 from mlcore.scheme import Scheme
 from mlcore.voters.model import Model, digests
-from mlcore.voters.panel import Panel, Poll, ask
+from mlcore.voters.panel import Panel, Poll, with_votes
 from mlcore.voters.training import Trained, Trainer, described_rows, gold_dataset, marked_rows
 from mlcore.voters.voter import Voter
 
@@ -122,13 +122,12 @@ def run_round(
     trainer = None if pinned else Trainer(scheme, settings.model(scheme))
     if corpus is None:
         corpus = read_corpus(scheme, [record.text for record in records], part_of(progress, 0, 0.2))
-    allowed = usable(records)
+    corpus, allowed = with_votes(voters, records, corpus, part_of(progress, 0.2, 0.2)), usable(records)
     gold, marked = gold_dataset(corpus, records, allowed), marked_rows(scheme, records, allowed)
     rival = previous if trainer and previous and trainer.may_compete(previous, gold, allowed) else None
-    votes, training = ask(voters, records, corpus, part_of(progress, 0.2, 0.2)), part_of(progress, 0.2, 0.7)
-    trained = trainer.train(records, gold, allowed, training, rival, votes) if trainer else None
+    trained = trainer.train(records, gold, allowed, part_of(progress, 0.2, 0.7), rival) if trainer else None
     model = trained.model if trained else cast(Model, previous)
-    poll = Panel(model, gold, voters, pinned=pinned).poll(records, corpus, part_of(progress, 0.7, 0.9), votes)
+    poll = Panel(model, gold, voters, pinned=pinned).poll(records, corpus, part_of(progress, 0.7, 0.9))
     predictions = poll.model.predictions
     if trained is None:
         unseen = gold.only(np.flatnonzero(~model.has_seen(gold)))

@@ -10,7 +10,7 @@ from mlcore.sampling.selection import Novelty, Selection
 _LEFT_OF_LABEL, _LEFT_OF_SENTENCE = 0.9, 0.3
 # For each label, the rules should be silent in this many of the read reports, and in this share of them.
 _LEAST_SILENT, _LEAST_SILENT_SHARE = 20, 0.2
-_MOST_NAMED = 5
+_WORTH_OF_NEW_WORDING, _MOST_NAMED = 2.0, 5
 
 
 def take_doubtful(
@@ -19,16 +19,18 @@ def take_doubtful(
     """Take `count` reports. Each pick lowers the doubt that its reading will settle in the others."""
     if not (count and selection.is_open.any()):
         return
-    rows = selection.shortlist(doubt.sum(axis=1), count, random)
+    met = np.concatenate([read, selection.picked])
+    bonus = Novelty(selection.corpus, np.arange(len(doubt)), met).bonus()
+    rows = selection.shortlist(doubt.sum(axis=1) * bonus, count, random)
     open_doubt = doubt[rows]
-    novelty = Novelty(selection.corpus, rows, read)
+    novelty = Novelty(selection.corpus, rows, met)
     mentions = selection.corpus.mentions
     mentioning = selection.corpus.holds[rows] @ mentions.in_sentence
     for _ in range(count):
         allowed = selection.at_neediest_sites(rows)
         if not allowed.any():
             return
-        gain = (open_doubt.sum(axis=1) + 1e-9) * novelty.bonus()
+        gain = (open_doubt.sum(axis=1) + 1e-9) * novelty.bonus(_WORTH_OF_NEW_WORDING)
         best = int(np.where(allowed, gain, -1).argmax())
         row = rows[best]
         places = _in_doubt(doubt[row], disagrees[row])

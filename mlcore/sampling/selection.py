@@ -8,15 +8,13 @@ import numpy as np
 
 from mlcore.annotation import Floats, Mask, Rows
 from mlcore.classify.corpus import Corpus
-from mlcore.classify.features import compacted
 from mlcore.classify.splits import numbered
 from mlcore.records import Record
 
 # Picks for these reasons stand for the archive, so their readers see no suggestions.
 BLIND_REASONS = ("random", "audit")
 _SHORTLISTED_PER_PICK = 20
-# Unread wording of the usual amount raises a report's gain by this share.
-_BONUS = 0.5
+_LEAST_HOLDERS, _LEFT_OF_A_PHRASE, _USUAL_PHRASES = 3, 0.6, 10
 
 
 @dataclass(frozen=True)
@@ -91,18 +89,22 @@ class Selection:
 
 
 class Novelty:
-    def __init__(self, corpus: Corpus, rows: Rows, read: Rows) -> None:
-        self._holds, known = compacted(corpus.phrases.of_reports[rows].astype(np.float32))
-        # A phrase is worth meeting if many reports hold it, and no reader has met it yet.
-        self._worth = np.log(self._holds.sum(axis=0)) * ~np.isin(known, corpus.phrases.of_reports[read].indices)
-        self._length = np.sqrt(self._holds.sum(axis=1) + 1)
+    """How much of the archive's wording each of some reports would show to readers, for its length."""
 
-    def bonus(self) -> Floats:
-        """For each of the rows, a factor of 1 or more."""
+    def __init__(self, corpus: Corpus, rows: Rows, read: Rows) -> None:
+        held = corpus.phrases.compact
+        holders, met = (np.bincount(it.indices, minlength=held.shape[1]) for it in (held, held[read]))
+        # A phrase is worth meeting if many reports hold it, and few readers have met it.
+        self._worth = np.sqrt(holders) * (holders >= _LEAST_HOLDERS) * _LEFT_OF_A_PHRASE**met
+        self._holds = held[rows]
+        self._length = np.sqrt(np.diff(self._holds.indptr) + _USUAL_PHRASES)
+
+    def bonus(self, weight: float = 0.5) -> Floats:
+        """For each of the rows, a factor of 1 or more. The usual amount of unread wording adds `weight`."""
         novelty = self._holds @ self._worth / self._length
-        bonus: Floats = 1 + _BONUS * novelty / (novelty.mean() + 1e-9)
+        bonus: Floats = 1 + weight * novelty / (novelty.mean() + 1e-9)
         return bonus
 
     def meet(self, at: int) -> None:
         """Count the wording of `rows[at]` as read."""
-        self._worth[self._holds.indices[self._holds.indptr[at] : self._holds.indptr[at + 1]]] = 0
+        self._worth[self._holds.indices[slice(*self._holds.indptr[at : at + 2])]] *= _LEFT_OF_A_PHRASE

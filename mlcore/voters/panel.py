@@ -59,30 +59,24 @@ class Panel:
         self.gold, self._model = gold, ModelVoter(model, gold, pinned=pinned)
         self._further, self._muted = further, model.muted
 
-    def poll(
-        self,
-        records: Sequence[Record],
-        corpus: Corpus,
-        progress: Progress,
-        votes: dict[str, Vote] | None = None,
-    ) -> Poll:
-        """`votes` are the further voters', if they have been asked already."""
-        model, after = self._model.vote(records, corpus, progress), part_of(progress, 1, 1)
-        others = {RULES: RuleVoter(self.gold).vote(records, corpus, after)}
-        for name, vote in (votes or ask(self._further, records, corpus, after)).items():
+    def poll(self, records: Sequence[Record], corpus: Corpus, progress: Progress) -> Poll:
+        corpus = (
+            corpus if corpus.votes else with_votes(self._further, records, corpus, part_of(progress, 0, 0))
+        )
+        others = {RULES: RuleVoter(self.gold).vote(records, corpus, progress)}
+        for name, states in corpus.votes.items():
             is_muted = np.isin(list(corpus.label_encoder.place), self._muted.get(name, ()))
-            heeded = np.where(is_muted, np.int16(ABSTAINS), vote.in_readers_states)
-            others[name] = replace(vote, in_readers_states=heeded)
-        return Poll(model, others)
+            others[name] = Vote(states, np.where(is_muted, np.int16(ABSTAINS), states))
+        return Poll(self._model.vote(records, corpus, progress), others)
 
 
-def ask(
+def with_votes(
     voters: Sequence[Voter], records: Sequence[Record], corpus: Corpus, progress: Progress
-) -> dict[str, Vote]:
-    """The further voters' votes, by name."""
+) -> Corpus:
+    """The further voters answer first, since the model takes their votes into account."""
     if len({MODEL, RULES, *(voter.name for voter in voters)}) < len(voters) + 2:
         raise Refusal("Two voters have the same name. Give each its own, other than 'model' and 'rules'.")
-    return {voter.name: voter.vote(records, corpus, progress) for voter in voters}
+    return corpus.with_votes({voter.name: voter.vote(records, corpus, progress).states for voter in voters})
 
 
 class RuleVoter:

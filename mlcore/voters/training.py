@@ -1,6 +1,6 @@
 """Trains a model, and gives each label to the rules, the last model or the new one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 
@@ -14,7 +14,7 @@ from mlcore.classify.parents import standing_alone
 from mlcore.classify.rule_trust import filled_without_wording, measure_trust
 from mlcore.classify.splits import groups_of
 from mlcore.classify.training import beats_rules, clearly_better, fit_ensemble
-from mlcore.classify.votes import as_datasets, is_poor
+from mlcore.classify.votes import LEAST_F1, as_datasets, f1_on_gold
 from mlcore.extract.model import train_span_model
 from mlcore.findings.model import FindingModel
 from mlcore.progress import Progress, part_of
@@ -23,7 +23,6 @@ from mlcore.scheme import Scheme
 from mlcore.text import Ranges
 from mlcore.voters.config import ModelConfig
 from mlcore.voters.model import Model, digests
-from mlcore.voters.voter import Vote
 
 
 @dataclass(frozen=True)
@@ -47,17 +46,16 @@ class Trainer:
         allowed: Mask,
         progress: Progress,
         rival: Model | None = None,
-        votes: Mapping[str, Vote] | None = None,
     ) -> Trained:
-        """Learn from the `allowed` records, and others' votes. `rival` keeps the labels that it does better."""
+        """Learn from the `allowed` records and their votes. `rival` keeps the labels that it does better."""
         scheme, config, keys = self._scheme, self._config, gold.corpus.label_encoder.place
-        states = {name: vote.in_readers_states for name, vote in (votes or {}).items()}
-        voted = as_datasets(gold, states, np.flatnonzero(allowed))
-        gold = replace(gold, votes=tuple(voted.values()))
+        gold = replace(gold, votes=as_datasets(gold, np.flatnonzero(allowed)))
         is_slow_on_labels = config.tagger is None or not isinstance(config.learner, LinearConfig)
         share = 1.0 if not scheme.spans else 0.5 if scheme.labels and is_slow_on_labels else 0.05
         trained = self.train_labels(gold, allowed, part_of(progress, 0, share), rival)
-        muted = {name: list(compress(keys, is_poor(gold, vote))) for name, vote in voted.items()}
+        muted = {
+            name: list(compress(keys, f1_on_gold(gold, vote) < LEAST_F1)) for name, vote in gold.votes.items()
+        }
         trained = replace(trained, model=replace(trained.model, muted=muted))
         if scheme.has_values:
             read = {row: records[row] for row in described_rows(scheme, records, allowed).tolist()}

@@ -24,8 +24,9 @@ from mlcore.classify.features import FEATURES, compacted, narrowed
 from mlcore.classify.learner import Dataset
 from mlcore.classify.linear.design import design
 from mlcore.classify.linear.priors import Priors
-from mlcore.classify.linear.wording import Wording, choose_wording
+from mlcore.classify.linear.wording import Weighted, Wording, choose_wording
 from mlcore.classify.splits import FOLDS
+from mlcore.classify.votes import LEAST_F1, f1_on_gold
 from mlcore.progress import Progress
 
 # A dataset of rule or automatic labels weighs as much as this many gold reports, whatever its size.
@@ -33,7 +34,10 @@ _WEAK_DATASET = 20.0
 _HEAVIEST_WEAK_REPORT = 0.1
 _INVERSE_PENALTY = 1.5
 _REPORTS_PER_CHUNK = 4000
-_WEIGHTS = "linear.safetensors"
+# A voter's answers join the gold up to this many reports. More are learned apart, once for all folds.
+_MOST_JOINED, _HEAVIEST_VOTE = 2000, 0.8
+_NEARLY_ALL = 0.9
+_WEIGHTS, _VOTER = "linear.safetensors", "voter.txt"
 
 
 @dataclass(frozen=True)
@@ -41,8 +45,7 @@ class LinearClassifier:
     wording: list[Wording]
     # For each family of labels: the hashed features seen in training, and their weight for each state.
     regressions: list[tuple[Rows, Floats]]
-    # For each further voter, a model of its answers. It stands in for the voter, on any report.
-    students: Sequence["LinearClassifier"] = ()
+    students: Sequence["Student"] = ()
     kind: ClassVar[str] = "linear"
 
     def logits(self, corpus: Corpus, rows: Rows) -> Floats:
@@ -50,7 +53,7 @@ class LinearClassifier:
         logits = np.zeros((len(rows), encoder.width), dtype=np.float32)
         for start in range(0, len(rows), _REPORTS_PER_CHUNK):
             chunk = slice(start, start + _REPORTS_PER_CHUNK)
-            advice = [student.advice(corpus, rows[chunk]) for student in self.students]
+            advice = [it for student in self.students for it in student.advice(corpus, rows[chunk])]
             for places, (features, weights) in zip(encoder.families, self.regressions, strict=True):
                 scores = (
                     narrowed(design(corpus, rows[chunk], places, self.wording, advice), features) @ weights
@@ -58,13 +61,6 @@ class LinearClassifier:
                 for place, block in zip(places, np.split(scores, len(places)), strict=True):
                     logits[chunk, encoder.columns[place]] = block
         return logits
-
-    def advice(self, corpus: Corpus, rows: Rows) -> Floats:
-        """Its probabilities, but for those of silence, which follow from the others."""
-        encoder = corpus.label_encoder
-        _, chances = Calibration.none(encoder).apply(encoder, self.logits(corpus, rows))
-        chances[:, (encoder.starts + encoder.defaults)[encoder.defaults != NOT_ASSESSED]] = 0
-        return chances
 
     def save(self, folder: Path) -> None:
         arrays: dict[str, np.ndarray] = {}
@@ -88,30 +84,81 @@ class LinearClassifier:
                 for n in places
             ],
             [(arrays[f"features.{n}"], arrays[f"weights.{n}"]) for n in range(len(encoder.families))],
-            [cls.load(inner, encoder) for inner in students],
+            [Student.load(inner, encoder) for inner in students],
         )
+
+
+@dataclass(frozen=True)
+class Student:
+    """A model of a further voter's answers. It evens out the voter's slips, and stands in for it."""
+
+    classifier: LinearClassifier
+    # The voter's name, if its own answers count too. They do only where it answered nearly all of the pool,
+    # or the evaluation set might be labelled better than the archive.
+    voter: str
+
+    @classmethod
+    def of(cls, name: str, vote: Dataset, taught: Dataset, priors: Priors) -> Self:
+        corpus = vote.corpus
+        is_whole = (corpus.votes[name][taught.pool] >= 0).any(axis=-1).mean() >= _NEARLY_ALL
+        return cls(
+            _fit(corpus.label_encoder, [(vote, np.ones(len(corpus.label_encoder.labels)))], priors),
+            name if is_whole else "",
+        )
+
+    def advice(self, corpus: Corpus, rows: Rows) -> list[Floats]:
+        """Its probabilities, then the voter's answers. Those of silence follow from the others, so are 0."""
+        encoder = corpus.label_encoder
+        advice = [Calibration.none(encoder).apply(encoder, self.classifier.logits(corpus, rows))[1]]
+        if self.voter:
+            advice.append(advice[0].copy())
+            for place, said in enumerate(
+                corpus.votes[self.voter][rows].T if self.voter in corpus.votes else ()
+            ):
+                own = advice[1][:, encoder.columns[place]]
+                own[said >= 0] = np.eye(own.shape[1])[said[said >= 0]]
+        for chances in advice:
+            chances[:, (encoder.starts + encoder.defaults)[encoder.defaults != NOT_ASSESSED]] = 0
+        return advice
+
+    def save(self, folder: Path) -> None:
+        self.classifier.save(folder)
+        (folder / _VOTER).write_text(self.voter, encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path, encoder: LabelEncoder) -> Self:
+        return cls(LinearClassifier.load(folder, encoder), (folder / _VOTER).read_text(encoding="utf-8"))
 
 
 class LinearLearner:
     def __init__(self) -> None:
         # Every fold has the same pool and the same votes.
-        self._prepared: tuple[Dataset, Priors, list[LinearClassifier]] | None = None
+        self._prepared: tuple[Dataset, Priors, list[Student]] | None = None
 
     def fit(self, datasets: Sequence[Dataset], progress: Progress) -> LinearClassifier:
         """The problem is convex, so weighing the datasets does what learning them in order would."""
+        priors, students = self._prepare(first := datasets[0])
         weighted = [(dataset, _weight(dataset)) for dataset in datasets if dataset.is_assessed.any()]
-        classifier = _fit(datasets[0].corpus.label_encoder, weighted, *self._prepare(datasets[0]))
+        gold = next((it for it in datasets if it.is_gold), first.only(np.empty(0, dtype=np.intp)))
+        for vote in first.votes.values():
+            if len(vote) <= _MOST_JOINED and len(unread := np.flatnonzero(~np.isin(vote.rows, gold.rows))):
+                weighted.append((vote.only(unread), _trust(gold, vote)))
+        classifier = _fit(first.corpus.label_encoder, weighted, priors, students)
         progress("Training", 1.0)
         return classifier
 
-    def _prepare(self, dataset: Dataset) -> tuple[Priors, list[LinearClassifier]]:
+    def _prepare(self, dataset: Dataset) -> tuple[Priors, list[Student]]:
         if self._prepared is None or dataset.pool is None or self._prepared[0].pool is not dataset.pool:
             corpus = dataset.corpus
             priors = Priors(corpus, dataset.rows if dataset.pool is None else dataset.pool)
             self._prepared = (
                 dataset,
                 priors,
-                [_fit(corpus.label_encoder, [(it, 1)], priors) for it in dataset.votes],
+                [
+                    Student.of(*vote, dataset, priors)
+                    for vote in dataset.votes.items()
+                    if len(vote[1]) > _MOST_JOINED
+                ],
             )
         return self._prepared[1:]
 
@@ -121,24 +168,35 @@ class LinearLearner:
 
 def _fit(
     encoder: LabelEncoder,
-    weighted: Sequence[tuple[Dataset, float]],
+    weighted: Weighted,
     priors: Priors,
-    students: Sequence[LinearClassifier] = (),
+    students: Sequence[Student] = (),
 ) -> LinearClassifier:
-    wording = choose_wording(encoder, weighted, priors)
-    advice = [[student.advice(it.corpus, it.rows) for student in students] for it, _ in weighted]
+    advice = []
+    for dataset, _ in weighted:
+        # Weak labels may be the votes themselves, and would teach blind faith in them.
+        corpus = dataset.corpus if dataset.is_gold else dataset.corpus.with_votes({})
+        advice.append([it for student in students for it in student.advice(corpus, dataset.rows)])
+    wording = choose_wording(encoder, weighted, priors, [np.mean(it, axis=0) for it in advice if it])
     regressions = [_regress(encoder, places, weighted, wording, advice) for places in encoder.families]
     return LinearClassifier(wording, regressions, students)
 
 
-def _weight(dataset: Dataset) -> float:
-    return 1.0 if dataset.is_gold else min(_HEAVIEST_WEAK_REPORT, _WEAK_DATASET / len(dataset))
+def _weight(dataset: Dataset) -> Floats:
+    weight = 1.0 if dataset.is_gold else min(_HEAVIEST_WEAK_REPORT, _WEAK_DATASET / len(dataset))
+    return np.full(dataset.targets.shape[1], weight)
+
+
+def _trust(gold: Dataset, vote: Dataset) -> Floats:
+    """For each label: from nothing for a poor voter, to nearly a reading for one that is always right."""
+    trust: Floats = _HEAVIEST_VOTE * ((f1_on_gold(gold, vote) - LEAST_F1) / (1 - LEAST_F1)).clip(1e-3) ** 2
+    return trust
 
 
 def _regress(
     encoder: LabelEncoder,
     places: list[int],
-    weighted: Sequence[tuple[Dataset, float]],
+    weighted: Weighted,
     wording: list[Wording],
     advice: list[list[Floats]],
 ) -> tuple[Rows, Floats]:
@@ -149,7 +207,7 @@ def _regress(
         assessed = np.flatnonzero(answers != NOT_ASSESSED)
         blocks.append(design(dataset.corpus, dataset.rows, places, wording, advised)[assessed])
         targets.append(answers[assessed])
-        weights.append(np.full(len(assessed), weight))
+        weights.append(np.repeat(weight[places], len(dataset))[assessed])
     if not sum(map(len, targets)):
         return np.empty(0, dtype=np.intp), np.empty((0, states), dtype=np.float32)
     matrix, answers, weight_of = _merge_equal_rows(

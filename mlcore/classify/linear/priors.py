@@ -26,6 +26,8 @@ _RARITY = 0.9
 # Two roots are unrelated up to the first likeness, and the same from the second.
 _LIKENESS = (0.6, 0.9)
 _SHORTEST_NAME = 4
+# In a smaller pool, every phrase would seem common.
+_LEAST_POOL = 100
 
 
 class Priors:
@@ -38,8 +40,8 @@ class Priors:
 
     @cached_property
     def _shares(self) -> Floats:
-        held = self._corpus.phrases.of_reports[self._pool].indices
-        return np.bincount(held, minlength=FEATURES).clip(1).astype(np.float32) / max(len(self._pool), 100)
+        held = self._corpus.phrases.compact[self._pool]
+        return np.bincount(held.indices, minlength=held.shape[1]).clip(1) / max(len(self._pool), _LEAST_POOL)
 
     def log_odds(self, columns: Rows, phrases: Rows) -> Floats:
         """For pairs of a state's column and a phrase."""
@@ -56,7 +58,8 @@ class Priors:
         is_two_words = nearest[columns, roots[first]] != nearest[columns, roots[last]]
         named = np.where(first == last, high, high / 2 + low * is_two_words)
         traits = _OF_A_PAIR * (first != last) + _OF_A_DENIAL * (is_denied != means_absence[columns])
-        odds: Floats = _OF_ANY + _RARITY * np.log(self._shares[phrases]) + traits + _OF_THE_NAME * named
+        shares = self._shares[corpus.phrases.places(phrases)]
+        odds: Floats = _OF_ANY + _RARITY * np.log(shares) + traits + _OF_THE_NAME * named
         return odds
 
     @cached_property
@@ -82,10 +85,10 @@ class Priors:
         likeness = (np.array([alike[it].max(axis=0) for it in names]) - low) / (high - low)
         return of_tokens, likeness.clip(0, 1), np.array([alike[it].argmax(axis=0) for it in names])
 
-    def marked(self, weighted: Sequence[tuple[Dataset, float]]) -> Rows:
+    def marked(self, datasets: Sequence[Dataset]) -> Rows:
         """The phrases of the words that readers marked, each as `column * FEATURES + phrase`."""
         encoder, columns, texts = self._corpus.label_encoder, [], []
-        for dataset, _ in weighted:
+        for dataset in datasets:
             for at, row in enumerate(dataset.rows.tolist() if dataset.rationales else ()):
                 for key, ranges in dataset.rationales.get(row, {}).items():
                     if key in encoder.place and (state := dataset.targets[at, encoder.place[key]]) >= 0:

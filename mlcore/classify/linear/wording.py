@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from mlcore.annotation import NOT_ASSESSED, Floats, LabelEncoder, Rows
+from mlcore.annotation import NOT_ASSESSED, Floats, LabelEncoder, Rows, States
 from mlcore.classify.features import FEATURES, compacted
 from mlcore.classify.learner import Dataset
 from mlcore.classify.linear.priors import Priors
@@ -18,11 +18,14 @@ from mlcore.classify.linear.priors import Priors
 # How often a telling phrase fires, and the share of such phrases that fire so often.
 _STRENGTHS, _SHARES = np.array([0.6, 0.97]), np.array([0.4, 0.6])
 # The chance of the state in a report without any telling phrase.
-_LEAK = 0.002
+_LEAK, _MOST_EXPLAINED = 0.002, 0.9
 _PASSES, _DAMPING = 12, 0.5
 # A phrase is weighed if this share of its reports have the state, and kept if it is this likely to fire.
 _LEAST_SHARE, _LEAST_CHANCE = 0.25, 0.02
 _VALUE_OF_A_SURE_PHRASE = 2.0
+
+# Datasets, each with the weight of its answers to each label.
+Weighted = Sequence[tuple[Dataset, Floats]]
 
 
 class Wording(NamedTuple):
@@ -36,9 +39,9 @@ class Wording(NamedTuple):
 
 
 def choose_wording(
-    encoder: LabelEncoder, weighted: Sequence[tuple[Dataset, float]], priors: Priors
+    encoder: LabelEncoder, weighted: Weighted, priors: Priors, advice: Sequence[Floats]
 ) -> list[Wording]:
-    columns, phrases, chances = _telling(encoder, weighted, priors)
+    columns, phrases, chances = _telling(encoder, weighted, priors, advice)
     wording = []
     for own in encoder.columns:
         kept = np.flatnonzero((own.start <= columns) & (columns < own.stop) & (chances >= _LEAST_CHANCE))
@@ -50,7 +53,7 @@ def choose_wording(
 
 
 def _telling(
-    encoder: LabelEncoder, weighted: Sequence[tuple[Dataset, float]], priors: Priors
+    encoder: LabelEncoder, weighted: Weighted, priors: Priors, advice: Sequence[Floats]
 ) -> tuple[Rows, Rows, Floats]:
     """Pairs of a state's column and a phrase, with the chance that the phrase fires for the state."""
     if not weighted:
@@ -59,24 +62,27 @@ def _telling(
     held, phrases = compacted(sparse.vstack(parts, format="csr"))
     rules = np.vstack([dataset.corpus.rules[dataset.rows] for dataset, _ in weighted])
     targets = np.vstack([dataset.targets for dataset, _ in weighted])
-    weights = np.concatenate([np.full(len(dataset), weight) for dataset, weight in weighted])
+    weights = np.vstack([np.tile(weight, (len(dataset), 1)) for dataset, weight in weighted])
     # An example is a state that a report has, and that neither the rules nor silence would give it.
     report, place = np.nonzero((targets != NOT_ASSESSED) & (targets != rules) & (targets != encoder.defaults))
+    state = encoder.starts[place] + targets[report, place]
+    weight, leak = weights[report, place], _leaks(encoder, targets, weights, advice, report, state)
     example, phrase = held[report].tocoo().coords
-    column = (encoder.starts[place] + targets[report, place])[example]
-    pairs, pair = np.unique(column.astype(np.int64) * len(phrases) + phrase, return_inverse=True)
+    pairs, pair = np.unique(state[example].astype(np.int64) * len(phrases) + phrase, return_inverse=True)
     columns, found = np.divmod(pairs, max(len(phrases), 1))
-    hits = np.bincount(pair, weights[report[example]], len(pairs))
+    hits = np.bincount(pair, weight[example], len(pairs))
     misses, holders = np.zeros(len(pairs)), held.T.tocsr().astype(np.float32)
     for column in np.unique(columns).tolist():
         at = int(np.searchsorted(encoder.starts, column, side="right")) - 1
-        state, own = column - encoder.starts[at], slice(*np.searchsorted(columns, [column, column + 1]))
-        lacks = (targets[:, at] != NOT_ASSESSED) & (targets[:, at] != state) & (rules[:, at] != state)
-        misses[own] = (holders @ (weights * lacks))[found[own]]
+        index, own = column - encoder.starts[at], slice(*np.searchsorted(columns, [column, column + 1]))
+        lacks = (targets[:, at] != NOT_ASSESSED) & (targets[:, at] != index) & (rules[:, at] != index)
+        misses[own] = (holders @ (weights[:, at] * lacks))[found[own]]
     is_weighed = hits >= _LEAST_SHARE * (hits + misses)
     columns, found = columns[is_weighed], phrases[found[is_weighed]]
     prior = priors.log_odds(columns, found)
-    prior[np.isin(columns * FEATURES + found, priors.marked(weighted))] += priors.OF_MARKED_WORDS
+    prior[np.isin(columns * FEATURES + found, priors.marked([dataset for dataset, _ in weighted]))] += (
+        priors.OF_MARKED_WORDS
+    )
     evidence = prior[:, None] + np.log(_SHARES) + misses[is_weighed, None] * np.log(1 - _STRENGTHS)
     # Most pairs could not reach a chance worth keeping even if they alone explained their examples.
     is_hopeful = evidence.max(axis=1) - hits[is_weighed] * np.log(_LEAK) > np.log(_LEAST_CHANCE)
@@ -84,17 +90,37 @@ def _telling(
     is_weighed[is_weighed] = is_hopeful
     links = is_weighed[pair]
     pair, example = (np.cumsum(is_weighed) - 1)[pair[links]], example[links]
-    return columns, found, _propagate(evidence, pair, example, weights[report[example]])
+    return columns, found, _propagate(evidence, pair, example, weight[example], leak[example])
 
 
-def _propagate(evidence: Floats, pair: Rows, example: Rows, weights: Floats) -> Floats:
+def _leaks(
+    encoder: LabelEncoder,
+    targets: States,
+    weights: Floats,
+    advice: Sequence[Floats],
+    report: Rows,
+    state: Rows,
+) -> Floats:
+    """For each example, the chance that it needs no phrase: students explain it as far as they are right."""
+    if not advice:
+        return np.full(len(report), _LEAK)
+    widths = [len(label.states) for label in encoder.labels]
+    given = np.repeat(encoder.starts + targets, widths, axis=1) == np.arange(encoder.width)
+    counted = np.repeat(weights * (targets != NOT_ASSESSED), widths, axis=1)
+    chances = np.vstack(advice)
+    precision = ((chances * counted * given).sum(axis=0) + 1) / ((chances * counted).sum(axis=0) + 2)
+    leaks: Floats = (chances[report, state] * precision[state]).clip(_LEAK, _MOST_EXPLAINED)
+    return leaks
+
+
+def _propagate(evidence: Floats, pair: Rows, example: Rows, weights: Floats, leak: Floats) -> Floats:
     """Each link joins a pair to an example that holds its phrase. `evidence` is log odds, by strength."""
     summing = sparse.csr_array((np.ones(len(pair)), (pair, np.arange(len(pair)))), (len(evidence), len(pair)))
     messages = np.zeros((len(pair), len(_STRENGTHS)))
     for _ in range(_PASSES):
         silent = np.log1p(-_chance((evidence + summing @ messages)[pair] - messages))
         # The chance that nothing else in the report explains the example.
-        unexplained = (1 - _LEAK) * np.exp(np.bincount(example, silent)[example] - silent)[:, None]
+        unexplained = ((1 - leak) * np.exp(np.bincount(example, silent)[example] - silent))[:, None]
         support = np.log1p(-unexplained * (1 - _STRENGTHS)) - np.log1p(-unexplained)
         messages += (1 - _DAMPING) * (support * weights[:, None] - messages)
     return _chance(evidence + summing @ messages)

@@ -117,8 +117,8 @@ def test_saving_replaces_a_model_but_nothing_else(model, folder):
         ("model.json", '{"format": "other"}', "not a Goldread model"),
         (
             "model.json",
-            json.dumps({"format": "goldread-model", "version": 2, "files": {}}),
-            "format version 2",
+            json.dumps({"format": "goldread-model", "version": 3, "files": {}}),
+            "format version 3",
         ),
         ("model.json", json.dumps({"format": "goldread-model", "version": 1, "files": {}}), "damaged"),
         ("member-0-0/linear.safetensors", "", "damaged"),
