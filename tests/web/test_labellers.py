@@ -69,7 +69,7 @@ def test_chexberts_texts_answer_every_copy_and_add_the_reports_that_are_new(db, 
     lab = Lab(scheme=load_scheme("chest-xray-en"))
     lab.add([Record("a", "Possible effusion.", patient="1"), Record("b", "Possible effusion.", patient="2")])
     table = f"Report Impression,{CHEXPERT}\n"
-"Possible effusion.,,,0.0,,,,,,,,-1.0,,,\nBig heart.,,,1.0,,,,,,,,,,,\n"
+    table += "Possible effusion.,,,0.0,,,,,,,,-1.0,,,\nBig heart.,,,1.0,,,,,,,,,,,\n"
 
     assert "Reports added: 1. Already there: 1." in bring(table)
 
