@@ -66,7 +66,9 @@ def main() -> None:
     for name in arguments.only or named:
         for seed in range(arguments.seeds):
             wall, processor = time.perf_counter(), time.process_time()
-            model = train(scheme, partly_read(records, arguments.readings, seed), replace(named[name], seed=seed))
+            model = train(
+                scheme, partly_read(records, arguments.readings, seed), replace(named[name], seed=seed)
+            )
             wall, processor = time.perf_counter() - wall, time.process_time() - processor
             took = f"{wall:.0f} s ({processor:.0f} s of processor time)"
             result = scores(model, [record for record in records if record.split == TEST])

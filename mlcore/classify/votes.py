@@ -9,7 +9,7 @@ from mlcore.classify.rule_trust import has_terms
 # More of a voter's reports than this add time, and little else.
 MOST_VOTED = 20_000
 # A voter is heeded on a label while its F1 is this high. It starts with the other, worth so many answers.
-LEAST_F1, _FIRST_F1, _BORROWED = 0.5, 0.8, 4
+LEAST_F1, _FIRST_F1, _BORROWED = 0.5, 0.8, 8
 
 
 def as_datasets(gold: Dataset, pool: Rows) -> dict[str, Dataset]:

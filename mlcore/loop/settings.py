@@ -5,7 +5,14 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
-from mlcore.classify.config import ARCHITECTURES, GAN, RECIPES, LinearConfig, TrainingConfig, TransformerConfig
+from mlcore.classify.config import (
+    ARCHITECTURES,
+    GAN,
+    RECIPES,
+    LinearConfig,
+    TrainingConfig,
+    TransformerConfig,
+)
 from mlcore.errors import Refusal
 from mlcore.extract.tagger import BilstmConfig, TransformerTaggerConfig
 from mlcore.link.config import BiEncoderConfig

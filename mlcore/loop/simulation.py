@@ -20,6 +20,7 @@ from mlcore.loop.settings import STRATEGIES, RoundSettings
 from mlcore.progress import Progress, silent
 from mlcore.records import TEST, Record
 from mlcore.scheme import Scheme
+from mlcore.voters.voter import Voter
 
 _ABLATION_PARTS = 20
 
@@ -58,13 +59,13 @@ class Replay:
     def test(self) -> Rows:
         return np.flatnonzero([record.split == TEST for record in self.records])
 
-    def curve(self, settings: RoundSettings, budget: int) -> Iterator[Point]:
+    def curve(self, settings: RoundSettings, budget: int, voters: Sequence[Voter] = ()) -> Iterator[Point]:
         """A point before any reading and after each round's, until the budget or the pool runs out."""
         known = list(map(_unread, self.records))
         model, readings = None, 0
         while True:
             plan = replace(settings, size=min(settings.size, budget - readings))
-            result = run_round(self.scheme, known, plan, previous=model, corpus=self.corpus)
+            result = run_round(self.scheme, known, plan, previous=model, corpus=self.corpus, voters=voters)
             yield readings, *self._score(result)
             if not result.picks:
                 return

@@ -26,7 +26,7 @@ from mlcore.classify.linear.design import design
 from mlcore.classify.linear.priors import Priors
 from mlcore.classify.linear.wording import Weighted, Wording, choose_wording
 from mlcore.classify.splits import FOLDS
-from mlcore.classify.votes import LEAST_F1, f1_on_gold
+from mlcore.classify.votes import f1_on_gold
 from mlcore.progress import Progress
 
 # A dataset of rule or automatic labels weighs as much as this many gold reports, whatever its size.
@@ -36,7 +36,7 @@ _INVERSE_PENALTY = 1.5
 _REPORTS_PER_CHUNK = 4000
 # A voter's answers join the gold up to this many reports. More are learned apart, once for all folds.
 _MOST_JOINED, _HEAVIEST_VOTE = 2000, 0.8
-_NEARLY_ALL = 0.9
+_WORTHLESS_F1, _NEARLY_ALL = 0.3, 0.9
 _WEIGHTS, _VOTER = "linear.safetensors", "voter.txt"
 
 
@@ -189,7 +189,9 @@ def _weight(dataset: Dataset) -> Floats:
 
 def _trust(gold: Dataset, vote: Dataset) -> Floats:
     """For each label: from nothing for a poor voter, to nearly a reading for one that is always right."""
-    trust: Floats = _HEAVIEST_VOTE * ((f1_on_gold(gold, vote) - LEAST_F1) / (1 - LEAST_F1)).clip(1e-3) ** 2
+    trust: Floats = (
+        _HEAVIEST_VOTE * ((f1_on_gold(gold, vote) - _WORTHLESS_F1) / (1 - _WORTHLESS_F1)).clip(1e-3) ** 2
+    )
     return trust
 
 
