@@ -49,4 +49,4 @@ def measure_labels(
 
 
 def _count(mask: Mask) -> np.ndarray:
-    return np.count_nonzero(mask, axis=0)
+    return np.asarray(mask.sum(axis=0))

@@ -13,6 +13,7 @@ from annotator.services.backup import restoring, tables, writing
 from annotator.services.learning import rounds
 from mlcore.errors import Refusal
 from mlcore.loop.settings import RoundSettings
+from mlcore.records import Record
 from tests.support.lab import Lab
 
 LATER_MIGRATION = """
@@ -42,6 +43,9 @@ def lab(transactional_db, settings, tmp_path):
     lab = Lab()
     lab.queue(6)
     lab.read(lab.rosa, effusion="present")
+    lab.add(
+        [Record("K", "Hydrothorax.", labels={"effusion": "present"}, rationales={"effusion": ((0, 11),)})]
+    )
     return lab
 
 
