@@ -16,6 +16,7 @@ from annotator.views import (
     labellers,
     manual,
     patients,
+    prevalence,
     privacy,
     projects,
     reading,
@@ -135,6 +136,11 @@ _IN_A_PROJECT = [
     path("evaluation/sites/", evaluation.by_site, name="evaluation-sites"),
     path("evaluation/audit/", evaluation.automatic, name="evaluation-audit"),
     path("evaluation/terms/", evaluation.terms, name="evaluation-terms"),
+    # Prevalence
+    path("prevalence/", prevalence.show, name="prevalence"),
+    path("prevalence/csv/", prevalence.as_csv, name="prevalence-csv"),
+    path("prevalence/svg/", prevalence.as_svg, name="prevalence-svg"),
+    path("prevalence/readings/", prevalence.queue_readings, name="prevalence-readings"),
     # Privacy
     path("privacy/", privacy.audit_log, name="audit-log"),
     path("privacy/withdraw/", privacy.withdraw, name="withdraw"),

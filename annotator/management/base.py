@@ -30,7 +30,7 @@ _EXPORTS = {"export", "release", "backup", "audit_log"}
 # `export` and `release` log themselves, as soon as they know which reports will leave.
 _LOGGED_FIRST = {"backup", "audit_log", "run_round"}
 # The work of a job is logged where it was asked for.
-_UNLOGGED = {"serve", "worker", "perform_job", "status"}
+_UNLOGGED = {"prevalence", "serve", "worker", "perform_job", "status"}
 _ABOUT_AN_ACCOUNT = {"create_user", "revoke_tokens", "link_account"}
 # Never a file's name or a patient's id.
 _OPTIONS = (
@@ -175,7 +175,7 @@ def _audited(command: str, options: Mapping[str, Any], say: Callable[[str], obje
     given = {name: options[name] for name in _OPTIONS if options.get(name)}
     detail = " ".join(f"{name}={','.join(it) if isinstance(it, list) else it}" for name, it in given.items())
     kind = AuditEvent.Kind.EXPORT if command in _EXPORTS else AuditEvent.Kind.CHANGE
-    is_due = command not in _UNLOGGED
+    is_due = command not in _UNLOGGED or bool(options.get("queue"))
 
     def log(reports: Iterable[str] = ()) -> None:
         nonlocal is_due

@@ -12,6 +12,7 @@ ADMIN_TABS = [
     ("Scheme", ["scheme/"]),
     ("Rounds", ["rounds/", "labellers/"]),
     ("Evaluation", ["evaluation/"]),
+    ("Prevalence", ["prevalence/"]),
     ("Agreement", ["agreement/"]),
     ("Inbox", ["inbox/"]),
     ("Export", ["export/", "releases/"]),

@@ -28,6 +28,7 @@ from mlcore.scheme import Label, Scheme
 
 register = template.Library()
 register.filter("score", wording.value)
+register.filter("share", wording.percent)
 for name in ("interval", "signed", "in_full", "difference", "points", "seconds", "caveat", "abstentions"):
     register.filter(getattr(wording, name))
 register.filter("markdown_text", markdown.escape)
@@ -184,10 +185,10 @@ def curve_chart(points: Sequence[Point], measure: str) -> dict[str, Any]:
     drawn = [(p.readings, p.f1.model, p.f1.rules) for p in ordered if p.f1.model and p.f1.rules]
     if not drawn:
         return {}
-    across = _ticks(0, max(drawn[-1][0], 10))
+    across = ticks(0, max(drawn[-1][0], 10))
     lowest = min(min(model.low, rules.value) for _, model, rules in drawn)
     further = [(it.voter, it.estimate.value) for it in ordered[-1].f1.further if it.estimate]
-    up = _ticks(min(lowest, 0.95, *(f1 for _, f1 in further)), 1)
+    up = ticks(min(lowest, 0.95, *(f1 for _, f1 in further)), 1)
 
     def x(readings: float) -> int:
         return round(LEFT + (RIGHT - LEFT) * readings / across[-1])
@@ -221,7 +222,7 @@ def _apart(lines: list[tuple[str, int]]) -> list[tuple[str, int, int]]:
     return placed
 
 
-def _ticks(low: float, high: float) -> list[float]:
+def ticks(low: float, high: float) -> list[float]:
     """Round numbers that enclose the range."""
     unit = 10.0 ** math.floor(math.log10((high - low) / _MOST_STEPS))
     step = next(unit * times for times in (1, 2, 5, 10) if (high - low) / (unit * times) <= _MOST_STEPS)

@@ -1,13 +1,16 @@
 """Draws more evaluation reports, most of all for rare findings, and weights them back to the archive."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlcore.annotation import Floats, Mask, Rows, States
 from mlcore.scheme import Scheme
+
+# The chance in a draw that takes all. Exactly 1 is kept for reports that a file put in the set.
+_CERTAIN = math.nextafter(1, 0)
 
 
 def archive_weights(chances: Floats, is_read: Mask) -> Floats:
@@ -16,7 +19,7 @@ def archive_weights(chances: Floats, is_read: Mask) -> Floats:
     Reports of one chance were drawn alike and are read in random order, so the read ones also stand in
     for those that wait. A report that came with no chance stands for itself.
     """
-    values, kinds = np.unique(np.where(chances > 0, chances, 1), return_inverse=True)
+    values, kinds = np.unique(np.where((chances > 0) & (chances < _CERTAIN), chances, 1), return_inverse=True)
     drawn, read = np.bincount(kinds), np.bincount(kinds, is_read)
     return np.asarray((drawn / values / np.maximum(read, 1))[kinds[is_read]])
 
@@ -64,6 +67,32 @@ def enlarge_evaluation_set(
     return np.flatnonzero(is_free & ~draw.is_free), draw.chances
 
 
+def enlarge_in_groups(
+    quotas: Iterable[tuple[Rows, int]],
+    units: Rows,
+    chances: Floats,
+    is_free: Mask,
+    random: np.random.Generator,
+) -> tuple[Rows, Floats]:
+    """Like `enlarge_evaluation_set`, but draws so many units among each group's rows, all equally likely.
+
+    `units` numbers the patients, to draw all of a patient's reports together, or else the reports.
+    """
+    chances, is_drawn = chances.astype(float), np.zeros(len(units), bool)
+    for rows, count in quotas:
+        free = rows[is_free[rows]]
+        if len(offered := np.unique(units[free])):
+            taken = random.permutation(offered)[:count]
+            is_drawn[free] = np.isin(units[free], taken)
+            chances[rows] = _risen(chances[rows], len(taken), len(offered))
+    return np.flatnonzero(is_drawn), chances
+
+
+def _risen(chances: Floats, taken: int, offered: int) -> Floats:
+    risen = np.minimum(chances + (1 - chances) * taken / offered, _CERTAIN)
+    return np.asarray(np.maximum(risen, chances))
+
+
 class _Draw:
     def __init__(
         self, sites: NDArray[np.str_], chances: Floats, is_free: Mask, random: np.random.Generator
@@ -76,7 +105,7 @@ class _Draw:
         free = free[np.argsort(self.sites[free], kind="stable")]
         steps = (self.random.integers(len(free)) + np.arange(count) * len(free)) // count
         self.is_free[free[steps]] = False
-        self.chances[rows] += (1 - self.chances[rows]) * count / len(free)
+        self.chances[rows] = _risen(self.chances[rows], count, len(free))
 
 
 def _allocate(findings: Mask, strata: list[Rows], draw: _Draw, size: int) -> list[int]:

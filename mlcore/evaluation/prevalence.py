@@ -90,6 +90,8 @@ class Share:
     estimate: Estimate | None
     lack: Lack | None
     _strata: tuple[Stratum, ...] = field(default=(), repr=False, compare=False)
+    # Per patient, from single reports: the estimate lies midway between the least and the most they allow.
+    is_bracketed: bool = False
 
     def more_for(self, margin: float) -> int:
         """About how many more to draw at random and read blind, for an interval of ± `margin`."""
@@ -117,7 +119,7 @@ def estimate_share(evidence: Evidence, *, per_patient: bool = False) -> Share:
         return whole
     bounded = _from_single_reports(evidence, whole)
     if bounded and not (whole.estimate and whole.estimate.margin <= bounded.margin):
-        return replace(whole, estimate=bounded, lack=None)
+        return replace(whole, estimate=bounded, lack=None, is_bracketed=True)
     return whole
 
 

@@ -37,6 +37,19 @@ def in_full(estimate: Estimate | None, digits: str = ".3f") -> str:
     return f"{value(estimate, digits)} ({interval(estimate, digits)})" if estimate else TOO_FEW
 
 
+def percent(share: float) -> str:
+    """With a digit more for a rare finding, which must not look like none."""
+    if 0 < share < 0.00005:
+        return "under 0.01%"
+    return f"{share:.2%}" if 0 < share < 0.00995 else f"{share:.1%}"
+
+
+def share(estimate: Estimate | None) -> str:
+    if estimate is None:
+        return TOO_FEW
+    return f"{percent(estimate.value)} ({percent(estimate.low)} to {percent(estimate.high)})"
+
+
 def difference(estimate: Estimate | None) -> str:
     return f"{signed(estimate)} ({interval(estimate)})" if estimate else TOO_FEW
 

@@ -19,6 +19,7 @@ from mlcore.formats.reading import (
 from mlcore.formats.registry import FORMATS, format_named
 from mlcore.formats.spool import Spool
 from mlcore.formats.tables.delimited import guarded
+from mlcore.formats.tables.writing import write_rows
 from mlcore.formats.tally import LeftOut, Tally
 from mlcore.formats.tools import brat
 from mlcore.formats.writers import WRITERS, Writer

@@ -45,6 +45,8 @@ AUDIENCES = [
     (ADMINS, "evaluation-curve evaluation-set evaluation-enlarge evaluation-folds evaluation-errors"),
     (ADMINS, "evaluation-findings evaluation-sites evaluation-audit evaluation-terms"),
     (ADMINS, "patient follow-ups"),
+    (ADMINS, "prevalence prevalence-csv prevalence-svg prevalence-readings"),
+    (ADMINS, "api:get_prevalence api:queue_blind_readings"),
     (ADMINS, "labellers labeller-remove labeller-retry llm llm-result scheme-draft scheme-drafted"),
     (ADMINS, "api:list_rounds api:launch_round api:import_reports api:label_reports api:export"),
     (ADMINS, "api:get_standing"),

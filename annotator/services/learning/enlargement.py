@@ -1,32 +1,37 @@
-"""Adds reports to the evaluation set, so that rare findings get enough examples."""
+"""Adds reports to the evaluation set, so that rare findings get enough examples or a prevalence its precision."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
-from annotator.models import Project, QueueItem, Report, Round, Training
+from annotator.models import Prediction, Project, QueueItem, Report, Training
 from annotator.selectors.evaluation.label_scores import unpack_array
+from annotator.selectors.prevalence.estimates import PATIENT, Table
 from annotator.services.learning import evaluation_set, rounds
 from annotator.services.reading import queue
 from annotator.storage.bulk import chunks
 from mlcore.annotation import Floats, Mask, Rows
 from mlcore.errors import Refusal
-from mlcore.evaluation import enlarge_evaluation_set, rule_findings
+from mlcore.evaluation import enlarge_evaluation_set, enlarge_in_groups, rule_findings
 from mlcore.records import TEST, TRAIN
+
+MOST_AT_ONCE = 10_000
+
+# From which reports are free to those drawn, and everyone's new chance.
+_Choose = Callable[[Mask, np.random.Generator], tuple[Rows, Floats]]
 
 
 @dataclass(frozen=True)
 class _Archive:
-    """The reports that a round labelled, by column."""
+    """The reports to draw from, by column."""
 
     report_ids: Rows
     chances: Floats
     is_held_out: Mask
-    findings: Mask
-    sites: tuple[str, ...]
     patients: tuple[str, ...]
     text_hashes: tuple[str, ...]
 
@@ -39,38 +44,78 @@ def enlarge(project: Project, count: int, *, from_size: int, stratified: bool = 
     """Draw and queue up to `count` reports. With `from_size`, a form that is sent twice draws once."""
     if (round_ := project.current_round) is None:
         raise Refusal("The draw goes by the labels of a round. Run a round first.")
-    # Loaded before the lock is taken, since readers' saves wait for that.
-    archive = _load(round_, stratified)
+    labelled = project.reports.included().filter(predictions__round=round_)
+    archive, (rule_states, sites) = _load(labelled, "predictions__rule_states", "site")
+    if stratified and round_.scheme.classified.labels:
+        findings = rule_findings(round_.scheme, unpack_array(round_.scheme, rule_states))
+    else:
+        findings = np.ones((len(sites), 1), dtype=bool)
+
+    def choose(is_free: Mask, random: np.random.Generator) -> tuple[Rows, Floats]:
+        kept, chances = is_free | archive.is_held_out, archive.chances.copy()
+        drawn, chances[kept] = enlarge_evaluation_set(
+            findings[kept], list(compress(sites, kept)), chances[kept], is_free[kept], count, random
+        )
+        return np.flatnonzero(kept)[drawn], chances
+
+    return _draw_and_queue(project, archive, choose, from_size)
+
+
+def enlarge_for(table: Table, points: float, *, from_size: int | None = None) -> int:
+    """Draw and queue what brings every row within ± `points`. Those that wait count, so a repeat adds none."""
+    project, quotas = table.archive.project, table.quotas(points)
+    if not quotas:
+        return 0
+    if (readings := sum(it.readings for it in quotas)) > MOST_AT_ONCE:
+        raise Refusal(
+            f"That takes about {readings:,} readings, and at most {MOST_AT_ONCE:,} are queued at once. "
+            "Choose a wider margin or fewer groups."
+        )
+    archive, _ = _load(project.reports.included())
+    units = archive.report_ids
+    if table.per == PATIENT:
+        firsts = dict(zip(archive.patients, units.tolist(), strict=True)) | {"": 0}
+        units = np.array([firsts[it] or pk for it, pk in zip(archive.patients, units, strict=True)])
+
+    def choose(is_free: Mask, random: np.random.Generator) -> tuple[Rows, Floats]:
+        kept = is_free | archive.is_held_out
+        groups = [
+            (np.flatnonzero(kept & np.isin(archive.report_ids, it.report_ids)), it.drawn) for it in quotas
+        ]
+        return enlarge_in_groups(groups, units, archive.chances, is_free, random)
+
+    seen = int(table.archive.sample.is_held_out.sum())
+    return _draw_and_queue(project, archive, choose, seen if from_size is None else from_size)
+
+
+def _load(reports: QuerySet[Report], *more: str) -> tuple[_Archive, list[tuple[str, ...]]]:
+    """Before the lock is taken, since readers' saves wait for that."""
+    columns = "pk", "evaluation_chance", "split", "patient", "text_hash"
+    if not (rows := list(reports.order_by("pk").values_list(*columns, *more))):
+        raise Refusal("Every report of the last round has been excluded. Import more, then run a round.")
+    report_ids, chances, splits, patients, text_hashes, *others = zip(*rows, strict=True)
+    archive = _Archive(
+        np.array(report_ids), np.array(chances), np.array(splits) == TEST, patients, text_hashes
+    )
+    return archive, others
+
+
+def _draw_and_queue(project: Project, archive: _Archive, choose: _Choose, from_size: int) -> int:
+    round_id = project.current_round_id
     with transaction.atomic():
         project.lock()
-        _check_unchanged(project, round_, from_size)
-        drawn = _draw(project, archive, count, np.random.default_rng([from_size, *project.name.encode()]))
+        _check_unchanged(project, round_id, from_size)
+        drawn = _draw(project, archive, choose, np.random.default_rng([from_size, *project.name.encode()]))
         for chunk in chunks(drawn):
             Report.objects.filter(pk__in=chunk).update(split=TEST)
-            round_.predictions.filter(report__in=chunk).update(automatic=False)
+            Prediction.objects.filter(round=round_id, report__in=chunk).update(automatic=False)
         evaluation_set.queue_unread(project)
         queue.mix_in_evaluation(project)
     return len(drawn)
 
 
-def _load(round_: Round, stratified: bool) -> _Archive:
-    reports = round_.project.reports.included().filter(predictions__round=round_).order_by("pk")
-    columns = "pk", "evaluation_chance", "split", "predictions__rule_states", "site", "patient", "text_hash"
-    if not (rows := list(reports.values_list(*columns))):
-        raise Refusal("Every report of the last round has been excluded. Import more, then run a round.")
-    report_ids, chances, splits, rule_states, sites, patients, text_hashes = zip(*rows, strict=True)
-    if stratified and round_.scheme.classified.labels:
-        findings = rule_findings(round_.scheme, unpack_array(round_.scheme, rule_states))
-    else:
-        findings = np.ones((len(rows), 1), dtype=bool)
-    is_held_out = np.array(splits) == TEST
-    return _Archive(
-        np.array(report_ids), np.array(chances), is_held_out, findings, sites, patients, text_hashes
-    )
-
-
-def _check_unchanged(project: Project, round_: Round, from_size: int) -> None:
-    if rounds.active_job(project) or project.current_round_id != round_.pk:
+def _check_unchanged(project: Project, round_id: int | None, from_size: int) -> None:
+    if rounds.active_job(project) or project.current_round_id != round_id:
         raise Refusal("A round is under way. Wait for it to end, then enlarge the evaluation set.")
     if (size := size_of(project)) != from_size:
         raise Refusal(
@@ -79,32 +124,24 @@ def _check_unchanged(project: Project, round_: Round, from_size: int) -> None:
         )
 
 
-def _draw(project: Project, archive: _Archive, count: int, random: np.random.Generator) -> list[int]:
+def _draw(project: Project, archive: _Archive, choose: _Choose, random: np.random.Generator) -> list[int]:
     """Choose the reports, and store everyone's new chance."""
     patients, texts = _touched_by_gold(project)
     pairs = zip(archive.patients, archive.text_hashes, strict=True)
     is_free = ~archive.is_held_out & [
         patient not in patients and text not in texts for patient, text in pairs
     ]
-    if not is_free.any():
+    drawn, chances = choose(is_free, random) if is_free.any() else ([], archive.chances)
+    if not len(drawn):
         raise Refusal(
             "Every report has been read, waits in the queue, or shares a patient or a text "
             "with one that has. Import more, then run a round."
         )
-    kept = is_free | archive.is_held_out
-    report_ids, before, sites = (
-        archive.report_ids[kept],
-        archive.chances[kept],
-        list(compress(archive.sites, kept)),
-    )
-    drawn, chances = enlarge_evaluation_set(
-        archive.findings[kept], sites, before, is_free[kept], count, random
-    )
-    has_risen = chances != before
+    has_risen = chances != archive.chances
     for chance in np.unique(chances[has_risen]).tolist():
-        for chunk in chunks(report_ids[has_risen & (chances == chance)].tolist()):
+        for chunk in chunks(archive.report_ids[has_risen & (chances == chance)].tolist()):
             Report.objects.filter(pk__in=chunk).update(evaluation_chance=chance)
-    return [int(pk) for pk in report_ids[drawn]]
+    return [int(pk) for pk in archive.report_ids[drawn]]
 
 
 def _touched_by_gold(project: Project) -> tuple[set[str], set[str]]:

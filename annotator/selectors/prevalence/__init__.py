@@ -1,0 +1,1 @@
+"""How common each label is in the archive."""

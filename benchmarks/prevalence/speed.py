@@ -1,0 +1,62 @@
+"""The processor time of the prevalence pages, on the web benchmark's archive.
+
+python -m benchmarks.prevalence.speed [--home FOLDER] [--reports 100000]
+"""
+
+import argparse
+import os
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import django
+from django.core.management import call_command
+
+PAGES = [
+    "",
+    "?per=patient",
+    "?label=effusion",
+    "?label=effusion&per=patient",
+    "?label=effusion&by=month",
+    "?label=effusion&by=month&per=patient",
+    "svg/?label=effusion&by=site",
+    "csv/?by=year",
+]
+
+
+def measure(size: int) -> None:
+    from django.contrib.auth.models import User
+    from django.test import Client
+
+    from benchmarks.web_project import build
+
+    address = f"{build('large', 'chest-xray-en', size).get_absolute_url()}prevalence/"
+    client = Client(headers={"host": "localhost"})
+    client.force_login(User.objects.get(username="ada"))
+    print(f"| Page, {size:,} reports | Median ms |\n|---|---|")
+    for page in PAGES:
+        times = []
+        for _ in range(5):
+            start = time.process_time()
+            if client.get(address + page).status_code != 200:
+                raise SystemExit(f"{page} failed")
+            times.append(time.process_time() - start)
+        print(f"| /prevalence/{page} | {statistics.median(times) * 1000:.0f} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--home", type=Path, help="keeps the project for another run")
+    parser.add_argument("--reports", type=int, default=100_000)
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["GOLDREAD_HOME"] = str(given.home or scratch)
+        os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
+        django.setup()
+        call_command("migrate", verbosity=0)
+        measure(given.reports)
+
+
+if __name__ == "__main__":
+    main()
