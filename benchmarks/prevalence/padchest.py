@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.learning.padchest import load
+from benchmarks.learning.padchest import read
 from mlcore.annotation import PRESENT_INDEX, Mask, States
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.evaluation import UNKNOWN, Estimate, Evidence, estimate_share
@@ -45,7 +45,7 @@ def main() -> None:
     parser.add_argument("file", type=Path, help="JSONL with each finding as present or absent")
     parser.add_argument("--seeds", type=int, default=3)
     given = parser.parse_args()
-    scheme, records = load(given.file)
+    scheme, records = read(given.file)
     corpus = read_corpus(scheme, [record.text for record in records])
     truth = corpus.label_encoder.encode_gold(it.labels or {} for it in records) == PRESENT_INDEX
     is_common = truth.mean(axis=0) > COMMON

@@ -22,6 +22,8 @@ FEWEST_BLIND = 20
 _NEARLY_ALL_READ = 0.05
 # With more than this beyond the blind sample's reach, the limits would say nothing.
 _MOST_UNREACHED = 0.2
+# With this part of the sample's patients read whole, the others' single reports have little to add.
+_MOSTLY_WHOLE = 0.9
 # Patients are compared with those who have about as many reports. These start a class.
 _REPORTS_A_PATIENT = (2, 3, 4, 5, 7, 10, 15)
 
@@ -36,7 +38,7 @@ class Evidence:
     gold: Answers
     # For a report of the blind sample, how many reports it stands for, itself among them. Else 0.
     weights: Floats
-    # Of being drawn for the blind sample; only their ratios matter. 0: no blind reading speaks for it.
+    # Of being in the blind sample; only their ratios matter. 0: no blind reading speaks for it.
     chances: Floats
     # A number from 0 up for each patient.
     patients: Rows
@@ -115,7 +117,8 @@ def estimate_share(evidence: Evidence, *, per_patient: bool = False) -> Share:
     is_used = np.bincount(evidence.patients) > 0
     evidence = replace(evidence, patients=(np.cumsum(is_used) - 1)[evidence.patients])
     whole = _share(_whole_patients(evidence))
-    if whole.estimate and not _has_partly_read_patients(evidence):
+    drawn = len(np.unique(evidence.patients[evidence.weights > 0]))
+    if whole.estimate and not whole.unreached and whole.blind >= _MOSTLY_WHOLE * drawn:
         return whole
     bounded = _from_single_reports(evidence, whole)
     if bounded and not (whole.estimate and whole.estimate.margin <= bounded.margin):
@@ -201,11 +204,6 @@ def _by_patient(evidence: Evidence, values: Floats | Mask | None = None) -> Floa
 def _any(evidence: Evidence, answers: Answers) -> Answers:
     has, may_have = (_by_patient(evidence, answers == it) > 0 for it in (YES, UNKNOWN))
     return np.select([has, may_have], [YES, UNKNOWN], NO).astype(np.int8)
-
-
-def _has_partly_read_patients(evidence: Evidence) -> bool:
-    drawn = evidence.patients[evidence.weights > 0]
-    return bool(_by_patient(evidence, evidence.gold == UNKNOWN)[drawn].any())
 
 
 def _whole_patients(evidence: Evidence) -> Evidence:

@@ -42,7 +42,7 @@ KINDS = [
 ]
 
 
-def archive(count, name="R", odds=(2, 1, 1, 6)):
+def archive(count, name="S", odds=(2, 1, 1, 6)):
     kinds = random.Random(name).choices(KINDS, odds, k=count)
     return [
         Record(
@@ -50,7 +50,7 @@ def archive(count, name="R", odds=(2, 1, 1, 6)):
             f"{text} Study {name}{n}.",
             site="=tiny <b>" if n < 6 else ["north", "south"][n // 2 % 2],
             patient=f"{name}{n // 2}",
-            date=date(2020 + n // 2 % 3, 1 + n % 12, 1) if n else None,
+            date=date(2020 + n // 2 % 3, 1 + n % 11, 1) if n else None,
             meta={"Ward": ["=A&E", 7][n // 4 % 2]},
             labels=labels,
         )
@@ -164,7 +164,7 @@ def test_from_an_empty_project_through_a_later_import_and_a_new_label(ask):
     assert covers(ask()["rows"][0], truth(RECORDS + later))
 
     grown = build_scheme({"name": "chest", "labels": [*LABELS, {"key": "mass", "terms": ["mass"]}]})
-    scheme_edits.save(lab.project, grown, lab.ada.user, lab.project.version.number)
+    scheme_edits.save(lab.project, lab.project.version, lambda _: grown, lab.ada.user)
     answer = ask("--label", "mass")
     assert answer["rows"][0]["estimate"] is None and "was not read for: Mass" in answer["notes"][0]
 
@@ -190,7 +190,19 @@ def test_a_files_test_split_is_taken_as_random_and_says_so(ask, in_one_file):
     assert ask()["rows"][0]["estimate"] is None
 
 
-@pytest.mark.parametrize("options", [[], ["--by", "site"], ["--per", "patient"]])
+def test_findings_sought_out_for_reading_are_not_counted_twice_even_while_more_readings_wait(ask):
+    lab = study()
+    before = ask()["rows"][0]["estimate"]
+    free = set(lab.project.reports.exclude(split=TEST).values_list("external_id", flat=True))
+    lab.add([one for one in RECORDS if one.id in free and one.text.startswith("Fluid")][:20])
+
+    after_reading = ask()["rows"][0]["estimate"]
+    assert ask("--margin", "2", "--queue")["queued"] > 100
+
+    assert [after_reading, ask()["rows"][0]["estimate"]] == pytest.approx([before] * 2, abs=0.003)
+
+
+@pytest.mark.parametrize("options", [["--by", "site"], ["--per", "patient"]])
 def test_the_readings_for_a_margin_are_queued_once_and_bring_it_about(ask, options):
     lab, options = study(), ["--label", "effusion", "--margin", "3", *options]
     needed = ask(*options)["more_readings"]

@@ -1,13 +1,19 @@
 """The whole archive as arrays: the model's answers, the gold and the groups. Only totals may be shown."""
 
 import json
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
+from itertools import count
+from operator import itemgetter
 from typing import Any
+from uuid import UUID
 
 import numpy as np
 from django.db.models import F, FilteredRelation, Q, TextField
+from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, Substr
+from pydantic_core import from_json
 
 from annotator.models import Project, Training
 from annotator.models.schemes import scheme_of
@@ -42,8 +48,8 @@ class Archive:
             )
         )
         names = "pk", "batch", "evaluation_chance", "split", "patient", "said__states"
-        rows = sorted(reports.values_list(*names, *fields.values()))
-        columns = list(zip(*rows, strict=True)) or [()] * (len(names) + len(fields))
+        rows = list(reports.order_by("pk").values_list(*names, *fields.values()))
+        columns = _columns(rows, len(names) + len(fields))
         ids, batches, chances, splits, patients, self._packed, *grouping = columns
         self._fields = dict(zip(fields, grouping, strict=True))
         self.report_ids = np.array(ids, np.intp)
@@ -55,12 +61,15 @@ class Archive:
         )
 
     def _load_gold(self) -> None:
-        stored = self.project.gold.values_list("pk", "report__external_id", "version", "annotation__labels")
+        # As text, since most reports share their answers with many others.
+        as_text = Cast("version", TextField()), KeyTextTransform("labels", "annotation")
+        stored = self.project.gold.values_list("pk", "report__external_id", *as_text)
         included = set(self.report_ids.tolist())
         gold = [row for row in stored if row[0] in included]
-        self._gold_rows = np.searchsorted(self.report_ids, [row[0] for row in gold])
-        self._gold_ids, self._gold_versions = [row[1] for row in gold], [row[2] for row in gold]
-        self._gold = scorable_gold(self.scheme, [row[3] or {} for row in gold])
+        ids, self._gold_ids, self._gold_versions, labels = _columns(gold, 4)
+        self._gold_rows = np.searchsorted(self.report_ids, ids)
+        answers, places = _numbered(labels)
+        self._gold = scorable_gold(self.scheme, [from_json(it or "{}") for it in answers])[places]
         self._has_gold = np.zeros(len(self), bool)
         self._has_gold[self._gold_rows] = True
 
@@ -101,7 +110,7 @@ class Archive:
         # Gold does not tell an empty answer from none, so go by whether its scheme's gold ever has one.
         versions, numbers = _numbered(self._gold_versions)
         is_asked = np.bincount(numbers, said != NOT_ASSESSED, len(versions)) > 0
-        is_asked &= np.array([label.key in scheme_of(it).by_key for it in versions], bool)
+        is_asked &= np.array([label.key in scheme_of(UUID(it)).by_key for it in versions], bool)
         above = self._gold[:, [self._encoder.place[label.parent]]] if label.parent else self._gold
         return np.asarray(is_settled | (is_asked[numbers] & (above != NOT_ASSESSED).any(axis=1)))
 
@@ -134,8 +143,8 @@ class Archive:
         assert self.round is not None
         states, unseen = unpack_array(self.round.scheme, self._packed), {}
         trainings = Training.objects.filter(round__model_id=self.round.model_id).order_by("-round__number")
-        for out_of_fold in trainings.values_list("out_of_fold", flat=True):
-            unseen.update(out_of_fold)
+        for out_of_fold in trainings.values_list(Cast("out_of_fold", TextField()), flat=True):
+            unseen.update(from_json(out_of_fold))
         trained = [at for at, name in enumerate(self._gold_ids) if name in unseen]
         answers = LabelEncoder(self.round.scheme).encode_all(unseen[self._gold_ids[at]] for at in trained)
         states[self._gold_rows[trained]] = answers
@@ -151,7 +160,8 @@ class Archive:
         """The names of further columns, as far as reports from all over the archive show them."""
         spread = self.report_ids[:: len(self) // _LOOKED_AT + 1].tolist() + self.report_ids[-1:].tolist()
         metas = self.project.reports.filter(pk__in=spread).values_list("meta", flat=True)
-        return sorted({name for meta in metas for name in meta} - {SITE, YEAR, MONTH}, key=str.casefold)
+        names = sorted(set[str]().union(*metas), key=str.casefold)
+        return [f"meta.{it}" if it.lower() in (SITE, YEAR, MONTH) else it for it in names]
 
     def values(self, by: str) -> set[str]:
         """The sites or the months."""
@@ -164,7 +174,7 @@ class Archive:
         if field in _FIELDS:
             values = [(it or "")[: 4 if by == YEAR else None] for it in stored]
         else:
-            values = self._column(by, [json.loads(it) for it in stored])
+            values = self._column(by, [from_json(it) for it in stored])
         names = sorted({it or NOT_GIVEN for it in values}, key=_natural)
         if len(names) > MOST_GROUPS:
             raise Refusal(
@@ -190,10 +200,16 @@ def _field_of(by: str) -> str:
     return {SITE: SITE, YEAR: MONTH, MONTH: MONTH}.get(by, "meta")
 
 
+def _columns(rows: Sequence[tuple[Any, ...]], width: int) -> list[list[Any]]:
+    # `zip(*rows)` would make an iterator for each row, and keep the garbage collector busy.
+    return [list(map(itemgetter(place), rows)) for place in range(width)]
+
+
 def _numbered(values: Sequence[Hashable]) -> tuple[list[Any], Rows]:
     """The distinct values, and each one's place among them."""
-    places = {value: place for place, value in enumerate(dict.fromkeys(values))}
-    return list(places), np.fromiter(map(places.__getitem__, values), np.intp, len(values))
+    places = defaultdict[Hashable, int](count().__next__)
+    numbers = np.fromiter(map(places.__getitem__, values), np.intp, len(values))
+    return list(places), numbers
 
 
 def _text(value: object) -> str:

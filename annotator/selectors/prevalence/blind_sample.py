@@ -29,6 +29,7 @@ class BlindSample:
         """The `weights` and `chances` of an `Evidence` whose gold answers these reports."""
         weights, is_reached = self._drawn(is_answered)
         chances = np.where(is_reached & ~self.is_marked, self._chances, 0)
+        chances *= np.where(self.has_gold, 1, self._part_read(weights > 0))
         marked = self.is_marked & is_answered
         if (count := marked.sum()) < FEWEST_BLIND:
             return weights, chances
@@ -53,6 +54,11 @@ class BlindSample:
         was_passed_over = np.isin(self.chances, self.chances[is_read])
         was_passed_over &= ~np.isin(self.batches, self.batches[drawn])
         return weights, np.isin(self.batches, self.batches[is_read | was_passed_over])
+
+    def _part_read(self, is_read: Mask) -> Floats:
+        """Of the draws from each report's import. An enlargement raises no real chance until it is read."""
+        read, drawn = (np.bincount(self.batches, it) for it in (is_read, self.is_held_out & ~self.is_marked))
+        return np.asarray((np.maximum(read, 1) / np.maximum(drawn, 1))[self.batches])
 
     @cached_property
     def _chances(self) -> Floats:
