@@ -87,7 +87,7 @@ class Row:
 def check_margin(points: float) -> float:
     if not LEAST_MARGIN <= points <= MOST_MARGIN:
         raise Refusal(
-            f"Give the margin in percentage points, from {LEAST_MARGIN} to {MOST_MARGIN:g}: 2 means ± 2 points."
+            f"Give the margin in percentage points, from {LEAST_MARGIN} to {MOST_MARGIN:g}: 2 for ± 2."
         )
     return points
 
@@ -160,7 +160,7 @@ class Table:
         yield from self._on_the_sample()
         yield from self._on_the_model()
         if any(UNCERTAIN in it.label.states for it in self.asked):
-            yield "Only 'present' counts. A hedged finding, such as 'possible effusion', counts as not present."
+            yield "Only 'present' counts. An uncertain finding, such as 'possible effusion', does not."
         if not all(it.label.HAS_PRESENCE for it in self.asked):
             yield f"An option's share is of all {self.per}s, also those in which the choice has no answer."
         scheme = self.archive.project.scheme
@@ -200,12 +200,12 @@ class Table:
     def _on_the_model(self) -> Iterator[str]:
         archive = self.archive
         if archive.round is None:
-            yield "No round has run, so the figures rest on the readings alone. A round narrows the intervals."
+            yield "No round has run, so the figures rest on the readings alone. A round narrows them."
             return
         if new := [it.title for it in self.asked if not archive.is_modelled(*it)]:
             yield f"Newer than the round, so from the readings alone until the next: {', '.join(new)}."
         if archive.unlabelled:
-            yield f"Reports that no round has labelled: {archive.unlabelled:,}. Run one to narrow the intervals."
+            yield f"Reports that no round has labelled: {archive.unlabelled:,}. A round narrows the figures."
 
 
 def grouping(by: str | None) -> str:

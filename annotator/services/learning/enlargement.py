@@ -1,4 +1,4 @@
-"""Adds reports to the evaluation set, so that rare findings get enough examples or a prevalence its precision."""
+"""Adds reports to the evaluation set, for more examples of rare findings or a narrower prevalence."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ def enlarge(project: Project, count: int, *, from_size: int, stratified: bool = 
 
 
 def enlarge_for(table: Table, points: float, *, from_size: int | None = None) -> int:
-    """Draw and queue what brings every row within ± `points`. Those that wait count, so a repeat adds none."""
+    """Draw and queue what brings every row within ± `points`. Those that wait count: a repeat adds none."""
     project, quotas = table.archive.project, table.quotas(points)
     if not quotas:
         return 0
