@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from typing import Any
 
 from annotator.selectors.reading.tasks import ReadingTask
@@ -43,9 +44,9 @@ def _place(row: dict[str, Any]) -> float:
 
 
 def in_field(detail: Detail, details: dict[str, Value]) -> str:
-    """An option's key, or a number without its unit, which stands beside the field."""
+    """An option's key, or a number without its unit, which stands beside the field. Another unit stays."""
     if detail.is_number:
-        return detail.shown(details).removesuffix(detail.unit).strip()
+        return re.sub(rf" ?{re.escape(detail.unit.removesuffix('s'))}s?$", "", detail.shown(details))
     return str(details[detail.key])
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pint import Unit, UnitRegistry
 
 LONGEST_UNIT = 20
+MONTHS = "months"
 _LARGEST = 1e12
 _DECIMALS = 4
 _TYPED = re.compile(r"([-+−]?(?:\d{1,13}(?:[.,]\d{0,20})?|[.,]\d{1,20}))\s*([^\d\s.,+−-].{0,30})?")
@@ -63,7 +64,19 @@ class Quantity(Strict):
 
     def written(self, value: float) -> str:
         """With its unit, for people."""
+        if self.unit == MONTHS:
+            return _period(value)
         return f"{number_text(value)}{'' if self.unit in ('', '%') else ' '}{self.unit}"
+
+
+def _period(months: float) -> str:
+    """What came as weeks or days is worded so again: 1.84 months are 8 weeks."""
+    count, unit = months, MONTHS
+    for other in ("days", "weeks") if months % 0.5 else ():
+        whole = round(convert(months, MONTHS, other) or 0)
+        if convert(whole, other, MONTHS) == months:
+            count, unit = whole, other
+    return f"{number_text(count)} {unit.removesuffix('s') if count == 1 else unit}"
 
 
 def rounded(value: float) -> float:
@@ -81,7 +94,10 @@ def convert(value: float, unit: str, to: str) -> float | None:
     """None if the units do not convert. One that pint lacks, such as HU, converts only to itself."""
     if unit.casefold() == to.casefold():
         return rounded(value)
-    return None if (factor := _factor(unit, to)) is None else rounded(value * factor)
+    if (factor := _factor(unit, to)) is None:
+        return None
+    # A hundredth of a month still tells the day.
+    return rounded(round(value * factor, 2) if to == MONTHS else value * factor)
 
 
 def _split(given: object, unit: str) -> tuple[float, str]:

@@ -21,7 +21,7 @@ from mlcore.annotation import (
     read_findings,
 )
 from mlcore.errors import Refusal
-from mlcore.scheme import parse_scheme, propagate
+from mlcore.scheme import BUILT_IN_DETAILS, parse_scheme, propagate
 
 YAML = """
 name: s
@@ -187,3 +187,13 @@ def test_later_labels_alone_keep_drop_or_hedge_the_findings():
     assert after({"nodule": "uncertain"}) == [("uncertain", {"size": 9}, False)]
     assert after({"lesion": "absent"}) == []
     assert after({"nodule": "absent"}, {"nodule": "present"}) == [("present", {}, False)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "months"),
+    [("8 weeks", 1.84), ("1 week", 0.23), ("10 days", 0.33), ("1 month", 1), ("1.5 months", 1.5)],
+)
+def test_an_interval_is_shown_as_it_was_given(typed, months):
+    interval = BUILT_IN_DETAILS["interval"]
+    assert interval.read(typed) == {"interval": months}
+    assert interval.shown({"interval": months}) == typed

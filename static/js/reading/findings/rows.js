@@ -5,6 +5,8 @@ const WIDEST = 20;
 
 const copy = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
 const spoken = (option) => option.replaceAll("_", " ");
+// "8 weeks" brings a unit of its own.
+const unitOf = (value, unit) => (/\p{L}$/u.test(value) ? "" : unit);
 
 function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
@@ -66,7 +68,6 @@ export class Rows {
       cell.style.setProperty("--column", `var(--column-${at})`);
       if (!options.length) {
         cell.querySelector("input").ariaLabel = unit ? `${title} in ${unit}` : title;
-        cell.querySelector(".unit").textContent = unit;
       }
       row.querySelector(".details-of").append(cell);
     }
@@ -79,14 +80,14 @@ export class Rows {
     Object.assign(head, { textContent: number, title: `${this.title} ${number}, ${finding.state}, ${words}` });
     head.ariaLabel = head.title;
     head.dataset.state = finding.state;
-    const errors = this.details.map(({ key, title, options }, at) => {
+    const errors = this.details.map(({ key, title, unit, options }, at) => {
       const [cell, value] = [cells[at], finding.details[key] ?? ""];
       const field = cell.querySelector("input");
       const error = field && this.values.show(field, { detail: key }, value);
       const shown = options.length ? spoken(value) : this.values.meaning({ detail: key }, value).shown;
       const isDoubtful = finding.doubts.includes(key);
       if (field) cell.style.setProperty("--length", shown.length);
-      else setText(cell.querySelector("b"), shown);
+      setText(cell.querySelector(field ? ".unit" : "b"), field ? unitOf(shown, unit) : shown);
       cell.classList.toggle("refused", Boolean(error));
       cell.classList.toggle("empty", !value);
       cell.classList.toggle("doubtful", isDoubtful);
@@ -109,7 +110,7 @@ export class Rows {
       else if (finding.state !== "present" || differs((it) => it.state) || !Object.keys(finding.details).length) part(finding.state, differs((it) => it.state));
       for (const { key, title, unit, options } of finding ? this.details : []) {
         const [value, stressed] = [finding.details[key], differs((it) => it.details[key])];
-        if (value) part(options.length ? spoken(value) : `${title.toLowerCase()} ${value} ${unit}`.trim(), stressed);
+        if (value) part(options.length ? spoken(value) : `${title.toLowerCase()} ${value} ${unitOf(value, unit)}`.trim(), stressed);
         else if (stressed) part(`no ${title.toLowerCase()}`, true);
       }
       return button;
