@@ -33,7 +33,9 @@ _MARKS = {
 }  # fmt: skip
 _COLONS = (":", IMPLIED_COLON, "?", "(")
 _ANSWER_ENDS = (END, ",", ";", ")")
-_DEPENDENT = frozenset([":", "(", "undoing", "weighing before", "weighing after", "looking", "caveat"])
+_DEPENDENT = frozenset(
+    [":", "(", "undoing", "weighing before", "weighing after", "looking", "caveat", "hedge either"]
+)
 _PHRASE_ENDS = ENDS | JOINS | {"with"}
 _LONGEST_FILLING = 6
 
@@ -117,12 +119,20 @@ def read_cues(words: list[str], language: Language) -> Cues:
         for cue in cues.all:
             if "undoing" in cue.roles:
                 _undo(revised)
+            if "hedge either" in cue.roles and _compares_numbers(words, cue):
+                cue = cue._replace(roles=frozenset(["pseudo"]))
             cue = _as_answer(cues, _as_supposed(cues, cue))
             while revised and revised[-1].start >= cue.start:
                 revised.pop()
             revised.append(cue)
         cues.replace(revised)
     return cues
+
+
+def _compares_numbers(words: list[str], cue: Cue) -> bool:
+    """The "vs" of "18 vs 25 mm" weighs no two diagnoses."""
+    before = words[max(cue.start - REACH, 0) : cue.start]
+    return cue.end < len(words) and words[cue.end][0].isdigit() and any(it[0].isdigit() for it in before)
 
 
 def _undo(earlier: list[Cue]) -> None:

@@ -8,6 +8,7 @@ from mlcore.rules.findings import DetailRules
 from mlcore.rules.mentions import Mention, ParsedMention, RuleResult
 from mlcore.rules.parsing import SentenceReader
 from mlcore.rules.plans import place_of
+from mlcore.rules.sites import is_under
 from mlcore.scheme import PRESENT, STRENGTH, UNMENTIONED, Scheme, propagate
 from mlcore.text import Range, language
 from mlcore.text.sections import LONGEST_REMEMBERED, Outliner
@@ -37,18 +38,24 @@ class RuleLabeler:
 
     def label(self, text: str) -> RuleResult:
         read: list[Read] = []
-        sections = []
+        sections: list[str | None] = []
         mentions = []
         stated: dict[str, str] = {}
         last = len(text.rstrip())
+        # The last heading of another organ, and the labels that do not count under it.
+        heading, under = (0, 0), frozenset[str]()
         for start, end, section in self._outliner.outline(text):
             if section in self._ignored:
                 continue
             reader = self._read_short if end - start <= LONGEST_REMEMBERED else self._reader.read
             place = place_of(section, len(read), end >= last) if self._has_plans else ""
-            if (reading := reader(text[start:end], place)) is None:
-                continue
             sentence = start, end
+            if under and not (section == sections[-1] and is_under(text, heading, read[-1][0][1], sentence)):
+                under = frozenset()
+            if (reading := reader(text[start:end], place, under)) is None:
+                continue
+            if reading.elsewhere:
+                heading, under = sentence, reading.elsewhere
             read.append((sentence, reading))
             sections.append(section)
             for finding in reading.findings:

@@ -94,3 +94,5 @@ class ParsedSentence(NamedTuple):
     options: tuple[ParsedOption, ...] = ()
     # Those that go with one of a choice's fallback terms.
     fallback_options: tuple[ParsedOption, ...] = ()
+    # The labels for which it opens with the heading of another organ: "Thyroid gland:".
+    elsewhere: frozenset[str] = frozenset()

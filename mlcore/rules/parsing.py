@@ -9,12 +9,13 @@ from mlcore.rules.layout import Tokens
 from mlcore.rules.mentions import OTHER_SIDE, ParsedMention, ParsedOption, ParsedSentence
 from mlcore.rules.pairing import accompanying, is_in_later_clause
 from mlcore.rules.plans import Place, Plans
-from mlcore.rules.sites import lies_elsewhere
+from mlcore.rules.sites import headed_elsewhere, lies_elsewhere
 from mlcore.rules.terms import Match, Meaning, TermFinder, start_of
 from mlcore.scheme import ABSENT, PRESENT, UNMENTIONED, Scheme
 from mlcore.text import Language, language
 
 _NOTHING = ParsedSentence()
+_NO_LABELS: frozenset[str] = frozenset()
 
 
 class SentenceReader:
@@ -39,8 +40,10 @@ class SentenceReader:
             for label in scheme.labels
         }
 
-    def read(self, sentence: str, place: Place = "") -> ParsedSentence | None:
-        """None if the scheme leaves the sentence out."""
+    def read(
+        self, sentence: str, place: Place = "", under: frozenset[str] = _NO_LABELS
+    ) -> ParsedSentence | None:
+        """None if the scheme leaves the sentence out. `under` is the `elsewhere` of a heading above it."""
         tokens = Tokens(sentence)
         matches = self._finder.find(tokens.words)
         # Half of all sentences have no term, and their layout does not matter.
@@ -48,8 +51,11 @@ class SentenceReader:
             matches = self._finder.find(tokens.words)
         if matches is None:
             return None
+        elsewhere = (
+            headed_elsewhere(tokens.words, matches.sites, self._language) if matches.sites else _NO_LABELS
+        )
         if not matches.terms and not matches.options:
-            return _NOTHING
+            return ParsedSentence(elsewhere=elsewhere) if elsewhere else _NOTHING
         parsed = _Sentence(tokens, self._language, matches.options)
         terms = [
             match
@@ -58,17 +64,22 @@ class SentenceReader:
                 matches.sites and parsed.is_elsewhere(match, matches.sites, self._lineages[match[0].label])
             )
         ]
+        if terms and (elsewhere or under):
+            away = (elsewhere | under) - {
+                site.label for site, _ in self._finder.own_sites.find_all(tokens.words)
+            }
+            terms = [match for match in terms if away.isdisjoint(self._lineages[match[0].label])]
         findings = [parsed.finding(match, self._choices[match[0].label]) for match in terms]
         if self._planned:
             parsed.read_plans(terms, findings, self._planned, place)
         counted = tuple([finding for finding in findings if finding.state != UNMENTIONED])
         if not matches.options:
-            return ParsedSentence(counted)
+            return ParsedSentence(counted, elsewhere=elsewhere)
         fallbacks = [parsed.finding(match, [match[0].label]) for match in matches.fallbacks]
         lent = [
             option for each in fallbacks if _affirms(each) for option in each.options if not option.is_remote
         ]
-        return ParsedSentence(counted, tuple(parsed.affirmed_options()), tuple(lent))
+        return ParsedSentence(counted, tuple(parsed.affirmed_options()), tuple(lent), elsewhere)
 
     def read_range(self, sentence: str, start: int, end: int) -> ParsedMention:
         tokens = Tokens(sentence)

@@ -1,11 +1,49 @@
 """Whether a site makes a mention another finding, as the thyroid does a nodule. Ranges count tokens."""
 
+import re
+
 from mlcore.rules.cues import ENDS, JOINS, SIDES, Cues, roles_of
-from mlcore.text import Range
+from mlcore.rules.terms import Match
+from mlcore.text import Language, Range
 
 _FURTHEST = 12
 _MOST_ADJECTIVES = 2
 _PARTING = ENDS | JOINS | {"with", "link", "occasion"}
+_LONGEST_HEADING = 8
+_ENDS_ITS_LINE = re.compile(r"[^:]*:[ \t]*(?:\r?\n|$)")
+_FIELD = re.compile(r"[^:]{1,45}:(?!\d)")
+
+
+def headed_elsewhere(words: list[str], sites: list[Match], language: Language) -> frozenset[str]:
+    """The labels whose other sites are all that a heading names. "Chest and abdomen:" names more."""
+    if ":" not in words[:_LONGEST_HEADING]:
+        return frozenset()
+    colon = words.index(":")
+    items: list[set[int]] = [set()]
+    for at in range(1, colon):
+        if not (roles := roles_of(words[at], language)).isdisjoint(JOINS):
+            items.append(set())
+        elif roles.isdisjoint(SIDES):
+            items[-1].add(at)
+    named: dict[str, set[int]] = {}
+    for site, positions in sites:
+        if site.kind == "other site":
+            named.setdefault(site.label, set()).update(positions)
+    own = {site.label for site, positions in sites if site.kind == "site" and positions[0] < colon}
+    # Each item may have one word more: "upper abdomen".
+    return frozenset(
+        key
+        for key, positions in named.items()
+        if key not in own and all(item & positions and len(item - positions) < 2 for item in items if item)
+    )
+
+
+def is_under(text: str, heading: Range, previous_end: int, sentence: Range) -> bool:
+    """Whether a sentence goes on under a heading: in its line or, if it has one to itself, its paragraph."""
+    breaks = text.count("\n", previous_end, sentence[0])
+    if breaks > bool(_ENDS_ITS_LINE.match(text, *heading)):
+        return False
+    return not _FIELD.match(text, *sentence)
 
 
 def lies_elsewhere(cues: Cues, mention: Range, own: list[Range], others: list[Range]) -> bool:

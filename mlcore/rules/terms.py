@@ -38,7 +38,7 @@ class TermFinder:
         self._matcher = Matcher(_meanings(scheme), language(scheme.language), inflect=True)
         # Most sentences name one of these, and they only matter beside another site.
         own_sites = [(term, Meaning("site", label.key)) for label in scheme.labels for term in label.sites]
-        self._own_sites = Matcher(own_sites, language(scheme.language), inflect=True)
+        self.own_sites = Matcher(own_sites, language(scheme.language), inflect=True)
 
     def find(self, words: list[str]) -> Matches | None:
         """Each kind of match in the sentence's order, or None if the scheme leaves the sentence out."""
@@ -53,7 +53,7 @@ class TermFinder:
         sites = []
         if "other site" in kinds:
             others = [match for match in matches if match[0].kind == "other site"]
-            sites = sorted(others + self._own_sites.find_all(words), key=start_of)
+            sites = sorted(others + self.own_sites.find_all(words), key=start_of)
         if "except" in kinds:
             matches = without_exceptions(matches)
         terms = longest_matches([match for match in matches if match[0].kind == "term"], labels_compete=True)

@@ -165,6 +165,10 @@ class AmountReader:
             if named[0] - 1 not in bare or "to" not in self._wording.marks_of(words[named[0]]):
                 at = next(position for position in named if words[position] == AMOUNT)
                 best[at] = max(best.get(at, (0, 0, "")), (len(named), -_PRECEDENCE.index(use), use))
+        first, marks_of = amounts[0].at, self._wording.marks_of
+        # "A nodule vs 2 cm cyst" compares no sizes.
+        if first in best and "or" in marks_of(words[first - 1]) and "thing" in marks_of(words[first + 1]):
+            del best[first]
         for amount in amounts:
             amount.use = best[amount.at][2] if amount.at in best else ""
             if amount.use != "aside" and _BOUND.search(

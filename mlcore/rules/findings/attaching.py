@@ -24,7 +24,7 @@ def attach(values: list[Stated], nouns: list[Noun], phrases: Phrases) -> None:
         elif near := [noun for noun in nouns if noun.phrase == phrase and noun.kind != "bare"]:
             owner = _nearest(value, near, nouns, phrases)
         elif value.key == PRIOR_SIZE and measured and measured.start >= _last_major(nouns, value.start).start:
-            owner = measured
+            owner = _likelier(value, measured, _last_major(nouns, value.start), values)
         elif _is_said_of_all(value, nouns, phrases):
             for noun in nouns:
                 noun.values += [] if noun.has(value.key) or noun.is_minor else [value]
@@ -34,6 +34,25 @@ def attach(values: list[Stated], nouns: list[Noun], phrases: Phrases) -> None:
         if owner and not _is_part_of_name(value, owner):
             owner.values.append(value)
         measured = owner if value.key == SIZE else measured
+
+
+def _likelier(prior: Stated, measured: Noun, major: Noun, values: list[Stated]) -> Noun:
+    """Whose earlier size ends "an 8 mm nodule with a 3 mm core, up from 5 mm"."""
+    if measured is major or not major.has(SIZE) or major.has(PRIOR_SIZE):
+        return measured
+    worded = {it.value for it in values if it.key == CHANGE and it.start > measured.start}
+    before = _largest(prior)
+
+    def misfit(noun: Noun) -> tuple[bool, float]:
+        now = max(_largest(it) for it in noun.values if it.key == SIZE)
+        is_contradicted = ("smaller" if now > before else "larger") in worded
+        return is_contradicted, abs(now - before) / (now + before or 1)
+
+    return min(measured, major, key=misfit) if measured.has(SIZE) else measured
+
+
+def _largest(size: Stated) -> float:
+    return max(map(float, size.value))
 
 
 def _is_part_of_name(value: Stated, noun: Noun) -> bool:
@@ -159,6 +178,8 @@ def share_places(nouns: list[Noun], rows: list[list[Row]], phrases: Phrases) -> 
         if _goes_with(earlier, noun, phrases):
             is_alternative = phrases.joins[noun.phrase] == "or" and not noun.values
             _lend(rows[at - 1], rows[at], [*PLACE, DEGREE] if is_alternative else PLACE)
+        if _explains_size(earlier, noun, phrases):
+            rows[at][0] = rows[at - 1][0] | rows[at][0]
     for at in range(len(nouns) - 1, 0, -1):
         if _is_placed_by(nouns[at - 1], nouns[at], phrases):
             _lend(rows[at], rows[at - 1], PLACE)
@@ -176,6 +197,18 @@ def _goes_with(earlier: Noun, noun: Noun, phrases: Phrases) -> bool:
         is_next = noun.phrase == earlier.phrase + 1
         return is_bare and is_next and all(it.start < earlier.start for it in earlier.values)
     return join in ("or", "means", ":") or (join == "with" and not phrases.has_organ(noun))
+
+
+def _explains_size(organ: Noun, noun: Noun, phrases: Phrases) -> bool:
+    """Whether an organ's size is the finding: "the aorta measures 46 mm, consistent with an aneurysm"."""
+    if organ.kind != "organ" or phrases.joins[noun.phrase] != "means" or noun.has(SIZE):
+        return False
+    size = next((it for it in organ.values if it.key == SIZE), None)
+    return (
+        size is not None
+        and {"with", "and", "turn"}.isdisjoint(phrases.joins[organ.phrase + 1 : noun.phrase])
+        and not phrases.strangers(size.end, phrases.starts[noun.phrase])
+    )
 
 
 def _is_placed_by(earlier: Noun, noun: Noun, phrases: Phrases) -> bool:

@@ -221,6 +221,7 @@ cues:
     - (fund|forandringer|abnormt|andet) end
   stop:
     - (ingen|uden|ikke|eller) (|tegn på) <degree> <change> (af|i)
+    - uden <degree> <change> (ses|findes|genfindes|persisterer)
     - (med|fordi|pga|på grund af|grundet|som følge af|hvilket)
     - (og|,) der (er|<sees>)
     - (årsag til|forklaring på)

@@ -308,7 +308,8 @@ cues:
     - si (se <sees>|que)
     - otr<o> (hallazgo|hallazgos|alteración|alteraciones) que
   stop:
-    - (sin|no hay|no|ni|no se <sees>|no presenta|no muestra|no existe|no existen) <degree> <change> <degree> (del|de la|de las|de los|en el|en la|en los|en las|respecto)
+    - (sin|no hay|no|ni|no se <sees>|no presenta|no muestra|no existe|no existen) <degree> <change> <degree> (del|de la|de las|de los|en el|en la|en los|en las|respecto|el|la|los|las|un|una)
+    - (persiste|persisten|permanece|permanecen|continúa|continúan|sigue|siguen|se mantiene|se mantienen) sin <degree> <change> <degree>
     - (con|identificándose|observándose|apreciándose|objetivándose|evidenciándose|porque|ya que|por lo que|debido a|a causa de|dado|dada|persiste|persisten|persistencia|persistiendo|destaca|destacando|donde)
     - (y|,) (se|presenta|presentaba|refiere|existe|existen|hay|tiene|muestra|es|está)
     - (ingresa|acude|presentando|acompañad<o> de|(en contexto|en el contexto) de|por (posible|probable|sospecha))

@@ -114,3 +114,21 @@ def test_a_builtin_scheme_reads_whole_reports(name):
             ):
                 faults.append(f"{number}: {key} has {found}")
     assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize(
+    ("text", "sizes"),
+    [
+        ("Thyroid gland: Enlarged. There is an 8 mm nodule.", []),
+        ("Thyroid gland: Enlarged, irregular, and with an 8 mm nodule.", []),
+        ("Thyroid gland:\nEnlarged.\n8 mm nodule.\n\n5 mm nodule.", [5]),
+        ("Upper abdomen: 15 mm nodule. 9 mm nodule. 4 mm nodule in the left lower lobe.", [4]),
+        ("Lower neck: Normal.\nThere is a 5 mm nodule.", [5]),
+        ("Mediastinum: Normal. Lungs: Emphysema. 5 mm nodule.", [5]),
+        ("Chest and abdomen: Normal heart. 5 mm nodule.", [5]),
+        ("Thyroid: Normal. IMPRESSION: 5 mm nodule.", [5]),
+    ],
+)
+def test_a_nodule_under_the_heading_of_another_organ_is_no_lung_nodule(text, sizes):
+    findings = RuleLabeler(load_scheme("chest-ct-en")).label(text).findings
+    assert [it.details["size"] for it in findings if it.label == "nodule"] == sizes

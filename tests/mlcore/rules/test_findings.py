@@ -239,3 +239,15 @@ def test_any_jumble_of_words_gives_findings_that_an_import_would_accept(code):
         assert all(it.sentence[0] <= it.range[0] < it.range[1] <= it.sentence[1] for it in result.values), (
             text
         )
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "state"),
+    [
+        ("en", "The mass measures 18 vs 25 mm.", "present"),
+        ("fr", "Masse de 12 mm versus 8 mm.", "present"),
+        ("en", "Mass vs 2 cm cyst.", "uncertain"),
+    ],
+)
+def test_a_comparison_of_sizes_is_no_hedge(code, text, state):
+    assert labeler(code).label(text).labels["mass"] == state

@@ -26,3 +26,4 @@ cases:
   - ["Flere cyster i begge nyrer, den største i venstre nyre måler 42 mm.", cyst left 42]
   - ["Tumor i venstre mamma kl. 2, 4 cm fra papillen, målende 14 x 9 mm.", mass left 14x9]
   - ["Uændret nodulus på 6 mm i højre underlap. Ingen nye noduli.", nodule right lower 6 stable]
+  - ["Uden ændring ses nodulus på 5 mm.", nodule 5 stable]

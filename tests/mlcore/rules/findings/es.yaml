@@ -59,3 +59,6 @@ cases:
   - ["Masa en LSD ligeramente menor, de 38 x 29 mm (antes 42 x 33 mm).", mass right upper 38x29 was=42 smaller]
   - ["Adenopatía axilar izquierda de 18 mm, con cortical engrosada de 5 mm.", node left 18]
   - ["Cálculo de 6 mm en uréter derecho, a 2 cm de la unión ureterovesical.", stone right 6]
+  - ["Persiste sin cambios el nódulo de 6 mm en el lóbulo superior derecho.", nodule right upper 6 stable]
+  - ["Sin variaciones significativas la masa suprarrenal izquierda de 2,4 cm.", mass left 24 stable]
+  - ["Permanece sin cambios nódulo de 5 mm.", nodule 5 stable]
