@@ -154,27 +154,53 @@ def test_a_reader_answers_it_by_key_and_a_backup_keeps_it(lab, live_server, sign
     assert exported(lab, "gold")[0]["labels"] == {"effusion": "present", "size": "g3"}
 
 
-def names_a_kind(node):
+# Where a kind's name is a word for something else: a row of an export, a part of an address.
+HOMONYMS = {
+    "annotator/management/commands/label.py": "finding",
+    "annotator/selectors/export/exports.py": "finding",
+    "mlcore/deidentify/addresses.py": "number",
+    "mlcore/deidentify/columns.py": "number",
+    "mlcore/deidentify/details.py": "number",
+    "mlcore/formats/tools/label_studio.py": "number",
+    "mlcore/text/sentences.py": "number",
+    "templates/archive/_actions.html": "finding",
+    "templates/scheme/detail.html": "number",
+}
+
+
+def names_a_kind(node, homonym):
     """A kind's name that is compared, matched or looked up, or the import of a kind's class."""
     if isinstance(node, ast.ImportFrom):
         return (node.module or "").startswith("mlcore.scheme.kinds.")
     parts = {ast.Compare: node, ast.MatchValue: node, ast.Subscript: getattr(node, "slice", None)}.get(
         type(node)
     )
-    return bool(parts) and any(isinstance(it, ast.Constant) and it.value in KINDS for it in ast.walk(parts))
+    named = {it.value for it in ast.walk(parts) if isinstance(it, ast.Constant)} & {*KINDS} if parts else {}
+    return bool(named) and (named != {homonym} or bool(re.search(r"\.kind|NAME|KINDS", ast.unparse(node))))
+
+
+def branches(source, homonym=None):
+    return [node.lineno for node in ast.walk(ast.parse(source)) if names_a_kind(node, homonym)]
+
+
+def test_a_branch_on_a_kind_is_found_beside_a_homonym():
+    source = "by == 'finding'\nlabel.kind == 'finding'\nKINDS['finding']\nby == 'flag'"
+    assert (branches(source, "finding"), branches(source)) == ([2, 3, 4], [1, 2, 3, 4])
 
 
 def test_nothing_outside_their_classes_branches_on_the_kinds():
     names = "|".join(KINDS)
-    in_markup = re.compile(rf"""(?:[=!]==?|\bin|\bcase|data-(?:kind|for)~?=|value=) *\[?["'](?:{names})\b""")
-    found = []
+    in_markup = re.compile(rf"""([=!]==?|\bin|\bcase|data-(?:kind|for)~?=|value=) *\[?["']({names})\b""")
+    homonyms, found = {ROOT / name: word for name, word in HOMONYMS.items()}, []
     for folder in ("annotator", "mlcore"):
         for path in set((ROOT / folder).rglob("*.py")) - set((ROOT / "mlcore/scheme/kinds").iterdir()):
-            found += [
-                f"{path}:{it.lineno}" for it in ast.walk(ast.parse(path.read_text())) if names_a_kind(it)
-            ]
+            found += [f"{path}:{line}" for line in branches(path.read_text(), homonyms.get(path))]
     for folder in ("templates", "static/js", "static/css"):
         for path in (ROOT / folder).rglob("*.*"):
-            found += [f"{path}: {it}" for it in in_markup.findall(path.read_text())]
+            found += [
+                f"{path}: {sign} {name}"
+                for sign, name in in_markup.findall(path.read_text())
+                if name != homonyms.get(path) or sign not in ("value=", "data-for=")
+            ]
 
-    assert not found
+    assert not found, "\n".join(found)
