@@ -122,11 +122,15 @@ def details_under(scheme: Scheme, key: str) -> list[str]:
 
 
 def assessed(project: Project, key: str) -> Q:
-    """The reports whose gold has this label, or says that they lack this number."""
+    return Q(pk__in=assessing(project, key).values("pk"))
+
+
+def assessing(project: Project, key: str) -> QuerySet[Gold]:
+    """The gold that has this label, or says that its report lacks this value."""
     is_answered = Q(IsNull(state_in(key), False))
-    if key in project.scheme.numbers:
+    if not project.scheme.by_key[key].HAS_PRESENCE:
         is_answered |= Q(Holds("annotation", [Within((), [key])], in_list=("left_empty",)))
-    return Q(pk__in=project.gold.filter(is_answered).values("pk"))
+    return project.gold.filter(is_answered)
 
 
 def is_scored(project: Project, key: str) -> bool:

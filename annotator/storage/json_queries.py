@@ -1,13 +1,15 @@
-"""Tests on what a JSON column holds, which Django's lookups cannot make of one item of a list."""
+"""Queries on the items of a list in a JSON column, which Django's lookups cannot make."""
 
 import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import BooleanField, F, Func
+from django.db.models import BooleanField, F, Func, TextField
 
 Path = tuple[str, ...]
 Sql = tuple[str, tuple[Any, ...]]
+# In a PostgreSQL path: the item that is being tested.
+_ITEM = "@"
 
 
 class Within(NamedTuple):
@@ -60,14 +62,43 @@ class Holds(Func):
         column, _params = compiler.compile(self.get_source_expressions()[0])
         parts = []
         for test in self._tests:
-            value = _steps("@", test.path)
+            value = _steps(_ITEM, test.path)
             if test.texts:
-                parts.append(f"({' || '.join(f'{value} == {json.dumps(text)}' for text in test.texts)})")
+                parts.append(_among(test))
             else:
                 bounds = [f"{value}.double() {sign} {bound:f}" for sign, bound in test.bounds]
                 parts += bounds or [f"exists({value}.double())"]
         start = "$" if self._in_list is None else f"{_steps('$', self._in_list)}[*]"
         return f"jsonb_path_exists({column}, %s::jsonpath)", (f"{start} ? ({' && '.join(parts)})",)
+
+
+class Picked(Func):
+    """As the text of a JSON list: one field of each item that passes a test, in the list at `in_list`."""
+
+    output_field = TextField()
+
+    def __init__(self, column: str, in_list: Path, test: Within, field: str) -> None:
+        super().__init__(F(column))
+        self._in_list, self._test, self._field = in_list, test, field
+
+    def as_sqlite(self, compiler: Any, connection: Any, **_: Any) -> Sql:
+        column, _params = compiler.compile(self.get_source_expressions()[0])
+        among = ", ".join(["%s"] * len(self._test.texts))
+        sql = (
+            f"(SELECT json_group_array(json_extract(value, %s)) FROM json_each({column}, %s) "
+            f"WHERE json_extract(value, %s) IN ({among}))"
+        )
+        paths = (_steps("$", it) for it in ((self._field,), self._in_list, self._test.path))
+        return sql, (*paths, *self._test.texts)
+
+    def as_postgresql(self, compiler: Any, connection: Any, **_: Any) -> Sql:
+        column, _params = compiler.compile(self.get_source_expressions()[0])
+        path = _steps(f"{_steps('$', self._in_list)}[*] ? {_among(self._test)}", (self._field,))
+        return f"jsonb_path_query_array({column}, %s::jsonpath)::text", (path,)
+
+
+def _among(test: Within) -> str:
+    return f"({' || '.join(f'{_steps(_ITEM, test.path)} == {json.dumps(text)}' for text in test.texts)})"
 
 
 def _steps(start: str, path: Path) -> str:

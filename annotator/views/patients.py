@@ -45,7 +45,7 @@ def list_follow_ups(request: ProjectRequest) -> HttpResponse:
         return redirect(selections.launch(request.member, "follow_ups", show=shown, format=format))
     reports = project.reports.included()
     veiled = set(reports.filter(backlog.veiled_reports(request.member)).values_list("pk", flat=True))
-    found = [it for it in follow_ups.find(project) if it.report.pk not in veiled]
+    found = follow_ups.find(project, veiled)
     page, interval = page_of(request, follow_ups.only(found, shown)), scheme.detail_types[INTERVAL]
     filters = {
         key: (title, len(follow_ups.only(found, key))) for key, (title, _) in follow_ups.FILTERS.items()
@@ -55,7 +55,10 @@ def list_follow_ups(request: ProjectRequest) -> HttpResponse:
         "filters": filters,
         "shown": shown,
         "page": page,
-        "rows": [(it, it.test(scheme), interval.shown(it.details)) for it in page],
+        "rows": [
+            (it, it.test(scheme), interval.shown(it.details))
+            for it in follow_ups.described(project, list(page))
+        ],
         "formats": _TABLES,
         "hidden": len(veiled),
         "unanswered": follow_ups.unanswered(project),

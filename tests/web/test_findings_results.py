@@ -21,10 +21,12 @@ from annotator.services.learning import rounds
 from annotator.services.privacy import withdrawing
 from annotator.services.project import tokens
 from annotator.services.reading import queue
+from mlcore.annotation import Finding
 from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions, read_records
 from mlcore.loop import RoundSettings
 from mlcore.records import Record
+from mlcore.scheme import convert, parse_scheme
 from tests.support.lab import Lab
 from tests.support.nodules import CT, follow_up, gold, nodule
 
@@ -188,7 +190,7 @@ def test_a_withdrawn_patients_findings_go(lab, monkeypatch):
     monkeypatch.setattr(withdrawing, "_erase_free_pages", lambda: True)  # not inside a test's transaction
     withdrawing.withdraw(lab.project, "anna")
     assert (Gold.objects.count(), Verdict.objects.count()) == (2, 2)
-    assert [it.report.external_id for it in follow_ups.find(lab.project)] == ["C1"]
+    assert [it.report_id for it in follow_ups.find(lab.project)] == [pk(lab, "C1")]
 
 
 def test_a_search_asks_all_its_details_of_one_finding(lab):
@@ -277,4 +279,24 @@ def test_follow_ups_have_a_due_date_and_the_first_later_report(lab):
         "A2": ("2022-03-10", "overdue", ""),
         "C1": ("", "unknown", ""),
     }
-    assert follow_ups.due_date(date(2020, 1, 1), 1.3799, "months") == date(2020, 2, 12)
+    for weeks in range(1, 105):
+        due = follow_ups.due_date(date(2020, 1, 1), convert(weeks, "weeks", "months"), "months")
+        assert (due - date(2020, 1, 1)).days == 7 * weeks
+
+
+def test_a_planned_label_under_another_is_listed_once(db):
+    lab = Lab(
+        scheme=parse_scheme(
+            "name: plans\nlabels: [{key: plan, planned: true, details: [interval]}, "
+            "{key: biopsy, parent: plan, planned: true, details: [interval]}]"
+        )
+    )
+    biopsy = Finding("biopsy", details={"interval": 1.84})
+    lab.add([Record("A", "Biopsy.", labels={"biopsy": "present"}, findings=(biopsy,))])
+    lab.add([Record("B", "Again.", labels={"plan": "present"})])
+
+    assert [(it.label.key, it.details) for it in follow_ups.find(lab.project)] == [
+        ("biopsy", {"interval": 1.84}),
+        ("plan", {}),
+    ]
+    assert "Biopsy in 8 weeks" in page(lab, "reports/follow-ups/").text

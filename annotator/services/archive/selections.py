@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from annotator.models import Job, Membership, Report
 from annotator.selectors import follow_ups, search
+from annotator.selectors.export import follow_up_table
 from annotator.selectors.export.exports import Export
 from annotator.selectors.scheme import scheme_use
 from annotator.services import downloads
@@ -84,13 +85,13 @@ def _export(job: Job) -> None:
 
 def _follow_ups(job: Job) -> None:
     project, shown, format = job.project, job.params["show"], job.params["format"]
-    found = follow_ups.only(follow_ups.find(project), shown)
+    found = follow_ups.described(project, follow_ups.only(follow_ups.find(project), shown))
     name = f"{project.name}-follow-ups{shown and '-'}{shown}{WRITERS[format].suffix}"
     missing = follow_ups.unanswered(project)
     remarks = f" Reports that are neither read nor scored for follow-ups: {missing:,}." if missing else ""
     held = [report.external_id for it in found for report in (it.report, it.later) if report]
     downloads.offer(
-        job, name, partial(follow_ups.write, project.scheme, found, format), remarks, reports=held
+        job, name, partial(follow_up_table.write, project.scheme, found, format), remarks, reports=held
     )
 
 
