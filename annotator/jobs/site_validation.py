@@ -10,6 +10,7 @@ from annotator.selectors.evaluation.sites import RESULT_FORMAT, SiteScores
 from annotator.selectors.reading import suggestions
 from annotator.selectors.round_sample import learning_records
 from annotator.services.background import jobs
+from mlcore.annotation import answers_of
 from mlcore.evaluation import Sample, evaluate
 from mlcore.loop import Answers, RoundSettings, held_out_site, leave_one_site_out
 from mlcore.records import Record
@@ -39,7 +40,7 @@ def _score(site: str, answers: Answers, gold: dict[str, Record], rules: RuleLabe
     records = [gold[external_id] for external_id in answers]
     sample = Sample.of(
         rules.scheme,
-        [record.labels or {} for record in records],
+        [answers_of(record.labels, record.left_empty) for record in records],
         answers.values(),
         [rules.label(record.text).labels for record in records],
         patients=[record.patient for record in records],

@@ -72,7 +72,8 @@ class BestAnswers:
         said: dict[str, tuple[Annotation, Scheme]] = {}
         if gold and version:
             said[GOLD] = gold.with_labels(_gold_in(scheme, gold.labels)), scheme_of(version)
-            sources |= dict.fromkeys([*said[GOLD][0].labels, *gold.left_empty & scheme.numbers.keys()], GOLD)
+            read = said[GOLD][0].labels
+            sources |= dict.fromkeys([*read, *gold.left_empty & scheme.unanswered(read)], GOLD)
         if row:
             said[MODEL] = row.annotation(self._trained_on), self._trained_on
         if RULES in sources.values():

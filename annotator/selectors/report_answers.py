@@ -77,12 +77,9 @@ def side_by_side(project: Project, report: Report, rules: RuleResult) -> list[La
         if number := project.scheme.numbers.get(key):
             by_gold, by_rules, by_model = (it and number.shown(it) for it in states)
             votes = [(voter, abstains, number.shown(it) if it else "none") for voter, abstains, it in votes]
-            is_lacking = key in read.left_empty
-            states = (
-                "none" if is_lacking else by_gold,
-                by_rules or "none",
-                by_model or (model and "none") or None,
-            )
+            states = by_gold, by_rules or "none", by_model or ("none" if model else None)
+        if key in read.left_empty:
+            states = "none", states[1], states[2]
         words = read.key_words(key, report.text)
         rows.append(LabelAnswers(key, title, *states, chances.get(key), votes, is_telling, words))
     return rows

@@ -1,8 +1,10 @@
 from .annotation import ABSTAINS as ABSTAINS
+from .annotation import LEFT_EMPTY as LEFT_EMPTY
 from .annotation import MODEL as MODEL
 from .annotation import NOT_ASSESSED as NOT_ASSESSED
 from .annotation import RULES as RULES
 from .annotation import Annotation as Annotation
+from .annotation import answers_of as answers_of
 from .diff import Diff as Diff
 from .encoding import PRESENT_INDEX as PRESENT_INDEX
 from .encoding import Floats as Floats

@@ -1,6 +1,6 @@
 """Everything that one reader, file or voter says about a report, and its JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -14,6 +14,8 @@ MODEL, RULES = "model", "rules"
 NOT_ASSESSED = -1
 # In a vote. Unlike a choice that is left empty, it contradicts nobody.
 ABSTAINS = -2
+# In gold that is scored: its author looked, and the report gives none.
+LEFT_EMPTY = -3
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,11 @@ class Annotation:
         """Whether it answers nothing. To have found no entities is an answer."""
         return not (self.labels or self.left_empty) and self.spans is None and self.findings is None
 
+    @property
+    def answers(self) -> dict[str, str | None]:
+        """Its labels, and None for each that was left empty."""
+        return answers_of(self.labels, self.left_empty)
+
     def normalised(self) -> Self:
         """As it would come back from JSON, so that `==` ignores the order of entities and their repeats."""
         return replace(
@@ -80,3 +87,8 @@ class Annotation:
     def completed_by(self, earlier: "Annotation") -> Self:
         """With the earlier one's entities if its own author did not look for any."""
         return replace(self, spans=earlier.spans if self.spans is None else self.spans)
+
+
+def answers_of(labels: Mapping[str, str] | None, left_empty: Iterable[str] | None) -> dict[str, str | None]:
+    """`Annotation.answers`, from the two fields as they are stored."""
+    return {**dict.fromkeys(left_empty or ()), **(labels or {})}

@@ -41,9 +41,9 @@ class LabelEncoder:
         self._negative = self._table(lambda label: {*label.states} - {*label.assertions})
 
     def _table(self, states_of: Callable[[Label], Collection[str]]) -> Mask:
-        """Labels by states, with two more columns for the negative indices."""
+        """Labels by states, with three more columns for the negative indices."""
         most = max((len(label.states) for label in self.labels), default=0)
-        table = np.zeros((len(self.labels), most + 2), dtype=bool)
+        table = np.zeros((len(self.labels), most + 3), dtype=bool)
         for place, label in enumerate(self.labels):
             table[place, : len(label.states)] = [state in states_of(label) for state in label.states]
         return table
@@ -88,7 +88,7 @@ class LabelEncoder:
         states[abstains.reshape(states.shape)] = ABSTAINS
         return states
 
-    def encode_gold(self, gold: Iterable[Mapping[str, str]]) -> States:
+    def encode_gold(self, gold: Iterable[Mapping[str, str | None]]) -> States:
         """A value under a parent that is not present, as an older scheme may leave it, is not assessed."""
         states = self.encode_all(gold)
         for label in self._values:

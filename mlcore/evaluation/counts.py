@@ -150,7 +150,7 @@ def _tally(sample: Sample, blocks: Rows, weights: Floats) -> StateCounts:
     gold = sample.gold[rows, columns]
     answers = [states[rows, columns] for states in sample.votes.values()]
     return StateCounts(
-        add_up(gold, gold != NOT_ASSESSED),
+        add_up(gold, gold >= 0),
         np.stack([add_up(states, states >= 0) for states in answers]),
         np.stack([add_up(states, states == gold) for states in answers]),
         tuple(sample.votes),

@@ -6,15 +6,17 @@ from typing import Self
 
 import numpy as np
 
-from mlcore.annotation import MODEL, NOT_ASSESSED, RULES, Floats, LabelEncoder, Mask, States
+from mlcore.annotation import LEFT_EMPTY, MODEL, NOT_ASSESSED, RULES, Floats, LabelEncoder, Mask, States
 from mlcore.scheme import Scheme
 
 Labels = Mapping[str, str]
+# As `Annotation.answers`.
+Answers = Mapping[str, str | None]
 
 
-def scorable_gold(scheme: Scheme, reports: Iterable[Labels]) -> States:
+def scorable_gold(scheme: Scheme, reports: Iterable[Answers]) -> States:
     """Encoded gold, less any parent that has gold only where a child implies it: it is never found wrong."""
-    scheme = scheme.classified
+    scheme, reports = scheme.classified, list(reports)
     gold = LabelEncoder(scheme).encode_gold(reports)
     columns = dict(zip(scheme.by_key, gold.T, strict=True))
     assessed_below = {key: np.zeros(len(gold), dtype=bool) for key in [None, *scheme.by_key]}
@@ -24,6 +26,10 @@ def scorable_gold(scheme: Scheme, reports: Iterable[Labels]) -> States:
         negative = [place for place, state in enumerate(label.states) if state not in label.assertions]
         if (below & (own == NOT_ASSESSED)).any() and not np.isin(own, negative).any():
             own[:] = NOT_ASSESSED
+    for row, answers in enumerate(reports):
+        if None in answers.values():
+            for key in scheme.unanswered({key: it for key, it in answers.items() if it}) & answers.keys():
+                columns[key][row] = LEFT_EMPTY
     return gold
 
 
@@ -49,7 +55,7 @@ class Sample:
     def of(
         cls,
         scheme: Scheme,
-        gold: Iterable[Labels],
+        gold: Iterable[Answers],
         predicted: Iterable[Labels],
         rules: Iterable[Labels] | None = None,
         *,

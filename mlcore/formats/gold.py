@@ -15,7 +15,7 @@ from mlcore.formats.gold_findings import lists_findings, with_findings
 from mlcore.formats.gold_rationales import holds_rationales, rationales_in
 from mlcore.formats.table import Cells, Row, cell_text
 from mlcore.records import TEST, TRAIN
-from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme, propagate
 
 _SPLITS = {"test": TEST, "testing": TEST} | dict.fromkeys(
     ("", "train", "training", "dev", "development", "val", "valid", "validation"), TRAIN
@@ -164,10 +164,11 @@ class GoldColumns:
             if self._remark and isinstance(cell, list):
                 cell = [it for it in cell if not isinstance(it, dict) or self._is_wanted(it.get("label"))]
             said = with_findings(self._scheme, labels, cell, raw, stored)
-        if empty := cells.get(self._left_empty):
+        if self._scheme and (empty := cells.get(self._left_empty)):
             named = empty if isinstance(empty, list) else [it.strip() for it in cell_text(empty).split(";")]
-            keys = (key for key in self._numbers if key in named and key not in labels)
-            return replace(said, left_empty=frozenset(keys))
+            keys = (self._key(str(name)) for name in named)
+            unanswered = self._scheme.unanswered(propagate(self._scheme, said.labels))
+            return replace(said, left_empty=frozenset(key for key in keys if key and key in unanswered))
         return said
 
     def rationales(self, cells: Cells, said: Annotation, raw: str, stored: str) -> Rationales:

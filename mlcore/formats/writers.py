@@ -36,7 +36,7 @@ _TABLE = {"probabilities": "the evidence, and the probabilities of the states no
 _TOOL = {
     "findings": "findings and their details",
     "rationales": "the key words that readers marked",
-    "left_empty": "which numbers a report was found to lack",
+    "left_empty": "which choices and numbers a report was found to lack",
     "readers": "who read a report, and under which scheme",
     "reason": "the reason for queuing",
     "probabilities": "evidence and probabilities",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
 
-from mlcore.annotation import NOT_ASSESSED, Annotation, Floats
+from mlcore.annotation import NOT_ASSESSED, Annotation, Floats, answers_of
 from mlcore.errors import Refusal
 from mlcore.evaluation.entity_scores import EntitySample, Spans
 from mlcore.evaluation.finding_scores import FindingSample, assesses_findings
@@ -59,7 +59,11 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_
     Weights count if every record has one. `held_out` keeps only those that do: a project's evaluation set.
     """
     options, remarks = ReadOptions(gold=True, code_page=language(scheme.language).code_page), list[str]()
-    gold = [it for it in _read_gold(gold_path, scheme, options, remarks) if it.labels or it.spans is not None]
+    gold = [
+        it
+        for it in _read_gold(gold_path, scheme, options, remarks)
+        if _has_labels(it) or it.spans is not None
+    ]
     wanted = " or ".join(compress(["labels", "spans"], [scheme.labels, scheme.spans]))
     if not gold:
         raise Refusal(
@@ -82,14 +86,16 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_
             "on them. Run a round and export again."
         )
     texts = {record.id: record.text for record in gold if record.spans is not None}
-    said = read_annotations(predictions_path, scheme) if any(record.labels for record in gold) else {}
+    said = read_annotations(predictions_path, scheme) if any(map(_has_labels, gold)) else {}
     labels = {report_id: annotation.labels for report_id, annotation in said.items()}
     spans = read_predicted_spans(predictions_path, scheme, texts, options, remarks) if texts else {}
     missing = [
-        it.id for it in gold if (it.labels and it.id not in labels) or (it.id in texts and it.id not in spans)
+        it.id
+        for it in gold
+        if (_has_labels(it) and it.id not in labels) or (it.id in texts and it.id not in spans)
     ]
     gold.sort(key=lambda record: record.id)
-    labelled = [record for record in gold if record.labels and record.id in labels]
+    labelled = [record for record in gold if _has_labels(record) and record.id in labels]
     marked = [record for record in gold if record.id in spans]
     if not labelled and not marked:
         raise Refusal(
@@ -107,6 +113,10 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_
     findings = _finding_sample(scheme, labelled, said, weights)
     unanswered = _unanswered(sample)
     return Joined(records, sample, entities, missing, unanswered, faults, len(weighted), unfit, findings)
+
+
+def _has_labels(record: Record) -> bool:
+    return bool(record.labels or record.left_empty)
 
 
 def _finding_sample(
@@ -140,7 +150,8 @@ def _label_sample(
         truth = [propagate(scheme, labels) for labels in truth]
     answers = [propagate(scheme, predicted[record.id]) for record in gold]
     rules, patients = _rule_labels(scheme, gold), [it.patient for it in gold]
-    return Sample.of(scheme, truth, answers, rules, further=further, weights=weights, patients=patients)
+    known = [answers_of(labels, it.left_empty) for labels, it in zip(truth, gold, strict=True)]
+    return Sample.of(scheme, known, answers, rules, further=further, weights=weights, patients=patients)
 
 
 def named(ids: Sequence[str]) -> str:

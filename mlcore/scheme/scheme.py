@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, SerializeAsAny, field_validator, model_validator
 
@@ -146,8 +146,9 @@ class Scheme(Strict):
         """Without its numbers: the labels that arrays of states hold, of which there may be none."""
         if not self.numbers:
             return self
-        fields = {name: getattr(self, name) for name in type(self).model_fields}
-        return self.model_construct(**fields | {"labels": tuple(it for it in self.labels if it.states)})
+        fields: dict[str, Any] = {name: getattr(self, name) for name in type(self).model_fields}
+        fields["labels"] = tuple(it for it in self.labels if it.states)
+        return self.model_construct(**fields)
 
     @cached_property
     def children(self) -> dict[str | None, list[Label]]:
@@ -181,6 +182,14 @@ class Scheme(Strict):
     def defaults(self) -> dict[str, str]:
         """The labels of a report that mentions nothing."""
         return {label.key: label.default for label in self.labels if label.default}
+
+    def unanswered(self, labels: Mapping[str, str]) -> set[str]:
+        """The keys of the choices and numbers that these labels could answer, and do not."""
+        return {
+            it.key
+            for it in self.labels
+            if not it.HAS_PRESENCE and it.key not in labels and it.applies(labels)
+        }
 
     def check_labels(self, labels: Mapping[str, str]) -> dict[str, str]:
         """Return `labels` in this scheme's spelling, or refuse a key or a state that it lacks."""

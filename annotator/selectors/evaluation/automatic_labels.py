@@ -10,7 +10,7 @@ from annotator.selectors import provenance
 from annotator.selectors.evaluation.label_scores import open_gold
 from annotator.selectors.reading import suggestions
 from mlcore.annotation import Annotation, LabelEncoder
-from mlcore.evaluation import Estimate, Sample, compare_findings
+from mlcore.evaluation import Estimate, Sample, compare_findings, scorable_gold
 from mlcore.scheme import Label, Scheme
 
 
@@ -62,7 +62,9 @@ def of_project(project: Project, up_to_round: int | None = None) -> Audit:
         # A label is automatic only where model and rules agree, so the rules give it back.
         rules, scheme = suggestions.labeler(version_id), provenance.retitled(version_id, latest)
         said, encode = [rules.label(text).annotation for text in texts], LabelEncoder(scheme).encode_all
-        sample = Sample(scheme, encode(it.labels for it in gold), encode(it.labels for it in said))
+        sample = Sample(
+            scheme, scorable_gold(scheme, [it.answers for it in gold]), encode(it.labels for it in said)
+        )
         for row, is_wrong in enumerate(sample.errors()):
             wrong = {label.key for label in compress(sample.scheme.labels, is_wrong)}
             compared = compare_findings(scheme, gold[row], said[row], scheme_of(read_under[row]))

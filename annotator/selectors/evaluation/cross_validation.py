@@ -8,7 +8,7 @@ import numpy as np
 from annotator.models import Round, Training
 from annotator.selectors import provenance
 from annotator.selectors.evaluation.label_scores import open_gold, unpack_array
-from mlcore.annotation import ABSTAINS, NOT_ASSESSED, RULES, LabelEncoder
+from mlcore.annotation import ABSTAINS, LEFT_EMPTY, NOT_ASSESSED, RULES, LabelEncoder
 from mlcore.evaluation import Sample, scorable_gold
 from mlcore.scheme import Label
 
@@ -35,7 +35,7 @@ class Folds:
 
     def error(self, row: int, column: int) -> Error:
         sample, label = self.sample, self.sample.scheme.labels[column]
-        names = {NOT_ASSESSED: "", ABSTAINS: "abstains"} | dict(enumerate(label.states))
+        names = {NOT_ASSESSED: "", LEFT_EMPTY: "", ABSTAINS: "abstains"} | dict(enumerate(label.states))
         states = [names[side[row, column]] for side in (sample.gold, *sample.votes.values())]
         return Error(*self.reports[row], label, states)
 
@@ -45,13 +45,13 @@ def of_round(round_: Round) -> Folds:
     scheme, project = provenance.titled_scheme(round_), round_.project
     answers = Training.objects.filter(round=round_).values_list("out_of_fold", flat=True).get()
     stored = round_.predictions.filter(report__in=open_gold(project).values("pk")).votes(
-        "report__external_id", "report", "report__patient", "report__gold__annotation__labels"
+        "report__external_id", "report", "report__patient", "report__gold__annotation"
     )
     rows = sorted((row for row in stored if row[1] in answers), key=itemgetter(1))
     votes, external_ids, report_ids, patients, gold = zip(*rows, strict=True) if rows else [()] * 5
     sample = Sample(
         scheme,
-        scorable_gold(scheme, gold),
+        scorable_gold(scheme, [it.answers for it in gold]),
         LabelEncoder(scheme).encode_all(answers[external_id] for external_id in external_ids),
         {
             name: unpack_array(scheme, [it.get(name) for it in votes])

@@ -20,7 +20,7 @@ E = TypeVar("E", Evaluation, EntityEvaluation, FindingEvaluation)
 
 
 class HeldOut(NamedTuple):
-    """A report with its gold. The last three are None without any."""
+    """A report with its gold. The last four are None without any."""
 
     # First, so that rows sort by it.
     external_id: str
@@ -31,6 +31,7 @@ class HeldOut(NamedTuple):
     # Of the scheme under which the entities were marked.
     version_id: uuid.UUID
     labels: dict[str, str]
+    left_empty: list[str] | None
     # As JSON text, which is seldom parsed.
     spans: str | None
 
@@ -64,6 +65,7 @@ class EvaluationSet:
             *columns,
             marking_version(),
             "gold__annotation__labels",
+            "gold__annotation__left_empty",
             KeyTextTransform("spans", "gold__annotation"),
         )
         # Sorted here, so that no database's collation changes the resamples.

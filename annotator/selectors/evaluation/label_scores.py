@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from annotator.models import Gold, Prediction, Project, Round
 from annotator.models.rounds import FIRST_STATE, NO_STATES
 from annotator.selectors.evaluation.held_out import EvaluationSet, RoundScores
-from mlcore.annotation import ABSTAINS, MODEL, Floats, States
+from mlcore.annotation import ABSTAINS, MODEL, Floats, States, answers_of
 from mlcore.evaluation import Evaluation, Sample, evaluate, scorable_gold
 from mlcore.records import TEST
 from mlcore.scheme import Scheme
@@ -45,7 +45,7 @@ class LabelGold:
 
     def __init__(self, reports: EvaluationSet) -> None:
         self._reports = reports
-        self.read = {row.pk for row in reports.rows if row.labels}
+        self.read = {row.pk for row in reports.rows if row.labels or row.left_empty}
 
     def predictions(self, rounds: Sequence[Round]) -> list[Packed]:
         """Each round's states for the read reports, but for any that trained it before joining the set."""
@@ -59,7 +59,7 @@ class LabelGold:
 
     def benchmark(self, scheme: Scheme, report_ids: Container[int]) -> Benchmark:
         rows, weights = self._reports.weighted(report_ids)
-        gold = scorable_gold(scheme, [row.labels for row in rows])
+        gold = scorable_gold(scheme, [answers_of(row.labels, row.left_empty) for row in rows])
         return Benchmark(
             scheme.classified, [row.pk for row in rows], gold, [row.patient for row in rows], weights
         )

@@ -299,7 +299,9 @@ class Export:
 
     def _layout(self, project: Project, meta_keys: tuple[str, ...] = ()) -> ExportLayout:
         keys: tuple[str, ...] = PATIENT_KEYS if self.by == "patient" else _KEYS[self.what]
-        if self.what != "gold" or not any(it.numbers for it in self._schemes(project)):
+        if self.what != "gold" or not (
+            project.scheme.numbers or project.gold.filter(annotation__has_key="left_empty").exists()
+        ):
             keys = tuple(key for key in keys if key != "left_empty")
         if self.what == "gold" and self.by == "report" and _has_rationales(project):
             keys += ("rationales",)

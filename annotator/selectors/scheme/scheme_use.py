@@ -54,20 +54,12 @@ def is_missing(label: Label, labels: Mapping[str, str]) -> bool:
 
 
 def left_empty(project: Project, scheme: Scheme) -> dict[str, set[int]]:
-    """By label that has no default: the gold reports that were read for it, and do not give it."""
-    labels = [label for label in scheme.labels if label.default is None and label.parent is None]
-    empty: dict[str, set[int]] = {label.key: set() for label in labels}
-    if not labels:
-        return empty
-    verdicts = Verdict.objects.filter(version__project=project, report__exclusion="").values_list(
-        "report", "version", "item__only_labels", "annotation__left_empty", "report__gold__annotation__labels"
-    )
-    for pk, version, only, stated, gold in verdicts.iterator(chunk_size=2000):
-        # An import has no item, and says itself what it leaves empty.
-        asked = (stated or ()) if only is None else (only or scheme_of(version).by_key)
-        for key, reports in empty.items():
-            if key in asked and gold is not None and key not in gold:
-                reports.add(pk)
+    """By choice and number: the gold reports that were read for it, and do not give it."""
+    empty: dict[str, set[int]] = {label.key: set() for label in scheme.labels if not label.HAS_PRESENCE}
+    gold = project.gold.filter(report__exclusion="", annotation__has_key="left_empty")
+    for pk, keys in gold.values_list("pk", "annotation__left_empty") if empty else ():
+        for key in empty.keys() & keys:
+            empty[key].add(pk)
     return empty
 
 

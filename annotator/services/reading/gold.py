@@ -97,14 +97,14 @@ def _merge(project: Project, verdicts: list[Verdict]) -> Gold:
 
 
 def _combined(verdicts: list[Verdict]) -> Annotation:
-    """It tells which numbers were asked for and are not in the report: to find one there is an error."""
-    numbers = scheme_of(verdicts[-1].version_id).numbers.keys()
-    if len(verdicts) == 1 and not numbers:
-        return _propagated(verdicts[0])
-    statements = list(map(_statement, verdicts))
-    said = combine(statements) if len(verdicts) > 1 else _propagated(verdicts[0])
-    empty = frozenset[str]().union(*(it.annotation.left_empty for it in statements))
-    return replace(said, left_empty=empty.intersection(numbers).difference(said.labels))
+    """It tells which values were asked for and are not in the report: to find one there is an error."""
+    statements = list(map(_statement, verdicts)) if len(verdicts) > 1 else []
+    said = combine(statements) if statements else _propagated(verdicts[0])
+    unanswered = scheme_of(verdicts[-1].version_id).unanswered(said.labels)
+    if unanswered and not statements:
+        statements = [_statement(verdicts[0])]
+    empty = frozenset[str]().union(*(it.annotation.left_empty for it in statements)) & unanswered
+    return said if empty == said.left_empty else replace(said, left_empty=empty)
 
 
 def _propagated(verdict: Verdict) -> Annotation:
