@@ -97,7 +97,7 @@ def _add(values: list[Stated], value: Stated, phrases: Phrases, is_planned: bool
     ):
         # "Small to moderate" is moderate.
         values[-1] = value
-    elif value.key == SIDE and {value.value, values[-1].value} == {"left", "right"}:
+    elif value.key == SIDE and value.value not in (values[-1].value, "both"):
         values += [value] if AMOUNT in phrases.words[values[-1].end : value.start] else []
 
 

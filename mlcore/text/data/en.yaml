@@ -9,7 +9,7 @@ endings:
    ses: sis, ied: y, rred: r, rring: r, pped: p, pping: p, ed: e|, ing: e|, ae: a, li: lus, chi: chus, bi: bus,
    ci: cus, ata: a, ula: ulum, ina: en, ila: ilum, tria: trium, stia: stium, pta: ptum, lei: leus, yces: yx,
    anges: anx, eeth: ooth, feet: foot, "'": ""}
-abbreviations: [vs, v.s, e.g, eg, i.e, ie, dr, drs, mr, mrs, prof, st, approx, cf, incl, esp, fig, poss, prob, susp, pt, r.o, neg.for]
+abbreviations: [vs, v.s, e.g, eg, i.e, ie, dr, drs, mr, mrs, prof, st, approx, cf, incl, esp, fig, poss, prev, prob, susp, pt, r.o, neg.for]
 final_abbreviations: [etc, cm, mm, ml, lt, rt, bilat, ant, post, lat, sup, inf, a.m, p.m, hx, fx, yr, yrs, y.o, min, max, resp]
 connectors:
   - (a|an|the|this|these|any|of|for|to|in|on|at|by|with|without|within|from|and|or|nor|but|not|neither|than|as)

@@ -92,7 +92,7 @@ amounts:
   earlier:
     - than (on|in) ... [ <n>
     - <prior> (|<study>) [ <n> ]
-    - (previously|formerly|initially|originally|before|vs|versus|compared (to|with)|prior|previous|baseline|(up|down) from) (|:|,) (|measured|measuring|it measured|it was|was|at|of|size|measurement|measurement of|value|value of) (|:) <about> <n>
+    - (previously|prev|formerly|initially|originally|before|vs|versus|compared (to|with)|prior|previous|baseline|(up|down) from) (|:|,) (|measured|measuring|it measured|it was|was|at|of|size|measurement|measurement of|value|value of) (|:) <about> <n>
     - (from|than|against|having been) (|(|a|the|its) <prior>) (|size of|diameter of|measurement of|value of) <about> <n>
     - (on|in|at) (|the) <prior> (|<study>) (|of <date>|<date>) (|,) (|it|this|they) (|was|were|measured|measuring) <about> <n>
     - (<prior> (|<study>)|<date>) (|<date>) (|:) <about> <n> (]|,|;|$)

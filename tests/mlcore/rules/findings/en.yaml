@@ -174,3 +174,5 @@ cases:
   - ["The left ovary measures 4.6 cm (previously 4 cm), consistent with a mass.", mass left 46 was=40 larger]
   - ["The kidney measures 10 cm with a hypodensity consistent with a cyst.", cyst]
   - ["Nodule vs 2 cm cyst.", nodule; cyst 20]
+  - ["Bilateral renal cysts measuring up to 3.2 cm on the right and 1.8 cm on the left.", cyst right 32; cyst left 18]
+  - ["Nodule (RLL) 7mm, prev. 5mm.", nodule right lower 7 was=5 larger]
