@@ -1,7 +1,7 @@
 """Each page here proposes one edit, which the admin can try on the reports and then save."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
@@ -24,7 +24,7 @@ from annotator.views import highlight
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.shared import shown_on
 from mlcore.errors import Refusal
-from mlcore.scheme import BUILT_IN_DETAILS, dump_scheme, parse_scheme
+from mlcore.scheme import BUILT_IN_DETAILS, Scheme, dump_scheme, parse_scheme
 
 Entry = TypeVar("Entry")
 
@@ -49,8 +49,7 @@ def options(request: ProjectRequest) -> HttpResponse:
 def remove(request: ProjectRequest, key: str) -> HttpResponse:
     seen = _seen(request)
     title = _entry(seen.scheme.by_key, key, "label").title
-    form = RemovalForm(seen, partial(scheme_edits.without_label, key=key), request.POST or None)
-    return _submit(request, form) or _review(request, form, f"Remove {title}")
+    return _removal(request, seen, partial(scheme_edits.without_label, key=key), f"Remove {title}")
 
 
 @for_admins
@@ -65,9 +64,8 @@ def detail(request: ProjectRequest, key: str | None = None) -> HttpResponse:
 def remove_detail(request: ProjectRequest, key: str) -> HttpResponse:
     seen = _seen(request)
     title = _entry(seen.scheme.detail_types, key, "detail").title
-    form = RemovalForm(seen, partial(scheme_edits.without_detail, key=key), request.POST or None)
     verb = "Restore" if key in BUILT_IN_DETAILS else "Remove"
-    return _submit(request, form) or _review(request, form, f"{verb} {title}")
+    return _removal(request, seen, partial(scheme_edits.without_detail, key=key), f"{verb} {title}")
 
 
 @for_admins
@@ -82,8 +80,7 @@ def span_type(request: ProjectRequest, key: str | None = None) -> HttpResponse:
 def remove_span_type(request: ProjectRequest, key: str) -> HttpResponse:
     seen = _seen(request)
     title = _entry(seen.scheme.span_types, key, "entity type").title
-    form = RemovalForm(seen, partial(scheme_edits.without_span_type, key=key), request.POST or None)
-    return _submit(request, form) or _review(request, form, f"Remove {title}")
+    return _removal(request, seen, partial(scheme_edits.without_span_type, key=key), f"Remove {title}")
 
 
 @require_POST
@@ -119,6 +116,13 @@ def _entry(entries: Mapping[str, Entry], key: str, noun: str) -> Entry:
     if key not in entries:
         raise Refusal(f"The scheme has no such {noun}. It may have been removed: see the scheme's versions.")
     return entries[key]
+
+
+def _removal(
+    request: ProjectRequest, seen: SchemeVersion, edit: Callable[[Scheme], Scheme], heading: str
+) -> HttpResponse:
+    form = RemovalForm(seen, edit, request.POST or None)
+    return _submit(request, form) or _review(request, form, heading)
 
 
 def _submit(request: ProjectRequest, form: EditForm) -> HttpResponse | None:
