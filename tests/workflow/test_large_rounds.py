@@ -13,7 +13,7 @@ from annotator.services.learning import rounds
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
 from mlcore.scheme import load_scheme
-from mlcore.synthetic import ultrasound_reports
+from mlcore.synthetic import chest_ct_reports, ultrasound_reports
 from tests.support.lab import Lab, records
 from tests.workflow.test_rounds import exported, published, run
 
@@ -142,3 +142,17 @@ def test_housekeeping_leaves_the_files_of_a_round_that_runs_for_days(lab):
     jobs.cancel(job)
     job_files.remove_old_files()
     assert not job.folder.exists()
+
+
+def test_shards_and_a_pinned_model_give_the_findings_that_one_pass_gives(shrink):
+    lab, reports = Lab("ct", load_scheme("chest-ct-en")), chest_ct_reports(70)
+    lab.add(reports[:15] + [replace(it, labels=None, findings=None) for it in reports[15:]])
+    run(lab)
+    whole = [it["findings"] for it in exported(lab, "predictions")]
+    shrink(10)
+
+    rounds.pin(lab.project, lab.project.current_round)
+
+    assert lab.work().state == "done"
+    assert any(whole)
+    assert [it["findings"] for it in exported(lab, "predictions")] == whole
