@@ -34,10 +34,10 @@ class ImportForm(forms.Form):
         help_text="Its findings and entities too.",
     )
     suggestions = forms.CharField(
-        label="Or as the suggestions of the labeller",
+        label="Or as suggestions from",
         required=False,
         max_length=LONGEST_NAME,
-        help_text="A name, such as CheXbert. Its answers vote beside the rules, and never become gold.",
+        help_text="A labeller, such as CheXbert. Its answers vote beside the rules, and never become gold.",
     )
     empty_ann_is_gold = forms.BooleanField(
         label="Take an empty .ann as gold",

@@ -86,7 +86,7 @@ class RoundForm(forms.Form):
             del self.fields[name]
         if server and scheme.labels:
             self.fields["llm"] = forms.IntegerField(
-                label="Reports to ask the language model about",
+                label="Language model: reports to ask",
                 required=False,
                 min_value=0,
                 help_text=f"Their text goes to {server.model} at {server.host}. "

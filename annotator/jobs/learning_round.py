@@ -80,6 +80,7 @@ def perform(job: Job) -> None:
     }
     if further := result.poll.others.keys() - {RULES}:
         round_.summary["voters"] = sorted(further)
+        round_.summary["muted"] = {name: keys for name, keys in result.model.muted.items() if keys}
     reviews = {report_ids[pick.row]: pick for pick in result.reviews}
     shortfall = _explain_shortfall(project) if len(picks) < settings.size else ""
     _publish(

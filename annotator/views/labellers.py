@@ -20,9 +20,15 @@ from mlcore.llm import Prompt
 
 @for_admins
 def listed(request: ProjectRequest) -> HttpResponse:
-    keys = request.project.scheme.by_key.keys()
+    keys, round_ = request.project.scheme.by_key, request.project.current_round
+    muted = round_.summary.get("muted", {}) if round_ else {}
     rows = [
-        (it, it.counts(), len(keys & {key for own in it.sets for key in own.questions}))
+        (
+            it,
+            it.counts(),
+            len(keys.keys() & {key for own in it.sets for key in own.questions}),
+            [keys[key].title for key in muted.get(it.name, ()) if key in keys],
+        )
         for it in labellers.of_project(request.project.pk)
     ]
     return render(request, "labellers/list.html", {"rows": rows, "labels": len(keys)})

@@ -27,6 +27,7 @@ _REMEDIES = {
     Failure.NOT_FOUND: "Check GOLDREAD_LLM_MODEL, and that GOLDREAD_LLM_URL ends in /v1.",
     Failure.TIMED_OUT: "Raise GOLDREAD_LLM_TIMEOUT_SECONDS, or lower GOLDREAD_LLM_PARALLEL.",
     Failure.BUSY: "Lower GOLDREAD_LLM_PARALLEL.",
+    Failure.CUT_OFF: "Replies are cut off where a model thinks aloud, repeats itself or runs out of context.",
     Failure.TOO_LONG: "Give the model a longer context on its server.",
 }
 

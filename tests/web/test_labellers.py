@@ -16,6 +16,7 @@ from annotator.services.archive import importing
 from annotator.services.backup import restoring, writing
 from annotator.services.privacy import withdrawing
 from annotator.services.project import tokens
+from annotator.services.reading import queue
 from mlcore.annotation import Finding
 from mlcore.errors import Refusal
 from mlcore.records import TEST, Record
@@ -67,7 +68,7 @@ def test_a_table_of_ids_answers_known_reports_and_changes_nothing_else(lab, brin
 
 def test_chexberts_texts_answer_every_copy_and_add_the_reports_that_are_new(db, bring):
     lab = Lab(scheme=load_scheme("chest-xray-en"))
-    lab.add([Record("a", "Possible effusion.", patient="1"), Record("b", "Possible effusion.", patient="2")])
+    lab.add([Record("a", "Possible effusion.", patient="1"), Record("b", "Possible\neffusion.", patient="2")])
     table = f"Report Impression,{CHEXPERT}\n"
     table += "Possible effusion.,,,0.0,,,,,,,,-1.0,,,\nBig heart.,,,1.0,,,,,,,,,,,\n"
 
@@ -126,12 +127,19 @@ def test_bad_input_is_refused_and_stores_nothing(lab, bring):
         ("id,text\nN,New.\n", [], "Bert", "no answer to a label"),
         ("id,effusion\nR7,present\n", [], "Bert", "No row is of a report"),
         ("id,effusion\nR0,-1\n", [], "Bert", "choose the format CheXpert"),
-        ("id,text,effusion\nN,New.,no\nR0,Other words.,no\n", [], "Bert", "with another text"),
+        (
+            "id,text,effusion\nN,New.,no\nR0,Other words.,no\n",
+            [],
+            "Bert",
+            "another text. If the labeller saw a part",
+        ),
     ]:
         with pytest.raises(CommandError, match=cause):
             bring(content, *options, name=name)
 
     assert (state_of(lab), lab.project.batches.count(), LabellerAnswer.objects.count()) == before
+    assert "changed: 1" in bring("id,text,effusion\nR0,Other words.,no\n", "--text-column", "-")
+    assert "all became new reports" in bring("text,effusion\nOther words.,no\n")
 
 
 def test_answers_follow_corrections_edits_of_the_scheme_and_a_withdrawal(
@@ -239,3 +247,16 @@ def test_its_findings_and_numbers_are_scored_and_shown(db, bring):
     shown = lab.client(lab.ada).get(lab.url(f"reports/{lab.project.reports.latest('pk').pk}/"))
     assert "55%" in shown.text and "6 mm" in shown.text
     assert "Bert, F1" in page(lab, "details/") and "rules | Bert |" in page(lab, "model-card/1/")
+
+
+def test_a_labeller_that_the_gold_shows_to_be_poor_costs_readers_nothing(lab, bring):
+    lab.add(reports("gold", 24) + reports("pool", 8, read=False))
+    bring(
+        "id,surgery\n"
+        + "".join(f"{it},yes\n" for it in lab.project.reports.values_list("external_id", flat=True))
+    )
+    run(lab, size=0)
+    queue.request(lab.project, lab.project.reports.filter(gold=None).values_list("pk", flat=True))
+
+    assert "surgery" not in lab.client(lab.rosa).get(lab.url("read/")).context["task"].doubts
+    assert "to be heeded on: Surgery" in lab.client(lab.ada).get(lab.url("labellers/")).text

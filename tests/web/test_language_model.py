@@ -1,5 +1,6 @@
 """Rounds that ask the language model: whom, how often, and what is kept and recorded."""
 
+import json
 import re
 from collections import Counter
 from dataclasses import replace
@@ -24,7 +25,7 @@ from mlcore.progress import silent
 from mlcore.records import TEST, Record
 from mlcore.scheme import blank_scheme
 from tests.support.lab import Lab
-from tests.support.llm_server import KEY, Raw, by_wording, said
+from tests.support.llm_server import KEY, Raw, by_wording, entry, said
 from tests.web.test_api import Caller
 from tests.web.test_evaluation import page, reports
 
@@ -151,6 +152,24 @@ def test_a_cancelled_round_keeps_its_answers_which_go_with_their_patient(transac
     assert not AuditEvent.objects.filter(reports__contains="\nR1\n").exists()
 
 
+def test_the_label_command_prints_its_findings_and_says_where_it_abstains(llm, tmp_path, capfd):
+    (file := tmp_path / "ct.csv").write_text("id,text\na,A 1.2 cm nodule.\nb,Odd.\nc,\n")
+    found = said({"answers": [entry("1.2 cm nodule", "nodule", size="1.2 cm")]})
+    llm.answer = lambda text, _: found if "nodule" in text else Raw(500)
+
+    def label(*options):
+        call_command("label", "--scheme", "chest-ct-en", "--llm", file, *options)
+        return [json.loads(line) for line in capfd.readouterr().out.splitlines()]
+
+    a, b, c = label()
+
+    assert (a["labels"]["nodule"], a["evidence"]) == ("present", {"nodule": [[2, 15]]})
+    assert (b["labels"], b["abstained"], c["labels"]) == ({}, "server error (5xx)", {})
+    assert [(it["id"], it["size"]) for it in label("--by", "finding") if it["label"] == "nodule"] == [
+        ("a", 12)
+    ]
+
+
 def test_nothing_goes_to_a_host_that_the_admin_was_not_shown(lab, llm, settings):
     lab.add(1)
     settings.LLM_URL = ""
@@ -230,7 +249,7 @@ def test_a_question_and_a_language_models_answers_become_checked_gold(
     check_access()
     press("Launch a round")
     page.get_by_label("Reports to queue").fill("8")
-    page.get_by_label("Reports to ask the language model about").fill("100")
+    page.get_by_label("Language model: reports to ask").fill("100")
     run("Launch round")
     expect(page.locator("main")).to_contain_text("answered 14 of 14 reports")
     assert not lab.project.gold.exists()

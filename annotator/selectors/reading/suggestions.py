@@ -24,6 +24,8 @@ class Suggestion:
     # By further voter: its answers to the labels on which it does not abstain.
     further: dict[str, dict[str, str | None]] = field(default_factory=dict)
     has_model: bool = True
+    # By further voter: the labels on which the gold has shown it to be poor, so that its dissent is no doubt.
+    muted: dict[str, list[str]] = field(default_factory=dict)
 
 
 @lru_cache(maxsize=8)
@@ -36,7 +38,10 @@ def suggest(round_id: int | None, version: SchemeVersion, report: Report) -> Sug
     stored = Prediction.objects.filter(round=round_id, report=report)
     said_now = labellers.as_votes(labellers.about(report, version.scheme))
     prediction = next(
-        stored.votes("round__version", "numbers", "findings", "round__summary__labellers"), None
+        stored.votes(
+            "round__version", "numbers", "findings", "round__summary__labellers", "round__summary__muted"
+        ),
+        None,
     )
     if prediction is None:
         return Suggestion(rules, rules.labels, rules.findings or (), said_now, has_model=False)
@@ -60,7 +65,9 @@ def suggest(round_id: int | None, version: SchemeVersion, report: Report) -> Sug
     findings = [it for it in predicted.findings or () if it.label in current]
     found = {it.label for it in findings}
     findings += [it for it in rules.findings or () if it.label not in found]
-    return Suggestion(rules, propagate(version.scheme, labels), tuple(findings), further)
+    return Suggestion(
+        rules, propagate(version.scheme, labels), tuple(findings), further, muted=prediction[5] or {}
+    )
 
 
 def _details(scheme: Scheme, key: str) -> dict[str, object]:

@@ -116,8 +116,9 @@ def _with_suggestion(task: ReadingTask, suggestion: suggestions.Suggestion) -> R
     differing = [key for key in scheme.by_key if rules.get(key) != model.get(key)]
     by_rules = without_implied(scheme, rules, keep) if differing else stated
     differing = [key for key in differing if by_rules.get(key) != stated.get(key)]
-    for said in suggestion.further.values():
-        against = [key for key in said if scheme.by_key[key].contradict(said[key], model.get(key))]
+    for voter, said in suggestion.further.items():
+        heeded = (key for key in said if key not in suggestion.muted.get(voter, ()))
+        against = [key for key in heeded if scheme.by_key[key].contradict(said[key], model.get(key))]
         differing += _own_doubts(scheme, against, model)
     # Where a further voter finds what is suggested, that is worth seeing too.
     seconded = [

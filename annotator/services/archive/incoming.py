@@ -26,6 +26,11 @@ _TO_CORRECT = {
     "command": "import again with --corrections",
     "api": "send the files again with corrections=true",
 }
+_WITHOUT_TEXT = {
+    "browser": "go back to the columns and choose “No column” as the report text",
+    "command": "import again with --text-column -",
+    "api": "send the files again with text_column=-",
+}
 
 
 @dataclass
@@ -91,6 +96,11 @@ def read(
             yield Incoming(records, names, remarks)
         except Clash as clash:
             place, _ = records.get(clash.record_id) or ("", None)
+            if options.suggestions and clash.column == "text":
+                raise Refusal(
+                    f"{place}: {clash.cause} If the labeller saw a part or a copy of it, match by id alone: "
+                    f"{_WITHOUT_TEXT[via]}. Otherwise leave it out."
+                ) from None
             raise Refusal(
                 f"{place}: {clash.cause} If the file is right, {_TO_CORRECT[via]}. "
                 "Otherwise give this report an id of its own, or leave it out."

@@ -61,23 +61,32 @@ def store(project: Project, read: Incoming, options: ReadOptions, author: User |
         )
     if not writer.changed:
         (writer.answer_set if outcome.batch else batch).delete()
+    if outcome.added and not outcome.known and reports.known and any(it.id_is_derived for it in read.records):
+        read.remarks.others.insert(
+            0,
+            "No text was one that the project had, so all became new reports. If they are parts of its "
+            "reports, take this import back, and give the file an id column in place of the text.",
+        )
     outcome.suggested = name, len(writer.reached), writer.changed
     return outcome
 
 
 class _Copies:
-    """A row without an id answers for every stored report that has its text, as far as its columns allow."""
+    """A row without an id answers for every stored report that has its text, as far as its columns allow.
+
+    Spacing does not count, since labellers such as CheXbert join a report's lines.
+    """
 
     def __init__(self, project: Project, records: Spool) -> None:
-        wanted = {text_hash(it.text) for it in records if it.id_is_derived}
+        wanted = {_words_hash(it.text) for it in records if it.id_is_derived}
         self._stored: dict[str, list[tuple[int, str, date | None]]] = defaultdict(list)
-        columns = project.reports.current().order_by("pk").values_list("text_hash", "pk", "patient", "date")
-        for digest, pk, patient, day in columns.iterator() if wanted else ():
-            if digest in wanted:
+        columns = project.reports.current().order_by("pk").values_list("text", "pk", "patient", "date")
+        for text, pk, patient, day in columns.iterator() if wanted else ():
+            if (digest := _words_hash(text)) in wanted:
                 self._stored[digest].append((pk, patient, day))
 
     def of(self, it: Record) -> list[int]:
-        alike = self._stored.get(text_hash(it.text), ()) if it.id_is_derived else ()
+        alike = self._stored.get(_words_hash(it.text), ()) if it.id_is_derived else ()
         return [
             pk
             for pk, patient, day in alike
@@ -85,17 +94,21 @@ class _Copies:
         ]
 
 
+def _words_hash(text: str) -> str:
+    return text_hash(" ".join(text.split()))
+
+
 class _Reports:
     """The records as reports to import: without answers, and a known one without its further columns."""
 
     def __init__(self, project: Project, records: Spool, copies: _Copies) -> None:
         self._records, self._copies = records, copies
-        self._known = set(project.reports.values_list("external_id", flat=True))
+        self.known = set(project.reports.values_list("external_id", flat=True))
 
     def __iter__(self) -> Iterator[Record]:
         for it in self._records:
             if it.text and not self._copies.of(it):
-                meta = {} if it.id in self._known else it.meta
+                meta = {} if it.id in self.known else it.meta
                 yield replace(it, meta=meta, labels=None, spans=None, findings=None, left_empty=frozenset())
 
 
@@ -121,6 +134,9 @@ class _Writer:
         rows = []
         for (report, record), earlier in zip(new.values(), before, strict=True):
             said = record.annotation or Annotation()
+            if said.findings and record.text != report.text:
+                # Their offsets count in another text.
+                said = replace(said, findings=tuple(it.moved(lambda _: ()) for it in said.findings))
             if self._in_effect(said) != self._in_effect(earlier or Annotation()):
                 rows.append((self.answer_set.pk, report.pk, report.text_hash, json.dumps(said.as_json()), ""))
         bulk.insert(LabellerAnswer, _COLUMNS, rows)

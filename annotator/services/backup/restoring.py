@@ -41,6 +41,7 @@ _WORK = {
     "projects": "annotator.project",
     "scheme versions": "annotator.schemeversion",
     "imports": "annotator.batch",
+    "sets of labellers' answers": "annotator.answerset",
     "readings": "annotator.reading",
     "notes": "annotator.note",
     "releases": "annotator.release",
