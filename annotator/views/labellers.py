@@ -22,15 +22,11 @@ from mlcore.llm import Prompt
 def listed(request: ProjectRequest) -> HttpResponse:
     keys, round_ = request.project.scheme.by_key, request.project.current_round
     muted = round_.summary.get("muted", {}) if round_ else {}
-    rows = [
-        (
-            it,
-            it.counts(),
-            len(keys.keys() & {key for own in it.sets for key in own.questions}),
-            [keys[key].title for key in muted.get(it.name, ()) if key in keys],
-        )
-        for it in labellers.of_project(request.project.pk)
-    ]
+    rows = []
+    for it in labellers.of_project(request.project.pk):
+        answered = keys.keys() & {key for own in it.sets for key in own.questions}
+        unheeded = [keys[key].title for key in muted.get(it.name, ()) if key in answered]
+        rows.append((it, it.counts(), len(answered), unheeded))
     return render(request, "labellers/list.html", {"rows": rows, "labels": len(keys)})
 
 

@@ -88,11 +88,11 @@ class Client:
         create = self._api.chat.completions.with_raw_response.create
         for pause in _PAUSES:
             try:
-                return cast(bytes, create(**request).content)
+                return create(**request).content
             except openai.RateLimitError as error:
                 asked = error.response.headers.get("Retry-After", "")
                 time.sleep(min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else pause)
-        return cast(bytes, create(**request).content)
+        return create(**request).content
 
 
 def _failure(error: openai.APIStatusError) -> Failure:

@@ -87,7 +87,7 @@ def _example(scheme: Scheme, record: Record, gold: Annotation, found: RuleResult
 def _entries(
     scheme: Scheme, label: Label, state: str, text: str, gold: Annotation, found: RuleResult
 ) -> Iterator[Entry]:
-    """Gold has no quotations. They come from its findings, the rules' mentions, or the label's title."""
+    """Quotations come from the words that a reader marked, the rules' mentions, or the label's title."""
     mentions = sorted(
         (it for it in found.mentions if it.label == label.key), key=lambda it: it.state != state
     )
@@ -95,7 +95,8 @@ def _entries(
     sentences = [it.sentence for it in mentions] or [
         it for it in found.sentences if word in fold(text[slice(*it)])
     ]
-    quote = text[slice(*sentences[0])] if sentences else ""
+    marked = [_sentence(text, found.sentences, it) for it in gold.rationales.get(label.key, ())]
+    quote = next(iter([*marked, *(text[slice(*it)] for it in sentences)]), "")
     entry: Entry = {"quote": quote, "label": label.key, "answer": label.shown(state)}
     findings = [it for it in gold.findings or () if it.label == label.key]
     if not label.details:

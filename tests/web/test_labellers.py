@@ -259,4 +259,4 @@ def test_a_labeller_that_the_gold_shows_to_be_poor_costs_readers_nothing(lab, br
     queue.request(lab.project, lab.project.reports.filter(gold=None).values_list("pk", flat=True))
 
     assert "surgery" not in lab.client(lab.rosa).get(lab.url("read/")).context["task"].doubts
-    assert "to be heeded on: Surgery" in lab.client(lab.ada).get(lab.url("labellers/")).text
+    assert "by the gold, on: Surgery" in lab.client(lab.ada).get(lab.url("labellers/")).text

@@ -22,8 +22,8 @@ def of_round(round_: Round) -> RoundScores[FindingEvaluation]:
     gold = {pk: (said, scheme_of(version)) for pk, said, version in stored if assesses_findings(scheme, said)}
     predicted = round_.predictions.filter(report__in=reports.with_gold)
     model = {
-        pk: unpack_annotation(scheme, *answers)
-        for pk, *answers in predicted.values_list("report", "states", "numbers", "findings")
+        pk: unpack_annotation(scheme, states, numbers, findings)
+        for pk, states, numbers, findings in predicted.values_list("report", "states", "numbers", "findings")
     }
     if not (report_ids := (gold.keys() & model.keys()) - reports.trained_on([round_])[0]):
         return reports.scores(len(gold))

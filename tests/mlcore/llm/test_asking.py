@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -194,20 +195,21 @@ def test_examples_are_answered_as_the_model_should_and_are_never_the_report_or_i
         ),
         gold("b", "No effusion.", effusion="absent"),
         gold("c", "Clear."),
+        replace(gold("d", "Clear lungs. Too wide.", heart="present"), rationales={"heart": ((17, 21),)}),
         gold("unquotable", "A coin lesion.", nodule="present"),
         Record("partly read", "Large effusion.", labels={"effusion": "present"}),
         Record("held out", "Tiny effusion.", labels=SCHEME.defaults(), split=TEST),
     ]
     prompt = Prompt(SCHEME, choose_examples(SCHEME, records))
 
-    assert {it.record.id for it in prompt.examples_for()} == {"a", "b", "c"}
+    assert {it.record.id for it in prompt.examples_for()} == {"a", "b", "c", "d"}
     for example in prompt.examples_for():
         record, reply = example.record, json.loads(prompt.reply_to(example))
         again = read_reply(SCHEME, SCHEME.tree, record.text, reply).annotation
         assert propagate(SCHEME, again.labels) == propagate(SCHEME, record.labels)
         assert [it.details for it in again.findings] == [it.details for it in record.findings]
     messages = prompt.messages(Record("new", "Clear.", patient="b"))
-    assert [it["content"] for it in messages if it["role"] == "user"] == [TEXT, "Clear."]
+    assert [it["content"] for it in messages if it["role"] == "user"] == [TEXT, records[3].text, "Clear."]
 
 
 def test_a_question_changes_with_its_wording_and_not_with_terms_or_other_labels():
