@@ -49,6 +49,7 @@ class Report(models.Model):
     meta = models.JSONField(default=dict)
     split = models.CharField(max_length=5, default=TRAIN)
     # Its chance of entering the evaluation set. The inverse weights a score back to the archive.
+    # Exactly 1, or 0, in the set: a file put it there.
     evaluation_chance = models.FloatField(default=0)
     # Why an admin left it out of rounds, the queue and exports. Empty: it is in.
     exclusion = models.CharField(max_length=200, blank=True)

@@ -18,6 +18,7 @@ from .entity_scores import count_found_entities as count_found_entities
 from .entity_scores import evaluate_entities as evaluate_entities
 from .entity_scores import evaluate_linking as evaluate_linking
 from .entity_scores import exact_entity_f1 as exact_entity_f1
+from .evaluation_set import CERTAIN as CERTAIN
 from .evaluation_set import archive_weights as archive_weights
 from .evaluation_set import enlarge_evaluation_set as enlarge_evaluation_set
 from .evaluation_set import enlarge_in_groups as enlarge_in_groups

@@ -10,7 +10,7 @@ from mlcore.annotation import Floats, Mask, Rows, States
 from mlcore.scheme import Scheme
 
 # The chance in a draw that takes all. Exactly 1 is kept for reports that a file put in the set.
-_CERTAIN = math.nextafter(1, 0)
+CERTAIN = math.nextafter(1, 0)
 
 
 def archive_weights(chances: Floats, is_read: Mask) -> Floats:
@@ -19,7 +19,7 @@ def archive_weights(chances: Floats, is_read: Mask) -> Floats:
     Reports of one chance were drawn alike and are read in random order, so the read ones also stand in
     for those that wait. A report that came with no chance stands for itself.
     """
-    values, kinds = np.unique(np.where((chances > 0) & (chances < _CERTAIN), chances, 1), return_inverse=True)
+    values, kinds = np.unique(np.where((chances > 0) & (chances < CERTAIN), chances, 1), return_inverse=True)
     drawn, read = np.bincount(kinds), np.bincount(kinds, is_read)
     return np.asarray((drawn / values / np.maximum(read, 1))[kinds[is_read]])
 
@@ -89,7 +89,7 @@ def enlarge_in_groups(
 
 
 def _risen(chances: Floats, taken: int, offered: int) -> Floats:
-    risen = np.minimum(chances + (1 - chances) * taken / offered, _CERTAIN)
+    risen = np.minimum(chances + (1 - chances) * taken / offered, CERTAIN)
     return np.asarray(np.maximum(risen, chances))
 
 

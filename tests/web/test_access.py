@@ -32,6 +32,7 @@ AUDIENCES = [
     (ADMINS, "rounds round round-pin round-unpin team team-roles team-password settings audit-log withdraw"),
     (ADMINS, "scheme scheme-assess scheme-versions scheme-download scheme-add scheme-label scheme-remove"),
     (ADMINS, "scheme-span-add scheme-span scheme-span-remove scheme-mark scheme-terminology scheme-options"),
+    (ADMINS, "scheme-detail scheme-detail-add scheme-detail-remove"),
     (ADMINS, "scheme-upload scheme-trial reports reports-act report report-act batches batch-take-back"),
     (
         ADMINS,

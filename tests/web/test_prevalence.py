@@ -16,7 +16,7 @@ from annotator.models import AuditEvent, Reason
 from annotator.selectors.prevalence import estimates
 from annotator.selectors.reading import backlog
 from annotator.services import scheme_edits
-from annotator.services.learning import rounds
+from annotator.services.learning import enlargement, rounds
 from annotator.services.project import tokens
 from mlcore.loop.settings import RoundSettings
 from mlcore.records import TEST, Record
@@ -200,6 +200,20 @@ def test_findings_sought_out_for_reading_are_not_counted_twice_even_while_more_r
     assert ask("--margin", "2", "--queue")["queued"] > 100
 
     assert [after_reading, ask()["rows"][0]["estimate"]] == pytest.approx([before] * 2, abs=0.003)
+
+
+def test_an_enlargement_that_takes_every_flagged_report_is_weighted_back(ask):
+    lab = study()
+    enlargement.enlarge(lab.project, 180, from_size=150)
+    read_evaluation_set(lab)
+
+    answer = ask()
+    effusion, left, _ = answer["rows"]
+
+    assert covers(effusion, truth(RECORDS)) and left["estimate"] == pytest.approx(
+        truth(RECORDS, "side", "left")
+    )
+    assert not any("marked" in note for note in answer["notes"])
 
 
 @pytest.mark.parametrize("options", [["--by", "site"], ["--per", "patient"]])

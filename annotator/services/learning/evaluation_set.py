@@ -9,6 +9,7 @@ from itertools import chain, islice
 
 from annotator.models import Batch, Project, QueueItem, Reason
 from annotator.services.reading import queue
+from mlcore.evaluation import CERTAIN
 from mlcore.records import TEST, TRAIN
 
 DEFAULT_SIZE = 300
@@ -40,7 +41,7 @@ def draw(batch: Batch, arrivals: Sequence[Arrival]) -> None:
     batch.drawn = count
     batch.save(update_fields=["drawn"])
     for report in eligible:
-        report.chance = count / len(eligible)
+        report.chance = min(count / len(eligible), CERTAIN)
     # Whole patients, since a drawn patient's other reports can never train.
     by_patient: dict[str | int, list[Arrival]] = defaultdict(list)
     for place, report in enumerate(eligible):
