@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from mlcore.annotation import NOT_ASSESSED, Floats, LabelEncoder, Rows, States
+from mlcore.annotation import NOT_ASSESSED, Floats, LabelEncoder, Rows
 from mlcore.classify.features import FEATURES, compacted
 from mlcore.classify.learner import Dataset
 from mlcore.classify.linear.priors import Priors
@@ -20,8 +20,8 @@ _STRENGTHS, _SHARES = np.array([0.6, 0.97]), np.array([0.4, 0.6])
 # The chance of the state in a report without any telling phrase.
 _LEAK, _MOST_EXPLAINED = 0.002, 0.9
 _PASSES, _DAMPING = 12, 0.5
-# A phrase is weighed if this share of its reports have the state, and kept if it is this likely to fire.
-_LEAST_SHARE, _LEAST_CHANCE = 0.25, 0.02
+# A phrase is weighed if it takes the state this much nearer to certain, and kept from this chance on.
+_LEAST_LIFT, _LEAST_CHANCE = 0.25, 0.02
 _VALUE_OF_A_SURE_PHRASE = 2.0
 
 # Datasets, each with the weight of its answers to each label.
@@ -63,53 +63,51 @@ def _telling(
     rules = np.vstack([dataset.corpus.rules[dataset.rows] for dataset, _ in weighted])
     targets = np.vstack([dataset.targets for dataset, _ in weighted])
     weights = np.vstack([np.tile(weight, (len(dataset), 1)) for dataset, weight in weighted])
-    # An example is a state that a report has, and that neither the rules nor silence would give it.
-    report, place = np.nonzero((targets != NOT_ASSESSED) & (targets != rules) & (targets != encoder.defaults))
-    state = encoder.starts[place] + targets[report, place]
-    weight, leak = weights[report, place], _leaks(encoder, targets, weights, advice, report, state)
-    example, phrase = held[report].tocoo().coords
-    pairs, pair = np.unique(state[example].astype(np.int64) * len(phrases) + phrase, return_inverse=True)
-    columns, found = np.divmod(pairs, max(len(phrases), 1))
-    hits = np.bincount(pair, weight[example], len(pairs))
-    misses, holders = np.zeros(len(pairs)), held.T.tocsr().astype(np.float32)
-    for column in np.unique(columns).tolist():
-        at = int(np.searchsorted(encoder.starts, column, side="right")) - 1
-        index, own = column - encoder.starts[at], slice(*np.searchsorted(columns, [column, column + 1]))
-        lacks = (targets[:, at] != NOT_ASSESSED) & (targets[:, at] != index) & (rules[:, at] != index)
-        misses[own] = (holders @ (weights[:, at] * lacks))[found[own]]
-    is_weighed = hits >= _LEAST_SHARE * (hits + misses)
-    columns, found = columns[is_weighed], phrases[found[is_weighed]]
-    prior = priors.log_odds(columns, found)
-    prior[np.isin(columns * FEATURES + found, priors.marked([dataset for dataset, _ in weighted]))] += (
-        priors.OF_MARKED_WORDS
+    places = np.repeat(np.arange(len(encoder.labels)), [len(label.states) for label in encoder.labels])
+    states = np.arange(encoder.width) - encoder.starts[places]
+    # Reports by columns, weighted: where the rules do not give the state, and where it is true even so.
+    open_to = ((targets != NOT_ASSESSED) * weights).astype(np.float32)[:, places] * (
+        rules[:, places] != states
     )
-    evidence = prior[:, None] + np.log(_SHARES) + misses[is_weighed, None] * np.log(1 - _STRENGTHS)
+    missed = open_to * (targets[:, places] == states)
+    rate = missed.sum(axis=0) / open_to.sum(axis=0).clip(1e-9)
+    # Silence needs no phrase, and some gold calls it `absent`.
+    is_negative = np.array([it not in label.assertions for label in encoder.labels for it in label.states])
+    missed[:, (states == encoder.defaults[places]) | (is_negative & (rate > 0.5))] = 0
+    report, column = np.nonzero(missed)
+    example, phrase = held[report].tocoo().coords
+    pairs, pair = np.unique(column[example] * len(phrases) + phrase, return_inverse=True)
+    columns, found = np.divmod(pairs, max(len(phrases), 1))
+    weight = missed[report, column][example]
+    hits, seen, holders = np.bincount(pair, weight, len(pairs)), np.zeros(len(pairs)), held.T.tocsr()
+    for at in np.unique(columns).tolist():
+        own = slice(*np.searchsorted(columns, [at, at + 1]))
+        seen[own] = holders[found[own]] @ open_to[:, at]
+    kept = np.flatnonzero(hits >= (_LEAST_LIFT + (1 - _LEAST_LIFT) * rate[columns]) * seen - 1e-4)
+    prior = priors.log_odds(columns[kept], phrases[found[kept]])
+    marked = priors.marked([dataset for dataset, _ in weighted])
+    prior[np.isin(columns[kept] * FEATURES + phrases[found[kept]], marked)] += priors.OF_MARKED_WORDS
+    evidence = prior[:, None] + np.log(_SHARES) + (seen - hits)[kept, None] * np.log(1 - _STRENGTHS)
     # Most pairs could not reach a chance worth keeping even if they alone explained their examples.
-    is_hopeful = evidence.max(axis=1) - hits[is_weighed] * np.log(_LEAK) > np.log(_LEAST_CHANCE)
-    columns, found, evidence = columns[is_hopeful], found[is_hopeful], evidence[is_hopeful]
-    is_weighed[is_weighed] = is_hopeful
-    links = is_weighed[pair]
-    pair, example = (np.cumsum(is_weighed) - 1)[pair[links]], example[links]
-    return columns, found, _propagate(evidence, pair, example, weight[example], leak[example])
+    is_hopeful = evidence.max(axis=1) - hits[kept] * np.log(_LEAK) > np.log(_LEAST_CHANCE)
+    kept, evidence = kept[is_hopeful], evidence[is_hopeful]
+    links = np.flatnonzero(np.isin(pair, kept))
+    pair, example = np.searchsorted(kept, pair[links]), example[links]
+    leak = _leaks(advice, open_to, missed)[report, column]
+    return (
+        columns[kept],
+        phrases[found[kept]],
+        _propagate(evidence, pair, example, weight[links], leak[example]),
+    )
 
 
-def _leaks(
-    encoder: LabelEncoder,
-    targets: States,
-    weights: Floats,
-    advice: Sequence[Floats],
-    report: Rows,
-    state: Rows,
-) -> Floats:
-    """For each example, the chance that it needs no phrase: students explain it as far as they are right."""
+def _leaks(advice: Sequence[Floats], open_to: Floats, missed: Floats) -> Floats:
+    """The chance that an example needs no phrase: students explain it as far as they are right."""
     if not advice:
-        return np.full(len(report), _LEAK)
-    widths = [len(label.states) for label in encoder.labels]
-    given = np.repeat(encoder.starts + targets, widths, axis=1) == np.arange(encoder.width)
-    counted = np.repeat(weights * (targets != NOT_ASSESSED), widths, axis=1)
+        return np.broadcast_to(_LEAK, missed.shape)
     chances = np.vstack(advice)
-    precision = ((chances * counted * given).sum(axis=0) + 1) / ((chances * counted).sum(axis=0) + 2)
-    leaks: Floats = (chances[report, state] * precision[state]).clip(_LEAK, _MOST_EXPLAINED)
+    precision = ((chances * missed).sum(axis=0) + 1) / ((chances * open_to).sum(axis=0) + 2)
+    leaks: Floats = (chances * precision).clip(_LEAK, _MOST_EXPLAINED)
     return leaks
 
 
@@ -129,5 +127,5 @@ def _propagate(evidence: Floats, pair: Rows, example: Rows, weights: Floats, lea
 def _chance(log_odds: Floats) -> Floats:
     most = np.maximum(np.maximum(*log_odds.T), 0)
     odds = np.exp(log_odds - most[:, None])
-    chance: Floats = odds @ _STRENGTHS / (odds.sum(axis=1) + np.exp(-most))
+    chance: Floats = odds @ _STRENGTHS / (np.add(*odds.T) + np.exp(-most))
     return chance
