@@ -23,7 +23,8 @@ class ReadingsIn(Body):
     label: list[str] = []
     by: str = ""
     per: Literal["report", "patient"] = "report"
-    margin: float
+    # Needed. Left out, it is refused in words, once the caller is known to be an admin.
+    margin: float = 0
 
 
 class RowOut(Schema):

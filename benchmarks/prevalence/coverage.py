@@ -85,7 +85,7 @@ class Outcome(NamedTuple):
 def simulate(study: Study, random: np.random.Generator) -> tuple[Evidence, float]:
     """What the study would know, and the truth."""
     size = study.reports
-    patients = np.cumsum(random.random(size) < 1 / study.reports_a_patient)
+    patients = np.cumsum(random.random(size) < 1 / study.reports_a_patient, dtype=np.intp)
 
     def luck() -> Floats:
         return np.where(random.random(size) < 0.8, random.random(size + 1)[patients], random.random(size))
