@@ -18,7 +18,7 @@ from mlcore.progress import Progress
 from mlcore.records import Record
 from mlcore.voters.voter import Vote
 
-# The share of labels that it never gives, and on the others its misses and false alarms for each true example.
+# The share of labels that it never gives. On the others, its misses and its false alarms for each example.
 BLIND, NOISE = 0.3, 0.2
 
 

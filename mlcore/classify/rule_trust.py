@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcore.annotation import NOT_ASSESSED, Floats, LabelEncoder, Mask, Rows
+from mlcore.annotation import NOT_ASSESSED, PRESENT_INDEX, Floats, LabelEncoder, Mask, Rows
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.sentences import (
@@ -42,16 +42,29 @@ def has_terms(encoder: LabelEncoder) -> Mask:
 
 
 def filled_without_wording(gold: Dataset) -> Floats:
-    """For each label: how often readers answer it where the rules leave it empty.
-
-    Most reports have no Lung-RADS category, yet a learner has a best option for each of them.
-    This is measured for a choice with terms and no parent, and is 1 for other labels.
-    """
+    """For each choice with terms: how often readers answer it where the rules leave it empty. Else 1."""
     encoder = gold.corpus.label_encoder
-    is_open = [not it.HAS_PRESENCE and it.parent is None and bool(it.wordings) for it in encoder.labels]
     is_empty = gold.corpus.rules[gold.rows] == NOT_ASSESSED
+    for place, label in enumerate(encoder.labels):
+        if label.parent and label.describes_parent:
+            is_empty[:, place] &= gold.targets[:, encoder.place[label.parent]] == PRESENT_INDEX
     filled = ((is_empty & gold.is_assessed).sum(axis=0) + _PRIOR_FILLED) / (is_empty.sum(axis=0) + 1)
-    return np.where(is_open, filled, 1).astype(np.float32)
+    return np.where(has_terms(encoder) & ~encoder.has_presence, filled, 1).astype(np.float32)
+
+
+def standing_answers(gold: Dataset) -> Mask:
+    """Labels by the rules' answers, with the empty one last: those of a choice that no model may overrule.
+
+    A learner has a best option for every report, though most have no Lung-RADS category, and it cannot
+    know an option that no reading has shown it. So an option stands until a reader has overruled it.
+    """
+    encoder, rules = gold.corpus.label_encoder, gold.corpus.rules[gold.rows]
+    most = max((len(label.states) for label in encoder.labels), default=0)
+    stands = np.repeat(~encoder.has_presence[:, None], most + 1, axis=1)
+    rows, places = np.nonzero(gold.is_assessed & (gold.targets != rules))
+    stands[places, rules[rows, places]] = False
+    stands[:, NOT_ASSESSED] = filled_without_wording(gold) < 0.5
+    return stands
 
 
 def measure_trust(gold: Dataset) -> list[Floats]:

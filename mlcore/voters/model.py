@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.annotation import NOT_ASSESSED, RULES, Annotation, Entity, Floats, Mask, Predictions, Rows, States
+from mlcore.annotation import RULES, Annotation, Entity, Floats, Mask, Predictions, Rows, States
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.ensemble import Ensemble
 from mlcore.classify.learner import Dataset
@@ -43,8 +43,8 @@ class Model:
     # None for a scheme without span types.
     span_model: SpanModel | None = None
     finding_model: FindingModel = field(default_factory=FindingModel)
-    # For each label: whether it stays empty where the rules find none of its options. None: no label does.
-    needs_wording: Mask | None = None
+    # What `standing_answers` gives. None in a model of version 1, where no answer of the rules stands.
+    standing: Mask | None = None
     # By further voter: the keys of the labels on which the gold has shown it to be poor.
     muted: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
@@ -97,10 +97,9 @@ class Model:
                 answers[ensemble] = ensemble.answer(corpus, rows)
             place = encoder.place[key]
             columns = encoder.columns[place]
-            states[:, place] = answers[ensemble][0][:, place]
-            probabilities[:, columns] = answers[ensemble][1][:, columns]
-        if self.needs_wording is not None:
-            states[(rules == NOT_ASSESSED) & self.needs_wording] = NOT_ASSESSED
+            own = slice(None) if self.standing is None else ~self.standing[place, rules[:, place]]
+            states[own, place] = answers[ensemble][0][own, place]
+            probabilities[own, columns] = answers[ensemble][1][own, columns]
         # A parent that the rules keep must not outlive the child that the model overruled.
         is_kept = np.array([label.key not in self.answered_by for label in encoder.labels], dtype=bool)
         is_changed = (states != rules).any(axis=1)

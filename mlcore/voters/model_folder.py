@@ -67,8 +67,8 @@ def _write(model: Model, folder: Path) -> None:
     (folder / "scheme.yaml").write_text(dump_scheme(scheme), encoding="utf-8")
     arrays = {"seen": model.seen, "checked": model.checked, "checked_states": model.checked_states}
     arrays["stands_alone"] = model.stands_alone
-    if model.needs_wording is not None:
-        arrays["needs_wording"] = model.needs_wording
+    if model.standing is not None:
+        arrays["standing"] = model.standing
     if scheme.has_values:
         model.finding_model.save(folder / FINDINGS)
     arrays |= {f"trust.{place}": table for place, table in enumerate(model.rule_trust)}
@@ -149,7 +149,7 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Model:
         arrays["checked_states"],
         load_span_model(folder / SPANS, scheme) if scheme.spans else None,
         FindingModel.load(folder / FINDINGS) if scheme.has_values else FindingModel(),
-        arrays.get("needs_wording"),
+        arrays.get("standing"),
         manifest.get("muted", {}),
     )
 

@@ -11,7 +11,7 @@ from mlcore.classify.config import LinearConfig
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.parents import standing_alone
-from mlcore.classify.rule_trust import filled_without_wording, measure_trust
+from mlcore.classify.rule_trust import measure_trust, standing_answers
 from mlcore.classify.splits import groups_of
 from mlcore.classify.training import beats_rules, clearly_better, fit_ensemble
 from mlcore.classify.votes import LEAST_F1, as_datasets, f1_on_gold
@@ -89,7 +89,7 @@ class Trainer:
             seen=digests(gold.texts),
             checked=digests(checked.texts),
             checked_states=fitted.states,
-            needs_wording=filled_without_wording(gold) < 0.5,
+            standing=standing_answers(gold),
         )
         out_of_fold = model.score(corpus, checked.rows, {ensemble: (fitted.states, fitted.probabilities)})
         if rival and len(checked):

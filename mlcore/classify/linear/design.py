@@ -19,7 +19,7 @@ _DENIAL_SHARE = 0.5
 # A term speaks for a choice's parent as much as two sure phrases do.
 _VOICE_OF_A_TERM = 6
 # The same for the chance that learned wording or a voter gives a state, and for the sentence that holds it.
-_CHANCE_VALUE, _OWN_CHANCE_VALUE, _SENTENCE_VALUE, _SHARED_SENTENCE_VALUE = 3.0, 1.0, 1.5, 0.3
+_CHANCE_VALUE, _ADVICE_VALUE, _SENTENCE_VALUE, _SHARED_SENTENCE_VALUE = 1.0, 3.0, 1.5, 0.3
 _LEAST_CHANCE, _LEAST_CARRIED = 0.02, 0.05
 # A sentence's phrases count for less from about this many on.
 _USUAL_PHRASES = 10
@@ -137,7 +137,7 @@ def _learned_entries(
 
 
 def _chance_entries(source: int, chances: sparse.coo_array, places: Sequence[int]) -> list[Entries]:
-    """`chances` are rows by the states of each of these labels."""
+    """`chances` are rows by the states of each of these labels. Source 0 is the learned wording."""
     kept, (rows, columns) = chances.data >= _LEAST_CHANCE, chances.shape
     block, state = np.divmod(chances.col[kept], columns // len(places))
     cells, chance, shared = (
@@ -145,10 +145,11 @@ def _chance_entries(source: int, chances: sparse.coo_array, places: Sequence[int
         chances.data[kept],
         hashed(_CHANCE, source, state),
     )
+    value = _ADVICE_VALUE if source else _CHANCE_VALUE
     return [
-        (cells, shared, chance * _CHANCE_VALUE),
-        (cells, hashed(shared), np.sqrt(chance) * _CHANCE_VALUE),
-        (cells, hashed(shared, np.array(places)[block]), np.sqrt(chance) * _OWN_CHANCE_VALUE),
+        (cells, shared, chance * value),
+        (cells, hashed(shared), np.sqrt(chance) * value),
+        (cells, hashed(shared, np.array(places)[block]), np.sqrt(chance) * _CHANCE_VALUE),
     ]
 
 

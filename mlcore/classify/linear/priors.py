@@ -20,7 +20,7 @@ from mlcore.scheme import ABSENT, Label
 from mlcore.text import words
 
 # Log odds: of a word that every report holds, and what each trait adds.
-_OF_ANY, _OF_A_PAIR, _OF_A_DENIAL, _OF_THE_NAME = -0.2, -1.0, -2.0, 4.0
+_OF_ANY, _OF_A_PAIR, _OF_A_DENIAL, _OF_THE_NAME = -1.5, -1.0, -2.0, 4.0
 # The odds fall nearly as the phrase's share of the archive does: a rare one explains anything.
 _RARITY = 0.9
 # Two roots are unrelated up to the first likeness, and the same from the second.

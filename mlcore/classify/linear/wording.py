@@ -18,7 +18,7 @@ from mlcore.classify.linear.priors import Priors
 # How often a telling phrase fires, and the share of such phrases that fire so often.
 _STRENGTHS, _SHARES = np.array([0.6, 0.97]), np.array([0.4, 0.6])
 # The chance of the state in a report without any telling phrase.
-_LEAK, _MOST_EXPLAINED = 0.002, 0.9
+_LEAK, _MOST_EXPLAINED = 0.003, 0.9
 _PASSES, _DAMPING = 12, 0.5
 # A phrase is weighed if it takes the state this much nearer to certain, and kept from this chance on.
 _LEAST_LIFT, _LEAST_CHANCE = 0.25, 0.02

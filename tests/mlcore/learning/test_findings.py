@@ -17,7 +17,7 @@ name: ct
 labels:
   - {key: nodule, terms: [nodule], details: [side, size]}
   - {key: lvef, kind: number, unit: "%", terms: [LVEF]}
-  - {key: grade, kind: choice, options: {low: [grade low], high: [grade high]}}
+  - {key: grade, kind: choice, options: {low: [grade low], high: [grade high], none: [grade none]}}
 """)
 
 
@@ -104,8 +104,8 @@ def test_a_choice_that_most_reports_lack_is_not_given_to_them():
     model = train(
         SCHEME, [*graded, *(gold(n, "The lungs are clear.") for n in range(15, 45))], RoundSettings()
     )
-    said = model.annotate(["Grade low, corrected upwards.", "The lungs are clear."])
-    assert [it.labels.get("grade") for it in said] == ["high", None]
+    said = model.annotate(["Grade low, corrected upwards.", "The lungs are clear.", "Grade none."])
+    assert [it.labels.get("grade") for it in said] == ["high", None, "none"]
 
 
 @pytest.mark.parametrize(
