@@ -6,6 +6,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from mlcore.synthetic import chest_xray_reports
+from tests.support.menus import go_to
 
 
 def test_from_sign_in_through_import_round_and_reading_to_the_exported_gold(site, sign_in):
@@ -36,7 +37,7 @@ def test_from_sign_in_through_import_round_and_reading_to_the_exported_gold(site
     expect(admin.get_by_text("Round 1 labelled 120 reports")).to_be_visible()
     admin.get_by_role("link", name="See the result").click()
     expect(admin.get_by_role("heading", name="Why reports were queued")).to_be_visible()
-    admin.get_by_role("link", name="Team").click()
+    go_to(admin, "Team")
     admin.get_by_label("User name").fill("rosa")
     admin.get_by_role("button", name="Add member").click()
 
@@ -56,7 +57,7 @@ def test_from_sign_in_through_import_round_and_reading_to_the_exported_gold(site
     expect(reader.get_by_text("Nothing waits for you")).to_be_visible()
 
     def download(what):
-        admin.get_by_role("link", name="Export", exact=True).click()
+        go_to(admin, "Export")
         admin.get_by_role("button", name=f"Export {what}").click()
         expect(admin.get_by_role("link", name="Download")).to_be_visible()
         with admin.expect_download() as file:

@@ -15,6 +15,7 @@ from annotator.services.project import tokens
 from mlcore.records import Record
 from tests.support.http import TaskForm
 from tests.support.lab import PASSWORD, Lab
+from tests.support.menus import go_to
 
 
 def logged(*kinds):
@@ -143,7 +144,7 @@ def test_an_admin_withdraws_a_patient_in_the_browser_and_finds_it_in_the_log(lab
     lab.read(lab.rosa)
     page = sign_in(live_server.url, "ada")
     page.goto(lab.url("reports/"))
-    page.get_by_role("link", name="Privacy").click()
+    go_to(page, "Privacy")
     page.get_by_role("link", name="Withdraw a patient").click()
     page.get_by_label("Patient id").fill("p0")
     page.get_by_role("button", name="Show what would go").click()

@@ -26,6 +26,7 @@ from mlcore.records import TEST, Record
 from mlcore.scheme import blank_scheme
 from tests.support.lab import Lab
 from tests.support.llm_server import KEY, Raw, by_wording, entry, said
+from tests.support.menus import go_to
 from tests.web.test_api import Caller
 from tests.web.test_evaluation import page, reports
 
@@ -240,7 +241,7 @@ def test_a_question_and_a_language_models_answers_become_checked_gold(
     ]
     assert not any("Study" in text for text in llm.texts)
 
-    press("Rounds")
+    go_to(page, "Rounds")
     press("Language model")
     expect(page.locator(".prompt")).to_contain_text("effusion: Effusion. Fluid <b>around</b> the lung.")
     run("Try it on ten reports")
@@ -257,7 +258,7 @@ def test_a_question_and_a_language_models_answers_become_checked_gold(
     # The rules miss this wording, so the reader has only the language model to go by.
     item = lab.project.items.filter(blind=False, report__text__contains="water").first()
     lab.project.items.exclude(pk=item.pk).delete()
-    press("Read")
+    go_to(page, "Next report")
     expect(page.locator(".opinions")).to_contain_text(f"{NAME}: present")
     page.locator(".cursor").wait_for()
     page.locator("[data-key=effusion] label[data-state=present]").click()

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from annotator.services.project import team
 from mlcore.scheme import load_scheme
 from tests.support.lab import Lab
+from tests.support.menus import go_to
 
 REPORTS = """Accession;MRN;Study date;Report
 CT1;0071;15.01.2021;FINDINGS: Solid 5 mm nodule in the right upper lobe. Calcified 3 mm nodule in the left lower lobe. IMPRESSION: Lung-RADS 3. Recommend CT in 6 months.
@@ -53,7 +54,7 @@ def test_ct_reports_become_a_table_with_one_row_a_nodule(transactional_db, live_
     wait_for_the_job()
 
     page.clock.install()
-    press("Read")
+    go_to(page, "Next report")
     while page.locator(".sheet").count():
         page.locator(".cursor").wait_for()
         report = page.locator("article.report").get_attribute("data-report-id")
@@ -66,7 +67,7 @@ def test_ct_reports_become_a_table_with_one_row_a_nodule(transactional_db, live_
 
     # Those that were skipped would stay hidden from a reader.
     team.set_roles(ada, {"admin"})
-    press("Reports")
+    go_to(page, "Reports")
     expect(page.get_by_label("Size, at least (mm)", exact=True)).to_be_hidden()
     page.get_by_label("Label", exact=True).select_option(label="Lung nodule")
     page.get_by_label("Size, at least (mm)", exact=True).fill("6")
@@ -79,12 +80,12 @@ def test_ct_reports_become_a_table_with_one_row_a_nodule(transactional_db, live_
     expect(page.locator(".course").first).to_contain_text("+4 mm")
     assert "0071" not in page.url + page.title()
     check_access()
-    press("Reports")
+    go_to(page, "Reports")
     press("Follow-ups")
     expect(page.locator("tbody tr")).to_contain_text(["46 days late", "overdue"])
     check_access()
 
-    press("Export")
+    go_to(page, "Export")
     page.get_by_label("Format").select_option("csv")
     page.get_by_label("A row for each").select_option("finding")
     press("Export best labels for every report")

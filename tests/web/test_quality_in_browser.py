@@ -5,6 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from annotator.models import Reason
 from tests.support.double_reading import read_twice
 from tests.support.lab import Lab
+from tests.support.menus import MENU_OF, go_to
 
 P, A, U = "present", "absent", "unmentioned"
 
@@ -30,6 +31,8 @@ def test_an_admin_walks_from_agreement_to_a_release_on_accessible_pages(live_ser
     for link in ["Agreement", "Readers", "Disputes", "Pilot", "Inbox", "Late readings (1)", None]:
         results = Axe().run(page)
         assert results.violations_count == 0, results.generate_report()
-        if link:
+        if link in MENU_OF:
+            go_to(page, link)
+        elif link:
             page.get_by_role("link", name=link, exact=True).click()
             page.wait_for_load_state()
