@@ -15,6 +15,7 @@ from annotator.views import (
     jobs,
     labellers,
     manual,
+    paper,
     patients,
     prevalence,
     privacy,
@@ -141,6 +142,9 @@ _IN_A_PROJECT = [
     path("prevalence/csv/", prevalence.as_csv, name="prevalence-csv"),
     path("prevalence/svg/", prevalence.as_svg, name="prevalence-svg"),
     path("prevalence/readings/", prevalence.queue_readings, name="prevalence-readings"),
+    # The paper
+    path("methods/", paper.show, name="methods"),
+    path("methods/zip/", paper.download, name="methods-download"),
     # Privacy
     path("privacy/", privacy.audit_log, name="audit-log"),
     path("privacy/withdraw/", privacy.withdraw, name="withdraw"),

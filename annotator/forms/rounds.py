@@ -5,27 +5,11 @@ from typing import Any
 
 from django import forms
 
+from annotator.selectors.provenance import TITLES
 from mlcore.errors import Refusal
 from mlcore.llm import Server
 from mlcore.loop import ARCHITECTURES, LEARNERS, MOST_SEED, RECIPES, STRATEGIES, RoundSettings, full_path
 from mlcore.scheme import Scheme
-
-TITLES = {
-    "mammobert": "Doubt and disagreement with the rules",
-    "entropy": "Highest entropy",
-    "margin": "Smallest margin",
-    "random": "At random",
-    "linear": "Linear: seconds",
-    "transformer": "Transformer: minutes",
-    "bilstm-crf": "BiLSTM-CRF tagger: minutes",
-    "rules-then-gold": "Rule labels, then gold",
-    "gold-then-auto": "Gold, then agreed automatic labels",
-    "gold": "Gold only",
-    "rules": "Rule labels only",
-    "gan": "GAN-BERT: gold and unread reports",
-    "sentences": "Sentences, beside the rules",
-    "report": "Whole reports",
-}
 
 
 def _choices(names: Sequence[str]) -> list[tuple[str, str]]:

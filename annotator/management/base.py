@@ -25,7 +25,7 @@ from mlcore.formats import write_jsonl
 # They serve a home that has gone read-only, which is when its data must get out.
 _ONLY_READING = {"backup", "export", "audit_log"}
 Log = Callable[[Iterable[str]], None]
-_EXPORTS = {"export", "release", "backup", "audit_log"}
+_EXPORTS = {"methods", "export", "release", "backup", "audit_log"}
 # Cut short, these have still let data out or launched a round.
 # `export` and `release` log themselves, as soon as they know which reports will leave.
 _LOGGED_FIRST = {"backup", "audit_log", "run_round"}

@@ -14,6 +14,24 @@ from annotator.models import Project, Round
 from annotator.models.schemes import scheme_of
 from mlcore.scheme import Scheme
 
+# Of the values of a round's settings.
+TITLES = {
+    "mammobert": "Doubt and disagreement with the rules",
+    "entropy": "Highest entropy",
+    "margin": "Smallest margin",
+    "random": "At random",
+    "linear": "Linear: seconds",
+    "transformer": "Transformer: minutes",
+    "bilstm-crf": "BiLSTM-CRF tagger: minutes",
+    "rules-then-gold": "Rule labels, then gold",
+    "gold-then-auto": "Gold, then agreed automatic labels",
+    "gold": "Gold only",
+    "rules": "Rule labels only",
+    "gan": "GAN-BERT: gold and unread reports",
+    "sentences": "Sentences, beside the rules",
+    "report": "Whole reports",
+}
+
 
 @dataclass(frozen=True)
 class Origin:

@@ -45,6 +45,7 @@ MENUS = {
         Page("Reports", ["reports/"], "Search; patients; follow-ups"),
         Page("Export", ["export/"], "Labels and gold as files"),
         Page("Releases", ["releases/"], "The gold, frozen for a paper"),
+        Page("Methods draft", ["methods/"], "A paper's methods and results"),
     ],
 }
 

@@ -1,8 +1,6 @@
 """Scores in a page: figures as text, the tables that every kind of evaluation shares, and the curve."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from django import template
@@ -10,32 +8,27 @@ from django.urls import reverse
 
 from annotator.models import Project, Round
 from annotator.selectors import provenance
-from annotator.selectors.evaluation import entity_scores, finding_scores, label_scores
+from annotator.selectors.axes import ticks
+from annotator.selectors.evaluation import entity_scores, finding_scores, label_scores, score_rows
 from annotator.selectors.evaluation.learning_curve import Point
-from annotator.selectors.export import data_sheet, markdown
+from annotator.selectors.evaluation.score_rows import StateRow
 from mlcore.evaluation import (
-    EntityEvaluation,
     EntityScores,
     Estimate,
-    Evaluation,
-    Figure,
-    FindingEvaluation,
     MatchScores,
-    StateScores,
     wording,
 )
-from mlcore.scheme import Label, Scheme
+from mlcore.scheme import Scheme
 
 register = template.Library()
 register.filter("score", wording.value)
 register.filter("share", wording.percent)
 for name in ("interval", "signed", "in_full", "difference", "points", "seconds", "caveat", "abstentions"):
     register.filter(getattr(wording, name))
-register.filter("markdown_text", markdown.escape)
-register.filter("labeller_table", data_sheet.labeller_table)
+for name in ("state_rows", "average_rows", "type_rows", "code_rows", "detail_rows", "label_sources"):
+    register.simple_tag(getattr(score_rows, name))
 register.filter("titled_scheme", provenance.titled_scheme)
 
-SOURCES = {"rules": "Rules", "last": "Earlier model", "new": "This round's model"}
 # Title, route, and the parts that a scheme needs for it. Without labels, Scores shows what there is.
 SECTIONS = [
     ("Scores", "evaluation", []),
@@ -50,14 +43,6 @@ SECTIONS = [
 ]
 WIDTH, HEIGHT = 1000, 340
 LEFT, RIGHT, TOP, BOTTOM = 50, 975, 12, 295
-_MOST_STEPS = 6
-
-
-@dataclass(frozen=True)
-class StateRow:
-    label: Label
-    scores: StateScores
-    source: str
 
 
 @register.inclusion_tag("evaluation/_round_scores.html")
@@ -106,45 +91,9 @@ def _parts(scheme: Scheme) -> set[str]:
     return {part for part, is_there in has.items() if is_there}
 
 
-@register.simple_tag
-def state_rows(evaluation: Evaluation, round_: Round, every_state: bool = False) -> list[StateRow]:
-    """The states that the headline counts, or all that occur."""
-    sourced = label_sources(round_)
-    labels, sources = {it.key: it for it, _ in sourced}, {it.key: source for it, source in sourced}
-    return [
-        StateRow(labels[row.label], row, sources[row.label])
-        for row in evaluation.states
-        if (row.examples + row.predicted if every_state else row.state in labels[row.label].positives)
-    ]
-
-
-@register.simple_tag
-def average_rows(evaluation: Evaluation) -> list[tuple[str, list[Figure]]]:
-    groups = evaluation.overall, evaluation.most_frequent
-    return [(title, [getattr(group, name) for group in groups]) for name, title in wording.AVERAGES.items()]
-
-
-@register.simple_tag
-def type_rows(evaluation: EntityEvaluation, round_: Round) -> list[tuple[str, EntityScores]]:
-    rows = [(kind.title, evaluation.types[kind.key]) for kind in provenance.titled_scheme(round_).spans]
-    return [("All types", evaluation.overall), *rows] if len(rows) > 1 else rows
-
-
-@register.simple_tag
-def code_rows(evaluation: EntityEvaluation) -> list[tuple[str, MatchScores]]:
-    return [(title, getattr(evaluation, name)) for name, title in wording.CODE_TITLES.items()]
-
-
 @register.filter
 def matched(rows: list[tuple[str, EntityScores]], lenient: bool) -> list[tuple[str, MatchScores]]:
     return [(title, both.lenient if lenient else both.exact) for title, both in rows]
-
-
-@register.simple_tag
-def detail_rows(
-    evaluation: FindingEvaluation, round_: Round, by_report: bool = False
-) -> list[tuple[str, MatchScores]]:
-    return wording.detail_rows(evaluation, provenance.titled_scheme(round_), by_report=by_report)
 
 
 @register.filter
@@ -158,20 +107,6 @@ def tone(difference: Estimate | None) -> str:
 @register.filter
 def percent(share: float) -> str:
     return f"{share:.1%}"
-
-
-@register.simple_tag
-def label_sources(round_: Round) -> list[tuple[Label, str]]:
-    sources = dict(round_.summary["sources"])
-    names, labels = SOURCES, provenance.titled_scheme(round_).labels
-    if round_.summary.get("pinned"):
-        origin = provenance.origin_of(round_).round
-        names = SOURCES | {"new": f"Model of round {origin.number}"}
-        # The rules answer a label whose states have changed since.
-        known = {(it.key, it.states) for it in origin.scheme.labels}
-        sources = {it.key: sources.get(it.key, "rules") for it in labels if (it.key, it.states) in known}
-    sources |= dict.fromkeys(round_.scheme.numbers, "new")
-    return [(label, names[sources.get(label.key, "rules")]) for label in labels]
 
 
 @register.filter
@@ -220,10 +155,3 @@ def _apart(lines: list[tuple[str, int]]) -> list[tuple[str, int, int]]:
         placed.append((name, height, max(height, free)))
         free = placed[-1][2] + 14
     return placed
-
-
-def ticks(low: float, high: float) -> list[float]:
-    """Round numbers that enclose the range."""
-    unit = 10.0 ** math.floor(math.log10((high - low) / _MOST_STEPS))
-    step = next(unit * times for times in (1, 2, 5, 10) if (high - low) / (unit * times) <= _MOST_STEPS)
-    return [step * n for n in range(math.floor(low / step), math.ceil(round(high / step, 6)) + 1)]

@@ -6,12 +6,10 @@ from functools import wraps
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
-from annotator.forms.rounds import TITLES, EnlargementForm, HoldOutForm
+from annotator.forms.rounds import EnlargementForm, HoldOutForm
 from annotator.models import Round
-from annotator.selectors import patient_keys, provenance
 from annotator.selectors.evaluation import (
     automatic_labels,
     cross_validation,
@@ -22,6 +20,7 @@ from annotator.selectors.evaluation import (
     sites,
 )
 from annotator.selectors.export import exports
+from annotator.selectors.export.model_card import write as model_card_text
 from annotator.services.learning import enlargement
 from annotator.services.learning.rounds import launch_validation
 from annotator.views.access import ProjectRequest, View, for_admins
@@ -165,28 +164,8 @@ def enlarge(request: ProjectRequest) -> HttpResponse:
 def model_card(request: ProjectRequest, number: int) -> HttpResponse:
     project = request.project
     round_ = get_object_or_404(project.rounds.published(), number=number)
-    made = provenance.origin_of(round_)
-    origin = made.round
-    context = {
-        "round": round_,
-        "origin": origin,
-        "warning": patient_keys.withdrawal_warning(round_),
-        "trained_on": made.trained_on,
-        "recipe": TITLES[origin.settings["recipe"]],
-        "strategy": TITLES[origin.settings["strategy"]],
-    }
-    if round_.scheme.classified.labels:
-        context |= {
-            "scores": label_scores.of_round(round_),
-            "audit": automatic_labels.of_project(project, up_to_round=number),
-        }
-    if round_.scheme.has_values:
-        context["findings"] = finding_scores.of_round(round_)
-    if round_.scheme.spans:
-        context |= {"entities": entity_scores.of_round(round_), "linking": entity_scores.linking(round_)}
-    card = render_to_string("evaluation/model_card.md", context)
     return HttpResponse(
-        card,
+        model_card_text(round_),
         "text/markdown; charset=utf-8",
         headers=attachment(f"{project.name}-round-{number}-model-card.md"),
     )

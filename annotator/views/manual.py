@@ -45,9 +45,18 @@ def _rendered(page: Path) -> tuple[str, str]:
         if token.type == "heading_open":
             token.attrSet("id", re.sub(r"[^\w -]", "", following.content.lower()).replace(" ", "-"))
     html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
+    return tokens[1].content.replace("`", ""), _scrolling(html)
+
+
+def as_html(markdown: str) -> str:
+    """Any HTML in it stays text."""
+    return _scrolling(_MARKDOWN.render(markdown))
+
+
+def _scrolling(html: str) -> str:
     for plain, scrolling in _SCROLLING.items():
         html = html.replace(plain, scrolling)
-    return tokens[1].content.replace("`", ""), html
+    return html
 
 
 def _contents(page: Path) -> list[tuple[str, list[tuple[str, str]]]]:

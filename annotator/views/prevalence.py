@@ -13,11 +13,10 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from annotator.forms.prevalence import MoreReadingsForm, PrevalenceForm
-from annotator.selectors.prevalence import estimates
+from annotator.selectors.prevalence import estimates, plots
 from annotator.selectors.prevalence.archive import MONTH, NOT_GIVEN, SITE, YEAR, Archive
 from annotator.selectors.prevalence.estimates import Table
 from annotator.services.learning import enlargement
-from annotator.views import prevalence_plots
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.shared import attachment, shown_on
 from mlcore.errors import Refusal
@@ -64,7 +63,7 @@ def _figures(
         "whole": whole,
         "one": whole.rows[0] if len(asked) == 1 else None,
         "notes": list(dict.fromkeys([*whole.notes(), *planned.notes()])),
-        "plots": [(it, mark_safe(prevalence_plots.draw(it)), urlencode(_parameters(it))) for it in tables],
+        "plots": [(it, mark_safe(plots.draw(it)), urlencode(_parameters(it))) for it in tables],
         "widest": max([it.high for row in whole.rows if (it := row.share.estimate)], default=0) or 1,
         "planned": planned,
         "margin": margin,
@@ -125,7 +124,7 @@ def as_csv(request: ProjectRequest) -> HttpResponse:
 @for_admins
 def as_svg(request: ProjectRequest) -> HttpResponse:
     table = _table(request, PrevalenceForm(request.GET))
-    if not (table.by and len(table.asked) == 1 and (plot := prevalence_plots.draw(table))):
+    if not (table.by and len(table.asked) == 1 and (plot := plots.draw(table))):
         raise Refusal(
             "A plot needs one label, and a group with a figure. Choose them on the Prevalence page."
         )

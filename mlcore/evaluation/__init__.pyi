@@ -1,4 +1,6 @@
 from . import wording as wording
+from .accuracy import Accuracy as Accuracy
+from .accuracy import diagnostic_accuracy as diagnostic_accuracy
 from .agreement import FEWEST_REPORTS as FEWEST_REPORTS
 from .agreement import Agreement as Agreement
 from .agreement import Limits as Limits

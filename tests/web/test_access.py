@@ -46,6 +46,7 @@ AUDIENCES = [
     (ADMINS, "evaluation-curve evaluation-set evaluation-enlarge evaluation-folds evaluation-errors"),
     (ADMINS, "evaluation-findings evaluation-sites evaluation-audit evaluation-terms"),
     (ADMINS, "patient follow-ups"),
+    (ADMINS, "methods methods-download api:get_methods"),
     (ADMINS, "prevalence prevalence-csv prevalence-svg prevalence-readings"),
     (ADMINS, "api:get_prevalence api:queue_blind_readings"),
     (ADMINS, "labellers labeller-remove labeller-retry llm llm-result scheme-draft scheme-drafted"),

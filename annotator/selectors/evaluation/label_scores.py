@@ -11,7 +11,7 @@ from annotator.models import Gold, Prediction, Project, Round
 from annotator.models.rounds import FIRST_STATE, NO_STATES
 from annotator.selectors.evaluation.held_out import EvaluationSet, RoundScores
 from mlcore.annotation import ABSTAINS, MODEL, Floats, States, answers_of
-from mlcore.evaluation import Evaluation, Sample, evaluate, scorable_gold
+from mlcore.evaluation import Accuracy, Evaluation, Sample, diagnostic_accuracy, evaluate, scorable_gold
 from mlcore.records import TEST
 from mlcore.scheme import Scheme
 
@@ -76,13 +76,22 @@ def voters_of(packed: Packed) -> list[str]:
 
 
 def of_round(round_: Round) -> RoundScores[Evaluation]:
+    return _scored(round_)[0]
+
+
+def with_accuracy(round_: Round) -> tuple[RoundScores[Evaluation], list[Accuracy]]:
+    scores, sample = _scored(round_)
+    return scores, diagnostic_accuracy(sample) if sample else []
+
+
+def _scored(round_: Round) -> tuple[RoundScores[Evaluation], Sample | None]:
     reports = EvaluationSet(round_.project)
     gold = LabelGold(reports)
     (packed,) = gold.predictions([round_])
     if not (packed and round_.scheme.classified.labels):
-        return reports.scores(len(gold.read))
+        return reports.scores(len(gold.read)), None
     sample = gold.benchmark(round_.scheme, packed).sample(round_, packed, voters_of(packed))
-    return reports.scores(len(gold.read), evaluate(sample), sample.weights)
+    return reports.scores(len(gold.read), evaluate(sample), sample.weights), sample
 
 
 def unpack_array(scheme: Scheme, rows: Iterable[str | None]) -> States:

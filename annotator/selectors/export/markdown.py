@@ -1,10 +1,17 @@
 """Markdown in which users' text stays text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+
+# Paragraphs, headings and tables, which blank lines will part.
+Blocks = Iterator[str]
 
 # Marks of emphasis, links, HTML, tables and formulas, and what makes a bare address a link.
 _ACTIVE = re.compile(r"[\\`*\[\]<>|&~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=[^\s\d])|(?<=www)\.", re.IGNORECASE)
+
+
+class Key(str):
+    """A cell that is set as code. A key holds no backtick."""
 
 
 def escape(text: str) -> str:
@@ -18,8 +25,18 @@ def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def _line(cells: Sequence[object]) -> str:
-    texts = (f"{cell:,}" if isinstance(cell, int) else escape(str(cell)) for cell in cells)
-    return f"| {' | '.join(texts)} |"
+    return f"| {' | '.join(map(_cell, cells))} |"
+
+
+def _cell(cell: object) -> str:
+    if isinstance(cell, Key):
+        return f"`{cell}`"
+    return f"{cell:,}" if isinstance(cell, int) else escape(str(cell))
+
+
+def deeper(blocks: Iterable[str]) -> Blocks:
+    """With each heading one level down, for a part of one document within another."""
+    return (f"#{block}" if block.startswith("#") else block for block in blocks)
 
 
 def code_block(text: str, language: str) -> str:

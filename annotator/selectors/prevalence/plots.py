@@ -7,9 +7,9 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
+from annotator.selectors.axes import ticks
 from annotator.selectors.prevalence.archive import MONTH, NOT_GIVEN, YEAR
 from annotator.selectors.prevalence.estimates import Row, Table
-from annotator.templatetags.scores import ticks
 from mlcore.evaluation import wording
 
 WIDTH, RIGHT, TOP = 900, 880, 62
@@ -32,7 +32,7 @@ class Mark:
 
 
 def draw(table: Table) -> str:
-    """The table's one question as an `svg` element. Empty if no group has a figure."""
+    """One question by group, or else every question, as an `svg` element. Empty if none has a figure."""
     is_time = table.by in (YEAR, MONTH)
     rows = [row for row in table.rows if not (is_time and row.group == NOT_GIVEN)]
     if not (highs := [row.share.estimate.high for row in rows if row.share.estimate]):
@@ -41,15 +41,19 @@ def draw(table: Table) -> str:
     lacking = f" No figure for {len(rows) - len(highs)} of {len(rows)}." if len(highs) < len(rows) else ""
     context = {
         "width": WIDTH,
-        "title": f"{table.asked[0].title}, by {table.by}",
+        "title": f"{table.asked[0].title}, by {table.by}" if table.by else "Prevalence",
         "subtitle": f"Share of {table.per}s, corrected by blind readings, with 95% intervals.{lacking}",
         **(_over_time if is_time else _side_by_side)(rows, scale),
     }
     return _NOT_IN_XML.sub(" ", render_to_string("prevalence/plot.svg", context)).strip()
 
 
+def _name(row: Row) -> str:
+    return row.group or row.question.title
+
+
 def _told(row: Row) -> str:
-    return f"{row.group}: {wording.share(row.share.estimate)}"
+    return f"{_name(row)}: {wording.share(row.share.estimate)}"
 
 
 def _tick(share: float) -> str:
@@ -95,10 +99,7 @@ def _over_time(rows: list[Row], scale: list[float]) -> dict[str, Any]:
 
 def _side_by_side(rows: list[Row], scale: list[float]) -> dict[str, Any]:
     rows = [row for row in rows if row.share.estimate]
-    names = [
-        it if len(it) <= _LONGEST_NAME else f"{it[: _LONGEST_NAME - 1]}…"
-        for it in (str(r.group) for r in rows)
-    ]
+    names = [it if len(it) <= _LONGEST_NAME else f"{it[: _LONGEST_NAME - 1]}…" for it in map(_name, rows)]
     left, bottom = round(34 + _LETTER * max(map(len, names))), TOP + _ROW * len(rows)
 
     def x(share: float) -> int:

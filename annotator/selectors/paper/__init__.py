@@ -1,0 +1,1 @@
+"""The draft of a paper's methods and results."""

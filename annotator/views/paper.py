@@ -1,0 +1,28 @@
+"""The draft of a paper's methods and results."""
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.safestring import mark_safe
+
+from annotator.selectors.paper import draft
+from annotator.selectors.paper.results import Figure
+from annotator.views import manual
+from annotator.views.access import ProjectRequest, for_admins
+from annotator.views.shared import attachment
+
+
+@for_admins
+def show(request: ProjectRequest) -> HttpResponse:
+    drafted = draft.of_project(request.project)
+    # The page has a title of its own.
+    parts = [
+        (it.caption, mark_safe(it.svg)) if isinstance(it, Figure) else ("", mark_safe(manual.as_html(it)))
+        for it in drafted.blocks[1:]
+    ]
+    return render(request, "paper/methods.html", {"parts": parts, "gaps": drafted.gaps})
+
+
+@for_admins
+def download(request: ProjectRequest) -> HttpResponse:
+    zipped = draft.of_project(request.project).zipped()
+    return HttpResponse(zipped, "application/zip", headers=attachment(f"{request.project.name}-methods.zip"))
