@@ -9,6 +9,8 @@ from pathlib import Path
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, find_commands
 
+INTERNAL = {"build_demo", "perform_job"}
+
 
 def main() -> None:
     # By default the collector runs after every 700 new objects, and takes a tenth of a large import.
@@ -33,6 +35,6 @@ def main() -> None:
 
 def _overview() -> str:
     """Django's own list would bury these among its thirty."""
-    commands = sorted(set(find_commands(str(Path(__file__).with_name("management")))) - {"perform_job"})
+    commands = sorted(set(find_commands(str(Path(__file__).with_name("management")))) - INTERNAL)
     lines = ["usage: goldread COMMAND ...", "", *(f"  {name}" for name in commands), ""]
     return "\n".join([*lines, "'goldread COMMAND --help' explains one. Django's commands work too."])

@@ -14,15 +14,21 @@ from mlcore.synthetic.phrases import Draft, load, parse, pick
 _PARTS = ("devices", "lungs", "pleura", "heart", "bones")
 
 
-def chest_xray_reports(count: int, seed: int = 0, *, distinct: bool = False) -> list[Record]:
-    """Reports labelled in `chest-xray-en`. With `distinct`, no template is used and few texts repeat."""
-    return archive(partial(_patient, distinct=distinct), "chest-xray-en", "CXR", count, seed)
+def chest_xray_reports(
+    count: int, seed: int = 0, *, distinct: bool = False, shifting: bool = False
+) -> list[Record]:
+    """Reports labelled in `chest-xray-en`. With `distinct`, no template is used and few texts repeat.
+
+    With `shifting`, the mix of conditions differs by year and by site.
+    """
+    patient = partial(_patient, distinct=distinct, shifting=shifting)
+    return archive(patient, "chest-xray-en", "CXR", count, seed)
 
 
-def _patient(rng: Random, date: datetime.date, distinct: bool) -> Iterator[Study]:
+def _patient(rng: Random, date: datetime.date, distinct: bool, shifting: bool) -> Iterator[Study]:
     site = weighted(rng, load("chest_sites")["sites"])
     story = load("chest_conditions")
-    condition = weighted(rng, story["conditions"])
+    condition = weighted(rng, _case_mix(site["name"], date.year) if shifting else story["conditions"])
     acute, lasting = _draw(rng, condition.get("acute", {})), _draw(rng, condition.get("lasting", {}))
     lasting += _draw(rng, story["incidental"])
     slots = _body(rng)
@@ -38,6 +44,14 @@ def _patient(rng: Random, date: datetime.date, distinct: bool) -> Iterator[Study
         slots["prior"] = date.strftime(site["dates"])
         date += datetime.timedelta(rng.randint(2, 40) if acute else rng.randint(90, 300))
         resolved, acute = (acute, []) if rng.random() < 0.55 else ([], acute)
+
+
+@cache
+def _case_mix(site: str, year: int) -> list[dict[str, Any]]:
+    return [
+        it | {"weight": it["weight"] * it.get("times", {}).get(site, 1) * it.get("times", {}).get(year, 1)}
+        for it in load("chest_conditions")["conditions"]
+    ]
 
 
 def _draw(rng: Random, chances: dict[str, float]) -> list[str]:

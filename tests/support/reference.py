@@ -8,6 +8,7 @@ from django.core.management import CommandParser, find_commands, load_command_cl
 
 import annotator.management
 from annotator.api.root import api
+from annotator.cli import INTERNAL
 from annotator.management.arguments import add_file_options, add_learner_options
 from mlcore.scheme import Detail, Label, Quantity, Scheme, SpanType
 from mlcore.scheme.fields import Keyed
@@ -37,7 +38,7 @@ def commands():
         "learner": in_code(arguments(add_learner_options)),
     }
     entries = []
-    for name in sorted(set(find_commands(Path(annotator.management.__file__).parent)) - {"perform_job"}):
+    for name in sorted(set(find_commands(Path(annotator.management.__file__).parent)) - INTERNAL):
         command = load_command_class("annotator", name)
         taken = arguments(command.add_arguments)
         needed = [it for it in taken if it.required or not it.option_strings]

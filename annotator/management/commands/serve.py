@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
-from annotator.runtime import server, waiting
-from annotator.runtime.processes import stop_with_parent
+from annotator.runtime import server
+from annotator.runtime.processes import child, stop_with_parent
 from annotator.services.project import demo, projects
-from mlcore.loop import RoundSettings
+from mlcore.errors import Refusal
 
 
 class Command(GoldreadCommand):
@@ -45,10 +45,10 @@ class Command(GoldreadCommand):
         server.serve(listener, processes=options["processes"], with_worker=not no_worker, announce=announce)
 
     def prepare_demo(self) -> list[str]:
-        self.say("Preparing the demo projects")
-        for project in demo.ensure_projects():
-            if project.current_round is None:
-                self.say(
-                    f"{project.name}: {waiting.run_round(project, RoundSettings(), lambda _: None).message}"
-                )
+        if demo.missing():
+            self.say("Preparing the demo projects, which takes about half a minute")
+            # Apart, so that the server does not keep the learning libraries in memory.
+            with child("build_demo") as builder:
+                if builder.wait():
+                    raise Refusal("The demo could not be prepared. See the messages above.")
         return [f"  {role}: {name}  password: {password}" for role, name, password in demo.reset_accounts()]

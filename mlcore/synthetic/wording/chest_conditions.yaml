@@ -1,5 +1,6 @@
 # Why a patient comes, and the chance of each finding. `a|b` is one of the two.
 # An acute finding may have resolved by the next study; a lasting one stays.
+# In a shifting archive, `times` multiplies a weight in some years and at some sites.
 conditions:
   - weight: 47
     reasons:
@@ -8,10 +9,12 @@ conditions:
       - Pleuritic chest pain. (Rule out|Exclude) pneumothorax.
       - (Preoperative assessment|Pre-employment screening|Baseline before immunosuppression|Syncope).
   - weight: 10
+    times: {2019: 0.5, 2020: 5, 2021: 9, 2022: 1.5, Testville Emergency Center: 3, Placeholder Imaging Clinic: 0.3}
     reasons: ["(Fever|Productive cough|Fever and raised CRP|Cough and rigors)( for {days} days|).( Pneumonia?|)"]
     returns: ["(Follow-up|Check) after (antibiotics|treatment for pneumonia)."]
     acute: {"pneumonia|pneumonia|possible_pneumonia|consolidation|infiltrate|infiltrate": 1, "effusion|possible_effusion": 0.22}
   - weight: 9
+    times: {Example University Hospital: 4, Placeholder Imaging Clinic: 0.3}
     reasons: ["(Worsening dyspnea|Orthopnea|Leg swelling and breathlessness|Known heart failure, weight gain).( Evaluate for edema.|)"]
     returns: ["(Follow-up|Reassessment) (after diuresis|of heart failure)."]
     acute: {"edema|edema|possible_edema": 0.75, "effusions|effusions|possible_effusion": 0.55}
