@@ -10,7 +10,9 @@ from pydantic import ConfigDict
 from annotator.api.base import ADMINS, body_like, member_of
 from annotator.api.jobs import JobOut
 from annotator.models import Job, Membership, Role, Round
-from annotator.selectors import label_standing
+from annotator.selectors import label_standing, next_step, progress
+from annotator.selectors.evaluation import learning_curve
+from annotator.services.background import jobs
 from annotator.services.learning import rounds
 from mlcore.loop import LabelStatus, RoundSettings
 
@@ -59,6 +61,45 @@ class StandingsOut(Schema):
     labels: list[LabelStandingOut]
 
 
+class LinkOut(Schema):
+    text: str
+    url: str
+
+
+class StepOut(Schema):
+    key: str
+    stage: next_step.Stage
+    title: str
+    why: str
+    action: LinkOut | None
+    onward: LinkOut | None
+
+
+class CountsOut(Schema):
+    reports: int
+    gold: int
+    automatic: int
+    evaluation: int
+    evaluation_read: int
+    waiting: int = Field(validation_alias="waiting_total")
+    disputed: int
+
+
+class PointOut(Schema):
+    round: int
+    readings: int
+    f1: float
+    low: float
+    high: float
+
+
+class OverviewOut(Schema):
+    next: StepOut
+    waiting_for_you: int = Field(description="Counted up to 1,000.")
+    counts: CountsOut | None = Field(None, description="For admins.")
+    curve: list[PointOut] | None = Field(None, description="For admins: micro F1, or else exact entity F1.")
+
+
 def _project(member: Membership) -> dict[str, Any]:
     version = member.project.version
     return {
@@ -84,6 +125,33 @@ def list_projects(request: HttpRequest) -> list[dict[str, Any]]:
 def get_project(request: HttpRequest, name: str) -> dict[str, Any]:
     """Your roles in one project, and its scheme."""
     return _project(member_of(request, tuple(Role), name=name))
+
+
+@router.get("projects/{name}/overview", response=OverviewOut)
+def get_overview(request: HttpRequest, name: str) -> dict[str, Any]:
+    """Your next step. An admin also gets the counts and the learning curve."""
+    member = member_of(request, tuple(Role), name=name)
+    mine = progress.of_reader(member)
+    if not member.is_admin:
+        return {"next": next_step.for_reader(member, mine), "waiting_for_you": mine.waiting}
+    jobs.fail_abandoned()
+    counts, (curve, _) = progress.of_project(member.project), learning_curve.main(member.project)
+    return {
+        "next": next_step.for_admin(member.project, counts, member, mine.waiting),
+        "waiting_for_you": mine.waiting,
+        "counts": counts,
+        "curve": [
+            {
+                "round": it.round.number,
+                "readings": it.readings,
+                "f1": f1.value,
+                "low": f1.low,
+                "high": f1.high,
+            }
+            for it in curve.points
+            if (f1 := it.f1.model)
+        ],
+    }
 
 
 @router.get("projects/{name}/rounds", response=list[RoundOut])

@@ -9,7 +9,17 @@ from annotator.models import SchemeVersion
 from annotator.selectors.scheme import terminologies
 from annotator.services import scheme_edits
 from mlcore.errors import Refusal
-from mlcore.scheme import KEY_PATTERN, Keyed, Label, Scheme, SpanType, check_term, key_from, parse_scheme
+from mlcore.scheme import (
+    KEY_PATTERN,
+    Keyed,
+    Label,
+    Scheme,
+    SpanType,
+    check_term,
+    is_blank,
+    key_from,
+    parse_scheme,
+)
 from mlcore.text import SECTIONS, language, language_codes
 
 SPARE_OPTIONS = 12
@@ -189,7 +199,7 @@ class DraftForm(EditForm):
     """Adds those of a language model's labels that stay ticked."""
 
     def __init__(self, seen: SchemeVersion, drafted: Sequence[Label], data: Any = None) -> None:
-        self.drafted, self.present = drafted, {} if scheme_edits.is_blank(seen.scheme) else seen.scheme.by_key
+        self.drafted, self.present = drafted, {} if is_blank(seen.scheme) else seen.scheme.by_key
         keys = [label.key for label in drafted]
         super().__init__(seen, data, keys=keys)
         self.fields["keys"] = forms.MultipleChoiceField(choices=[(key, key) for key in keys], required=False)

@@ -15,7 +15,7 @@ from annotator.selectors.scheme import scheme_changes, stored_answers
 from annotator.services.reading import queue
 from annotator.storage import disk
 from mlcore.errors import Refusal
-from mlcore.scheme import BUILT_IN_DETAILS, Scheme, blank_scheme, build_scheme
+from mlcore.scheme import BUILT_IN_DETAILS, Scheme, build_scheme, is_blank
 from mlcore.terminology import read_terminology
 
 # An edit is a function, so that it can be applied to a version newer than the one its author saw.
@@ -47,10 +47,6 @@ def with_label(scheme: Scheme, label: Fields, after: str = "") -> Scheme:
     else:
         place = scheme.labels.index(known)
     return with_options(scheme, {"labels": [*others[:place], label, *others[place:]]})
-
-
-def is_blank(scheme: Scheme) -> bool:
-    return scheme.labels == blank_scheme(scheme.name, scheme.language, ()).labels
 
 
 def with_new_labels(scheme: Scheme, labels: Sequence[Fields]) -> Scheme:

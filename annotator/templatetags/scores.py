@@ -7,9 +7,15 @@ from django import template
 from django.urls import reverse
 
 from annotator.models import Project, Round
-from annotator.selectors import provenance
+from annotator.selectors import label_standing, provenance
 from annotator.selectors.axes import ticks
-from annotator.selectors.evaluation import entity_scores, finding_scores, label_scores, score_rows
+from annotator.selectors.evaluation import (
+    entity_scores,
+    finding_scores,
+    label_scores,
+    learning_curve,
+    score_rows,
+)
 from annotator.selectors.evaluation.learning_curve import Point
 from annotator.selectors.evaluation.score_rows import StateRow
 from mlcore.evaluation import (
@@ -41,6 +47,10 @@ SECTIONS = [
     ("Automatic labels", "evaluation-audit", ["labels"]),
     ("Suggested terms", "evaluation-terms", ["labels"]),
 ]
+# By an average's title: its name in a diagnostic study.
+IN_THE_CLINIC = {"Micro precision": "Positive predictive value", "Micro recall": "Sensitivity"}
+# Each point is scored afresh, and the overview must stay quick.
+OVERVIEW_POINTS = 6
 WIDTH, HEIGHT = 1000, 340
 LEFT, RIGHT, TOP, BOTTOM = 50, 975, 12, 295
 
@@ -57,19 +67,24 @@ def round_scores(round_: Round) -> dict[str, Any]:
 
 @register.inclusion_tag("evaluation/_overview.html")
 def headline_scores(project: Project) -> dict[str, Any]:
-    """The current round's main figures, each with the page that explains it."""
+    """The current round's main figures, each with the page that explains it, and the learning curve."""
     if (round_ := project.current_round) is None:
         return {}
     round_.project, figures = project, []
+    shown: dict[str, Any] = {"project": project, "figures": figures}
     if round_.scheme.classified.labels and (labels := label_scores.of_round(round_).evaluation):
         figures.append(("Labels, micro F1", "evaluation", labels.overall.micro_f1))
+        shown |= {"averages": labels.overall, "standings": label_standing.of_project(project)}
     if round_.scheme.detailed and (found := finding_scores.of_round(round_).evaluation) and found.overall:
         figures.append(("Details, F1", "evaluation-findings", found.overall.overall.by_finding.f1))
     if round_.scheme.spans and (entities := entity_scores.of_round(round_).evaluation):
         figures.append(("Entities, exact F1", "evaluation-entities", entities.overall.exact.f1))
         if entities.codes:
             figures.append(("Codes of a report, F1", "evaluation-entities", entities.codes.f1))
-    return {"project": project, "figures": figures}
+    if figures and round_.number > 1:
+        curve, measure = learning_curve.main(project, most=OVERVIEW_POINTS)
+        shown |= {"curve": curve, "measure": measure}
+    return shown
 
 
 @register.inclusion_tag("evaluation/_sections.html", takes_context=True)
@@ -102,6 +117,18 @@ def tone(difference: Estimate | None) -> str:
     if difference and difference.low > 0:
         return "good"
     return "bad" if difference and difference.high < 0 else ""
+
+
+@register.filter
+def in_the_clinic(title: str) -> str:
+    return IN_THE_CLINIC.get(title, "")
+
+
+@register.filter
+def of_100(share: Estimate) -> str:
+    """Never rounded up to 100, which would say that nothing is wrong."""
+    value, low, high = (min(round(it * 100), 99 + (it >= 1)) for it in (share.value, share.low, share.high))
+    return f"{value} ({low} to {high})"
 
 
 @register.filter

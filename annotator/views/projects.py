@@ -7,9 +7,10 @@ from django.core.exceptions import PermissionDenied
 from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from annotator.forms.projects import ProjectForm, SettingsForm
-from annotator.selectors import progress
+from annotator.selectors import next_step, progress
 from annotator.services.background import jobs
 from annotator.services.privacy import audit
 from annotator.services.project import projects
@@ -45,11 +46,20 @@ def create(request: UserRequest) -> HttpResponse:
 
 @for_members
 def overview(request: ProjectRequest) -> HttpResponse:
-    context: dict[str, Any] = {"mine": progress.of_reader(request.member)}
-    if request.member.is_admin:
-        context["progress"] = progress.of_project(request.project)
+    project, member = request.project, request.member
+    mine = progress.of_reader(member)
+    context: dict[str, Any] = {"mine": mine, "reading_url": reverse("read", args=[project.name])}
+    if member.is_admin:
         jobs.fail_abandoned()
-        context["jobs"] = progress.recent_jobs(request.project)
+        counts = progress.of_project(project)
+        context |= {
+            "progress": counts,
+            "jobs": progress.recent_jobs(project),
+            "stages": list(next_step.Stage),
+        }
+        context["step"] = next_step.for_admin(project, counts, member, mine.waiting)
+    else:
+        context["step"] = next_step.for_reader(member, mine)
     return render(request, "projects/overview.html", context)
 
 

@@ -22,6 +22,7 @@ from mlcore.scheme.loading import (
     build_scheme,
     builtin_names,
     dump_scheme,
+    is_blank,
     load_scheme,
     parse_scheme,
     with_codes,

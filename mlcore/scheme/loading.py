@@ -162,3 +162,8 @@ def blank_scheme(name: str, language: str, titles: Sequence[str]) -> Scheme:
         labels[key] = {"key": key, "title": title, "terms": [literal_term(title)]}
     fields = {"name": name.strip()[:100] or BLANK, "language": language}
     return build_scheme(fields | {"labels": [*labels.values()] or [{"key": "finding"}]})
+
+
+def is_blank(scheme: Scheme) -> bool:
+    """Whether it still has only the label to rename."""
+    return scheme.labels == blank_scheme(scheme.name, scheme.language, ()).labels

@@ -25,7 +25,7 @@ AUDIENCES = [
     (EVERYONE, "help"),
     (SIGNED_IN, "home password tokens token-revoke api:list_projects"),
     (ADMINS | {"otto"}, "new-project"),
-    (MEMBERS, "project read readings api:get_project"),
+    (MEMBERS, "project read readings api:get_project api:get_overview"),
     (READERS, "read-back read-skipped read-item read-save read-implied read-codes read-skip read-note"),
     (READERS, "read-confirm read-value read-earlier api:take_next api:save_reading api:skip_item"),
     (ADMINS, "import import-preview import-discard export job job-cancel job-retry job-download"),

@@ -5,13 +5,15 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotator.management.base import GoldreadCommand
-from annotator.selectors import label_standing, progress
+from annotator.selectors import label_standing, next_step, progress
 from annotator.services.background import jobs
 from annotator.services.project import projects
 
 
 class Command(GoldreadCommand):
-    help = "Show a project's counts, its queue, which labels have settled, and its latest jobs."
+    help = (
+        "Show a project's counts, its queue, which labels have settled, what to do next, and its latest jobs."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")
@@ -32,6 +34,9 @@ class Command(GoldreadCommand):
         for status, labels in groupby(standings.labels, attrgetter("status_title")):
             lines.append(f"  {status}: {'; '.join(label.title for label in labels)}")
         jobs.fail_abandoned()
+        step = next_step.for_admin(project, counts)
+        lines += [f"Stage: {step.stage.caption}", f"Next: {step.title}. {step.why}"]
+        lines += [f"  {link.text}: {link.url}" for link in (step.action, step.onward) if link]
         for job in progress.recent_jobs(project):
             state = f"{job.state} {job.progress:.0%}" if job.active else job.state
             lines.append(f"{job.created_at:%Y-%m-%d %H:%M} UTC  {job.kind}, {state}: {job.message}")

@@ -30,12 +30,18 @@ class Curve:
     labels: int
 
 
-def of_project(project: Project) -> Curve:
+def main(project: Project, most: int = MOST_POINTS) -> tuple[Curve, str]:
+    """That of the labels, or else of the entities, with what it measures."""
+    curve = of_project(project, most)
+    return (curve, "micro F1") if curve.points else (of_entities(project, most), "exact entity F1")
+
+
+def of_project(project: Project, most: int = MOST_POINTS) -> Curve:
     """Every round, or an even spread of many, on the reports and labels that they all have.
 
     Every point has the latest round's further voters, which do not learn and may have come late.
     """
-    rounds = _spread([round_ for round_ in _trained(project) if round_.scheme.classified.labels])
+    rounds = _spread([round_ for round_ in _trained(project) if round_.scheme.classified.labels], most)
     reports = LabelGold(EvaluationSet(project))
     labelled = [pair for pair in zip(rounds, reports.predictions(rounds), strict=True) if pair[1]]
     if not labelled:
@@ -55,9 +61,9 @@ def of_project(project: Project) -> Curve:
     return Curve(points, len(benchmark.report_ids), int((benchmark.gold != NOT_ASSESSED).any(axis=0).sum()))
 
 
-def of_entities(project: Project) -> Curve:
+def of_entities(project: Project, most: int = MOST_POINTS) -> Curve:
     """The same for exact entity F1. Every point has the latest round's rules."""
-    rounds = _spread([round_ for round_ in _trained(project) if round_.scheme.spans])
+    rounds = _spread([round_ for round_ in _trained(project) if round_.scheme.spans], most)
     if not rounds:
         return Curve([], 0, 0)
     gold = EntityGold(EvaluationSet(project))
@@ -83,6 +89,6 @@ def _trained(project: Project) -> list[Round]:
     return [round_ for round_ in project.rounds.published() if not round_.summary.get("pinned")]
 
 
-def _spread(rounds: list[Round]) -> list[Round]:
-    places = np.linspace(0, len(rounds) - 1, min(len(rounds), MOST_POINTS))
+def _spread(rounds: list[Round], most: int) -> list[Round]:
+    places = np.linspace(0, len(rounds) - 1, min(len(rounds), most))
     return [rounds[round(place)] for place in places]
