@@ -7,6 +7,8 @@ from pathlib import Path
 from django.conf import settings
 from playwright.sync_api import expect
 
+from tests.support.menus import MENU_OF, go_to
+
 TUTORIAL = (settings.MANUAL / "tutorial.md").read_text("utf-8")
 LABELS, TERMS = re.findall(r"```text\n(.*?)\n```", TUTORIAL, re.DOTALL)
 DIGITS = {state.lower(): digit for digit, state in re.findall(r"^\| (\d) \| (\w+)", TUTORIAL, re.MULTILINE)}
@@ -41,6 +43,14 @@ class Newcomer:
     def press(self, name):
         link, button = (self.page.get_by_role(it, name=named(name), exact=True) for it in ("link", "button"))
         link.or_(button).first.click()
+
+    def opens(self, title):
+        named(f"{MENU_OF[title]} > {title}")
+        go_to(self.page, title)
+
+    def takes_the_next_step(self, name):
+        self.press("Overview")
+        self.page.locator(".next").get_by_role("link", name=named(name), exact=True).click()
 
     def field(self, name):
         return self.page.get_by_label(re.compile(f"^{named(name)}:?$"))
@@ -77,7 +87,7 @@ class Newcomer:
         return report
 
 
-def test_the_tutorial_leads_from_the_sample_file_to_labels_for_every_report(site, sign_in, request):
+def test_the_tutorial_leads_from_the_sample_file_to_a_plot_a_draft_and_labels(site, sign_in, request):
     site.add_user("ada", "--role", "admin")
     page = sign_in(site.serve().address, "ada", viewport={"width": 1000, "height": 560})
     you = Newcomer(page, request.config.getoption("--remake"))
@@ -93,6 +103,7 @@ def test_the_tutorial_leads_from_the_sample_file_to_labels_for_every_report(site
     you.press("New project")
     you.field("Name").fill("emboli")
     you.field("Scheme").select_option(label=named("Blank: your own labels"))
+    you.field("Evaluation set").fill("50")
     you.field("Your labels").fill(LABELS)
     you.picture("project", "main form", height=460)
     you.press("Create project")
@@ -102,9 +113,9 @@ def test_the_tutorial_leads_from_the_sample_file_to_labels_for_every_report(site
     you.press("Preview")
     you.picture("import", "#preview .card", height=198)
     you.press("Import")
-    you.sees("Set aside for evaluation: 20.")
+    you.sees("Set aside for evaluation: 50.")
 
-    you.press("Scheme")
+    you.takes_the_next_step("Add terms")
     you.press("Pulmonary embolism")
     you.field("Terms").fill(TERMS)
     you.press("Try it on the reports")
@@ -112,28 +123,41 @@ def test_the_tutorial_leads_from_the_sample_file_to_labels_for_every_report(site
     you.picture("terms", "#trial", height=416)
     you.press("Save as a new version")
 
-    you.press("Rounds")
+    you.opens("Rounds")
     you.field("Reports to queue").fill("30")
     you.press("Launch round")
     you.sees("Round 1 labelled 200 reports")
 
     page.clock.install()
-    you.press("Read")
+    you.takes_the_next_step("Start reading")
     read = set()
     while not page.locator(".report-text mark[data-state=present]").count():
         read.add(you.reads())
     you.picture("read", "body")
-    read |= {you.reads() for _ in range(50 - len(read))}
+    read |= {you.reads() for _ in range(80 - len(read))}
     you.sees(named("Nothing waits for you"))
 
-    you.press("Rounds")
+    you.takes_the_next_step("Launch a round")
     you.press("Launch round")
     you.sees("Round 2 labelled 200 reports")
-    you.press("Evaluation")
-    you.sees("On 20 evaluation reports")
-    you.picture("scores", "main", height=560)
+    you.press("Overview")
+    you.sees("Of 100 reports with a finding, the model finds it in")
+    you.picture("scores", "body", height=720)
 
-    you.press("Export")
+    you.opens("Prevalence")
+    you.press("Pulmonary embolism")
+    plot = page.get_by_role("region", name="Plot by site")
+    expect(plot.locator("circle")).to_have_count(2)
+    you.picture("prevalence", "[aria-label='Plot by site']")
+    share = page.locator(".figures dd").first.inner_text()
+    low, high = map(float, re.findall(r"([\d.]+)%", page.get_by_text("95% interval:").inner_text())[1:])
+    assert low < sum(it["pulmonary_embolism"] == "present" for it in ANSWERS.values()) / 2 < high
+    you.opens("Methods draft")
+    expect(
+        page.get_by_role("row").filter(has_text="Pulmonary embolism").filter(has_text=share).last
+    ).to_be_visible()
+
+    you.opens("Export")
     you.field("Format").select_option(label=named("CSV"))
     page.get_by_role("row", name=named("Best labels for every report")).get_by_role("button").click()
     with page.expect_download(timeout=90_000) as download:
@@ -141,7 +165,7 @@ def test_the_tutorial_leads_from_the_sample_file_to_labels_for_every_report(site
 
     exported = rows_by_id(download.value.path())
     assert exported.keys() == ANSWERS.keys()
-    assert len(read) == 50
+    assert len(read) == 80
     for report, row in exported.items():
         for key, answer in ANSWERS[report].items():
             assert row[f"sources.{key}"] == ("gold" if report in read else "model")

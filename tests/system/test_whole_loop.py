@@ -80,7 +80,7 @@ def test_from_sign_in_through_import_round_and_reading_to_the_exported_gold(site
     assert site.objects("export", "chest") == gold
 
 
-def test_the_demo_prints_accounts_that_work_and_has_a_finished_round(new_site, sign_in):
+def test_the_demo_prints_accounts_that_work_and_shows_a_rising_curve_and_a_prevalence(new_site, sign_in):
     server = new_site.serve("--demo")
     admin, reader = (
         re.search(r"(\S+)  password: (\S+)", server.stdout.readline()).groups() for _ in range(2)
@@ -94,3 +94,11 @@ def test_the_demo_prints_accounts_that_work_and_has_a_finished_round(new_site, s
     page = sign_in(server.address, *admin)
     page.goto("/p/demo/rounds/1/")
     expect(page.locator(".figures").first).to_contain_text("3,000")
+    page.goto("/p/demo/")
+    curve = page.locator(".chart")
+    expect(curve.locator(".model circle")).to_have_count(4)
+    first, last, rules = map(float, re.findall(r"\d\.\d+", curve.get_attribute("aria-label")))
+    assert last > max(first, rules) + 0.05
+    page.goto("/p/demo/prevalence/?label=pneumonia")
+    for by in "year", "site":
+        expect(page.get_by_role("region", name=f"Plot by {by}")).to_be_visible()
