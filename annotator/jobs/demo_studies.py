@@ -44,7 +44,7 @@ def _four_years_of_radiographs(count: int, seed: int) -> list[Record]:
 SAMPLES = {
     demo.MAIN: Sample("chest-xray-en", _four_years_of_radiographs, 3000),
     demo.CT: Sample("chest-ct-en", chest_ct_reports, 600),
-    demo.MAMMOGRAPHY: Sample("breast-surgery-fr", mammography_reports, 1500),
+    demo.MAMMOGRAPHY: Sample("breast-surgery-fr", mammography_reports, 900),
     demo.ENTITIES: Sample("radiology-entities-es", ultrasound_reports, 600),
 }
 

@@ -23,7 +23,8 @@ def reset_accounts() -> list[tuple[str, str, str]]:
     accounts = []
     for name, roles in ACCOUNTS.items():
         password = secrets.token_hex(6)
-        for project in Project.objects.filter(name__in=PROJECTS):
-            team.enrol(name, project, roles, password)
+        for place, project in enumerate(Project.objects.filter(name__in=PROJECTS)):
+            # Only once, since hashing it is slow on purpose.
+            team.enrol(name, project, roles, None if place else password)
         accounts.append((str(roles[0]), name, password))
     return accounts
