@@ -15,6 +15,7 @@ from annotator.views import (
     jobs,
     labellers,
     manual,
+    monitoring,
     paper,
     patients,
     prevalence,
@@ -145,6 +146,9 @@ _IN_A_PROJECT = [
     # The paper
     path("methods/", paper.show, name="methods"),
     path("methods/zip/", paper.download, name="methods-download"),
+    # Drift
+    path("monitor/", monitoring.show, name="monitor"),
+    path("monitor/label/", monitoring.label, name="monitor-label"),
     # Privacy
     path("privacy/", privacy.audit_log, name="audit-log"),
     path("privacy/withdraw/", privacy.withdraw, name="withdraw"),

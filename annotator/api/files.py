@@ -23,6 +23,10 @@ else:
         text_column: list[str] = Field([], description="Send it several times to join columns.")
 
 
+class ImportIn(OptionsIn):
+    label: bool = Field(False, description="Then label the new reports: follow the finished job's `next`.")
+
+
 class ExportIn(Body):
     what: Literal["gold", "labels", "reports", "queue", "predictions", "auto", "model"] = "gold"
     format: str = "jsonl"
@@ -31,15 +35,17 @@ class ExportIn(Body):
 
 @router.post("projects/{name}/imports", response={202: JobOut})
 def import_reports(
-    request: HttpRequest, name: str, files: File[list[UploadedFile]], options: Form[OptionsIn]
+    request: HttpRequest, name: str, files: File[list[UploadedFile]], options: Form[ImportIn]
 ) -> Status[Job]:
     """Imports the form's `files`, with the options of `goldread import_reports`."""
-    member, given = member_of(request, ADMINS, name=name), ReadOptions(**options.model_dump())
+    member, given = (
+        member_of(request, ADMINS, name=name),
+        ReadOptions(**options.model_dump(exclude={"label"})),
+    )
     if given.suggestions:
         naming.for_import(member.project, incoming.with_answers(given).suggestions)
-    return Status(
-        202, uploads.launch(member.project, uploads.keep(member.project, files), given, member.user, "api")
-    )
+    upload = uploads.keep(member.project, files)
+    return Status(202, uploads.launch(member.project, upload, given, member.user, "api", label=options.label))
 
 
 @router.post("projects/{name}/labellings", response={202: JobOut})

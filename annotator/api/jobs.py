@@ -21,10 +21,16 @@ class JobOut(Schema):
     message: str
     url: str
     file: str | None
+    # The job that this one has launched: an import's labelling.
+    next: str | None
 
     @staticmethod
     def resolve_url(job: Job) -> str:
         return reverse("api:get_job", args=[job.pk])
+
+    @staticmethod
+    def resolve_next(job: Job) -> str | None:
+        return reverse("api:get_job", args=[job.result["next"]]) if "next" in job.result else None
 
     @staticmethod
     def resolve_file(job: Job) -> str | None:

@@ -56,6 +56,11 @@ class ImportForm(forms.Form):
         help_text="Replaces names, birth dates, numbers, phones and addresses, and keys patient ids. "
         "Patterns miss things: treat the result as patient data all the same.",
     )
+    label = forms.BooleanField(
+        label="Label the new reports with the current model",
+        required=False,
+        help_text="Without a round. A few are queued, to be read blind.",
+    )
 
     def __init__(self, data: QueryDict) -> None:
         """There is a select for each text column, and one to spare."""
@@ -72,14 +77,15 @@ class ImportForm(forms.Form):
         self.order_fields(["sheet", *titles])
 
     @classmethod
-    def showing(cls, options: ReadOptions) -> Self:
+    def showing(cls, options: ReadOptions, *, label: bool = False) -> Self:
         data = QueryDict(mutable=True)
-        data.update({name: value for name, value in asdict(options).items() if value})
+        data.update({name: value for name, value in (asdict(options) | {"label": label}).items() if value})
         data.setlist("text_column", list(options.text_columns))
         return cls(data)
 
     def options(self) -> ReadOptions:
         given: dict[str, Any] = dict(self.cleaned_data)
+        del given["label"]
         joined = [given.pop(name) for name in self._joined]
         given["text_column"] = [given["text_column"], *filter(None, joined)]
         return ReadOptions(**given)

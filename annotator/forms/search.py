@@ -52,6 +52,11 @@ class SearchForm(forms.Form):
     queued = forms.ChoiceField(
         required=False, choices=[("", "Either"), ("yes", "Queued"), ("no", "Not queued")]
     )
+    unfamiliar = forms.ChoiceField(
+        label="To the model",
+        required=False,
+        choices=[("", "Either"), ("yes", "Unfamiliar"), ("no", "Familiar")],
+    )
     excluded = forms.ChoiceField(
         required=False, choices=[("", "Left out"), ("yes", "Only these"), ("either", "Shown too")]
     )

@@ -16,7 +16,7 @@ from annotator.selectors.round_sample import Unread, replaceable, staying
 from annotator.selectors.scheme import terminologies
 from annotator.services.background import jobs
 from annotator.services.labellers import asking
-from annotator.services.learning import predictions, rounds
+from annotator.services.learning import new_reports, predictions, rounds
 from annotator.services.reading import queue
 from annotator.storage.bulk import chunks
 from mlcore.annotation import RULES
@@ -218,6 +218,7 @@ def _publish(round_: Round, items: list[QueueItem], url: str, remarks: str) -> N
     if number := round_.job.params.get(rounds.PIN):
         project.pinned_round = project.rounds.get(number=number)
     project.save(update_fields=["current_round", "pinned_round"])
+    new_reports.follow(round_)
     jobs.finish(
         round_.job,
         f"Round {round_.number} labelled {round_.summary['scored']:,} reports. "

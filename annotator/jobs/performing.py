@@ -17,6 +17,7 @@ PERFORMERS: dict[str, str] = {
     Job.Kind.ROUND: "annotator.jobs.learning_round.perform",
     Job.Kind.EXPORT: "annotator.services.downloads.perform",
     Job.Kind.LABELLING: "annotator.jobs.labelling.perform",
+    Job.Kind.NEW_REPORTS: "annotator.jobs.new_reports.perform",
     Job.Kind.LANGUAGE_MODEL: "annotator.services.labellers.trials.perform",
     Job.Kind.RELEASE: "annotator.services.releases.perform",
     Job.Kind.SELECTION: "annotator.services.archive.selections.perform",

@@ -30,7 +30,7 @@ _EXPORTS = {"methods", "export", "release", "backup", "audit_log"}
 # `export` and `release` log themselves, as soon as they know which reports will leave.
 _LOGGED_FIRST = {"backup", "audit_log", "run_round"}
 # The work of a job is logged where it was asked for.
-_UNLOGGED = {"prevalence", "serve", "worker", "perform_job", "status"}
+_UNLOGGED = {"monitor", "prevalence", "serve", "worker", "perform_job", "status"}
 _ABOUT_AN_ACCOUNT = {"create_user", "revoke_tokens", "link_account"}
 # Never a file's name or a patient's id.
 _OPTIONS = (

@@ -22,6 +22,7 @@ class Job(models.Model):
         TERM_TRIAL = "term_trial", "Trial of a scheme change"
         VALIDATION = "validation", "Validation by site"
         LABELLING = "labelling", "Labelling of new reports"
+        NEW_REPORTS = "new_reports", "Labelling of imported reports"
         LANGUAGE_MODEL = "llm", "Question to the language model"
 
     class State(models.TextChoices):

@@ -13,6 +13,7 @@ class Reason(models.TextChoices):
     DISAGREEMENT = "disagreement", "Model and rules disagree"
     UNCERTAIN = "uncertain", "Model is unsure"
     RARE = "rare", "May hold a rare label"
+    UNFAMILIAR = "unfamiliar", "Unlike the reports that the model learned from"
     RANDOM = "random", "Random sample"
     AUDIT = "audit", "Audit of an automatic label"
     REVIEW = "review", "Gold that the model contradicts"

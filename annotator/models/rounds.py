@@ -103,6 +103,10 @@ class Prediction(models.Model):
     # The model's answers to number labels, as numbers by key. None: the scheme has no such label.
     numbers = models.JSONField(null=True)
     automatic = models.BooleanField(default=False)
+    # None: the model is of release 1, and cannot tell.
+    unfamiliar = models.BooleanField(null=True)
+    # Some of the report's words that the model has not seen, with spaces between them. None: it has none.
+    new_words = models.TextField(null=True)  # noqa: DJ001
 
     objects = PredictionQuerySet.as_manager()
 

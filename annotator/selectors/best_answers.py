@@ -23,6 +23,7 @@ class Predicted(NamedTuple):
     entities: list[dict[str, Any]] | None
     numbers: dict[str, float] | None
     findings: list[dict[str, Any]] | None
+    unfamiliar: bool | None
 
     def annotation(self, scheme: Scheme) -> Annotation:
         """The model's, given its round's scheme."""
@@ -32,6 +33,12 @@ class Predicted(NamedTuple):
 def predicted(project: Project, report_ids: Iterable[int]) -> dict[int, Predicted]:
     rows = Prediction.objects.filter(round=project.current_round_id, report__in=report_ids)
     return {row.report: row for row in map(Predicted._make, rows.votes(*Predicted._fields[1:]))}
+
+
+def is_unfamiliar(project: Project, report_id: int) -> bool:
+    return Prediction.objects.filter(
+        round=project.current_round_id, report=report_id, unfamiliar=True
+    ).exists()
 
 
 def as_of_today(scheme: Scheme, said: Annotation, seen: Scheme) -> tuple[Finding, ...]:

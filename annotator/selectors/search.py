@@ -45,6 +45,8 @@ class Query:
     reader: str = ""
     # "yes" or "no".
     queued: str = ""
+    # "yes" or "no": to the current model.
+    unfamiliar: str = ""
     # "yes" or "either".
     excluded: str = ""
     batch: int | None = None
@@ -100,6 +102,8 @@ def _by_columns(project: Project, query: Query) -> Q:
     included, queued = Q(exclusion=""), Q(pk__in=backlog.waiting(project).values("report"))
     condition = {"": included, "yes": ~included}.get(query.excluded, Q())
     condition &= {"yes": queued, "no": ~queued}.get(query.queued, Q())
+    if query.unfamiliar:
+        condition &= among(current_predictions(project).filter(unfamiliar=query.unfamiliar == "yes"))
     if query.site:
         condition &= Q(site=query.site)
     if query.batch:

@@ -39,6 +39,7 @@ MENUS = {
         Page("Rounds", ["rounds/"], "Train, label all, queue the doubtful"),
         Page("Labellers", ["labellers/"], "Other programs; a language model"),
         Page("Evaluation", ["evaluation/"], "How good the labels are"),
+        Page("Monitor", ["monitor/"], "Whether new reports are drifting"),
     ],
     "Results": [
         Page("Prevalence", ["prevalence/"], "How common it is"),

@@ -53,7 +53,8 @@ def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
     if form.is_valid():
         options = form.options()
         if "import" in request.POST:
-            return redirect(uploads.launch(request.project, upload_id, options, request.user))
+            label = form.cleaned_data["label"]
+            return redirect(uploads.launch(request.project, upload_id, options, request.user, label=label))
         for path in shown:
             with shown_on(form):
                 found += previews(path, incoming.options_for(scheme, options), scheme, remarks.others)
@@ -66,6 +67,8 @@ def check(request: ProjectRequest, upload_id: uuid.UUID) -> HttpResponse:
             with shown_on(form):
                 hidden = deidentifying.dry_run(incoming.raw_records(scheme, paths, options))
     form.offer_choices(found)
+    if request.project.current_round_id is None:
+        del form.fields["label"]
     context = {
         "form": form,
         "tables": [_table(preview, form) for preview in found],
@@ -90,7 +93,8 @@ def _suggested(scheme: Scheme, records: Iterable[Record]) -> dict[str, Any]:
 
 def _last_tried(request: ProjectRequest, upload_id: uuid.UUID) -> ImportForm:
     job = request.project.jobs.filter(params__upload=str(upload_id)).order_by("created_at").last()
-    return ImportForm.showing(ReadOptions(**job.params["options"] if job else {}))
+    params = job.params if job else {}
+    return ImportForm.showing(ReadOptions(**params.get("options", {})), label="label" in params)
 
 
 def _table(preview: Preview, form: ImportForm) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from annotator.forms.reading import RELOAD, AnswersForm, CodesForm, LeavingForm, NoteForm, ValueForm
 from annotator.models import QueueItem, Reading, Seat
 from annotator.models.schemes import scheme_of
-from annotator.selectors import progress
+from annotator.selectors import best_answers, progress
 from annotator.selectors.reading import backlog, codes, earlier_reports, own_readings, tasks
 from annotator.services.learning import rounds
 from annotator.services.privacy import audit
@@ -48,6 +48,7 @@ def _show(
             "folds": any(row.folded for row in rows),
             "doubts": [row.label.title for row in rows if row.doubtful],
             "segments": highlight.segments(item.report.text, task.mentions),
+            "is_unfamiliar": not item.blind and best_answers.is_unfamiliar(request.project, item.report_id),
             "has_seat": seat is not None,
             "last_skip": readings.last_skip(item, request.member),
             "takes_terms": notes.takes_terms(item),

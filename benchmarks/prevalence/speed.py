@@ -25,28 +25,28 @@ PAGES = [
 ]
 
 
-def measure(size: int) -> None:
+def measure(size: int, section: str, pages: list[str]) -> None:
     from django.contrib.auth.models import User
     from django.test import Client
 
     from benchmarks.web_project import build
 
-    address = f"{build('large', 'chest-xray-en', size).get_absolute_url()}prevalence/"
+    address = f"{build('large', 'chest-xray-en', size).get_absolute_url()}{section}"
     client = Client(headers={"host": "localhost"})
     client.force_login(User.objects.get(username="ada"))
     print(f"| Page, {size:,} reports | Median ms |\n|---|---|")
-    for page in PAGES:
+    for page in pages:
         times = []
         for _ in range(5):
             start = time.process_time()
             if client.get(address + page).status_code != 200:
                 raise SystemExit(f"{page} failed")
             times.append(time.process_time() - start)
-        print(f"| /prevalence/{page} | {statistics.median(times) * 1000:.0f} |", flush=True)
+        print(f"| /{section}{page} | {statistics.median(times) * 1000:.0f} |", flush=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(section: str, pages: list[str], description: str | None) -> None:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--home", type=Path, help="keeps the project for another run")
     parser.add_argument("--reports", type=int, default=100_000)
     given = parser.parse_args()
@@ -55,8 +55,8 @@ def main() -> None:
         os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
         django.setup()
         call_command("migrate", verbosity=0)
-        measure(given.reports)
+        measure(given.reports, section, pages)
 
 
 if __name__ == "__main__":
-    main()
+    main("prevalence/", PAGES, __doc__)

@@ -9,6 +9,8 @@ from .agreement import measure_limits as measure_limits
 from .counts import RESAMPLES as RESAMPLES
 from .counts import Counts as Counts
 from .counts import label_counts as label_counts
+from .drift import exceeds as exceeds
+from .drift import shifts as shifts
 from .entities import entity_counts as entity_counts
 from .entities import link_ranks as link_ranks
 from .entity_scores import EntityEvaluation as EntityEvaluation

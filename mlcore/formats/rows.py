@@ -41,9 +41,9 @@ EMPTY_CELLS["patient"] = EMPTY_CELLS["text"] | {"none", "unknown", "-", "--", "?
 _RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans", "codes", "findings", "left_empty", "rationales"}
 _EXPORT_KEYS = {
     *("source", "readers", "scheme_version", "reason", "evidence", "probabilities"),
-    *("sources", "spans_source", "held_out", "weight", "voters"),
+    *("sources", "spans_source", "held_out", "weight", "voters", "model", "unfamiliar"),
 }
-_REASONS = ("evaluation", "disagreement", "uncertain", "rare", "random", "audit", "review")
+_REASONS = ("evaluation", "disagreement", "uncertain", "rare", "random", "audit", "review", "unfamiliar")
 _EXPORT_VALUES = {
     "source": (None, "automatic"),
     "reason": (None, *_REASONS, "pilot", "requested", "new_label"),
@@ -251,10 +251,11 @@ def checked(cells: Cells, roles: dict[str, str], role: str, longest: int = LONGE
 def _export_keys(table: Table, rows: list[Row]) -> set[str]:
     """What an export adds to its records. A hospital's own `source` or `reason` column is kept."""
     if "scheme_version" in table.columns:
-        return _EXPORT_KEYS
+        return _EXPORT_KEYS - {"model", "unfamiliar"}
     if not table.nested or not set(table.columns) <= _RECORD_KEYS | _EXPORT_KEYS:
         return set()
-    own = {"weight"} | {
+    # A scanner has a model too.
+    own = {"weight", *(() if "evidence" in table.columns else ("model", "unfamiliar"))} | {
         key
         for key, values in _EXPORT_VALUES.items()
         if any(cells.get(key) not in values for _, cells in rows)

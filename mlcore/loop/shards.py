@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlcore.annotation import Mask
-from mlcore.classify.corpus import read_corpus
+from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.loop.settings import RoundSettings
 from mlcore.progress import Progress, part_of
 from mlcore.records import Record
@@ -61,9 +61,8 @@ class ShardScorer:
         self, records: Sequence[Record], open_ids: Container[str], shards: int, progress: Progress
     ) -> ScoredShard:
         """Score one of that many shards. Only reports with `open_ids` may be nominated."""
-        texts, size, gold = [record.text for record in records], self._config.size, self._panel.gold
-        corpus = read_corpus(self._scheme, texts, part_of(progress, 0, 0.5), self._labeler)
-        poll = self._panel.poll(records, corpus, part_of(progress, 0.5, 1))
+        size, gold = self._config.size, self._panel.gold
+        corpus, poll = self._poll(records, progress)
         nowhere = np.empty(0, dtype=np.intp)
         is_open = np.array([record.id in open_ids for record in records], dtype=bool)
         count = min(size, math.ceil(max(_NOMINEES, _NOMINEES_PER_PICK * size) / shards))
@@ -76,6 +75,16 @@ class ShardScorer:
             np.random.default_rng([self._config.seed, *records[0].id.encode()]),
         )
         return ScoredShard(poll, agreed(poll), [pick.row for pick in nominees])
+
+    def label(self, records: Sequence[Record], progress: Progress) -> ScoredShard:
+        """Score reports that came after the round. None is nominated."""
+        _, poll = self._poll(records, progress)
+        return ScoredShard(poll, agreed(poll), [])
+
+    def _poll(self, records: Sequence[Record], progress: Progress) -> tuple[Corpus, Poll]:
+        texts = [record.text for record in records]
+        corpus = read_corpus(self._scheme, texts, part_of(progress, 0, 0.5), self._labeler)
+        return corpus, self._panel.poll(records, corpus, part_of(progress, 0.5, 1))
 
     def pick(self, candidates: Sequence[Record], blind: Sequence[Pick], progress: Progress) -> list[Pick]:
         """Fill a selection that starts with the `blind` picks. All rows index the candidates."""

@@ -34,7 +34,7 @@ def label_with_rules(
 
 
 def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict[str, Any]]:
-    """The same from a model, with its probabilities."""
+    """The same from a model, with its probabilities, its identity and whether the report is unfamiliar."""
     # Here, so that plain rules do not wait for the learning libraries.
     import numpy as np
 
@@ -46,14 +46,16 @@ def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict
     corpus = read_corpus(model.scheme, texts)
     predictions, found = model.score(corpus, np.arange(len(texts))), model.find_entities(texts)
     annotations = [it.annotation for it in model.describe(corpus, predictions)]
-    for row, record in enumerate(records):
+    for row, (record, judged) in enumerate(zip(records, model.judge(texts), strict=True)):
+        about = {"model": model.identity, "unfamiliar": judged.unfamiliar}
         if not record.text:
-            yield _unanswered(record, model.scheme) | {"probabilities": {}}
+            yield _unanswered(record, model.scheme) | {"probabilities": {}} | about
             continue
         entities = found[row] if model.scheme.spans else None
         labelled = prediction_json(record, annotations[row].labels, rules.label(record.text), entities)
         labelled |= described(model.scheme, record, annotations[row])
-        yield labelled | {"probabilities": by_state(model.scheme, predictions.probabilities[row].tolist())}
+        labelled["probabilities"] = by_state(model.scheme, predictions.probabilities[row].tolist())
+        yield labelled | about
 
 
 def reply_json(scheme: Scheme, record: Record, reply: "Reply") -> dict[str, Any]:

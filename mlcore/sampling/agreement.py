@@ -15,7 +15,7 @@ _CONTRADICTING = 0.95
 
 
 def agreed(poll: Poll) -> Mask:
-    """The reports where the model is sure of every label and detail, and no other voter says otherwise."""
+    """The familiar reports where the model is sure of every label and detail, and no voter says otherwise."""
     model = poll.model
     encoder, states = model.predictions.label_encoder, model.states
     chances = (encoder.of_states(one.probabilities, states) for one in (model.predictions, model.belief))
@@ -27,7 +27,7 @@ def agreed(poll: Poll) -> Mask:
     is_agreed: Mask = np.asarray(same.all(axis=1)) & bool(encoder.labels or model.described)
     if model.described:
         is_agreed &= [it.confidence >= CONFIDENT and not it.corrected for it in model.described]
-    return is_agreed
+    return is_agreed & ~model.is_unfamiliar
 
 
 def disagreements(poll: Poll) -> Mask:

@@ -22,7 +22,7 @@ class Pick:
     """A report to read, by its row in the records, and why."""
 
     row: int
-    # disagreement, uncertain, rare, random, audit or review
+    # disagreement, uncertain, unfamiliar, rare, random, audit or review
     reason: str
     # The keys of the labels in doubt.
     labels: tuple[str, ...] = ()

@@ -16,10 +16,10 @@ from mlcore.sampling.uncertainty import uncertainty
 from mlcore.voters.panel import Poll
 
 # Shares of a selection, rounded to the nearest report.
-_RANDOM_SHARE, _AUDIT_SHARE, _RARE_SHARE = 0.06, 0.04, 0.1
+_RANDOM_SHARE, _AUDIT_SHARE, _RARE_SHARE, _UNFAMILIAR_SHARE = 0.06, 0.04, 0.1, 0.1
 # Gold that leaves a label out is likely to go on doing so, and then doubt about it is never settled.
 _WEIGHT_OF_AN_UNREAD_LABEL = 0.05
-_URGENCY = ("disagreement", "uncertain", "rare", "random", "audit")
+_URGENCY = ("disagreement", "uncertain", "unfamiliar", "rare", "random", "audit")
 
 
 def fill(
@@ -53,6 +53,7 @@ def fill_with_doubtful(
     if config.strategy == "random" or not (selection.picks or selection.is_open.any()):
         return selection.picks
     take_rare(selection, gold, belief.probabilities, round(_RARE_SHARE * size), random)
+    selection.take_random(poll.model.is_unfamiliar, round(_UNFAMILIAR_SHARE * size), "unfamiliar", random)
     if selection.corpus.scheme.labels:
         room = size - len(selection.picks)
         _take_for_labels(selection, poll, gold, room - room // 2 if found else room, config.strategy, random)

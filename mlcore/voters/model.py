@@ -15,6 +15,7 @@ from mlcore.classify.learner import Dataset
 from mlcore.classify.parents import without_orphans
 from mlcore.classify.rule_trust import rule_probabilities
 from mlcore.extract.model import SpanModel
+from mlcore.familiarity import Familiarity, Judgement
 from mlcore.findings.model import Described, FindingModel
 from mlcore.scheme import Scheme
 
@@ -47,6 +48,10 @@ class Model:
     standing: Mask | None = None
     # By further voter: the keys of the labels on which the gold has shown it to be poor.
     muted: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # None in a folder of release 1.
+    familiarity: Familiarity | None = None
+    # That of the folder that it was loaded from.
+    identity: str | None = None
 
     @property
     def sources(self) -> dict[str, str]:
@@ -64,6 +69,13 @@ class Model:
 
     def has_seen(self, gold: Dataset) -> Mask:
         return np.isin(digests(gold.texts), self.seen)
+
+    def judge(self, texts: Sequence[str]) -> list[Judgement]:
+        """Whether each text is unlike those that the model learned from. Its own gold never is."""
+        if self.familiarity is None:
+            return [Judgement()] * len(texts)
+        pairs = zip(self.familiarity.judge(texts), np.isin(digests(texts), self.seen), strict=True)
+        return [Judgement(False) if is_read else judged for judged, is_read in pairs]
 
     def predict(self, texts: Sequence[str]) -> Predictions:
         return self.score(read_corpus(self.scheme, texts), np.arange(len(texts)))

@@ -15,14 +15,15 @@ from mlcore.classify.learner import Classifier
 from mlcore.classify.linear.learner import LinearClassifier
 from mlcore.errors import Refusal, check_version
 from mlcore.extract.model import load_span_model
+from mlcore.familiarity import Familiarity
 from mlcore.findings.model import FindingModel
 from mlcore.scheme import dump_scheme, load_scheme, with_codes
+from mlcore.voters.identity import MANIFEST, model_identity
 from mlcore.voters.model import Model
 
 FORMAT = "goldread-model"
 # Version 2 has other phrases, which a reader of version 1 would misread.
 VERSION = 2
-MANIFEST = "model.json"
 SPANS = "spans"
 FINDINGS = "findings.safetensors"
 _REMEDY = "Give a folder written by 'goldread train' or 'goldread export --what model'."
@@ -69,6 +70,8 @@ def _write(model: Model, folder: Path) -> None:
     arrays["stands_alone"] = model.stands_alone
     if model.standing is not None:
         arrays["standing"] = model.standing
+    if model.familiarity:
+        arrays |= model.familiarity.as_arrays()
     if scheme.has_values:
         model.finding_model.save(folder / FINDINGS)
     arrays |= {f"trust.{place}": table for place, table in enumerate(model.rule_trust)}
@@ -151,6 +154,8 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Model:
         FindingModel.load(folder / FINDINGS) if scheme.has_values else FindingModel(),
         arrays.get("standing"),
         manifest.get("muted", {}),
+        familiarity=Familiarity.from_arrays(scheme, arrays),
+        identity=model_identity(folder),
     )
 
 

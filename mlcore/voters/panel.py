@@ -7,13 +7,14 @@ from itertools import compress
 
 import numpy as np
 
-from mlcore.annotation import ABSTAINS, MODEL, RULES, Entity, Predictions, States
+from mlcore.annotation import ABSTAINS, MODEL, RULES, Entity, Mask, Predictions, States
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.recipes import in_readers_states
 from mlcore.classify.rule_trust import measure_trust, rule_probabilities
 from mlcore.errors import Refusal
 from mlcore.extract.model import Extraction, SpanModel, train_span_model
+from mlcore.familiarity import Judgement
 from mlcore.findings.model import Described
 from mlcore.progress import Progress, part_of
 from mlcore.records import Record
@@ -32,6 +33,11 @@ class ModelVote(Vote):
     found: list[Extraction] | None
     # None for a scheme without details or numbers.
     described: list[Described] | None
+    judged: list[Judgement]
+
+    @property
+    def is_unfamiliar(self) -> Mask:
+        return np.array([bool(it.unfamiliar) for it in self.judged], dtype=bool)
 
 
 @dataclass(frozen=True)
@@ -104,7 +110,10 @@ class ModelVoter:
             predictions, belief = self._with_new(corpus)
         found = self._annotate(corpus.texts, progress) if self._scheme.spans else None
         described = self._model.describe(corpus, predictions) if corpus.scheme.has_values else None
-        return ModelVote(predictions.states, predictions.states, predictions, belief, found, described)
+        judged = self._model.judge(corpus.texts)
+        return ModelVote(
+            predictions.states, predictions.states, predictions, belief, found, described, judged
+        )
 
     def _with_new(self, corpus: Corpus) -> tuple[Predictions, Predictions]:
         """The model's predictions, and its newest ensemble's even where the rules kept the label.

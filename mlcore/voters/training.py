@@ -16,6 +16,7 @@ from mlcore.classify.splits import groups_of
 from mlcore.classify.training import beats_rules, clearly_better, fit_ensemble
 from mlcore.classify.votes import LEAST_F1, as_datasets, f1_on_gold
 from mlcore.extract.model import train_span_model
+from mlcore.familiarity import Familiarity
 from mlcore.findings.model import FindingModel
 from mlcore.progress import Progress, part_of
 from mlcore.records import Record
@@ -57,6 +58,11 @@ class Trainer:
             name: list(compress(keys, f1_on_gold(gold, vote) < LEAST_F1)) for name, vote in gold.votes.items()
         }
         trained = replace(trained, model=replace(trained.model, muted=muted))
+        learned = list(compress(records, allowed))
+        familiarity = Familiarity.learn(
+            scheme, [it.text for it in learned if it.is_gold], [it.text for it in learned if not it.is_gold]
+        )
+        trained = replace(trained, model=replace(trained.model, familiarity=familiarity))
         if scheme.has_values:
             read = {row: records[row] for row in described_rows(scheme, records, allowed).tolist()}
             seen = np.union1d(trained.model.seen, digests(record.text for record in read.values()))

@@ -48,6 +48,7 @@ AUDIENCES = [
     (ADMINS, "patient follow-ups"),
     (ADMINS, "methods methods-download api:get_methods"),
     (ADMINS, "prevalence prevalence-csv prevalence-svg prevalence-readings"),
+    (ADMINS, "monitor monitor-label api:get_monitor api:label_new_reports"),
     (ADMINS, "api:get_prevalence api:queue_blind_readings"),
     (ADMINS, "labellers labeller-remove labeller-retry llm llm-result scheme-draft scheme-drafted"),
     (ADMINS, "api:list_rounds api:launch_round api:import_reports api:label_reports api:export"),

@@ -5,6 +5,7 @@ from django.core.management import CommandParser
 
 from annotator.management.arguments import add_file_options, read_options
 from annotator.management.base import GoldreadCommand
+from annotator.runtime import waiting
 from annotator.services.archive import incoming, uploads
 from annotator.services.project import projects
 
@@ -37,11 +38,20 @@ class Command(GoldreadCommand):
             action="store_true",
             help="replace names, birth dates, numbers and addresses; key patient ids. Patterns miss things",
         )
+        parser.add_argument(
+            "--label",
+            action="store_true",
+            help="then label the new reports with the current model, and queue a small blind sample",
+        )
         add_file_options(parser)
 
-    def handle(self, *, name: str, files: list[Path], **options: Any) -> None:
+    def handle(self, *, name: str, files: list[Path], label: bool, **options: Any) -> None:
         project = projects.find(name)
         given = read_options(options)
         with incoming.read(project.scheme, files, given, project=project, via="command") as read:
             outcome = uploads.store(project, read, given)
         self.say(outcome)
+        if label:
+            # The import stands, whatever becomes of the labelling.
+            self.log_reports(())
+            self.say(waiting.label_new_reports(project, self.say).message)

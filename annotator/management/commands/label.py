@@ -15,6 +15,7 @@ from mlcore.llm import replies_to
 from mlcore.predictions import label_with_model, label_with_rules, reply_json
 from mlcore.records import Record
 from mlcore.scheme import Scheme, load_scheme
+from mlcore.text import LanguageWatch
 
 
 class Command(GoldreadCommand):
@@ -51,6 +52,11 @@ class Command(GoldreadCommand):
             )
             if blank := sum(not record.text for record in found):
                 remarks.others.insert(0, f"Rows that get no labels, for having no text: {blank:,}.")
+            if not llm:
+                watch = LanguageWatch(of.language)
+                for record in found:
+                    watch.see(record.id, record.text)
+                remarks.others[:0] = watch.warnings()
             if said := str(remarks).strip():
                 self.say(said)
             return found
@@ -78,4 +84,8 @@ class Command(GoldreadCommand):
             from mlcore.voters import load_model
 
             loaded = load_model(model)
+            if loaded.familiarity is None:
+                self.say(
+                    "This model is of an earlier release, so 'unfamiliar' is null. Train it again to get it."
+                )
             write(loaded.scheme, label_with_model(loaded, records(loaded.scheme)))

@@ -34,6 +34,7 @@ from mlcore.predictions import by_state, described, prediction_json
 from mlcore.records import TEST, Record
 from mlcore.rules import SpanRules
 from mlcore.scheme import Scheme
+from mlcore.voters import model_identity
 
 Objects = Iterator[dict[str, Any]]
 Reports = QuerySet[Report]
@@ -118,6 +119,7 @@ def predictions(project: Project, reports: Reports, *, with_text: bool = False) 
     round_, rules = project.current_round, suggestions.labeler(project.version.pk)
     scheme, find_entities = project.scheme, _entity_finder(project.scheme)
     unfit = held_out.not_held_out(round_) if round_ else set()
+    identity = round_ and model_identity(round_.model_folder)
     for record, (pk, *_), row in _with_predictions(project, reports):
         found, entities = rules.label(record.text), find_entities(record, row)
         if round_ and row:
@@ -127,11 +129,12 @@ def predictions(project: Project, reports: Reports, *, with_text: bool = False) 
             fields["probabilities"] = by_state(
                 round_.scheme, struct.unpack(f"<{len(row.probabilities) // 2}e", row.probabilities)
             )
+            fields |= {"model": identity, "unfamiliar": row.unfamiliar}
             if further := unpack_further(round_.scheme, row.votes):
                 fields["voters"] = further
         else:
             fields = prediction_json(record, found.labels, found, entities)
-            fields |= described(scheme, record, found.annotation)
+            fields |= described(scheme, record, found.annotation) | {"model": None, "unfamiliar": None}
         if pk in unfit:
             fields["held_out"] = False
         yield fields | {"text": record.text} if with_text else fields
@@ -311,7 +314,7 @@ class Export:
             keys = tuple(key for key in keys if key != "findings")
         if self.what == "predictions" and self.by == "report":
             keys += ("text", "spans") if project.scheme.spans else ("text",) if "findings" in keys else ()
-            keys += ("held_out",)
+            keys += ("held_out", "model", "unfamiliar")
             voters = project.current_round.further_voters if project.current_round else []
             keys += tuple(f"voters.{voter}" for voter in voters)
         layout = ExportLayout(

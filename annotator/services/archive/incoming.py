@@ -1,6 +1,6 @@
 """Reads the files of an import to their end before anything is stored."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -17,7 +17,7 @@ from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions, Spool, Tally, collect, placed_records, read_records
 from mlcore.records import Record
 from mlcore.scheme import Scheme
-from mlcore.text import language
+from mlcore.text import LanguageWatch, language
 
 REMARKS_SHOWN = 20
 CORRECTIONS_LABEL = "Take another text under a known id as a correction"
@@ -89,6 +89,7 @@ def read(
             # Before the spool, so that not even that holds a raw report.
             placed = deidentifying.cleaned(placed, None if options.corrections else project, remarks.others)
             names = list(map(deidentifier().file_name, names))
+        placed = _watched(scheme, placed, remarks)
         collect(placed, records, [], remarks.tally, id_will_do=bool(options.suggestions))
         if project and project.reports.exists():
             _recognise(project, records, options, remarks)
@@ -105,6 +106,16 @@ def read(
                 f"{place}: {clash.cause} If the file is right, {_TO_CORRECT[via]}. "
                 "Otherwise give this report an id of its own, or leave it out."
             ) from None
+
+
+def _watched(
+    scheme: Scheme, placed: Iterable[tuple[str, Record]], remarks: Remarks
+) -> Iterator[tuple[str, Record]]:
+    watch = LanguageWatch(scheme.language)
+    for place, record in placed:
+        watch.see(record.id, record.text)
+        yield place, record
+    remarks.others[:0] = watch.warnings()
 
 
 def _recognise(project: Project, records: Spool, options: ReadOptions, remarks: Remarks) -> None:

@@ -20,6 +20,7 @@ from annotator.models import Job, Project
 from annotator.selectors.export import exports
 from annotator.services.archive import importing, incoming, suggestions, uploads
 from annotator.services.background import jobs
+from annotator.services.learning import new_reports
 from mlcore.errors import Refusal
 from mlcore.formats import GB, LARGEST_UPLOAD, ReadOptions
 
@@ -65,9 +66,17 @@ def discard(project: Project, upload: uuid.UUID | str) -> None:
 
 
 def launch(
-    project: Project, upload: uuid.UUID, options: ReadOptions, author: User, via: str = "browser"
+    project: Project,
+    upload: uuid.UUID,
+    options: ReadOptions,
+    author: User,
+    via: str = "browser",
+    *,
+    label: bool = False,
 ) -> Job:
-    params = {"upload": str(upload), "options": asdict(options), "via": via}
+    params = {"upload": str(upload), "options": asdict(options), "via": via} | (
+        {"label": True} if label else {}
+    )
     return jobs.launch(project, Job.Kind.IMPORT, params, author)
 
 
@@ -90,7 +99,11 @@ def _import(job: Job, options: ReadOptions) -> None:
     with incoming.read(job.project.scheme, files, options, project=job.project, via=via) as read:
         jobs.report_progress(job, f"Storing {len(read.records):,} reports", 0.5)
         with transaction.atomic():
-            jobs.finish(job, store(job.project, read, options, job.author))
+            outcome = store(job.project, read, options, job.author)
+            then = (
+                {"next": str(new_reports.launch(job.project, job.author).pk)} if "label" in job.params else {}
+            )
+            jobs.finish(job, outcome, **then)
 
 
 @transaction.atomic

@@ -16,10 +16,11 @@ from mlcore.voters import Poll
 
 _COLUMNS = (
     *("round_id", "report_id", "states", "rule_states", "further_states"),
-    *("probabilities", "entities", "findings", "numbers", "automatic"),
+    *("probabilities", "entities", "findings", "numbers", "automatic", "unfamiliar", "new_words"),
 )
 
-PredictionRow = tuple[int, int, str, str, str | None, bytes, str | None, str | None, str | None, bool]
+# In the order of `_COLUMNS`.
+PredictionRow = tuple[object, ...]
 
 
 def as_rows(
@@ -40,6 +41,8 @@ def as_rows(
             None if entities is None else json.dumps([entity.as_json() for entity in entities[row]]),
             *(_findings_and_numbers(round_.scheme, described[row].annotation) if described else (None, None)),
             row in automatic,
+            poll.model.judged[row].unfamiliar,
+            " ".join(poll.model.judged[row].new_words) or None,
         )
 
 

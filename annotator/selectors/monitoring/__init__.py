@@ -1,0 +1,1 @@
+"""How the archive drifts from what the current model has learned."""

@@ -1,0 +1,1 @@
+"""Unfamiliar reports, and the monitor."""

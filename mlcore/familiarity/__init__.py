@@ -1,0 +1,3 @@
+"""What a model has seen, and which reports are unlike it."""
+
+from mlcore.familiarity.vocabulary import Familiarity, Judgement
