@@ -6,13 +6,15 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from django.db.models import Q, QuerySet
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
-from annotator.models import Job, Membership, Project, QueueItem, Reason, Round
-from annotator.selectors import label_standing
+from annotator.models import Job, Membership, Project, QueueItem, Reason, Report, Round
+from annotator.selectors import label_standing, patient_keys
 from annotator.selectors.evaluation import learning_curve
 from annotator.selectors.export import exports
+from annotator.selectors.monitoring.alerts import UNLABELLED, Alert, Monitor
 from annotator.selectors.prevalence import estimates
 from annotator.selectors.progress import ProjectProgress, ReaderProgress
 from annotator.selectors.reading import backlog
@@ -111,15 +113,26 @@ class _Study:
             return
         # Whoever freezes the gold has judged the labels good enough.
         release = self.project.releases.filter(created_at__gt=round_.published_at).order_by("pk").last()
-        yield from self._reading(with_picks=not (release or self._has_settled(round_)))
-        yield from self._catching_up(round_)
+        later = self.project.batches.filter(created_at__gt=round_.job.created_at)
+        new = self.project.reports.included().filter(batch__in=later)
+        # The monitor reads the whole archive, so only once new reports are being labelled.
+        monitor = Monitor(self.project) if new.filter(predictions__round=round_).exists() else None
+        alerts = [it for it in monitor.alerts if it.kind != UNLABELLED] if monitor else []
+        yield from (self._look(it) for it in alerts if it.run_round)
+        yield from self._reading(round_, with_picks=not (release or self._has_settled(round_)))
+        yield from self._catching_up(round_, new)
+        if not release:
+            yield from self._improving(round_)
+        yield from map(self._look, alerts)
         if release:
             why = f"The gold is frozen as {release.name}. The draft tells what was done and found."
             yield Step(
                 "methods", Stage.RESULTS, "Write it up", why, self._link("Draft the methods", "methods")
             )
-            return
-        yield from self._improving(round_)
+        if monitor:
+            title, action = "New reports are being labelled", self._link("See the monitor", "monitor")
+            onward = self._link("Freeze a release", "releases")
+            yield Step("watch", Stage.RESULTS, title, "Nothing needs a look.", action, onward)
         yield from self._concluding()
 
     def _link(self, text: str, route: str, *arguments: object, query: str = "") -> Link:
@@ -178,7 +191,7 @@ class _Study:
         onward = self._link("Or ask for fewer", "settings")
         return Step("readers", Stage.SET_UP, "Complete the team", why, team, onward)
 
-    def _reading(self, *, with_picks: bool) -> Iterator[Step]:
+    def _reading(self, round_: Round, *, with_picks: bool) -> Iterator[Step]:
         """Every round queues more, so its picks are left once they would add nothing."""
         counts, stage = self.counts, Stage.READ
         if counts.stuck:
@@ -200,26 +213,29 @@ class _Study:
                 "blind, and every score and prevalence rests on them."
             )
             yield Step("read_evaluation", stage, "Read the evaluation set", why, self._link(*action))
-        asked_for = exports.waiting(self.project).filter(round=None)
+        asked_for = exports.waiting(self.project).filter(
+            Q(round=None) | Q(created_at__gt=round_.published_at)
+        )
         if waiting := counts.waiting_total if with_picks else asked_for.count():
             why = f"Reports that wait: {waiting:,}. The next round learns from each reading."
             onward = self._link("Or launch a round with what is read", "rounds") if with_picks else None
             yield Step("read", stage, "Read the queue", why, self._link(*action), onward)
 
-    def _catching_up(self, round_: Round) -> Iterator[Step]:
+    def _catching_up(self, round_: Round, new: QuerySet[Report]) -> Iterator[Step]:
         project, title = self.project, "Bring the labels up to date"
+        if warning := patient_keys.withdrawal_warning(round_):
+            yield Step("withdrawal", Stage.IMPROVE, "Replace the model", warning, self._launch)
         if round_.version_id != project.version.pk:
             why = f"The scheme has changed since round {round_.number} labelled the reports."
             yield Step("new_scheme", Stage.IMPROVE, title, why, self._launch)
-        later = project.batches.filter(created_at__gt=round_.job.created_at)
-        if (
-            new := project.reports.included()
-            .filter(batch__in=later)
-            .exclude(predictions__round=round_)
-            .count()
-        ):
-            why = f"Reports imported since round {round_.number} that no model has labelled: {new:,}."
-            yield Step("new_reports", Stage.IMPROVE, title, why, self._launch)
+        if unlabelled := new.exclude(predictions__round=round_).count():
+            why = f"Reports imported since round {round_.number} that no model has labelled: {unlabelled:,}."
+            onward = self._link("Or label them with the current model", "monitor")
+            yield Step("new_reports", Stage.IMPROVE, title, why, self._launch, onward)
+
+    def _look(self, alert: Alert) -> Step:
+        action = self._link("See the monitor", "monitor")
+        return Step("monitor", Stage.IMPROVE, "The new reports need a look", alert.message, action)
 
     @cached_property
     def _standings(self) -> label_standing.Standings:

@@ -9,13 +9,15 @@ from django.test import Client
 from annotator.models import Job
 from annotator.selectors.reading import backlog
 from annotator.services import releases, scheme_edits
-from annotator.services.learning import rounds
+from annotator.services.learning import new_reports, rounds
 from annotator.services.project import projects, team, tokens
 from annotator.templatetags.scores import of_100
 from mlcore.evaluation import Estimate
 from mlcore.loop import RoundSettings
+from mlcore.records import Record
 from mlcore.scheme import blank_scheme
 from tests.support.lab import Lab, records
+from tests.support.strays import knees
 
 WORDINGS = ["Small effusion.", "Fluid at the left base.", "Normal chest.", "Normal heart.", "Clear lungs."]
 
@@ -33,6 +35,11 @@ def read(lab, items):
 
 def run_round(lab, size):
     rounds.launch(lab.project, RoundSettings(size=size))
+    assert lab.work().state == Job.State.DONE
+
+
+def label_new_reports(lab):
+    new_reports.launch(lab.project)
     assert lab.work().state == Job.State.DONE
 
 
@@ -82,6 +89,10 @@ def a_study(lab):
     lab.add(reports(5, start=200))
     read(lab, backlog.waiting(project).filter(round=None))
     yield "new_reports"
+    label_new_reports(lab)
+    yield "read"
+    read(lab, backlog.waiting(project).filter(report__batch=project.batches.latest("pk")))
+    yield "watch"
     unread = project.reports.filter(gold=None).values_list("external_id", flat=True)
     lab.add([replace(it, labels={"effusion": "absent"}) for it in reports(205) if it.id in set(unread)])
     run_round(lab, 0)
@@ -90,6 +101,10 @@ def a_study(lab):
     yield "methods"
     scheme_edits.add_version(project, blank_scheme("chest", "en", ["Effusion", "Mass"]))
     yield "new_scheme"
+    project.versions.latest("number").delete()
+    lab.add([Record(f"K{n}", text) for n, text in enumerate(knees(12))])
+    label_new_reports(lab)
+    yield "monitor"
 
 
 def told(lab, member):
