@@ -79,7 +79,8 @@ class ImportForm(forms.Form):
     @classmethod
     def showing(cls, options: ReadOptions, *, label: bool = False) -> Self:
         data = QueryDict(mutable=True)
-        data.update({name: value for name, value in (asdict(options) | {"label": label}).items() if value})
+        given: dict[str, Any] = asdict(options) | {"label": label}
+        data.update({name: value for name, value in given.items() if value})
         data.setlist("text_column", list(options.text_columns))
         return cls(data)
 

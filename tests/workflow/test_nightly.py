@@ -11,6 +11,7 @@ from annotator.models import Job, Reason
 from annotator.selectors import search
 from annotator.selectors.export import exports
 from annotator.selectors.monitoring.alerts import Monitor
+from annotator.services import scheme_edits
 from annotator.services.archive import importing
 from annotator.services.learning import new_reports, rounds
 from annotator.services.privacy import withdrawing
@@ -19,8 +20,9 @@ from annotator.services.reading import seats
 from mlcore.loop import RoundSettings
 from mlcore.predictions import label_with_model
 from mlcore.records import Record
+from mlcore.scheme import parse_scheme
 from mlcore.voters import load_model
-from tests.support.lab import records
+from tests.support.lab import Lab, records
 from tests.support.strays import SPANISH, knees
 
 pytestmark = pytest.mark.django_db
@@ -91,6 +93,24 @@ def test_a_correction_is_labelled_and_a_missing_or_withdrawn_model_labels_nothin
     withdrawing._delete(lab.project, "p1", None)
     assert "Nothing was labelled" in label(lab)
     assert kinds(lab) == ["withdrawal", "unlabelled"]
+
+
+def test_findings_and_entities_come_as_from_a_round_even_after_a_scheme_edit():
+    written = """
+name: nodules
+labels: [{key: nodule, terms: [nodule], details: [side, size]}%s]
+spans: [{key: organ, terms: [lobe]}]
+"""
+    lab, text = Lab(scheme=parse_scheme(written % "")), "Left upper lobe nodule, %d mm."
+    lab.add([Record(f"N{size}", text % size) for size in range(3, 30)])
+    run_round(lab)
+    scheme_edits.add_version(lab.project, parse_scheme(written % ", {key: mass, terms: [mass]}"))
+    lab.add([Record("new", text % 7)])
+    assert "The scheme has changed" in label(lab)
+    predictions = exported(lab, "predictions")
+    assert predictions["new"] == predictions["N7"] | {"id": "new"}
+    assert (predictions["new"]["findings"][0]["details"]["size"], len(predictions["new"]["spans"])) == (7, 1)
+    assert kinds(lab) == ["scheme"]
 
 
 def test_reports_that_come_during_a_round_get_its_model(trained, monkeypatch):

@@ -100,7 +100,7 @@ class Monitor:
         if self.tallies.since_training.labelled:
             recent = [self.tallies.since_training, *self._recent]
             if places := [_place(it) for it in recent if it.new_words]:
-                yield Alert("new_wording", f"Words that the model has not seen recur {_listed(places)}.")
+                yield Alert("new_wording", f"Words new to the model recur in reports: {_listed(places)}.")
 
     @property
     def _recent(self) -> list[Tally]:
