@@ -7,6 +7,7 @@ from annotator.api.root import api
 from annotator.views import (
     accounts,
     agreement,
+    cohorts,
     evaluation,
     exports,
     faults,
@@ -143,6 +144,14 @@ _IN_A_PROJECT = [
     path("prevalence/csv/", prevalence.as_csv, name="prevalence-csv"),
     path("prevalence/svg/", prevalence.as_svg, name="prevalence-svg"),
     path("prevalence/readings/", prevalence.queue_readings, name="prevalence-readings"),
+    # Cohorts
+    path("cohorts/", cohorts.listed, name="cohorts"),
+    path("cohorts/new/", cohorts.edit, name="cohort-new"),
+    path("cohorts/<int:cohort_id>/", cohorts.detail, name="cohort"),
+    path("cohorts/<int:cohort_id>/edit/", cohorts.edit, name="cohort-edit"),
+    path("cohorts/<int:cohort_id>/delete/", cohorts.delete, name="cohort-delete"),
+    path("cohorts/<int:cohort_id>/export/", cohorts.export, name="cohort-export"),
+    path("cohorts/<int:cohort_id>/sample/", cohorts.send_sample, name="cohort-sample"),
     # The paper
     path("methods/", paper.show, name="methods"),
     path("methods/zip/", paper.download, name="methods-download"),

@@ -4,7 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, ValidationError
 
-from annotator.api import files, jobs, monitoring, paper, prevalence, projects, reading
+from annotator.api import cohorts, files, jobs, monitoring, paper, prevalence, projects, reading
 from annotator.api.base import TokenAuth
 from annotator.services.reading.readings import Conflict
 from mlcore.errors import Refusal
@@ -18,7 +18,7 @@ api = NinjaAPI(
     # Swagger would send the description to its makers' validator.
     docs=Swagger(settings={"validatorUrl": None}),
 )
-for area in projects, files, jobs, reading, prevalence, paper, monitoring:
+for area in projects, files, jobs, reading, prevalence, cohorts, paper, monitoring:
     api.add_router("", area.router)
 
 

@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from annotator.models import GoldSource, Project
 from annotator.selectors import conditions, search
+from annotator.selectors.cohorts import criteria
 from mlcore.errors import Refusal
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Quantity
 
@@ -61,13 +62,12 @@ class SearchForm(forms.Form):
         required=False, choices=[("", "Left out"), ("yes", "Only these"), ("either", "Shown too")]
     )
     batch = forms.IntegerField(required=False, min_value=1, max_value=2**62, widget=forms.HiddenInput)
+    criteria = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, project: Project, data: Any) -> None:
         super().__init__(data)
         self.scheme = scheme = project.scheme
-        # These three columns are an index, so no text is read.
-        places = project.reports.values_list("exclusion", "split", "site").distinct()
-        sites = sorted({site for _, _, site in places if site})
+        self.sites = sites = search.sites(project)
         has_read = Exists(project.readings.filter(reader=OuterRef("pk")))
         readers = User.objects.filter(
             has_read | Q(pk__in=project.members.filter(is_reader=True).values("user"))
@@ -116,6 +116,11 @@ class SearchForm(forms.Form):
         self.fields[name] = forms.ChoiceField(required=False, choices={"": blank} | choices)
 
     def clean(self) -> None:
+        try:
+            if text := self.cleaned_data.get("criteria"):
+                criteria.read(criteria.from_text(text), self.scheme)
+        except Refusal as refusal:
+            self.add_error(None, str(refusal))
         key, state = self.cleaned_data.get("label", ""), self.cleaned_data.get("state")
         label = self.scheme.by_key.get(key)
         if state and label is None:

@@ -30,7 +30,9 @@ _EXPORTS = {"methods", "export", "release", "backup", "audit_log"}
 # `export` and `release` log themselves, as soon as they know which reports will leave.
 _LOGGED_FIRST = {"backup", "audit_log", "run_round"}
 # The work of a job is logged where it was asked for.
-_UNLOGGED = {"monitor", "prevalence", "serve", "worker", "perform_job", "status"}
+_UNLOGGED = {"cohort", "monitor", "prevalence", "serve", "worker", "perform_job", "status"}
+# With one of these, such a command does more than look.
+_DOING = ("queue", "criteria", "rename", "delete", "sample", "output")
 _ABOUT_AN_ACCOUNT = {"create_user", "revoke_tokens", "link_account"}
 # Never a file's name or a patient's id.
 _OPTIONS = (
@@ -174,8 +176,9 @@ def _audited(command: str, options: Mapping[str, Any], say: Callable[[str], obje
         options = {**options, "username": options.get("name"), "name": options.get("project")}
     given = {name: options[name] for name in _OPTIONS if options.get(name)}
     detail = " ".join(f"{name}={','.join(it) if isinstance(it, list) else it}" for name, it in given.items())
-    kind = AuditEvent.Kind.EXPORT if command in _EXPORTS else AuditEvent.Kind.CHANGE
-    is_due = command not in _UNLOGGED or bool(options.get("queue"))
+    is_export = command in _EXPORTS or (command == "cohort" and options["output"])
+    kind = AuditEvent.Kind.EXPORT if is_export else AuditEvent.Kind.CHANGE
+    is_due = command not in _UNLOGGED or any(map(options.get, _DOING))
 
     def log(reports: Iterable[str] = ()) -> None:
         nonlocal is_due

@@ -43,7 +43,7 @@ class AuditLog:
             response = self.respond(request)
         if request.resolver_match and response.status_code < 500:
             changed = (
-                wrote and request.method == "POST" and request.resolver_match.url_name not in _SIGN_IN_ROUTES
+                wrote and request.method != "GET" and request.resolver_match.url_name not in _SIGN_IN_ROUTES
             )
             # If this fails, so does the request: no report is shown unrecorded.
             audit.store(list(_events(request, request.resolver_match, response, changed)))

@@ -1,5 +1,6 @@
 """The tables."""
 
+from annotator.models.cohorts import Cohort
 from annotator.models.jobs import Job, Shard, Worker
 from annotator.models.labellers import AnswerSet, LabellerAnswer
 from annotator.models.privacy import AuditEvent, Identity, Withdrawal

@@ -20,6 +20,7 @@ class Reason(models.TextChoices):
     PILOT = "pilot", "Pilot batch"
     REQUESTED = "requested", "Sent by an admin"
     NEW_LABEL = "new_label", "New label"
+    COHORT = "cohort", "Random sample of a cohort"
 
     def told_for(self, round_: Round | None) -> str:
         """Its label, which names the round's further voters where they may be the cause."""

@@ -1,22 +1,21 @@
 """Finds a project's reports by their labels, history and words, whatever the words' case and accents."""
 
-import re
-from bisect import bisect_right
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from functools import lru_cache
-from itertools import accumulate
 from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Q, QuerySet
 
-from annotator.models import GoldSource, Membership, Project, Report, SearchText
+from annotator.models import GoldSource, Membership, Project, Report
+from annotator.selectors import words
+from annotator.selectors.cohorts import criteria
+from annotator.selectors.cohorts.matching import Matching
 from annotator.selectors.conditions import (
     AUTOMATIC,
     GOLD,
     MODEL,
     NO_GOLD,
+    NOT_ASSESSED,
     RULES,
     Condition,
     Wanted,
@@ -24,12 +23,8 @@ from annotator.selectors.conditions import (
     current_predictions,
 )
 from annotator.selectors.reading import backlog
-from mlcore.text import Range, fold
 
 REPORTS_A_PAGE = 50
-_QUOTED_OR_SINGLE = re.compile(r'["“„«]([^"“”»]*)["“”»]|([^\s"“”„«»]+)')
-_PIECE = re.compile(r"\w+|\s+|.")
-_fold_word = lru_cache(maxsize=50_000)(fold)
 
 
 @dataclass(frozen=True)
@@ -52,6 +47,23 @@ class Query:
     batch: int | None = None
     # What the label's findings or number must be, by `limit_name`.
     limits: dict[str, Any] = field(default_factory=dict)
+    # Further conditions, joined by and, or and not: the JSON text that `cohorts.criteria` reads.
+    criteria: str = ""
+
+    @property
+    def asks_labels(self) -> bool:
+        return bool(self.label or (self.criteria and criteria.asks_labels(criteria.from_text(self.criteria))))
+
+    def as_criteria(self) -> dict[str, Any] | None:
+        """For a cohort. None: it asks about the work on the reports, which is no part of one."""
+        of_work = self.source, self.reader, self.queued, self.excluded, self.batch, self.unfamiliar
+        if any(of_work) or self.state == NOT_ASSESSED:
+            return None
+        parts = [criteria.of_condition(self.condition)] if self.condition else []
+        parts += [{"words": self.words}] if words.phrases(self.words) else []
+        parts += [{"column": "site", "is": self.site}] if self.site else []
+        further = criteria.from_text(self.criteria) if self.criteria else {"all": []}
+        return {"all": parts + further.get("all", [further])} if parts else further
 
     @property
     def condition(self) -> Condition | None:
@@ -75,14 +87,24 @@ def limit_name(part: str, detail: str = "") -> str:
     return f"{part}.{detail}" if detail else part
 
 
+def sites(project: Project) -> list[str]:
+    # These three columns are an index, so no text is read.
+    places = project.reports.values_list("exclusion", "split", "site").distinct()
+    return sorted({site for _, _, site in places if site})
+
+
 def find(member: Membership, query: Query) -> QuerySet[Report]:
     project = member.project
     conditions = [_by_columns(project, query), _by_source(project, query)]
+    if query.asks_labels:
+        conditions.append(~backlog.blind_reports(member))
     if condition := query.condition:
-        conditions += [~backlog.blind_reports(member), condition.as_q(project)]
-    for phrase in phrases(query.words):
-        conditions.append(_holding(phrase))
-    return project.reports.current().filter(*conditions)
+        conditions.append(condition.as_q(project))
+    if query.criteria:
+        asked = criteria.read(criteria.from_text(query.criteria), project.scheme)
+        reports = project.reports.current() if query.excluded else None
+        conditions.append(Matching(project, asked, reports).as_q())
+    return project.reports.current().filter(*conditions, words.holding(query.words))
 
 
 def page_of(member: Membership, query: Query, number: int) -> "tuple[Page[int], int]":
@@ -93,7 +115,7 @@ def page_of(member: Membership, query: Query, number: int) -> "tuple[Page[int], 
     found = set(find(member, query).values_list("pk", flat=True))
     # To list a report under a label is to tell its answer.
     unlisted = found.intersection(
-        backlog.unread(member).values_list("report", flat=True) if query.label else ()
+        backlog.unread(member).values_list("report", flat=True) if query.asks_labels else ()
     )
     return Paginator(sorted(found - unlisted), REPORTS_A_PAGE).get_page(number), len(unlisted)
 
@@ -122,31 +144,3 @@ def _by_source(project: Project, query: Query) -> Q:
     if query.source in (MODEL, RULES) and not query.label:
         return among(current_predictions(project))
     return {GOLD: has_gold, NO_GOLD: ~has_gold}.get(query.source, Q())
-
-
-def folded_text(text: str) -> str:
-    words = text.split()
-    return fold(" ".join(words)) if text.isascii() else " ".join(map(_fold_word, words))
-
-
-def phrases(query: str) -> list[str]:
-    """Single words, and the runs of words in quotes."""
-    parts = _QUOTED_OR_SINGLE.findall(query)
-    return [phrase for quoted, single in parts if (phrase := " ".join((quoted or single).split()))]
-
-
-def _holding(phrase: str) -> Q:
-    return Q(pk__in=SearchText.objects.filter(folded__contains=folded_text(phrase)).values("pk"))
-
-
-def first_hit(text: str, wanted: Sequence[str]) -> Range:
-    """The whole words of the text that hold the earliest of these phrases; an empty range for none."""
-    pieces = _PIECE.findall(text) if wanted else []
-    folded = [folded_text(piece) or " " for piece in pieces]
-    whole = "".join(folded)
-    hits = [(at, at + len(it)) for it in map(folded_text, wanted) if it and (at := whole.find(it)) >= 0]
-    if not hits:
-        return 0, 0
-    (start, end), folded_ends = min(hits), list(accumulate(map(len, folded)))
-    cuts = [0, *accumulate(map(len, pieces))]
-    return cuts[bisect_right(folded_ends, start)], cuts[bisect_right(folded_ends, end - 1) + 1]

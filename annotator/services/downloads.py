@@ -9,7 +9,9 @@ from typing import BinaryIO
 
 from django.contrib.auth.models import User
 
-from annotator.models import Job, Project
+from annotator.models import Cohort, Job, Project
+from annotator.selectors.cohorts import criteria, table
+from annotator.selectors.cohorts.matching import Matching
 from annotator.selectors.export import exports
 from annotator.selectors.export.exports import Export
 from annotator.services.background import job_files, jobs
@@ -24,6 +26,14 @@ def launch(project: Project, what: str, author: User, format: str = "jsonl", by:
     return jobs.launch(project, Job.Kind.EXPORT, asdict(export), author)
 
 
+def launch_cohort(cohort: Cohort, author: User, format: str, by: str) -> Job:
+    criteria.read(cohort.criteria, cohort.project.scheme)
+    # Not by its name: the audit log, which records the file's, holds nothing that anyone typed.
+    name = f"{cohort.project.name}-cohort-{cohort.pk}-by-{by}{table.checked(format, by).writer.suffix}"
+    params = {"what": "cohort", "criteria": cohort.criteria, "format": format, "by": by, "file": name}
+    return jobs.launch(cohort.project, Job.Kind.EXPORT, params, author)
+
+
 def perform(job: Job) -> None:
     project = job.project
     if job.params["what"] == "model":
@@ -34,6 +44,10 @@ def perform(job: Job) -> None:
         jobs.finish(
             job, f"The model is ready. {exports.model_warning(project)}".strip(), file=Path(name).name
         )
+    elif job.params["what"] == "cohort":
+        matching = Matching(project, criteria.read(job.params["criteria"], project.scheme))
+        rows = table.CohortTable(matching, job.params["format"], job.params["by"])
+        offer(job, job.params["file"], rows.write, reports=rows.report_ids())
     else:
         export, reports = Export(**job.params), project.reports.included()
         write = partial(export.write, project, reports)

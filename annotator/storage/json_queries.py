@@ -97,6 +97,25 @@ class Picked(Func):
         return f"jsonb_path_query_array({column}, %s::jsonpath)::text", (path,)
 
 
+class OneOf(Func):
+    """Whether a column is among some whole numbers. They go as one parameter, so there may be a million."""
+
+    output_field = BooleanField()
+
+    def __init__(self, column: str, numbers: list[int]) -> None:
+        super().__init__(F(column))
+        self._listed = json.dumps(numbers)
+
+    def as_sqlite(self, compiler: Any, connection: Any, **_: Any) -> Sql:
+        column, _params = compiler.compile(self.get_source_expressions()[0])
+        # The plus keeps SQLite from going through the list again for each row of an index.
+        return f"(+{column} IN (SELECT value FROM json_each(%s)))", (self._listed,)
+
+    def as_postgresql(self, compiler: Any, connection: Any, **_: Any) -> Sql:
+        column, _params = compiler.compile(self.get_source_expressions()[0])
+        return f"({column} = ANY(%s::bigint[]))", (f"{{{self._listed[1:-1]}}}",)
+
+
 def _among(test: Within) -> str:
     return f"({' || '.join(f'{_steps(_ITEM, test.path)} == {json.dumps(text)}' for text in test.texts)})"
 

@@ -44,6 +44,7 @@ MENUS = {
     "Results": [
         Page("Prevalence", ["prevalence/"], "How common it is"),
         Page("Reports", ["reports/"], "Search; patients; follow-ups"),
+        Page("Cohorts", ["cohorts/"], "Saved searches, by patient"),
         Page("Export", ["export/"], "Labels and gold as files"),
         Page("Releases", ["releases/"], "The gold, frozen for a paper"),
         Page("Methods draft", ["methods/"], "A paper's methods and results"),

@@ -20,10 +20,12 @@ from annotator.selectors.export.exports import Export
 from annotator.selectors.finding_lines import FindingLine
 from annotator.selectors.reading import backlog, codes, suggestions
 from annotator.selectors.reading.tasks import Shown
+from annotator.selectors.words import first_hit, phrases
 from annotator.services.archive import exclusions, selections
 from annotator.services.reading import queue
 from annotator.views import entity_display, highlight
 from annotator.views.access import ProjectRequest, for_admins
+from annotator.views.cohorts import for_builder, new_address
 from annotator.views.exports import OFFERS
 from annotator.views.shared import shown_on
 from mlcore.annotation import MODEL, RULES, Annotation, Entity
@@ -39,7 +41,9 @@ def find(request: ProjectRequest) -> HttpResponse:
     context["formats"] = {key: writer.title for key, writer in WRITERS.items() if writer.is_plain}
     context["usual_export"] = "labels" if form.scheme.detailed else "reports"
     context["has_follow_ups"] = bool(follow_ups.planned(form.scheme))
+    context["builder"] = for_builder(request.project, form.sites)
     if form.is_valid():
+        context["to_save"] = new_address(request.project, form.query().as_criteria())
         with shown_on(form):
             number = request.GET.get("page", "")
             page, unlisted = search.page_of(
@@ -55,14 +59,14 @@ def _rows(request: ProjectRequest, form: SearchForm, report_ids: Sequence[int]) 
     reports = Report.objects.filter(pk__in=report_ids)
     veiled = set(reports.filter(backlog.veiled_reports(request.member)).values_list("pk", flat=True))
     queued = Exists(backlog.waiting(request.project).filter(report=OuterRef("pk")))
-    words = search.phrases(form.query().words)
+    words = phrases(form.query().words)
     listed = list(reports.select_related("gold").annotate(queued=queued).order_by("pk"))
     sought = _sought_findings(request.project, form.query(), [it for it in listed if it.pk not in veiled])
     return [
         {
             "report": report,
             "sought": sought.get(report.pk),
-            "excerpt": highlight.excerpt(report.text, search.first_hit(report.text, words)),
+            "excerpt": highlight.excerpt(report.text, first_hit(report.text, words)),
             "findings": [] if report.pk in veiled else _gold_findings(form.scheme, report),
         }
         for report in listed

@@ -15,6 +15,7 @@ from annotator.forms.label import LabelForm
 from annotator.forms.scheme import DraftForm, EditForm, FileForm, OptionsForm, RemovalForm, SpanTypeForm
 from annotator.models import Job, Report, SchemeVersion
 from annotator.selectors import workers
+from annotator.selectors.cohorts import standing
 from annotator.selectors.reading import backlog
 from annotator.selectors.scheme import scheme_changes, scheme_use
 from annotator.services import scheme_edits, term_trials
@@ -144,6 +145,8 @@ def _outcome(request: ProjectRequest, version: SchemeVersion) -> str:
         use = scheme_use.use_of(request.project, gone)
         if use.readings or use.gold:
             lines.append(f"Answers kept for {gone.title}. Readings: {use.readings:,}. Gold: {use.gold:,}.")
+    for name in standing.broken_by(request.project, before, version.scheme):
+        lines.append(f"The cohort “{name}” no longer fits the scheme. Edit it, under Cohorts.")
     return "\n".join(lines)
 
 
@@ -164,6 +167,7 @@ def _review(request: ProjectRequest, form: EditForm, heading: str) -> HttpRespon
         latest, proposed = request.project.scheme, scheme_edits.propose(request.project, form.seen, form.edit)
         uses = [scheme_use.use_of(request.project, gone) for gone in scheme_changes.removed(latest, proposed)]
         context["changes"] = scheme_changes.between(latest, proposed)
+        context["broken"] = standing.broken_by(request.project, latest, proposed)
         context["uses"] = [use for use in uses if use.readings or use.gold]
     return render(request, "scheme/review.html", context)
 

@@ -8,11 +8,15 @@ import os
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import django
 from django.core.management import call_command
 
+# Or what makes them, given the project.
+Pages = list[str] | Callable[[Any], list[str]]
 PAGES = [
     "",
     "?per=patient",
@@ -25,17 +29,18 @@ PAGES = [
 ]
 
 
-def measure(size: int, section: str, pages: list[str]) -> None:
+def measure(size: int, section: str, pages: Pages) -> None:
     from django.contrib.auth.models import User
     from django.test import Client
 
     from benchmarks.web_project import build
 
-    address = f"{build('large', 'chest-xray-en', size).get_absolute_url()}{section}"
+    project = build("large", "chest-xray-en", size)
+    address = f"{project.get_absolute_url()}{section}"
     client = Client(headers={"host": "localhost"})
     client.force_login(User.objects.get(username="ada"))
     print(f"| Page, {size:,} reports | Median ms |\n|---|---|")
-    for page in pages:
+    for page in pages(project) if callable(pages) else pages:
         times = []
         for _ in range(5):
             start = time.process_time()
@@ -45,7 +50,7 @@ def measure(size: int, section: str, pages: list[str]) -> None:
         print(f"| /{section}{page} | {statistics.median(times) * 1000:.0f} |", flush=True)
 
 
-def main(section: str, pages: list[str], description: str | None) -> None:
+def main(section: str, pages: Pages, description: str | None) -> None:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--home", type=Path, help="keeps the project for another run")
     parser.add_argument("--reports", type=int, default=100_000)

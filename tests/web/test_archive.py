@@ -7,8 +7,8 @@ from django.test.utils import CaptureQueriesContext
 
 from annotator.models import Prediction
 from annotator.models.rounds import pack_states
-from annotator.selectors import search
 from annotator.selectors.reading import backlog
+from annotator.selectors.words import first_hit, phrases
 from annotator.services.background import jobs
 from annotator.services.reading import seats
 from mlcore.annotation import LabelEncoder
@@ -97,7 +97,7 @@ def test_words_are_found_whatever_their_case_and_accents_and_are_never_syntax(la
 def test_the_first_hit_is_placed_in_the_text_as_stored(query, hit):
     text = "Cœur normal. Œdème et épanchement à\n la base."
 
-    assert text[slice(*search.first_hit(text, search.phrases(query)))] == hit
+    assert text[slice(*first_hit(text, phrases(query)))] == hit
 
 
 def test_reports_are_filtered_by_label_state_and_source(lab):

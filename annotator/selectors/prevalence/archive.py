@@ -10,12 +10,12 @@ from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db.models import F, FilteredRelation, Q, TextField
+from django.db.models import F, FilteredRelation, Q, QuerySet, TextField
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, Substr
 from pydantic_core import from_json
 
-from annotator.models import Project, Training
+from annotator.models import Project, Report, Training
 from annotator.models.schemes import scheme_of
 from annotator.selectors.evaluation.label_scores import unpack_array
 from annotator.selectors.prevalence.blind_sample import BlindSample
@@ -25,24 +25,29 @@ from mlcore.evaluation import NO, UNKNOWN, YES, Answers, Evidence, scorable_gold
 from mlcore.records import TEST
 from mlcore.scheme import ABSENT, PRESENT, Label
 
-SITE, YEAR, MONTH = "site", "year", "month"
+SITE, YEAR, MONTH, DATE = "site", "year", "month", "date"
 NOT_GIVEN = "(not given)"
 MOST_GROUPS = 600
 _LOOKED_AT = 300
-_FIELDS = {SITE: F("site"), MONTH: Substr(Cast("date", TextField()), 1, 7)}
+_FIELDS = {SITE: F("site"), MONTH: Substr(Cast("date", TextField()), 1, 7), DATE: Cast("date", TextField())}
 
 
 class Archive:
     """Each array has an item for each included report, in the order of `report_ids`."""
 
-    def __init__(self, project: Project, by: Iterable[str] = ()) -> None:
-        """`by` names the groupings that will be asked for, so that one query fetches all."""
+    def __init__(
+        self, project: Project, by: Iterable[str] = (), among: QuerySet[Report] | None = None
+    ) -> None:
+        """`by` names the groupings that will be asked for, so that one query fetches all.
+
+        `among` takes the place of the included reports.
+        """
         self.project, self.round = project, project.current_round
         self.scheme = project.scheme.classified
         self._encoder = LabelEncoder(self.scheme)
         self._weighted: dict[bytes, tuple[Floats, Floats]] = {}
         fields = {it: _FIELDS.get(it, Cast("meta", TextField())) for it in map(_field_of, by)}
-        reports = project.reports.included().annotate(
+        reports = (project.reports.included() if among is None else among).annotate(
             said=FilteredRelation(
                 "predictions", condition=Q(predictions__round=project.current_round_id or 0)
             )
@@ -132,16 +137,26 @@ class Archive:
         if not (self.round and self.is_modelled(label, state)):
             return np.full(len(self), UNKNOWN, np.int8)
         then = self.round.scheme.classified.by_key
-        said = self._states[list(then).index(label.key)]
+        said = self.unseen_states[list(then).index(label.key)]
         answers = np.where(said == then[label.key].states.index(state), np.int8(YES), np.int8(NO))
         answers[said == ABSTAINS] = UNKNOWN
         return answers
 
     @cached_property
-    def _states(self) -> States:
-        """By label, then report. The model errs less on what it trained on, so there its folds answer."""
+    def states(self) -> States:
+        """The model's, by label and then report."""
         assert self.round is not None
-        states, unseen = unpack_array(self.round.scheme, self._packed), {}
+        return unpack_array(self.round.scheme, self._packed).T
+
+    @cached_property
+    def is_scored(self) -> Mask:
+        return np.array([it is not None for it in self._packed], bool)
+
+    @cached_property
+    def unseen_states(self) -> States:
+        """The model errs less on what it trained on, so there its folds answer."""
+        assert self.round is not None
+        states, unseen = self.states.T.copy(), {}
         trainings = Training.objects.filter(round__model_id=self.round.model_id).order_by("-round__number")
         for out_of_fold in trainings.values_list(Cast("out_of_fold", TextField()), flat=True):
             unseen.update(from_json(out_of_fold))
@@ -157,24 +172,25 @@ class Archive:
 
     @cached_property
     def columns(self) -> list[str]:
-        """The names of further columns, as far as reports from all over the archive show them."""
-        spread = self.report_ids[:: len(self) // _LOOKED_AT + 1].tolist() + self.report_ids[-1:].tolist()
-        metas = self.project.reports.filter(pk__in=spread).values_list("meta", flat=True)
-        names = sorted(set[str]().union(*metas), key=str.casefold)
-        return [f"meta.{it}" if it.lower() in (SITE, YEAR, MONTH) else it for it in names]
+        return further_columns(self.project, self.report_ids.tolist())
 
     def values(self, by: str) -> set[str]:
         """The sites or the months."""
         return {it or NOT_GIVEN for it in set(self._fields[by])}
 
-    def groups(self, by: str) -> dict[str, Rows]:
-        """The rows of each site, year, month or value of a column, in the order to show them."""
+    def cells(self, by: str) -> tuple[list[str], Rows]:
+        """A column's texts, empty where it is not given, and the place among them of each report's."""
         field = _field_of(by)
         stored, numbers = _numbered(self._fields[field])
         if field in _FIELDS:
             values = [(it or "")[: 4 if by == YEAR else None] for it in stored]
         else:
             values = self._column(by, [from_json(it) for it in stored])
+        return values, numbers
+
+    def groups(self, by: str) -> dict[str, Rows]:
+        """The rows of each site, year, month or value of a column, in the order to show them."""
+        values, numbers = self.cells(by)
         names = sorted({it or NOT_GIVEN for it in values}, key=_natural)
         if len(names) > MOST_GROUPS:
             raise Refusal(
@@ -196,8 +212,16 @@ class Archive:
         return [next((_text(meta[it]) for it in names if it in meta), "") for meta in metas]
 
 
+def further_columns(project: Project, report_ids: list[int]) -> list[str]:
+    """Their names, as far as reports from all over the archive show them."""
+    spread = report_ids[:: len(report_ids) // _LOOKED_AT + 1] + report_ids[-1:]
+    metas = project.reports.filter(pk__in=spread).values_list("meta", flat=True)
+    names = sorted(set[str]().union(*metas), key=str.casefold)
+    return [f"meta.{it}" if it.lower() in (SITE, YEAR, MONTH, DATE) else it for it in names]
+
+
 def _field_of(by: str) -> str:
-    return {SITE: SITE, YEAR: MONTH, MONTH: MONTH}.get(by, "meta")
+    return {SITE: SITE, YEAR: MONTH, MONTH: MONTH, DATE: DATE}.get(by, "meta")
 
 
 def _columns(rows: Sequence[tuple[Any, ...]], width: int) -> list[list[Any]]:

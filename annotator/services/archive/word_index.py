@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from annotator.models import Report, SearchText
-from annotator.selectors.search import folded_text
+from annotator.selectors.words import folded_text
 from annotator.storage import bulk
 from mlcore.records import Record
 

@@ -44,6 +44,7 @@ _WORK = {
     "sets of labellers' answers": "annotator.answerset",
     "readings": "annotator.reading",
     "notes": "annotator.note",
+    "cohorts": "annotator.cohort",
     "releases": "annotator.release",
     "withdrawals of patients": "annotator.withdrawal",
 }

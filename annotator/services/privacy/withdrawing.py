@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -142,18 +143,31 @@ def _rounds_that_used(project: Project, reports: QuerySet[Report]) -> QuerySet[R
 
 
 def _forget_mentions(project: Project, ids: Iterable[str]) -> None:
-    """Notes on other reports, and files' names, may give the patient's or a report's id."""
+    """Notes on other reports, cohorts and files' names may give the patient's or a report's id."""
     if not (long_ids := [re.escape(it) for it in ids if len(it) >= _SHORTEST_ID]):
         return
     mention = re.compile(rf"(?<![^\W_])(?:{'|'.join(long_ids)})(?![^\W_])", re.IGNORECASE)
     for note in project.notes.all():
         if mention.search(note.text):
             note.delete()
+    for cohort in project.cohorts.all():
+        cohort.criteria = _without(mention, cohort.criteria)
+        cohort.name = f"Cohort {cohort.pk} (renamed)" if mention.search(cohort.name) else cohort.name
+        cohort.save(update_fields=["criteria", "name"])
     for batch in project.batches.all():
         names = [
             deidentifier().file_name(name) if mention.search(name) else name for name in batch.file_names
         ]
         project.batches.filter(pk=batch.pk).update(file_names=names)
+
+
+def _without(mention: re.Pattern[str], criteria: Any, key: str = "") -> Any:
+    if isinstance(criteria, dict):
+        return {name: _without(mention, it, name) for name, it in criteria.items()}
+    if isinstance(criteria, list):
+        return [_without(mention, it) for it in criteria]
+    is_typed = key in ("words", "is", "contains") and mention.search(str(criteria))
+    return mention.sub("(withdrawn)", str(criteria)) if is_typed else criteria
 
 
 def _drop_jobs_and_their_files(project: Project) -> None:
