@@ -127,7 +127,8 @@ def _queue_blind(project: Project, report_ids: list[int]) -> None:
         # After what an admin asked for, and before a round's picks.
         fields = {"priority": queue.REQUEST_PRIORITY * (1 - place / len(report_ids)) / 2, "blind": True}
         if report_id in staying:
-            QueueItem.objects.filter(pk=staying[report_id]).update(**fields)
+            # An evaluation report keeps its place, since that order must stay random too.
+            QueueItem.objects.filter(pk=staying[report_id], blind=False).update(**fields)
         else:
             fresh.append(QueueItem(report_id=report_id, reason=Reason.COHORT, **fields))
     queue.add(project, fresh)

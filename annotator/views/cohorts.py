@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Max, Min
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -41,7 +42,8 @@ def for_builder(project: Project, sites: list[str]) -> dict[str, Any]:
         }
         for it in scheme.tree
     ]
-    columns = further_columns(project, sorted(project.reports.included().values_list("pk", flat=True)))
+    ends = project.reports.aggregate(first=Min("pk", default=0), last=Max("pk", default=0))
+    columns = further_columns(project, range(ends["first"], ends["last"] + 1))
     return {
         "labels": labels,
         "details": details,

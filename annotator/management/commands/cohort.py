@@ -98,7 +98,7 @@ def _as_text(found: Standing) -> str:
     counts, (no_label, no_column) = found.counts, found.undecided
     rows = [
         ("Criteria", summary(found.cohort, found.cohort.project.scheme)["told"]),
-        ("Reports", f"{counts.reports:,}, of which {counts.confirmed:,} do not rest on the model"),
+        ("Reports", f"{counts.reports:,}; certain without the model: {counts.confirmed:,}"),
         ("Patients", f"{counts.patients:,}"),
         ("Cannot be told", f"{no_label:,} for want of a label, {no_column:,} for want of a column"),
         ("False inclusions", found.false_inclusions),

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, Min, OuterRef, Q
+from django.db.models import Count, Min, Q
 
 from annotator.models import Project, Reason, Verdict
 from annotator.selectors import labellers
@@ -44,15 +44,15 @@ class EvaluationSample(NamedTuple):
 
 
 def evaluation_sample(project: Project) -> EvaluationSample:
-    is_marked, own = Q(evaluation_chance__in=(0, 1)), Verdict.objects.filter(report=OuterRef("pk"))
-    conditions = (
-        *(~is_marked, is_marked, Q(gold__isnull=False)),
-        *(Q(Exists(own.filter(item=None))), Q(Exists(own.filter(item__blind=False)))),
+    held_out = project.reports.included().filter(split=TEST)
+    rows = list(held_out.values_list("evaluation_chance", "gold"))
+    marked = sum(chance in (0, 1) for chance, _ in rows)
+    # None: from a file.
+    were_blind = set(Verdict.objects.filter(report__in=held_out).values_list("report", "item__blind"))
+    imported, sighted = (sum(blind is it for _, blind in were_blind) for it in (None, False))
+    return EvaluationSample(
+        len(rows) - marked, marked, sum(bool(gold) for _, gold in rows), imported, sighted
     )
-    counts = {
-        name: Count("pk", filter=it) for name, it in zip(EvaluationSample._fields, conditions, strict=True)
-    }
-    return EvaluationSample(**project.reports.included().filter(split=TEST).aggregate(**counts))
 
 
 def exclusions(project: Project) -> list[tuple[str, int, int]]:

@@ -1,30 +1,33 @@
 """What happened in a project, as counts. Nothing here names a report, a patient or a reader."""
 
 from collections import Counter
-from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Count, Max, Min, Q, Sum
+import numpy as np
+from django.db.models import Count, Sum
 
 from annotator.models import Project, Reading, Reason
 from annotator.selectors import labellers
 from annotator.selectors.evaluation import entity_scores, finding_scores, label_scores, sites
 from annotator.selectors.export import conduct
 from annotator.selectors.prevalence import estimates
+from annotator.selectors.prevalence.archive import DATE, Archive
 from annotator.selectors.quality import disputes, independence
+from mlcore.annotation import Mask, Rows
 from mlcore.records import TEST, TRAIN
 
 
 class Part(NamedTuple):
-    """The included reports of the evaluation set, or the others."""
+    """The included reports of the evaluation set, or the others, or all."""
 
-    reports: int = 0
-    patients: int = 0
-    without_patient: int = 0
-    undated: int = 0
-    first: date | None = None
-    last: date | None = None
+    reports: int
+    patients: int
+    without_patient: int
+    undated: int
+    # Empty: no report has a date.
+    first: str
+    last: str
 
 
 class Readings(NamedTuple):
@@ -42,7 +45,10 @@ class Readings(NamedTuple):
 class Study:
     def __init__(self, project: Project) -> None:
         self.project, self.scheme, self.round = project, project.scheme, project.current_round
-        self.included = project.reports.included()
+        self.included, self._archive = project.reports.included(), Archive(project, [DATE])
+        is_held_out = self._archive.sample.is_held_out
+        self.whole = self._part(np.ones_like(is_held_out))
+        self.parts = {TEST: self._part(is_held_out), TRAIN: self._part(~is_held_out)}
         self.sample, self.exclusions = conduct.evaluation_sample(project), conduct.exclusions(project)
         withdrawn = project.withdrawals.aggregate(patients=Count("*"), reports=Sum("report_count", default=0))
         self.withdrawn_patients, self.withdrawn = withdrawn["patients"], withdrawn["reports"]
@@ -65,36 +71,24 @@ class Study:
         return max((it.evaluation.reports for it in kinds if it and it.evaluation), default=0)
 
     @cached_property
-    def parts(self) -> dict[str, Part]:
-        """By split."""
-        rows = self.included.values_list("split").annotate(
-            size=Count("*"),
-            patients=Count("patient", distinct=True, filter=~Q(patient="")),
-            unnamed=Count("pk", filter=Q(patient="")),
-            undated=Count("pk", filter=Q(date=None)),
-            first=Min("date"),
-            last=Max("date"),
-        )
-        return {TRAIN: Part(), TEST: Part()} | {split: Part(*counts) for split, *counts in rows}
+    def _dates(self) -> tuple[list[str], Rows]:
+        return self._archive.cells(DATE)
 
-    @cached_property
-    def whole(self) -> Part:
-        rest, held_out = self.parts[TRAIN], self.parts[TEST]
-        dates = [it for part in (rest, held_out) for it in (part.first, part.last) if it]
+    def _part(self, is_in: Mask) -> Part:
+        archive, (texts, places) = self._archive, self._dates
+        counts = dict(zip(texts, np.bincount(places[is_in], minlength=len(texts)).tolist(), strict=True))
+        dates = [text for text, count in counts.items() if text and count]
+        patients = np.count_nonzero(np.bincount(archive.patients[is_in & archive.has_patient]))
+        numbers = is_in.sum(), patients, (is_in & ~archive.has_patient).sum()
+        reports, named, unnamed = map(int, numbers)
         return Part(
-            rest.reports + held_out.reports,
-            rest.patients + held_out.patients - self.shared_patients,
-            rest.without_patient + held_out.without_patient,
-            rest.undated + held_out.undated,
-            min(dates, default=None),
-            max(dates, default=None),
+            reports, named, unnamed, counts.get("", 0), min(dates, default=""), max(dates, default="")
         )
 
-    @cached_property
+    @property
     def shared_patients(self) -> int:
         """Those with reports both in the evaluation set and outside it."""
-        held_out = self.included.filter(split=TEST).exclude(patient="").values("patient")
-        return self.included.filter(~Q(split=TEST), patient__in=held_out).values("patient").distinct().count()
+        return sum(it.patients for it in self.parts.values()) - self.whole.patients
 
     @cached_property
     def sites(self) -> dict[str, Counter[str]]:
@@ -133,4 +127,4 @@ class Study:
     @cached_property
     def prevalence(self) -> estimates.Table | None:
         has_any = self.whole.reports and self.scheme.classified.labels
-        return estimates.of_project(self.project) if has_any else None
+        return estimates.Table(self._archive, estimates.questions(self.scheme)) if has_any else None

@@ -59,6 +59,7 @@ class Archive:
         self._fields = dict(zip(fields, grouping, strict=True))
         self.report_ids = np.array(ids, np.intp)
         _, self.patients = _numbered([patient or pk for patient, pk in zip(patients, ids, strict=True)])
+        self._patient_ids = patients
         self._load_gold()
         is_held_out = np.array([split == TEST for split in splits], bool)
         self.sample = BlindSample(
@@ -80,6 +81,10 @@ class Archive:
 
     def __len__(self) -> int:
         return len(self.report_ids)
+
+    @cached_property
+    def has_patient(self) -> Mask:
+        return np.fromiter(map(bool, self._patient_ids), bool, len(self))
 
     def evidence(self, label: Label, state: str) -> Evidence:
         """Whether each report has this state."""
@@ -212,9 +217,9 @@ class Archive:
         return [next((_text(meta[it]) for it in names if it in meta), "") for meta in metas]
 
 
-def further_columns(project: Project, report_ids: list[int]) -> list[str]:
+def further_columns(project: Project, report_ids: Sequence[int]) -> list[str]:
     """Their names, as far as reports from all over the archive show them."""
-    spread = report_ids[:: len(report_ids) // _LOOKED_AT + 1] + report_ids[-1:]
+    spread = [*report_ids[:: len(report_ids) // _LOOKED_AT + 1], *report_ids[-1:]]
     metas = project.reports.filter(pk__in=spread).values_list("meta", flat=True)
     names = sorted(set[str]().union(*metas), key=str.casefold)
     return [f"meta.{it}" if it.lower() in (SITE, YEAR, MONTH, DATE) else it for it in names]
