@@ -64,8 +64,9 @@ class Evidence:
 
     def only(self, rows: Rows | Mask) -> "Evidence":
         """Of one group of reports, which then rests on its own blind readings."""
-        columns = self.predicted, self.gold, self.weights, self.chances, self.patients
-        return Evidence(*(column[rows] for column in columns))
+        return Evidence(
+            self.predicted[rows], self.gold[rows], self.weights[rows], self.chances[rows], self.patients[rows]
+        )
 
 
 class Lack(StrEnum):
@@ -178,8 +179,8 @@ def _strata(evidence: Evidence, worth: Floats) -> tuple[Stratum, ...]:
             size,
             float(part.sum()),
             float(part @ (evidence.gold[own] == YES)),
-            np.bincount(patients, weights * is_in[blind], len(sampled)),
-            np.bincount(patients, weights_with * is_in[blind], len(sampled)),
+            np.bincount(patients, weights * is_in[blind], len(sampled)).astype(float),
+            np.bincount(patients, weights_with * is_in[blind], len(sampled)).astype(float),
             guess,
         )
 

@@ -46,7 +46,7 @@ class Archive:
         self.scheme = project.scheme.classified
         self._encoder = LabelEncoder(self.scheme)
         self._weighted: dict[bytes, tuple[Floats, Floats]] = {}
-        fields = {it: _FIELDS.get(it, Cast("meta", TextField())) for it in map(_field_of, by)}
+        fields: dict[str, Any] = {it: _FIELDS.get(it, Cast("meta", TextField())) for it in map(_field_of, by)}
         reports = (project.reports.included() if among is None else among).annotate(
             said=FilteredRelation(
                 "predictions", condition=Q(predictions__round=project.current_round_id or 0)

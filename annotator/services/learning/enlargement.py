@@ -131,7 +131,7 @@ def _draw(project: Project, archive: _Archive, choose: _Choose, random: np.rando
     is_free = ~archive.is_held_out & [
         patient not in patients and text not in texts for patient, text in pairs
     ]
-    drawn, chances = choose(is_free, random) if is_free.any() else ([], archive.chances)
+    drawn, chances = choose(is_free, random) if is_free.any() else (np.empty(0, np.intp), archive.chances)
     if not len(drawn):
         raise Refusal(
             "Every report has been read, waits in the queue, or shares a patient or a text "
