@@ -26,6 +26,8 @@ from mlcore.synthetic import chest_ct_reports, chest_xray_reports, mammography_r
 READER = "simulated-reader"
 # The readings between one round and the next.
 READINGS = (50, 50, 50)
+# Enough for a prevalence at each site.
+EVALUATION_SIZE = 300
 EARLIER_GOLD = 100
 EVALUATION_UNREAD = 20
 
@@ -42,8 +44,8 @@ def _four_years_of_radiographs(count: int, seed: int) -> list[Record]:
 
 
 SAMPLES = {
-    demo.MAIN: Sample("chest-xray-en", _four_years_of_radiographs, 3000),
-    demo.CT: Sample("chest-ct-en", chest_ct_reports, 600),
+    demo.MAIN: Sample("chest-xray-en", _four_years_of_radiographs, 2000),
+    demo.CT: Sample("chest-ct-en", chest_ct_reports, 450),
     demo.MAMMOGRAPHY: Sample("breast-surgery-fr", mammography_reports, 900),
     demo.ENTITIES: Sample("radiology-entities-es", ultrasound_reports, 600),
 }
@@ -54,7 +56,10 @@ def build(name: str) -> Project:
     """Whole or not at all, and unseen by any worker until then."""
     sample = SAMPLES[name]
     scheme, records = load_scheme(sample.scheme), sample.generate(sample.size, 0)
-    project = projects.create(name, _as_first_typed(scheme) if name == demo.MAIN else scheme)
+    if name == demo.MAIN:
+        project = projects.create(name, _as_first_typed(scheme), evaluation_size=EVALUATION_SIZE)
+    else:
+        project = projects.create(name, scheme)
     project.synthetic = True
     project.save()
     unread = [replace(record, labels=None, spans=None, findings=None) for record in records]

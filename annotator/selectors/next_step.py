@@ -199,8 +199,8 @@ class _Study:
                 f"Readers disagree on {_counted(counts.stuck, 'report')} that nobody is free to decide. "
                 "An adjudicator must not have read the report."
             )
-            team, onward = self._link("Open the team", "team"), self._link("See the disputes", "disputes")
-            yield Step("adjudicator", stage, "Add an adjudicator", why, team, onward)
+            team, listed = self._link("Open the team", "team"), self._link("See the disputes", "disputes")
+            yield Step("adjudicator", stage, "Add an adjudicator", why, team, listed)
         if counts.disputed:
             is_mine = self.member and _disputes_for(self.member)
             action = ("Start adjudicating", "read") if is_mine else ("See the disputes", "disputes")
@@ -285,6 +285,6 @@ class _Study:
             action = self._link("Plan the readings", "prevalence", query=f"?margin={WIDEST_MARGIN}#margin")
             yield Step("narrow", stage, "Narrow the intervals", why, action, self._good_enough)
         why = "More rounds would add little. See what you have found, then freeze the gold for your paper."
-        action = ("See the prevalence", "prevalence") if has_shares else ("Export the labels", "export")
+        look = ("See the prevalence", "prevalence") if has_shares else ("Export the labels", "export")
         onward = self._link("Freeze a release", "releases")
-        yield Step("results", stage, "Your results are ready", why, self._link(*action), onward)
+        yield Step("results", stage, "Your results are ready", why, self._link(*look), onward)

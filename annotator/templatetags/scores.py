@@ -71,7 +71,7 @@ def headline_scores(project: Project) -> dict[str, Any]:
     if (round_ := project.current_round) is None:
         return {}
     round_.project, figures = project, []
-    shown: dict[str, Any] = {"project": project, "figures": figures}
+    shown: dict[str, Any] = {"project": project}
     if round_.scheme.classified.labels and (labels := label_scores.of_round(round_).evaluation):
         figures.append(("Labels, micro F1", "evaluation", labels.overall.micro_f1))
         shown |= {"averages": labels.overall, "standings": label_standing.of_project(project)}
@@ -84,7 +84,7 @@ def headline_scores(project: Project) -> dict[str, Any]:
     if figures and round_.number > 1:
         curve, measure = learning_curve.main(project, most=OVERVIEW_POINTS)
         shown |= {"curve": curve, "measure": measure}
-    return shown
+    return shown | {"figures": figures}
 
 
 @register.inclusion_tag("evaluation/_sections.html", takes_context=True)

@@ -93,7 +93,7 @@ def test_the_demo_prints_accounts_that_work_and_shows_a_rising_curve_and_a_preva
         expect(page.get_by_text("Synthetic", exact=True)).to_be_visible()
     page = sign_in(server.address, *admin)
     page.goto("/p/demo/rounds/1/")
-    expect(page.locator(".figures").first).to_contain_text("3,000")
+    expect(page.locator(".figures").first).to_contain_text("2,000")
     page.goto("/p/demo/")
     curve = page.locator(".chart")
     expect(curve.locator(".model circle")).to_have_count(4)
