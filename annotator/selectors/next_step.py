@@ -114,7 +114,8 @@ class _Study:
         # Whoever freezes the gold has judged the labels good enough.
         release = self.project.releases.filter(created_at__gt=round_.published_at).order_by("pk").last()
         later = self.project.batches.filter(created_at__gt=round_.job.created_at)
-        new = self.project.reports.included().filter(batch__in=later)
+        # As a list, so that with no later import no report is looked at.
+        new = self.project.reports.included().filter(batch__in=list(later.values_list("pk", flat=True)))
         # The monitor reads the whole archive, so only once new reports are being labelled.
         monitor = Monitor(self.project) if new.filter(predictions__round=round_).exists() else None
         alerts = [it for it in monitor.alerts if it.kind != UNLABELLED] if monitor else []
