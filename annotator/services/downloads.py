@@ -13,7 +13,7 @@ from annotator.models import Cohort, Job, Project
 from annotator.selectors.cohorts import criteria, table
 from annotator.selectors.cohorts.matching import Matching
 from annotator.selectors.export import exports
-from annotator.selectors.export.exports import Export
+from annotator.selectors.export.export_file import Export
 from annotator.services.background import job_files, jobs
 
 

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from annotator.forms.exports import ExportForm, ReleaseForm
 from annotator.models import AuditEvent
 from annotator.selectors.export import exports, release_files
-from annotator.selectors.export.exports import Export
+from annotator.selectors.export.export_file import Export
 from annotator.selectors.quality import disputes
 from annotator.services import downloads, releases
 from annotator.services.privacy import audit

@@ -16,7 +16,7 @@ from annotator.forms.search import SearchForm
 from annotator.models import Project, QueueItem, Report
 from annotator.selectors import best_answers, finding_lines, follow_ups, labellers, report_answers, search
 from annotator.selectors.export import exports
-from annotator.selectors.export.exports import Export
+from annotator.selectors.export.export_file import Export
 from annotator.selectors.finding_lines import FindingLine
 from annotator.selectors.reading import backlog, codes, suggestions
 from annotator.selectors.reading.tasks import Shown

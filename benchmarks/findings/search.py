@@ -78,7 +78,7 @@ def measure() -> None:
     from django.db import connection
     from django.test import Client
 
-    from annotator.selectors.export.exports import Export
+    from annotator.selectors.export.export_file import Export
 
     call_command("migrate", verbosity=0)
     project, client = build(), Client(headers={"host": "localhost"})

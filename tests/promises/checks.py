@@ -11,6 +11,7 @@ from annotator.models import Gold, QueueItem, Seat, Verdict
 from annotator.selectors import progress
 from annotator.selectors.conditions import Condition, Wanted
 from annotator.selectors.export import exports
+from annotator.selectors.export.export_file import Export
 from annotator.services.backup import tables
 from annotator.services.reading import gold
 from mlcore.scheme import propagate
@@ -167,7 +168,7 @@ def _findings_agree_with_labels_rows_and_searches(project):
         records = list(exports.EXPORTS[what](project, reports))
         found = [(it, finding) for it in records for finding in it.get("findings", ())]
         assert all(it["labels"][finding["label"]] in ("present", "uncertain") for it, finding in found)
-        assert exports.Export(what, "csv", "finding").write(project, reports, io.BytesIO()) == len(found)
+        assert Export(what, "csv", "finding").write(project, reports, io.BytesIO()) == len(found)
     for key in project.scheme.detailed:
         large = Condition(key, source="gold", details={"size": Wanted(least=6)})
         assert set(reports.filter(large.as_q(project)).values_list("external_id", flat=True)) == {

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from annotator.models import Gold
 from annotator.models.schemes import scheme_of
 from annotator.selectors.evaluation import label_scores
-from annotator.selectors.export.exports import Export
+from annotator.selectors.export.export_file import Export
 from annotator.services.backup import restoring, writing
 from annotator.services.project import projects
 from mlcore.errors import Refusal
@@ -157,7 +157,7 @@ def test_a_reader_answers_it_by_key_and_a_backup_keeps_it(lab, live_server, sign
 # Where a kind's name is a word for something else: a row of an export, a part of an address.
 HOMONYMS = {
     "annotator/management/commands/label.py": "finding",
-    "annotator/selectors/export/exports.py": "finding",
+    "annotator/selectors/export/export_file.py": "finding",
     "mlcore/deidentify/addresses.py": "number",
     "mlcore/deidentify/columns.py": "number",
     "mlcore/deidentify/details.py": "number",

@@ -12,7 +12,7 @@ from django.core.management import call_command
 from annotator.models import Reason
 from annotator.selectors import round_sample
 from annotator.selectors.evaluation import label_scores
-from annotator.selectors.export.exports import Export
+from annotator.selectors.export.export_file import Export
 from annotator.services import releases
 from annotator.services.backup import restoring, writing
 from mlcore import voters

@@ -7,7 +7,7 @@ import pytest
 
 from annotator.selectors import search
 from annotator.selectors.evaluation import label_scores
-from annotator.selectors.export.exports import Export
+from annotator.selectors.export.export_file import Export
 from mlcore.evaluation import label_counts
 from mlcore.formats import ReadOptions, read_records
 from mlcore.predictions import join_files

@@ -14,7 +14,7 @@ from django.test import Client
 from annotator.models import AuditEvent, Gold, Verdict
 from annotator.selectors import follow_ups
 from annotator.selectors.export import release_files
-from annotator.selectors.export.exports import Export
+from annotator.selectors.export.export_file import Export
 from annotator.services import releases, scheme_edits
 from annotator.services.archive import exclusions, importing
 from annotator.services.learning import rounds

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.models import Gold
 from annotator.selectors.export import exports, release_files
-from annotator.selectors.export.exports import Export
+from annotator.selectors.export.export_file import Export
 from annotator.services import releases
 from annotator.services.archive import importing, incoming
 from mlcore.errors import Refusal

@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from annotator.models import Gold
-from annotator.selectors.export.exports import Export
+from annotator.selectors.export.export_file import Export
 from annotator.services import scheme_edits
 from annotator.services.archive import incoming
 from mlcore.formats import ReadOptions, spool

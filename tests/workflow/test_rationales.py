@@ -8,7 +8,7 @@ import pytest
 from annotator.models import Gold, Reading
 from annotator.selectors import round_sample
 from annotator.selectors.export import release_files
-from annotator.selectors.export.exports import Export
+from annotator.selectors.export.export_file import Export
 from annotator.services import releases
 from annotator.services.project import tokens
 from annotator.services.reading import queue, seats

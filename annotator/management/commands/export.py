@@ -9,7 +9,7 @@ from django.core.management import CommandParser
 from annotator.management.base import GoldreadCommand
 from annotator.models import Project
 from annotator.selectors.export import exports
-from annotator.selectors.export.exports import GROUPINGS, Export
+from annotator.selectors.export.export_file import GROUPINGS, Export
 from annotator.services.project import projects
 from mlcore.errors import Refusal
 from mlcore.formats import WRITERS

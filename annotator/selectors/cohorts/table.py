@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any, BinaryIO
 
 from annotator.selectors.cohorts.matching import Matching
-from annotator.selectors.export.exports import Export
+from annotator.selectors.export.export_file import Export
 from annotator.storage import disk
 from mlcore.errors import Refusal
 from mlcore.evaluation import YES

@@ -12,7 +12,7 @@ from django.urls import reverse
 from annotator.models import Job, Membership, Report
 from annotator.selectors import follow_ups, search
 from annotator.selectors.export import follow_up_table
-from annotator.selectors.export.exports import Export
+from annotator.selectors.export.export_file import Export
 from annotator.selectors.scheme import scheme_use
 from annotator.services import downloads
 from annotator.services.archive import exclusions, importing
