@@ -75,7 +75,7 @@ def _rows(table: Table, header: Header, rows: Iterable[tuple[int, list[str]]], t
     for line, cells in islice(rows, int(table.has_header), None):
         # The header comes again on each page of a listing, and where files were joined.
         starts_alike = heading and cell_text(cells[0]).strip('\ufeff"') == heading[0]
-        if (starts_alike and _same(cells[1:], heading[1:])) or (width > 1 and _is_furniture(cells, text_at)):
+        if (starts_alike and _same(cells[1:], heading[1:])) or _is_furniture(cells, text_at, width):
             tally.leave_out(LeftOut.FURNITURE, table.place(line))
             continue
         spills = len(cells) > width and any(map(str.strip, cells[width:]))
@@ -90,12 +90,18 @@ def _rows(table: Table, header: Header, rows: Iterable[tuple[int, list[str]]], t
         yield line, dict(zip(columns, cells, strict=False))
 
 
-def _is_furniture(cells: list[str], text_at: int | None) -> bool:
-    """Whether the row is a rule, a total or a count of rows."""
+def _is_furniture(cells: list[str], text_at: int | None, width: int) -> bool:
+    """Whether the row is a rule, a total, a count of rows, or the end of a chat program's code fence."""
+    if "".join(cells).strip() == "```":
+        return True
+    if width == 1:
+        return False
     if cells[0].startswith("--") and all(re.fullmatch("[-+ ]*", cell) for cell in cells):
         return True
-    if text_at and cells[0].strip().lower() == "total":
-        return not "".join(cells[text_at : text_at + 1]).strip()
+    if cells[0].strip().lower() == "total":
+        # A report may have that id.
+        others = cells[text_at : text_at + 1] if text_at else cells[1:]
+        return not any(map(str.isalpha, "".join(others)))
     return not any(cells[1:]) and bool(_FOOTER.fullmatch(cells[0].strip()))
 
 
