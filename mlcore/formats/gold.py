@@ -15,12 +15,11 @@ from mlcore.formats.gold_findings import lists_findings, with_findings
 from mlcore.formats.gold_rationales import holds_rationales, rationales_in
 from mlcore.formats.table import Cells, Row, cell_text
 from mlcore.records import TEST, TRAIN
-from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme, propagate
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, YES_AND_NO, Scheme, propagate
 
 _SPLITS = {"test": TEST, "testing": TEST} | dict.fromkeys(
     ("", "train", "training", "dev", "development", "val", "valid", "validation"), TRAIN
 )
-_YES_AND_NO = dict.fromkeys(("true", "yes"), PRESENT) | dict.fromkeys(("false", "no"), ABSENT)
 _NUMBERS: dict[float | None, str] = {1.0: PRESENT, 0.0: ABSENT}
 _WITH_EXPONENT = re.compile(r"-?\d(?:[.,]\d+)?[Ee][-+]?\d\d?")
 _STATES = {PRESENT, ABSENT, UNCERTAIN, UNMENTIONED}
@@ -223,7 +222,7 @@ class GoldColumns:
             return ""
         if key in self._numbers and _WITH_EXPONENT.fullmatch(state):
             return f"{as_number(state):f}"
-        if label.HAS_PRESENCE and (said := _YES_AND_NO.get(state.lower()) or _NUMBERS.get(as_number(state))):
+        if label.HAS_PRESENCE and (said := YES_AND_NO.get(state.lower()) or _NUMBERS.get(as_number(state))):
             return said
         # The scheme's refusal quotes the state, and a shifted column can put a report here.
         return state if is_name(state) and (" " not in state or key in self._numbers) else "…"

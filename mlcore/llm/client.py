@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 import openai
 
@@ -20,6 +20,8 @@ _TOO_LONG = re.compile(
     r"context[ _](?:length|size|window)|too (?:long|many tokens)|max_model_len", re.IGNORECASE
 )
 _ABOUT_THE_FORMAT = re.compile(r"response_format|schema|grammar", re.IGNORECASE)
+# Prose has brackets too, so a list of anything but objects must begin its line.
+_START_OF_JSON = re.compile(r'\{\s*"|\[\s*\{|^\[\s*(?:"|\]$)', re.MULTILINE)
 _BY_STATUS = {
     401: Failure.UNAUTHORISED,
     403: Failure.UNAUTHORISED,
@@ -54,10 +56,14 @@ class Client:
         self._api.close()
 
     def complete(self, messages: Sequence[Mapping[str, str]], schema: Json, most_tokens: int) -> Json:
-        """The object in the model's reply, or `Failed`. Nothing shows that it follows the schema."""
+        """The object in the model's reply, or `Failed`. Nothing shows that it follows the schema.
+
+        The schema is that of an object with one list.
+        """
+        (name,) = schema["properties"]
         request = {"model": self._model, "messages": messages, "temperature": 0, "max_tokens": most_tokens}
         try:
-            return _object_in(self._with_schema_if_taken(request, schema))
+            return _object_in(self._with_schema_if_taken(request, schema), name)
         except openai.APITimeoutError:
             raise Failed(Failure.TIMED_OUT) from None
         except openai.APIStatusError as error:
@@ -102,15 +108,26 @@ def _failure(error: openai.APIStatusError) -> Failure:
     return _BY_STATUS.get(status) or _BY_HUNDRED.get(status // 100, Failure.REJECTED)
 
 
-def _object_in(body: bytes) -> Json:
+def _object_in(body: bytes, name: str) -> Json:
+    """A model that is not held to the schema may think aloud first, fence its JSON, or give the bare list."""
+    said, is_cut = _message_in(body)
+    # What it drafts while it thinks is not its answer, least of all if it never stops.
+    said = said.rpartition("</think>")[2].partition("<think>")[0]
+    if start := _START_OF_JSON.search(said):
+        with suppress(ValueError, RecursionError):
+            given = json.JSONDecoder().raw_decode(said, start.start())[0]
+            return given if isinstance(given, dict) else {name: given}
+    raise Failed(Failure.CUT_OFF if is_cut else Failure.INVALID)
+
+
+def _message_in(body: bytes) -> tuple[str, bool]:
+    """The model's words, and whether they ran into the limit."""
     try:
         choice = json.loads(body)["choices"][0]
-        content, is_cut = choice["message"].get("content") or "", choice.get("finish_reason") == "length"
+        content = choice["message"].get("content") or ""
+        if isinstance(content, list):
+            content = "".join(part["text"] for part in content if part.get("type") == "text")
+        return str(content), choice.get("finish_reason") == "length"
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         # Not the model's doing: a gateway's page, say.
         raise Failed(Failure.SERVER_ERROR) from None
-    # A model that is not held to the schema may think aloud first, or fence its JSON.
-    said = str(content).rpartition("</think>")[2]
-    with suppress(ValueError, RecursionError):
-        return cast(Json, json.JSONDecoder().raw_decode(said, said.index("{"))[0])
-    raise Failed(Failure.CUT_OFF if is_cut else Failure.INVALID)

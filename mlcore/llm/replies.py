@@ -11,7 +11,7 @@ from mlcore.annotation import Annotation, Finding, agreeing
 from mlcore.errors import Refusal
 from mlcore.llm.questions import ANSWERS
 from mlcore.llm.server import Failure
-from mlcore.scheme import Label, Scheme, Value, key_from, propagate
+from mlcore.scheme import YES_AND_NO, Label, Scheme, Value, key_from, propagate
 from mlcore.text import Range
 
 _AROUND_A_QUOTATION = " \t\n\"'“”‘’«».…"
@@ -36,8 +36,7 @@ class _Claim(NamedTuple):
 
 
 def read_reply(scheme: Scheme, labels: Sequence[Label], text: str, given: Mapping[str, Any]) -> Reply:
-    entries = given.get(ANSWERS)
-    if not (isinstance(entries, list) and all(isinstance(it, dict) and "label" in it for it in entries)):
+    if (entries := _entries(given)) is None:
         return Reply(failure=Failure.INVALID)
     names = {key_from(it.title): it for it in labels} | {key_from(it.key): it for it in labels}
     names |= {it.key: it for it in labels}
@@ -45,6 +44,9 @@ def read_reply(scheme: Scheme, labels: Sequence[Label], text: str, given: Mappin
     for entry in entries:
         if label := names.get(str(entry["label"])) or names.get(key_from(str(entry["label"]))):
             claims[label.key].append(_claim(scheme, label, text, entry))
+    if entries and not claims and not any(locate(it.get("quote"), text) for it in entries):
+        # It has not read the report, so its silence on the labels means nothing.
+        return Reply(failure=Failure.INVALID)
     states = {label.key: _state(label, claims[label.key]) for label in labels if label.key in claims}
     unfounded = tuple(key for key, state in states.items() if state is None)
     stated = {label.key: label.default for label in labels if label.default and label.key not in claims}
@@ -61,9 +63,19 @@ def read_reply(scheme: Scheme, labels: Sequence[Label], text: str, given: Mappin
     return Reply(said, {key: ranges for key, ranges in evidence.items() if ranges}, unfounded=unfounded)
 
 
+def _entries(given: Mapping[str, Any]) -> list[Mapping[str, Any]] | None:
+    """Also where the model has put each under its label, or has given its only one alone."""
+    entries = given.get(ANSWERS, [given] if "label" in given else given)
+    if isinstance(entries, dict) and all(isinstance(it, dict) and "answer" in it for it in entries.values()):
+        return [it | {"label": name} for name, it in entries.items()]
+    is_listed = isinstance(entries, list) and all(isinstance(it, dict) and "label" in it for it in entries)
+    return entries if is_listed else None
+
+
 def _claim(scheme: Scheme, label: Label, text: str, entry: Mapping[str, Any]) -> _Claim | None:
+    answer = str(entry.get("answer"))
     try:
-        state = label.read(str(entry.get("answer")))
+        state = label.read(YES_AND_NO.get(answer.lower(), answer) if label.HAS_PRESENCE else answer)
     except Refusal:
         return None
     words = locate(entry.get("quote"), text)

@@ -15,7 +15,7 @@ from mlcore.scheme.details import (
     Value,
 )
 from mlcore.scheme.fields import KEY_PATTERN, Keyed, Strict, check_term, key_from, literal_term, spelling
-from mlcore.scheme.labels import ABSENT, KINDS, PRESENT, STRENGTH, UNCERTAIN, UNMENTIONED, Label
+from mlcore.scheme.labels import ABSENT, KINDS, PRESENT, STRENGTH, UNCERTAIN, UNMENTIONED, YES_AND_NO, Label
 from mlcore.scheme.loading import (
     BLANK,
     blank_scheme,

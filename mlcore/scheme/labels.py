@@ -15,6 +15,8 @@ UNCERTAIN = "uncertain"
 UNMENTIONED = "unmentioned"
 # Where one label is mentioned in several ways, the strongest counts.
 STRENGTH = {ABSENT: 1, UNCERTAIN: 2, PRESENT: 3}
+# What people and programs write in their place.
+YES_AND_NO = dict.fromkeys(("true", "yes"), PRESENT) | dict.fromkeys(("false", "no"), ABSENT)
 
 # Left out when empty, so that a scheme without them is written as every reader of format 1 expects.
 LEFT_OUT_IF_EMPTY = Field(exclude_if=lambda value: not value)

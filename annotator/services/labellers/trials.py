@@ -33,10 +33,9 @@ def perform(job: Job) -> None:
 def _trial(job: Job) -> tuple[str, dict[str, Any]]:
     report_ids = language_model.to_try(job.project)
     asked = asking.ask_about(job, report_ids, partial(jobs.report_progress, job))
-    known = len(report_ids) - asked.reports
-    said = [str(asked)] * bool(asked.reports) + [f"Answered before, and not sent again: {known}."] * bool(
-        known
-    )
+    said = [str(asked)] if asked.reports else []
+    if known := len(report_ids) - asked.reports:
+        said.append(f"Answered before, and not sent again: {known}.")
     return " ".join(said), {"reports": report_ids, "model": asked.server.model}
 
 

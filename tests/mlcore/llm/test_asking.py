@@ -101,6 +101,8 @@ def test_each_failure_is_a_counted_abstention(llm):
         "fenced": (said('<think>{hm}</think>```json\n{"answers": []}\n```'), None),
         "gateway": (Raw(200, "<html>"), Failure.SERVER_ERROR),
         "cut": (said('{"answers": [{"quote": "a", "label": "heart"}, {"quo', "length"), Failure.CUT_OFF),
+        "musing": (said('<think>Perhaps {"answers": []}, or', "length"), Failure.CUT_OFF),
+        "template": (said({"answers": [entry("...", "...", "...")]}), Failure.INVALID),
         "prose": (said("I see nothing."), Failure.INVALID),
         "shape": (said({"effusion": "present"}), Failure.INVALID),
         "long": (Raw(400, '{"error": {"message": "exceeds the available context size"}}'), Failure.TOO_LONG),
@@ -112,9 +114,29 @@ def test_each_failure_is_a_counted_abstention(llm):
 
     assert [it.failure for it in given] == [failure for _, failure in replies.values()] + [None, None]
     assert all(it.annotation.is_empty for it in given if it.failure)
-    assert (asked.answered, asked.reports) == (1, 10)
-    assert "It abstains on 9 (" in str(asked) and llm_server.KEY not in f"{asked} {asked!r}"
+    assert (asked.answered, asked.reports) == (1, 12)
+    assert "It abstains on 11 (" in str(asked) and llm_server.KEY not in f"{asked} {asked!r}"
     assert sorted(llm.texts) == sorted([*replies, "busy", "busy"])
+
+
+def test_a_model_that_is_not_held_to_the_schema_is_understood(llm):
+    found = entry("effusion", "effusion")
+    parts = [{"type": "thinking"}, {"type": "text", "text": json.dumps({"answers": [found]})}]
+    replies = [
+        said([found]),
+        said(found),
+        said({"answers": {"effusion": found}}),
+        said({"Pleural effusion": {"quote": "effusion", "answer": True}}),
+        said({"answers": [found | {"answer": "Yes"}, entry("effusion", "scoliosis")]}),
+        said(f"As asked [1], in the form {{answers}}:\n```json\n{json.dumps([found], indent=2)}\n```"),
+        Raw(200, json.dumps({"choices": [{"message": {"content": parts}}]})),
+        said("```json\n[]\n```"),
+    ]
+    llm.answer = lambda text, _: replies[int(text[0])]
+
+    given, _ = ask(llm.server(), *(f"{n}: effusion" for n in range(len(replies))))
+
+    assert [it.annotation.labels.get("effusion") for it in given] == ["present"] * 7 + ["unmentioned"]
 
 
 def test_a_server_that_hangs_or_is_down_costs_few_tries(llm):
