@@ -7,10 +7,11 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotator.forms.rounds import TITLES, RoundForm
+from annotator.forms.rounds import RoundForm
 from annotator.models import Project, Reason, Round
 from annotator.selectors import label_standing, language_model, provenance
 from annotator.selectors.export import exports
+from annotator.selectors.provenance import TITLES
 from annotator.services.learning import rounds
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.shared import shown_on

@@ -149,7 +149,9 @@ class _Reader:
         if self._count > MOST_CONDITIONS:
             raise Refusal(f"A search takes at most {MOST_CONDITIONS} conditions. Remove some.")
         try:
-            return {"label": self._label, "column": _column, "words": _words}[kind](given)
+            if kind == "label":
+                return self._label(given)
+            return _column(given) if kind == "column" else _words(given)
         except Refusal as refusal:
             raise Refusal(f"Condition {self._count}: {refusal}") from None
 

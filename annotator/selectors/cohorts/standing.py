@@ -196,7 +196,7 @@ class Standing:
         read, confirmed = int(is_read.sum()), int((is_read & (self.matching.gold == YES)).sum())
         waiting = QueueItem.objects.filter(report__in=self.cohort.sample.all(), state__in=QueueItem.WAITING)
         return SampleResult(
-            round_ and round_.number,
+            round_.number if round_ else None,
             int(self._in_sample.sum()),
             int((self.matching.mask(waiting, "report") & ~is_read).sum()),
             read,

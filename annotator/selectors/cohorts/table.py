@@ -51,9 +51,9 @@ class CohortTable:
     def _patients(self) -> Iterator[dict[str, Any]]:
         """Of the reports in the cohort. One without a patient's id has a row of its own."""
         confirmed = set(self._matching.archive.report_ids[self._matching.gold == YES].tolist())
-        by_patient = defaultdict(list)
+        by_patient = defaultdict[tuple[bool, str], list[Any]](list)
         for patient, *row in self._reports.values_list("patient", "date", "pk", "external_id", "site"):
-            by_patient[not patient, patient or row[2]].append(row)
+            by_patient[not patient, patient or str(row[2])].append(row)
         for (is_unnamed, patient), rows in sorted(by_patient.items()):
             _, pk, first_id, site = min(rows, key=lambda row: (row[0] or date.max, row[1]))
             dates = sorted(row[0].isoformat() for row in rows if row[0])

@@ -29,7 +29,11 @@ SITE, YEAR, MONTH, DATE = "site", "year", "month", "date"
 NOT_GIVEN = "(not given)"
 MOST_GROUPS = 600
 _LOOKED_AT = 300
-_FIELDS = {SITE: F("site"), MONTH: Substr(Cast("date", TextField()), 1, 7), DATE: Cast("date", TextField())}
+_FIELDS: dict[str, Any] = {
+    SITE: F("site"),
+    MONTH: Substr(Cast("date", TextField()), 1, 7),
+    DATE: Cast("date", TextField()),
+}
 
 
 class Archive:
