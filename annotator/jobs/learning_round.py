@@ -60,7 +60,10 @@ def perform(job: Job) -> None:
     records = round_sample.draw(project, archive, unread, settings)
     report_ids, rest = list(records), [pk for pk in archive if pk not in records]
     learned = LEARNING_SHARE_OF_A_SAMPLE if rest else LEARNING_SHARE
-    result = _learn(round_, list(records.values()), unread, part_of(progress, 0, learned))
+    voted = round_sample.voted_among(rest, round_, records)
+    result = _learn(round_, list(records.values()), voted, unread, part_of(progress, 0, learned))
+    if further := result.poll.others.keys() - {RULES}:
+        round_.summary |= {"voters": sorted(further), "muted": result.muted}
     progress("Saving the model", learned)
     _save_model(round_, result)
     picks = {report_ids[pick.row]: pick for pick in result.picks}
@@ -78,9 +81,6 @@ def perform(job: Job) -> None:
         "sources": list(result.model.sources.items()),
         "pinned": project.pinned_round and project.pinned_round.number,
     }
-    if further := result.poll.others.keys() - {RULES}:
-        round_.summary["voters"] = sorted(further)
-        round_.summary["muted"] = {name: keys for name, keys in result.model.muted.items() if keys}
     reviews = {report_ids[pick.row]: pick for pick in result.reviews}
     shortfall = _explain_shortfall(project) if len(picks) < settings.size else ""
     _publish(
@@ -101,7 +101,10 @@ def _ask(job: Job, most: int, progress: Progress) -> str:
     )
 
 
-def _learn(round_: Round, records: Sequence[Record], unread: Unread, progress: Progress) -> RoundResult:
+def _learn(
+    round_: Round, records: Sequence[Record], voted: Sequence[Record], unread: Unread, progress: Progress
+) -> RoundResult:
+    """The `voted` come last in its result, and are scored with the shards."""
     project = round_.project
     earlier = project.pinned_round or project.current_round
     # It could keep some labels from the new model, and so carry the patient on unmarked.
@@ -113,7 +116,7 @@ def _learn(round_: Round, records: Sequence[Record], unread: Unread, progress: P
     scheme = terminologies.with_paths(project, round_.scheme)
     return run_round(
         scheme,
-        records,
+        [*records, *voted],
         RoundSettings(**round_.settings),
         previous=load_model(earlier.model_folder) if earlier else None,
         pinned=project.pinned_round is not None,
@@ -126,6 +129,7 @@ def _learn(round_: Round, records: Sequence[Record], unread: Unread, progress: P
         random_gold=set(answered.filter(reason=Reason.RANDOM)),
         progress=progress,
         voters=labellers.voters(round_, scheme),
+        only_to_learn={record.id for record in voted},
     )
 
 

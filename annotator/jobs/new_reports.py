@@ -81,6 +81,7 @@ class _Labeller:
             RoundSettings(**round_.settings),
             labellers.voters(round_, scheme),
             pinned=bool(round_.summary.get("pinned")),
+            muted=round_.summary.get("muted"),
         )
 
     def label(self, records: dict[int, Record], progress: Progress, *, with_sample: bool) -> None:

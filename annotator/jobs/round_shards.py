@@ -69,6 +69,7 @@ def _brief_helpers(round_: Round, sample: dict[int, Record]) -> None:
     round_.job.folder.mkdir(parents=True)
     pinned = round_.project.pinned_round is not None
     briefing = {"model": round_.model_id.hex, "pinned": pinned, "gold": answers}
+    briefing["muted"] = round_.summary.get("muted", {})
     _briefing(round_.job).write_text(json.dumps(briefing))
 
 
@@ -86,6 +87,7 @@ class _ShardWorker:
             RoundSettings(**round_.settings),
             labellers.voters(round_, scheme),
             pinned=briefing["pinned"],
+            muted=briefing["muted"],
         )
 
     def work(self, shard: Shard, check: Callable[[], None]) -> None:

@@ -1,14 +1,15 @@
 """The reports that a round holds in memory: all of a small archive, and a sample of a large one."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from django.db.models import Case, QuerySet, When
 
-from annotator.models import Project, QueueItem
+from annotator.models import Project, QueueItem, Round
 from annotator.models.reports import Report, ReportQuerySet, text_hash
 from annotator.models.schemes import scheme_of
+from annotator.selectors import labellers
 from annotator.selectors.reading import backlog
 from annotator.selectors.reading.consensus import marking_version
 from annotator.storage.bulk import chunks
@@ -19,6 +20,8 @@ from mlcore.records import TEST, Record
 # A learner takes fewer unread reports than this, however many there are.
 SAMPLE = 5000
 _SAMPLED_PER_PICK = 4
+# The sample is topped up to this many of each labeller's reports.
+_VOTED = 2000
 
 
 def replaceable(project: Project) -> QuerySet[QueueItem]:
@@ -114,6 +117,19 @@ def draw(
             texts.add(record.text)
             sample[pk] = record
     return dict(sorted(sample.items()))
+
+
+def voted_among(rest: Sequence[int], round_: Round, sample: Container[int]) -> list[Record]:
+    """Reports outside the sample that a labeller has answered.
+
+    A language model answers few of a large archive, and chance would leave nearly all of those out.
+    """
+    outside, chosen, draw = set(rest), set[int](), random.Random(round_.number)
+    for labeller in labellers.of_round(round_) if rest else ():
+        answered = set(labeller.stored.filter(failure="").values_list("report", flat=True))
+        lacking, others = _VOTED - sum(pk in sample for pk in answered), sorted(answered & outside)
+        chosen.update(draw.sample(others, min(max(lacking, 0), len(others))))
+    return list(records_by_id(chosen).values())
 
 
 def _in_order(report_ids: Sequence[int]) -> Iterator[tuple[int, Record]]:

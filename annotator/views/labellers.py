@@ -34,9 +34,7 @@ def listed(request: ProjectRequest) -> HttpResponse:
 @for_admins
 def remove(request: ProjectRequest) -> HttpResponse:
     removal.remove(request.project, request.POST.get("labeller", "").replace("\0", ""))
-    messages.success(
-        request, "The labeller is removed. Run a round for a model that has not learned from it."
-    )
+    messages.success(request, "The labeller is removed. The next round learns without it.")
     return redirect("labellers", request.project.name)
 
 

@@ -1,5 +1,7 @@
 """What further voters' answers are worth, label by label, going by the gold."""
 
+from itertools import compress
+
 import numpy as np
 
 from mlcore.annotation import NOT_ASSESSED, Floats, Mask, Rows, States
@@ -9,7 +11,7 @@ from mlcore.classify.rule_trust import has_terms
 # More of a voter's reports than this add time, and little else.
 MOST_VOTED = 20_000
 # A voter is heeded on a label while its F1 is this high. It starts with the other, worth so many answers.
-LEAST_F1, _FIRST_F1, _BORROWED = 0.5, 0.8, 8
+_LEAST_F1, _FIRST_F1, _BORROWED = 0.5, 0.8, 8
 
 
 def as_datasets(gold: Dataset, pool: Rows) -> dict[str, Dataset]:
@@ -39,6 +41,13 @@ def leading(gold: Dataset) -> Mask:
         lead = (gain * (gold.is_assessed & (said != NOT_ASSESSED))).sum(axis=0)
         leads.append(np.where(_sees(vote), lead, -np.inf))
     return np.asarray(np.argmax(leads, axis=0) == np.arange(1, len(leads))[:, None])
+
+
+def muted_labels(gold: Dataset, pool: Rows) -> dict[str, list[str]]:
+    """By voter, if it has any: the keys of the labels that it never gives, or on which it is poor."""
+    keys, votes = gold.corpus.label_encoder.place, as_datasets(gold, pool)
+    poor = {name: list(compress(keys, f1_on_gold(gold, vote) < _LEAST_F1)) for name, vote in votes.items()}
+    return {name: own for name, own in poor.items() if own}
 
 
 def f1_on_gold(gold: Dataset, vote: Dataset) -> Floats:

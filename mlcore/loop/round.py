@@ -12,6 +12,7 @@ from mlcore.annotation import Annotation, Entity, Mask, Predictions, States
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.splits import usable
+from mlcore.classify.votes import muted_labels
 from mlcore.errors import Refusal
 from mlcore.loop.label_figures import measure_labels
 from mlcore.loop.settings import RoundSettings
@@ -56,6 +57,8 @@ class RoundResult:
     movement: Movement | None = None
     # By label key, for `standing`.
     label_figures: dict[str, LabelFigures] = field(default_factory=dict)
+    # By further voter: the keys of the labels on which it was not heeded.
+    muted: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def predictions(self) -> Predictions:
@@ -109,6 +112,7 @@ def run_round(
     progress: Progress = silent,
     corpus: Corpus | None = None,
     voters: Sequence[Voter] = (),
+    only_to_learn: Container[str] = (),
 ) -> RoundResult:
     """Run a round over the whole archive. Records with labels or spans are gold.
 
@@ -116,6 +120,7 @@ def run_round(
     `pinned` scores with `previous` and trains nothing. `unavailable` reports are in the queue already, and
     `reviewed` gold has been read again once. `corpus` spares repeated rounds over the same texts the rules.
     `voters` join the model and the rules, and the model learns from them as far as the gold bears them out.
+    Reports that are `only_to_learn` from were added to a random sample, so are neither picked nor counted.
     """
     if pinned and previous is None:
         raise Refusal("A pinned round needs a model. Run a round that trains one first.")
@@ -127,13 +132,14 @@ def run_round(
     rival = previous if trainer and previous and trainer.may_compete(previous, gold, allowed) else None
     trained = trainer.train(records, gold, allowed, part_of(progress, 0.2, 0.7), rival) if trainer else None
     model = trained.model if trained else cast(Model, previous)
-    poll = Panel(model, gold, voters, pinned=pinned).poll(records, corpus, part_of(progress, 0.7, 0.9))
+    muted = muted_labels(gold, np.flatnonzero(allowed))
+    poll = Panel(model, gold, voters, muted, pinned=pinned).poll(records, corpus, part_of(progress, 0.7, 0.9))
     predictions = poll.model.predictions
     if trained is None:
         unseen = gold.only(np.flatnonzero(~model.has_seen(gold)))
         trained = Trained(model, unseen, predictions.only(unseen.rows))
     progress("Picking reports", 0.9)
-    is_unread = allowed & np.array([not record.is_gold for record in records], dtype=bool)
+    is_unread = allowed & np.array([not (it.is_gold or it.id in only_to_learn) for it in records], dtype=bool)
     is_random = np.array([record.id in random_gold for record in records], dtype=bool)
     is_agreed = is_unread & agreed(poll)
     selection = _empty_selection(gold, records, is_unread, unavailable)
@@ -152,6 +158,7 @@ def run_round(
         suggest_terms(gold),
         measure_movement(rival, trained, gold, compared, is_random) if rival and compared else None,
         measure_labels(gold, trained, predictions.only(np.flatnonzero(is_unread)), compared),
+        muted,
     )
 
 

@@ -6,7 +6,7 @@ selection is filled again from the nominees and the sample's picks.
 """
 
 import math
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -39,7 +39,10 @@ class ScoredShard:
 
 
 class ShardScorer:
-    """Gives the same for the same shard, whatever it has scored before. `gold` is the training gold."""
+    """Gives the same for the same shard, whatever it has scored before.
+
+    `gold` is the training gold, and `muted` is that of the round's result.
+    """
 
     def __init__(
         self,
@@ -50,12 +53,13 @@ class ShardScorer:
         voters: Sequence[Voter] = (),
         *,
         pinned: bool,
+        muted: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         self._scheme, self._gold, self._config = scheme, gold, settings.sampling
         self._labeler = RuleLabeler(scheme)
         corpus = read_corpus(scheme, [record.text for record in gold], labeler=self._labeler)
         dataset = gold_dataset(corpus, gold, np.ones(len(gold), dtype=bool))
-        self._panel = Panel(model, dataset, voters, pinned=pinned)
+        self._panel = Panel(model, dataset, voters, muted or {}, pinned=pinned)
 
     def score(
         self, records: Sequence[Record], open_ids: Container[str], shards: int, progress: Progress

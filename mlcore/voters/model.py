@@ -46,8 +46,6 @@ class Model:
     finding_model: FindingModel = field(default_factory=FindingModel)
     # What `standing_answers` gives. None in a model of version 1, where no answer of the rules stands.
     standing: Mask | None = None
-    # By further voter: the keys of the labels on which the gold has shown it to be poor.
-    muted: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # None in a folder of release 1.
     familiarity: Familiarity | None = None
     # That of the folder that it was loaded from.

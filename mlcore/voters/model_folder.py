@@ -92,7 +92,6 @@ def _write(model: Model, folder: Path) -> None:
         "version": VERSION,
         "committees": [[member.kind for member in ensemble.members] for ensemble in ensembles],
         "answered_by": {key: ensembles.index(ensemble) for key, ensemble in model.answered_by.items()},
-        "muted": model.muted,
         "files": {path.relative_to(folder).as_posix(): _checksum(path) for path in files},
     }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2), encoding="utf-8")
@@ -153,7 +152,6 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Model:
         load_span_model(folder / SPANS, scheme) if scheme.spans else None,
         FindingModel.load(folder / FINDINGS) if scheme.has_values else FindingModel(),
         arrays.get("standing"),
-        manifest.get("muted", {}),
         familiarity=Familiarity.from_arrays(scheme, arrays),
         identity=model_identity(folder),
     )

@@ -1,6 +1,6 @@
 """The voters of a round: the model, the rules, and any others."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -59,11 +59,22 @@ class Poll:
 
 
 class Panel:
-    """Polls any reports of the gold's scheme. A pinned model may be of an older one."""
+    """Polls any reports of the gold's scheme. A pinned model may be of an older one.
 
-    def __init__(self, model: Model, gold: Dataset, further: Sequence[Voter] = (), *, pinned: bool) -> None:
+    A further voter's answers to its `muted` labels are recorded, and count neither as assent nor as dissent.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        gold: Dataset,
+        further: Sequence[Voter],
+        muted: Mapping[str, Sequence[str]],
+        *,
+        pinned: bool,
+    ) -> None:
         self.gold, self._model = gold, ModelVoter(model, gold, pinned=pinned)
-        self._further, self._muted = further, model.muted
+        self._further, self._muted = further, muted
 
     def poll(self, records: Sequence[Record], corpus: Corpus, progress: Progress) -> Poll:
         corpus = (

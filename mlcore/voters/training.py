@@ -14,7 +14,7 @@ from mlcore.classify.parents import standing_alone
 from mlcore.classify.rule_trust import measure_trust, standing_answers
 from mlcore.classify.splits import groups_of
 from mlcore.classify.training import beats_rules, clearly_better, fit_ensemble
-from mlcore.classify.votes import LEAST_F1, as_datasets, f1_on_gold
+from mlcore.classify.votes import as_datasets
 from mlcore.extract.model import train_span_model
 from mlcore.familiarity import Familiarity
 from mlcore.findings.model import FindingModel
@@ -49,15 +49,11 @@ class Trainer:
         rival: Model | None = None,
     ) -> Trained:
         """Learn from the `allowed` records and their votes. `rival` keeps the labels that it does better."""
-        scheme, config, keys = self._scheme, self._config, gold.corpus.label_encoder.place
+        scheme, config = self._scheme, self._config
         gold = replace(gold, votes=as_datasets(gold, np.flatnonzero(allowed)))
         is_slow_on_labels = config.tagger is None or not isinstance(config.learner, LinearConfig)
         share = 1.0 if not scheme.spans else 0.5 if scheme.labels and is_slow_on_labels else 0.05
         trained = self.train_labels(gold, allowed, part_of(progress, 0, share), rival)
-        muted = {
-            name: list(compress(keys, f1_on_gold(gold, vote) < LEAST_F1)) for name, vote in gold.votes.items()
-        }
-        trained = replace(trained, model=replace(trained.model, muted=muted))
         learned = list(compress(records, allowed))
         familiarity = Familiarity.learn(
             scheme, [it.text for it in learned if it.is_gold], [it.text for it in learned if not it.is_gold]

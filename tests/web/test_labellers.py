@@ -14,6 +14,7 @@ from annotator.selectors.evaluation import finding_scores, label_scores
 from annotator.services import releases, scheme_edits
 from annotator.services.archive import importing
 from annotator.services.backup import restoring, writing
+from annotator.services.learning import rounds
 from annotator.services.privacy import withdrawing
 from annotator.services.project import tokens
 from annotator.services.reading import queue
@@ -249,14 +250,35 @@ def test_its_findings_and_numbers_are_scored_and_shown(db, bring):
     assert "Bert, F1" in page(lab, "details/") and "rules | Bert |" in page(lab, "model-card/1/")
 
 
-def test_a_labeller_that_the_gold_shows_to_be_poor_costs_readers_nothing(lab, bring):
+def test_its_few_answers_in_a_large_archive_are_all_learned_and_none_is_a_blind_pick(db, bring, monkeypatch):
+    lab = Lab(scheme=parse_scheme("{name: s, labels: [{key: ascites, kind: flag}]}"))
+    lab.add([Record(f"R{n}", f"Clear. Study {n}.") for n in range(150)])
+    lab.add([Record(f"wet{n}", f"Free fluid. Study {n}.") for n in range(7)])
+    bring("id,ascites\n" + "".join(f"wet{n},yes\nR{n},no\n" for n in range(6)))
+    monkeypatch.setattr(round_sample, "SAMPLE", 2)
+    monkeypatch.setattr(round_sample, "_SAMPLED_PER_PICK", 0)
+
+    run(lab, size=2, strategy="random")
+
+    rows = [json.loads(line) for line in exported(lab, "predictions").splitlines()]
+    assert [it["labels"]["ascites"] for it in rows] == ["absent"] * 150 + ["present"] * 7
+    assert lab.project.items.filter(report__labeller_answers=None).count() == 2
+
+
+@pytest.mark.parametrize("pinned", [False, True])
+def test_a_labeller_that_the_gold_shows_to_be_poor_costs_readers_nothing(lab, bring, monkeypatch, pinned):
     lab.add(reports("gold", 24) + reports("pool", 8, read=False))
+    monkeypatch.setattr(round_sample, "SAMPLE", 4)
+    alone = run(lab, size=0)
+    if pinned:
+        rounds.pin(lab.project, alone)
+        lab.work()
     bring(
         "id,surgery\n"
         + "".join(f"{it},yes\n" for it in lab.project.reports.values_list("external_id", flat=True))
     )
-    run(lab, size=0)
+    assert run(lab, size=0).summary["automatic"] == alone.summary["automatic"] > 4
     queue.request(lab.project, lab.project.reports.filter(gold=None).values_list("pk", flat=True))
 
     assert "surgery" not in lab.client(lab.rosa).get(lab.url("read/")).context["task"].doubts
-    assert "by the gold, on: Surgery" in lab.client(lab.ada).get(lab.url("labellers/")).text
+    assert "to be poor: Surgery" in lab.client(lab.ada).get(lab.url("labellers/")).text

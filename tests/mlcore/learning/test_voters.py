@@ -76,7 +76,7 @@ def test_a_useless_voter_is_muted_and_does_no_harm():
     alone, beside = (
         run_round(SCHEME, known, RoundSettings(size=0), voters=it) for it in ([], [noisy(records, 0.5)])
     )
-    assert beside.model.muted == {"script": ["a", "b"]}
+    assert beside.muted == {"script": ["a", "b"]}
     assert accuracy(beside.predictions, records) >= accuracy(alone.predictions, records) - 0.01
     assert len(beside.agreed) >= 0.9 * len(alone.agreed) > 100
 
