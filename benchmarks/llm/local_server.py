@@ -27,7 +27,7 @@ def program(name: str = "llama-server") -> str | None:
 
 
 def convert(model: str, out: Path) -> Path:
-    """Write the model as a GGUF file, with its weights as they are."""
+    """Write the model as a GGUF file, in 32 bits: conda-forge's build lacks AVX, and is slow at fewer."""
     folder = Path(snapshot_download(model, allow_patterns=["*.json", "*.safetensors", "merges.txt"]))
     config, writer = json.loads((folder / "config.json").read_bytes()), gguf.GGUFWriter(out, "llama")
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
@@ -54,10 +54,7 @@ def convert(model: str, out: Path) -> Path:
             # llama.cpp rotates neighbouring pairs, and the hub's layout the two halves of a head.
             bits = bits.reshape(count, 2, -1, bits.shape[1]).swapaxes(1, 2).reshape(bits.shape)
         known = str(names.get_name(name, try_suffixes=[".weight"]))
-        if bits.ndim == 1:
-            writer.add_tensor(known, (bits.astype(np.uint32) << 16).view(np.float32))
-        else:
-            writer.add_tensor(known, bits.view(np.uint8), raw_dtype=gguf.GGMLQuantizationType.BF16)
+        writer.add_tensor(known, np.left_shift(bits, 16, dtype=np.uint32).view(np.float32))
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

@@ -215,9 +215,13 @@ def test_a_question_and_a_language_models_answers_become_checked_gold(
 
     def run(name):
         press(name)
-        assert lab.work().state == Job.State.DONE
-        page.reload()
-        press("See the result")
+        job = lab.work()
+        assert job.state == Job.State.DONE
+        if name == "Launch round":
+            page.reload()
+            press("See the result")
+        else:
+            page.goto(job.result["url"])
 
     def check_access():
         results = Axe().run(page)
