@@ -62,6 +62,7 @@ class CountedOut(CohortOut):
     patients: int
     confirmed: int
     undecided: int
+    unfamiliar: int
     false_inclusions: ErrorsOut
     misses: ErrorsOut
     sample: SampleOut | None

@@ -4,6 +4,8 @@ import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
+
 from annotator.models import Prediction, Project, Report
 from annotator.models.rounds import unpack_annotation
 from annotator.models.schemes import scheme_of
@@ -35,10 +37,13 @@ def predicted(project: Project, report_ids: Iterable[int]) -> dict[int, Predicte
     return {row.report: row for row in map(Predicted._make, rows.votes(*Predicted._fields[1:]))}
 
 
+def unfamiliar(project: Project) -> QuerySet[Prediction]:
+    """The current model's answers to reports that are unlike those it learned from."""
+    return Prediction.objects.filter(round=project.current_round_id, unfamiliar=True)
+
+
 def is_unfamiliar(project: Project, report_id: int) -> bool:
-    return Prediction.objects.filter(
-        round=project.current_round_id, report=report_id, unfamiliar=True
-    ).exists()
+    return unfamiliar(project).filter(report=report_id).exists()
 
 
 def as_of_today(scheme: Scheme, said: Annotation, seen: Scheme) -> tuple[Finding, ...]:

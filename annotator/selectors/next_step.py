@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from annotator.models import Job, Membership, Project, QueueItem, Reason, Report, Round
@@ -15,6 +14,7 @@ from annotator.selectors import label_standing, patient_keys
 from annotator.selectors.evaluation import learning_curve
 from annotator.selectors.export import exports
 from annotator.selectors.monitoring.alerts import UNLABELLED, Alert, Monitor
+from annotator.selectors.phrases import counted, first_few
 from annotator.selectors.prevalence import estimates
 from annotator.selectors.progress import ProjectProgress, ReaderProgress
 from annotator.selectors.reading import backlog
@@ -23,7 +23,6 @@ from mlcore.scheme import Scheme, is_blank, literal_term
 
 # In percentage points. A prevalence that is known less well than this is worth more blind readings.
 WIDEST_MARGIN = 5
-_MOST_NAMED = 3
 
 
 class Stage(StrEnum):
@@ -57,15 +56,6 @@ class Step:
     onward: Link | None = None
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{pluralize(count)}"
-
-
-def _named(titles: list[str]) -> str:
-    rest = len(titles) - _MOST_NAMED
-    return "; ".join(titles[:_MOST_NAMED]) + (f"; and {rest} more" if rest > 0 else "")
-
-
 def _disputes_for(member: Membership) -> int:
     return backlog.available(member).filter(state=QueueItem.State.DISPUTED).count()
 
@@ -74,7 +64,7 @@ def for_reader(member: Membership, mine: ReaderProgress) -> Step:
     """It tells nothing of the scores, which could sway a blind reading."""
     read = reverse("read", args=[member.project.name])
     if disputed := _disputes_for(member):
-        why = f"Readers differ on {_counted(disputed, 'report')}. You see their answers, and decide."
+        why = f"Readers differ on {counted(disputed, 'report')}. You see their answers, and decide."
         return Step("adjudicate", Stage.READ, "Decide the disputes", why, Link("Start adjudicating", read))
     if mine.waiting:
         count = f"{mine.waiting:,}{'+' if mine.more else ''}"
@@ -197,7 +187,7 @@ class _Study:
         counts, stage = self.counts, Stage.READ
         if counts.stuck:
             why = (
-                f"Readers disagree on {_counted(counts.stuck, 'report')} that nobody is free to decide. "
+                f"Readers disagree on {counted(counts.stuck, 'report')} that nobody is free to decide. "
                 "An adjudicator must not have read the report."
             )
             team, listed = self._link("Open the team", "team"), self._link("See the disputes", "disputes")
@@ -205,7 +195,7 @@ class _Study:
         if counts.disputed:
             is_mine = self.member and _disputes_for(self.member)
             action = ("Start adjudicating", "read") if is_mine else ("See the disputes", "disputes")
-            why = f"Readers differ on {_counted(counts.disputed, 'report')}. An adjudicator decides."
+            why = f"Readers differ on {counted(counts.disputed, 'report')}. An adjudicator decides."
             yield Step("adjudicate", stage, "Decide the disputes", why, self._link(*action))
         action = ("Start reading", "read") if self.waiting else ("See the readers", "agreement-readers")
         if unread := dict(counts.waiting).get(Reason.EVALUATION.label):
@@ -262,7 +252,7 @@ class _Study:
         if not self._has_settled(round_):
             titles = [it.title for it in self._needing(LabelStatus.READ_MORE)]
             why = "It learns from the latest readings. " + (
-                f"Labels that need more reading: {_named(titles)}."
+                f"Labels that need more reading: {first_few(titles)}."
                 if titles
                 else "Go on while the learning curve rises."
             )
@@ -281,7 +271,7 @@ class _Study:
         if has_shares and (more := estimates.of_project(self.project).more_readings(WIDEST_MARGIN)):
             why = (
                 f"The labels are done. To know how common each is within ± {WIDEST_MARGIN} percentage "
-                f"points takes about {_counted(more, 'more blind reading')}."
+                f"points takes about {counted(more, 'more blind reading')}."
             )
             action = self._link("Plan the readings", "prevalence", query=f"?margin={WIDEST_MARGIN}#margin")
             yield Step("narrow", stage, "Narrow the intervals", why, action, self._good_enough)

@@ -56,7 +56,7 @@ def _figures(
         return {"is_empty": True}
     whole = Table(archive, asked, per=chosen["per"])
     groupings = [by] if by else _usual_groupings(archive) if len(asked) == 1 else []
-    tables = [Table(archive, asked, it, whole.per) for it in groupings]
+    tables = [Table(archive, asked, it, whole.per, on_page=True) for it in groupings]
     planned = tables[0] if by else whole
     margin = chosen["margin"] or _next_margin(planned)
     return {

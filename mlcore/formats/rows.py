@@ -255,7 +255,7 @@ def _export_keys(table: Table, rows: list[Row]) -> set[str]:
     if not table.nested or not set(table.columns) <= _RECORD_KEYS | _EXPORT_KEYS:
         return set()
     # A scanner has a model too.
-    own = {"weight", *(() if "evidence" in table.columns else ("model", "unfamiliar"))} | {
+    own = {"weight", *(() if {"evidence", "sources"} & {*table.columns} else ("model", "unfamiliar"))} | {
         key
         for key, values in _EXPORT_VALUES.items()
         if any(cells.get(key) not in values for _, cells in rows)

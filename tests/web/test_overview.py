@@ -10,6 +10,7 @@ from annotator.models import Job
 from annotator.selectors.reading import backlog
 from annotator.services import releases, scheme_edits
 from annotator.services.learning import new_reports, rounds
+from annotator.services.privacy import withdrawing
 from annotator.services.project import projects, team, tokens
 from annotator.templatetags.scores import of_100
 from mlcore.evaluation import Estimate
@@ -133,6 +134,16 @@ def test_the_admin_is_led_through_a_study_by_one_button_at_a_time(db, capsys):
             assert f"Stage: Results\nNext: Narrow the intervals. {step.why}" in capsys.readouterr().out
 
     assert list(dict.fromkeys(stages)) == ["set_up", "read", "improve", "results"]
+
+
+def test_a_study_without_an_evaluation_set_is_told_to_draw_one_and_to_heed_a_withdrawal(lab):
+    lab.add(30)
+    run_round(lab, 0)
+    lab.project.pinned_round = lab.project.current_round
+    lab.project.save()
+    assert told(lab, lab.ada)["next"]["key"] == "evaluation_set"
+    withdrawing._delete(lab.project, "p1", None)
+    assert told(lab, lab.ada)["next"]["key"] == "withdrawal"
 
 
 def test_each_role_is_told_its_own_step_and_readers_no_figure(lab):

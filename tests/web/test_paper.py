@@ -93,7 +93,7 @@ def test_readers_are_counted_and_a_files_test_reports_are_not_called_random(db):
         lab.read(lab.rosa, effusion="present")
         lab.read(lab.ben, effusion=state)
     lab.read(lab.judy, effusion="absent")
-    lab.add([replace(it, split=TEST) for it in records(3, start=2)])
+    lab.add([replace(it, split=TEST, site="") for it in records(3, start=2)])
 
     text = draft.of_project(lab.project).text
 
@@ -102,4 +102,6 @@ def test_readers_are_counted_and_a_files_test_reports_are_not_called_random(db):
     assert "1 adjudicator decided the differences in 1 report" in text
     assert "An imported file marked 3." in text
     assert "at random" not in text
+    assert "for reports in English." in text
+    assert "| Reports without a site | 3 | 3 | 0 |" in text
     assert not re.search("rosa|judy", text)

@@ -282,3 +282,16 @@ def test_an_admin_goes_from_the_table_to_a_plot_and_queues_readings(live_server,
     page.get_by_role("button", name="Draw and queue them").click()
     page.get_by_text("No more need be drawn").wait_for()
     assert backlog.waiting(lab.project).exists()
+
+
+def test_no_page_gives_the_share_of_a_group_that_is_one_evaluation_report(db):
+    lab = Lab(scheme=SCHEME)
+    held_out = Record("T", "Left effusion.", "alone", labels={"effusion": "present"}, split=TEST)
+    lab.add([held_out, Record("G", "No effusion.", "trained", labels={"effusion": "absent"})])
+
+    page = lab.client(lab.ada).get(lab.url("prevalence/?label=effusion&by=site"))
+
+    hidden, shown = page.context["planned"].rows
+    assert (hidden.share.estimate, shown.share.estimate.value) == (None, 0)
+    assert "would give away" in page.text
+    assert estimates.of_project(lab.project, ["effusion"], "site").rows[0].share.estimate.value == 1

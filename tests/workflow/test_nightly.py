@@ -1,3 +1,4 @@
+import csv
 import json
 from dataclasses import replace
 from datetime import date
@@ -17,6 +18,7 @@ from annotator.services.learning import new_reports, rounds
 from annotator.services.privacy import withdrawing
 from annotator.services.project import tokens
 from annotator.services.reading import seats
+from mlcore.formats import ReadOptions, read_records
 from mlcore.loop import RoundSettings
 from mlcore.predictions import label_with_model
 from mlcore.records import Record
@@ -80,6 +82,41 @@ def test_new_reports_are_labelled_once_and_leave_with_their_import(trained):
     assert (exported(lab, "predictions"), exported(lab, "queue")) == (predictions, queued)
     importing.take_back(batch)
     assert (exported(lab, "predictions"), exported(lab, "queue"), kinds(lab)) == (before, {}, [])
+
+
+def test_every_result_tells_of_the_unfamiliar_reports_in_it(trained, tmp_path, capsys):
+    lab = trained
+    lab.add([*month(3), replace(STRAYS[1], labels=lab.project.scheme.defaults()), STRAYS[0]])
+    lab.add(STRAYS[2:])
+    label(lab)
+    lab.add(month(4, 7))
+
+    marked = [key for key, it in exported(lab, "labels").items() if it.get("unfamiliar")]
+    assert marked == [it.id for it in STRAYS if it.id != "K1"]
+    for name in "labels.csv", "labels.jsonl":
+        call_command("export", "chest", "--what", "labels", "--format", name[7:], "-o", tmp_path / name)
+        assert "unfamiliar to the model, whose labels mean little: 12." in capsys.readouterr().err
+    assert (
+        sum(
+            bool(it["unfamiliar"])
+            for it in csv.DictReader((tmp_path / "labels.csv").read_text().splitlines())
+        )
+        == 12
+    )
+    assert not any(it.meta for it in read_records([tmp_path / "labels.jsonl"], ReadOptions()))
+    call_command("cohort", "chest", "--criteria", '{"label": "effusion"}', "--json")
+    assert json.loads(capsys.readouterr().out)["unfamiliar"] == 12
+    call_command("prevalence", "chest")
+    assert "unfamiliar to the model: 13." in capsys.readouterr().err
+    call_command("methods", "chest")
+    text = capsys.readouterr().out
+    for told in (
+        "without further training, labelled 113 reports imported after that round. It marked 13 reports",
+        "the model has not labelled, since they came after its round: 7.",
+        "No gold: unfamiliar to the model: 12",
+        f"| Identity in its predictions | {exported(lab, 'predictions')['K0']['model']} |",
+    ):
+        assert told in text
 
 
 def test_a_correction_is_labelled_and_a_missing_or_withdrawn_model_labels_nothing(lab):
@@ -159,6 +196,7 @@ def test_the_monitor_is_quiet_until_the_archive_drifts(trained, capsys):
     written = capsys.readouterr().out
     found = json.loads(written)
     assert [it["kind"] for it in found["alerts"]] == ["unfamiliar", "new_wording", "shift", "error"]
+    assert found["alerts"][0]["message"].count("2024-04") == 1
     april = next(it for it in found["rows"] if (it["month"], it["site"]) == ("2024-04", None))
     assert (april["reports"], april["unfamiliar"], april["error"]["estimate"]) == (313, 13, 1)
     assert {"label": "cardiomegaly", "state": "present", "share": 1, "before": 0.2} in april["shifts"]

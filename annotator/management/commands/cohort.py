@@ -104,6 +104,10 @@ def _as_text(found: Standing) -> str:
         ("False inclusions", found.false_inclusions),
         ("Misses", found.misses),
     ]
+    if found.unfamiliar:
+        rows.append(
+            ("Unfamiliar", f"{found.unfamiliar:,} unread, which the model cannot be trusted to place")
+        )
     if it := found.sample:
         result = "" if it.confirmed is None else f", {it.confirmed:,} confirmed"
         rows.append(("Sample", f"{it.read:,} of {it.size:,} read{result}"))

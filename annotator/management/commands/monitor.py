@@ -39,5 +39,5 @@ def _cells(row: Tally) -> list[object]:
         *(row.month, row.site or "all", f"{row.reports:,}"),
         *("-" if share is None else wording.percent(share), len(row.new_words)),
         *(row.audited, wording.share(row.error) if row.audited else "-"),
-        ", ".join(f"{it.title} {'up' if it.share > it.before else 'down'}" for it in row.shifts),
+        ", ".join(f"{it.question.title} {'up' if it.share > it.before else 'down'}" for it in row.shifts),
     ]

@@ -135,6 +135,11 @@ class Standing:
         return np.asarray(it.rests_on_labels & (it.gold == UNKNOWN) & ~it.is_read)
 
     @cached_property
+    def unfamiliar(self) -> int:
+        """The reports that are in or out on the word of a model that has seen nothing like them."""
+        return int((self.is_unread & self._archive.is_unfamiliar).sum())
+
+    @cached_property
     def _is_flagged(self) -> Mask:
         return np.where(self.is_unread, self.matching.is_member, self.matching.model == YES)
 
@@ -208,6 +213,7 @@ class Standing:
             **summary(self.cohort, self.cohort.project.scheme),
             **self.counts._asdict(),
             "undecided": sum(self.undecided),
+            "unfamiliar": self.unfamiliar,
             "false_inclusions": self.false_inclusions.as_json(),
             "misses": self.misses.as_json(),
             "sample": self.sample and asdict(self.sample),

@@ -5,6 +5,7 @@ from functools import partial
 from typing import BinaryIO
 
 from annotator.models import Gold, Prediction, Project, Report
+from annotator.selectors import best_answers
 from annotator.selectors.conditions import Condition
 from annotator.selectors.export.exports import EXPORTS, Objects, Reports, held_by, predictions
 from annotator.storage import disk
@@ -97,8 +98,19 @@ class Export:
         return list(held.order_by("pk").values_list("external_id", flat=True))
 
     def remarks(self, project: Project, reports: Reports) -> str:
-        """What the file lacks, to go after the outcome."""
+        """What the file lacks or cannot vouch for, to go after the outcome."""
         held = held_by(self.what, project, reports)
+        return self._lacks(project, held) + self._doubts(project, held)
+
+    def _doubts(self, project: Project, held: Reports) -> str:
+        if self.what != "labels":
+            return ""
+        count = held.filter(gold=None, pk__in=best_answers.unfamiliar(project).values("report")).count()
+        return (
+            f" Unread reports unfamiliar to the model, whose labels mean little: {count:,}." if count else ""
+        )
+
+    def _lacks(self, project: Project, held: Reports) -> str:
         if self.by == "patient":
             unnamed = held.filter(patient="").count()
             lost = " A patient's row has no findings or details." if project.scheme.detailed else ""
@@ -139,6 +151,8 @@ class Export:
             keys = self._finding_rows(project).columns
         elif not any(it.detailed for it in self._schemes(project)):
             keys = tuple(key for key in keys if key != "findings")
+        if self.what == "labels" and self.by == "report" and best_answers.unfamiliar(project).exists():
+            keys += ("unfamiliar",)
         if self.what == "predictions" and self.by == "report":
             keys += ("text", "spans") if project.scheme.spans else ("text",) if "findings" in keys else ()
             keys += ("held_out", "model", "unfamiliar")

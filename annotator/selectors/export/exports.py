@@ -129,13 +129,15 @@ def best_labels(project: Project, reports: Reports) -> Objects:
     columns = "split", "gold__annotation", "gold__version"
     for record, (_, split, read, version), row in _with_predictions(project, reports, *columns):
         said, sources = best.of(record.text, row, read, version)
-        fields = {"split": split, "sources": sources}
+        fields: dict[str, Any] = {"split": split, "sources": sources}
         spans = read.spans if read and scheme.spans else None
         if spans is not None:
             fields["spans_source"] = GOLD
         elif scheme.spans:
             spans = tuple(entity.span for entity in find_entities(record, row) or ())
             fields["spans_source"] = MODEL if row and row.entities is not None else RULES
+        if row and row.unfamiliar and {*sources.values(), fields.get("spans_source", GOLD)} != {GOLD}:
+            fields["unfamiliar"] = True
         yield record_json(record, replace(said, spans=spans), scheme) | fields
 
 

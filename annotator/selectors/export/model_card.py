@@ -27,6 +27,7 @@ from mlcore.evaluation import (
 )
 from mlcore.evaluation.wording import abstentions, caveat, difference, in_full
 from mlcore.scheme import SpanType
+from mlcore.voters import model_identity
 
 INTERVALS = (
     "None of them was this model's training gold. "
@@ -76,6 +77,7 @@ def properties(round_: Round) -> str:
     facts = {
         "Trained": f"{timezone.localtime(origin.published_at):%Y-%m-%d}, in round {origin.number}",
         "Model id": round_.model_id.hex,
+        "Identity in its predictions": model_identity(round_.model_folder),
         "Scheme": f"{origin.scheme.name}, version {origin.version.number}",
         "Applied to": origin.version_id != round_.version_id
         and f"The scheme of round {round_.number}, whose new labels the rules answer",
@@ -159,10 +161,8 @@ def averages(evaluation: Evaluation) -> Blocks:
     yield table(["Measure", "Rules", "Model", "Difference", "Model, most frequent labels", *voters], rows)
     yield (
         "Micro and macro count each `present` and each option of a choice; `uncertain` counts as not "
-        "present. "
-        "Positive and negative F1 are the means over labels for `present` and `absent`. Weighted F1 joins "
-        "the "
-        "two for each label by their support, then takes the mean. "
+        "present. Positive and negative F1 are the means over labels for `present` and `absent`. Weighted F1 "
+        "joins the two for each label by their support, then takes the mean. "
         + " ".join(filter(None, [caveat(evaluation), escape(abstentions(evaluation))]))
     ).strip()
 

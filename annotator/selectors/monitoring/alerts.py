@@ -7,15 +7,16 @@ from typing import Any
 from annotator.models import Project, Round
 from annotator.selectors import patient_keys
 from annotator.selectors.monitoring.tallies import Tallies, Tally
+from annotator.selectors.phrases import first_few
+from annotator.selectors.prevalence.estimates import USUAL_UNFAMILIAR
 from mlcore.evaluation import Estimate, exceeds, wording
 
 UNLABELLED, UNFAMILIAR = "unlabelled", "unfamiliar"
-# The shares of unfamiliar reports that any archive may have, and that none should.
-_USUAL_UNFAMILIAR, _MOST_UNFAMILIAR = 0.02, 0.1
+# The share of unfamiliar reports that no archive should have.
+_MOST_UNFAMILIAR = 0.1
 _MOST_ERROR = 0.1
 # A shift is news for this many months. One with fewer reports, such as a mistyped date's, does not count.
 _RECENT_MONTHS, _FEWEST_IN_A_MONTH = 2, 10
-_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -89,9 +90,11 @@ class Monitor:
 
     def _unfamiliar(self) -> Iterator[Alert]:
         known, groups = self.tallies.before_training, self._groups
-        usual = min(max(known.unfamiliar_share or 0, _USUAL_UNFAMILIAR), _MOST_UNFAMILIAR / 2)
+        usual = min(max(known.unfamiliar_share or 0, USUAL_UNFAMILIAR), _MOST_UNFAMILIAR / 2)
         if many := [it for it in groups if exceeds(it.unfamiliar or 0, it.labelled, usual, len(groups))]:
-            places = _listed([f"{it.unfamiliar:,} of {it.labelled:,} {_place(it)}" for it in many])
+            places = first_few(
+                [f"{it.unfamiliar:,} of {it.labelled:,} {_place(it)}" for it in _narrowest(many)]
+            )
             remedy = "Exclude those that do not belong, and read some of the others before the round."
             yield Alert(UNFAMILIAR, f"Many reports are unfamiliar to the model: {places}. {remedy}")
 
@@ -99,8 +102,8 @@ class Monitor:
         # Words that a round has met and still does not know are those of unfamiliar reports.
         if self.tallies.since_training.labelled:
             recent = [self.tallies.since_training, *self._recent]
-            if places := [_place(it) for it in recent if it.new_words]:
-                yield Alert("new_wording", f"Words new to the model recur in reports: {_listed(places)}.")
+            if places := [_place(it) for it in _narrowest([it for it in recent if it.new_words])]:
+                yield Alert("new_wording", f"Words new to the model recur in reports: {first_few(places)}.")
 
     @property
     def _recent(self) -> list[Tally]:
@@ -111,14 +114,14 @@ class Monitor:
 
     def _shifts(self) -> Iterator[Alert]:
         moved = [
-            f"{shift.title} from {wording.percent(shift.before)} to {wording.percent(shift.share)} "
+            f"{shift.question.title} from {wording.percent(shift.before)} to {wording.percent(shift.share)} "
             f"{_place(it)}"
             for it in self._recent
             for shift in it.shifts
         ]
         if moved:
             remedy = "Read a few such reports: the patients may have changed, or the wording."
-            yield Alert("shift", f"Labels have shifted: {_listed(moved)}. {remedy}", run_round=False)
+            yield Alert("shift", f"Labels have shifted: {first_few(moved)}. {remedy}", run_round=False)
 
     def _error(self, round_: Round) -> Iterator[Alert]:
         audited = [it for it in self.tallies.audit.read if it.round_number == round_.number]
@@ -139,6 +142,7 @@ def _place(tally: Tally) -> str:
     return f"in {tally.month}" + (f" at {tally.site}" if tally.site else "")
 
 
-def _listed(parts: Sequence[str]) -> str:
-    more = len(parts) - _MOST_NAMED
-    return "; ".join(parts[:_MOST_NAMED]) + (f"; and {more:,} more" if more > 0 else "")
+def _narrowest(groups: Sequence[Tally]) -> list[Tally]:
+    """A month goes without saying where one of its sites is named."""
+    told = {it.month for it in groups if it.site}
+    return [it for it in groups if it.site or it.month not in told]

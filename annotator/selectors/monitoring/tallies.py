@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,10 @@ from django.utils import timezone
 from annotator.models import Project, Round
 from annotator.selectors.evaluation import automatic_labels
 from annotator.selectors.evaluation.label_scores import unpack_array
-from annotator.selectors.prevalence.archive import NOT_GIVEN
+from annotator.selectors.prevalence.archive import NOT_GIVEN, columns_of
+from annotator.selectors.prevalence.estimates import Question
 from mlcore.annotation import Mask, Rows
 from mlcore.evaluation import Estimate, shifts
-from mlcore.scheme import PRESENT, Label
 
 OTHER_SITES = "(other sites)"
 _MOST_SITES = 30
@@ -26,14 +25,13 @@ _FEWEST_WITH_A_WORD, _LEAST_SHARE_WITH_A_WORD, _MOST_WORDS = 8, 0.05, 12
 
 @dataclass(frozen=True)
 class LabelShift:
-    label: Label
-    state: str
+    question: Question
     share: float
     before: float
 
-    @property
-    def title(self) -> str:
-        return self.label.title if self.label.HAS_PRESENCE else f"{self.label.title}: {self.state}"
+    def as_json(self) -> dict[str, Any]:
+        label, state = self.question
+        return {"label": label.key, "state": state, "share": self.share, "before": self.before}
 
 
 @dataclass
@@ -66,10 +64,7 @@ class Tally:
             **{name: getattr(self, name) for name in ("month", "site", "reports", "labelled", "unfamiliar")},
             "unfamiliar_share": self.unfamiliar_share,
             "new_words": len(self.new_words),
-            "shifts": [
-                {"label": it.label.key, "state": it.state, "share": it.share, "before": it.before}
-                for it in self.shifts
-            ],
+            "shifts": [it.as_json() for it in self.shifts],
             "audited": self.audited,
             "wrong": self.wrong,
             "error": error and {"estimate": error.value, "low": error.low, "high": error.high},
@@ -85,9 +80,7 @@ class Tallies:
         month = Substr(Cast("date", TextField()), 1, 7)
         columns = "pk", "batch", month, "site", "said__states", "said__unfamiliar", "said__new_words"
         rows = list(project.reports.included().annotate(said=said).values_list(*columns))
-        ids, batches, dated, sites, packed, marks, self._words = (
-            list(map(itemgetter(place), rows)) for place in range(len(columns))
-        )
+        ids, batches, dated, sites, packed, marks, self._words = columns_of(rows, len(columns))
         imports = dict(project.batches.values_list("pk", "created_at"))
         imported = {pk: f"{timezone.localtime(time):%Y-%m}" for pk, time in imports.items()}
         months = [it or imported[batch] for it, batch in zip(dated, batches, strict=True)]
@@ -140,8 +133,7 @@ class Tallies:
         questions = [
             (place, label, state)
             for place, label in enumerate(round_.scheme.classified.labels)
-            for state in label.states
-            if state == PRESENT or not label.HAS_PRESENCE
+            for state in label.positives
         ]
         if not (questions and packed):
             return
@@ -164,8 +156,8 @@ class Tallies:
         tallies = {(it.month, it.site): it for it in self.rows}
         for site, (counted, of) in series.items():
             for month, column, share, before in shifts(counted, of, len(questions) * len(series)):
-                _, label, state = questions[column]
-                tallies[self.months[month], site].shifts.append(LabelShift(label, state, share, before))
+                shift = LabelShift(Question(*questions[column][1:]), share, before)
+                tallies[self.months[month], site].shifts.append(shift)
 
 
 def _site_names(sites: list[str]) -> dict[str, str]:

@@ -56,8 +56,7 @@ def of_project(project: Project) -> Draft:
         [
             f"# Methods and results: {escape(project.name)}",
             f"Drafted on {timezone.localdate()} from the project's records. Check every sentence, and "
-            f"fill in "
-            "each gap that is marked for the author.",
+            "fill in each gap that is marked for the author.",
             *([conduct.SYNTHETIC] if project.synthetic else []),
             "## What this study did not do",
             "\n".join(f"- {it}" for it in methods.omissions(study)),

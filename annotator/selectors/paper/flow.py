@@ -43,8 +43,10 @@ def of_study(study: Study) -> Box:
     others = {
         "With gold": gold,
         "No gold: model and rules agree confidently": automatic,
-        "No gold: other reports" if automatic else "No gold": size - gold - automatic,
+        "No gold: unfamiliar to the model": study.labelling.unfamiliar_unread,
     }
+    rest = size - sum(others.values())
+    others["No gold: other reports" if rest < size - gold else "No gold"] = rest
     branches = [_parted("Evaluation set", sample.size, held_out), _parted("Other reports", size, others)]
     parts = [
         Box("Withdrawn with their patient", study.withdrawn),

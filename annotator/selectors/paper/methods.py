@@ -11,12 +11,14 @@ from annotator.models import GoldSource
 from annotator.selectors import provenance
 from annotator.selectors.export import conduct, model_card
 from annotator.selectors.export.markdown import Blocks, deeper, escape, table
-from annotator.selectors.paper.phrases import counted, gap, period, sentences
+from annotator.selectors.paper.phrases import gap, period, sentences
 from annotator.selectors.paper.study import Study
+from annotator.selectors.phrases import counted
 from annotator.selectors.scheme import scheme_changes
 from mlcore.evaluation import RESAMPLES
 from mlcore.records import TEST
 from mlcore.scheme import Scheme
+from mlcore.text import language
 
 _SOURCES = {
     GoldSource.READING: "One reader",
@@ -50,6 +52,8 @@ def omissions(study: Study) -> Iterator[str]:
         yield "No round has run, so there is no model."
     elif study.round.version_id != study.project.version.pk:
         yield "No round has run since the scheme last changed. The scores are for the earlier version."
+    if unlabelled := study.labelling.unlabelled:
+        yield f"Reports that the model has not labelled, since they came after its round: {unlabelled:,}."
     if whole.without_patient:
         yield (
             f"Reports without a patient's id: {whole.without_patient:,}. They could not be kept apart by "
@@ -98,11 +102,14 @@ def _questions(study: Study) -> Blocks:
     scheme, versions = study.scheme, list(study.project.versions.order_by("number"))
     yield "### Labels"
     yield sentences(
-        f"The scheme, {escape(scheme.name)}, had {counted(len(scheme.labels), 'label')}",
-        scheme.spans and f"and {counted(len(scheme.spans), 'type')} of entity",
-        f"for reports in the language {escape(scheme.language)}.",
+        f"The scheme, {escape(scheme.name)}, had",
+        (scheme.labels or not scheme.spans) and counted(len(scheme.labels), "label"),
+        scheme.labels and scheme.spans and "and",
+        scheme.spans and f"{counted(len(scheme.spans), 'type')} of entity",
+        f"for reports in {language(scheme.language).name}.",
         scheme.ignore_sections and f"The rules ignored these sections: {', '.join(scheme.ignore_sections)}.",
-        "A label that a report was not read for counted as not assessed, and neither trained nor scored "
+        scheme.labels
+        and "A label that a report was not read for counted as not assessed, and neither trained nor scored "
         "the model.",
     )
     if scheme.labels:
@@ -159,8 +166,7 @@ def _reference_standard(study: Study) -> Blocks:
             f"Of these readings, {read.blind:,} were blind: the reader saw no answer of the rules, a model "
             "or another reader.",
             read.blind < read.readings
-            and f"The other {read.readings - read.blind:,} started from suggestions, which the reader "
-            f"corrected.",
+            and f"The other {read.readings - read.blind:,} started from suggestions, to be corrected.",
             f"Two or more readers read {counted(read.read_twice, 'report')} independently."
             if read.read_twice
             else "No report was read by two readers independently.",
@@ -215,18 +221,19 @@ def _model(study: Study) -> Blocks:
         yield "No model was trained."
     else:
         yield from model_card.withdrawal(round_)
-        origin = provenance.origin_of(round_).round
+        made = provenance.origin_of(round_)
+        origin = made.round
         yield sentences(
             "Rules first found the scheme's terms in each report, with their denials and hedges.",
             f"There {'was' if study.rounds == 1 else 'were'} {counted(study.rounds, 'round')}, in which a "
-            f"model "
-            "labelled the archive and could pick reports to be read. Its input was the report's text.",
+            "model labelled the archive and could pick reports to be read. Its input was the report's text.",
             round_.scheme.classified.labels
             and "Each label went to the rules, the earlier model or the new one, whichever did best on "
-            "training "
-            "gold that it had not seen.",
+            "training gold that it had not seen.",
             f"The results are those of round {round_.number}",
         ) + (f", which used the model of round {origin.number}." if origin != round_ else ", the latest.")
+        if since := _since_training(study, made.trained_on):
+            yield since
         yield model_card.properties(round_)
         if round_.scheme.labels:
             yield model_card.sources(round_)
@@ -237,6 +244,22 @@ def _model(study: Study) -> Blocks:
         yield "No large language model's answers are on record in the project or its rounds."
 
 
+def _since_training(study: Study, trained_on: int) -> str:
+    """Why the model's counts differ from those of the flow."""
+    done = study.labelling
+    return sentences(
+        study.gold.total() - study.sample.read > trained_on
+        and "Gold that came later, or that shares a patient or a text with the evaluation set, did not "
+        "train the model.",
+        done.after_round
+        and f"The same model, without further training, labelled {counted(done.after_round, 'report')} "
+        "imported after that round.",
+        done.unfamiliar
+        and f"It marked {counted(done.unfamiliar, 'report')} as unfamiliar, for words unlike those that it "
+        "had learned from. Such reports got no automatic label, and stayed in the scores and the prevalence.",
+    )
+
+
 def _statistics(study: Study) -> Blocks:
     yield "### Statistical analysis"
     if study.scored:
@@ -245,9 +268,11 @@ def _statistics(study: Study) -> Blocks:
             study.scores
             and study.scores[1]
             and "For each label we give sensitivity, specificity, positive and negative predictive value "
-            "(PPV, "
-            "NPV) and F1. An uncertain finding counted as not present, and each option of a choice was set "
-            "against all other answers, in the reports whose gold says whether the choice has one.",
+            "(PPV, NPV) and F1. An uncertain finding counted as not present.",
+            study.scores
+            and not all(it.HAS_PRESENCE for it in study.scheme.classified.labels)
+            and "Each option of a choice was set against all other answers, in the reports whose gold says "
+            "whether the choice has one.",
             f"The 95% intervals are percentiles of {RESAMPLES:,} bootstrap resamples of the patients, or the "
             "exact binomial bound where all or none was right. No correction was made for multiple "
             "comparisons.",
@@ -256,10 +281,10 @@ def _statistics(study: Study) -> Blocks:
             "when to stop.",
         )
     if study.prevalence and any(it.share.estimate for it in study.prevalence.rows):
+        within = " within each answer of the model (prediction-powered inference)" if study.round else ""
         yield (
             "Prevalence was estimated from the gold and, for the unread reports, from the evaluation set's "
-            "weighted share within each answer of the model (prediction-powered inference), with 95% "
-            "intervals "
-            "from Clopper-Pearson limits that allow for the weights and for patients with several reports."
+            f"weighted share{within}, with 95% intervals from Clopper-Pearson limits that allow for the "
+            "weights and for patients with several reports."
         )
     yield f"The figures were computed with Goldread {version('goldread')}."

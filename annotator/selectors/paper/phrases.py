@@ -1,7 +1,5 @@
 """Small pieces of a draft's wording."""
 
-from django.template.defaultfilters import pluralize
-
 from annotator.selectors.paper.study import Part
 
 GAP = "**[Author:"
@@ -10,10 +8,6 @@ GAP = "**[Author:"
 def gap(wanted: str) -> str:
     """What only the author knows."""
     return f"{GAP} {wanted}]**"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{pluralize(count)}"
 
 
 def period(part: Part) -> str:

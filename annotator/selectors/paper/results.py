@@ -49,10 +49,16 @@ def _characteristics(study: Study) -> Blocks:
     if rest := [it for _, it in sites[MOST_SITES:]]:
         held_out, others = (sum(it[split] for it in rest) for split in (TEST, TRAIN))
         rows.append((f"Reports from {len(rest):,} further sites", held_out + others, held_out, others))
+    unnamed = [study.parts[split].reports - sum(it[split] for _, it in sites) for split in (TEST, TRAIN)]
+    if sites and any(unnamed):
+        rows.append(("Reports without a site", sum(unnamed), *unnamed))
     yield "### Characteristics"
     yield table(["Of the included", "All", "Evaluation set", "Other reports"], rows)
     if study.shared_patients:
-        yield f"Patients in both columns: {study.shared_patients:,}."
+        yield (
+            f"Patients in both columns: {study.shared_patients:,}. None of them both trained the model and "
+            "entered its scores."
+        )
     yield gap("add age, sex and clinical characteristics")
 
 
@@ -112,11 +118,11 @@ def _accuracy(study: Study) -> Blocks:
                 f"Not scored, as newer than the round or the evaluation gold: {escape(', '.join(unscored))}."
             )
         yield from model_card.averages(evaluation)
-    yield gap("describe the kinds of error")
     if study.findings:
-        yield from model_card.findings(round_, study.findings)
+        yield from deeper(model_card.findings(round_, study.findings))
     if study.entities:
-        yield from model_card.entities(round_, study.entities)
+        yield from deeper(model_card.entities(round_, study.entities))
+    yield gap("describe the kinds of error")
     if study.scores:
         yield from model_card.audit(round_)
     if study.validated:

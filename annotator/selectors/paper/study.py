@@ -42,6 +42,16 @@ class Readings(NamedTuple):
     pilot: int
 
 
+class Labelling(NamedTuple):
+    """What the current model has made of the included reports."""
+
+    after_round: int
+    unlabelled: int
+    unfamiliar: int
+    # Without gold, and outside the evaluation set.
+    unfamiliar_unread: int
+
+
 class Study:
     def __init__(self, project: Project) -> None:
         self.project, self.scheme, self.round = project, project.scheme, project.current_round
@@ -69,6 +79,17 @@ class Study:
         """The evaluation reports behind the scores: the most, where labels, details and entities differ."""
         kinds = self.scores and self.scores[0], self.findings, self.entities
         return max((it.evaluation.reports for it in kinds if it and it.evaluation), default=0)
+
+    @cached_property
+    def labelling(self) -> Labelling:
+        if self.round is None:
+            return Labelling(0, 0, 0, 0)
+        archive, sample = self._archive, self._archive.sample
+        later = self.project.batches.filter(created_at__gt=self.round.published_at)
+        is_later = np.isin(sample.batches, list(later.values_list("pk", flat=True)))
+        is_unfamiliar, is_unread = archive.is_unfamiliar, ~sample.has_gold & ~sample.is_held_out
+        masks = is_later & archive.is_scored, ~archive.is_scored, is_unfamiliar, is_unfamiliar & is_unread
+        return Labelling(*(int(it.sum()) for it in masks))
 
     @cached_property
     def _dates(self) -> tuple[list[str], Rows]:

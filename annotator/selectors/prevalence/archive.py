@@ -17,6 +17,7 @@ from pydantic_core import from_json
 
 from annotator.models import Project, Report, Training
 from annotator.models.schemes import scheme_of
+from annotator.selectors import best_answers
 from annotator.selectors.evaluation.label_scores import unpack_array
 from annotator.selectors.prevalence.blind_sample import BlindSample
 from mlcore.annotation import ABSTAINS, NOT_ASSESSED, Floats, LabelEncoder, Mask, Rows, States
@@ -58,7 +59,7 @@ class Archive:
         )
         names = "pk", "batch", "evaluation_chance", "split", "patient", "said__states"
         rows = list(reports.order_by("pk").values_list(*names, *fields.values()))
-        columns = _columns(rows, len(names) + len(fields))
+        columns = columns_of(rows, len(names) + len(fields))
         ids, batches, chances, splits, patients, self._packed, *grouping = columns
         self._fields = dict(zip(fields, grouping, strict=True))
         self.report_ids = np.array(ids, np.intp)
@@ -76,7 +77,7 @@ class Archive:
         stored = self.project.gold.values_list("pk", "report__external_id", *as_text)
         included = set(self.report_ids.tolist())
         gold = [row for row in stored if row[0] in included]
-        ids, self._gold_ids, self._gold_versions, labels = _columns(gold, 4)
+        ids, self._gold_ids, self._gold_versions, labels = columns_of(gold, 4)
         self._gold_rows = np.searchsorted(self.report_ids, ids)
         answers, places = _numbered(labels)
         self._gold = scorable_gold(self.scheme, [from_json(it or "{}") for it in answers])[places]
@@ -162,6 +163,11 @@ class Archive:
         return np.array([it is not None for it in self._packed], bool)
 
     @cached_property
+    def is_unfamiliar(self) -> Mask:
+        marked = best_answers.unfamiliar(self.project).values_list("report", flat=True)
+        return np.isin(self.report_ids, list(marked))
+
+    @cached_property
     def unseen_states(self) -> States:
         """The model errs less on what it trained on, so there its folds answer."""
         assert self.round is not None
@@ -233,7 +239,7 @@ def _field_of(by: str) -> str:
     return {SITE: SITE, YEAR: MONTH, MONTH: MONTH, DATE: DATE}.get(by, "meta")
 
 
-def _columns(rows: Sequence[tuple[Any, ...]], width: int) -> list[list[Any]]:
+def columns_of(rows: Sequence[tuple[Any, ...]], width: int) -> list[list[Any]]:
     # `zip(*rows)` would make an iterator for each row, and keep the garbage collector busy.
     return [list(map(itemgetter(place), rows)) for place in range(width)]
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,12 +11,14 @@ from annotator.models import Project
 from annotator.selectors.prevalence.archive import MONTH, SITE, YEAR, Archive
 from mlcore.annotation import Rows
 from mlcore.errors import Refusal
-from mlcore.evaluation import FEWEST_BLIND, Lack, Share, estimate_share
+from mlcore.evaluation import FEWEST_BLIND, FEWEST_EXAMPLES, Lack, Share, estimate_share
 from mlcore.scheme import UNCERTAIN, Label, Scheme
 
 REPORT, PATIENT = "report", "patient"
 # In percentage points.
 LEAST_MARGIN, MOST_MARGIN = 0.1, 25.0
+# The share of unfamiliar reports that any archive may have.
+USUAL_UNFAMILIAR = 0.02
 
 
 class Question(NamedTuple):
@@ -73,7 +75,7 @@ class Row:
             return f"too few read blind: {share.blind} of the {FEWEST_BLIND} needed"
         if share.lack == Lack.REACH:
             return f"no blind reading speaks for {share.unreached:,} of the {share.size:,}"
-        return None
+        return None if share.estimate else "so few that it would give away an evaluation report's answer"
 
     def to_draw(self, points: float) -> int:
         """The reports, or patients, to draw for ± `points`, beyond those that wait."""
@@ -103,7 +105,16 @@ class Quota(NamedTuple):
 class Table:
     """A row for each question and group."""
 
-    def __init__(self, archive: Archive, asked: Sequence[Question], by: str = "", per: str = REPORT) -> None:
+    def __init__(
+        self,
+        archive: Archive,
+        asked: Sequence[Question],
+        by: str = "",
+        per: str = REPORT,
+        *,
+        on_page: bool = False,
+    ) -> None:
+        """`on_page`: no page tells an evaluation report's answer, as a tiny group's share would."""
         self.archive, self.asked, self.by, self.per = archive, asked, by, per
         self._groups: dict[Any, Rows] = archive.groups(by) if by else {None: np.arange(len(archive))}
         waiting = {name: self._waiting(rows) for name, rows in self._groups.items()}
@@ -112,6 +123,8 @@ class Table:
             evidence = archive.evidence(*question)
             for name, rows in self._groups.items():
                 share = estimate_share(evidence.only(rows) if by else evidence, per_patient=per == PATIENT)
+                if on_page and share.size < FEWEST_EXAMPLES and archive.sample.is_held_out[rows].any():
+                    share = replace(share, estimate=None)
                 self.rows.append(Row(question, name, len(rows), share, waiting[name]))
 
     def _waiting(self, rows: Rows) -> int:
@@ -181,7 +194,7 @@ class Table:
             return
         if unreached := int(((chances == 0) & ~sample.has_gold).sum()):
             yield (
-                f"Reports from imports of which nothing has been read blind: {unreached:,}. The intervals "
+                f"Reports from imports with no evaluation report read: {unreached:,}. The intervals "
                 "allow for none and for all of them having the finding. More blind readings bring them in."
             )
         unasked = {it.question.title: None for it in self.rows if not (self.by or it.share.blind)}
@@ -206,6 +219,11 @@ class Table:
             yield f"Newer than the round, so from the readings alone until the next: {', '.join(new)}."
         if archive.unlabelled:
             yield f"Reports that no round has labelled: {archive.unlabelled:,}. A round narrows the figures."
+        if (unfamiliar := int(archive.is_unfamiliar.sum())) > USUAL_UNFAMILIAR * len(archive):
+            yield (
+                f"Reports that are unfamiliar to the model: {unfamiliar:,}. They count like the others, so "
+                "exclude any that do not belong in the study."
+            )
 
 
 def grouping(by: str | None) -> str:
