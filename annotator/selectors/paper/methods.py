@@ -200,6 +200,7 @@ def _sampling(study: Study) -> Blocks:
         yield sentences(
             f"The evaluation set held {counted(sample.size, 'report')}, and was never trained on.",
             sample.drawn and f"Goldread drew {sample.drawn:,} of them at random.",
+            sample.drawn and study.whole.patients and "The draws on import took a patient at a time.",
             drawn.values("evaluation_chance").distinct().count() > 1
             and "Their chances differed, by import or by the strata of a later draw, so each was weighted by "
             "the inverse of its chance.",
