@@ -159,7 +159,9 @@ def described(project: Project, found: Sequence[Recommended]) -> list[FollowUp]:
         by_patient[dated.patient].append(dated)
 
     def later(report: Listed) -> Listed | None:
-        theirs = by_patient[report.patient] if report.date else []
+        if report.date is None:
+            return None
+        theirs = by_patient[report.patient]
         at = bisect_right(theirs, report.date, key=attrgetter("date"))
         return theirs[at] if at < len(theirs) else None
 

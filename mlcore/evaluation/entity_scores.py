@@ -135,8 +135,10 @@ def evaluate_entities(sample: EntitySample, seed: int = 0) -> EntityEvaluation:
     cells = match_scores(by_report.total(), resample(by_report, sample.patients, sample.weights, seed))
     for at in (CODES, LINKS):
         # The baseline has no codes.
-        own = {name: Figure(getattr(cells[at], name).model) for name in ("precision", "recall", "f1")}
-        cells[at] = replace(cells[at], **own)
+        precision, recall, f1 = (
+            Figure(it.model) for it in (cells[at].precision, cells[at].recall, cells[at].f1)
+        )
+        cells[at] = replace(cells[at], precision=precision, recall=recall, f1=f1)
     is_coded = cells[CODES].examples > 0
     return EntityEvaluation(
         len(sample),

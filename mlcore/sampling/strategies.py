@@ -69,7 +69,7 @@ def _take_for_labels(
     selection: Selection, poll: Poll, gold: Dataset, count: int, strategy: str, random: np.random.Generator
 ) -> None:
     size, belief, disagrees = len(selection.picks) + count, poll.model.belief, disagreements(poll)
-    doubt = uncertainty(belief.label_encoder, belief.probabilities, strategy) * _label_weights(gold)
+    doubt: Floats = uncertainty(belief.label_encoder, belief.probabilities, strategy) * _label_weights(gold)
     doubt *= np.where(selection.corpus.rules == NOT_ASSESSED, filled_without_wording(gold), np.float32(1))
     if poll.model.described:
         doubt, disagrees = _with_details(selection.keys, poll.model.described, doubt, disagrees)

@@ -20,7 +20,7 @@ class Audited:
     external_id: str
     round_number: int
     # The label, its automatic answer and its gold.
-    errors: list[tuple[Label, *tuple[str, ...]]]
+    errors: list[tuple[Label, str, str]]
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,11 @@ def of_project(project: Project, up_to_round: int | None = None) -> Audit:
             compared = compare_findings(scheme, gold[row], said[row], scheme_of(read_under[row]))
             inexact = {key for (_, key, _), it in compared if not it.gold == it.found == it.correct} - wrong
             errors = [
-                (label, *(_answer(scheme, label, it[row], label.key in inexact) for it in (said, gold)))
+                (
+                    label,
+                    _answer(scheme, label, said[row], label.key in inexact),
+                    _answer(scheme, label, gold[row], label.key in inexact),
+                )
                 for label in scheme.labels
                 if label.key in wrong | inexact
             ]

@@ -41,7 +41,9 @@ class Priors:
     @cached_property
     def _shares(self) -> Floats:
         held = self._corpus.phrases.compact[self._pool]
-        return np.bincount(held.indices, minlength=held.shape[1]).clip(1) / max(len(self._pool), _LEAST_POOL)
+        counts = np.bincount(held.indices, minlength=held.shape[1]).clip(1)
+        shares: Floats = counts / max(len(self._pool), _LEAST_POOL)
+        return shares
 
     def log_odds(self, columns: Rows, phrases: Rows) -> Floats:
         """For pairs of a state's column and a phrase."""
