@@ -19,6 +19,7 @@ from mlcore.classify.tokens import CorpusTokens
 from mlcore.progress import Progress, silent
 from mlcore.rules import RuleLabeler, RuleResult
 from mlcore.scheme import ABSENT, Scheme
+from mlcore.text.outlines import Outlines
 
 _REPORTS_PER_PROGRESS = 2000
 
@@ -36,6 +37,7 @@ class Corpus:
     holds: sparse.csr_array
     # All that the rules found in each report. Kept only for a scheme with details or numbers.
     results: list[RuleResult]
+    outlines: Outlines
     # By further voter: reports by labels.
     votes: Mapping[str, States] = field(default_factory=dict)
 
@@ -100,11 +102,11 @@ def read_corpus(
     encoder, labeler = LabelEncoder(scheme), labeler or RuleLabeler(scheme)
     numbers: dict[Sentence, int] = {}
     rules, held, ends = array("h"), array("i"), array("i", [0])
-    results = []
+    results, outlines = [], Outlines()
     for row, text in enumerate(texts):
         if row % _REPORTS_PER_PROGRESS == 0:
             progress("Applying the rules", row / len(texts))
-        result = labeler.label(text)
+        result = labeler.label(text, outlines)
         if scheme.has_values:
             results.append(result)
             result = replace(
@@ -115,4 +117,4 @@ def read_corpus(
         ends.append(len(held))
     holds = sparse.csr_array((np.ones(len(held), dtype=bool), held, ends), shape=(len(texts), len(numbers)))
     states = np.array(rules, dtype=np.int16).reshape(len(texts), len(encoder.labels))
-    return Corpus(scheme, encoder, texts, states, list(numbers), holds, results)
+    return Corpus(scheme, encoder, texts, states, list(numbers), holds, results, outlines)

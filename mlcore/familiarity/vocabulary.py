@@ -20,6 +20,7 @@ from mlcore.annotation import Floats, Mask
 from mlcore.familiarity.wording import Wording, WordReader, Words
 from mlcore.scheme import Scheme
 from mlcore.text.foreign import other_language
+from mlcore.text.outlines import Outlines
 
 _MOST_UNREAD = 6000
 # Counted with every report as plain words, so that one odd word does not condemn a short one.
@@ -53,32 +54,38 @@ class Judgement(NamedTuple):
 class Familiarity:
     """The part of a model that knows what it has seen. It holds hashes of words, and no word."""
 
-    scheme: Scheme
     hashes: NDArray[np.uint32]
     # For each: from 0 for a common word to 1 for an unknown one.
     rarity: Floats
     threshold: float
+    # It remembers sentences, and is not saved.
+    reader: WordReader
 
     @classmethod
-    def learn(cls, scheme: Scheme, read: Sequence[str], unread: Sequence[str]) -> Self:
+    def learn(
+        cls, scheme: Scheme, read: Sequence[str], unread: Sequence[str], outlines: Outlines | None = None
+    ) -> Self:
         """From the texts of the gold and of the unread pool."""
         reader = WordReader(scheme)
         if len(unread) > _MOST_UNREAD:
             unread = random.Random(0).sample(unread, _MOST_UNREAD)
-        archive = _Archive(list(map(reader.read, read)), list(map(reader.read, unread)), scheme.language)
+        of_gold, of_pool = ([reader.read(text, outlines) for text in texts] for texts in (read, unread))
+        archive = _Archive(of_gold, of_pool, scheme.language)
         seen, threshold = archive.copies, _MOST_THRESHOLD
         if archive.copies.sum() >= _FEWEST_TO_HOLD_OUT:
             seen, threshold = archive.seen_and_threshold()
         rarity = archive.rarity(seen)
         known = np.flatnonzero(rarity < 1)
         known = known[np.argsort(archive.hashes[known])]
-        return cls(scheme, archive.hashes[known], rarity[known], threshold)
+        return cls(archive.hashes[known], rarity[known], threshold, reader)
 
-    def judge(self, texts: Iterable[str]) -> list[Judgement]:
+    def judge(self, texts: Iterable[str], outlines: Outlines | None = None) -> list[Judgement]:
         """A text without a word is unfamiliar."""
         judged = []
-        for whole, body in map(self._reader.read, texts):
-            score = min(self._score(whole), _BODY_ALONE * self._score(body)) if whole else 1
+        for whole, body in (self.reader.read(text, outlines) for text in texts):
+            score = self._score(whole) if whole else 1
+            if body is not whole:
+                score = min(score, _BODY_ALONE * self._score(body))
             new = [word for hashed, word in body.items() if hashed not in self._rarity]
             judged.append(Judgement(score > self.threshold, tuple(new[:_MOST_NEW_WORDS])))
         return judged
@@ -86,10 +93,6 @@ class Familiarity:
     def _score(self, words: Words) -> float:
         rarity = self._rarity
         return sum([rarity.get(hashed, 1.0) for hashed in words]) / (len(words) + _PLAIN_WORDS)
-
-    @cached_property
-    def _reader(self) -> WordReader:
-        return WordReader(self.scheme)
 
     @cached_property
     def _rarity(self) -> dict[int, float]:
@@ -106,7 +109,9 @@ class Familiarity:
         if "familiar.hashes" not in arrays:
             return None
         threshold = float(arrays["familiar.limit"][0])
-        return cls(scheme, arrays["familiar.hashes"], arrays["familiar.rarity"], threshold)
+        return cls(
+            scheme, arrays["familiar.hashes"], arrays["familiar.rarity"], threshold, WordReader(scheme)
+        )
 
 
 class _Archive:

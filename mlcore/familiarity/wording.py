@@ -7,6 +7,7 @@ from zlib import crc32
 
 from mlcore.scheme import Scheme
 from mlcore.text import WORDS_REMEMBERED, language
+from mlcore.text.outlines import Outlines
 from mlcore.text.sections import Outliner, Sentence
 
 _WORD = re.compile(r"[^\W\d_]{2,40}")
@@ -33,8 +34,8 @@ class WordReader:
         self._words = lru_cache(_SENTENCES_REMEMBERED)(self._words_in)
         self._hashed = lru_cache(WORDS_REMEMBERED)(lambda word: crc32(self._language.lemma(word).encode()))
 
-    def read(self, text: str) -> Wording:
-        sentences = self._outliner.outline(text)
+    def read(self, text: str, outlines: Outlines | None = None) -> Wording:
+        sentences = (outlines and outlines.of(text)) or self._outliner.outline(text)
         sentences = [it for it in sentences if it[2] not in _ABOUT_THE_REQUEST] or sentences
         whole, body = self._joined(text, sentences), self._without_margins(text, sentences)
         return Wording(whole, whole if len(body) == len(sentences) else self._joined(text, body) or whole)

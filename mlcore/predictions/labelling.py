@@ -46,7 +46,7 @@ def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict
     corpus = read_corpus(model.scheme, texts)
     predictions, found = model.score(corpus, np.arange(len(texts))), model.find_entities(texts)
     annotations = [it.annotation for it in model.describe(corpus, predictions)]
-    for row, (record, judged) in enumerate(zip(records, model.judge(texts), strict=True)):
+    for row, (record, judged) in enumerate(zip(records, model.judge(texts, corpus.outlines), strict=True)):
         about = {"model": model.identity, "unfamiliar": judged.unfamiliar}
         if not record.text:
             yield _unanswered(record, model.scheme) | {"probabilities": {}} | about

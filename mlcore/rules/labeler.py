@@ -11,6 +11,7 @@ from mlcore.rules.plans import place_of
 from mlcore.rules.sites import is_under
 from mlcore.scheme import PRESENT, STRENGTH, UNMENTIONED, Scheme, propagate
 from mlcore.text import Range, language
+from mlcore.text.outlines import Outlines
 from mlcore.text.sections import LONGEST_REMEMBERED, Outliner
 
 _SENTENCES_REMEMBERED = 50_000
@@ -36,7 +37,11 @@ class RuleLabeler:
         self._read_short = lru_cache(_SENTENCES_REMEMBERED)(self._reader.read)
         self._propagated = lru_cache(_ANSWERS_REMEMBERED)(self._propagate)
 
-    def label(self, text: str) -> RuleResult:
+    def label(self, text: str, outlines: Outlines | None = None) -> RuleResult:
+        """`outlines` is given the text's sentences, for whoever needs them next."""
+        outline = self._outliner.outline(text)
+        if outlines:
+            outlines.keep(text, outline)
         read: list[Read] = []
         sections: list[str | None] = []
         mentions = []
@@ -44,7 +49,7 @@ class RuleLabeler:
         last = len(text.rstrip())
         # The last heading of another organ, and the labels that do not count under it.
         heading, under = (0, 0), frozenset[str]()
-        for start, end, section in self._outliner.outline(text):
+        for start, end, section in outline:
             if section in self._ignored:
                 continue
             reader = self._read_short if end - start <= LONGEST_REMEMBERED else self._reader.read

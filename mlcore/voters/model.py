@@ -18,6 +18,7 @@ from mlcore.extract.model import SpanModel
 from mlcore.familiarity import Familiarity, Judgement
 from mlcore.findings.model import Described, FindingModel
 from mlcore.scheme import Scheme
+from mlcore.text.outlines import Outlines
 
 # Beside the rules, what may answer a label: an earlier round's ensemble, or this one's.
 LAST, NEW = "last", "new"
@@ -68,11 +69,11 @@ class Model:
     def has_seen(self, gold: Dataset) -> Mask:
         return np.isin(digests(gold.texts), self.seen)
 
-    def judge(self, texts: Sequence[str]) -> list[Judgement]:
+    def judge(self, texts: Sequence[str], outlines: Outlines | None = None) -> list[Judgement]:
         """Whether each text is unlike those that the model learned from. Its own gold never is."""
         if self.familiarity is None:
             return [Judgement()] * len(texts)
-        pairs = zip(self.familiarity.judge(texts), np.isin(digests(texts), self.seen), strict=True)
+        pairs = zip(self.familiarity.judge(texts, outlines), np.isin(digests(texts), self.seen), strict=True)
         return [Judgement(False) if is_read else judged for judged, is_read in pairs]
 
     def predict(self, texts: Sequence[str]) -> Predictions:

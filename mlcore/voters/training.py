@@ -56,7 +56,10 @@ class Trainer:
         trained = self.train_labels(gold, allowed, part_of(progress, 0, share), rival)
         learned = list(compress(records, allowed))
         familiarity = Familiarity.learn(
-            scheme, [it.text for it in learned if it.is_gold], [it.text for it in learned if not it.is_gold]
+            scheme,
+            [it.text for it in learned if it.is_gold],
+            [it.text for it in learned if not it.is_gold],
+            gold.corpus.outlines,
         )
         trained = replace(trained, model=replace(trained.model, familiarity=familiarity))
         if scheme.has_values:
