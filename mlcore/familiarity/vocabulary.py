@@ -109,9 +109,7 @@ class Familiarity:
         if "familiar.hashes" not in arrays:
             return None
         threshold = float(arrays["familiar.limit"][0])
-        return cls(
-            scheme, arrays["familiar.hashes"], arrays["familiar.rarity"], threshold, WordReader(scheme)
-        )
+        return cls(arrays["familiar.hashes"], arrays["familiar.rarity"], threshold, WordReader(scheme))
 
 
 class _Archive:
