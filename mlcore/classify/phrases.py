@@ -8,7 +8,7 @@ from zlib import crc32
 import numpy as np
 from scipy import sparse
 
-from mlcore.classify.features import FEATURES, hashed, narrowed
+from mlcore.classify.features import FEATURES, compacted, hashed
 from mlcore.classify.tokens import DENIED_WORD, HEDGED_WORD, CorpusTokens
 
 # A word's root is this many of its first letters, which joins forms and spellings that lemmas keep apart.
@@ -54,27 +54,9 @@ class Phrases:
         return self.holds @ self.of_sentences
 
     @cached_property
-    def distinct(self) -> np.ndarray:
-        """The phrases that occur, in order."""
-        return self._examples[0]
-
-    @cached_property
     def compact(self) -> sparse.csr_array:
-        """Reports by `distinct`."""
-        return narrowed(self.of_reports, self.distinct)
-
-    @cached_property
-    def _examples(self) -> tuple[np.ndarray, np.ndarray]:
-        return np.unique(self.occurrences[0], return_index=True)
-
-    def places(self, phrases: np.ndarray) -> np.ndarray:
-        """Where in `distinct` each one is. One that does not occur gets a neighbour's place."""
-        return np.searchsorted(self.distinct, phrases).clip(max=len(self.distinct) - 1)
-
-    def tokens_of(self, phrases: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The first and the last token of one place where each of these phrases stands."""
-        example = self._examples[1][self.places(phrases)]
-        return self.occurrences[1][example], self.occurrences[2][example]
+        """The same without the empty columns."""
+        return compacted(self.of_reports)[0]
 
 
 def _roots(tokens: CorpusTokens) -> np.ndarray:

@@ -46,7 +46,7 @@ _EXPORT_KEYS = {
 _REASONS = ("evaluation", "disagreement", "uncertain", "rare", "random", "audit", "review", "unfamiliar")
 _EXPORT_VALUES = {
     "source": (None, "automatic"),
-    "reason": (None, *_REASONS, "pilot", "requested", "new_label"),
+    "reason": (None, *_REASONS, "pilot", "requested", "new_label", "cohort"),
 }
 
 

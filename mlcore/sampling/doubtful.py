@@ -20,10 +20,10 @@ def take_doubtful(
     if not (count and selection.is_open.any()):
         return
     met = np.concatenate([read, selection.picked])
-    bonus = Novelty(selection.corpus, np.arange(len(doubt)), met).bonus()
+    bonus = Novelty(selection, np.arange(len(doubt)), met).bonus()
     rows = selection.shortlist(doubt.sum(axis=1) * bonus, count, random)
     open_doubt = doubt[rows]
-    novelty = Novelty(selection.corpus, rows, met)
+    novelty = Novelty(selection, rows, met)
     mentions = selection.corpus.mentions
     mentioning = selection.corpus.holds[rows] @ mentions.in_sentence
     for _ in range(count):

@@ -26,7 +26,8 @@ def take_for_entities(
     """The two measures have no common scale, so each gets half. Doubt takes what disagreement leaves."""
     size = len(selection.picks) + count
     doubt, disagreement = np.array([(it.doubt, it.disagreement) for it in found], dtype=np.float32).T
-    bonus = Novelty(selection.corpus, np.arange(len(selection.corpus)), marked).bonus()
+    # One reading is enough to learn an entity.
+    bonus = Novelty(selection, np.arange(len(selection.corpus)), marked, left=0).bonus()
     if by_disagreement:
         _take(selection, disagreement, bonus, marked, count // 2, "disagreement", random)
     doubt = doubt + np.float32(_LEAST_DOUBT)
@@ -47,7 +48,7 @@ def _take(
     if not len(rows):
         return
     picked = selection.picked
-    novelty = Novelty(selection.corpus, rows, np.concatenate([marked, picked]))
+    novelty = Novelty(selection, rows, np.concatenate([marked, picked]), left=0)
     holds = selection.corpus.holds[rows].astype(np.float32)
     is_picked = np.zeros(holds.shape[1], dtype=np.float32)
     is_picked[selection.corpus.holds[picked].indices] = 1

@@ -14,7 +14,7 @@ from mlcore.records import Record
 # Picks for these reasons stand for the archive, so their readers see no suggestions.
 BLIND_REASONS = ("random", "audit")
 _SHORTLISTED_PER_PICK = 20
-_LEAST_HOLDERS, _LEFT_OF_A_PHRASE, _USUAL_PHRASES = 3, 0.6, 10
+_USUAL_PHRASES = 10
 
 
 @dataclass(frozen=True)
@@ -91,20 +91,25 @@ class Selection:
 class Novelty:
     """How much of the archive's wording each of some reports would show to readers, for its length."""
 
-    def __init__(self, corpus: Corpus, rows: Rows, read: Rows) -> None:
-        held = corpus.phrases.compact
-        holders, met = (np.bincount(it.indices, minlength=held.shape[1]) for it in (held, held[read]))
+    def __init__(self, selection: Selection, rows: Rows, read: Rows, left: float = 0.6) -> None:
+        """`left` is the share of its worth that a phrase keeps each time a reader meets it."""
+        self._left = left
+        held, self._is_open = selection.corpus.phrases.compact, selection.is_open[rows]
+        holders, met = (
+            np.bincount(held[it].indices, minlength=held.shape[1]) for it in (selection.is_open, read)
+        )
         # A phrase is worth meeting if many reports hold it, and few readers have met it.
-        self._worth = np.sqrt(holders) * (holders >= _LEAST_HOLDERS) * _LEFT_OF_A_PHRASE**met
+        self._worth = np.sqrt(holders) * (holders > 1) * left**met
         self._holds = held[rows]
         self._length = np.sqrt(np.diff(self._holds.indptr) + _USUAL_PHRASES)
 
     def bonus(self, weight: float = 0.5) -> Floats:
         """For each of the rows, a factor of 1 or more. The usual amount of unread wording adds `weight`."""
         novelty = self._holds @ self._worth / self._length
-        bonus: Floats = 1 + weight * novelty / (novelty.mean() + 1e-9)
+        usual = novelty[self._is_open].sum() / max(self._is_open.sum(), 1)
+        bonus: Floats = 1 + weight * novelty / (usual + 1e-9)
         return bonus
 
     def meet(self, at: int) -> None:
         """Count the wording of `rows[at]` as read."""
-        self._worth[self._holds.indices[slice(*self._holds.indptr[at : at + 2])]] *= _LEFT_OF_A_PHRASE
+        self._worth[self._holds.indices[slice(*self._holds.indptr[at : at + 2])]] *= self._left

@@ -13,10 +13,11 @@ from mlcore.sampling.entities import take_for_entities
 from mlcore.sampling.rare import take_rare
 from mlcore.sampling.selection import Pick, Selection
 from mlcore.sampling.uncertainty import uncertainty
+from mlcore.sampling.unfamiliar import take_unfamiliar
 from mlcore.voters.panel import Poll
 
 # Shares of a selection, rounded to the nearest report.
-_RANDOM_SHARE, _AUDIT_SHARE, _RARE_SHARE, _UNFAMILIAR_SHARE = 0.06, 0.04, 0.1, 0.1
+_RANDOM_SHARE, _AUDIT_SHARE, _RARE_SHARE = 0.06, 0.04, 0.1
 # Gold that leaves a label out is likely to go on doing so, and then doubt about it is never settled.
 _WEIGHT_OF_AN_UNREAD_LABEL = 0.05
 _URGENCY = ("disagreement", "uncertain", "unfamiliar", "rare", "random", "audit")
@@ -53,7 +54,7 @@ def fill_with_doubtful(
     if config.strategy == "random" or not (selection.picks or selection.is_open.any()):
         return selection.picks
     take_rare(selection, gold, belief.probabilities, round(_RARE_SHARE * size), random)
-    selection.take_random(poll.model.is_unfamiliar, round(_UNFAMILIAR_SHARE * size), "unfamiliar", random)
+    take_unfamiliar(selection, poll.model.is_unfamiliar, size, random)
     if selection.corpus.scheme.labels:
         room = size - len(selection.picks)
         _take_for_labels(selection, poll, gold, room - room // 2 if found else room, config.strategy, random)

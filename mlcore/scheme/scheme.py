@@ -141,11 +141,13 @@ class Scheme(Strict):
         """Whether it asks for anything to be read off the text: details or numbers."""
         return bool(self.detailed or self.numbers)
 
-    @cached_property
+    @property
     def classified(self) -> "Scheme":
         """Without its numbers: the labels that arrays of states hold, of which there may be none."""
-        if not self.numbers:
-            return self
+        return self._without_numbers if self.numbers else self
+
+    @cached_property
+    def _without_numbers(self) -> "Scheme":
         fields: dict[str, Any] = {name: getattr(self, name) for name in type(self).model_fields}
         fields["labels"] = tuple(it for it in self.labels if it.states)
         return self.model_construct(**fields)

@@ -31,6 +31,12 @@ class Caller:
     def post(self, path, body=None):
         return self.client.post(f"/api/v1/{path}", body or {}, content_type="application/json")
 
+    def patch(self, path):
+        return self.client.patch(f"/api/v1/{path}", {}, content_type="application/json")
+
+    def delete(self, path):
+        return self.client.delete(f"/api/v1/{path}")
+
     def send(self, path, content, **options):
         return self.client.post(
             f"/api/v1/{path}", {"files": SimpleUploadedFile("reports.csv", content.encode()), **options}
@@ -176,6 +182,7 @@ def test_every_call_checks_the_token_the_project_and_the_role(lab):
     lab.queue(1)
     job = lab.project.jobs.create(kind="export", params={})
     values = {"name": "chest", "item_id": QueueItem.objects.get().pk, "job_id": job.pk}
+    values["cohort_id"] = 1
     callers = [Caller(token="wrong"), Caller(lab.otto), Caller(lab.rosa), Caller(lab.ada)]
     signed_in = lab.client(lab.ada)
 
@@ -189,7 +196,8 @@ def test_every_call_checks_the_token_the_project_and_the_role(lab):
             )
             assert wrong == getattr(signed_in, method)(f"/api/v1/{path}").status_code == 401, path
             assert outsider == (200 if path == "projects" else 404), path
-            for_all, for_readers = path in ("projects", "projects/chest"), call["tags"] == ["Reading"]
+            for_all = path in ("projects", "projects/chest", "projects/chest/overview")
+            for_readers = call["tags"] == ["Reading"]
             assert (reader == 403, admin == 403) == (not for_all and not for_readers, for_readers), path
     assert callers[1].get("projects").json() == []
 

@@ -19,9 +19,9 @@ def test_a_note_links_to_its_report_and_can_be_closed_and_reopened(lab):
     assert lab.url(f"reports/{note.report_id}/") in page(lab)
 
     ada.post(lab.url(f"inbox/{note.pk}/close/"))
-    assert ("patients" in page(lab), "patients" in page(lab, "inbox/closed/")) == (False, True)
+    assert ("Two&lt;" in page(lab), "Two&lt;" in page(lab, "inbox/closed/")) == (False, True)
     ada.post(lab.url(f"inbox/{note.pk}/reopen/"))
-    assert ("patients" in page(lab), "patients" in page(lab, "inbox/closed/")) == (True, False)
+    assert ("Two&lt;" in page(lab), "Two&lt;" in page(lab, "inbox/closed/")) == (True, False)
 
 
 def test_only_the_projects_own_admins_close_a_note(lab):

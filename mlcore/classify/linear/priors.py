@@ -10,7 +10,7 @@ from scipy import sparse
 
 from mlcore.annotation import Floats, Rows
 from mlcore.classify.corpus import Corpus
-from mlcore.classify.features import FEATURES
+from mlcore.classify.features import FEATURES, hashed
 from mlcore.classify.learner import Dataset
 from mlcore.classify.near_misses import plain_terms
 from mlcore.classify.phrases import ROOT_LENGTH, Phrases
@@ -39,18 +39,27 @@ class Priors:
         self._corpus, self._pool = corpus, pool
 
     @cached_property
-    def _shares(self) -> Floats:
-        held = self._corpus.phrases.compact[self._pool]
-        counts = np.bincount(held.indices, minlength=held.shape[1]).clip(1)
-        shares: Floats = counts / max(len(self._pool), _LEAST_POOL)
-        return shares
+    def _in_pool(self) -> tuple[np.ndarray, ...]:
+        """The pool's phrases in order, the share of its reports with each, and the tokens of an example.
+
+        Two phrases may share a hash. The example then must not depend on the texts outside the pool.
+        """
+        corpus, word = self._corpus, self._corpus.tokens.word
+        phrases, counts = np.unique(corpus.phrases.of_reports[self._pool].indices, return_counts=True)
+        phrase, first, last = corpus.phrases.occurrences
+        held = np.flatnonzero(corpus.holds[self._pool].sum(axis=0)[corpus.tokens.sentence[first]])
+        keys = phrase[held].astype(np.int64) * FEATURES + hashed(word[first[held]], word[last[held]])
+        order = held[np.argsort(keys)]
+        examples = order[np.searchsorted(phrase[order], phrases)]
+        return phrases, counts / max(len(self._pool), _LEAST_POOL), first[examples], last[examples]
 
     def log_odds(self, columns: Rows, phrases: Rows) -> Floats:
         """For pairs of a state's column and a phrase."""
-        if not len(columns):
-            return np.empty(0)
-        corpus = self._corpus
-        first, last = corpus.phrases.tokens_of(phrases)
+        if not (len(columns) and len(self._in_pool[0])):
+            return np.full(len(columns), -np.inf)
+        corpus, (known, *about) = self._corpus, self._in_pool
+        # A phrase of a made-up report may be in no other, and then takes after its neighbour.
+        shares, first, last = (it[np.searchsorted(known, phrases).clip(max=len(known) - 1)] for it in about)
         stance, (roots, likeness, nearest) = corpus.tokens.stance, self._likeness
         means_absence = np.array(
             [state == ABSENT for it in corpus.label_encoder.labels for state in it.states]
@@ -60,7 +69,6 @@ class Priors:
         is_two_words = nearest[columns, roots[first]] != nearest[columns, roots[last]]
         named = np.where(first == last, high, high / 2 + low * is_two_words)
         traits = _OF_A_PAIR * (first != last) + _OF_A_DENIAL * (is_denied != means_absence[columns])
-        shares = self._shares[corpus.phrases.places(phrases)]
         odds: Floats = _OF_ANY + _RARITY * np.log(shares) + traits + _OF_THE_NAME * named
         return odds
 

@@ -157,7 +157,8 @@ def test_a_model_folder_stands_alone_and_is_checked(archive, coded, tmp_path):
 
     (labelled,) = label_with_model(load_model(folder), report)
 
-    assert [labelled] == list(label_with_model(model, report))
+    # Only a saved model has an identity.
+    assert [labelled | {"model": None}] == list(label_with_model(model, report))
     assert [(it["ranges"], it["code"], it["state"]) for it in labelled["spans"]] == [
         ([[3, 14]], "J94.8", "absent")
     ]
