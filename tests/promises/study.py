@@ -184,9 +184,13 @@ class Study(RuleBasedStateMachine):
         if is_last_word and item.verdict.version == task.version and reading in checks.deciding(item):
             implied = own_readings.implied(scheme, item, stated)
             gold = Gold.objects.get(report=item.report).annotation.labels
-            assert {
-                key: gold[key] for key in implied if key in item.verdict.annotation.labels
-            } == item.verdict.annotation.labels
+            # A parent that is read again by itself stays as a label under it, which stands, implies.
+            standing = {key: gold[key] for key in scheme.by_key if key in gold and key not in implied}
+            raised = {
+                key for key, it in propagate(scheme, standing).items() if it in ("present", "uncertain")
+            }
+            settled = {key: it for key, it in item.verdict.annotation.labels.items() if key not in raised}
+            assert {key: gold[key] for key in implied if key in settled} == settled
             checks.findings_reached_the_gold(item)
 
     @rule(random=chance, names=st.lists(st.sampled_from(PEOPLE), min_size=1, max_size=6))
