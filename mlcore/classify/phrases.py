@@ -60,8 +60,6 @@ class Phrases:
 
 
 def _roots(tokens: CorpusTokens) -> np.ndarray:
-    words = np.array(list(tokens.hashes.values()), dtype=np.uint32)
     roots = np.array([crc32(it[:ROOT_LENGTH].encode(errors="replace")) for it in tokens.hashes], np.uint32)
-    order = np.argsort(words)
-    found: np.ndarray = roots[order[np.searchsorted(words, tokens.word, sorter=order)]]
+    found: np.ndarray = roots[tokens.lemma]
     return found

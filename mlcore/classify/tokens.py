@@ -4,7 +4,7 @@ import sys
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Self
 from zlib import crc32
 
@@ -48,6 +48,14 @@ class CorpusTokens:
     # For each sentence, and one more: its first word, and where it starts. Positions run on across sentences.
     first: np.ndarray
     offset: np.ndarray
+
+    @cached_property
+    def lemma(self) -> np.ndarray:
+        """For each word, its lemma's place in `hashes`."""
+        hashes = np.array(list(self.hashes.values()), dtype=np.uint32)
+        order = np.argsort(hashes)
+        places: np.ndarray = order[np.searchsorted(hashes, self.word, sorter=order)].astype(np.int32)
+        return places
 
     @classmethod
     def split(cls, sentences: Sequence[Sentence], code: str) -> Self:

@@ -52,7 +52,8 @@ def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict
             yield _unanswered(record, model.scheme) | {"probabilities": {}} | about
             continue
         entities = found[row] if model.scheme.spans else None
-        labelled = prediction_json(record, annotations[row].labels, rules.label(record.text), entities)
+        ruled = corpus.results[row] if corpus.results else rules.label(record.text)
+        labelled = prediction_json(record, annotations[row].labels, ruled, entities)
         labelled |= described(model.scheme, record, annotations[row])
         labelled["probabilities"] = by_state(model.scheme, predictions.probabilities[row].tolist())
         yield labelled | about

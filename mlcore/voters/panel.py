@@ -134,8 +134,8 @@ class ModelVoter:
         model, rows = self._model, np.arange(len(corpus))
         known = {model.newest: model.newest.answer(corpus, rows)}
         predictions = model.score(corpus, rows, known)
-        opinions = dict.fromkeys(compress(corpus.label_encoder.place, self.gold.read_labels), model.newest)
-        opinions |= {key: it for key, it in model.answered_by.items() if key not in opinions}
+        read = compress(corpus.label_encoder.place, self.gold.read_labels)
+        opinions = {**model.answered_by, **dict.fromkeys(read, model.newest)}
         if opinions == model.answered_by:
             return predictions, predictions
         return predictions, replace(model, answered_by=opinions).score(corpus, rows, known)

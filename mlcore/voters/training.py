@@ -61,22 +61,21 @@ class Trainer:
             [it.text for it in learned if not it.is_gold],
             gold.corpus.outlines,
         )
-        trained = replace(trained, model=replace(trained.model, familiarity=familiarity))
+        model = replace(trained.model, familiarity=familiarity)
         if scheme.has_values:
             read = {row: records[row] for row in described_rows(scheme, records, allowed).tolist()}
-            seen = np.union1d(trained.model.seen, digests(record.text for record in read.values()))
-            model = replace(trained.model, finding_model=FindingModel.train(gold.corpus, read), seen=seen)
-            trained = replace(trained, model=model)
+            seen = np.union1d(model.seen, digests(record.text for record in read.values()))
+            model = replace(model, finding_model=FindingModel.train(gold.corpus, read), seen=seen)
         if not scheme.spans:
-            return trained
+            return replace(trained, model=model)
         marked = [records[row] for row in marked_rows(scheme, records, allowed)]
         unmarked = (records[row] for row in np.flatnonzero(allowed).tolist() if records[row].spans is None)
         pool = list(dict.fromkeys(record.text for record in unmarked))
         span_model = train_span_model(
             scheme, marked, pool, config.tagger, config.linker, part_of(progress, share, 1)
         )
-        seen = np.union1d(trained.model.seen, digests(record.text for record in marked))
-        return replace(trained, model=replace(trained.model, span_model=span_model, seen=seen))
+        seen = np.union1d(model.seen, digests(record.text for record in marked))
+        return replace(trained, model=replace(model, span_model=span_model, seen=seen))
 
     def train_labels(
         self, gold: Dataset, allowed: Mask, progress: Progress, rival: Model | None = None

@@ -80,9 +80,6 @@ class Priors:
         """
         corpus, tokens = self._corpus, self._corpus.tokens
         roots, which = np.unique([lemma[:ROOT_LENGTH] for lemma in tokens.hashes], return_inverse=True)
-        hashes = np.array(list(tokens.hashes.values()))
-        order = np.argsort(hashes)
-        of_tokens = which[order[np.searchsorted(hashes, tokens.word, sorter=order)]]
         names = [
             _name(label, state, corpus.scheme.language)
             for label in corpus.label_encoder.labels
@@ -93,7 +90,7 @@ class Priors:
         }
         low, high = _LIKENESS
         likeness = (np.array([alike[it].max(axis=0) for it in names]) - low) / (high - low)
-        return of_tokens, likeness.clip(0, 1), np.array([alike[it].argmax(axis=0) for it in names])
+        return which[tokens.lemma], likeness.clip(0, 1), np.array([alike[it].argmax(axis=0) for it in names])
 
     def marked(self, datasets: Sequence[Dataset]) -> Rows:
         """The phrases of the words that readers marked, each as `column * FEATURES + phrase`."""
