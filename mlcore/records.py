@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, NamedTuple, Self
 
-from mlcore.annotation import Annotation, Finding, Span
+from mlcore.annotation import Annotation, Finding, Relation, Span
 from mlcore.text import Ranges
 
-__all__ = ["TEST", "TRAIN", "Edition", "Finding", "Record", "Span", "Status"]
+__all__ = ["TEST", "TRAIN", "Edition", "Finding", "Record", "Relation", "Span", "Status"]
 
 TRAIN = "train"
 TEST = "test"
@@ -78,15 +78,16 @@ class Record:
     left_empty: frozenset[str] = frozenset()
     # By label key: the words that a reader marked as showing the label.
     rationales: Mapping[str, Ranges] = field(default_factory=dict)
+    # Between its spans: sorted, with no repeats. None: nobody looked for relations. Empty: there are none.
+    relations: tuple[Relation, ...] | None = None
+    # The types of relation that were looked for. None: all of the scheme's.
+    relation_types: frozenset[str] | None = None
 
     @property
     def annotation(self) -> Annotation | None:
         """What is said about the report. None: nobody read it."""
-        return (
-            Annotation(self.labels or {}, self.spans, self.left_empty, self.findings, self.rationales)
-            if self.is_gold
-            else None
-        )
+        parts = self.spans, self.left_empty, self.findings, self.rationales, self.relations
+        return Annotation(self.labels or {}, *parts) if self.is_gold else None
 
     def with_annotation(self, annotation: Annotation | None) -> Self:
         """The same report, with this said about it. None changes nothing."""
@@ -99,10 +100,15 @@ class Record:
             findings=annotation.findings,
             left_empty=annotation.left_empty,
             rationales=annotation.rationales,
+            relations=annotation.relations,
         )
 
     def was_read_for(self, span_type: str) -> bool:
         return self.spans is not None and (self.span_types is None or span_type in self.span_types)
+
+    def was_linked_for(self, relation_type: str) -> bool:
+        asked = self.relation_types
+        return self.relations is not None and (asked is None or relation_type in asked)
 
     @property
     def is_cancelled(self) -> bool:

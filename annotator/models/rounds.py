@@ -98,6 +98,8 @@ class Prediction(models.Model):
     probabilities = models.BinaryField()
     # Each as `Entity.as_json` gives it. None: the scheme has no span types.
     entities = models.JSONField(null=True)
+    # As `relations_json` gives them, for the entities in their order. None: the scheme has no relations.
+    relations = models.JSONField(null=True)
     # Each as `Finding.as_json` gives it. None: the scheme has no details.
     findings = models.JSONField(null=True)
     # The model's answers to number labels, as numbers by key. None: the scheme has no such label.

@@ -76,11 +76,13 @@ def learning_records(reports: ReportQuerySet) -> Iterator[tuple[int, Record]]:
             gold = version = None
         if gold and gold.findings:
             gold = replace(gold, findings=with_asked(gold.findings, scheme_of(read_under)))
-        types = frozenset(scheme_of(version).span_types) if version else None
-        yield (
-            pk,
-            Record(external_id, text, site, patient, split=split, span_types=types).with_annotation(gold),
-        )
+        record = Record(external_id, text, site, patient, split=split).with_annotation(gold)
+        if version:
+            seen = scheme_of(version)
+            record = replace(
+                record, span_types=frozenset(seen.span_types), relation_types=frozenset(seen.relation_types)
+            )
+        yield pk, record
 
 
 def records_by_id(report_ids: Iterable[int]) -> dict[int, Record]:

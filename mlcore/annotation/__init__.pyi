@@ -30,7 +30,16 @@ from .rationales import asserts as asserts
 from .rationales import moved_rationales as moved_rationales
 from .rationales import rationales_for as rationales_for
 from .rationales import read_rationales as read_rationales
+from .relations import Relation as Relation
+from .relations import read_relations as read_relations
+from .relations import relation_fault as relation_fault
+from .relations import relations_among as relations_among
+from .relations import relations_from_json as relations_from_json
+from .relations import relations_json as relations_json
+from .relations import span_id as span_id
+from .relations import with_ids as with_ids
 from .sent_findings import read_findings as read_findings
+from .spans import SPAN_STATES as SPAN_STATES
 from .spans import Entity as Entity
 from .spans import Span as Span
 from .spans import check_spans as check_spans

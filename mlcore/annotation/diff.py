@@ -9,6 +9,7 @@ from operator import and_
 from mlcore.annotation.annotation import Annotation
 from mlcore.annotation.findings import Finding, sorted_findings
 from mlcore.annotation.rationales import rationales_for
+from mlcore.annotation.relations import Relation, relations_among
 from mlcore.annotation.spans import Span, sorted_spans
 from mlcore.scheme import Scheme
 
@@ -24,7 +25,7 @@ class Diff:
         self._annotations, self._schemes = annotations, schemes
 
     def __bool__(self) -> bool:
-        return bool(self.labels or self.spans or self.findings)
+        return bool(self.labels or self.spans or self.states or self.relations or self.findings)
 
     @cached_property
     def label_keys(self) -> list[str]:
@@ -42,6 +43,15 @@ class Diff:
         if any(it.spans is None for it in self._annotations):
             return set()
         return set.intersection(*(set(scheme.span_types) for scheme in self._schemes))
+
+    @cached_property
+    def relation_types(self) -> set[str]:
+        """The types of relation that are compared."""
+        if not self._schemes:
+            return {relation.label for it in self._annotations for relation in it.relations or ()}
+        if any(it.relations is None for it in self._annotations):
+            return set()
+        return set.intersection(*(set(scheme.relation_types) for scheme in self._schemes))
 
     @cached_property
     def details(self) -> dict[str, set[str]]:
@@ -72,6 +82,31 @@ class Diff:
         marked = [{span for span in it.spans or () if span.label in types} for it in self._annotations]
         unlike = set.union(*marked) - set.intersection(*marked)
         return {span: [span in own for own in marked] for span in sorted_spans(unlike)}
+
+    @cached_property
+    def states(self) -> dict[Span, list[str]]:
+        """Each span that is given two states, with its state in each annotation. Empty: it has none there."""
+        return {span: given for span, given in self._given_states.items() if len({*given} - {""}) > 1}
+
+    @cached_property
+    def _given_states(self) -> dict[Span, list[str]]:
+        types = self.span_types
+        said = [{span: span.state for span in it.spans or () if span.label in types} for it in self._annotations]
+        spans = sorted_spans(span for own in said for span in own)
+        return {span: [own.get(span, "") for own in said] for span in spans}
+
+    @cached_property
+    def relations(self) -> dict[Relation, list[bool]]:
+        """Each relation that some lack, in order, with whether each annotation has it."""
+        linked = [set(filter(self._is_compared, it.relations or ())) for it in self._annotations]
+        unlike = set.union(*linked) - set.intersection(*linked)
+        return {relation: [relation in own for own in linked] for relation in sorted(unlike)}
+
+    def _is_compared(self, relation: Relation) -> bool:
+        ends = relation.source.label, relation.target.label
+        return relation.label in self.relation_types and all(
+            scheme.relation_types[relation.label].joins(*ends) for scheme in self._schemes
+        )
 
     @cached_property
     def findings(self) -> dict[str, list[list[Finding]]]:
@@ -105,14 +140,20 @@ class Diff:
         """Their consensus: all that is compared and does not differ, with everyone's rationales for it."""
         first, keys = self._annotations[0], (key for key in self.label_keys if key not in self.labels)
         labels = {key: first.labels[key] for key in keys if key in first.labels}
-        spans = (it for it in first.spans or () if it.label in self.span_types and it not in self.spans)
+        spans = tuple(
+            span.in_state("" if span in self.states else max(given))
+            for span, given in self._given_states.items()
+            if span not in self.spans
+        )
+        relations = (it for it in first.relations or () if self._is_compared(it) and it not in self.relations)
         best_tied = max((own for own, _ in self._parted), key=lambda own: sum(bool(it.ranges) for it in own))
         findings = (replace(it, asked=self._asked(it)) for it in best_tied)
         return Annotation(
             labels,
-            sorted_spans(spans) if self.span_types else None,
+            spans if self.span_types else None,
             findings=sorted_findings(findings) if self.details else None,
             rationales=rationales_for(labels, self._annotations),
+            relations=relations_among(relations, spans) if self.relation_types else None,
         )
 
     def _asked(self, finding: Finding) -> frozenset[str] | None:

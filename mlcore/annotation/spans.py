@@ -1,15 +1,16 @@
 """Entities: where they stand in a text, and what a voter knows of one that it suggests."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, Self
 
 from mlcore.errors import Refusal
-from mlcore.scheme import PRESENT, Scheme
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, Scheme
 from mlcore.text import Range, Ranges
 
 LONGEST_CODE = 200
+SPAN_STATES = (PRESENT, ABSENT, UNCERTAIN)
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -19,14 +20,27 @@ class Span:
     ranges: Ranges
     label: str
     code: str = ""
+    # Empty: nobody said. It is said of the entity and is no part of which one it is, so `==` ignores it.
+    state: str = field(default="", compare=False)
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Self:
-        return cls(tuple(map(tuple, fields["ranges"])), fields["label"], fields.get("code", ""))
+        ranges = tuple(map(tuple, fields["ranges"]))
+        return cls(ranges, fields["label"], fields.get("code", ""), fields.get("state", ""))
 
     def as_json(self) -> dict[str, Any]:
         fields = {"label": self.label, "ranges": list(map(list, self.ranges))}
-        return fields | {"code": self.code} if self.code else fields
+        if self.code:
+            fields["code"] = self.code
+        return fields | {"state": self.state} if self.state else fields
+
+    @property
+    def mention(self) -> "Span":
+        """Its words and type alone."""
+        return Span(self.ranges, self.label) if self.code or self.state else self
+
+    def in_state(self, state: str) -> "Span":
+        return Span(self.ranges, self.label, self.code, state)
 
     @property
     def extent(self) -> Range:
@@ -58,6 +72,8 @@ def _fault(scheme: Scheme, text: str, span: Span) -> str | None:
         return f"is not within the report. Give it ranges from 0 to {len(text)}, counted in code points."
     if any(before >= after for before, after in pairwise(edges)):
         return "has ranges that are empty, touch or are out of order. Sort them, and join those that touch."
+    if span.state and span.state not in SPAN_STATES:
+        return f"has an unknown state. Use one of: {', '.join(SPAN_STATES)}."
     # Any other code will do: gold may use some that the terminology lacks.
     if len(span.code) > LONGEST_CODE or not span.code.isprintable():
         return f"has a code that is not plain text of up to {LONGEST_CODE} characters. Choose another."
@@ -77,7 +93,7 @@ class Entity:
     """A span that the rules or a model suggest, with what is known about it."""
 
     span: Span
-    # present, absent or uncertain, as the rule labeler reads the words around it.
+    # One of `SPAN_STATES`.
     state: str = PRESENT
     # None: a rule found it.
     probability: float | None = None
@@ -92,6 +108,11 @@ class Entity:
             fields.get("probability"),
             tuple(fields.get("candidates", ())),
         )
+
+    @property
+    def stated(self) -> Span:
+        """The span that a reader gives by accepting it."""
+        return self.span.in_state(self.state)
 
     def as_json(self) -> dict[str, Any]:
         fields = self.span.as_json() | {"state": self.state}

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlcore.annotation import Entity, Span, sorted_spans
+from mlcore.annotation import Entity, Relation, Span, sorted_spans
 from mlcore.extract import merging
 from mlcore.extract.gazetteer.gazetteer import Gazetteer, learn_gazetteer, load_gazetteer, save_gazetteer
 from mlcore.extract.tagger import Tagged, Tagger, TaggerConfig, load_tagger
@@ -16,7 +16,7 @@ from mlcore.link.config import BiEncoderConfig
 from mlcore.link.lexicon import Link
 from mlcore.progress import Progress, part_of, silent
 from mlcore.records import Record
-from mlcore.rules import SpanRules
+from mlcore.rules import RelationRules, SpanRules
 from mlcore.scheme import Scheme
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ class Extraction:
     # Both run from 0 to 1. The disagreement is between the tagger and the gazetteer.
     doubt: float
     disagreement: float
+    relations: tuple[Relation, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,10 @@ class SpanModel:
         links = self._links(_mention(text, span) for span in spans)
         return [list(links[_mention(text, span)].candidates) for span in spans]
 
+    def relate(self, text: str, spans: Iterable[Span]) -> tuple[Relation, ...]:
+        """The relations between the given entities."""
+        return self._relation_rules.link(text, spans)
+
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         save_gazetteer(self.gazetteer, folder)
@@ -94,7 +99,7 @@ class SpanModel:
             Entity(span, state, None if span in ruled else chances[span])
             for span, state in zip(spans, self._rules.states(text, spans), strict=True)
         ]
-        return Extraction(entities, doubt, disagreement)
+        return Extraction(entities, doubt, disagreement, self.relate(text, spans))
 
     def _links(self, mentions: Iterable[Mention]) -> dict[Mention, Link]:
         by_type = defaultdict(list)
@@ -112,6 +117,10 @@ class SpanModel:
     @cached_property
     def _rules(self) -> SpanRules:
         return SpanRules(self.scheme)
+
+    @cached_property
+    def _relation_rules(self) -> RelationRules:
+        return RelationRules(self.scheme)
 
 
 def _mention(text: str, span: Span) -> Mention:

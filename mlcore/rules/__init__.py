@@ -3,3 +3,4 @@
 from mlcore.rules.entities import SpanRules
 from mlcore.rules.labeler import RuleLabeler
 from mlcore.rules.mentions import Mention, RuleResult, StatedValue
+from mlcore.rules.relations import RelationRules

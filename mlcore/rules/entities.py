@@ -11,7 +11,7 @@ from mlcore.rules.layout import Tokens
 from mlcore.rules.matcher import Matcher
 from mlcore.rules.measurements import Measurements
 from mlcore.rules.terms import Meaning, longest_matches, without_exceptions
-from mlcore.scheme import PRESENT, UNCERTAIN, UNMENTIONED, Scheme
+from mlcore.scheme import PRESENT, UNCERTAIN, UNMENTIONED, Keyed, Scheme
 from mlcore.text import Language, language
 from mlcore.text.sections import LONGEST_REMEMBERED, Outliner
 from mlcore.text.tokens import IMPLIED_COLON, Range
@@ -77,7 +77,7 @@ class SpanRules:
     def __init__(self, scheme: Scheme) -> None:
         self._language = language(scheme.language)
         self._outliner = Outliner(self._language)
-        self._matcher = Matcher(_meanings(scheme), self._language, inflect=True)
+        self._matcher = Matcher(meanings_of(scheme.spans), self._language, inflect=True)
         self._cue_roles = {it.key: _CUE_ROLES[it.finds] for it in scheme.spans if it.finds in _CUE_ROLES}
         measurements = Measurements(scheme.language)
         finders = {"measurements": measurements.find, "units": measurements.units}
@@ -150,7 +150,7 @@ class SpanRules:
         return sentence, [Span(tuple(sentence.ranges(named)), meaning.label) for meaning, named in longest]
 
 
-def _meanings(scheme: Scheme) -> Iterator[tuple[str, Meaning]]:
-    for kind in scheme.spans:
+def meanings_of(kinds: Sequence[Keyed]) -> Iterator[tuple[str, Meaning]]:
+    for kind in kinds:
         yield from ((term, Meaning("term", kind.key)) for term in kind.terms)
         yield from ((term, Meaning("except", kind.key)) for term in kind.exceptions)

@@ -14,6 +14,7 @@ from mlcore.scheme.details import (
     Detail,
     Value,
 )
+from mlcore.scheme.entities import RelationType, SpanType
 from mlcore.scheme.fields import KEY_PATTERN, Keyed, Strict, check_term, key_from, literal_term, spelling
 from mlcore.scheme.labels import ABSENT, KINDS, PRESENT, STRENGTH, UNCERTAIN, UNMENTIONED, YES_AND_NO, Label
 from mlcore.scheme.loading import (
@@ -29,4 +30,4 @@ from mlcore.scheme.loading import (
 )
 from mlcore.scheme.propagation import contradictions, propagate, without_implied
 from mlcore.scheme.quantities import Quantity, convert, number_text, rounded
-from mlcore.scheme.scheme import Scheme, SpanType
+from mlcore.scheme.scheme import Scheme

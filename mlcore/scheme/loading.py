@@ -12,14 +12,16 @@ from yaml.reader import ReaderError
 
 from mlcore.errors import Refusal
 from mlcore.scheme.details import Detail
+from mlcore.scheme.entities import RelationType, SpanType
 from mlcore.scheme.fields import Strict, key_from, literal_term
 from mlcore.scheme.labels import KINDS, Label
-from mlcore.scheme.scheme import Scheme, SpanType
+from mlcore.scheme.scheme import Scheme
 
 BUILTIN_FOLDER = Path(__file__).with_name("builtin")
 _ENTRIES: dict[str | int, tuple[str, type[Strict]]] = {
     "labels": ("label", Label),
     "spans": ("span type", SpanType),
+    "relations": ("relation", RelationType),
     "details": ("detail", Detail),
 }
 _LISTS = {
@@ -93,8 +95,9 @@ def build_scheme(fields: Any, origin: str = "The scheme") -> Scheme:
 
 def dump_scheme(scheme: Scheme) -> str:
     """The YAML that `parse_scheme` reads back as the same scheme."""
-    fields = scheme.model_dump(mode="json", by_alias=True, exclude={"details", "labels", "spans"})
-    for name in ("details", "labels", "spans"):
+    lists = "details", "labels", "spans", "relations"
+    fields = scheme.model_dump(mode="json", by_alias=True, exclude=set(lists))
+    for name in lists:
         if entries := getattr(scheme, name):
             fields[name] = [
                 it.model_dump(mode="json", by_alias=True, exclude_defaults=True) for it in entries

@@ -8,24 +8,16 @@ from pydantic import Field, SerializeAsAny, field_validator, model_validator
 
 from mlcore.errors import Refusal
 from mlcore.scheme.details import BUILT_IN_DETAILS, Detail
-from mlcore.scheme.fields import Keyed, Strict, Terms, spelling
+from mlcore.scheme.entities import RelationType, SpanType
+from mlcore.scheme.fields import Strict, Terms, spelling
 from mlcore.scheme.labels import KINDS, LEFT_OUT_IF_EMPTY, Label
 from mlcore.text import SECTIONS, language_codes
 
 _DEEPEST_TREE = 50
 
 
-class SpanType(Keyed):
-    """A type of entity, which is marked on a report's words."""
-
-    codes: str = Field(default="", description="The path of its terminology, from the scheme's file.")
-    finds: Literal["measurements", "units", "negations", "hedges"] | None = Field(
-        default=None, description="Also suggests `measurements`, `units`, `negations` or `hedges`."
-    )
-
-
 class Scheme(Strict):
-    """A study's questions: a tree of labels, and types of entity. Building one checks it."""
+    """A study's questions: a tree of labels, and types of entity and relation. Building one checks it."""
 
     format: Literal["1"] = Field(default="1", description="The version of this file format.")
     name: str = Field(min_length=1, max_length=100, description="Up to 100 characters.")
@@ -46,6 +38,9 @@ class Scheme(Strict):
         default=(), description="Its labels. Siblings are shown in this order."
     )
     spans: tuple[SpanType, ...] = Field(default=(), description="Its types of entity.")
+    relations: Annotated[tuple[RelationType, ...], LEFT_OUT_IF_EMPTY] = Field(
+        default=(), description="Its types of link between entities."
+    )
 
     @field_validator("language")
     @classmethod
@@ -82,7 +77,8 @@ class Scheme(Strict):
 
     @model_validator(mode="after")
     def _check_other_keys(self) -> Self:
-        for noun, entries in (("span type", self.spans), ("detail", self.details)):
+        lists = ("span type", self.spans), ("relation", self.relations), ("detail", self.details)
+        for noun, entries in lists:
             keys = [entry.key.casefold() for entry in entries]
             for number, entry in enumerate(entries):
                 if keys[number] in keys[:number]:
@@ -103,6 +99,18 @@ class Scheme(Strict):
                     )
         return self
 
+    @model_validator(mode="after")
+    def _check_ends_exist(self) -> Self:
+        for number, kind in enumerate(self.relations, 1):
+            for key in (*kind.sources, *kind.targets):
+                if key not in self.span_types:
+                    known = f"use one of {', '.join(self.span_types)}, or " if self.spans else ""
+                    raise ValueError(
+                        f"relation {number} ({kind.key}): unknown span type '{key}'; "
+                        f"{known}add it under the scheme's 'spans'"
+                    )
+        return self
+
     def _check_ancestors(self, label: Label) -> None:
         path = [label.key]
         for ancestor in self.ancestors(label.key):
@@ -120,6 +128,10 @@ class Scheme(Strict):
     @cached_property
     def span_types(self) -> dict[str, SpanType]:
         return {kind.key: kind for kind in self.spans}
+
+    @cached_property
+    def relation_types(self) -> dict[str, RelationType]:
+        return {kind.key: kind for kind in self.relations}
 
     @cached_property
     def detail_types(self) -> dict[str, Detail]:

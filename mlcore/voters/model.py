@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.annotation import RULES, Annotation, Entity, Floats, Mask, Predictions, Rows, States
+from mlcore.annotation import RULES, Annotation, Entity, Floats, Mask, Predictions, Relation, Rows, States
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.ensemble import Ensemble
 from mlcore.classify.learner import Dataset
@@ -63,8 +63,9 @@ class Model:
         return list(dict.fromkeys([self.newest, *self.answered_by.values()]))
 
     def has_labels_of(self, scheme: Scheme) -> bool:
-        """Whether the schemes differ at most in their span types, of which labels know nothing."""
-        return self.scheme.model_dump(exclude={"spans"}) == scheme.model_dump(exclude={"spans"})
+        """Whether the schemes differ at most in their entities and relations, of which labels know nothing."""
+        apart = {"spans", "relations"}
+        return self.scheme.model_dump(exclude=apart) == scheme.model_dump(exclude=apart)
 
     def has_seen(self, gold: Dataset) -> Mask:
         return np.isin(digests(gold.texts), self.seen)
@@ -96,6 +97,12 @@ class Model:
         if self.span_model is None:
             return [[] for _ in texts]
         return [found.entities for found in self.span_model.annotate(texts)]
+
+    def find_relations(self, texts: Sequence[str]) -> list[tuple[Relation, ...]]:
+        """Each text's relations, between the entities that `find_entities` gives."""
+        if self.span_model is None:
+            return [() for _ in texts]
+        return [found.relations for found in self.span_model.annotate(texts)]
 
     def score(
         self, corpus: Corpus, rows: Rows, known: Mapping[Ensemble, Answer] | None = None

@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from mlcore.annotation import ABSTAINS, MODEL, RULES, Entity, Mask, Predictions, States
+from mlcore.annotation import ABSTAINS, MODEL, RULES, Entity, Mask, Predictions, Relation, States
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.recipes import in_readers_states
@@ -56,6 +56,10 @@ class Poll:
     @property
     def entities(self) -> list[list[Entity]] | None:
         return None if self.model.found is None else [each.entities for each in self.model.found]
+
+    @property
+    def relations(self) -> list[tuple[Relation, ...]] | None:
+        return None if self.model.found is None else [each.relations for each in self.model.found]
 
 
 class Panel:

@@ -9,14 +9,14 @@ from annotator.models import Prediction, Project, Round
 from annotator.models.rounds import pack_states
 from annotator.storage import bulk
 from annotator.storage.bulk import chunks
-from mlcore.annotation import MODEL, RULES, Annotation
+from mlcore.annotation import MODEL, RULES, Annotation, relations_json
 from mlcore.records import TEST
 from mlcore.scheme import Scheme
 from mlcore.voters import Poll
 
 _COLUMNS = (
     *("round_id", "report_id", "states", "rule_states", "further_states"),
-    *("probabilities", "entities", "findings", "numbers", "automatic", "unfamiliar", "new_words"),
+    *("probabilities", "entities", "relations", "findings", "numbers", "automatic", "unfamiliar", "new_words"),
 )
 
 # In the order of `_COLUMNS`.
@@ -29,6 +29,7 @@ def as_rows(
     """`automatic` holds places in `report_ids`."""
     probabilities = poll.model.predictions.probabilities.astype("<f2")
     entities, states, described = poll.entities, poll.states, poll.model.described
+    relations = poll.relations if round_.scheme.relations else None
     for row, report_id in enumerate(report_ids):
         packed = {voter: pack_states(said[row].tolist()) for voter, said in states.items()}
         yield (
@@ -39,6 +40,9 @@ def as_rows(
             json.dumps(packed) if packed else None,
             probabilities[row].tobytes(),
             None if entities is None else json.dumps([entity.as_json() for entity in entities[row]]),
+            json.dumps(relations_json(relations[row], [it.span for it in entities[row]]))
+            if entities and relations
+            else None,
             *(_findings_and_numbers(round_.scheme, described[row].annotation) if described else (None, None)),
             row in automatic,
             poll.model.judged[row].unfamiliar,
