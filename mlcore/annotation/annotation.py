@@ -5,7 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from mlcore.annotation.findings import Finding, sorted_findings
-from mlcore.annotation.relations import Relation, relations_among, relations_from_json, relations_json, with_ids
+from mlcore.annotation.relations import (
+    Relation,
+    relations_among,
+    relations_from_json,
+    relations_json,
+    with_ids,
+)
 from mlcore.annotation.spans import Span, sorted_spans
 from mlcore.text import Ranges
 
@@ -42,7 +48,15 @@ class Annotation:
     def _content(self) -> tuple[object, ...]:
         # Spans are equal whatever their states, but annotations are not.
         states = self.spans and [span.state for span in self.spans]
-        return self.labels, self.spans, states, self.left_empty, self.findings, self.rationales, self.relations
+        return (
+            self.labels,
+            self.spans,
+            states,
+            self.left_empty,
+            self.findings,
+            self.rationales,
+            self.relations,
+        )
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Self:
@@ -65,7 +79,10 @@ class Annotation:
             spans = sorted_spans(self.spans)
             fields["spans"] = [span.as_json() for span in spans]
             if self.relations is not None:
-                fields |= {"spans": with_ids(fields["spans"]), "relations": relations_json(self.relations, spans)}
+                fields |= {
+                    "spans": with_ids(fields["spans"]),
+                    "relations": relations_json(self.relations, spans),
+                }
         if self.findings is not None:
             fields["findings"] = [finding.as_json() for finding in sorted_findings(self.findings)]
         if self.rationales:
@@ -104,7 +121,11 @@ class Annotation:
     def completed_by(self, earlier: "Annotation") -> Self:
         """With the earlier one's entities, their states or their relations, where its author gave none."""
         if self.spans is None or earlier.spans is None:
-            return self if earlier.spans is None else replace(self, spans=earlier.spans, relations=earlier.relations)
+            return (
+                self
+                if earlier.spans is None
+                else replace(self, spans=earlier.spans, relations=earlier.relations)
+            )
         states = {span.mention: span.state for span in earlier.spans}
         spans = tuple(span.in_state(span.state or states.get(span.mention, "")) for span in self.spans)
         kept = earlier.relations and relations_among(earlier.relations, spans)

@@ -91,7 +91,9 @@ class Diff:
     @cached_property
     def _given_states(self) -> dict[Span, list[str]]:
         types = self.span_types
-        said = [{span: span.state for span in it.spans or () if span.label in types} for it in self._annotations]
+        said = [
+            {span: span.state for span in it.spans or () if span.label in types} for it in self._annotations
+        ]
         spans = sorted_spans(span for own in said for span in own)
         return {span: [own.get(span, "") for own in said] for span in spans}
 

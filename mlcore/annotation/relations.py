@@ -58,7 +58,9 @@ def relations_json(relations: Iterable[Relation], spans: Sequence[Span]) -> list
 def relations_from_json(listed: Iterable[Mapping[str, Any]], spans: Sequence[Span]) -> tuple[Relation, ...]:
     """Undo `relations_json`. Nothing is checked, so what users send needs `read_relations`."""
     named = {span_id(place): span for place, span in enumerate(spans)}
-    return tuple(Relation(named[it["from"]], named[it["to"]], it["label"], it.get("probability")) for it in listed)
+    return tuple(
+        Relation(named[it["from"]], named[it["to"]], it["label"], it.get("probability")) for it in listed
+    )
 
 
 def read_relations(
@@ -94,11 +96,15 @@ def relation_fault(scheme: Scheme | None, relation: Relation) -> str | None:
     if (kind := scheme.relation_types.get(relation.label)) is None:
         shown = relation.label if len(relation.label) <= 40 else "…"
         known = ", ".join(scheme.relation_types)
-        return f"has the unknown type '{shown}'. Add it to the scheme" + (known and f", or use: {known}") + "."
+        return (
+            f"has the unknown type '{shown}'. Add it to the scheme" + (known and f", or use: {known}") + "."
+        )
     first, second = relation.source.label, relation.target.label
     if kind.joins(first, second):
         return None
-    remedy = "Swap its ends" if kind.joins(second, first) else "Correct it, or allow those types in the scheme"
+    remedy = (
+        "Swap its ends" if kind.joins(second, first) else "Correct it, or allow those types in the scheme"
+    )
     return (
         f"runs from {first} to {second}, but '{kind.key}' runs from {' or '.join(kind.sources)} "
         f"to {' or '.join(kind.targets)}. {remedy}."

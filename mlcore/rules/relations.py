@@ -75,7 +75,9 @@ def _signalled(
         if named := [it for it in spans if it.extent == cue]:
             for source in (it for it in named if it.label in kind.sources):
                 # In "small pleural effusion", the size is the effusion's and not the pleura's.
-                fitting = [it for it in targets if it.label == source.label or source.label not in kind.targets]
+                fitting = [
+                    it for it in targets if it.label == source.label or source.label not in kind.targets
+                ]
                 if target := _nearest(cue, [it for it in fitting if it.extent[0] >= cue[1]] or fitting):
                     yield source, target
             continue

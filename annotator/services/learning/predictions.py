@@ -16,7 +16,16 @@ from mlcore.voters import Poll
 
 _COLUMNS = (
     *("round_id", "report_id", "states", "rule_states", "further_states"),
-    *("probabilities", "entities", "relations", "findings", "numbers", "automatic", "unfamiliar", "new_words"),
+    *(
+        "probabilities",
+        "entities",
+        "relations",
+        "findings",
+        "numbers",
+        "automatic",
+        "unfamiliar",
+        "new_words",
+    ),
 )
 
 # In the order of `_COLUMNS`.
