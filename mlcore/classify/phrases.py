@@ -8,8 +8,8 @@ from zlib import crc32
 import numpy as np
 from scipy import sparse
 
-from mlcore.classify.features import FEATURES, compacted, hashed
 from mlcore.classify.tokens import DENIED_WORD, HEDGED_WORD, CorpusTokens
+from mlcore.hashing import FEATURES, compacted, hashed
 
 # A word's root is this many of its first letters, which joins forms and spellings that lemmas keep apart.
 ROOT_LENGTH = 5

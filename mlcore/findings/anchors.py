@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from mlcore.findings.chooser import code
 from mlcore.findings.questions import Report
+from mlcore.hashing import code
 from mlcore.records import Record
 from mlcore.scheme import Label
 from mlcore.text import TOKEN, Ranges

@@ -2,27 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain
 from typing import Self
-from zlib import crc32
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
 
 from mlcore.annotation import Floats, Mask, Rows
-from mlcore.classify.features import FEATURES, compacted, hashed, narrowed
 from mlcore.findings.questions import Question
+from mlcore.hashing import FEATURES, code, compacted, hashed, narrowed
 
 # A feature's value sets how freely its weight moves.
 _TRAIT_VALUES, _CONTEXT_VALUES = (0.4, 0.4, 0.3), (0.5, 0.5)
-
-
-@lru_cache(maxsize=100_000)
-def code(words: str) -> int:
-    """Hashing keeps the reports' words out of a saved model."""
-    return crc32(words.encode(errors="replace"))
 
 
 @dataclass(frozen=True)

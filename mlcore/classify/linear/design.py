@@ -7,10 +7,10 @@ from scipy import sparse
 
 from mlcore.annotation import Floats, Rows
 from mlcore.classify.corpus import Corpus
-from mlcore.classify.features import FEATURES, compacted, hashed, narrowed
 from mlcore.classify.linear.wording import Wording
 from mlcore.classify.phrases import Phrases
 from mlcore.classify.sentences import DENIED
+from mlcore.hashing import FEATURES, compacted, hashed, narrowed
 
 # A feature's value sets how freely its weight moves.
 _RULE_VALUE, _SHARED_VALUE, _OWN_VALUE = 4.0, 1.2, 0.8

@@ -20,13 +20,13 @@ from threadpoolctl import threadpool_limits
 from mlcore.annotation import NOT_ASSESSED, Floats, LabelEncoder, Rows
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.ensemble import Calibration
-from mlcore.classify.features import FEATURES, compacted, narrowed
 from mlcore.classify.learner import Dataset
 from mlcore.classify.linear.design import design
 from mlcore.classify.linear.priors import Priors
 from mlcore.classify.linear.wording import Weighted, Wording, choose_wording
 from mlcore.classify.splits import FOLDS
 from mlcore.classify.votes import f1_on_gold
+from mlcore.hashing import FEATURES, compacted, narrowed
 from mlcore.progress import Progress
 
 # A dataset of rule or automatic labels weighs as much as this many gold reports, whatever its size.

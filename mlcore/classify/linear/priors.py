@@ -10,12 +10,12 @@ from scipy import sparse
 
 from mlcore.annotation import Floats, Rows
 from mlcore.classify.corpus import Corpus
-from mlcore.classify.features import FEATURES, hashed
 from mlcore.classify.learner import Dataset
 from mlcore.classify.near_misses import plain_terms
 from mlcore.classify.phrases import ROOT_LENGTH, Phrases
 from mlcore.classify.sentences import Sentence
 from mlcore.classify.tokens import DENIED_WORD, CorpusTokens
+from mlcore.hashing import FEATURES, hashed
 from mlcore.scheme import ABSENT, Label
 from mlcore.text import words
 

@@ -11,9 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from mlcore.annotation import NOT_ASSESSED, Floats, LabelEncoder, Rows
-from mlcore.classify.features import FEATURES, compacted
 from mlcore.classify.learner import Dataset
 from mlcore.classify.linear.priors import Priors
+from mlcore.hashing import FEATURES, compacted
 
 # How often a telling phrase fires, and the share of such phrases that fire so often.
 _STRENGTHS, _SHARES = np.array([0.6, 0.97]), np.array([0.4, 0.6])
