@@ -199,6 +199,8 @@ LLM_PARALLEL = max(int(positive("GOLDREAD_LLM_PARALLEL", 4)), 1)
 
 # How long a report stays with a reader who has stopped working on it.
 HOLD = timedelta(minutes=positive("GOLDREAD_HOLD_MINUTES", 15))
+# Likewise for a report that was fetched ahead, once its page has stopped asking after it.
+HOLD_AHEAD = min(HOLD, timedelta(minutes=1))
 # How long a request waits for SQLite's write lock.
 WRITE_PATIENCE = timedelta(seconds=15)
 # How long a worker may be silent before it counts as gone.

@@ -69,12 +69,13 @@ def _events(
             for value in request.POST.getlist(name)[:3]
             if re.fullmatch(r"[a-z_-]{1,30}", value)
         ]
-        yield audit.event(request, Kind.CHANGE, reports=_addressed(project, route), detail=" ".join(chosen))
+        addressed = audit.noted(request).addressed or _addressed(project, route)
+        yield audit.event(request, Kind.CHANGE, reports=addressed, detail=" ".join(chosen))
     if response.get("Content-Disposition", "").startswith("attachment"):
         name = response["Content-Disposition"].partition("; ")[2]
         held = [*audit.noted(request).reports, *_downloaded(project, route)]
         yield audit.event(request, Kind.EXPORT, reports=held, detail=name)
-    elif status == 200 and project:
+    elif status in (200, 204) and project:
         shown = [*audit.noted(request).reports, *_in_page(response)]
         if route.url_name == "report":
             shown = _addressed(project, route)

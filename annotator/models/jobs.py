@@ -51,6 +51,8 @@ class Job(models.Model):
     heartbeat = models.DateTimeField(auto_now_add=True)
     # When it was first found silent. Its next heartbeat clears this.
     missed_at = models.DateTimeField(null=True)
+    # Its worker was lost once, and it has been started again.
+    retried = models.BooleanField(default=False)
     finished_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -102,6 +102,8 @@ class Seat(models.Model):
     reader = models.ForeignKey(User, models.PROTECT, null=True, related_name="seats")
     # None with a reader: the seat is theirs for good, because they have read it or it is a pilot's.
     held_until = models.DateTimeField(null=True)
+    # Its reader's page has fetched the report, and not shown it yet. Such a hold keeps nobody waiting.
+    ahead = models.BooleanField(default=False, db_default=False)
     done = models.BooleanField(default=False)
 
     class Meta:

@@ -28,6 +28,10 @@ class ReaderProgress:
     def days_work(self) -> int:
         return self.today + self.waiting
 
+    def one_further(self) -> "ReaderProgress":
+        """As it will be once the report on screen is saved."""
+        return ReaderProgress(self.read + 1, self.today + 1, self.waiting - (not self.more))
+
 
 @dataclass(frozen=True)
 class ProjectProgress:

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from typing import Any
 
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse, HttpResponseNotModified, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
@@ -28,13 +28,21 @@ LONGEST_SEARCH = 300
 
 
 def _item(request: ProjectRequest, item_id: int) -> QueueItem:
-    return get_object_or_404(request.project.items.select_related("report"), pk=item_id)
+    item = get_object_or_404(request.project.items.select_related("report"), pk=item_id)
+    audit.noted(request).addressed = [item.report.external_id]
+    return item
 
 
 def _show(
-    request: ProjectRequest, item: QueueItem | None, seat: Seat | None, **context: object
+    request: ProjectRequest,
+    item: QueueItem | None,
+    seat: Seat | None,
+    *,
+    ahead: bool = False,
+    **context: object,
 ) -> HttpResponse:
-    context["mine"] = progress.of_reader(request.member)
+    mine = progress.of_reader(request.member)
+    context["mine"] = mine = mine.one_further() if ahead else mine
     if item is None:
         context["outlook"] = backlog.outlook(request.member)
     else:
@@ -50,6 +58,9 @@ def _show(
             "segments": highlight.segments(item.report.text, task.mentions),
             "is_unfamiliar": not item.blind and best_answers.is_unfamiliar(request.project, item.report_id),
             "has_seat": seat is not None,
+            "stamp": tasks.stamp(request.project, item, task.version),
+            "fetches_ahead": not (task.saved or task.adjudicating)
+            and seats.is_worth_fetching_ahead(mine.waiting),
             "last_skip": readings.last_skip(item, request.member),
             "takes_terms": notes.takes_terms(item),
             "spellings": json.dumps(language(task.version.scheme.language).spellings),
@@ -76,7 +87,15 @@ def _show_again(request: ProjectRequest, item: QueueItem, **context: object) -> 
 
 def _show_next_after(request: ProjectRequest, reading: Reading, item: QueueItem) -> HttpResponse:
     rounds.launch_if_due(request.project)
-    return _show_next(request, saved=item.report, late=reading.kind == Reading.Kind.LATE)
+    seat, late = seats.take_next(request.member), reading.kind == Reading.Kind.LATE
+    if seat and not late and _has_already(request, request.POST.get("ahead"), seat.item):
+        audit.note(request, reports=[seat.item.report.external_id])
+        return HttpResponse(status=204)
+    return _show(request, seat.item if seat else None, seat, saved=item.report, late=late)
+
+
+def _has_already(request: ProjectRequest, stamp: str | None, item: QueueItem) -> bool:
+    return bool(stamp) and stamp == tasks.stamp(request.project, item, request.project.version)
 
 
 def _implied(item: QueueItem, answers: readings.Submission) -> dict[str, Any]:
@@ -91,6 +110,26 @@ def _implied(item: QueueItem, answers: readings.Submission) -> dict[str, Any]:
 @for_members
 def next_report(request: ProjectRequest) -> HttpResponse:
     return _show_next(request)
+
+
+@for_readers
+def ahead(request: ProjectRequest, item_id: int) -> HttpResponse:
+    """The report that comes after this one. 304: the page has it, and it still holds. 204: none."""
+    seat = seats.take_ahead(request.member, _item(request, item_id))
+    if seat is None:
+        return HttpResponse(status=204)
+    if _has_already(request, request.GET.get("has"), seat.item):
+        return HttpResponseNotModified()
+    # If the save fails, nothing else records that it came on screen.
+    audit.note(request, detail="fetched ahead")
+    return _show(request, seat.item, seat, ahead=True)
+
+
+@require_POST
+@for_readers
+def give_back(request: ProjectRequest) -> HttpResponse:
+    seats.give_back(request.member)
+    return HttpResponse(status=204)
 
 
 @for_readers
@@ -112,6 +151,7 @@ def back(request: ProjectRequest, item_id: int | None = None) -> HttpResponse:
 @require_POST
 @for_readers
 def save(request: ProjectRequest, item_id: int) -> HttpResponse:
+    """Answers with the next report, or with 204 if that is the one that the page has fetched ahead."""
     item = _item(request, item_id)
     form = AnswersForm(request.POST, item, request.member)
     answers = form.answers()

@@ -27,6 +27,7 @@ AUDIENCES = [
     (ADMINS | {"otto"}, "new-project"),
     (MEMBERS, "project read readings api:get_project api:get_overview"),
     (READERS, "read-back read-skipped read-item read-save read-implied read-codes read-skip read-note"),
+    (READERS, "read-ahead read-give-back"),
     (READERS, "read-confirm read-value read-earlier api:take_next api:save_reading api:skip_item"),
     (ADMINS, "import import-preview import-discard export job job-cancel job-retry job-download"),
     (ADMINS, "rounds round round-pin round-unpin team team-roles team-password settings audit-log withdraw"),

@@ -3,10 +3,21 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotator.models import Gold, Reading, Skip
+from annotator.models import Gold, Reading, Report, Seat, Skip
+from annotator.services.archive import exclusions
 from tests.support.lab import Lab
+from tests.support.site import eventually
 
 pytestmark = pytest.mark.django_db(transaction=True)
+# Which report's successor the page has last had in full.
+NOTE_FETCHES = """{
+    const text = Response.prototype.text;
+    Response.prototype.text = async function () {
+        const body = await text.call(this);
+        if (this.status === 200) document.body.dataset.after = this.url.split("/").at(-3);
+        return body;
+    };
+}"""
 
 
 class Line:
@@ -38,13 +49,15 @@ class Line:
 
 
 @pytest.fixture
-def page(live_server, sign_in):
+def page(live_server, sign_in, request):
     lab = Lab()
-    lab.queue(6)
+    # The last six are not fetched ahead.
+    lab.queue(getattr(request, "param", 6))
     page = sign_in(live_server.url, "rosa")
-    page.line = Line(page)
+    page.line, page.lab = Line(page), lab
     # The page's own time stands still, so that a slow machine cannot make a quick hand slow.
     page.add_init_script("window.elapsed = 0; performance.now = () => window.elapsed")
+    page.add_init_script(NOTE_FETCHES)
     page.goto(lab.url("read/"))
     page.locator(".cursor").wait_for()
     return page
@@ -214,3 +227,61 @@ def test_leaving_a_changed_revision_asks_first(page):
     press(page, "b")
     shows(page, "R0")
     expect(answer(page, "effusion", "present")).to_be_checked()
+
+
+def has_fetched_ahead(page):
+    item = page.locator(".sheet").get_attribute("data-item")
+    expect(page.locator("body")).to_have_attribute("data-after", item)
+
+
+@pytest.mark.parametrize("page", [14], indirect=True)
+def test_the_next_report_shows_at_once_and_a_save_that_fails_behind_it_loses_nothing(page):
+    def save_slowly(following):
+        has_fetched_ahead(page)
+        page.line.fates = {"save": page.line.hold}
+        with page.expect_request("**/save/"):
+            press(page, "Enter")
+        shows(page, following)
+        while not page.line.held:
+            page.wait_for_timeout(10)
+        page.line.fates = {}
+        return page.line.held.pop()
+
+    wait(page, 2000)
+    save = save_slowly("R1")
+    expect(page.locator("#status")).to_have_text("Saving R0…")
+    press(page, "Enter")
+    save.continue_()
+    expect(page.locator("#status")).to_have_text("Saved R0")
+    expect(page.locator(".tally")).to_have_text("1 today · 13 left")
+    assert [it.seconds for it in Reading.objects.all()] == [2]
+
+    # The reader has answered the next report, and pressed Enter on it, when the line breaks.
+    wait(page, 3000)
+    answer(page, "surgery", "present").click()
+    save = save_slowly("R2")
+    wait(page, 5000)
+    answer(page, "pneumothorax", "absent").click()
+    press(page, "Enter")
+    save.abort()
+    alerts(page, "Not saved. The server did not answer")
+    shows(page, "R1")
+    expect(answer(page, "surgery", "present")).to_be_checked()
+    save_slowly("R2").continue_()
+    expect(page.locator("#status")).to_have_text("Saved R1")
+    expect(answer(page, "pneumothorax", "absent")).to_be_checked()
+    assert gold("surgery") == {"R0": "absent", "R1": "present"}
+    assert Reading.objects.latest("pk").seconds == 3
+
+    # It is excluded between the page's last question and the save.
+    save = save_slowly("R3")
+    exclusions.exclude(page.lab.project, [Report.objects.get(external_id="R3").pk], "Wrong study")
+    wait(page, 1000)
+    save.continue_()
+    shows(page, "R4")
+    alerts(page, "has changed or left your queue")
+
+    has_fetched_ahead(page)
+    assert Seat.objects.get(ahead=True, reader__isnull=False).item.report.external_id == "R5"
+    page.goto(page.lab.url())
+    eventually(lambda: not Seat.objects.filter(ahead=True, reader__isnull=False))

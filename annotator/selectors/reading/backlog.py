@@ -19,7 +19,7 @@ def waiting(project: Project) -> QuerySet[QueueItem]:
 
 
 def unclaimed(items: QuerySet[QueueItem]) -> QuerySet[QueueItem]:
-    taken = Seat.objects.filter(item=OuterRef("pk"), reader__isnull=False)
+    taken = Seat.objects.filter(item=OuterRef("pk"), reader__isnull=False, ahead=False)
     return items.filter(~Exists(taken))
 
 
@@ -32,8 +32,10 @@ class Outlook:
     skipped: int
 
 
-def is_free() -> Q:
-    return Q(done=False) & (Q(reader=None) | Q(held_until__lt=timezone.now()) | Q(reader__is_active=False))
+def is_free(*, or_ahead: bool = True) -> Q:
+    """With `or_ahead`, so is a seat whose reader has only fetched the report ahead."""
+    free = Q(reader=None) | Q(held_until__lt=timezone.now()) | Q(reader__is_active=False)
+    return Q(done=False) & (free | Q(ahead=True) if or_ahead else free)
 
 
 def states_for(member: Membership) -> list[str]:
@@ -68,8 +70,8 @@ def is_skipped_by(member: Membership) -> Exists:
     return Exists(Skip.objects.filter(item=OuterRef("pk"), reader=member.user_id))
 
 
-def available(member: Membership) -> QuerySet[QueueItem]:
-    seat = Seat.objects.filter(is_free() | Q(reader=member.user_id), item=OuterRef("pk"))
+def available(member: Membership, *, or_ahead: bool = True) -> QuerySet[QueueItem]:
+    seat = Seat.objects.filter(is_free(or_ahead=or_ahead) | Q(reader=member.user_id), item=OuterRef("pk"))
     return unread(member).filter(Exists(seat))
 
 
@@ -101,5 +103,5 @@ def blind_reports(member: Membership) -> Q:
 
 def someone_reading(items: QuerySet[QueueItem], but: int | None = None) -> str | None:
     """The name of a reader, other than the user `but`, who has one of these items open now."""
-    held = Seat.objects.filter(item__in=items, done=False, held_until__gt=timezone.now())
+    held = Seat.objects.filter(item__in=items, done=False, ahead=False, held_until__gt=timezone.now())
     return held.exclude(reader=but).values_list("reader__username", flat=True).first()

@@ -86,6 +86,11 @@ def prepare(item: QueueItem, member: Membership, seat: Seat | None) -> ReadingTa
     return task
 
 
+def stamp(project: Project, item: QueueItem, latest: SchemeVersion) -> str:
+    """Changes with whatever would put a task that was fetched ahead out of date."""
+    return f"{item.pk} {item.state} {item.blind} {latest.number} {project.current_round_id}"
+
+
 def _readers_answers(item: QueueItem) -> list[Reading]:
     return [reading for reading in consensus.counted_readings(item) if reading.kind == Reading.Kind.READING]
 

@@ -30,6 +30,8 @@ _WAITING = "audit-waiting"
 class Noted:
     reports: list[str] = field(default_factory=list)
     details: list[str] = field(default_factory=list)
+    # The report that the address names, if the view has looked it up.
+    addressed: list[str] = field(default_factory=list)
 
 
 def noted(request: HttpRequest) -> Noted:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import prefetch_related_objects
 
 from annotator.models import Gold, GoldSource, Project, QueueItem, Reading, Report, Seat, Verdict
@@ -18,14 +18,15 @@ from mlcore.scheme import Scheme, propagate
 
 def settle(item: QueueItem) -> None:
     """With the item locked: once every reader has read it, make gold or call an adjudicator."""
-    unread = item.seats.filter(done=False).exclude(number=Seat.ADJUDICATION)
-    if item.state in QueueItem.CLOSED or unread.exists():
+    unread = set(item.seats.filter(done=False).values_list("number", flat=True))
+    if item.state in QueueItem.CLOSED or unread - {Seat.ADJUDICATION}:
         return
     readings = consensus.counted_readings(item)
     diff = consensus.diff(_deciding(readings))
     if not diff:
         _record_verdict(item, diff.agreed, readings)
-        item.seats.filter(done=False).delete()
+        if unread:
+            item.seats.filter(done=False).delete()
         item.state = QueueItem.State.SETTLED
     else:
         Verdict.objects.filter(item=item).delete()
@@ -65,7 +66,9 @@ def refresh(project: Project, report_ids: Iterable[int]) -> None:
     """Inside a transaction: rebuild these reports' gold from their verdicts."""
     for chunk in chunks(report_ids):
         # Wait for whoever else is changing these reports' gold, so as to see their verdicts.
-        list(Report.objects.filter(pk__in=chunk).select_for_update(no_key=True).order_by("pk").values("pk"))
+        if connection.features.has_select_for_update:
+            reports = Report.objects.filter(pk__in=chunk).order_by("pk")
+            list(reports.select_for_update(no_key=True).values("pk"))
         verdicts = consensus.in_order(Verdict.objects.filter(report__in=chunk))
         groups = [list(group) for _, group in groupby(verdicts, attrgetter("report_id"))]
         prefetch_related_objects([it for group in groups if len(group) > 1 for it in group], "item__readings")

@@ -13,7 +13,8 @@ from django.utils import timezone
 from annotator.models import Membership, QueueItem, Reading, SchemeVersion, Seat
 from annotator.selectors.reading import backlog, consensus, own_readings, starting_findings, suggestions
 from annotator.selectors.reading.own_readings import implied, latest
-from annotator.services.reading import gold, readings, seats
+from annotator.selectors.reading.suggestions import Suggestion
+from annotator.services.reading import gold, seats
 from mlcore.annotation import Annotation, Finding, agreeing, carried_over, check_spans, rationales_for, under
 from mlcore.errors import Refusal
 from mlcore.scheme import Quantity, Scheme
@@ -42,9 +43,11 @@ class Conflict(Refusal):
         self.saved = saved
 
 
-@transaction.atomic
 def submit(item: QueueItem, member: Membership, answers: Submission) -> Reading:
-    item.lock()
+    return submit_over(item, member, answers, (), None)
+
+
+def _store(item: QueueItem, member: Membership, answers: Submission, suggestion: Suggestion) -> Reading:
     previous = latest(item, member)
     scheme, stated = answers.version.scheme, _to_store(item, answers, previous)
     repeated = previous and previous.as_stated == stated
@@ -72,13 +75,12 @@ def submit(item: QueueItem, member: Membership, answers: Submission) -> Reading:
         version=answers.version,
         annotation=stated.with_labels(implied(scheme, item, stated.labels)),
         stated=stated.labels,
-        suggested=_suggested(item, answers, stated),
+        suggested=_suggested(item, answers, stated, suggestion),
         blind=item.blind,
         seconds=answers.seconds,
     )
-    item.skips.filter(reader=member.user_id).delete()
     if seat:
-        item.seats.filter(pk=seat.pk).update(done=True, held_until=None)
+        item.seats.filter(pk=seat.pk).update(done=True, held_until=None, ahead=False)
         gold.settle(item)
     return reading
 
@@ -140,10 +142,11 @@ def _kept(
     return under(scheme, carried_over(scheme, implied(scheme, item, stated.labels), earlier, seen))
 
 
-def _suggested(item: QueueItem, answers: Submission, stated: Annotation) -> Annotation:
+def _suggested(
+    item: QueueItem, answers: Submission, stated: Annotation, suggestion: Suggestion
+) -> Annotation:
     """The parts that the reader has answered."""
     scheme = answers.version.scheme
-    suggestion = suggestions.suggest(answers.round_id, answers.version, item.report)
     suggested = Annotation(suggestion.labels)
     if stated.findings is not None:
         found = suggestions.findings_for_item(scheme, item, suggestion)
@@ -213,7 +216,7 @@ def last_skip(item: QueueItem, member: Membership) -> str:
     return skip.created_at.isoformat() if skip else ""
 
 
-def stored_among(item: QueueItem, member: Membership, sent: Iterable[readings.Submission]) -> Reading | None:
+def stored_among(item: QueueItem, member: Membership, sent: Iterable[Submission]) -> Reading | None:
     """The member's latest reading of the item, if it is one of those sent."""
     for answers in sent:
         reading = own_readings.latest(item, member)
@@ -225,21 +228,26 @@ def stored_among(item: QueueItem, member: Membership, sent: Iterable[readings.Su
     return None
 
 
-@transaction.atomic
 def submit_over(
     item: QueueItem,
     member: Membership,
-    answers: readings.Submission,
-    earlier: Iterable[readings.Submission],
+    answers: Submission,
+    earlier: Iterable[Submission],
     known_skip: str | None,
 ) -> Reading:
     """Save in place of the same page's `earlier` saves, unless the reader has skipped the report since."""
-    item.lock()
-    if known_skip is not None and last_skip(item, member) not in ("", known_skip):
-        raise Overtaken
-    if own := stored_among(item, member, earlier):
-        answers = replace(answers, revision=own.revision)
-    return readings.submit(item, member, answers)
+    # The rules run before the lock is taken.
+    suggestion = suggestions.suggest(answers.round_id, answers.version, item.report)
+    with transaction.atomic():
+        item.lock()
+        skipped = last_skip(item, member)
+        if known_skip is not None and skipped not in ("", known_skip):
+            raise Overtaken
+        if own := stored_among(item, member, earlier):
+            answers = replace(answers, revision=own.revision)
+        if skipped:
+            item.skips.filter(reader=member.user_id).delete()
+        return _store(item, member, answers, suggestion)
 
 
 def has_arrived(item: QueueItem, member: Membership, known_revision: int) -> bool:

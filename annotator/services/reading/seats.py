@@ -15,47 +15,91 @@ from annotator.selectors.reading.backlog import (
     states_for,
 )
 
+# The last few reports of a queue are not fetched ahead, since other readers may be about to need them.
+SPARE = 5
+
 
 def take_next(member: Membership) -> Seat | None:
-    while item := _next_item(member):
-        # None means that another reader was quicker.
-        if seat := take(item, member):
+    # What others have fetched ahead comes last.
+    for or_ahead in False, True:
+        while item := _next_item(member, _held(member), or_ahead=or_ahead):
+            # None means that another reader was quicker.
+            if seat := take(item, member, or_ahead=or_ahead):
+                return seat
+    return None
+
+
+def is_worth_fetching_ahead(waiting: int) -> bool:
+    """`waiting` counts the report on screen too."""
+    return waiting >= 2 + SPARE
+
+
+def take_ahead(member: Membership, current: QueueItem) -> Seat | None:
+    """Briefly hold what `take_next` will give once `current` is saved. Asking again renews the hold."""
+    now = timezone.now()
+    at_work = Q(held_until=None) | Q(held_until__gt=now)
+    if not current.seats.filter(at_work, reader=member.user_id, done=False).exists():
+        return None
+    if not is_worth_fetching_ahead(available(member).filter(~is_skipped_by(member))[: 2 + SPARE].count()):
+        give_back(member)
+        return None
+    held = _held(member)
+    # A dispute changes whenever one of its readers revises, so it is fetched when its turn comes.
+    while (item := _next_item(member, held, but=current)) and item.state == QueueItem.State.OPEN:
+        own = next((it for it in held if it.item_id == item.pk), None)
+        if own and own.held_until and own.held_until > now + settings.HOLD_AHEAD / 2:
+            own.item = item
+            return own
+        if seat := take(item, member, or_ahead=False, ahead=True):
             return seat
     return None
 
 
-def _next_item(member: Membership) -> QueueItem | None:
-    held = Seat.objects.filter(
-        reader=member.user_id, done=False, held_until__isnull=False, item__project=member.project_id
-    )
-    offered = (
-        available(member).filter(~is_skipped_by(member)).select_related("report").order_by("priority", "pk")
-    )
+def give_back(member: Membership) -> None:
+    """Free what the member has fetched ahead."""
+    fetched = Seat.objects.filter(reader=member.user_id, done=False, ahead=True)
+    for pk in fetched.filter(item__project=member.project_id).values_list("pk", flat=True):
+        fetched.filter(pk=pk).update(reader=None, held_until=None, ahead=False)
+
+
+def _held(member: Membership) -> list[Seat]:
+    """A report that was on screen stays the reader's next until someone else takes it."""
+    seats = Seat.objects.filter(reader=member.user_id, done=False, item__project=member.project_id)
+    return list(seats.filter(Q(ahead=False, held_until__isnull=False) | Q(held_until__gt=timezone.now())))
+
+
+def _next_item(
+    member: Membership, held: list[Seat], *, or_ahead: bool = False, but: QueueItem | None = None
+) -> QueueItem | None:
+    offered = available(member, or_ahead=or_ahead).filter(~is_skipped_by(member))
+    offered = offered.select_related("report").order_by("priority", "pk")
+    if but:
+        offered, held = offered.exclude(pk=but.pk), [it for it in held if it.item_id != but.pk]
+    own = ([it.item_id for it in held if it.ahead == ahead] for ahead in (False, True))
     # One query a state, so that each can stop at the first row of the index.
-    held_items = list(held.values_list("item", flat=True))
-    choices = [Q(state=state) for state in states_for(member)]
-    if held_items:
-        choices.insert(0, Q(pk__in=held_items))
+    choices = [*(Q(pk__in=ids) for ids in own if ids), *(Q(state=state) for state in states_for(member))]
     return next((item for choice in choices if (item := offered.filter(choice).first())), None)
 
 
 @transaction.atomic
-def take(item: QueueItem, member: Membership) -> Seat | None:
+def take(item: QueueItem, member: Membership, *, or_ahead: bool = True, ahead: bool = False) -> Seat | None:
     """The member's seat on this item, with its hold renewed; else a free one; else None."""
     item.lock()
-    own_or_free = list(
-        item.seats.filter(Q(reader=member.user_id) | is_free()).order_by("held_until", "number")
-    )
+    seats = item.seats.filter(Q(reader=member.user_id) | is_free(or_ahead=or_ahead))
+    own_or_free = list(seats.order_by("ahead", "held_until", "number"))
     seat = next((it for it in own_or_free if it.reader_id == member.user_id), None)
     if seat and seat.held_until is None:
         check_role(member, seat)
         return seat
+    # It may be on screen in another tab.
+    if seat and not seat.ahead:
+        ahead = False
     if seat is None and own_or_free and item.state in states_for(member):
         seat = own_or_free[0]
     if seat:
-        seat.reader_id = member.user_id
-        seat.held_until = timezone.now() + settings.HOLD
-        seat.save(update_fields=["reader", "held_until"])
+        seat.reader_id, seat.ahead = member.user_id, ahead
+        seat.held_until = timezone.now() + (settings.HOLD_AHEAD if ahead else settings.HOLD)
+        seat.save(update_fields=["reader", "held_until", "ahead"])
     return seat
 
 
@@ -70,7 +114,7 @@ def retake(item: QueueItem, member: Membership) -> Seat | None:
 def keep_holding(item: QueueItem, member: Membership) -> None:
     """Renew the hold of a reader who is still at work. Most calls find it fresh and write nothing."""
     until = timezone.now() + settings.HOLD
-    ageing = item.seats.filter(reader=member.user_id, held_until__lt=until - settings.HOLD / 10)
+    ageing = item.seats.filter(reader=member.user_id, ahead=False, held_until__lt=until - settings.HOLD / 10)
     if ageing.exists():
         ageing.update(held_until=until)
 

@@ -1,6 +1,7 @@
 // The reading room: ties keys and clicks to the sheet that htmx has put on the page.
 
 import { causeOf } from "../page.js";
+import { fetchAhead, takeAhead } from "./ahead.js";
 import { Answers, isValue } from "./answers.js";
 import { Cursor } from "./cursor.js";
 import { showEarlier, toggleEarlier } from "./earlier.js";
@@ -8,7 +9,7 @@ import { Finder } from "./finder.js";
 import { actionOf, digitOf } from "./keys.js";
 import { openNote, openTerm } from "./notes.js";
 import { Rationales } from "./rationales.js";
-import { Sending } from "./sending.js";
+import { isStored, Sending } from "./sending.js";
 
 // Nobody reads a report in less, so a save or a skip that is repeated sooner was meant for the one before.
 const SHORTEST_LOOK_MS = 400;
@@ -25,13 +26,16 @@ let editWasIgnored = false;
 let broughtBy, askedAgain;
 // A save that was asked for before the sheet's scripts had come.
 let earlySave;
+// The save of the report before, until its outcome is on the page. There is never more than one.
+let behind;
 
 const touched = () => answers.touched || rationales?.touched || entities?.marks.touched || measures?.findings?.list.touched;
 const hasMeasures = () => form.querySelector("[name=findings], input.number") !== null;
 
 async function enter() {
   form = room.querySelector(".sheet");
-  history.replaceState(null, "", room.querySelector("[data-address]").dataset.address);
+  showAddress();
+  if (!behind) fetchAhead(form);
   entities = measures = rationales = askedAgain = earlySave = null;
   shownAt = hiddenAt = performance.now();
   if (!form) return;
@@ -62,6 +66,8 @@ async function enter() {
   else shownAt = hiddenAt = performance.now();
 }
 
+const showAddress = () => history.replaceState(null, "", room.querySelector("[data-address]").dataset.address);
+
 // Only a project with entities or findings pays for their code.
 async function load(module, what) {
   try {
@@ -82,7 +88,7 @@ const isDoubled = (action) => action === broughtBy && !touched() && performance.
 
 async function send(action, doing, request) {
   const [sheet, status] = [form, form.querySelector("#status")];
-  [busy, editWasIgnored, sheet.ariaBusy, status.textContent] = [true, false, "true", doing];
+  [busy, sheet.ariaBusy, status.textContent] = [true, "true", doing];
   warn("");
   const failure = await request();
   [busy, sheet.ariaBusy, status.textContent] = [false, null, ""];
@@ -102,15 +108,93 @@ async function save({ nothingMentioned = false } = {}) {
   entities?.marks.goToDispute();
   form.elements.seconds.value = ((performance.now() - shownAt) / 1000).toFixed(1);
   form.elements.nothing_mentioned.value = nothingMentioned ? "true" : "";
+  editWasIgnored = false;
+  if (behind && !(await caughtUp())) return;
   const { reportId } = form.querySelector(".report").dataset;
-  const failure = await send("save", "Saving…", async () => (await measures?.obstacle()) ?? sending.save({ contradictions_seen: answers.contradictions }));
+  let detour, catchUp;
+  const failure = await send("save", "Saving…", async () => {
+    const obstacle = await measures?.obstacle();
+    if (obstacle) return obstacle;
+    // The server would refuse an untouched blind report.
+    const next = (nothingMentioned || touched() || !button("nothing")) && !editWasIgnored && takeAhead();
+    if (next) {
+      behind = new Promise((resolve) => (catchUp = resolve));
+      detour = { stamp: next.stamp, during: (saving) => goAhead(next.html, reportId, saving) };
+    }
+    return sending.save({ contradictions_seen: answers.contradictions }, detour);
+  });
   if (failure?.implied) answers.show(failure.implied);
   if (failure?.revision) Object.assign(form.querySelector("[data-action=replace]"), { hidden: false, value: failure.revision });
-  if (!failure && editWasIgnored) warn(`${reportId} was saved without the change that you tried during the save. Press B to make it.`);
+  if (detour) {
+    behind = null;
+    fetchAhead(form);
+    catchUp();
+  } else if (!failure && editWasIgnored) warn(`${reportId} was saved without the change that you tried during the save. Press B to make it.`);
 }
+
+// Waits for the save of the report before. Resolves to whether this sheet is still the one on screen.
+async function caughtUp() {
+  const sheet = form;
+  [busy, sheet.ariaBusy] = [true, "true"];
+  await behind;
+  [busy, sheet.ariaBusy] = [false, null];
+  return form === sheet;
+}
+
+// Shows the next report while a save is on its way. Resolves to the save's reply.
+async function goAhead(html, reportId, saving) {
+  const putBack = setAside();
+  htmx.swap(room, html, { swapStyle: "innerHTML", settleDelay: 0 });
+  [busy, broughtBy] = [false, "save"];
+  const [status, { question }, since] = [form.querySelector("#status"), form.dataset, performance.now()];
+  status.textContent = `Saving ${reportId}…`;
+  const reply = await saving;
+  if (!isStored(reply)) await putBack();
+  else if (status.isConnected) status.textContent = `Saved ${reportId}`;
+  else if (form?.dataset.question !== question && (drafts.delete(question) || performance.now() - since > SHORTEST_LOOK_MS)) {
+    warn("The report that was just on screen has changed or left your queue, and nothing was saved for it.");
+  }
+  return reply;
+}
+
+// Takes the sheet off the page, as it is. Returns the function that brings it back.
+function setAside() {
+  const [nodes, looked] = [[...room.childNodes], performance.now() - shownAt];
+  const parts = { form, cursor, answers, entities, measures, rationales, finder, sending, undos };
+  room.replaceChildren();
+  return async () => {
+    const dialog = document.querySelector("dialog[open]");
+    if (dialog) await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+    keepDraft();
+    ({ form, cursor, answers, entities, measures, rationales, finder, sending, undos } = parts);
+    room.replaceChildren(...nodes);
+    [busy, earlySave] = [true, null];
+    showAddress();
+    showEarlier(form);
+    answers.draw();
+    (cursor.row ?? form.querySelector(".report")).focus({ preventScroll: true });
+    // Keys that were meant for the other report must not land on this one.
+    await new Promise((resolve) => setTimeout(resolve, SHORTEST_LOOK_MS));
+    shownAt = performance.now() - looked;
+    hiddenAt = performance.now();
+  };
+}
+
+function currentDraft() {
+  const [marks, findings] = [entities?.marks, measures?.findings?.list];
+  return {
+    labels: answers.touched && answers.states,
+    entities: marks?.touched && marks.all,
+    findings: findings?.touched && findings.all,
+    rationales: rationales?.touched && rationales.all,
+  };
+}
+
+const keepDraft = () => touched() && drafts.set(form.dataset.question, currentDraft());
 
 async function leave(action, doing) {
   earlySave = null;
+  if (behind && !(await caughtUp())) return undefined;
   // The queue will not bring a saved report back, so a draft of it would be forgotten.
   const revising = form.elements.revision.value !== "0";
   if (revising && touched() && askedAgain !== action) {
@@ -118,13 +202,7 @@ async function leave(action, doing) {
     return warn(`Your changes to this reading are not saved. Press Enter to save them, or ${action === "skip" ? "Skip" : "Back"} again to drop them.`);
   }
   const { item, question } = form.dataset;
-  const [marks, findings] = [entities?.marks, measures?.findings?.list];
-  const draft = !revising && touched() && {
-    labels: answers.touched && answers.states,
-    entities: marks?.touched && marks.all,
-    findings: findings?.touched && findings.all,
-    rationales: rationales?.touched && rationales.all,
-  };
+  const draft = !revising && touched() && currentDraft();
   await send(action, doing, () => sending.leave(button(action)));
   if (draft && form?.dataset.item !== item) drafts.set(question, draft);
 }
@@ -256,8 +334,13 @@ room.addEventListener("change", ({ target }) => {
 room.addEventListener("mouseover", ({ target }) => form && cursor.light(cursor.rowOf(target) ?? cursor.row));
 room.addEventListener("submit", (event) => event.preventDefault());
 
-// htmx would send a clean-up event to each of these hundreds of elements.
-room.addEventListener("htmx:beforeSwap", ({ detail }) => detail.shouldSwap && form?.querySelector(".rows").remove());
+room.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.shouldSwap || !form) return;
+  // A save's reply replaces a report that was fetched ahead, perhaps with the same one.
+  if (behind && detail.requestConfig.elt.closest(".sheet") !== form) keepDraft();
+  // htmx would send a clean-up event to each of these hundreds of elements.
+  form.querySelector(".rows").remove();
+});
 room.addEventListener("htmx:afterSwap", enter);
 // A sheet's requests tell of their own failures.
 room.addEventListener("htmx:afterRequest", ({ detail }) => form || detail.successful || warn(causeOf(detail.xhr)));
@@ -270,6 +353,6 @@ document.addEventListener("visibilitychange", () => {
   if (document.hidden) hiddenAt = performance.now();
   else shownAt += performance.now() - hiddenAt;
 });
-addEventListener("beforeunload", (event) => (drafts.size || (form && (touched() || sending.unconfirmed.length))) && event.preventDefault());
+addEventListener("beforeunload", (event) => (behind || drafts.size || (form && (touched() || sending.unconfirmed.length))) && event.preventDefault());
 
 enter();

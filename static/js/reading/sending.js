@@ -4,6 +4,8 @@ import { causeOf } from "../page.js";
 
 // The server may have stored the answers before it failed, or before its reply was lost.
 const isUnclear = ({ status }) => status === 0 || status >= 500;
+// With 204, the report that was fetched ahead is the right one.
+export const isStored = ({ status }) => status === 200 || status === 204;
 const REFUSED = 422;
 const CONFLICT = 409;
 
@@ -17,10 +19,12 @@ export class Sending {
   }
 
   // Resolves to nothing once the next report is on the page, and else to why it is not.
-  async save(values) {
+  // `detour` may show a report that was fetched ahead meanwhile. Unless the reply says stored, it brings this sheet back.
+  async save(values, detour) {
     const sent = new URLSearchParams([...new FormData(this.form), ...Object.entries(values)]).toString();
-    const reply = await request(this.form, { ...values, ...this.order, unconfirmed: this.unconfirmed });
-    if (reply.status === 200) return undefined;
+    const asked = request(this.form, { ...values, ...this.order, unconfirmed: this.unconfirmed, ahead: detour?.stamp ?? "" });
+    const reply = await (detour?.during(asked) ?? asked);
+    if (isStored(reply)) return undefined;
     if (reply.status === CONFLICT) {
       const conflict = JSON.parse(reply.responseText);
       if (conflict.last_skip) this.order = { last_skip: conflict.last_skip };

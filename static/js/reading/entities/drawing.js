@@ -35,8 +35,7 @@ export class Drawing {
     text.element.before(this.layer);
     text.element.classList.add("with-entities");
     const observer = new ResizeObserver(() => {
-      if (!text.element.isConnected) observer.disconnect();
-      else if (text.element.clientWidth !== this.width) requestAnimationFrame(() => this.redraw());
+      if (text.element.isConnected && text.element.clientWidth !== this.width) requestAnimationFrame(() => this.redraw());
     });
     observer.observe(text.element);
   }
