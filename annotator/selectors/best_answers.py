@@ -23,6 +23,7 @@ class Predicted(NamedTuple):
     report: int
     probabilities: bytes
     entities: list[dict[str, Any]] | None
+    relations: list[dict[str, Any]] | None
     numbers: dict[str, float] | None
     findings: list[dict[str, Any]] | None
     unfamiliar: bool | None

@@ -34,7 +34,7 @@ class Statement:
 
 
 def combine(statements: Sequence[Statement]) -> Annotation:
-    """Later answers replace earlier ones: each label with all that goes with it, and the entities and relations as one.
+    """Later answers replace earlier ones: each label with all that goes with it, and the entities as one.
 
     The statements come oldest first.
     """

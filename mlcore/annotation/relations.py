@@ -66,7 +66,7 @@ def relations_from_json(listed: Iterable[Mapping[str, Any]], spans: Sequence[Spa
 def read_relations(
     scheme: Scheme | None, sent: Iterable[tuple[str, str, str]], spans: Mapping[str, Span | None]
 ) -> tuple[Relation, ...]:
-    """From each link's type and the ids of its ends. A fault is refused, by the link's place among those sent.
+    """From each link's type and the ids of its ends. A fault is refused, with the link's place.
 
     An id that stands for None is that of a span which was left out, and its links go with it.
     """

@@ -15,7 +15,7 @@ from mlcore.deidentify.echoes import Known
 from mlcore.deidentify.headers import find_in_headers
 from mlcore.deidentify.names import find_names
 from mlcore.deidentify.passage import Found, Kind, ScannedText
-from mlcore.deidentify.replacing import merged, moved, mover, pieces, recovered, replaced
+from mlcore.deidentify.replacing import merged, moved, moved_relations, mover, pieces, recovered, replaced
 from mlcore.deidentify.vocabulary import folded, vocabulary
 from mlcore.formats.rows import derived_id
 from mlcore.records import Record
@@ -128,6 +128,7 @@ class Deidentifier:
             patient=self.patient_key(record.patient),
             meta=search.cleaned(record.meta),
             spans=record.spans and moved(record.spans, found),
+            relations=record.relations and moved_relations(record.relations, found),
             findings=record.findings and tuple(it.moved(mover(found)) for it in record.findings),
             rationales=record.rationales and moved_rationales(record.rationales, mover(found)),
         )

@@ -1,11 +1,11 @@
-"""Puts placeholders into a text, and moves its spans and findings along."""
+"""Puts placeholders into a text, and moves its spans, relations and findings along."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from mlcore.annotation import Span, sorted_spans
+from mlcore.annotation import Relation, Span, relations_among, sorted_spans
 from mlcore.deidentify.passage import Found, Kind
 from mlcore.text import Ranges
 
@@ -59,6 +59,13 @@ def recovered(text: str, earlier: str, found: Sequence[Found]) -> list[Found] | 
 def moved(spans: Iterable[Span], found: Sequence[Found]) -> tuple[Span, ...]:
     move = mover(found)
     return sorted_spans(replace(span, ranges=move(span.ranges)) for span in spans)
+
+
+def moved_relations(relations: Iterable[Relation], found: Sequence[Found]) -> tuple[Relation, ...]:
+    """One whose ends fall into the same placeholder goes."""
+    move = mover(found)
+    shifted = [it.moved(lambda span: replace(span, ranges=move(span.ranges))) for it in relations]
+    return relations_among(shifted, (end for it in shifted for end in (it.source, it.target)))
 
 
 def mover(found: Sequence[Found]) -> Callable[[Ranges], Ranges]:

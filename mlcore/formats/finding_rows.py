@@ -14,6 +14,7 @@ _NOT_ASKED = "not_asked"
 _TAKEN = {
     *map(fold, (*_OWN, _NOT_ASKED)),
     *("labels", "probabilities", "sources", "meta", "spans", "spanssource", "codes", "readers", "leftempty"),
+    "relations",
 }
 
 

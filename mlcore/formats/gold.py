@@ -70,7 +70,7 @@ def unread_answers(columns: Iterable[str], rows: list[Row]) -> list[str]:
 
 
 class GoldColumns:
-    """A table's `labels`, `spans`, `findings` and `split`, its classes, and columns named after labels."""
+    """A table's `labels`, `spans`, `relations`, `findings`, `split` and classes, and labels' own columns."""
 
     def __init__(self, columns: Iterable[str], scheme: Scheme | None, rows: Iterable[Row] = ()) -> None:
         self._scheme = scheme
@@ -79,7 +79,7 @@ class GoldColumns:
         self._exact = {pair: pair for label in labels for pair in product([label.key], label.states)}
         self._split = self._nested = self._classes = self._left_empty = self.spans = self.findings = ""
         self._remark: Callable[[str], None] | None = None
-        self._rationales = ""
+        self._rationales = self.relations = ""
         self._flat: list[tuple[str, str]] = []
         for column in columns:
             if key := self._key(column.removeprefix("labels.").removesuffix(" (2)")):
@@ -92,12 +92,17 @@ class GoldColumns:
                 self._left_empty = column
             elif fold(column) == "spans":
                 self.spans = column
+            elif fold(column) == "relations":
+                self.relations = column
             elif fold(column) == "findings" and any(lists_findings(it.get(column)) for _, it in rows):
                 self.findings = column
             elif fold(column) == "rationales" and any(holds_rationales(it.get(column)) for _, it in rows):
                 self._rationales = column
             elif fold(column) in ("label", "cats") and self._names_labels(column, rows):
                 self._classes = column
+        if not (self.spans or (scheme and scheme.relations)):
+            # A hospital may have such a column of its own.
+            self.relations = ""
         flat = (column for column, _ in self._flat)
         self._own = {
             self._nested,
@@ -105,12 +110,13 @@ class GoldColumns:
             self._left_empty,
             self._rationales,
             self.spans,
+            self.relations,
             self.findings,
         }
         self.names = {self._split, *self._own, *flat} - {""}
 
     def pass_over_unknown_labels(self, remark: Callable[[str], None]) -> None:
-        """Another labeller may well have been asked more than this scheme asks."""
+        """A labeller may have been asked more than this scheme asks, or it may ask for entities alone."""
         self._remark = remark
 
     def _is_wanted(self, name: object) -> bool:

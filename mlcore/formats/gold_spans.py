@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from mlcore.annotation import Span
+from mlcore.annotation import SPAN_STATES, Span
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
 from mlcore.formats.limits import LONGEST_CELL, LONGEST_CODE
 from mlcore.formats.offsets import countings, to_stored
 from mlcore.formats.table import cell_text, normalised
-from mlcore.scheme import Scheme
+from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme
 
 # The key under which a tool's reader gives a span's words, to check its offsets against.
 QUOTED = "\0quoted"
@@ -21,6 +21,18 @@ _SHAPE = (
     '\'spans\' must be a list such as [{"label": "finding", "ranges": [[28, 36]]}]. '
     "Correct it, or read the file without gold."
 )
+
+# What other tools' projects call the states.
+STATE_NAMES = {
+    name: state
+    for state, names in {
+        PRESENT: "present yes positive affirmed",
+        ABSENT: "absent no negative negated notpresent notseen ruledout",
+        UNCERTAIN: "uncertain possible probable suspected equivocal",
+        UNMENTIONED: "unmentioned notmentioned",
+    }.items()
+    for name in names.split()
+}
 
 Ranges = list[tuple[int, int]]
 
@@ -30,6 +42,15 @@ class Marked:
     spans: tuple[Span, ...] | None = None
     # A sentence about each span that was mended or left out.
     faults: list[str] = field(default_factory=list)
+    # For relations to name. None: that span was left out.
+    by_id: dict[str, Span | None] = field(default_factory=dict)
+    shared_ids: set[str] = field(default_factory=set)
+
+    def name(self, span_id: Any, span: Span | None) -> None:
+        if name := cell_text(span_id):
+            mention = span and span.mention
+            if self.by_id.setdefault(name, mention) != mention:
+                self.shared_ids.add(name)
 
 
 class SpanReader:
@@ -52,24 +73,29 @@ class SpanReader:
             )
         if not isinstance(cell, list) or not all(isinstance(item, dict) for item in cell):
             raise Refusal(_SHAPE)
-        moved, spans, faults = to_stored(raw, stored), set(), []
-        counted = _counting(cell, raw)
+        moved, counted, marked = to_stored(raw, stored), _counting(cell, raw), Marked()
+        states: dict[Span, set[str]] = {}
         for number, item in enumerate(cell, 1):
             label, given = self._type(item.get("label")), _ranges(item, counted)
-            if not _is_as_quoted(item, given, raw):
-                faults.append(f"span {number} is left out, as {_shown(given)} is not where its words stand")
-                continue
-            given.sort()
-            possible = all(0 <= start <= end <= len(raw) for start, end in given)
-            ranges = _joined([(moved(start), moved(end)) for start, end in given]) if possible else []
-            if not ranges:
-                faults.append(f"span {number} is left out, as {_shown(given)} marks no words of the text")
-                continue
-            if len(ranges) < len(given) and _is_untidy(given):
-                faults.append(f"span {number} has empty or overlapping ranges, {_shown(given)}, now joined")
-            spans.add(Span(tuple(ranges), label, _code(item.get("code"))))
+            ranges, fault = _placed(item, given, raw, moved)
+            span = Span(tuple(ranges), label, _code(item.get("code"))) if ranges else None
+            marked.name(item.get("id"), span)
+            if span:
+                state = STATE_NAMES.get(fold(named := cell_text(item.get("state"))))
+                said = states.setdefault(span, set())
+                said.update([state] if state in SPAN_STATES else ())
+                if len(said) > 1:
+                    fault = "repeats another span with another state, so it gets none"
+                elif named and state not in SPAN_STATES:
+                    fault = f"gets no state, as its own is none of {', '.join(SPAN_STATES)}"
+            if fault:
+                marked.faults.append(f"span {number} {fault}")
         # With every span left out, an empty list would claim that the report has none.
-        return Marked(tuple(sorted(spans)) if spans or not cell else None, faults)
+        if states or not cell:
+            marked.spans = tuple(
+                sorted(it.in_state(*said) if len(said) == 1 else it for it, said in states.items())
+            )
+        return marked
 
     def _type(self, label: Any) -> str:
         if not isinstance(label, str) or not (name := cell_text(label)):
@@ -82,6 +108,19 @@ class SpanReader:
             f"the scheme has no span type '{name if is_name(name) else '…'}'. "
             f"Add it to the scheme, or use one of: {', '.join(self._scheme.span_types)}."
         )
+
+
+def _placed(item: dict[str, Any], given: Ranges, raw: str, moved: Callable[[int], int]) -> tuple[Ranges, str]:
+    """A span's ranges in the stored text, or none; and what was wrong with it."""
+    if not _is_as_quoted(item, given, raw):
+        return [], f"is left out, as {_shown(given)} is not where its words stand"
+    given = sorted(given)
+    possible = all(0 <= start <= end <= len(raw) for start, end in given)
+    ranges = _joined([(moved(start), moved(end)) for start, end in given]) if possible else []
+    if not ranges:
+        return [], f"is left out, as {_shown(given)} marks no words of the text"
+    is_mended = len(ranges) < len(given) and _is_untidy(given)
+    return ranges, f"has empty or overlapping ranges, {_shown(given)}, now joined" if is_mended else ""
 
 
 def _counting(items: list[dict[str, Any]], raw: str) -> Callable[[int], int]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlcore.scheme import Label, Scheme
+from mlcore.scheme import Label, RelationType, Scheme
 
 # As a column's name in the options: use no column for that role, whatever the headers say.
 NO_COLUMN = "-"
@@ -25,6 +25,7 @@ class ExportLayout:
     # What earlier versions of the scheme had, and the records still have answers for.
     removed_labels: tuple[Label, ...] = ()
     removed_span_types: tuple[str, ...] = ()
+    removed_relations: tuple[RelationType, ...] = ()
 
     @property
     def labels(self) -> tuple[Label, ...]:
@@ -33,6 +34,10 @@ class ExportLayout:
     @property
     def span_types(self) -> tuple[str, ...]:
         return (*self.scheme.span_types, *self.removed_span_types)
+
+    @property
+    def relations(self) -> tuple[RelationType, ...]:
+        return (*self.scheme.relations, *self.removed_relations)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import replace
 
+from mlcore.annotation import Annotation, Diff
 from mlcore.errors import Refusal
 from mlcore.formats.columns import is_name
 from mlcore.formats.tally import LeftOut
@@ -38,7 +39,7 @@ def merged(first: Record, again: Record, first_place: str, place: str) -> Record
 
     Of two editions of one patient's report, the newer stands.
     """
-    if first == again:
+    if first == again and first.annotation == again.annotation:
         return first
     if first.is_cancelled and first.patient and again.patient not in ("", first.patient):
         return again  # withdrawn from the wrong patient, and sent for the right one
@@ -63,8 +64,14 @@ def merged(first: Record, again: Record, first_place: str, place: str) -> Record
                 f"{place}: the same report is in {first_place}, with another state of '{key}'. "
                 "Make the two agree, or give each report an id of its own."
             )
-    if None not in (first.spans, again.spans) and first.spans != again.spans:
+    marks, other_marks = (Annotation(spans=it.spans, relations=it.relations) for it in (first, again))
+    if None not in (first.spans, again.spans) and (
+        first.spans != again.spans or Diff([marks, other_marks]).states
+    ):
         raise conflict(first.id, "set of spans", first_place, place)
+    if None not in (first.relations, again.relations) and first.relations != again.relations:
+        raise conflict(first.id, "set of relations", first_place, place)
+    marks = marks.completed_by(other_marks)
     if None not in (first.findings, again.findings) and first.findings != again.findings:
         raise conflict(first.id, "set of findings", first_place, place)
     return replace(
@@ -76,7 +83,8 @@ def merged(first: Record, again: Record, first_place: str, place: str) -> Record
         meta=again.meta | first.meta,
         labels=labels or None,
         edition=first.edition or again.edition,
-        spans=again.spans if first.spans is None else first.spans,
+        spans=marks.spans,
+        relations=marks.relations,
         findings=again.findings if first.findings is None else first.findings,
         left_empty=(first.left_empty | again.left_empty).difference(labels),
         rationales={**again.rationales, **first.rationales},

@@ -12,6 +12,7 @@ from mlcore.errors import Refusal
 from mlcore.formats.columns import ROLES, is_name, report_parts, require_roles, text_columns
 from mlcore.formats.dates import DateColumn
 from mlcore.formats.gold import GoldColumns, unread_answers
+from mlcore.formats.gold_relations import RelationReader
 from mlcore.formats.gold_spans import Marked, SpanReader
 from mlcore.formats.limits import LONGEST_NAME, LONGEST_TEXT
 from mlcore.formats.markup import shown_text
@@ -21,6 +22,7 @@ from mlcore.formats.table import EDITION, Cells, Row, Table, cell_text
 from mlcore.records import Record
 
 _NO_SPAN_TYPES = "Spans are left out, as the scheme has no span types."
+_NO_RELATION_TYPES = "Relations are left out, as the scheme has no relation types."
 _NO_DETAILS = "Findings are left out, as no label of the scheme has details."
 _NOT_LISTED = (
     "Some labels are present or uncertain, but not among their report's findings. "
@@ -38,7 +40,8 @@ _NULLS = {
 }
 EMPTY_CELLS = {"id": _NULLS, "site": _NULLS, "text": _NULLS | {"na", "n/a"}}
 EMPTY_CELLS["patient"] = EMPTY_CELLS["text"] | {"none", "unknown", "-", "--", "?", "."}
-_RECORD_KEYS = {*ROLES, "meta", "labels", "split", "spans", "codes", "findings", "left_empty", "rationales"}
+_RECORD_KEYS = {*ROLES, "meta", "labels", "split", "findings", "left_empty", "rationales"}
+_RECORD_KEYS |= {"spans", "codes", "relations"}
 _EXPORT_KEYS = {
     *("source", "readers", "scheme_version", "reason", "evidence", "probabilities"),
     *("sources", "spans_source", "held_out", "weight", "voters", "model", "unfamiliar"),
@@ -74,7 +77,7 @@ class _Block:
         others = [column for column in table.columns if column not in (*self._roles.values(), *self._texts)]
         self._gold = gold = GoldColumns(others, source.scheme, rows)
         self._is_gold = source.options.gold and not source.options.suggestions
-        if source.options.suggestions:
+        if source.options.suggestions or (source.scheme and not source.scheme.labels):
             gold.pass_over_unknown_labels(source.remark_once)
         left_out = {
             # An export's codes repeat what its spans say.
@@ -88,6 +91,11 @@ class _Block:
             self._span_reader = None
             if any(cells.get(gold.spans) for _, cells in rows):
                 source.remark_once(_NO_SPAN_TYPES)
+        self._relation_reader = RelationReader(source.scheme) if self._is_gold and gold.relations else None
+        if self._relation_reader and source.scheme and not source.scheme.relations:
+            self._relation_reader = None
+            if any(cells.get(gold.relations) not in (None, "", "[]", []) for _, cells in rows):
+                source.remark_once(_NO_RELATION_TYPES)
         if source.options.gold and gold.findings and not (source.scheme and source.scheme.detailed):
             source.remark_once(_NO_DETAILS)
         self._remark_on_kept_columns()
@@ -164,6 +172,8 @@ class _Block:
                 f"{self._table.name}: some spans begin or end inside a word. "
                 "If that is not meant, their offsets were counted in another copy of the text."
             )
+        links = cells.get(self._gold.relations)
+        relations = self._relation_reader.read(links, marked) if self._relation_reader else None
         for fault in marked.faults:
             may_be_named = is_name(record.id) and not self._source.options.deidentify
             name = f", report '{record.id}'" if may_be_named else ""
@@ -175,6 +185,7 @@ class _Block:
             labels=labels,
             split=split,
             spans=marked.spans,
+            relations=relations,
             findings=said.findings,
             left_empty=said.left_empty,
             rationales=said.rationales,

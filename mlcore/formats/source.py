@@ -49,6 +49,8 @@ class Source:
     folder: str = ""
     # A second file that goes with it, such as brat's annotations.
     companion: "Source | None" = None
+    # For brat: whether the files around it show that its reader looked for relations.
+    was_linked: bool = False
 
     def remark_once(self, remark: str) -> None:
         if remark not in self.remarks:

@@ -47,7 +47,8 @@ class Spool:
     def __setitem__(self, report_id: str, placed: tuple[str, Record], /) -> None:
         place, it = placed
         if self._room > 0:
-            values = len(it.meta) + len(it.labels or ()) + len(it.spans or ()) + 4 * len(it.findings or ())
+            values = len(it.meta) + len(it.labels or ()) + 4 * len(it.findings or ())
+            values += len(it.spans or ()) + len(it.relations or ())
             self._room -= len(it.text) + _RECORD + _A_VALUE * values
             self._entries[report_id] = placed
             return

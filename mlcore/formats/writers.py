@@ -26,7 +26,11 @@ class Writer:
 
     def losses(self, layout: ExportLayout) -> str:
         """A sentence on what such records lose, or nothing."""
-        lacking = {"labels": not layout.labels, "spans": not layout.span_types}
+        lacking = {
+            "labels": not layout.labels,
+            "spans": not layout.span_types,
+            "relations": not layout.relations,
+        }
         has = {*layout.keys, *["numbers"] * ("labels" in layout.keys and bool(layout.scheme.numbers))}
         lost = [self.loses[key] for key in self.loses if key in has and not lacking.get(key)]
         return f"{self.title} cannot carry {'; '.join(lost)}." if lost else ""
@@ -59,7 +63,12 @@ WRITERS = {
         is_binary=True,
     ),
     "label-studio": Writer("Label Studio", ".json", label_studio.write, _TOOL),
-    "doccano": Writer("doccano", ".jsonl", doccano.write, {"spans": f"codes; {_PIECES}; {_NESTED}"} | _TOOL),
+    "doccano": Writer(
+        "doccano",
+        ".jsonl",
+        doccano.write,
+        {"spans": f"codes and entities' states; {_PIECES}; {_NESTED}"} | _TOOL,
+    ),
     "prodigy": Writer("Prodigy", ".jsonl", prodigy.write, _TOOL),
     "brat": Writer(
         "brat", ".zip", brat.write, {"labels": "a report's labels"} | _COLUMNS | _TOOL, is_binary=True
@@ -72,6 +81,7 @@ WRITERS = {
             "labels": "choices; the difference between unmentioned and not assessed, which are both blank",
             "numbers": "numbers",
             "spans": "spans and codes",
+            "relations": "relations",
         }
         | _COLUMNS
         | _TOOL,

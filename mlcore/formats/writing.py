@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
-from mlcore.annotation import Annotation, codes_json
+from mlcore.annotation import Annotation, codes_json, with_ids
 from mlcore.formats.limits import MB
 from mlcore.formats.options import ExportLayout
 from mlcore.records import Record
@@ -28,7 +28,7 @@ def record_json(
 ) -> dict[str, Any]:
     """A record as a line of JSONL holds it, with `annotation` in place of its own if one is given.
 
-    With the `scheme`, the answers to its number labels are numbers.
+    With the `scheme`, the answers to its number labels are numbers, and spans have ids if it has relations.
     """
     fields: dict[str, Any] = {"id": record.id, "text": record.text} | record.columns()
     if said := annotation or record.annotation:
@@ -39,6 +39,8 @@ def record_json(
             del fields["labels"]
         if said.spans is not None:
             fields["codes"] = codes_json(said.spans)
+            if scheme and scheme.relations:
+                fields["spans"] = with_ids(fields["spans"])
     return fields
 
 

@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from mlcore.annotation import Annotation, Entity, codes_json
+from mlcore.annotation import Annotation, Entity, Relation, codes_json, relations_json, with_ids
 from mlcore.records import Record
 from mlcore.rules import RuleLabeler, RuleResult
 from mlcore.scheme import Scheme, propagate
 
 if TYPE_CHECKING:
-    from mlcore.extract.model import SpanModel
+    from mlcore.extract.model import Extraction, SpanModel
     from mlcore.llm import Reply
     from mlcore.voters.model import Model
 
 # Stored probabilities are float16, which holds about this many digits.
 DIGITS = 4
+# A report's entities and relations. None: the scheme has none.
+Marks = tuple[Sequence[Entity] | None, tuple[Relation, ...] | None]
 
 
 def label_with_rules(
@@ -27,8 +29,8 @@ def label_with_rules(
             yield _unanswered(record, scheme)
             continue
         found = rules.label(record.text)
-        entities = span_model.annotate([record.text])[0].entities if span_model else None
-        yield prediction_json(record, found.labels, found, entities) | described(
+        marks = _marks(scheme, span_model.annotate([record.text])[0] if span_model else None)
+        yield prediction_json(record, found.labels, found, *marks) | described(
             scheme, record, found.annotation
         )
 
@@ -44,19 +46,24 @@ def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict
         return
     rules, texts = RuleLabeler(model.scheme), [record.text for record in records]
     corpus = read_corpus(model.scheme, texts)
-    predictions, found = model.score(corpus, np.arange(len(texts))), model.find_entities(texts)
+    predictions = model.score(corpus, np.arange(len(texts)))
+    found = model.span_model.annotate(texts) if model.span_model else None
     annotations = [it.annotation for it in model.describe(corpus, predictions)]
     for row, (record, judged) in enumerate(zip(records, model.judge(texts, corpus.outlines), strict=True)):
         about = {"model": model.identity, "unfamiliar": judged.unfamiliar}
         if not record.text:
             yield _unanswered(record, model.scheme) | {"probabilities": {}} | about
             continue
-        entities = found[row] if model.scheme.spans else None
+        marks = _marks(model.scheme, found[row] if found else None)
         ruled = corpus.results[row] if corpus.results else rules.label(record.text)
-        labelled = prediction_json(record, annotations[row].labels, ruled, entities)
+        labelled = prediction_json(record, annotations[row].labels, ruled, *marks)
         labelled |= described(model.scheme, record, annotations[row])
         labelled["probabilities"] = by_state(model.scheme, predictions.probabilities[row].tolist())
         yield labelled | about
+
+
+def _marks(scheme: Scheme, found: "Extraction | None") -> Marks:
+    return (found.entities, found.relations if scheme.relations else None) if found else (None, None)
 
 
 def reply_json(scheme: Scheme, record: Record, reply: "Reply") -> dict[str, Any]:
@@ -75,21 +82,26 @@ def reply_json(scheme: Scheme, record: Record, reply: "Reply") -> dict[str, Any]
 def _unanswered(record: Record, scheme: Scheme) -> dict[str, Any]:
     """An empty text is not a normal report, so no label is assessed."""
     entities = {"text": "", "spans": [], "codes": []} if scheme.spans else {}
-    return record.columns() | {"labels": {}, "evidence": {}} | entities
+    relations: dict[str, Any] = {"relations": []} if scheme.relations else {}
+    return record.columns() | {"labels": {}, "evidence": {}} | entities | relations
 
 
 def prediction_json(
-    record: Record, labels: Mapping[str, str], found: RuleResult, entities: Sequence[Entity] | None = None
+    record: Record,
+    labels: Mapping[str, str],
+    found: RuleResult,
+    entities: Sequence[Entity] | None = None,
+    relations: Sequence[Relation] | None = None,
 ) -> dict[str, Any]:
     """With `entities` comes the text, since their ranges count in it and not in the file as it was saved."""
     fields = record.columns() | {"labels": labels, "evidence": found.evidence}
     if entities is None:
         return fields
-    return fields | {
-        "text": record.text,
-        "spans": [entity.as_json() for entity in entities],
-        "codes": codes_json([entity.span for entity in entities]),
-    }
+    spans, marked = [entity.span for entity in entities], [entity.as_json() for entity in entities]
+    fields |= {"text": record.text, "spans": marked, "codes": codes_json(spans)}
+    if relations is not None:
+        fields |= {"spans": with_ids(marked), "relations": relations_json(relations, spans)}
+    return fields
 
 
 def described(scheme: Scheme, record: Record, said: Annotation) -> dict[str, Any]:

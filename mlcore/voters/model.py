@@ -63,7 +63,7 @@ class Model:
         return list(dict.fromkeys([self.newest, *self.answered_by.values()]))
 
     def has_labels_of(self, scheme: Scheme) -> bool:
-        """Whether the schemes differ at most in their entities and relations, of which labels know nothing."""
+        """Whether the schemes differ at most in entities and relations, of which labels know nothing."""
         apart = {"spans", "relations"}
         return self.scheme.model_dump(exclude=apart) == scheme.model_dump(exclude=apart)
 

@@ -26,7 +26,7 @@ GROUPINGS = ("report", "patient", "finding")
 
 # The keys of each export's objects.
 _ABOUT = ("id", "site", "patient", "date", "meta")
-_ANSWERED = (*_ABOUT, "text", "labels", "left_empty", "findings", "codes", "spans", "split")
+_ANSWERED = (*_ABOUT, "text", "labels", "left_empty", "findings", "codes", "spans", "relations", "split")
 _KEYS = {
     "gold": (*_ANSWERED, "source", "readers", "scheme_version", "weight"),
     "labels": (*_ANSWERED, "sources", "spans_source"),
@@ -154,7 +154,13 @@ class Export:
         if self.what == "labels" and self.by == "report" and best_answers.unfamiliar(project).exists():
             keys += ("unfamiliar",)
         if self.what == "predictions" and self.by == "report":
-            keys += ("text", "spans") if project.scheme.spans else ("text",) if "findings" in keys else ()
+            keys += (
+                ("text", "spans", "relations")
+                if project.scheme.spans
+                else ("text",)
+                if "findings" in keys
+                else ()
+            )
             keys += ("held_out", "model", "unfamiliar")
             voters = project.current_round.further_voters if project.current_round else []
             keys += tuple(f"voters.{voter}" for voter in voters)
@@ -189,8 +195,12 @@ def _with_removed(layout: ExportLayout, project: Project) -> ExportLayout:
     labels = {it.key: it for scheme in schemes for it in scheme.labels if it.key not in layout.scheme.by_key}
     gold = Gold.objects.filter(project=project)
     span_types = dict.fromkeys(key for scheme in schemes for key in scheme.span_types)
+    relations = {it.key: it for scheme in schemes for it in scheme.relations}
     return replace(
         layout,
+        removed_relations=tuple(
+            it for key, it in relations.items() if key not in layout.scheme.relation_types
+        ),
         removed_labels=tuple(
             it for key, it in labels.items() if gold.filter(annotation__labels__has_key=key).exists()
         ),

@@ -15,14 +15,14 @@ from annotator.selectors.best_answers import GOLD, BestAnswers, Predicted, as_of
 from annotator.selectors.evaluation import held_out
 from annotator.selectors.reading import backlog, suggestions
 from annotator.storage.bulk import chunks
-from mlcore.annotation import MODEL, RULES, Annotation, Entity, carried_over
+from mlcore.annotation import MODEL, RULES, Annotation, Entity, carried_over, relations_from_json, with_ids
 from mlcore.errors import Refusal
 from mlcore.formats import (
     record_json,
 )
-from mlcore.predictions import by_state, described, prediction_json
+from mlcore.predictions import Marks, by_state, described, prediction_json
 from mlcore.records import TEST, Record
-from mlcore.rules import SpanRules
+from mlcore.rules import RelationRules, SpanRules
 from mlcore.scheme import Scheme
 from mlcore.voters import model_identity
 
@@ -69,6 +69,8 @@ def gold(project: Project, reports: Reports) -> Objects:
             findings = carried_over(scheme, annotation.labels, annotation.findings, schemes[number])
             annotation = replace(annotation, findings=findings)
         fields = record_json(Record(*row[: len(_COLUMNS)]), annotation)
+        if scheme.relations and "spans" in fields:
+            fields["spans"] = with_ids(fields["spans"])
         # The scheme's order first, whatever order the database keeps a JSON object's keys in.
         labels = fields["labels"]
         labels |= {key: it.exported(labels[key]) for key, it in numbers.items() if key in labels}
@@ -94,14 +96,14 @@ def queued(project: Project, reports: Reports) -> Objects:
 def predictions(project: Project, reports: Reports, *, with_text: bool = False) -> Objects:
     """The current model's labels and entities, or the rules' for a report that no round has scored yet."""
     round_, rules = project.current_round, suggestions.labeler(project.version.pk)
-    scheme, find_entities = project.scheme, _entity_finder(project.scheme)
+    scheme, find_marks = project.scheme, _mark_finder(project.scheme)
     unfit = held_out.not_held_out(round_) if round_ else set()
     identity = round_ and model_identity(round_.model_folder)
     for record, (pk, *_), row in _with_predictions(project, reports):
-        found, entities = rules.label(record.text), find_entities(record, row)
+        found, marks = rules.label(record.text), find_marks(record, row)
         if round_ and row:
             said = _predicted(scheme, row, round_.scheme)
-            fields = prediction_json(record, said.labels, found, entities)
+            fields = prediction_json(record, said.labels, found, *marks)
             fields |= described(round_.scheme, record, said)
             fields["probabilities"] = by_state(
                 round_.scheme, struct.unpack(f"<{len(row.probabilities) // 2}e", row.probabilities)
@@ -110,7 +112,7 @@ def predictions(project: Project, reports: Reports, *, with_text: bool = False) 
             if further := unpack_further(round_.scheme, row.votes):
                 fields["voters"] = further
         else:
-            fields = prediction_json(record, found.labels, found, entities)
+            fields = prediction_json(record, found.labels, found, *marks)
             fields |= described(scheme, record, found.annotation) | {"model": None, "unfamiliar": None}
         if pk in unfit:
             fields["held_out"] = False
@@ -125,20 +127,21 @@ def _predicted(scheme: Scheme, row: Predicted, trained_on: Scheme) -> Annotation
 
 def best_labels(project: Project, reports: Reports) -> Objects:
     """Each label's gold, else the current model's answer, else the rules'. Entities likewise, as one."""
-    scheme, best, find_entities = project.scheme, BestAnswers(project), _entity_finder(project.scheme)
+    scheme, best, find_marks = project.scheme, BestAnswers(project), _mark_finder(project.scheme)
     columns = "split", "gold__annotation", "gold__version"
     for record, (_, split, read, version), row in _with_predictions(project, reports, *columns):
         said, sources = best.of(record.text, row, read, version)
         fields: dict[str, Any] = {"split": split, "sources": sources}
-        spans = read.spans if read and scheme.spans else None
-        if spans is not None:
+        if scheme.spans and read and read.spans is not None:
+            said = replace(said, spans=read.spans, relations=read.relations if scheme.relations else None)
             fields["spans_source"] = GOLD
         elif scheme.spans:
-            spans = tuple(entity.span for entity in find_entities(record, row) or ())
+            entities, relations = find_marks(record, row)
+            said = replace(said, spans=tuple(entity.stated for entity in entities or ()), relations=relations)
             fields["spans_source"] = MODEL if row and row.entities is not None else RULES
         if row and row.unfamiliar and {*sources.values(), fields.get("spans_source", GOLD)} != {GOLD}:
             fields["unfamiliar"] = True
-        yield record_json(record, replace(said, spans=spans), scheme) | fields
+        yield record_json(record, said, scheme) | fields
 
 
 def _with_predictions(project: Project, reports: Reports, *more: str) -> Iterator[tuple[Record, Any, Any]]:
@@ -149,13 +152,22 @@ def _with_predictions(project: Project, reports: Reports, *more: str) -> Iterato
         yield from ((Record(*it[:width]), it[width:], scored.get(it[width])) for it in chunk)
 
 
-def _entity_finder(scheme: Scheme) -> Callable[[Record, Any], list[Entity] | None]:
-    rules = SpanRules(scheme) if scheme.spans else None
+def _mark_finder(scheme: Scheme) -> Callable[[Record, Predicted | None], Marks]:
+    """The round's entities and relations. The rules give either if the round's scheme had none."""
+    span_rules = SpanRules(scheme) if scheme.spans else None
+    relation_rules = RelationRules(scheme) if scheme.relations else None
 
-    def find(record: Record, predicted: Any) -> list[Entity] | None:
+    def find(record: Record, predicted: Predicted | None) -> Marks:
         if predicted and predicted.entities is not None:
-            return [Entity.from_json(entity) for entity in predicted.entities]
-        return rules.find(record.text) if rules else None
+            entities = [Entity.from_json(entity) for entity in predicted.entities]
+        elif span_rules:
+            entities = span_rules.find(record.text)
+        else:
+            return None, None
+        spans = [entity.span for entity in entities]
+        if predicted and predicted.relations is not None:
+            return entities, relations_from_json(predicted.relations, spans)
+        return entities, relation_rules.link(record.text, spans) if relation_rules else None
 
     return find
 

@@ -145,8 +145,9 @@ def _over(later: Annotation, earlier: Annotation) -> Annotation:
     findings = earlier.findings if later.findings is None else later.findings
     labelled = later if later.labels or later.left_empty else earlier
     rationales = {**rationales_for(labelled.labels, [earlier]), **later.rationales}
+    marks = later.completed_by(earlier)
     return replace(
-        labelled, spans=later.completed_by(earlier).spans, findings=findings, rationales=rationales
+        labelled, spans=marks.spans, relations=marks.relations, findings=findings, rationales=rationales
     )
 
 

@@ -103,6 +103,8 @@ def _columns(layout: ExportLayout) -> Iterator[tuple[str, Callable[[Fields], Any
             taken = own | set(map(fold, keys))
             for key in layout.meta_keys:
                 yield f"meta.{key}" if fold(key) in taken else key, partial(_inner, "meta", key)
+        elif name == "relations":
+            yield from [(name, partial(_outer, name))] if layout.relations else ()
         elif name not in ("spans", "codes", "spans_source") or layout.span_types:
             yield name, partial(_outer, name)
 

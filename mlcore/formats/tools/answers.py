@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mlcore.errors import Refusal
@@ -12,6 +12,7 @@ from mlcore.formats.table import Cells, Row, Table
 
 # A key of Goldread's exports. Without it, no span could mean that nobody looked.
 LOOKED = "spans_were_marked"
+LINKED = "relations_were_marked"
 
 
 @dataclass
@@ -22,9 +23,11 @@ class ToolAnswers:
     ticked: set[str] = field(default_factory=set)
     # False for someone who was shown no boxes.
     has_boxes: bool = True
+    # As records hold them. They name spans by their "id".
+    relations: list[dict[str, Any]] | None = None
 
     def cells(self) -> Cells:
-        return {"labels": self.labels, "spans": self.spans}
+        return {"labels": self.labels, "spans": self.spans, "relations": self.relations}
 
 
 def as_classes(labels: Mapping[str, str]) -> list[str]:
@@ -42,14 +45,39 @@ def agreed(everyone: Sequence[ToolAnswers], source: Source, place: str) -> ToolA
             it.labels.get(key, None if key in ticked and it.has_boxes else state) != state for it in everyone
         )
     ]
-    marked = [answers.spans for answers in everyone if answers.spans is not None]
-    differ = len({frozenset(map(_identity, spans)) for spans in marked}) > 1
-    if source.options.gold and (differences := disputed + ["the spans"] * differ):
+    marks, unsettled = _agreed_marks([answers for answers in everyone if answers.spans is not None])
+    if source.options.gold and (differences := disputed + unsettled):
         source.remarks.append(
             f"{place}: its annotations differ, so no gold is taken for {', '.join(differences)}."
         )
     kept = {key: state for key, state in labels.items() if key not in disputed}
-    return ToolAnswers(kept, marked[0] if marked and not differ else None)
+    return replace(marks, labels=kept)
+
+
+def _agreed_marks(everyone: Sequence[ToolAnswers]) -> tuple[ToolAnswers, list[str]]:
+    """Their spans and relations, and words for what they differ on."""
+    if len(everyone) < 2:
+        return ToolAnswers(
+            spans=everyone[0].spans, relations=everyone[0].relations
+        ) if everyone else ToolAnswers(), []
+    if len({frozenset(map(_identity, answers.spans or ())) for answers in everyone}) > 1:
+        return ToolAnswers(), ["the spans"]
+    linked = [answers for answers in everyone if answers.relations is not None]
+    first, links_differ = (linked or everyone)[0], len(set(map(_links, linked))) > 1
+    states: dict[str, set[str]] = {}
+    for span in (span for answers in everyone for span in answers.spans or () if span.get("state")):
+        states.setdefault(_identity(span), set()).add(span["state"])
+    settled = {identity: min(said) for identity, said in states.items() if len(said) == 1}
+    spans = [span | {"state": settled.get(_identity(span))} for span in first.spans or ()]
+    unsettled = ["the relations"] * links_differ + ["some spans' states"] * (len(settled) < len(states))
+    return ToolAnswers(spans=spans, relations=None if links_differ else first.relations), unsettled
+
+
+def _links(answers: ToolAnswers) -> frozenset[str]:
+    ends = {span.get("id"): _identity(span) for span in answers.spans or ()}
+    return frozenset(
+        repr((it["label"], ends.get(it["from"]), ends.get(it["to"]))) for it in answers.relations or ()
+    )
 
 
 def _identity(span: dict[str, Any]) -> str:

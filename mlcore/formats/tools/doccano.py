@@ -12,6 +12,7 @@ from mlcore.formats.options import ExportLayout
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Row, Table
 from mlcore.formats.tools.answers import (
+    LINKED,
     LOOKED,
     ToolAnswers,
     agreed,
@@ -24,7 +25,7 @@ from mlcore.formats.writing import write_jsonl
 
 # Its early releases wrote `annotations`, each with its `user`.
 _ANSWER_KEYS = ("label", "labels", "entities", "cats", "annotations")
-_OWN_KEYS = {*_ANSWER_KEYS, "relations", "Comments", "annotation_approver", LOOKED}
+_OWN_KEYS = {*_ANSWER_KEYS, "relations", "Comments", "annotation_approver", LOOKED, LINKED}
 _BLANK: dict[str, Any] = {"site": "", "patient": "", "date": "", "meta": {}}
 
 
@@ -73,13 +74,14 @@ def convert(table: Table, source: Source) -> Table:
             marks = any(isinstance(cells.get(key), list) for key in span_keys)
             with shape_checked(table.place(number), "doccano"):
                 everyone = [_answers(it, data.get("text") or "", marks) for it in _by_user(cells, table.name)]
+                if cells.get("relations") or cells.get(LINKED, cells.get("relations") == []):
+                    for answers in everyone:
+                        answers.relations = list(map(_relation, cells["relations"]))
                 answers = agreed(everyone, source, table.place(number))
             if cells.get(LOOKED) is False:
                 answers.spans = answers.spans or None
             data |= answers.cells()
         rows.append((number, data))
-    if source.options.gold and any(cells.get("relations") for _, cells in lines):
-        source.remarks.append(f"{table.name}: its relations are left out.")
     return converted(table, rows)
 
 
@@ -105,13 +107,21 @@ def _answers(items: list[Any], text: str, marks_spans: bool) -> ToolAnswers:
     labels = from_classes(name for item in items if (name := _class(item)))
     answers = ToolAnswers(labels, ticked=set(labels))
     if marks_spans:
-        moved, marks = from_utf16(text), (_triple(item) for item in items if _class(item) is None)
-        answers.spans = [{"label": label, "ranges": [(moved(a), moved(b))]} for a, b, label in marks]
+        moved, marks = from_utf16(text), (_mark(item) for item in items if _class(item) is None)
+        answers.spans = [
+            {"id": id_, "label": label, "ranges": [(moved(a), moved(b))]} for a, b, label, id_ in marks
+        ]
     return answers
 
 
-def _triple(item: Any) -> Any:
-    return (item["start_offset"], item["end_offset"], item["label"]) if isinstance(item, dict) else item
+def _mark(item: Any) -> Any:
+    if isinstance(item, dict):
+        return item["start_offset"], item["end_offset"], item["label"], item.get("id")
+    return *item, None
+
+
+def _relation(item: Cells) -> dict[str, Any]:
+    return {"label": item["type"], "from": item["from_id"], "to": item["to_id"]}
 
 
 def agreed_by_members(files: Sequence[tuple[Table, Source]]) -> Iterator[tuple[Table, Source]]:
@@ -130,7 +140,9 @@ def agreed_by_members(files: Sequence[tuple[Table, Source]]) -> Iterator[tuple[T
     for table, source in answered:
         classifies = any(cells["labels"] for _, cells in table.rows)
         for _, cells in table.rows:
-            answers = ToolAnswers(cells["labels"], cells["spans"], set(cells["labels"]), has_boxes=classifies)
+            answers = ToolAnswers(
+                cells["labels"], cells["spans"], set(cells["labels"]), classifies, cells["relations"]
+            )
             everyone.setdefault(key(cells, table, source), []).append(answers)
     settled: dict[str, Cells] = {}
     for table, source in files:
@@ -144,8 +156,11 @@ def agreed_by_members(files: Sequence[tuple[Table, Source]]) -> Iterator[tuple[T
 
 
 def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: ExportLayout) -> int:
-    """For sequence labelling or classification, or for intents and slots if the scheme has both kinds."""
-    has_both = layout.labels and layout.span_types
+    """For sequence labelling or classification, or for intents and slots if the scheme has both kinds.
+
+    With relations it is for sequence labelling that has them switched on.
+    """
+    has_both = layout.relations or (layout.labels and layout.span_types)
     classes, marks = ("cats", "entities") if has_both else ("label", "label")
 
     blank = {key: cell for key, cell in _BLANK.items() if key in layout.keys}
@@ -159,12 +174,31 @@ def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: ExportLayout
         if layout.labels:
             written[classes] = as_classes(fields.get("labels", {}))
         if layout.span_types:
-            moved = to_utf16(fields["text"])
-            extents = (
-                (it["ranges"][0][0], it["ranges"][-1][1], it["label"]) for it in fields.get("spans", [])
-            )
-            written[marks] = list(dict.fromkeys((moved(a), moved(b), label) for a, b, label in extents))
+            moved, spans = to_utf16(fields["text"]), fields.get("spans", [])
+            triples = [(moved(it["ranges"][0][0]), moved(it["ranges"][-1][1]), it["label"]) for it in spans]
+            written |= _linked(fields, triples) if layout.relations else {marks: list(dict.fromkeys(triples))}
             written[LOOKED] = "spans" in fields
         return written | {"Comments": []} | ({} if layout.by_people else {"source": "automatic"})
 
     return write_jsonl(map(line, objects), out)
+
+
+def _linked(fields: dict[str, Any], triples: list[tuple[int, int, str]]) -> dict[str, Any]:
+    """Spans that differ only in their codes or gaps are one entity there."""
+    numbers = {triple: number for number, triple in enumerate(dict.fromkeys(triples), 1)}
+    ends = {span.get("id"): numbers[it] for span, it in zip(fields.get("spans", []), triples, strict=True)}
+    links = dict.fromkeys(
+        (ends[it["from"]], ends[it["to"]], it["label"]) for it in fields.get("relations", [])
+    )
+    return {
+        "entities": [
+            {"id": number, "label": label, "start_offset": start, "end_offset": end}
+            for (start, end, label), number in numbers.items()
+        ],
+        "relations": [
+            {"id": number, "from_id": source, "to_id": target, "type": label}
+            for number, (source, target, label) in enumerate(links, 1)
+            if source != target
+        ],
+        LINKED: "relations" in fields,
+    }

@@ -1,33 +1,33 @@
 """Label Studio's JSON export: a list of tasks, each with its `data` and its `annotations`."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
 from mlcore.formats.gold import from_classes, label_names
-from mlcore.formats.gold_spans import QUOTED
+from mlcore.formats.gold_relations import EITHER_WAY
+from mlcore.formats.gold_spans import QUOTED, STATE_NAMES
 from mlcore.formats.options import ExportLayout
 from mlcore.formats.source import Source
 from mlcore.formats.table import Cells, Table
-from mlcore.formats.tools.answers import LOOKED, ToolAnswers, agreed, carried, converted, shape_checked
+from mlcore.formats.tools.answers import (
+    LINKED,
+    LOOKED,
+    ToolAnswers,
+    agreed,
+    carried,
+    converted,
+    shape_checked,
+)
 from mlcore.formats.writing import json_line
-from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED
 
 # A relation of this name joins the pieces of a discontinuous span.
 _CONTINUES = "continues"
+_LATER_PIECE = re.compile(r"s\d+p[1-9]\d*")
 _SPAN_CONTROL = {"from_name": "spans", "to_name": "text", "type": "labels"}
-# What a taxonomy's branches are called when they give a state.
-_STATE_NAMES = {
-    name: state
-    for state, names in {
-        PRESENT: "present yes positive affirmed",
-        ABSENT: "absent no negative negated notpresent notseen ruledout",
-        UNCERTAIN: "uncertain possible probable suspected equivocal",
-        UNMENTIONED: "unmentioned notmentioned",
-    }.items()
-    for name in names.split()
-}
+_STATE_CONTROL = {"from_name": "span_state", "to_name": "text", "type": "choices"}
 
 
 def recognises(table: Table) -> bool:
@@ -50,12 +50,16 @@ def convert(table: Table, source: Source) -> Table:
                     "Export the project as JSON."
                 )
             everyone = [reader.answers(it) for it in _finished(task)] if source.options.gold else []
-            tasks.append((number, dict(task["data"]), (task.get("meta") or {}).get(LOOKED), everyone))
+            tasks.append((number, dict(task["data"]), dict(task.get("meta") or {}), everyone))
     has_spans = any(answers.spans for *_, everyone in tasks for answers in everyone)
+    has_links = any(answers.relations for *_, everyone in tasks for answers in everyone)
     rows = []
-    for number, data, looked, everyone in tasks:
-        for answers in everyone if (has_spans if looked is None else looked) else ():
-            answers.spans = answers.spans or []
+    for number, data, meta, everyone in tasks:
+        for answers in everyone:
+            if answers.relations or meta.get(LOOKED, has_spans):
+                answers.spans = answers.spans or []
+            if meta.get(LINKED, has_links):
+                answers.relations = answers.relations or []
         with shape_checked(table.place(number), "Label Studio"):
             rows.append((number, data | agreed(everyone, source, table.place(number)).cells()))
     if reader.unknown:
@@ -82,6 +86,7 @@ class _Reader:
         labels: dict[str, str] = {}
         ticked: set[str] = set()
         regions: dict[Any, list[dict[str, Any]]] = {}
+        states: dict[Any, str] = {}
         results = annotation.get("result") or []
         for place, item in enumerate(results):
             value = item.get("value", {})
@@ -90,17 +95,26 @@ class _Reader:
             elif "start" not in value and (found := self._labels(item.get("from_name", ""), value)):
                 labels |= found
                 ticked |= found.keys() - {item.get("from_name")}
+            elif "start" in value and (state := STATE_NAMES.get(fold("/".join(value.get("choices") or [])))):
+                states[item.get("id")] = state
             elif item["type"] != "relation":
                 self.unknown.add(item["from_name"])
-        links = {it["from_id"]: it["to_id"] for it in results if _CONTINUES in (it.get("labels") or [])}
-        for first in [region for region in links if region not in links.values()]:
-            piece = first
-            while (piece := links.pop(piece, None)) in regions and piece != first:
-                more = regions.pop(piece)[0]
-                for span in regions[first]:
-                    span["ranges"] += more["ranges"]
-                    span[QUOTED] = span[QUOTED] and more[QUOTED] and f"{span[QUOTED]} {more[QUOTED]}"
-        return ToolAnswers(labels, [span for spans in regions.values() for span in spans] or None, ticked)
+        links = [it for it in results if it["type"] == "relation"]
+        starts = _join_pieces(regions, {it["from_id"]: it["to_id"] for it in links if self._continues(it)})
+        relations = [each for it in links if not self._continues(it) for each in _relations(it, starts)]
+        spans = [
+            # A link names a region, which may have several types.
+            span | {"id": None if place else region, "state": states.get(region)}
+            for region, marked in regions.items()
+            for place, span in enumerate(marked)
+        ]
+        return ToolAnswers(labels, spans or None, ticked, relations=relations or None)
+
+    def _continues(self, link: Cells) -> bool:
+        is_own_type = self._scheme is not None and _CONTINUES in self._scheme.relation_types
+        return _CONTINUES in (link.get("labels") or []) and (
+            not is_own_type or bool(_LATER_PIECE.fullmatch(link["to_id"]))
+        )
 
     def _labels(self, control: str, value: Cells) -> dict[str, str]:
         """Either the control is a label and its choice a state, or its choices are labels."""
@@ -124,9 +138,33 @@ class _Reader:
         name, below = path[places[-1]], path[places[-1] + 1 :]
         if below and not self._scheme.by_key[self._keys[fold(name)]].HAS_PRESENCE:
             return f"{name}:{below[0]}"
-        states = [_STATE_NAMES[fold(node)] for node in path if fold(node) in _STATE_NAMES]
-        self.unknown.update(f"{name}/{node}" for node in below if fold(node) not in _STATE_NAMES)
+        states = [STATE_NAMES[fold(node)] for node in path if fold(node) in STATE_NAMES]
+        self.unknown.update(f"{name}/{node}" for node in below if fold(node) not in STATE_NAMES)
         return f"{name}:{states[-1]}" if states else name
+
+
+def _join_pieces(regions: dict[Any, list[dict[str, Any]]], following: dict[Any, Any]) -> dict[Any, Any]:
+    """Move each later piece into its span's first region. Returns that region for each."""
+    starts = {}
+    for first in [region for region in following if region not in following.values()]:
+        piece = first
+        while (piece := following.pop(piece, None)) in regions and piece != first:
+            more, starts[piece] = regions.pop(piece)[0], first
+            for span in regions[first]:
+                span["ranges"] += more["ranges"]
+                span[QUOTED] = span[QUOTED] and more[QUOTED] and f"{span[QUOTED]} {more[QUOTED]}"
+    return starts
+
+
+def _relations(link: Cells, starts: dict[Any, Any]) -> Iterator[dict[str, Any]]:
+    ends = [starts.get(link[end], link[end]) for end in ("from_id", "to_id")]
+    source, target = reversed(ends) if link.get("direction") == "left" else ends
+    for label in link.get("labels") or [""]:
+        relation = {"label": label, "from": source, "to": target}
+        if link.get("direction") == "bi":
+            yield relation | {"from": target, "to": source, EITHER_WAY: True}
+            relation[EITHER_WAY] = True
+        yield relation
 
 
 def _spans(item: Cells) -> Iterator[dict[str, Any]]:
@@ -148,7 +186,9 @@ def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: ExportLayout
         task: dict[str, Any] = {"data": carried(fields)}
         if "labels" in fields or "spans" in fields:
             task["annotations" if layout.by_people else "predictions"] = [{"result": list(_results(fields))}]
-            task["meta"] = {LOOKED: "spans" in fields}
+            task["meta"] = {LOOKED: "spans" in fields} | (
+                {LINKED: "relations" in fields} if layout.relations else {}
+            )
         out.write((b"\n" if count == 1 else b",\n") + json_line(task).rstrip())
     out.write(b"\n]\n")
     return count
@@ -161,9 +201,17 @@ def _results(fields: dict[str, Any]) -> Iterator[dict[str, Any]]:
     for number, span in enumerate(fields.get("spans", [])):
         for piece, (start, end) in enumerate(span["ranges"]):
             region = f"s{number}p{piece}"
-            words = {"start": start, "end": end, "text": fields["text"][start:end], "labels": [span["label"]]}
+            words = {"start": start, "end": end, "text": fields["text"][start:end]}
             notes = {"meta": {"text": [f"code {span['code']}"]}} if span.get("code") else {}
-            yield {"id": region, **_SPAN_CONTROL, "value": words} | notes
+            yield {"id": region, **_SPAN_CONTROL, "value": words | {"labels": [span["label"]]}} | notes
             if piece:
-                link = {"from_id": f"s{number}p{piece - 1}", "to_id": region, "direction": "right"}
-                yield link | {"type": "relation", "labels": [_CONTINUES]}
+                yield _link(_CONTINUES, f"s{number}p{piece - 1}", region)
+            elif span.get("state"):
+                yield {"id": region, **_STATE_CONTROL, "value": words | {"choices": [span["state"]]}}
+    regions = {span.get("id"): f"s{number}p0" for number, span in enumerate(fields.get("spans", []))}
+    for relation in fields.get("relations", []):
+        yield _link(relation["label"], regions[relation["from"]], regions[relation["to"]])
+
+
+def _link(label: str, source: str, target: str) -> dict[str, Any]:
+    return {"from_id": source, "to_id": target, "direction": "right", "type": "relation", "labels": [label]}

@@ -1,7 +1,7 @@
 """Prodigy's JSONL. A text may fill several lines. Gold is what was accepted, and each "no" to a question."""
 
 from collections.abc import Iterable
-from itertools import product
+from itertools import pairwise, product
 from typing import Any, BinaryIO
 
 from mlcore.formats.columns import find_roles
@@ -14,10 +14,11 @@ from mlcore.formats.tally import LeftOut
 from mlcore.formats.tools.answers import ToolAnswers, agreed, as_classes, carried, converted, shape_checked
 from mlcore.formats.writing import write_jsonl
 from mlcore.scheme import ABSENT, PRESENT
+from mlcore.text import TOKEN
 
 _ANSWER_KEYS = {"answer", "spans", "label", "accept", "relations", "flagged"}
 _OWN_KEYS = _ANSWER_KEYS | {"tokens", "options", "config", "meta"}
-_MARKING_VIEWS = ("ner_manual", "spans_manual")
+_MARKING_VIEWS = ("ner_manual", "spans_manual", "relations")
 # Here the spans are the tool's own highlights, or one of several that each get a yes or a no.
 _SHOWING_VIEWS = ("classification", "choice", "text", "ner", "spans")
 
@@ -74,10 +75,28 @@ def _add(line: Cells, answers: ToolAnswers) -> None:
         answers.labels |= from_classes([line["label"]])
     if view in _MARKING_VIEWS or (view not in _SHOWING_VIEWS and line.keys() & {"spans", "tokens"}):
         answers.spans = [*(answers.spans or []), *map(_span, line.get("spans") or [])]
+        if view == "relations" or line.get("relations") is not None:
+            answers.relations = [*(answers.relations or []), *map(_relation, line.get("relations") or [])]
+
+
+def _relation(item: Cells) -> dict[str, Any]:
+    return {"label": item["label"], "from": _span_id(item["head_span"]), "to": _span_id(item["child_span"])}
+
+
+def _span_id(item: Cells) -> str:
+    """A link repeats its spans. To a bare word, it gives one without a type."""
+    pieces = "".join(f",{start}-{end}" for start, end in item.get("ranges") or [])
+    return f"{item['start']}-{item['end']}:{item.get('label') or 'word'}{pieces}"
 
 
 def _span(item: Cells) -> dict[str, Any]:
-    extent, span = (item["start"], item["end"]), {"label": item["label"], "code": item.get("code")}
+    extent = item["start"], item["end"]
+    span = {
+        "id": _span_id(item),
+        "label": item["label"],
+        "code": item.get("code"),
+        "state": item.get("state"),
+    }
     # Goldread's pieces hold only as long as nobody has moved the span's ends.
     if (ranges := item.get("ranges")) and (ranges[0][0], ranges[-1][1]) == extent:
         return span | {"ranges": ranges}
@@ -98,6 +117,8 @@ def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: ExportLayout
         if "spans" in fields:
             written["spans"] = [_item(span) for span in fields["spans"]]
             written["_view_id"] = "blocks" if "accept" in written else "spans_manual"
+        if "relations" in fields:
+            written |= _linked(fields) | {"_view_id": "blocks" if "accept" in written else "relations"}
         return written | {"answer": "accept"} if layout.by_people else written
 
     return write_jsonl(map(line, objects), out)
@@ -108,4 +129,29 @@ def _item(span: dict[str, Any]) -> dict[str, Any]:
     item = {"start": ranges[0][0], "end": ranges[-1][1], "label": span["label"]}
     if len(ranges) > 1:
         item["ranges"] = ranges
-    return item | {"code": span["code"]} if span.get("code") else item
+    return item | {key: span[key] for key in ("code", "state") if span.get(key)}
+
+
+def _linked(fields: dict[str, Any]) -> dict[str, Any]:
+    """Its links join tokens, so the tokens come too, cut wherever a span starts or ends."""
+    text, items = fields["text"], {span["id"]: _item(span) for span in fields["spans"]}
+    edges = {edge for token in TOKEN.finditer(text) for edge in token.span()}
+    starts, ends = ({item[side] for item in items.values()} for side in ("start", "end"))
+    stretches = pairwise(sorted({0, len(text), *edges, *starts, *ends}))
+    kept = [(a, b) for a, b in stretches if text[a:b] != " " or a in starts or b in ends]
+    first, last = ({stretch[side]: number for number, stretch in enumerate(kept)} for side in (0, 1))
+    for item in items.values():
+        item |= {"token_start": first[item["start"]], "token_end": last[item["end"]]}
+    pairs = ((items[it["from"]], items[it["to"]], it["label"]) for it in fields["relations"])
+    return {
+        "tokens": [
+            {"text": text[a:b], "start": a, "end": b, "id": number, "ws": b < len(text) and b not in first}
+            for number, (a, b) in enumerate(kept)
+        ],
+        "spans": list(items.values()),
+        "relations": [
+            {"head": head["token_end"], "child": child["token_end"], "label": label}
+            | {"head_span": head, "child_span": child}
+            for head, child, label in pairs
+        ],
+    }

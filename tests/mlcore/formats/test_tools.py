@@ -246,7 +246,7 @@ def test_brat_files_may_be_given_one_by_one_and_a_note_may_be_a_code(gold):
         None,
         (Span(((0, 5),), "diso", "C0013604"), Span(((6, 10),), "anat")),
     )
-    assert "notes, attributes, relations and events are left out" in remarks
+    assert "notes, events and attributes other than states are left out" in remarks
 
 
 @pytest.mark.parametrize(
