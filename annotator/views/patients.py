@@ -14,7 +14,7 @@ from mlcore.formats import WRITERS
 from mlcore.scheme import INTERVAL
 
 REPORTS_A_PAGE = 100
-_TABLES = {key: WRITERS[key].title for key in ("xlsx", "csv", "jsonl")}
+_TABLES = {key: WRITERS[key].title for key in ("xlsx", "csv", "parquet", "jsonl")}
 
 
 @for_admins

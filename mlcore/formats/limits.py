@@ -4,7 +4,7 @@ MB = 2**20
 GB = 2**30
 
 LARGEST_UPLOAD = 4 * GB
-# CSV, JSON Lines and HL7 are read a piece at a time. Other files are read whole, up to this size.
+# CSV, JSON, Parquet and HL7 are read a piece at a time. Other files are read whole, up to this size.
 LARGEST_WHOLE = 512 * MB
 
 # Reports pack about tenfold. A zip far beyond that would only fill the memory.

@@ -1,7 +1,7 @@
 """What readers and writers are told beside the records."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlcore.scheme import Label, RelationType, Scheme
@@ -26,6 +26,8 @@ class ExportLayout:
     removed_labels: tuple[Label, ...] = ()
     removed_span_types: tuple[str, ...] = ()
     removed_relations: tuple[RelationType, ...] = ()
+    # The types of each further column's values.
+    meta_types: Mapping[str, frozenset[type]] = field(default_factory=dict)
 
     @property
     def labels(self) -> tuple[Label, ...]:

@@ -9,7 +9,7 @@ from mlcore.errors import Refusal
 from mlcore.formats.hospital import dicom, fhir, oru
 from mlcore.formats.source import Source
 from mlcore.formats.table import Table
-from mlcore.formats.tables import delimited, json_files, workbook
+from mlcore.formats.tables import delimited, json_files, parquet, workbook
 from mlcore.formats.tools import brat, chexpert, doccano, label_studio, prodigy
 
 _ROWS_SAMPLED = 200
@@ -48,6 +48,7 @@ _FORMATS = {
     "csv": Format("CSV", (".csv",), delimited.read, delimited.holds_table),
     "tsv": Format("TSV", (".tsv", ".tab"), delimited.read),
     "xlsx": Format("Excel (xlsx)", (".xlsx", ".xlsm"), workbook.read),
+    "parquet": Format("Parquet", (".parquet",), parquet.read),
     "text": Format("Text, one report a file", (".txt", ".text", ""), _read_text),
     "hl7": Format("HL7 v2", (".hl7",), oru.read),
     "dicom": Format("DICOM SR", (".dcm",), dicom.read),
@@ -115,6 +116,8 @@ def _base_format(source: Source, chosen: str) -> str:
             raise Refusal(f"{source.name} is {kind}, which Goldread does not read. {_REMEDY}")
     if source.head.startswith(b"PK\x03\x04"):
         return "xlsx"
+    if source.head.startswith(parquet.SIGNATURE + b"\x15"):
+        return "parquet"
     if chosen in _DIALECTS and _DIALECTS[chosen].has_csv_too and source.suffix == ".csv":
         return "csv"
     if chosen:

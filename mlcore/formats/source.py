@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import IO
+from functools import cached_property, partial
+from typing import IO, TextIO
 
 from mlcore.errors import Refusal
 from mlcore.formats.limits import LARGEST_WHOLE, MB
@@ -102,12 +102,19 @@ class Source:
 
     def lines(self, newline: str = "") -> Iterator[str]:
         """The text a line at a time, with the line ends as they are."""
+        return self._parts(lambda text: (line.rstrip(_PADDING) for line in text), newline)
+
+    def stretches(self) -> Iterator[str]:
+        """The text a stretch at a time, however long its lines are."""
+        return self._parts(lambda text: iter(partial(text.read, MB // 16), ""), "")
+
+    def _parts(self, split: Callable[[TextIO], Iterator[str]], newline: str) -> Iterator[str]:
         start = self.start
         if len(self.head) < MB:
-            yield from io.StringIO(start, newline=newline)
+            yield from split(io.StringIO(start, newline=newline))
             return
         with self.open() as file:
-            lines = (line.rstrip(_PADDING) for line in io.TextIOWrapper(file, self.encoding, newline=newline))
+            lines = split(io.TextIOWrapper(file, self.encoding, newline=newline))
             try:
                 yield storable(next(lines).removeprefix("\ufeff"))
                 # Only a codec that the user named can give half of a surrogate pair.

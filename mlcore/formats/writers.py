@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 
 from mlcore.formats.limits import LONGEST_CELL
 from mlcore.formats.options import ExportLayout
+from mlcore.formats.tables import parquet
 from mlcore.formats.tables.writing import write_csv, write_workbook
 from mlcore.formats.tools import brat, chexpert, doccano, label_studio, prodigy
 from mlcore.formats.writing import write_loadable
@@ -62,6 +63,7 @@ WRITERS = {
         is_plain=True,
         is_binary=True,
     ),
+    "parquet": Writer("Parquet", ".parquet", parquet.write, _TABLE, is_plain=True, is_binary=True),
     "label-studio": Writer("Label Studio", ".json", label_studio.write, _TOOL),
     "doccano": Writer(
         "doccano",

@@ -10,6 +10,7 @@ from annotator.models import Cohort, Project
 from annotator.selectors.cohorts import criteria as cohort_criteria
 from annotator.selectors.cohorts.standing import Standing, summary
 from annotator.selectors.cohorts.table import GROUPINGS, CohortTable, checked
+from annotator.selectors.export.export_file import format_of
 from annotator.services import cohorts
 from annotator.services.project import projects
 from mlcore.errors import Refusal
@@ -36,7 +37,7 @@ class Command(GoldreadCommand):
         parser.add_argument(
             "--by", choices=GROUPINGS, default=GROUPINGS[0], help="what an exported row stands for"
         )
-        parser.add_argument("--format", help="csv, xlsx or jsonl; default: as PATH ends, else csv")
+        parser.add_argument("--format", help="csv, xlsx, parquet or jsonl; default: as PATH ends, else csv")
         parser.add_argument("--json", action="store_true", help="write the counts as one JSON object")
 
     def handle(self, *, name: str, cohort: str | None, criteria: str | None, **options: Any) -> None:
@@ -47,8 +48,7 @@ class Command(GoldreadCommand):
         if cohort is None and criteria is None:
             self._list(project, options["json"])
             return
-        ending = output.suffix.lower()[1:] if output else ""
-        format = options["format"] or (ending if ending in ("xlsx", "jsonl") else "csv")
+        format = options["format"] or format_of(output) or "csv"
         if checked(format, options["by"]).writer.is_binary and str(output) == "-" and sys.stdout.isatty():
             raise Refusal("A terminal cannot show that format. Name a file with -o.")
         chosen = self._chosen(project, cohort, criteria)

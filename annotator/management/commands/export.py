@@ -9,7 +9,7 @@ from django.core.management import CommandParser
 from annotator.management.base import GoldreadCommand
 from annotator.models import Project
 from annotator.selectors.export import exports
-from annotator.selectors.export.export_file import GROUPINGS, Export
+from annotator.selectors.export.export_file import GROUPINGS, Export, format_of
 from annotator.services.project import projects
 from mlcore.errors import Refusal
 from mlcore.formats import WRITERS
@@ -22,7 +22,8 @@ class Command(GoldreadCommand):
         parser.add_argument("name")
         parser.add_argument("--what", choices=[*exports.EXPORTS, "model"], default="gold")
         parser.add_argument(
-            "--format", help=f"{', '.join(WRITERS)}; default: jsonl, unless PATH ends in .csv or .xlsx"
+            "--format",
+            help=f"{', '.join(WRITERS)}; default: jsonl, unless PATH ends in .csv, .xlsx or .parquet",
         )
         parser.add_argument("--by", choices=GROUPINGS, default="report", help="what a row stands for")
         parser.add_argument("-o", "--output", type=Path, metavar="PATH", help="default: standard output")
@@ -32,8 +33,7 @@ class Command(GoldreadCommand):
     ) -> None:
         project = projects.find(name)
         if what != "model":
-            by_suffix = output and {".csv": "csv", ".xlsx": "xlsx"}.get(output.suffix.lower())
-            self._write(project, Export(what, format or by_suffix or "jsonl", by), output)
+            self._write(project, Export(what, format or format_of(output) or "jsonl", by), output)
         elif output is None:
             raise Refusal("A model is a folder. Name one with -o.")
         else:

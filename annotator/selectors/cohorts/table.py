@@ -29,7 +29,7 @@ def checked(format: str, by: str) -> Export:
     if by not in GROUPINGS:
         raise Refusal(f"A cohort's row stands for a patient or a report, not for '{by}'.")
     if not (export := Export("labels", format)).writer.is_plain:
-        raise Refusal("A cohort is exported as CSV, Excel or JSONL. Choose one of those.")
+        raise Refusal("A cohort is exported as CSV, Excel, Parquet or JSONL. Choose one of those.")
     return export
 
 

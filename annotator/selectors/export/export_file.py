@@ -1,7 +1,9 @@
 """An export as a file: its format, its rows and columns, and what it lacks."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import BinaryIO
 
 from annotator.models import Gold, Prediction, Project, Report
@@ -50,7 +52,7 @@ class Export:
         if self.by != "report" and not (writer.is_plain and "labels" in _KEYS[self.what]):
             done = "summed up by patient" if self.by == "patient" else "listed by finding"
             raise Refusal(
-                f"Only labels can be {done}, and only as JSONL, CSV or Excel. "
+                f"Only labels can be {done}, and only as JSONL, CSV, Excel or Parquet. "
                 "Choose one of those, or a row for each report."
             )
 
@@ -78,7 +80,7 @@ class Export:
     ) -> int:
         """By finding, only the findings that a search has `sought` get a row."""
         self.check(project)
-        layout = self._layout(project, self._meta_keys(project, reports))
+        layout = self._layout(project, self._meta_types(project, reports))
         if self.by == "patient":
             objects = by_patient(self._in_order_of_patients(project, reports), layout.labels)
         elif self.what == "predictions":
@@ -139,7 +141,7 @@ class Export:
         scheme, *earlier = self._schemes(project)
         return FindingRows(scheme, earlier)
 
-    def _layout(self, project: Project, meta_keys: tuple[str, ...] = ()) -> ExportLayout:
+    def _layout(self, project: Project, meta_types: Mapping[str, frozenset[type]] = {}) -> ExportLayout:
         keys: tuple[str, ...] = PATIENT_KEYS if self.by == "patient" else _KEYS[self.what]
         if self.what != "gold" or not (
             project.scheme.numbers or project.gold.filter(annotation__has_key="left_empty").exists()
@@ -165,17 +167,26 @@ class Export:
             voters = project.current_round.further_voters if project.current_round else []
             keys += tuple(f"voters.{voter}" for voter in voters)
         layout = ExportLayout(
-            project.scheme, keys, meta_keys, by_people=self.what == "gold", scratch=disk.scratch()
+            project.scheme,
+            keys,
+            tuple(meta_types),
+            by_people=self.what == "gold",
+            scratch=disk.scratch(),
+            meta_types=meta_types,
         )
         return _with_removed(layout, project) if layout.by_people else layout
 
-    def _meta_keys(self, project: Project, reports: Reports) -> tuple[str, ...]:
-        keys: dict[str, object] = {}
-        if self.by == "report" and format_named(self.format) in ("csv", "xlsx"):
+    def _meta_types(self, project: Project, reports: Reports) -> dict[str, frozenset[type]]:
+        """A table must know its columns before its first row."""
+        types: dict[str, set[type]] = {}
+        if self.by == "report" and format_named(self.format) in ("csv", "xlsx", "parquet"):
             held = held_by(self.what, project, reports)
             for meta in held.order_by("pk").values_list("meta", flat=True).iterator():
-                keys.update(meta)
-        return tuple(keys)
+                for key, value in meta.items():
+                    # No numeric column holds every integer of over 15 digits.
+                    is_long = isinstance(value, int) and abs(value) >= 10**15
+                    types.setdefault(key, set()).add(str if is_long else type(value))
+        return {key: frozenset(found - {type(None)}) for key, found in types.items()}
 
     def _in_order_of_patients(self, project: Project, reports: Reports) -> Objects:
         named = held_by(self.what, project, reports).exclude(patient="").order_by("patient", "pk")
@@ -183,6 +194,12 @@ class Export:
             some = Report.objects.filter(pk__in=[pk for _, pk in chunk])
             found = {fields["id"]: fields for fields in EXPORTS[self.what](project, some)}
             yield from (found[report_id] for report_id, _ in chunk if report_id in found)
+
+
+def format_of(path: Path | None) -> str | None:
+    """The plain format that a file's name ends in."""
+    suffix = path and path.suffix.lower()
+    return next((key for key, it in WRITERS.items() if it.is_plain and it.suffix == suffix), None)
 
 
 def _has_rationales(project: Project) -> bool:

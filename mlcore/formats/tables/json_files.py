@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, starmap
 from typing import Any
 
@@ -12,6 +12,7 @@ from mlcore.formats.columns import find_roles
 from mlcore.formats.limits import DEEPEST_NESTING
 from mlcore.formats.source import Source, storable
 from mlcore.formats.table import ROWS_A_BLOCK, Row, Table
+from mlcore.formats.tables.json_stream import JsonStream
 
 _UNSTORABLE_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 _OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*[{"\]])')
@@ -33,12 +34,39 @@ def opens_as_json(source: Source) -> bool:
 def read_json(source: Source) -> Table:
     if not source.start.strip() or _FIRST_OBJECT_ON_ONE_LINE.match(source.start):
         return _read_lines(source)
-    document = _parse(source.text, source.name, 1)
-    if isinstance(document, dict):
-        document = _unwrap(document, source)
-    if not isinstance(document, list):
-        raise Refusal(f'{source.name} holds no records. Write a list such as [{{"text": "..."}}].')
-    return _table(source, enumerate(document, 1), "record")
+    return _table(source, enumerate(_records(source), 1), "record")
+
+
+def _records(source: Source) -> Iterator[Any]:
+    """A list of records, bare or in an envelope, is never held whole. A FHIR Bundle is one record."""
+    stream = JsonStream(source.stretches(), _decode)
+    try:
+        if stream.peek() == "[":
+            yield from stream.items()
+        elif stream.peek() != "{":
+            stream.value()
+            raise Refusal(f'{source.name} holds no records. Write a list such as [{{"text": "..."}}].')
+        elif (listed := _envelope_key({key: _outline(stream) for key in stream.names()}, source)) is None:
+            yield _parse(source.text, source.name, 1)
+        else:
+            stream = JsonStream(source.stretches(), _decode)
+            for key in stream.names():
+                if key == listed and stream.peek() == "[":
+                    yield from stream.items()
+                else:
+                    _outline(stream)
+        stream.end()
+    except json.JSONDecodeError as error:
+        raise _refusal(error, source.name, 1) from None
+    except (RecursionError, ValueError) as error:
+        raise _refusal(error, source.name, stream.line) from None
+
+
+def _outline(stream: JsonStream) -> Any:
+    """The next value, but only the first item of a list."""
+    if stream.peek() != "[":
+        return stream.value()
+    return [item for place, item in enumerate(stream.items()) if place == 0]
 
 
 def read_jsonl(source: Source) -> Table:
@@ -55,23 +83,18 @@ def _read_lines(source: Source) -> Table:
         if (content := line.strip().removeprefix("\ufeff"))
     )
     first = list(islice(values, 2))
-    if (
-        len(first) == 1
-        and isinstance(only := first[0][1], dict)
-        and (inner := _unwrap(only, source)) != [only]
-    ):
-        return _table(source, enumerate(inner, 1), "record")
+    if len(first) == 1 and isinstance(only := first[0][1], dict) and (key := _envelope_key(only, source)):
+        return _table(source, enumerate(only[key], 1), "record")
     return _table(source, chain(first, values), "line")
 
 
-def _unwrap(document: dict[str, Any], source: Source) -> list[Any]:
-    """The records of an envelope such as {"count": 2, "reports": [...]}, or else the one record."""
+def _envelope_key(document: dict[str, Any], source: Source) -> str | None:
+    """Where an envelope such as {"count": 2, "reports": [...]} has its records. None: it is one record."""
     if "resourceType" in document or any(isinstance(document.get(key), dict) for key in ("data", "labels")):
-        return [document]
-    lists = [value for value in document.values() if isinstance(value, list) and value]
-    lists = [value for value in lists if isinstance(value[0], dict)]
+        return None
+    lists = [key for key, it in document.items() if isinstance(it, list) and it and isinstance(it[0], dict)]
     text = document.get(find_roles(list(document), source.options).get("text", ""))
-    return lists[0] if len(lists) == 1 and not isinstance(text, str) else [document]
+    return lists[0] if len(lists) == 1 and not isinstance(text, str) else None
 
 
 def _table(source: Source, values: Iterable[tuple[int, Any]], unit: str) -> Table:
@@ -91,20 +114,33 @@ def _table(source: Source, values: Iterable[tuple[int, Any]], unit: str) -> Tabl
 
 def _parse(content: str, name: str, first_line: int) -> Any:
     try:
-        value = _DECODER.decode(content)
-        if content.count("[") + content.count("{") > DEEPEST_NESTING and _is_too_deep(value):
-            raise RecursionError
-        return _scrub(value) if "\\u" in content and _UNSTORABLE_ESCAPE.search(content) else value
-    except json.JSONDecodeError as error:
-        raise Refusal(
-            f"{name}, line {first_line + error.lineno - 1}: the JSON is broken or cut off "
+        return _checked(_DECODER.decode(content), content)
+    except (RecursionError, ValueError) as error:
+        raise _refusal(error, name, first_line) from None
+
+
+def _decode(text: str, start: int) -> tuple[Any, int]:
+    value, end = _DECODER.raw_decode(text, start)
+    return _checked(value, text[start:end]), end
+
+
+def _checked(value: Any, content: str) -> Any:
+    if content.count("[") + content.count("{") > DEEPEST_NESTING and _is_too_deep(value):
+        raise RecursionError
+    return _scrub(value) if "\\u" in content and _UNSTORABLE_ESCAPE.search(content) else value
+
+
+def _refusal(error: Exception, name: str, line: int) -> Refusal:
+    """`line` is where the text that was parsed begins."""
+    if isinstance(error, json.JSONDecodeError):
+        return Refusal(
+            f"{name}, line {line + error.lineno - 1}: the JSON is broken or cut off "
             f"({error.msg.removesuffix(' at')} at character {error.colno}). Correct or remove that record."
-        ) from None
-    except (RecursionError, ValueError):
-        raise Refusal(
-            f"{name}, line {first_line}: a value is nested too deeply (over {DEEPEST_NESTING} levels), "
-            "or a number is too long. Remove it."
-        ) from None
+        )
+    return Refusal(
+        f"{name}, line {line}: a value is nested too deeply (over {DEEPEST_NESTING} levels), "
+        "or a number is too long. Remove it."
+    )
 
 
 def _is_too_deep(value: Any) -> bool:

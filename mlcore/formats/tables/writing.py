@@ -4,19 +4,16 @@ import csv
 import io
 import json
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
-from mlcore.formats.columns import ROLES, fold
 from mlcore.formats.limits import LONGEST_CELL
 from mlcore.formats.options import ExportLayout
 from mlcore.formats.tables.delimited import guarded
-
-Fields = dict[str, Any]
+from mlcore.formats.tables.export_columns import Fields, Holds, columns_of
 
 ROWS_A_SHEET = 1_048_575
 
@@ -82,52 +79,13 @@ def _write_row(sheet: Any, number: int, row: list[Any], style: Any = None) -> No
 
 
 def _table(objects: Iterable[Fields], layout: ExportLayout) -> tuple[list[str], Iterator[list[Any]]]:
-    columns = dict(_columns(layout))
-    return list(columns), ([cell(fields) for cell in columns.values()] for fields in objects)
+    columns = columns_of(layout)
+    cells = [(it.value, _joined if it.holds is Holds.NAMES else _cell) for it in columns]
+    return [it.name for it in columns], ([cell(value(fields)) for value, cell in cells] for fields in objects)
 
 
-def _columns(layout: ExportLayout) -> Iterator[tuple[str, Callable[[Fields], Any]]]:
-    own = {fold(name) for name in (*ROLES, *layout.keys)}
-    keys = [label.key for label in layout.labels]
-    for name in layout.keys:
-        if name == "labels":
-            for key in keys:
-                yield f"labels.{key}" if fold(key) in own else key, partial(_inner, "labels", key)
-        elif name == "probabilities":
-            yield from ((f"probability.{key}", partial(_probability, key)) for key in keys)
-        elif name.startswith("voters."):
-            yield from ((f"{name}.{key}", partial(_vote, name.partition(".")[2], key)) for key in keys)
-        elif name == "sources":
-            yield from ((f"sources.{key}", partial(_inner, "sources", key)) for key in keys)
-        elif name == "meta":
-            taken = own | set(map(fold, keys))
-            for key in layout.meta_keys:
-                yield f"meta.{key}" if fold(key) in taken else key, partial(_inner, "meta", key)
-        elif name == "relations":
-            yield from [(name, partial(_outer, name))] if layout.relations else ()
-        elif name not in ("spans", "codes", "spans_source") or layout.span_types:
-            yield name, partial(_outer, name)
-
-
-def _outer(name: str, fields: Fields) -> Any:
-    value = fields.get(name)
-    if name == "codes" and value is not None:
-        value = [entry["code"] for entry in value]
-    is_listed = name in ("codes", "readers", "left_empty") and value is not None
-    return "; ".join(value or ()) or None if is_listed else _cell(value)
-
-
-def _inner(name: str, key: str, fields: Fields) -> Any:
-    return _cell(fields.get(name, {}).get(key))
-
-
-def _vote(voter: str, key: str, fields: Fields) -> Any:
-    return _inner(voter, key, fields.get("voters", {}))
-
-
-def _probability(key: str, fields: Fields) -> Any:
-    """Of the state that the label's own column gives."""
-    return fields.get("probabilities", {}).get(key, {}).get(fields["labels"].get(key))
+def _joined(names: list[str] | None) -> str | None:
+    return "; ".join(names or ()) or None
 
 
 def _cell(value: Any) -> Any:

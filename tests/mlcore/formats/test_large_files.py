@@ -5,14 +5,22 @@ import tracemalloc
 from tempfile import TemporaryFile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from mlcore.formats import ReadOptions, limits, source, table, writing
 from mlcore.formats.options import ExportLayout
 from mlcore.formats.reading import collect, placed_records
 from mlcore.formats.spool import Spool
+from mlcore.formats.tables.json_stream import JsonStream
 from mlcore.records import Edition, Record, Span, Status
 
 TEXT = "Pas d'épanchement. " * 800
+JSON_VALUES = st.recursive(
+    st.none() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=20),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3),
+    max_leaves=6,
+)
 
 
 @pytest.fixture
@@ -21,15 +29,20 @@ def short_blocks(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "header", "row"),
-    [("a.csv", "id,text\r\n", f"%d,{TEXT}\r\n"), ("a.jsonl", "", f'{{"id": %d, "text": "{TEXT}"}}\n')],
-    ids=["csv", "jsonl"],
+    ("name", "whole", "row"),
+    [
+        ("a.csv", "id,text\r\n%s", f"%d,{TEXT}\r\n"),
+        ("a.jsonl", "%s", f'{{"id": %d, "text": "{TEXT}"}}\n'),
+        ("a.json", "[%s]", f'{{"id": %d, "text": "{TEXT}"}},'),
+        ("a.json", '{"count": 900, "reports": [%s], "pages": [1]}', f'{{"id": %d, "text": "{TEXT}"}},'),
+    ],
+    ids=["csv", "jsonl", "json", "envelope"],
 )
-def test_a_file_is_not_held_in_memory(save, short_blocks, monkeypatch, name, header, row):
+def test_a_file_is_not_held_in_memory(save, short_blocks, monkeypatch, name, whole, row):
     monkeypatch.setattr("mlcore.formats.tables.json_files.ROWS_A_BLOCK", 2)
     monkeypatch.setattr("mlcore.formats.registry._ROWS_SAMPLED", 2)
     monkeypatch.setattr("mlcore.formats.spool.HELD_IN_MEMORY", limits.MB)
-    path = save((header + "".join(row % number for number in range(900))).encode("cp1252"), name)
+    path = save((whole % "".join(row % number for number in range(900)).rstrip(",")).encode("cp1252"), name)
 
     with TemporaryFile() as file:
         spool = Spool(file)
@@ -71,8 +84,32 @@ def test_a_file_that_must_be_read_whole_has_a_limit(monkeypatch, read, refusal):
     monkeypatch.setattr(source, "LARGEST_WHOLE", limits.MB)
     records = [{"id": number, "text": TEXT} for number in range(100)]
 
-    assert "may have 1 MB. Split it" in refusal(json.dumps(records), "a.json")
-    assert len(read("\n".join(map(json.dumps, records)), "a.json")) == 100
+    assert "may have 1 MB. Split it" in refusal(
+        json.dumps({"resourceType": "Bundle", "entry": records}), "a.json"
+    )
+    assert len(read(json.dumps(records), "a.json")) == 100
+
+
+@settings(derandomize=True)
+@given(st.lists(JSON_VALUES, max_size=5), st.sampled_from([None, 1]), st.integers(1, 9), st.integers(0, 400))
+def test_json_gives_the_same_values_and_faults_however_its_text_is_cut(values, indent, size, broken_at):
+    def streamed(text):
+        pieces = (text[at : at + size] for at in range(0, len(text), size))
+        stream = JsonStream(pieces, json.JSONDecoder().raw_decode)
+        items = list(stream.items())
+        stream.end()
+        return items
+
+    def outcome(parse, text):
+        try:
+            return parse(text)
+        except json.JSONDecodeError as error:
+            return error.lineno, error.colno
+
+    text = json.dumps(values, indent=indent)
+
+    for given_text in (text, text[: broken_at + 1], f"{text[: broken_at + 1]}?{text[broken_at + 1 :]}"):
+        assert outcome(streamed, given_text) == outcome(json.loads, given_text)
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def annotations(draw, in_pieces):
     return Annotation(spans=spans, relations=None if linked is None else relations_among(linked, spans))
 
 
-@pytest.mark.parametrize("name", ["jsonl", "csv", "brat", "label-studio", "doccano", "prodigy"])
+@pytest.mark.parametrize("name", ["jsonl", "csv", "parquet", "brat", "label-studio", "doccano", "prodigy"])
 @settings(max_examples=15, derandomize=True, deadline=None)
 @given(st.data())
 def test_relations_and_states_come_back_from_each_tool(name, scheme, tmp_path_factory, data):
