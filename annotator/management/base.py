@@ -16,6 +16,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from annotator.models import AuditEvent
+from annotator.services.archive import staging
 from annotator.services.privacy import audit
 from annotator.services.reading import gold
 from annotator.storage import disk, storable, write_lock
@@ -76,7 +77,7 @@ class GoldreadCommand(BaseCommand):
         command = self.__module__.rpartition(".")[2]
         try:
             storable.check(options)
-            with disk.refusing_when_full(), _temporary_files_at_home():
+            with disk.refusing_when_full(), _temporary_files_at_home(), write_lock.giving_way():
                 if not self.uses_database:
                     return super().execute(*args, **options)
                 _open_database(command)
@@ -138,6 +139,9 @@ def _open_database(command: str) -> None:
         # Two commands may meet an empty home at the same moment.
         with FileLock(settings.HOME / "migrate.lock"):
             _migrate()
+        # A server must not keep its readers waiting for this, and a worker does it on the side.
+        if command not in ("serve", "worker") and staging.has_remains():
+            staging.clear_remains()
     elif command not in _ONLY_READING:
         raise Refusal(
             f"Cannot write to {settings.HOME} or its database. Set GOLDREAD_HOME to a folder that you can "

@@ -22,7 +22,7 @@ class Door:
         # The server leaves one here if the disk had no room for the body.
         if error := getattr(request.META.get("wsgi.input"), "error", None):
             raise error
-        with write_lock.waiting_at_most(settings.WRITE_PATIENCE.total_seconds()):
+        with write_lock.waiting_at_most(settings.WRITE_PATIENCE.total_seconds()), write_lock.going_first():
             return faults.worded_for_api(request, self.respond(request))
 
     def process_view(

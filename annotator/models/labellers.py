@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from annotator.models.hiding import ShownManager
 from annotator.models.projects import Project
 from annotator.models.readings import AnnotationField
 from annotator.models.reports import Batch, Report
@@ -27,6 +28,8 @@ class AnswerSet(models.Model):
     host = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    objects = ShownManager["AnswerSet"]()
+
 
 class LabellerAnswer(models.Model):
     """An import's answer is to its report. A language model's is to the text, whichever report has it."""
@@ -40,3 +43,5 @@ class LabellerAnswer(models.Model):
     evidence = models.JSONField(null=True)
     # A lasting `mlcore.llm.Failure`.
     failure = models.CharField(max_length=60, blank=True)
+
+    objects = ShownManager["LabellerAnswer"]()

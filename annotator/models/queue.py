@@ -88,6 +88,13 @@ class QueueItem(models.Model):
             QueueItem.objects.select_for_update(no_key=True).values_list("state", flat=True).get(pk=self.pk)
         )
 
+    def try_lock(self, *, waits: bool) -> bool:
+        """As `lock`. False if the item has been deleted or, unless it `waits`, is being changed."""
+        locking = QueueItem.objects.select_for_update(no_key=True, skip_locked=not waits)
+        state = locking.filter(pk=self.pk).values_list("state", flat=True).first()
+        self.state = state or self.state
+        return state is not None
+
     @property
     def why(self) -> str:
         return Reason(self.reason).told_for(self.round)

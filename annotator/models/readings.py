@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef
 from django.db.models.fields.json import KeyTransform
 from pydantic_core import from_json
 
+from annotator.models.hiding import ShownManager
 from annotator.models.projects import Project
 from annotator.models.queue import QueueItem
 from annotator.models.reports import Batch, Report
@@ -114,12 +115,16 @@ class Verdict(_Agreed):
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="verdicts")
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
 
+    objects = ShownManager["Verdict"]()
+
 
 class Gold(_Agreed):
     """A report's verdicts, later over earlier. Only people's answers: automatic labels never come here."""
 
     report = models.OneToOneField(Report, models.CASCADE, primary_key=True, related_name="gold")
     project = models.ForeignKey(Project, models.CASCADE, related_name="gold")
+
+    objects = ShownManager["Gold"]()
 
 
 class Release(models.Model):

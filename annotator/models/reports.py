@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
+from annotator.models.hiding import ShownManager
 from annotator.models.projects import Project
 from mlcore.records import TRAIN, Record
 
@@ -18,6 +19,11 @@ class Batch(models.Model):
     drawn = models.PositiveIntegerField(default=0)
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    # While it is being stored or taken back: the range of its reports' ids, which no query sees.
+    hidden_from = models.BigIntegerField(null=True, db_index=True)
+    hidden_to = models.BigIntegerField(null=True)
+
+    objects = ShownManager["Batch"]()
 
 
 class ReportQuerySet(models.QuerySet["Report"]):
@@ -29,6 +35,9 @@ class ReportQuerySet(models.QuerySet["Report"]):
 
     def excluded(self) -> "ReportQuerySet":
         return self.filter(exclusion__gt="", replaced=False)
+
+
+_Reports = ShownManager.from_queryset(ReportQuerySet)
 
 
 class Report(models.Model):
@@ -54,7 +63,7 @@ class Report(models.Model):
     # Why an admin left it out of rounds, the queue and exports. Empty: it is in.
     exclusion = models.CharField(max_length=200, blank=True)
 
-    objects = ReportQuerySet.as_manager()
+    objects = _Reports()
 
     class Meta:
         constraints = [

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from annotator.models.hiding import ShownManager
 from annotator.models.jobs import Job
 from annotator.models.projects import Project
 from annotator.models.reports import Report
@@ -84,6 +85,9 @@ class PredictionQuerySet(models.QuerySet["Prediction"]):
             yield {MODEL: model, RULES: rules, **dict(sorted((further or {}).items()))}, *more
 
 
+_Predictions = ShownManager.from_queryset(PredictionQuerySet)
+
+
 class Prediction(models.Model):
     """One row a report. The last two rounds keep all theirs; older ones only the evaluation set's."""
 
@@ -110,7 +114,7 @@ class Prediction(models.Model):
     # Some of the report's words that the model has not seen, with spaces between them. None: it has none.
     new_words = models.TextField(null=True)  # noqa: DJ001
 
-    objects = PredictionQuerySet.as_manager()
+    objects = _Predictions()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "report"], name="one_prediction_a_report")]

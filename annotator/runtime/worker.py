@@ -12,7 +12,7 @@ import subprocess
 import threading
 import warnings
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_shutting_down
@@ -22,10 +22,10 @@ from django.utils import timezone
 from annotator.celery import app
 from annotator.models import Job, Worker
 from annotator.runtime.processes import child
-from annotator.services.archive import uploads
+from annotator.services.archive import staging, uploads
 from annotator.services.background import job_files, jobs, shards
 from annotator.services.privacy import audit
-from annotator.storage import disk
+from annotator.storage import disk, write_lock
 
 # Two, so that an export need not wait for a long round.
 JOBS_AT_ONCE = 2
@@ -72,10 +72,18 @@ def _sweep(name: str) -> None:
             jobs.fail_abandoned()
             jobs.resend_waiting()
             audit.store_waiting()
+            if staging.has_remains():
+                threading.Thread(target=_clear_remains, daemon=True).start()
         except (DatabaseError, OSError):
             log.exception("The worker could not look after its jobs; it will try again")
             close_old_connections()
         worker_stopping.wait(SWEEP_SECONDS)
+
+
+def _clear_remains() -> None:
+    """Beside the sweep, since it may take minutes. If it fails, a later sweep starts it again."""
+    with closing(connection), suppress(DatabaseError), write_lock.giving_way():
+        staging.clear_remains()
 
 
 def supervise(job_id: str) -> None:

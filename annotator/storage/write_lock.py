@@ -1,15 +1,100 @@
-"""SQLite has one write lock, which an import or another program may hold for long. These avoid the wait."""
+"""SQLite has one write lock. These hold it briefly, let readers have it first, and avoid waiting for it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any
+import fcntl
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
 
+from django.conf import settings
 from django.db import DatabaseError, connection, transaction
+from django.db.models import QuerySet
+
+T = TypeVar("T")
 
 BUSY = "The database is busy with a long change, such as an import. Try again in a minute."
 
 # Longer than anyone's save takes, and shorter than a person notices.
 _MOMENT_SECONDS = 0.25
+_PIECE_SECONDS = 0.1
+_SMALLEST_PIECE, _LARGEST_PIECE = 100, 5000
+_WRITES = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE")
+
+
+def pieces(values: Iterable[T]) -> Iterator[list[T]]:
+    """Lists for one brief transaction each. Their length follows how long the loop took over the last."""
+    iterator, size = iter(values), _SMALLEST_PIECE
+    while piece := list(islice(iterator, size)):
+        started = time.monotonic()
+        yield piece
+        fitting = size * _PIECE_SECONDS / max(time.monotonic() - started, 1e-6)
+        size = int(max(_SMALLEST_PIECE, min(fitting, 4 * size, _LARGEST_PIECE)))
+
+
+def delete_in_pieces(rows: QuerySet[Any]) -> None:
+    """Oldest first."""
+    for piece in pieces(list(rows.order_by("pk").values_list("pk", flat=True))):
+        rows.model._base_manager.filter(pk__in=piece).only("pk").delete()
+
+
+# SQLite keeps no queue: a waiting writer sleeps and tries again, and may miss every gap between a job's
+# transactions. So requests that write share the lock of a file, and a job waits until none of them has it.
+
+
+def _turns() -> BinaryIO:
+    return Path(settings.HOME, ".turns.lock").open("ab")
+
+
+def _takes_the_lock(sql: str) -> bool:
+    return (
+        connection.vendor == "sqlite" and sql.startswith(_WRITES) and not connection.connection.in_transaction
+    )
+
+
+@contextmanager
+def going_first() -> Iterator[None]:
+    """For a request: from its first write to its end, jobs begin no new transaction."""
+    has_turn = False
+
+    def take_turn(execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
+        nonlocal has_turn
+        if not has_turn and _takes_the_lock(sql):
+            with suppress(OSError):
+                fcntl.flock(stack.enter_context(_turns()), fcntl.LOCK_SH | fcntl.LOCK_NB)
+                has_turn = True
+        return execute(sql, *arguments)
+
+    with ExitStack() as stack, connection.execute_wrapper(take_turn):
+        yield
+
+
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """For a job or a command. It waits a moment at most, so that a stream of requests cannot stop it."""
+    went_on = 0.0
+
+    def give_way(execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
+        nonlocal went_on
+        # A run of tiny writes counts as one.
+        if _takes_the_lock(sql) and (now := time.monotonic()) > went_on + _PIECE_SECONDS / 4:
+            while _someone_goes_first() and time.monotonic() < now + _MOMENT_SECONDS:
+                time.sleep(0.002)
+            went_on = time.monotonic()
+        return execute(sql, *arguments)
+
+    with connection.execute_wrapper(give_way):
+        yield
+
+
+def _someone_goes_first() -> bool:
+    try:
+        with _turns() as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
 
 
 def is_busy(error: BaseException | None) -> bool:

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.forms.imports import ROLES, ImportForm
 from annotator.models import Amendment, Verdict
-from annotator.services.archive import importing, incoming, selections, uploads
+from annotator.services.archive import incoming, selections, taking_back, uploads
 from annotator.services.labellers import naming
 from annotator.services.privacy import deidentifying
 from annotator.views.access import ProjectRequest, for_admins
@@ -155,5 +155,5 @@ def history(request: ProjectRequest) -> HttpResponse:
 @for_admins
 def take_back(request: ProjectRequest, batch_id: int) -> HttpResponse:
     batch = get_object_or_404(request.project.batches, pk=batch_id)
-    importing.check_take_back(batch, request.user.pk)
+    taking_back.check(batch, request.user.pk)
     return redirect(selections.launch(request.member, "take_back", batch=batch.pk))

@@ -7,7 +7,7 @@ from django.db import transaction
 from annotator.models import Project, QueueItem, Report
 from annotator.services.learning import evaluation_set
 from annotator.services.reading import queue
-from annotator.storage.bulk import chunks
+from annotator.storage.write_lock import pieces
 from mlcore.errors import Refusal
 from mlcore.records import TEST
 
@@ -24,7 +24,7 @@ def checked_reason(reason: str) -> str:
 def exclude(project: Project, report_ids: Iterable[int], reason: str) -> int:
     """Readings and gold stay. A report that is excluded already keeps its first reason."""
     reason, count = checked_reason(reason), 0
-    for chunk in chunks(report_ids):
+    for chunk in pieces(report_ids):
         with transaction.atomic():
             project.lock()
             queue.set_aside(QueueItem.objects.filter(report__in=chunk))
@@ -34,7 +34,7 @@ def exclude(project: Project, report_ids: Iterable[int], reason: str) -> int:
 
 def restore(project: Project, report_ids: Iterable[int]) -> int:
     count = 0
-    for chunk in chunks(report_ids):
+    for chunk in pieces(report_ids):
         with transaction.atomic():
             project.lock()
             excluded = Report.objects.filter(pk__in=chunk).excluded()

@@ -1,38 +1,36 @@
-"""Stores records as reports, all of them or none and none twice, and takes an import back."""
+"""Stores records as reports, all of them or none and none twice."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from tempfile import TemporaryFile
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, Subquery
 from pydantic_core import to_json
 
 from annotator.models import (
     Batch,
     Gold,
     GoldSource,
-    Job,
-    LabellerAnswer,
     Project,
     QueueItem,
-    Reading,
     Report,
     Verdict,
 )
 from annotator.models.reports import text_hash
 from annotator.selectors import patient_keys
-from annotator.selectors.reading import backlog
-from annotator.services.archive import revisions, word_index
+from annotator.services.archive import revisions, staging, taking_back, word_index
 from annotator.services.archive.outcome import Imported
 from annotator.services.learning import evaluation_set
-from annotator.services.learning.evaluation_set import Arrival
+from annotator.services.learning.evaluation_set import Arrival, Pool
 from annotator.services.reading import gold, queue
-from annotator.storage import bulk
+from annotator.storage import bulk, disk, write_lock
 from annotator.storage.bulk import chunks
 from mlcore.annotation import Annotation, rationales_for
 from mlcore.errors import Refusal
+from mlcore.formats import Spool
 from mlcore.records import TEST, Record
 
 _COLUMNS = (
@@ -41,7 +39,6 @@ _COLUMNS = (
 )
 
 
-@transaction.atomic
 def store(
     project: Project,
     records: Iterable[Record],
@@ -50,47 +47,148 @@ def store(
     *,
     corrections: bool = False,
 ) -> Imported:
-    """`records` is gone through twice, since the evaluation set is drawn from all the new ones."""
-    project.lock()
-    evaluation = project.reports.current().filter(split=TEST)
-    evaluation_before = evaluation.count()
-    names = [name.encode(errors="replace").decode() for name in file_names]
-    batch = project.batches.create(file_names=names, added=0, author=author)
-    outcome, arrivals = Imported(), dict[str, Arrival]()
-    reviser, is_first = revisions.Reviser(batch, corrections, outcome), not project.reports.exists()
-    for given in chunks(records):
-        chunk = patient_keys.without_withdrawn(project, given)
-        outcome.withdrawn += len(given) - len(chunk)
-        if left_out := {it.id for it in given} - {it.id for it in chunk}:
-            still_stored = project.reports.included().filter(external_id__in=left_out)
-            outcome.of_withdrawn += still_stored.values_list("external_id", flat=True)
-        ids = {} if is_first else reviser.match(chunk)
-        known = {pk: record for record in chunk if (pk := ids.get(record.id))}
-        with_gold = _add_gold(batch, known)
-        outcome.changed["with new gold"] += [known[pk].id for pk in with_gold]
-        outcome.gold += len(with_gold)
-        new = [record for record in chunk if record.id not in ids]
-        outcome.cancelled += sum(record.is_cancelled for record in new)
-        arrivals |= {it.id: Arrival(it.patient, it.split, _has_gold(it)) for it in new if not it.is_cancelled}
-    evaluation_set.draw(batch, list(arrivals.values()))
-    for chunk in chunks(record for record in (records if arrivals else ()) if record.id in arrivals):
-        outcome.added += len(chunk)
-        outcome.gold += len(_add_gold(batch, _add_reports(batch, chunk, arrivals)))
-    batch.added = outcome.added + outcome.corrected
-    bulk.update_statistics(batch.added + outcome.gold, Report, Verdict, Gold)
-    evaluation_set.queue_unread(project)
-    for report_ids in chunks(reviser.to_read):
-        unread = Report.objects.filter(pk__in=report_ids, gold=None)
-        queue.request(project, unread.values_list("pk", flat=True))
-        # An evaluation report is queued when it is restored.
-        queue.request_on_return(project, unread.excluded().exclude(split=TEST))
-    if batch.added or any(outcome.changed.values()):
-        batch.save(update_fields=["added"])
-        outcome.batch = batch
-    else:
-        batch.delete()
-    outcome.evaluation = evaluation.count() - evaluation_before
-    return outcome
+    with staged(project, records, file_names, author, corrections=corrections) as it, it.publishing():
+        return it.outcome
+
+
+@contextmanager
+def staged(
+    project: Project,
+    records: Iterable[Record],
+    file_names: Sequence[str],
+    author: User | None,
+    *,
+    corrections: bool,
+) -> Iterator["Import"]:
+    """Stores the new reports unseen. They go again unless the block publishes them.
+
+    `records` is gone through twice, since the evaluation set is drawn from all the new ones.
+    """
+    with (
+        staging.hidden_batch(project, file_names, author) as batch,
+        TemporaryFile(dir=disk.scratch()) as file,
+    ):
+        project.refresh_from_db()
+        begun = Import(batch, corrections, Spool(file))
+        begun.stage(records)
+        yield begun
+
+
+class Import:
+    def __init__(self, batch: Batch, corrections: bool, changing: Spool) -> None:
+        self.batch, self.outcome, self._corrections = batch, Imported(), corrections
+        self._project, self._version = batch.project, batch.project.version
+        # The records that change stored reports. That cannot be hidden, so it is done on publishing.
+        self.changing = changing
+
+    def stage(self, records: Iterable[Record]) -> None:
+        arrivals, outcome = self._survey(records), self.outcome
+        if not arrivals:
+            return
+        evaluation_set.draw(self.batch, self._pool(), list(arrivals.values()))
+        for piece in write_lock.pieces(record for record in records if record.id in arrivals):
+            with transaction.atomic():
+                added = _add_reports(self.batch, piece, arrivals)
+                outcome.gold += len(self._add_gold(_stated(added)))
+            outcome.added += len(piece)
+        outcome.evaluation = sum(it.split == TEST for it in arrivals.values())
+        bulk.update_statistics(outcome.added, Report, Verdict, Gold)
+
+    def _survey(self, records: Iterable[Record]) -> dict[str, Arrival]:
+        """Without writing: counts the records that change nothing, and returns the new ones."""
+        project, outcome, arrivals = self._project, self.outcome, dict[str, Arrival]()
+        is_first = not project.reports.exists()
+        for given in chunks(records):
+            chunk = patient_keys.without_withdrawn(project, given)
+            outcome.withdrawn += len(given) - len(chunk)
+            if left_out := {it.id for it in given} - {it.id for it in chunk}:
+                still_stored = project.reports.included().filter(external_id__in=left_out)
+                outcome.of_withdrawn += still_stored.values_list("external_id", flat=True)
+            known = set() if is_first else self._survey_known(chunk)
+            new = [record for record in chunk if record.id not in known]
+            outcome.cancelled += sum(record.is_cancelled for record in new)
+            arrivals |= {
+                it.id: Arrival(it.patient, it.split, _has_gold(it)) for it in new if not it.is_cancelled
+            }
+        return arrivals
+
+    def _survey_known(self, records: list[Record]) -> set[str]:
+        trial = Imported()
+        ids, changing = revisions.Reviser(self.batch, self._corrections, trial).survey(records)
+        known = {pk: record for record in records if (pk := ids.get(record.id))}
+        changing.update(known[pk].id for pk in _news(_stated(known)))
+        for record in (it for it in records if it.id in changing):
+            self.changing[record.id] = "", record
+        self.outcome.known += len(ids) - len(changing)
+        self.outcome.outdated += [it for it in trial.outdated if it not in changing]
+        self.outcome.differing += [it for it in trial.differing if it not in changing]
+        return set(ids)
+
+    def _pool(self) -> Pool:
+        if not self.changing:
+            return Pool.of(self._project)
+        # The draw must allow for the changes, so they are made and rolled back.
+        with transaction.atomic():
+            self._project.lock()
+            self._change(Imported())
+            pool = Pool.of(self._project)
+            transaction.set_rollback(True)
+        return pool
+
+    def _change(self, outcome: Imported) -> list[int]:
+        """Returns the new revisions of reports that had gold or were in the queue."""
+        reviser = revisions.Reviser(self.batch, self._corrections, outcome)
+        for chunk in chunks(self.changing):
+            ids = reviser.match(chunk)
+            known = {pk: record for record in chunk if (pk := ids.get(record.id))}
+            news = _news(_stated(known))
+            queue.set_aside(QueueItem.objects.filter(report__in=news), answered_by=self.batch)
+            outcome.changed["with new gold"] += [known[pk].id for pk in self._add_gold(news)]
+            outcome.gold += len(news)
+        return reviser.to_read
+
+    def _add_gold(self, stated: dict[int, Annotation]) -> list[int]:
+        origin = {"batch_id": self.batch.pk, "version_id": self._version.pk, "source": GoldSource.IMPORT}
+        Verdict.objects.bulk_create(
+            Verdict(report_id=pk, annotation=it, **origin) for pk, it in stated.items()
+        )
+        gold.refresh(self._project, stated)
+        return list(stated)
+
+    @contextmanager
+    def publishing(self) -> Iterator[None]:
+        """The block runs in the transaction that shows the import."""
+        project, batch, outcome = self._project, self.batch, self.outcome
+        with transaction.atomic():
+            project.lock()
+            staging.show(batch)
+            to_read = self._change_for_good() if self.changing else []
+            # Whoever changed it could not see these answers, to check that they still fit.
+            if project.version != self._version and (outcome.gold or batch.answer_sets.exists()):
+                raise Refusal(
+                    "The scheme was changed during the import, so nothing was stored. Import again."
+                )
+            evaluation_set.queue_unread(project)
+            for report_ids in chunks(to_read):
+                unread = Report.objects.filter(pk__in=report_ids, gold=None)
+                queue.request(project, unread.values_list("pk", flat=True))
+                # An evaluation report is queued when it is restored.
+                queue.request_on_return(project, unread.excluded().exclude(split=TEST))
+            batch.added = outcome.added + outcome.corrected
+            if batch.added or any(outcome.changed.values()):
+                batch.save(update_fields=["added"])
+                outcome.batch = batch
+            elif not batch.answer_sets.exists():
+                batch.delete()
+            yield
+
+    def _change_for_good(self) -> list[int]:
+        evaluation = self._project.reports.current().filter(split=TEST)
+        before = evaluation.count()
+        to_read = self._change(self.outcome)
+        self.outcome.evaluation += evaluation.count() - before
+        bulk.update_statistics(len(self.changing), Report, Verdict, Gold)
+        return to_read
 
 
 def _add_reports(batch: Batch, records: Sequence[Record], arrivals: dict[str, Arrival]) -> dict[int, Record]:
@@ -112,28 +210,17 @@ def _has_gold(record: Record) -> bool:
     return (annotation := record.annotation) is not None and not annotation.is_empty
 
 
-def _add_gold(batch: Batch, records: dict[int, Record]) -> list[int]:
-    """Returns the reports for which these records say something new."""
-    stated = {pk: it for pk, record in records.items() if (it := record.annotation) and not it.is_empty}
-    origin = {"batch_id": batch.pk, "version_id": batch.project.version.pk, "source": GoldSource.IMPORT}
-    taken: list[int] = []
-    for chunk in chunks(stated):
-        # The same file again must not undo a reading made since.
-        earlier = Verdict.objects.filter(report__in=chunk, source=GoldSource.IMPORT).order_by("pk")
-        known: dict[int, Annotation] = {}
-        for pk, annotation in earlier.values_list("report", "annotation"):
-            known[pk] = _over(annotation, known[pk]) if pk in known else annotation
-        verdicts = [
-            Verdict(report_id=pk, annotation=stated[pk], **origin)
-            for pk in chunk
-            if pk not in known or _is_news(stated[pk], known[pk])
-        ]
-        answered = [verdict.report_id for verdict in verdicts]
-        queue.set_aside(QueueItem.objects.filter(report__in=answered), answered_by=batch)
-        Verdict.objects.bulk_create(verdicts)
-        gold.refresh(batch.project, answered)
-        taken += answered
-    return taken
+def _stated(records: dict[int, Record]) -> dict[int, Annotation]:
+    return {pk: it for pk, record in records.items() if (it := record.annotation) and not it.is_empty}
+
+
+def _news(stated: dict[int, Annotation]) -> dict[int, Annotation]:
+    """Those that no import has said before: the same file again must not undo a reading made since."""
+    earlier = Verdict.objects.filter(report__in=stated, source=GoldSource.IMPORT).order_by("pk")
+    known: dict[int, Annotation] = {}
+    for pk, annotation in earlier.values_list("report", "annotation"):
+        known[pk] = _over(annotation, known[pk]) if pk in known else annotation
+    return {pk: it for pk, it in stated.items() if pk not in known or _is_news(it, known[pk])}
 
 
 def _is_news(stated: Annotation, known: Annotation) -> bool:
@@ -151,51 +238,6 @@ def _over(later: Annotation, earlier: Annotation) -> Annotation:
     )
 
 
-def check_take_back(batch: Batch, user_id: int | None) -> None:
-    """Refuse unless this user can take the import back without losing anyone's work."""
-    if batch.project.jobs.filter(kind=Job.Kind.ROUND, state__in=Job.ACTIVE).exists():
-        raise Refusal("A round is under way. Wait for it to end, or cancel it, then take the import back.")
-    if batch.project.jobs.filter(kind=Job.Kind.LANGUAGE_MODEL, state__in=Job.ACTIVE).exists():
-        raise Refusal("The language model is being asked. Wait for that to end, then take the import back.")
-    if Reading.objects.filter(project=batch.project_id, item__report__batch=batch).exists():
-        raise Refusal("Some reports of this import have been read, so it stays. Exclude its reports instead.")
-    if batch.reports.filter(replaced=True).exists():
-        raise Refusal("A later import corrected some of these reports. Take that import back first.")
-    amended = batch.amendments.values("report__external_id")
-    corrected = batch.reports.filter(revision__gt=1).values("external_id")
-    touched = batch.project.reports.filter(Q(external_id__in=amended) | Q(external_id__in=corrected))
-    if touched.filter(Q(batch__gt=batch) | Q(amendments__batch__gt=batch)).exists():
-        raise Refusal("A later import changed some of the same reports. Take that import back first.")
-    if Verdict.objects.filter(report__batch=batch).exclude(batch=batch).exists():
-        raise Refusal("A later import brought gold for these reports. Take that import back first.")
-    if LabellerAnswer.objects.filter(report__batch=batch, answer_set__batch__gt=batch).exists():
-        raise Refusal("A later import brought suggestions for these reports. Take that import back first.")
-    if reader := backlog.someone_reading(QueueItem.objects.filter(report__batch=batch), but=user_id):
-        raise Refusal(f"{reader} is reading a report of this import now. Exclude its reports first.")
-
-
-@transaction.atomic
 def take_back(batch: Batch, user_id: int | None = None) -> None:
-    project = batch.project
-    project.lock()
-    # Wait for any reading that is being saved, so that the check sees it.
-    list(QueueItem.objects.filter(report__batch=batch).select_for_update(of=["self"]).values_list("pk"))
-    check_take_back(batch, user_id)
-    older = {*batch.verdicts.exclude(report__batch=batch).values_list("report", flat=True)}
-    _release_items(batch)
-    older.update(revisions.reinstate(batch), revisions.undo_amendments(batch))
-    for chunk in chunks(list(batch.reports.values_list("pk", flat=True))):
-        Report.objects.filter(pk__in=chunk).only("pk").delete()
-    batch.delete()
-    project.answer_sets.filter(answers=None).delete()
-    gold.refresh(project, older)
-    for chunk in chunks(older):
-        queue.resume(project, QueueItem.objects.filter(report__in=chunk))
-    evaluation_set.queue_unread(project)
-
-
-def _release_items(batch: Batch) -> None:
-    """The items that it answered wait again, unless a later import answers them too."""
-    later = Verdict.objects.filter(report=OuterRef("report"), batch__gt=batch).order_by("batch")
-    batch.answered_items.filter(Exists(later)).update(answered_by=Subquery(later.values("batch")[:1]))
-    batch.answered_items.update(state=QueueItem.State.SUSPENDED, answered_by=None)
+    with taking_back.undoing(batch, user_id):
+        pass

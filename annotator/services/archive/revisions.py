@@ -31,6 +31,10 @@ class _Amender:
         self._batch = batch
         self._pending: dict[int, Amendment] = {}
 
+    @property
+    def changed(self) -> list[Report]:
+        return [amendment.report for amendment in self._pending.values()]
+
     def change(self, report: Report, **fields: Any) -> None:
         for name, value in fields.items():
             if value != getattr(report, name):
@@ -103,7 +107,21 @@ class Reviser:
 
     def match(self, records: Sequence[Record]) -> dict[str, int | None]:
         """For each known id, the report that has the record's text. None if the record is out of date."""
-        given, histories = {record.id: record for record in records}, defaultdict(list)
+        given = {record.id: record for record in records}
+        found, corrected, cancelled = self._compare(given)
+        self._cancel(cancelled, given)
+        self.outcome.known += len(found) - len(corrected) - len(cancelled)
+        found |= self._replace(corrected, given)
+        self._amender.save()
+        return found
+
+    def survey(self, records: Sequence[Record]) -> tuple[dict[str, int | None], set[str]]:
+        """In place of `match`, without writing. Also gives the ids whose reports it would change."""
+        found, corrected, cancelled = self._compare({record.id: record for record in records})
+        return found, {it.external_id for it in (*corrected, *cancelled, *self._amender.changed)}
+
+    def _compare(self, given: dict[str, Record]) -> tuple[dict[str, int | None], list[Report], list[Report]]:
+        histories = defaultdict(list)
         for report in self.batch.project.reports.filter(external_id__in=given).order_by("revision", "pk"):
             histories[report.external_id].append(report)
         found: dict[str, int | None] = dict.fromkeys(histories)
@@ -124,11 +142,7 @@ class Reviser:
                     self._correct_column("patient", record.patient, report, earlier)
             else:
                 self.outcome.outdated.append(record.id)
-        self._cancel(cancelled, given)
-        self.outcome.known += len(found) - len(corrected) - len(cancelled)
-        found |= self._replace(corrected, given)
-        self._amender.save()
-        return found
+        return found, corrected, cancelled
 
     def _corrects(self, record: Record, report: Report, earlier: list[Report]) -> bool:
         was_its_text = any(record.text == revision.text for revision in earlier)
@@ -225,12 +239,15 @@ class Reviser:
         )
 
 
-def reinstate(batch: Batch) -> list[int]:
+def corrections_of(batch: Batch) -> list[int]:
+    return list(batch.reports.filter(revision__gt=1).values_list("pk", flat=True))
+
+
+def reinstate(batch: Batch, corrections: list[int]) -> list[int]:
     """Before a batch is deleted: make the revisions that it replaced the current ones again."""
     reinstated = []
-    for chunk in chunks(
-        list(batch.reports.filter(revision__gt=1).only("external_id", "revision", "exclusion"))
-    ):
+    for some in chunks(corrections):
+        chunk = Report.objects.filter(pk__in=some).only("external_id", "revision", "exclusion")
         successors = {(report.external_id, report.revision - 1): report for report in chunk}
         for report in batch.project.reports.filter(external_id__in=[it.external_id for it in chunk]):
             if successor := successors.get((report.external_id, report.revision)):

@@ -5,7 +5,6 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 
@@ -15,7 +14,7 @@ from annotator.selectors.export import follow_up_table
 from annotator.selectors.export.export_file import Export
 from annotator.selectors.scheme import scheme_use
 from annotator.services import downloads
-from annotator.services.archive import exclusions, importing
+from annotator.services.archive import exclusions, taking_back
 from annotator.services.background import jobs
 from annotator.services.reading import queue
 from mlcore.errors import Refusal
@@ -112,18 +111,17 @@ def _assess(job: Job) -> None:
     _finish(job, message, "scheme")
 
 
-@transaction.atomic
 def _take_back(job: Job) -> None:
-    job.project.lock()
     batch = job.project.batches.filter(pk=job.params["batch"]).first()
     if batch is None:
-        raise Refusal("That import has been taken back already.")
-    corrected = job.project.reports.filter(batch=batch, revision__gt=1).count()
-    importing.take_back(batch, job.author_id)
-    undone = f" Corrections undone: {corrected:,}." if corrected else ""
-    _finish(
-        job, f"The import was taken back. Reports removed: {batch.added - corrected:,}.{undone}", "batches"
-    )
+        raise Refusal(taking_back.ALREADY)
+    with taking_back.undoing(batch, job.author_id) as corrected:
+        undone = f" Corrections undone: {corrected:,}." if corrected else ""
+        _finish(
+            job,
+            f"The import was taken back. Reports removed: {batch.added - corrected:,}.{undone}",
+            "batches",
+        )
 
 
 _ACTIONS: dict[str, Callable[[Job], None]] = {

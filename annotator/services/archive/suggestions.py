@@ -2,11 +2,13 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 
 from django.contrib.auth.models import User
+from django.db import transaction
 
 from annotator.models import AnswerSet, Batch, LabellerAnswer, Project, Report
 from annotator.models.reports import text_hash
@@ -15,19 +17,24 @@ from annotator.services.archive import importing
 from annotator.services.archive.incoming import Incoming
 from annotator.services.archive.outcome import Imported
 from annotator.services.labellers import naming
-from annotator.storage import bulk
-from annotator.storage.bulk import chunks
+from annotator.storage import bulk, write_lock
 from mlcore.annotation import Annotation, Said, as_it_stands
 from mlcore.errors import Refusal
 from mlcore.formats import LeftOut, ReadOptions, Spool
 from mlcore.records import Record
 
 _COLUMNS = ("answer_set_id", "report_id", "text_hash", "annotation", "failure")
+_ALL_NEW = (
+    "No text was one that the project had, so all became new reports. If they are parts of its "
+    "reports, take this import back, and give the file an id column in place of the text."
+)
 
 
-def store(project: Project, read: Incoming, options: ReadOptions, author: User | None) -> Imported:
-    """Call this in a transaction. Reports that the project lacks are added, as by any import."""
-    project.lock()
+@contextmanager
+def storing(
+    project: Project, read: Incoming, options: ReadOptions, author: User | None
+) -> Iterator[Imported]:
+    """The block runs in the transaction that publishes them. Reports that the project lacks are added."""
     name = naming.for_import(project, options.suggestions)
     keys = {key for it in read.records if (said := it.annotation) for key in (*said.labels, *said.left_empty)}
     if not keys:
@@ -35,13 +42,48 @@ def store(project: Project, read: Incoming, options: ReadOptions, author: User |
             "The files hold no answer to a label of the scheme, so nothing was stored. "
             "Name each column as a label's key or title, or choose the files' format."
         )
-    copies = _Copies(project, read.records)
+    copies, has_rows_without_ids = (
+        _Copies(project, read.records),
+        any(it.id_is_derived for it in read.records),
+    )
     reports = _Reports(project, read.records, copies)
-    outcome = importing.store(project, reports, read.file_names, author, corrections=options.corrections)
-    batch = outcome.batch or project.batches.create(file_names=read.file_names, added=0, author=author)
-    writer = _Writer(batch, name, keys)
-    for chunk in chunks(read.records):
-        found = project.reports.current().filter(external_id__in=[it.id for it in chunk])
+    held_back: list[tuple[Report, Record]] = []
+    with importing.staged(
+        project, reports, read.file_names, author, corrections=options.corrections
+    ) as staged:
+        writer, outcome = _Writer(staged.batch, name, keys), staged.outcome
+        _write_own(writer, (it for it in read.records if it.id not in staged.changing), read, copies, outcome)
+        for some in write_lock.pieces((pk, it) for it in read.records for pk in copies.of(it)):
+            others = Report.objects.only("external_id", "text", "text_hash").in_bulk([pk for pk, _ in some])
+            # A report's own row comes before that of a copy.
+            pairs = [(others[pk], it) for pk, it in some if pk in others]
+            writer.write([(own, it) for own, it in pairs if own.external_id not in staged.changing])
+            held_back += [(own, it) for own, it in pairs if own.external_id in staged.changing]
+        with staged.publishing():
+            # Only now do these have their corrected texts.
+            late = (placed[1] for it in staged.changing if (placed := read.records.get(it.id)))
+            _write_own(writer, late, read, copies, outcome)
+            writer.write(held_back)
+            if not writer.reached:
+                raise Refusal(
+                    f"No row is of a report that the project has or can take, so nothing was stored."
+                    f"{read.remarks.tally} "
+                    "Import the reports first, or choose the column that holds their ids."
+                )
+            if not writer.changed:
+                (writer.answer_set if outcome.batch else staged.batch).delete()
+            if outcome.added and not outcome.known and reports.known and has_rows_without_ids:
+                read.remarks.others.insert(0, _ALL_NEW)
+            outcome.suggested = name, len(writer.reached), writer.changed
+            yield outcome
+
+
+def _write_own(
+    writer: "_Writer", records: Iterable[Record], read: Incoming, copies: "_Copies", outcome: Imported
+) -> None:
+    """Each record's answers for the report of its id."""
+    for chunk in write_lock.pieces(records):
+        found = writer.answer_set.project.reports.current().filter(external_id__in=[it.id for it in chunk])
         stored = {report.external_id: report for report in found.only("external_id", "text", "text_hash")}
         for record in (it for it in chunk if not it.text or copies.of(it)):
             if record.text or record.id in stored:
@@ -50,25 +92,6 @@ def store(project: Project, read: Incoming, options: ReadOptions, author: User |
                 read.remarks.tally.leave_out(LeftOut.UNKNOWN, (read.records.get(record.id) or ("",))[0])
         # A record with an outdated text says nothing about today's.
         writer.write([(own, it) for it in chunk if (own := stored.get(it.id)) and it.text in ("", own.text)])
-    for some in chunks((pk, it) for it in read.records for pk in copies.of(it)):
-        others = Report.objects.only("external_id", "text", "text_hash").in_bulk([pk for pk, _ in some])
-        writer.write([(others[pk], it) for pk, it in some])
-    if not writer.reached:
-        raise Refusal(
-            f"No row is of a report that the project has or can take, so nothing was stored."
-            f"{read.remarks.tally} "
-            "Import the reports first, or choose the column that holds their ids."
-        )
-    if not writer.changed:
-        (writer.answer_set if outcome.batch else batch).delete()
-    if outcome.added and not outcome.known and reports.known and any(it.id_is_derived for it in read.records):
-        read.remarks.others.insert(
-            0,
-            "No text was one that the project had, so all became new reports. If they are parts of its "
-            "reports, take this import back, and give the file an id column in place of the text.",
-        )
-    outcome.suggested = name, len(writer.reached), writer.changed
-    return outcome
 
 
 class _Copies:
@@ -139,7 +162,8 @@ class _Writer:
                 said = replace(said, findings=tuple(it.moved(lambda _: ()) for it in said.findings))
             if self._in_effect(said) != self._in_effect(earlier or Annotation()):
                 rows.append((self.answer_set.pk, report.pk, report.text_hash, json.dumps(said.as_json()), ""))
-        bulk.insert(LabellerAnswer, _COLUMNS, rows)
+        with transaction.atomic():
+            bulk.insert(LabellerAnswer, _COLUMNS, rows)
         self.changed += len(rows)
 
     def _in_effect(self, said: Annotation) -> Annotation:

@@ -3,8 +3,8 @@
 import os
 import shutil
 import uuid
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -13,12 +13,12 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files.storage import FileSystemStorage
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
 from django.utils import timezone
 
 from annotator.models import Job, Project
 from annotator.selectors.export import exports
 from annotator.services.archive import importing, incoming, suggestions, uploads
+from annotator.services.archive.outcome import Imported
 from annotator.services.background import jobs
 from annotator.services.learning import new_reports
 from mlcore.errors import Refusal
@@ -98,22 +98,31 @@ def _import(job: Job, options: ReadOptions) -> None:
     via = job.params.get("via", "browser")
     with incoming.read(job.project.scheme, files, options, project=job.project, via=via) as read:
         jobs.report_progress(job, f"Storing {len(read.records):,} reports", 0.5)
-        with transaction.atomic():
-            outcome = store(job.project, read, options, job.author)
+        with _storing(job.project, read, options, job.author) as outcome:
             then = (
                 {"next": str(new_reports.launch(job.project, job.author).pk)} if "label" in job.params else {}
             )
-            jobs.finish(job, outcome, **then)
+            jobs.finish(job, read.outcome(outcome), **then)
 
 
-@transaction.atomic
 def store(project: Project, read: incoming.Incoming, options: ReadOptions, author: User | None = None) -> str:
     """Returns the outcome."""
+    with _storing(project, read, options, author) as outcome:
+        return read.outcome(outcome)
+
+
+@contextmanager
+def _storing(
+    project: Project, read: incoming.Incoming, options: ReadOptions, author: User | None
+) -> Iterator[Imported]:
+    """The block runs in the transaction that publishes the import."""
     if options.suggestions:
-        return read.outcome(suggestions.store(project, read, options, author))
-    return read.outcome(
-        importing.store(project, read.records, read.file_names, author, corrections=options.corrections)
-    )
+        with suggestions.storing(project, read, options, author) as outcome:
+            yield outcome
+        return
+    staged = importing.staged(project, read.records, read.file_names, author, corrections=options.corrections)
+    with staged as it, it.publishing():
+        yield it.outcome
 
 
 def discard_abandoned() -> None:

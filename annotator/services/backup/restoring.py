@@ -21,6 +21,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from annotator.models import Project
+from annotator.services.archive import staging
 from annotator.services.background import jobs
 from annotator.services.backup import tables, writing
 from annotator.services.backup.manifest import (
@@ -67,7 +68,7 @@ def restore(path: Path, *, replace: bool = False) -> Restored:
         draft = Path(folder, f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}.zip")
         safety_copy = Path(settings.HOME, SAFETY_COPIES, draft.name)
         # SQLite changes tables only with its checks off, and cannot turn them off in a transaction.
-        with connection.constraint_checks_disabled(), transaction.atomic():
+        with staging.alone(None), connection.constraint_checks_disabled(), transaction.atomic():
             _lock_tables()
             if not replace:
                 _refuse_losses(archive, manifest)

@@ -12,6 +12,7 @@ from django.db import connection, models
 from django.db.models import Max
 from django.db.models.functions import Cast
 
+from annotator.models.hiding import shown
 from annotator.services.backup.manifest import TableShape
 from annotator.storage import storable
 from annotator.storage.bulk import chunks
@@ -46,7 +47,7 @@ def dump(model: TableModel, out: IO[bytes]) -> TableShape:
     # JSON is copied as it is stored, whatever its field would make of it.
     values = [Cast(it.name, as_json) if isinstance(it, models.JSONField) else it.attname for it in fields]
     encode, count = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode, 0
-    for rows in chunks(model._base_manager.order_by("pk").values_list(*values).iterator()):
+    for rows in chunks(shown(model._base_manager.order_by("pk")).values_list(*values).iterator()):
         out.write("".join(f"{encode(row)}\n" for row in rows).encode())
         count += len(rows)
     return TableShape(columns=[it.attname for it in fields], rows=count)

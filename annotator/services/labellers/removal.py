@@ -3,21 +3,28 @@
 from django.db import transaction
 
 from annotator.models import Job, LabellerAnswer, Project
+from annotator.services.archive import staging
+from annotator.storage import write_lock
 from annotator.storage.bulk import chunks
 from mlcore.errors import Refusal
 
 _USING_ANSWERS = (Job.Kind.ROUND, Job.Kind.LANGUAGE_MODEL)
 
 
-@transaction.atomic
 def remove(project: Project, name: str) -> None:
-    _lock(project, name)
-    sets = project.answer_sets.filter(labeller=name)
-    batches = list(sets.exclude(batch=None).values_list("batch", flat=True))
-    sets.delete()
-    # An import that brought nothing else has left nothing to take back.
-    for some in chunks(batches):
-        project.batches.filter(pk__in=some, added=0, amendments=None, verdicts=None).delete()
+    with staging.alone(project, in_request=True):
+        with transaction.atomic():
+            _lock(project, name)
+        sets = project.answer_sets.filter(labeller=name)
+        # If this is cut short, the labeller is still listed, and can be removed again.
+        write_lock.delete_in_pieces(LabellerAnswer.objects.filter(answer_set__in=sets))
+        with transaction.atomic():
+            project.lock()
+            batches = list(sets.exclude(batch=None).values_list("batch", flat=True))
+            sets.delete()
+            # An import that brought nothing else has left nothing to take back.
+            for some in chunks(batches):
+                project.batches.filter(pk__in=some, added=0, amendments=None, verdicts=None).delete()
 
 
 @transaction.atomic

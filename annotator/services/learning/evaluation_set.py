@@ -26,20 +26,38 @@ class Arrival:
     chance: float = 0
 
 
-def draw(batch: Batch, arrivals: Sequence[Arrival]) -> None:
+@dataclass(frozen=True)
+class Pool:
+    """What the draw needs of the reports that are there already."""
+
+    size: int
+    held_out: int
+    # How many earlier imports have drawn.
+    drawn: int
+    # A patient whose gold has trained a model cannot test it.
+    trained: set[str]
+
+    @classmethod
+    def of(cls, project: Project) -> "Pool":
+        reports, training = project.reports.current(), project.gold.filter(report__split=TRAIN)
+        return cls(
+            reports.count(),
+            reports.filter(split=TEST).count(),
+            sum(project.batches.values_list("drawn", flat=True)),
+            set(training.values_list("report__patient", flat=True)) - {""},
+        )
+
+
+def draw(batch: Batch, pool: Pool, arrivals: Sequence[Arrival]) -> None:
     """Mark a share of an import's unread reports, beside those that came marked already."""
     project = batch.project
     brought = [report for report in arrivals if report.split == TEST]
     for report in brought:
         report.chance = 1
     unread = (report for report in arrivals if not report.has_gold)
-    # A patient whose gold has trained a model cannot test it.
-    trained = set(project.gold.filter(report__split=TRAIN).values_list("report__patient", flat=True)) - {""}
-    eligible = [report for report in unread if report.split == TRAIN and report.patient not in trained]
-    pool = project.reports.current().count()
+    eligible = [report for report in unread if report.split == TRAIN and report.patient not in pool.trained]
     count = max(0, min(_wanted(project, pool, len(arrivals), len(eligible)) - len(brought), len(eligible)))
     batch.drawn = count
-    batch.save(update_fields=["drawn"])
     for report in eligible:
         report.chance = min(count / len(eligible), CERTAIN)
     # Whole patients, since a drawn patient's other reports can never train.
@@ -47,21 +65,19 @@ def draw(batch: Batch, arrivals: Sequence[Arrival]) -> None:
     for place, report in enumerate(eligible):
         by_patient[report.patient or place].append(report)
     patients = list(by_patient.values())
-    random.Random(f"{project.name} {pool}").shuffle(patients)
+    random.Random(f"{project.name} {pool.size}").shuffle(patients)
     for report in islice(chain.from_iterable(patients), count):
         report.split = TEST
 
 
-def _wanted(project: Project, pool: int, arriving: int, eligible: int) -> int:
+def _wanted(project: Project, pool: Pool, arriving: int, eligible: int) -> int:
     size = DEFAULT_SIZE if project.evaluation_size is None else project.evaluation_size
-    have = project.reports.current().filter(split=TEST).count()
-    shortfall = size - have
+    shortfall = size - pool.held_out
     if project.evaluation_size is None:
         # A tenth of the archive, and no more of this import: it must not make up for others.
-        shortfall = min(shortfall, (pool + arriving) // 10 - have, math.ceil(eligible / 10))
+        shortfall = min(shortfall, (pool.size + arriving) // 10 - pool.held_out, math.ceil(eligible / 10))
     # Later imports are sampled at the same rate, but one import never asks for more than a whole set.
-    drawn = sum(project.batches.values_list("drawn", flat=True))
-    in_proportion = min(size, round(arriving * drawn / pool)) if pool else 0
+    in_proportion = min(size, round(arriving * pool.drawn / pool.size)) if pool.size else 0
     return max(shortfall, in_proportion)
 
 

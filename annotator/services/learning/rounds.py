@@ -61,8 +61,10 @@ def launch_if_due(project: Project) -> None:
     read = Verdict.objects.filter(item__project=project, created_at__gt=(last or project).created_at)
     if not (last and last.active) and read.count() >= project.auto_round_every:
         # Another reader's save may have launched it first.
-        with suppress(Refusal):
-            launch(project, next_settings(project))
+        with suppress(Refusal), transaction.atomic():
+            # The reader does not wait for a job that has the project: a later save launches it.
+            if Project.objects.select_for_update(no_key=True, skip_locked=True).filter(pk=project.pk).first():
+                launch(project, next_settings(project))
 
 
 @transaction.atomic

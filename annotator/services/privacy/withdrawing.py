@@ -27,6 +27,7 @@ from annotator.models import (
 )
 from annotator.selectors.export import release_files
 from annotator.selectors.patient_keys import deidentifier
+from annotator.services.archive import staging
 from annotator.services.privacy import audit
 from mlcore.errors import Refusal
 
@@ -56,10 +57,11 @@ def extent(project: Project, patient: str) -> Extent:
 def withdraw(project: Project, patient: str, author: User | None = None) -> str:
     """Returns the outcome. For a patient who is withdrawn already, it only erases the leftovers again."""
     audit.store_waiting()
-    with transaction.atomic():
+    _check_no_job(project)
+    # An import from the command line is no job, and may be bringing more of the patient's reports.
+    with staging.alone(project, in_request=True), transaction.atomic():
         project.lock()
-        if project.jobs.filter(state__in=Job.ACTIVE).exists():
-            raise Refusal("A job is under way, and may hold the reports. Wait for it to end, or cancel it.")
+        _check_no_job(project)
         gone = extent(project, patient)
         outcome = "This patient was withdrawn already."
         if gone.reports:
@@ -74,6 +76,11 @@ def withdraw(project: Project, patient: str, author: User | None = None) -> str:
             "Free as much disk space as the file takes, let exports end, then withdraw the patient again."
         )
     return outcome
+
+
+def _check_no_job(project: Project) -> None:
+    if project.jobs.filter(state__in=Job.ACTIVE).exists():
+        raise Refusal("A job is under way, and may hold the reports. Wait for it to end, or cancel it.")
 
 
 def _reports(project: Project, patient: str) -> QuerySet[Report]:

@@ -12,6 +12,7 @@ from annotator.models import Gold, GoldSource, Project, QueueItem, Reading, Repo
 from annotator.models.schemes import scheme_of
 from annotator.selectors.reading import consensus
 from annotator.storage.bulk import chunks
+from annotator.storage.write_lock import pieces
 from mlcore.annotation import Annotation, Statement, agreeing, combine
 from mlcore.scheme import Scheme, propagate
 
@@ -151,7 +152,7 @@ def _deciding(readings: list[Reading]) -> list[Reading]:
 def rebuild_stale() -> None:
     """After an upgrade that changed how verdicts combine."""
     for project in Project.objects.filter(gold_is_stale=True):
-        for chunk in chunks(list(project.gold.values_list("pk", flat=True))):
+        for chunk in pieces(list(project.gold.values_list("pk", flat=True))):
             with transaction.atomic():
                 refresh(project, chunk)
         Project.objects.filter(pk=project.pk).update(gold_is_stale=False)

@@ -11,6 +11,7 @@ from annotator.selectors.reading.backlog import unclaimed, waiting
 from annotator.selectors.scheme.scheme_use import is_missing, lacking_details, left_empty
 from annotator.services.reading import gold, queue
 from annotator.storage.bulk import chunks
+from annotator.storage.write_lock import pieces
 from mlcore.errors import Refusal
 from mlcore.records import TEST
 from mlcore.scheme import Label, Scheme
@@ -70,7 +71,7 @@ def request(project: Project, report_ids: Iterable[int], only_labels: Sequence[s
         for report_id in report_ids
     ]
     # Brief transactions, so that readers can save in between.
-    return sum(len(add(project, chunk)) for chunk in chunks(items))
+    return sum(len(add(project, piece)) for piece in pieces(items))
 
 
 def request_on_return(project: Project, excluded: QuerySet[Report]) -> None:

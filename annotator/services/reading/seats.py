@@ -20,12 +20,14 @@ SPARE = 5
 
 
 def take_next(member: Membership) -> Seat | None:
-    # What others have fetched ahead comes last.
-    for or_ahead in False, True:
-        while item := _next_item(member, _held(member), or_ahead=or_ahead):
+    # What others have fetched ahead, or are changing, comes last.
+    for insists in False, True:
+        held, passed = _held(member), list[int]()
+        while item := _next_item(member, held, passed, or_ahead=insists):
             # None means that another reader was quicker.
-            if seat := take(item, member, or_ahead=or_ahead):
+            if seat := take(item, member, insists=insists or any(it.item_id == item.pk for it in held)):
                 return seat
+            passed.append(item.pk)
     return None
 
 
@@ -43,15 +45,16 @@ def take_ahead(member: Membership, current: QueueItem) -> Seat | None:
     if not is_worth_fetching_ahead(available(member).filter(~is_skipped_by(member))[: 2 + SPARE].count()):
         give_back(member)
         return None
-    held = _held(member)
+    held, passed = _held(member), [current.pk]
     # A dispute changes whenever one of its readers revises, so it is fetched when its turn comes.
-    while (item := _next_item(member, held, but=current)) and item.state == QueueItem.State.OPEN:
+    while (item := _next_item(member, held, passed)) and item.state == QueueItem.State.OPEN:
         own = next((it for it in held if it.item_id == item.pk), None)
         if own and own.held_until and own.held_until > now + settings.HOLD_AHEAD / 2:
             own.item = item
             return own
-        if seat := take(item, member, or_ahead=False, ahead=True):
+        if seat := take(item, member, insists=False, ahead=True):
             return seat
+        passed.append(item.pk)
     return None
 
 
@@ -69,12 +72,11 @@ def _held(member: Membership) -> list[Seat]:
 
 
 def _next_item(
-    member: Membership, held: list[Seat], *, or_ahead: bool = False, but: QueueItem | None = None
+    member: Membership, held: list[Seat], passed: list[int], *, or_ahead: bool = False
 ) -> QueueItem | None:
     offered = available(member, or_ahead=or_ahead).filter(~is_skipped_by(member))
     offered = offered.select_related("report").order_by("priority", "pk")
-    if but:
-        offered, held = offered.exclude(pk=but.pk), [it for it in held if it.item_id != but.pk]
+    offered, held = offered.exclude(pk__in=passed), [it for it in held if it.item_id not in passed]
     own = ([it.item_id for it in held if it.ahead == ahead] for ahead in (False, True))
     # One query a state, so that each can stop at the first row of the index.
     choices = [*(Q(pk__in=ids) for ids in own if ids), *(Q(state=state) for state in states_for(member))]
@@ -82,10 +84,14 @@ def _next_item(
 
 
 @transaction.atomic
-def take(item: QueueItem, member: Membership, *, or_ahead: bool = True, ahead: bool = False) -> Seat | None:
-    """The member's seat on this item, with its hold renewed; else a free one; else None."""
-    item.lock()
-    seats = item.seats.filter(Q(reader=member.user_id) | is_free(or_ahead=or_ahead))
+def take(item: QueueItem, member: Membership, *, insists: bool = True, ahead: bool = False) -> Seat | None:
+    """The member's seat on this item, with its hold renewed; else a free one; else None.
+
+    Only if it `insists` does it wait for the item's lock, or take a seat that another has fetched ahead.
+    """
+    if not item.try_lock(waits=insists):
+        return None
+    seats = item.seats.filter(Q(reader=member.user_id) | is_free(or_ahead=insists))
     own_or_free = list(seats.order_by("ahead", "held_until", "number"))
     seat = next((it for it in own_or_free if it.reader_id == member.user_id), None)
     if seat and seat.held_until is None:
