@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 from annotator.models import GoldSource, Project
 from annotator.selectors import conditions, search
 from annotator.selectors.cohorts import criteria
+from annotator.selectors.columns.reports import Columns
 from mlcore.errors import Refusal
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Quantity
 
@@ -67,7 +68,8 @@ class SearchForm(forms.Form):
     def __init__(self, project: Project, data: Any) -> None:
         super().__init__(data)
         self.scheme = scheme = project.scheme
-        self.sites = sites = search.sites(project)
+        self.reports = Columns(project, with_excluded=True)
+        sites = search.sites(self.reports)
         has_read = Exists(project.readings.filter(reader=OuterRef("pk")))
         readers = User.objects.filter(
             has_read | Q(pk__in=project.members.filter(is_reader=True).values("user"))

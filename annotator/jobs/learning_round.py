@@ -14,6 +14,7 @@ from annotator.models import Job, Project, QueueItem, Reason, Round, Training
 from annotator.selectors import labellers, patient_keys, round_sample
 from annotator.selectors.round_sample import Unread, replaceable, staying
 from annotator.selectors.scheme import terminologies
+from annotator.services.archive import columns
 from annotator.services.background import jobs
 from annotator.services.labellers import asking
 from annotator.services.learning import new_reports, predictions, rounds
@@ -83,6 +84,7 @@ def perform(job: Job) -> None:
     }
     reviews = {report_ids[pick.row]: pick for pick in result.reviews}
     shortfall = _explain_shortfall(project) if len(picks) < settings.size else ""
+    columns.prepare(round_)
     _publish(
         round_,
         _queue_items(round_, picks, reviews),

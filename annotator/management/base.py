@@ -19,7 +19,7 @@ from annotator.models import AuditEvent
 from annotator.services.archive import staging
 from annotator.services.privacy import audit
 from annotator.services.reading import gold
-from annotator.storage import disk, storable, write_lock
+from annotator.storage import disk, stamps, storable, write_lock
 from mlcore.errors import Refusal
 from mlcore.formats import write_jsonl
 
@@ -161,6 +161,8 @@ def _is_outdated() -> bool:
 def _migrate() -> None:
     if _is_outdated():
         call_command("migrate", verbosity=0, interactive=False)
+    # An upgrade may have been cut short before it got to these.
+    stamps.watch()
     gold.rebuild_stale()
 
 

@@ -10,3 +10,4 @@ from annotator.models.readings import Gold, GoldSource, Note, Reading, Release, 
 from annotator.models.reports import Amendment, Batch, Report, SearchText
 from annotator.models.rounds import Prediction, Round, Training
 from annotator.models.schemes import CodeList, Label, SchemeVersion
+from annotator.models.stamps import Stamp

@@ -6,7 +6,7 @@ from django.db import models
 
 from annotator.models.hiding import ShownManager
 from annotator.models.projects import Project
-from mlcore.records import TRAIN, Record
+from mlcore.records import TEST, TRAIN, Record
 
 
 class Batch(models.Model):
@@ -76,6 +76,11 @@ class Report(models.Model):
             models.Index(fields=["project", "exclusion", "split", "site", "replaced"]),
             # With the exclusion, or SQLite would take the index above for a patient's included reports.
             models.Index(fields=["project", "patient", "exclusion"]),
+            # These are few, so their indexes cost an import nothing.
+            models.Index(
+                fields=["project", "split"], condition=models.Q(split=TEST), name="held_out_reports"
+            ),
+            models.Index(fields=["project", "batch"], condition=models.Q(revision__gt=1), name="corrections"),
         ]
 
     def as_record(self, labels: dict[str, str] | None = None) -> Record:

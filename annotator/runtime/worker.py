@@ -9,6 +9,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import threading
 import warnings
 from collections.abc import Callable
@@ -16,13 +17,14 @@ from contextlib import closing, suppress
 
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_shutting_down
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError, close_old_connections, connection
 from django.utils import timezone
 
 from annotator.celery import app
 from annotator.models import Job, Worker
 from annotator.runtime.processes import child
-from annotator.services.archive import staging, uploads
+from annotator.services.archive import columns, staging, uploads
 from annotator.services.background import job_files, jobs, shards
 from annotator.services.privacy import audit
 from annotator.storage import disk, write_lock
@@ -46,6 +48,7 @@ def run(private_queue: str | None = None) -> None:
     worker_shutting_down.connect(lambda **_: worker_stopping.set(), weak=False)
     if private_queue is None:
         threading.Thread(target=_sweep, args=[name], daemon=True).start()
+        threading.Thread(target=_derive, daemon=True).start()
     try:
         app.Worker(
             hostname=name,
@@ -84,6 +87,23 @@ def _clear_remains() -> None:
     """Beside the sweep, since it may take minutes. If it fails, a later sweep starts it again."""
     with closing(connection), suppress(DatabaseError), write_lock.giving_way():
         staging.clear_remains()
+
+
+def _derive() -> None:
+    """Apart from the sweep, which must not fall silent while a million reports are indexed."""
+    if sys.platform == "linux":
+        # There, of this thread alone.
+        os.nice(10)
+    earlier: list[columns.Missing] = []
+    while not worker_stopping.wait(SWEEP_SECONDS):
+        try:
+            columns.prune()
+            if earlier and disk.has_room():
+                columns.catch_up(earlier, worker_stopping.is_set)
+            earlier = columns.missing()
+        except (DatabaseError, OSError, ObjectDoesNotExist):
+            log.exception("The worker could not index the reports; it will try again")
+            close_old_connections()
 
 
 def supervise(job_id: str) -> None:

@@ -4,14 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
 from django.db.models import Q, QuerySet
-from django.db.models.functions import Substr
 from django.db.models.lookups import In, IsNull
 
-from annotator.models import Gold, Prediction, Project
-from annotator.models.rounds import pack_states
+from annotator.models import Gold, Project
+from annotator.selectors.columns.reports import Columns
+from annotator.selectors.columns.tables import column_name
 from annotator.selectors.scheme.scheme_use import state_in
 from annotator.storage.json_queries import Holds, Within
+from mlcore.annotation import Mask
 from mlcore.errors import Refusal
 from mlcore.scheme import Label, Scheme
 
@@ -48,18 +50,18 @@ class Condition:
     details: Mapping[str, Wanted] = field(default_factory=dict)
     number: Wanted = field(default_factory=Wanted)
 
-    def as_q(self, project: Project) -> Q:
-        """For a query of the project's reports."""
+    def met_by(self, reports: Columns) -> Mask:
+        project = reports.project
         if (label := project.scheme.by_key.get(self.label)) is None:
             raise Refusal(f"The scheme no longer has the label '{self.label}'. Choose another.")
         if self.state == NOT_ASSESSED:
-            return Q(pk__in=project.gold.values("pk")) & ~assessed(project, label.key)
+            return np.asarray(reports.has_gold & ~assessed(reports, label.key))
         if self.source in (AUTOMATIC, MODEL, RULES, NO_GOLD):
-            return among(self.predictions(project))
-        in_gold = Q(pk__in=self.gold(project).values("pk"))
+            return self.predicted(reports)
+        in_gold = reports.mask(self.gold(project))
         if self.source or not is_scored(project, label.key):
             return in_gold
-        return in_gold | (among(self.predictions(project)) & ~assessed(project, label.key))
+        return np.asarray(in_gold | (self.predicted(reports) & ~assessed(reports, label.key)))
 
     def gold(self, project: Project) -> QuerySet[Gold]:
         """The gold that meets it."""
@@ -70,23 +72,23 @@ class Condition:
             return project.gold.filter(Holds("annotation", self._tests(scheme), in_list=("findings",)))
         return project.gold.filter(In(state_in(label.key), self._states(label)))
 
-    def predictions(self, project: Project) -> QuerySet[Prediction]:
-        """The current round's that meet it."""
-        if project.current_round is None or not is_scored(project, self.label):
+    def predicted(self, reports: Columns) -> Mask:
+        """Where the current round's answer meets it."""
+        project = reports.project
+        if reports.round is None or not is_scored(project, self.label):
             raise Refusal("No round has scored this label yet. Run a round, or search its gold.")
-        rows, scheme = current_predictions(project), project.current_round.scheme
+        scheme = reports.round.scheme
         if self.source == RULES and (self.details or self.label in scheme.numbers):
             raise Refusal("A round keeps only the model's details and numbers. Choose another source.")
         if self.label in scheme.numbers:
-            return rows.filter(Holds("numbers", [self.number.at(self.label)]))
+            return reports.with_number(self.label, self.number.admits)
         if self.details:
-            return rows.filter(Holds("findings", self._tests(project.scheme), in_list=()))
+            tests = {column_name("detail ", key): it.admits for key, it in self.details.items()}
+            tests["label"] = branch(project.scheme, self.label).__contains__
+            return reports.with_finding(tests | ({"state": Wanted(self.state).admits} if self.state else {}))
         states = self._states(project.scheme.by_key[self.label])
-        codes = [pack_states([at]) for at, it in enumerate(scheme.by_key[self.label].states) if it in states]
-        place = list(scheme.classified.by_key).index(self.label)
-        return rows.filter(
-            In(Substr("rule_states" if self.source == RULES else "states", place + 1, 1), codes)
-        )
+        places = [at for at, it in enumerate(scheme.by_key[self.label].states) if it in states]
+        return reports.has_state(self.label, places, RULES if self.source == RULES else MODEL)
 
     def is_about_findings(self, scheme: Scheme) -> bool:
         label = scheme.by_key.get(self.label)
@@ -121,8 +123,8 @@ def details_under(scheme: Scheme, key: str) -> list[str]:
     return list(dict.fromkeys(it for each in branch(scheme, key) for it in scheme.by_key[each].details))
 
 
-def assessed(project: Project, key: str) -> Q:
-    return Q(pk__in=assessing(project, key).values("pk"))
+def assessed(reports: Columns, key: str) -> Mask:
+    return reports.mask(assessing(reports.project, key))
 
 
 def assessing(project: Project, key: str) -> QuerySet[Gold]:
@@ -137,11 +139,6 @@ def is_scored(project: Project, key: str) -> bool:
     return project.current_round is not None and key in project.current_round.scheme.by_key
 
 
-def current_predictions(project: Project) -> QuerySet[Prediction]:
-    if project.current_round is None:
+def check_scored(project: Project) -> None:
+    if project.current_round_id is None:
         raise Refusal("A round stores the rules' and the model's labels, and none has run. Run one first.")
-    return project.current_round.predictions.all()
-
-
-def among(predictions: QuerySet[Prediction]) -> Q:
-    return Q(pk__in=predictions.values("report"))

@@ -3,23 +3,28 @@
 import json
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import cache, lru_cache
+from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from dateutil.relativedelta import relativedelta
-from django.db.models import Count, IntegerField, Max, QuerySet, TextField, Value
+import numpy as np
+from django.db.models import IntegerField, Value
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from annotator.models import Project, Report
+from annotator.models import Project
 from annotator.selectors import conditions
+from annotator.selectors.columns.reports import Columns, coded_or_none, joined
+from annotator.selectors.columns.tables import NO_DAY, column_name
 from annotator.selectors.conditions import GOLD, MODEL, Condition
 from annotator.storage.bulk import chunks
-from annotator.storage.json_queries import Holds, Path, Picked, Within
-from mlcore.scheme import INTERVAL, Label, Scheme, convert
+from annotator.storage.coded import Coded
+from annotator.storage.json_queries import Holds, Picked, Within
+from mlcore.annotation import Mask, Rows
+from mlcore.scheme import AXES, INTERVAL, SIZE, Label, Scheme, convert
 
 OVERDUE, OPEN, FOLLOWED, UNKNOWN = "overdue", "open", "followed", "unknown"
 # What can be asked for: its title, and the standings that it lists.
@@ -31,8 +36,11 @@ FILTERS = {
     UNKNOWN: ("No patient or date", (UNKNOWN,)),
 }
 _DAYS_A_MONTH = 365.25 / 12
-# A report's primary key, and the details of a follow-up that it recommends.
-_Plan = tuple[int, Mapping[str, Any]]
+_STANDINGS = FILTERS[""][1]
+_FIRST_DAY = date(1970, 1, 1)
+_LAST_DAY = (date.max - _FIRST_DAY).days
+# Later than any date, so that such follow-ups come last.
+_NOT_DUE = _LAST_DAY + 1
 
 
 class Listed(NamedTuple):
@@ -80,69 +88,121 @@ def planned(scheme: Scheme) -> list[Label]:
     return [label for label in scheme.tree if label.planned]
 
 
-def find(project: Project, hidden: Container[int] = ()) -> list[Recommended]:
-    """By gold where it has the label, and else by the model. The earliest due first.
+class _Plans(NamedTuple):
+    """The follow-ups of one label from one source."""
 
-    An archive may hold a hundred thousand, so what only a shown row needs is left to `described`.
-    """
-    scheme, today = project.scheme, timezone.localdate()
-    if not planned(scheme):
-        return []
-    # Dates as text, which compare alike and spare Django's parsing.
-    rows = list(project.reports.included().values_list("pk", "patient", Cast("date", TextField())))
-    dated = {pk: (patient, day) for pk, patient, day in rows}
-    latest: dict[str, str] = {}
-    for _, patient, day in rows:
-        if day and day > latest.get(patient, ""):
-            latest[patient] = day
-    found, unit = [], scheme.detail_types[INTERVAL].unit
-    for label in planned(scheme):
-        for source, plans in _recommended(project, label.key):
-            for pk, details in plans:
-                if pk not in dated or pk in hidden:
-                    continue
-                patient, day = dated[pk]
-                due = day and due_date(date.fromisoformat(day), details.get(INTERVAL), unit)
-                standing = OVERDUE if due and due < today else OPEN
-                standing = (
-                    UNKNOWN if not (patient and day) else FOLLOWED if latest[patient] > day else standing
-                )
-                found.append(Recommended(pk, label, details, source, due, standing))
-    return sorted(found, key=lambda it: (it.due or date.max, it.report_id))
+    label: Label
+    source: str
+    report_ids: Rows
+    intervals: Coded
+    # From a place among them.
+    details: Callable[[int], Mapping[str, Any]]
 
 
-def _recommended(project: Project, key: str) -> Iterator[tuple[str, Iterable[_Plan]]]:
-    """A label's follow-ups, by source."""
-    yield GOLD, _plans(project.scheme, key, Condition(key).gold(project), "annotation", ("findings",))
-    if (round_ := project.current_round) and conditions.is_scored(project, key):
-        read = set(conditions.assessing(project, key).values_list("pk", flat=True))
-        rows = round_.predictions.aggregate(Count("pk"), Max("pk"))
-        state = project.version.pk, round_.pk, round_.model_id, *rows.values()
-        yield MODEL, (it for it in _by_model(project, key, state) if it[0] not in read)
+@dataclass(frozen=True)
+class Found(Sequence[Recommended]):
+    """An archive may hold hundreds of thousands, so a `Recommended` is made only when it is asked for."""
+
+    plans: list[_Plans]
+    # A row for each: which of the plans, its place there, its due day and its place in `_STANDINGS`.
+    rows: Rows
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return replace(self, rows=self.rows[at])
+        which, place, day, standing = self.rows[at].tolist()
+        it, due = self.plans[which], None if day == _NOT_DUE else _FIRST_DAY + timedelta(day)
+        report_id = int(it.report_ids[place])
+        return Recommended(report_id, it.label, it.details(place), it.source, due, _STANDINGS[standing])
+
+    def count_of(self, shown: str) -> int:
+        return int(np.count_nonzero(self._is(shown)))
+
+    def only(self, shown: str) -> "Found":
+        """`shown` is one of the `FILTERS`."""
+        return replace(self, rows=self.rows[self._is(shown)]) if shown else self
+
+    def _is(self, shown: str) -> Mask:
+        return np.array([it in FILTERS[shown][1] for it in _STANDINGS])[self.rows[:, -1]]
 
 
-@lru_cache(maxsize=4)
-def _by_model(project: Project, key: str, _state: Hashable) -> list[_Plan]:
-    """Kept from page to page: a round's predictions come and go, but never change."""
-    return list(_plans(project.scheme, key, Condition(key).predictions(project), "findings", ()))
+def find(reports: Columns, hidden: Mask | None = None) -> Found:
+    """By gold where it has the label, and else by the model. The earliest due first."""
+    scheme = reports.project.scheme
+    plans = [it for label in planned(scheme) for it in _recommended(reports, label)]
+    if not plans:
+        return Found([], np.empty((0, 4), np.intp))
+    which = np.repeat(np.arange(len(plans)), [len(it.report_ids) for it in plans])
+    places = np.concatenate([np.arange(len(it.report_ids)) for it in plans])
+    rows = reports.rows_of(np.concatenate([it.report_ids for it in plans]))
+    kept = np.flatnonzero(np.r_[np.ones(len(reports), bool) if hidden is None else ~hidden, False][rows])
+    rows, intervals = rows[kept], Coded.joined([it.intervals for it in plans]).only(kept)
+    days, today = reports.days[rows], (timezone.localdate() - _FIRST_DAY).days
+    due = due_days(days, intervals, scheme.detail_types[INTERVAL].unit)
+    standings = np.select(
+        [(days == NO_DAY) | (reports.patients[rows] < 0), reports.has_later[rows], due < today],
+        list(map(_STANDINGS.index, (UNKNOWN, FOLLOWED, OVERDUE))),
+        _STANDINGS.index(OPEN),
+    )
+    order = np.argsort(due * len(reports) + rows, kind="stable")
+    return Found(plans, np.column_stack([which[kept], places[kept], due, standings])[order])
 
 
-def _plans(scheme: Scheme, key: str, rows: QuerySet[Any], column: str, path: Path) -> Iterator[_Plan]:
-    """Of rows that have the label. One whose details nobody looked for counts too."""
+def _recommended(reports: Columns, label: Label) -> Iterator[_Plans]:
+    """A report that has the label counts even if nobody looked for its details."""
+    project, scheme = reports.project, reports.project.scheme
     # A label under this one is listed by itself.
-    below = [it for it in conditions.branch(scheme, key)[1:] if scheme.by_key[it].planned]
-    has_below = Holds(column, [Within(("label",), below)], path) if below else Value(False)
-    own = Picked(column, path, Within(("label",), [key]), "details")
+    below = [it for it in conditions.branch(scheme, label.key)[1:] if scheme.by_key[it].planned]
+    yield _in_gold(project, label, below)
+    if conditions.is_scored(project, label.key):
+        yield _by_model(reports, label, below)
+
+
+def _in_gold(project: Project, label: Label, below: list[str]) -> _Plans:
+    has_below = Holds("annotation", [Within(("label",), below)], ("findings",)) if below else Value(False)
+    own = Picked("annotation", ("findings",), Within(("label",), [label.key]), "details")
+    rows = Condition(label.key).gold(project).values_list("report", own, Cast(has_below, IntegerField()))
     # Most follow-ups have the same details as many others.
     parse = cache(json.loads)
-    for pk, stored, is_below in rows.values_list("report", own, Cast(has_below, IntegerField())):
-        for details in parse(stored or "[]") or ([] if is_below else [{}]):
-            yield pk, details
+    plans = [
+        (pk, details)
+        for pk, stored, is_below in rows
+        for details in parse(stored or "[]") or ([] if is_below else [{}])
+    ]
+    report_ids, intervals = np.array([pk for pk, _ in plans], np.int64), (it.get(INTERVAL) for _, it in plans)
+    return _Plans(label, GOLD, report_ids, Coded.of(intervals), lambda at: plans[at][1])
+
+
+def _by_model(reports: Columns, label: Label, below: list[str]) -> _Plans:
+    blocks = reports.value_blocks
+    has_it = Condition(label.key).predicted(reports) & ~conditions.assessed(reports, label.key)
+    of_finding, labels = (
+        joined(blocks, "report of finding"),
+        Coded.joined([it.coded("label") for it in blocks]),
+    )
+    own = np.flatnonzero(labels.where(label.key.__eq__))
+    own = own[np.r_[has_it, False][reports.rows_of(of_finding[own])]]
+    has_finding = reports.mask(of_finding[labels.where([label.key, *below].__contains__)])
+    report_ids = np.r_[of_finding[own], reports.report_ids[has_it & ~has_finding]]
+
+    @cache
+    def column(key: str) -> Coded:
+        cells = coded_or_none(blocks, column_name("detail ", key), "report of finding").only(own)
+        return Coded.joined([cells, Coded([None], np.zeros(len(report_ids) - len(own), np.intp))])
+
+    def details(at: int) -> dict[str, Any]:
+        return {key: it for key in keys if (it := column(key)[at]) is not None}
+
+    keys = {*label.details, INTERVAL, *([AXES] if SIZE in label.details else [])}
+    return _Plans(label, MODEL, report_ids, column(INTERVAL), details)
 
 
 def described(project: Project, found: Sequence[Recommended]) -> list[FollowUp]:
     """Each with its report, and the first later one of that patient."""
-    included = project.reports.included()
+    included, found = project.reports.included(), list(found)
 
     def listed(column: str, values: Iterable[object]) -> Iterator[Listed]:
         for chunk in chunks(set(values)):
@@ -172,32 +232,25 @@ def described(project: Project, found: Sequence[Recommended]) -> list[FollowUp]:
     ]
 
 
-@lru_cache(maxsize=20_000)
-def due_date(start: date, interval: object, unit: str) -> date | None:
-    """Whole months go by the calendar, and any other interval by its days."""
-    months = convert(interval, unit, "months") if isinstance(interval, int | float) else None
-    if months is None:
-        return None
-    try:
-        is_whole = months == int(months)
-        return start + (
-            relativedelta(months=int(months)) if is_whole else timedelta(round(months * _DAYS_A_MONTH))
-        )
-    except (OverflowError, ValueError):
-        return None
+def due_days(days: Rows, intervals: Coded, unit: str) -> Rows:
+    """Whole months go by the calendar, and any other interval by its days. All days count from 1970."""
+    in_months = cache(lambda it: convert(it, unit, "months") if isinstance(it, int | float) else None)
+    months = np.array([in_months(it) for it in intervals.values], float)[intervals.codes]
+    # No date reaches further, and NaN stands for no interval.
+    is_known = (days != NO_DAY) & (np.abs(months) < date.max.year * 12)
+    start, months = np.where(is_known, days, 0).astype("datetime64[D]"), np.where(is_known, months, 0)
+    month = start.astype("datetime64[M]")
+    then = month + months.astype(np.int64)
+    by_calendar = np.minimum(then + (start - month), (then + 1).astype("datetime64[D]") - 1)
+    by_days = start + np.round(months * _DAYS_A_MONTH).astype(np.int64)
+    due = np.where(months % 1 == 0, by_calendar, by_days).astype(np.int64)
+    return np.where(is_known & (due <= _LAST_DAY) & (due >= (date.min - _FIRST_DAY).days), due, _NOT_DUE)
 
 
-def only(found: Sequence[Recommended], shown: str) -> list[Recommended]:
-    _, standings = FILTERS[shown]
-    return [it for it in found if it.standing in standings]
-
-
-def unanswered(project: Project) -> int:
-    """How many included reports have neither gold nor a model's answer for some planned label."""
-    reports, missing = project.reports.included(), Report.objects.none()
-    for label in planned(project.scheme):
-        lacking = reports.exclude(conditions.assessed(project, label.key))
-        if conditions.is_scored(project, label.key):
-            lacking = lacking.exclude(conditions.among(conditions.current_predictions(project)))
-        missing |= lacking
-    return missing.count()
+def unanswered(reports: Columns) -> int:
+    """How many reports have neither gold nor a model's answer for some planned label."""
+    missing = np.zeros(len(reports), bool)
+    for label in planned(reports.project.scheme):
+        by_model = reports.is_scored & conditions.is_scored(reports.project, label.key)
+        missing |= ~(conditions.assessed(reports, label.key) | by_model)
+    return int(np.count_nonzero(missing))

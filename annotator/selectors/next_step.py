@@ -6,11 +6,12 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.urls import reverse
 
-from annotator.models import Job, Membership, Project, QueueItem, Reason, Report, Round
+from annotator.models import Job, Membership, Project, QueueItem, Reason, Round
 from annotator.selectors import label_standing, patient_keys
+from annotator.selectors.columns.reports import Columns
 from annotator.selectors.evaluation import learning_curve
 from annotator.selectors.export import exports
 from annotator.selectors.monitoring.alerts import UNLABELLED, Alert, Monitor
@@ -103,15 +104,13 @@ class _Study:
             return
         # Whoever freezes the gold has judged the labels good enough.
         release = self.project.releases.filter(created_at__gt=round_.published_at).order_by("pk").last()
-        later = self.project.batches.filter(created_at__gt=round_.job.created_at)
-        # As a list, so that with no later import no report is looked at.
-        new = self.project.reports.included().filter(batch__in=list(later.values_list("pk", flat=True)))
-        # The monitor reads the whole archive, so only once new reports are being labelled.
-        monitor = Monitor(self.project) if new.filter(predictions__round=round_).exists() else None
+        labelled, unlabelled = self._imported_since(round_)
+        # The monitor takes a while, so only once new reports are being labelled.
+        monitor = Monitor(self.project) if labelled else None
         alerts = [it for it in monitor.alerts if it.kind != UNLABELLED] if monitor else []
         yield from (self._look(it) for it in alerts if it.run_round)
         yield from self._reading(round_, with_picks=not (release or self._has_settled(round_)))
-        yield from self._catching_up(round_, new)
+        yield from self._catching_up(round_, unlabelled)
         if not release:
             yield from self._improving(round_)
         yield from map(self._look, alerts)
@@ -125,6 +124,15 @@ class _Study:
             onward = self._link("Freeze a release", "releases")
             yield Step("watch", Stage.RESULTS, title, "Nothing needs a look.", action, onward)
         yield from self._concluding()
+
+    def _imported_since(self, round_: Round) -> tuple[int, int]:
+        """The reports that its model has labelled, and the others."""
+        later = self.project.batches.filter(created_at__gt=round_.job.created_at).values_list("pk", flat=True)
+        if not later:
+            return 0, 0
+        reports = Columns(self.project)
+        is_scored = reports.is_scored[reports.imported_in(later)]
+        return int(is_scored.sum()), int((~is_scored).sum())
 
     def _link(self, text: str, route: str, *arguments: object, query: str = "") -> Link:
         return Link(text, reverse(route, args=[self.project.name, *arguments]) + query)
@@ -212,14 +220,14 @@ class _Study:
             onward = self._link("Or launch a round with what is read", "rounds") if with_picks else None
             yield Step("read", stage, "Read the queue", why, self._link(*action), onward)
 
-    def _catching_up(self, round_: Round, new: QuerySet[Report]) -> Iterator[Step]:
+    def _catching_up(self, round_: Round, unlabelled: int) -> Iterator[Step]:
         project, title = self.project, "Bring the labels up to date"
         if warning := patient_keys.withdrawal_warning(round_):
             yield Step("withdrawal", Stage.IMPROVE, "Replace the model", warning, self._launch)
         if round_.version_id != project.version.pk:
             why = f"The scheme has changed since round {round_.number} labelled the reports."
             yield Step("new_scheme", Stage.IMPROVE, title, why, self._launch)
-        if unlabelled := new.exclude(predictions__round=round_).count():
+        if unlabelled:
             why = f"Reports imported since round {round_.number} that no model has labelled: {unlabelled:,}."
             onward = self._link("Or label them with the current model", "monitor")
             yield Step("new_reports", Stage.IMPROVE, title, why, self._launch, onward)

@@ -6,11 +6,11 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from annotator.models import Job, Membership, Project, Reading, Reason
-from annotator.selectors.export import exports
+from annotator.selectors.columns.reports import Columns
+from annotator.selectors.export import counts, exports
 from annotator.selectors.quality import disputes, inbox
 from annotator.selectors.reading import backlog
 from annotator.selectors.scheme import terminologies
-from mlcore.records import TEST
 
 
 @dataclass(frozen=True)
@@ -56,23 +56,22 @@ class ProjectProgress:
 
 def of_reader(member: Membership) -> ReaderProgress:
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-    counts = Reading.objects.filter(project=member.project_id, reader=member.user_id, revision=1).aggregate(
+    read = Reading.objects.filter(project=member.project_id, reader=member.user_id, revision=1).aggregate(
         read=Count("created_at"), today=Count("created_at", filter=Q(created_at__gte=midnight))
     )
-    return ReaderProgress(**counts, waiting=backlog.count_waiting(member))
+    return ReaderProgress(**read, waiting=backlog.count_waiting(member))
 
 
 def of_project(project: Project) -> ProjectProgress:
-    reports, gold = (exports.held_by(what, project) for what in ("reports", "gold"))
-    by_site = dict(reports.values_list("site").annotate(count=Count("*")))
+    reports = Columns(project)
     by_reason = dict(exports.waiting(project).values_list("reason").annotate(count=Count("*")))
     return ProjectProgress(
-        reports=sum(by_site.values()),
-        sites=len(by_site.keys() - {""}),
-        gold=gold.count(),
-        automatic=exports.held_by("auto", project).count(),
-        evaluation=reports.filter(split=TEST).count(),
-        evaluation_read=gold.filter(split=TEST).count(),
+        reports=len(reports),
+        sites=len(reports.sites.counts().keys() - {""}),
+        gold=counts.held_by("gold", reports),
+        automatic=counts.held_by("auto", reports),
+        evaluation=int(reports.is_held_out.sum()),
+        evaluation_read=int((reports.is_held_out & reports.has_gold).sum()),
         waiting=[(it.told_for(project.current_round), by_reason[it]) for it in Reason if it in by_reason],
         disputed=disputes.waiting(project).count(),
         stuck=disputes.stuck(project).count(),

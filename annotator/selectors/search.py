@@ -1,15 +1,19 @@
 """Finds a project's reports by their labels, history and words, whatever the words' case and accents."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+import numpy as np
 from django.core.paginator import Page, Paginator
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
-from annotator.models import GoldSource, Membership, Project, Report
+from annotator.models import GoldSource, Membership, Report
 from annotator.selectors import words
 from annotator.selectors.cohorts import criteria
 from annotator.selectors.cohorts.matching import Matching
+from annotator.selectors.columns.hidden import blind_reports
+from annotator.selectors.columns.reports import Columns
 from annotator.selectors.conditions import (
     AUTOMATIC,
     GOLD,
@@ -19,10 +23,11 @@ from annotator.selectors.conditions import (
     RULES,
     Condition,
     Wanted,
-    among,
-    current_predictions,
+    check_scored,
 )
+from annotator.selectors.prevalence.archive import Archive
 from annotator.selectors.reading import backlog
+from mlcore.annotation import Mask
 
 REPORTS_A_PAGE = 50
 
@@ -87,60 +92,61 @@ def limit_name(part: str, detail: str = "") -> str:
     return f"{part}.{detail}" if detail else part
 
 
-def sites(project: Project) -> list[str]:
-    # These three columns are an index, so no text is read.
-    places = project.reports.values_list("exclusion", "split", "site").distinct()
-    return sorted({site for _, _, site in places if site})
+def sites(reports: Columns) -> list[str]:
+    return sorted(reports.sites.counts().keys() - {""})
 
 
 def find(member: Membership, query: Query) -> QuerySet[Report]:
-    project = member.project
-    conditions = [_by_columns(project, query), _by_source(project, query)]
-    if query.asks_labels:
-        conditions.append(~backlog.blind_reports(member))
-    if condition := query.condition:
-        conditions.append(condition.as_q(project))
-    if query.criteria:
-        asked = criteria.read(criteria.from_text(query.criteria), project.scheme)
-        reports = project.reports.current() if query.excluded else None
-        conditions.append(Matching(project, asked, reports).as_q())
-    return project.reports.current().filter(*conditions, words.holding(query.words))
+    reports = Archive(member.project, with_excluded=bool(query.excluded))
+    return member.project.reports.filter(reports.as_q(_found(reports, member, query)))
 
 
 def page_of(member: Membership, query: Query, number: int) -> "tuple[Page[int], int]":
-    """One page of primary keys, and how many more are found that must not be listed.
+    """One page of primary keys, and how many more are found that must not be listed."""
+    reports = Archive(member.project, with_excluded=bool(query.excluded))
+    listed = found = _found(reports, member, query)
+    if query.asks_labels:
+        # To list a report under a label is to tell its answer.
+        listed = found & ~reports.mask(backlog.unread(member), "report")
+    page = Paginator(reports.report_ids[listed], REPORTS_A_PAGE).get_page(number)  # type: ignore[arg-type,var-annotated]
+    page.object_list = list(map(int, page.object_list))
+    return page, int(np.count_nonzero(found)) - page.paginator.count
 
-    Fetching them all searches once; a count and a slice would search twice.
-    """
-    found = set(find(member, query).values_list("pk", flat=True))
-    # To list a report under a label is to tell its answer.
-    unlisted = found.intersection(
-        backlog.unread(member).values_list("report", flat=True) if query.asks_labels else ()
-    )
-    return Paginator(sorted(found - unlisted), REPORTS_A_PAGE).get_page(number), len(unlisted)
+
+def _found(reports: Archive, member: Membership, query: Query) -> Mask:
+    tests = [*_by_columns(reports, query), *_by_source(reports, query)]
+    if query.asks_labels:
+        tests.append(~blind_reports(reports, member))
+    if condition := query.condition:
+        tests.append(condition.met_by(reports))
+    if query.criteria:
+        asked = criteria.read(criteria.from_text(query.criteria), member.project.scheme)
+        tests.append(Matching(member.project, asked, reports).is_member)
+    return np.asarray(np.logical_and.reduce([*tests, words.holding(reports, query.words)]))
 
 
-def _by_columns(project: Project, query: Query) -> Q:
-    included, queued = Q(exclusion=""), Q(pk__in=backlog.waiting(project).values("report"))
-    condition = {"": included, "yes": ~included}.get(query.excluded, Q())
-    condition &= {"yes": queued, "no": ~queued}.get(query.queued, Q())
+def _by_columns(reports: Columns, query: Query) -> Iterator[Mask]:
+    project = reports.project
+    if query.excluded == "yes":
+        yield reports.is_excluded
+    if query.queued:
+        yield reports.mask(backlog.waiting(project), "report") == (query.queued == "yes")
     if query.unfamiliar:
-        condition &= among(current_predictions(project).filter(unfamiliar=query.unfamiliar == "yes"))
+        check_scored(project)
+        yield reports.unfamiliarity == (query.unfamiliar == "yes")
     if query.site:
-        condition &= Q(site=query.site)
+        yield reports.sites.where(query.site.__eq__)
     if query.batch:
-        condition &= Q(batch=query.batch)
+        yield reports.imported_in([query.batch])
     if query.reader:
-        condition &= Q(pk__in=project.readings.filter(reader__username=query.reader).values("item__report"))
-    return condition
+        yield reports.mask(project.readings.filter(reader__username=query.reader), "item__report")
 
 
-def _by_source(project: Project, query: Query) -> Q:
-    has_gold = Q(pk__in=project.gold.values("pk"))
+def _by_source(reports: Columns, query: Query) -> Iterator[Mask]:
     if query.source in GoldSource.values:
-        return Q(pk__in=project.gold.filter(source=query.source).values("pk"))
-    if query.source == AUTOMATIC:
-        return among(current_predictions(project).filter(automatic=True)) & ~has_gold
-    if query.source in (MODEL, RULES) and not query.label:
-        return among(current_predictions(project))
-    return {GOLD: has_gold, NO_GOLD: ~has_gold}.get(query.source, Q())
+        yield reports.mask(reports.project.gold.filter(source=query.source))
+    elif query.source in (GOLD, NO_GOLD):
+        yield reports.has_gold == (query.source == GOLD)
+    elif query.source == AUTOMATIC or (query.source in (MODEL, RULES) and not query.label):
+        check_scored(reports.project)
+        yield reports.is_automatic if query.source == AUTOMATIC else reports.is_scored

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 
-from django.db.models import Q
+import numpy as np
 
-from annotator.models import SearchText
+from annotator.selectors.columns import word_index
+from annotator.selectors.columns.reports import Columns
+from mlcore.annotation import Mask
 from mlcore.text import Range, fold
 
 _QUOTED_OR_SINGLE = re.compile(r'["“„«]([^"“”»]*)["“”»]|([^\s"“”„«»]+)')
@@ -27,10 +29,11 @@ def phrases(query: str) -> list[str]:
     return [phrase for quoted, single in parts if (phrase := " ".join((quoted or single).split()))]
 
 
-def holding(query: str) -> Q:
+def holding(reports: Columns, query: str) -> Mask:
     """The reports that have each of its phrases."""
-    wanted = [Q(folded__contains=folded_text(phrase)) for phrase in phrases(query)]
-    return Q(pk__in=SearchText.objects.filter(*wanted).values("pk")) if wanted else Q()
+    if not (wanted := list(dict.fromkeys(map(folded_text, phrases(query))))):
+        return np.ones(len(reports), bool)
+    return reports.mask(word_index.holding(wanted, reports.project.pk))
 
 
 def first_hit(text: str, wanted: Sequence[str]) -> Range:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Max, Min
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -13,6 +12,7 @@ from annotator.forms.cohorts import CohortExportForm, CohortForm, SampleForm
 from annotator.models import Cohort, Project
 from annotator.selectors import conditions, search
 from annotator.selectors.cohorts import criteria, standing
+from annotator.selectors.columns.reports import Columns
 from annotator.selectors.prevalence.archive import further_columns
 from annotator.services import cohorts, downloads
 from annotator.views.access import ProjectRequest, for_admins
@@ -20,9 +20,9 @@ from annotator.views.shared import shown_on
 from mlcore.errors import Refusal
 
 
-def for_builder(project: Project, sites: list[str]) -> dict[str, Any]:
+def for_builder(reports: Columns) -> dict[str, Any]:
     """What the script that edits conditions can offer."""
-    scheme = project.scheme
+    scheme = reports.project.scheme
     details = {
         key: {
             "title": it.title,
@@ -42,13 +42,11 @@ def for_builder(project: Project, sites: list[str]) -> dict[str, Any]:
         }
         for it in scheme.tree
     ]
-    ends = project.reports.aggregate(first=Min("pk", default=0), last=Max("pk", default=0))
-    columns = further_columns(project, range(ends["first"], ends["last"] + 1))
     return {
         "labels": labels,
         "details": details,
-        "sites": sites,
-        "columns": columns,
+        "sites": search.sites(reports),
+        "columns": further_columns(reports),
         "depth": criteria.MOST_DEPTH,
     }
 
@@ -86,7 +84,7 @@ def edit(request: ProjectRequest, cohort_id: int | None = None) -> HttpResponse:
         "form": form,
         "cohort": cohort,
         "fault": cohort and not form.is_bound and standing.fault(cohort, project.scheme),
-        "builder": for_builder(project, search.sites(project)),
+        "builder": for_builder(Columns(project, with_excluded=True)),
     }
     return render(request, "cohorts/edit.html", context)
 

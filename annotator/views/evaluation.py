@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.forms.rounds import EnlargementForm, HoldOutForm
 from annotator.models import Round
+from annotator.selectors.columns.reports import Columns
 from annotator.selectors.evaluation import (
     automatic_labels,
     cross_validation,
@@ -19,7 +20,7 @@ from annotator.selectors.evaluation import (
     learning_curve,
     sites,
 )
-from annotator.selectors.export import exports
+from annotator.selectors.export import counts
 from annotator.selectors.export.model_card import write as model_card_text
 from annotator.services.learning import enlargement
 from annotator.services.learning.rounds import launch_validation
@@ -223,13 +224,13 @@ def by_site(request: ProjectRequest, round_: Round) -> HttpResponse:
 @about_labels
 def automatic(request: ProjectRequest, round_: Round) -> HttpResponse:
     audited = automatic_labels.of_project(request.project)
-    page = page_of(request, audited.wrong)
+    page, reports = page_of(request, audited.wrong), Columns(request.project)
     context = {
         "round": round_,
         "audit": audited,
         "page": page,
-        "automatic": exports.held_by("auto", request.project).count(),
-        "reports": exports.held_by("reports", request.project).count(),
+        "automatic": counts.held_by("auto", reports),
+        "reports": len(reports),
     }
     return render(request, "evaluation/audit.html", context)
 

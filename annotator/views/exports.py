@@ -9,7 +9,8 @@ from django.views.decorators.http import require_POST
 
 from annotator.forms.exports import ExportForm, ReleaseForm
 from annotator.models import AuditEvent
-from annotator.selectors.export import exports, release_files
+from annotator.selectors.columns.reports import Columns
+from annotator.selectors.export import counts, exports, release_files
 from annotator.selectors.export.export_file import Export
 from annotator.selectors.quality import disputes
 from annotator.services import downloads, releases
@@ -42,8 +43,9 @@ def choose(request: ProjectRequest) -> HttpResponse:
         with shown_on(form):
             return redirect(downloads.launch(request.project, what, request.user, **form.choices()))
     losses = (Export("gold", key).losses(request.project) for key in WRITERS)
+    reports = Columns(request.project)
     offers = [
-        (what, *offer, exports.held_by(what, request.project).count() if what in exports.EXPORTS else None)
+        (what, *offer, counts.held_by(what, reports) if what in exports.EXPORTS else None)
         for what, offer in OFFERS.items()
     ]
     context = {"form": form, "offers": offers, "losses": list(filter(None, losses))}

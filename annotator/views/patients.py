@@ -1,11 +1,11 @@
 """Reports over time: one patient's, and the follow-ups that the archive recommends."""
 
-from django.db.models import Max
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.selectors import follow_ups, timeline
-from annotator.selectors.reading import backlog
+from annotator.selectors.columns.hidden import veiled_reports
+from annotator.selectors.columns.reports import Columns
 from annotator.services.archive import selections
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.shared import page_of
@@ -43,13 +43,11 @@ def list_follow_ups(request: ProjectRequest) -> HttpResponse:
         if (format := request.POST.get("format", "")) not in _TABLES:
             raise Refusal("Choose a format for the list.")
         return redirect(selections.launch(request.member, "follow_ups", show=shown, format=format))
-    reports = project.reports.included()
-    veiled = set(reports.filter(backlog.veiled_reports(request.member)).values_list("pk", flat=True))
-    found = follow_ups.find(project, veiled)
-    page, interval = page_of(request, follow_ups.only(found, shown)), scheme.detail_types[INTERVAL]
-    filters = {
-        key: (title, len(follow_ups.only(found, key))) for key, (title, _) in follow_ups.FILTERS.items()
-    }
+    reports = Columns(project)
+    veiled = veiled_reports(reports, request.member)
+    found = follow_ups.find(reports, veiled)
+    page, interval = page_of(request, found.only(shown)), scheme.detail_types[INTERVAL]
+    filters = {key: (title, found.count_of(key)) for key, (title, _) in follow_ups.FILTERS.items()}
     context = {
         "planned": follow_ups.planned(scheme),
         "filters": filters,
@@ -60,8 +58,8 @@ def list_follow_ups(request: ProjectRequest) -> HttpResponse:
             for it in follow_ups.described(project, list(page))
         ],
         "formats": _TABLES,
-        "hidden": len(veiled),
-        "unanswered": follow_ups.unanswered(project),
-        "latest": reports.aggregate(latest=Max("date"))["latest"],
+        "hidden": int(veiled.sum()),
+        "unanswered": follow_ups.unanswered(reports),
+        "latest": reports.last_date,
     }
     return render(request, "archive/follow_ups.html", context)

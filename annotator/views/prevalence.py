@@ -43,7 +43,7 @@ def show(request: ProjectRequest) -> HttpResponse:
             if by:
                 # Groups are shown for one label at a time.
                 asked, form.data = asked[:1], request.GET.dict() | {"label": asked[0].name}
-            archive = Archive(request.project, [by] if by else [SITE, MONTH] if len(asked) == 1 else [])
+            archive = Archive(request.project)
             context = _figures(archive, asked, by, chosen)
     form.offer(every, archive.columns if archive else [])
     return render(request, "prevalence/page.html", {"form": form, "has_labels": bool(every), **context})
@@ -77,7 +77,7 @@ def _figures(
 
 
 def _usual_groupings(archive: Archive) -> list[str]:
-    months, sites = archive.values(MONTH) - {NOT_GIVEN}, archive.values(SITE)
+    months, sites = archive.values_of(MONTH) - {NOT_GIVEN}, archive.values_of(SITE)
     time = [MONTH if len(months) <= _FEW_MONTHS else YEAR] if len(months) > 1 else []
     return time + ([SITE] if 1 < len(sites) <= _MOST_SITES else [])
 

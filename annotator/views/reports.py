@@ -41,7 +41,7 @@ def find(request: ProjectRequest) -> HttpResponse:
     context["formats"] = {key: writer.title for key, writer in WRITERS.items() if writer.is_plain}
     context["usual_export"] = "labels" if form.scheme.detailed else "reports"
     context["has_follow_ups"] = bool(follow_ups.planned(form.scheme))
-    context["builder"] = for_builder(request.project, form.sites)
+    context["builder"] = for_builder(form.reports)
     if form.is_valid():
         context["to_save"] = new_address(request.project, form.query().as_criteria())
         with shown_on(form):
@@ -128,7 +128,7 @@ def detail(request: ProjectRequest, report_id: int) -> HttpResponse:
         "report": report,
         "revisions": project.reports.filter(external_id=report.external_id)
         .exclude(pk=report.pk)
-        .order_by("pk"),
+        .order_by("revision"),
         "columns": report.meta.items(),
         "waiting": report.items.filter(state__in=QueueItem.WAITING).first(),
         "veiled": Report.objects.filter(backlog.veiled_reports(request.member), pk=report.pk).exists(),

@@ -10,7 +10,8 @@ from django.views.decorators.http import require_POST
 from annotator.forms.rounds import RoundForm
 from annotator.models import Project, Reason, Round
 from annotator.selectors import label_standing, language_model, provenance
-from annotator.selectors.export import exports
+from annotator.selectors.columns.reports import Columns
+from annotator.selectors.export import counts
 from annotator.selectors.provenance import TITLES
 from annotator.services.learning import rounds
 from annotator.views.access import ProjectRequest, for_admins
@@ -21,7 +22,7 @@ from mlcore.loop import RoundSettings
 def _automatic(project: Project, round_: Round) -> int:
     """The current round's can be exported, so they are counted as they stand."""
     is_current = round_.pk == project.current_round_id
-    return exports.held_by("auto", project).count() if is_current else round_.summary["automatic"]
+    return counts.held_by("auto", Columns(project)) if is_current else round_.summary["automatic"]
 
 
 @for_admins

@@ -40,8 +40,10 @@ class Evidence:
     weights: Floats
     # Of being in the blind sample; only their ratios matter. 0: no blind reading speaks for it.
     chances: Floats
-    # A number from 0 up for each patient.
+    # A number for each patient.
     patients: Rows
+    # How many unread reports each item stands for, which are alike in all of the above. None: one each.
+    counts: Rows | None = None
 
     @classmethod
     def of(
@@ -64,9 +66,12 @@ class Evidence:
 
     def only(self, rows: Rows | Mask) -> "Evidence":
         """Of one group of reports, which then rests on its own blind readings."""
-        return Evidence(
-            self.predicted[rows], self.gold[rows], self.weights[rows], self.chances[rows], self.patients[rows]
-        )
+        arrays = self.predicted, self.gold, self.weights, self.chances, self.patients
+        return Evidence(*(it[rows] for it in arrays), None if self.counts is None else self.counts[rows])
+
+    def count(self, is_in: Mask) -> int:
+        """The reports that these items stand for."""
+        return _count(is_in) if self.counts is None else int(self.counts[is_in].sum())
 
 
 class Lack(StrEnum):
@@ -115,8 +120,7 @@ def estimate_share(evidence: Evidence, *, per_patient: bool = False) -> Share:
     """
     if not per_patient:
         return _share(evidence)
-    is_used = np.bincount(evidence.patients) > 0
-    evidence = replace(evidence, patients=(np.cumsum(is_used) - 1)[evidence.patients])
+    evidence = replace(evidence, patients=np.unique(evidence.patients, return_inverse=True)[1])
     whole = _share(_whole_patients(evidence))
     drawn = len(np.unique(evidence.patients[evidence.weights > 0]))
     if whole.estimate and not whole.unreached and whole.blind >= _MOSTLY_WHOLE * drawn:
@@ -128,16 +132,17 @@ def estimate_share(evidence: Evidence, *, per_patient: bool = False) -> Share:
 
 
 def _share(evidence: Evidence) -> Share:
-    size, is_unread = len(evidence.gold), evidence.gold == UNKNOWN
-    unread, known_with = _count(is_unread), _count(evidence.gold == YES)
-    blind, unreached = _count(evidence.weights > 0), _count(is_unread & (evidence.chances == 0))
-    strata = _strata(evidence, np.ones(size))
+    is_unread, known_with = evidence.gold == UNKNOWN, _count(evidence.gold == YES)
+    unread = evidence.count(is_unread)
+    size = unread + _count(~is_unread)
+    blind, unreached = _count(evidence.weights > 0), evidence.count(is_unread & (evidence.chances == 0))
+    strata = _strata(evidence, np.ones(size) if evidence.counts is None else evidence.counts.astype(float))
     lack = _lack(evidence) if unread > _NEARLY_ALL_READ * size or not size else None
     estimate = None
     if not lack:
         found = total(strata) if blind >= FEWEST_BLIND else Estimate(total(strata).value, 0, unread)
         estimate = _within(found, known_with, 0, unread, size)
-    flagged = _count(evidence.predicted == YES)
+    flagged = evidence.count(evidence.predicted == YES)
     return Share(size, flagged, size - unread, known_with, blind, unreached, estimate, lack, strata)
 
 
@@ -149,7 +154,8 @@ def _lack(evidence: Evidence) -> Lack | None:
     if _count(evidence.weights > 0) < FEWEST_BLIND:
         return Lack.READINGS
     is_unreached = (evidence.gold == UNKNOWN) & (evidence.chances == 0)
-    return Lack.REACH if is_unreached.mean() > _MOST_UNREACHED else None
+    share = evidence.count(is_unreached) / evidence.count(np.ones_like(is_unreached))
+    return Lack.REACH if share > _MOST_UNREACHED else None
 
 
 def _within(count: Estimate, base: float, least: float, most: float, size: int) -> Estimate:

@@ -9,6 +9,7 @@ from django.db import transaction
 
 from annotator.models import Gold, QueueItem, Seat, Verdict
 from annotator.selectors import progress
+from annotator.selectors.columns.reports import Columns
 from annotator.selectors.conditions import Condition, Wanted
 from annotator.selectors.export import exports
 from annotator.selectors.export.export_file import Export
@@ -171,7 +172,8 @@ def _findings_agree_with_labels_rows_and_searches(project):
         assert Export(what, "csv", "finding").write(project, reports, io.BytesIO()) == len(found)
     for key in project.scheme.detailed:
         large = Condition(key, source="gold", details={"size": Wanted(least=6)})
-        assert set(reports.filter(large.as_q(project)).values_list("external_id", flat=True)) == {
+        met = (columns := Columns(project)).as_q(large.met_by(columns))
+        assert set(reports.filter(met).values_list("external_id", flat=True)) == {
             it["id"]
             for it in exports.gold(project, reports)
             if any(large.admits(project.scheme, finding) for finding in it.get("findings", ()))

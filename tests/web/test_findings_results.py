@@ -7,12 +7,14 @@ import re
 from dataclasses import replace
 from datetime import date
 
+import numpy as np
 import pandas
 import pytest
 from django.test import Client
 
 from annotator.models import AuditEvent, Gold, Verdict
 from annotator.selectors import follow_ups
+from annotator.selectors.columns.reports import Columns
 from annotator.selectors.export import release_files
 from annotator.selectors.export.export_file import Export
 from annotator.services import releases, scheme_edits
@@ -21,6 +23,7 @@ from annotator.services.learning import rounds
 from annotator.services.privacy import withdrawing
 from annotator.services.project import tokens
 from annotator.services.reading import queue
+from annotator.storage.coded import Coded
 from mlcore.annotation import Finding
 from mlcore.errors import Refusal
 from mlcore.formats import ReadOptions, read_records
@@ -190,7 +193,7 @@ def test_a_withdrawn_patients_findings_go(lab, monkeypatch):
     monkeypatch.setattr(withdrawing, "_erase_free_pages", lambda: True)  # not inside a test's transaction
     withdrawing.withdraw(lab.project, "anna")
     assert (Gold.objects.count(), Verdict.objects.count()) == (2, 2)
-    assert [it.report_id for it in follow_ups.find(lab.project)] == [pk(lab, "C1")]
+    assert [it.report_id for it in follow_ups.find(Columns(lab.project))] == [pk(lab, "C1")]
 
 
 def test_a_search_asks_all_its_details_of_one_finding(lab):
@@ -279,9 +282,10 @@ def test_follow_ups_have_a_due_date_and_the_first_later_report(lab):
         "A2": ("2022-03-10", "overdue", ""),
         "C1": ("", "unknown", ""),
     }
-    for weeks in range(1, 105):
-        due = follow_ups.due_date(date(2020, 1, 1), convert(weeks, "weeks", "months"), "months")
-        assert (due - date(2020, 1, 1)).days == 7 * weeks
+    intervals = Coded.of(convert(weeks, "weeks", "months") for weeks in range(1, 105))
+    assert follow_ups.due_days(np.full(104, 18262), intervals, "months").tolist() == list(
+        range(18269, 18991, 7)
+    )
 
 
 def test_a_planned_label_under_another_is_listed_once(db):
@@ -295,7 +299,7 @@ def test_a_planned_label_under_another_is_listed_once(db):
     lab.add([Record("A", "Biopsy.", labels={"biopsy": "present"}, findings=(biopsy,))])
     lab.add([Record("B", "Again.", labels={"plan": "present"})])
 
-    assert [(it.label.key, it.details) for it in follow_ups.find(lab.project)] == [
+    assert [(it.label.key, it.details) for it in follow_ups.find(Columns(lab.project))] == [
         ("biopsy", {"interval": 1.84}),
         ("plan", {}),
     ]

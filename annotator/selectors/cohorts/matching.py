@@ -3,20 +3,18 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.db.models.lookups import Exact
 
-from annotator.models import Project, Report
+from annotator.models import Project
 from annotator.models.schemes import scheme_of
 from annotator.selectors import conditions, words
 from annotator.selectors.cohorts.criteria import Column, Group, Node, Not, Words, leaves
 from annotator.selectors.conditions import Condition
 from annotator.selectors.prevalence.archive import Archive
 from annotator.selectors.scheme.scheme_use import state_in
-from annotator.storage.json_queries import OneOf
 from mlcore.annotation import Mask, carried_over
 from mlcore.evaluation import NO, UNKNOWN, YES, Answers
 from mlcore.scheme import PRESENT
@@ -25,10 +23,11 @@ from mlcore.scheme import PRESENT
 class Matching:
     """Each array has an item for each of the archive's reports. Labels are the gold's, else the model's."""
 
-    def __init__(self, project: Project, criteria: Node, among: QuerySet[Report] | None = None) -> None:
+    def __init__(self, project: Project, criteria: Node, archive: Archive | None = None) -> None:
         self.project, self.criteria, self._scheme = project, criteria, project.scheme
         self._leaves = list(leaves(criteria))
-        self.archive = Archive(project, [it.name for it in self._leaves if isinstance(it, Column)], among)
+        self.archive = Archive(project) if archive is None else archive
+        self.mask = self.archive.mask
         # By the leaf's `id`: a condition holds a dict, so it has no hash.
         self._labels = {id(it): it for it in self._leaves if isinstance(it, Condition)}
         self._plain = {id(it): self._by_report(it) for it in self._leaves if isinstance(it, Column | Words)}
@@ -74,10 +73,7 @@ class Matching:
 
     def as_q(self) -> Q:
         """The members, for a query of reports."""
-        return Q(OneOf("pk", self.archive.report_ids[self.is_member].tolist()))
-
-    def mask(self, report_ids: QuerySet[Any], field: str = "pk") -> Mask:
-        return np.isin(self.archive.report_ids, list(report_ids.values_list(field, flat=True)))
+        return self.archive.as_q(self.is_member)
 
     def _every(self, answer: int) -> Answers:
         return np.full(len(self.archive), answer, np.int8)
@@ -92,9 +88,8 @@ class Matching:
         if not isinstance(node, Group):
             return of_label(id(node)) if isinstance(node, Condition) else self._plain[id(node)]
         parts = np.array([self._joined(it, of_label) for it in node.parts])
-        deciding, otherwise = (NO, YES) if node.needs_all else (YES, NO)
-        tests = [(parts == it).any(axis=0) for it in (deciding, UNKNOWN)]
-        return np.select(tests, [deciding, UNKNOWN], otherwise).astype(np.int8)
+        is_decided, is_open = ((parts == it).any(axis=0) for it in (NO if node.needs_all else YES, UNKNOWN))
+        return _answers(is_decided != node.needs_all, is_decided | ~is_open)
 
     def _may_be(self, node: Node, answer: int) -> Mask:
         """Whether some reading could give this answer. None makes up for a missing column."""
@@ -107,10 +102,12 @@ class Matching:
 
     def _by_report(self, leaf: Column | Words) -> Answers:
         if isinstance(leaf, Words):
-            return self.mask(self.project.reports.filter(words.holding(leaf.query))).astype(np.int8)
-        cells, places = self.archive.cells(leaf.name) if len(self.archive) else ([], self.archive.report_ids)
-        admitted = {cell: UNKNOWN if (it := leaf.admits(cell)) is None else it for cell in set(cells)}
-        return np.array([admitted[cell] for cell in cells], np.int8)[places]
+            return words.holding(self.archive, leaf.query).astype(np.int8)
+        if not len(self.archive):
+            return self._every(UNKNOWN)
+        cells = self.archive.cells(leaf.name)
+        admitted = {cell: UNKNOWN if (it := leaf.admits(cell)) is None else it for cell in set(cells.values)}
+        return np.array([admitted[cell] for cell in cells.values], np.int8)[cells.codes]
 
     def _by_gold(self, asked: Condition) -> tuple[Answers, Mask]:
         """The answers, and where the gold has the label."""
@@ -123,7 +120,7 @@ class Matching:
             is_assessed |= self.mask(others)
         said = _answers(self.mask(asked.gold(project)), is_assessed)
         if asked.details:
-            said[np.isin(self.archive.report_ids, self._not_asked(asked)) & (said == NO)] = UNKNOWN
+            said[self.mask(np.array(self._not_asked(asked), np.int64)) & (said == NO)] = UNKNOWN
         return said, is_assessed
 
     def _not_asked(self, asked: Condition) -> list[int]:
@@ -148,7 +145,7 @@ class Matching:
             return self._every(UNKNOWN)
         if asked.details.keys() - conditions.details_under(round_.scheme, asked.label):
             return np.where(self._by_states(asked) == NO, self._every(NO), self._every(UNKNOWN))
-        return _answers(self.mask(asked.predictions(self.project), "report"), self.archive.is_scored)
+        return _answers(asked.predicted(self.archive), self.archive.is_scored)
 
     def _by_model(self, key: int, *, unseen: bool = False) -> Answers:
         values = self._details[key]
@@ -160,9 +157,11 @@ class Matching:
         if not (archive.round and all(archive.is_modelled(label, it) for it in states)):
             return self._every(UNKNOWN)
         then = archive.round.scheme.classified.by_key
-        said = (archive.unseen_states if unseen else archive.states)[list(then).index(label.key)]
-        return _answers(np.isin(said, [then[label.key].states.index(it) for it in states]), archive.is_scored)
+        said = (archive.unseen_states if unseen else archive.states)(label.key)
+        is_met = np.logical_or.reduce([said == then[label.key].states.index(it) for it in states])
+        return _answers(is_met, archive.is_scored)
 
 
 def _answers(is_met: Mask, is_known: Mask) -> Answers:
-    return np.where(is_known, is_met, UNKNOWN).astype(np.int8)
+    # In arithmetic, which is many times faster than `where`: YES is 1, NO 0 and UNKNOWN -1.
+    return np.subtract(is_met & is_known, ~is_known, dtype=np.int8)

@@ -9,7 +9,7 @@ import numpy as np
 from annotator.models import Cohort, Membership, Project, QueueItem
 from annotator.selectors.cohorts import criteria
 from annotator.selectors.cohorts.matching import Matching
-from annotator.selectors.reading import backlog
+from annotator.selectors.columns.hidden import blind_reports
 from mlcore.annotation import Floats, Mask
 from mlcore.errors import Refusal
 from mlcore.evaluation import (
@@ -106,7 +106,7 @@ class Standing:
         self.matching = it = Matching(project, criteria.read(cohort.criteria, project.scheme))
         self._archive, self._is_shown = it.archive, np.ones(len(it.archive), bool)
         if viewer:
-            blind = it.mask(project.reports.filter(backlog.blind_reports(viewer))) & it.rests_on_labels
+            blind = blind_reports(it.archive, viewer) & it.rests_on_labels
             if blind.sum() < FEWEST_EXAMPLES:
                 self._is_shown = ~blind
         # The blind reports that are left out, for being so few that a count would give them away.
@@ -115,11 +115,8 @@ class Standing:
     @cached_property
     def counts(self) -> Counts:
         members = self.matching.is_member & self._is_shown
-        patients, confirmed = (
-            np.unique(self._archive.patients[members]),
-            members & (self.matching.gold == YES),
-        )
-        return Counts(int(members.sum()), len(patients), int(confirmed.sum()))
+        confirmed = members & (self.matching.gold == YES)
+        return Counts(int(members.sum()), self._archive.count_patients(members), int(confirmed.sum()))
 
     @cached_property
     def undecided(self) -> tuple[int, int]:

@@ -1,15 +1,14 @@
 """How sites differ: in their labels, and in how well a model does on one that it has not seen."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from django.db.models import Aggregate, Count, Q, TextField, Value
+from django.db.models import Q
 from pydantic import TypeAdapter
 
 from annotator.models import Job, Project, Round
 from annotator.selectors import provenance
-from annotator.selectors.evaluation.label_scores import unpack_array
+from annotator.selectors.columns.reports import Columns
 from mlcore.evaluation import Figure
 from mlcore.records import TRAIN
 from mlcore.scheme import Label
@@ -40,31 +39,21 @@ class SiteScores:
     macro_f1: Figure
 
 
-class _Joined(Aggregate):
-    function = "STRING_AGG"
-    output_field = TextField()
-
-    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
-        return self.as_sql(compiler, connection, function="GROUP_CONCAT", **context)
-
-
 def distribution(round_: Round) -> Distribution:
-    """The share of each site's reports that the round gave each finding and option."""
+    """The share of each site's reports that the current round gave each finding and option."""
     scheme = provenance.titled_scheme(round_).classified
-    # One long string a site: counting in it is several times faster than a SUBSTR for each label.
-    included = round_.project.reports.included().filter(predictions__round=round_)
-    joined = included.values_list("site").annotate(
-        size=Count("*"), states=_Joined("predictions__states", Value(""))
-    )
-    sites = sorted(joined, key=lambda row: (-row[1], row[0]))
-    by_site = [unpack_array(scheme, [packed]) for _, _, packed in sites]
-    labels = [
-        LabelShares(label, state, [float(np.mean(site[:, column] == index)) for site in by_site])
-        for column, label in enumerate(scheme.labels)
-        for index, state in enumerate(label.states)
-        if state in label.positives
-    ]
-    return Distribution([(site, size) for site, size, _ in sites], labels)
+    reports = Columns(round_.project)
+    named = reports.sites.only(reports.is_scored).named()
+    sizes = np.bincount(named.codes)
+    order = np.argsort(-sizes, kind="stable")
+    labels = []
+    for label in scheme.labels:
+        said = reports.states(label.key)[reports.is_scored]
+        for index, state in enumerate(label.states):
+            if state in label.positives:
+                counts = np.bincount(named.codes[np.flatnonzero(said == index)], minlength=len(sizes))
+                labels.append(LabelShares(label, state, (counts / sizes)[order].tolist()))
+    return Distribution([(named.values[at], int(sizes[at])) for at in order], labels)
 
 
 def with_training_gold(project: Project) -> list[str]:

@@ -2,18 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 import numpy as np
-from django.db.models import FilteredRelation, Q, TextField
-from django.db.models.functions import Cast, Substr
 from django.utils import timezone
 
 from annotator.models import Project, Round
+from annotator.selectors.columns.reports import Columns
+from annotator.selectors.columns.tables import CANNOT_TELL
 from annotator.selectors.evaluation import automatic_labels
-from annotator.selectors.evaluation.label_scores import unpack_array
-from annotator.selectors.prevalence.archive import NOT_GIVEN, columns_of
+from annotator.selectors.prevalence.archive import NOT_GIVEN
 from annotator.selectors.prevalence.estimates import Question
+from annotator.storage.coded import Coded
 from mlcore.annotation import Mask, Rows
 from mlcore.evaluation import Estimate, shifts
 
@@ -75,80 +76,76 @@ class Tallies:
     """A report without a date counts in the month of its import."""
 
     def __init__(self, project: Project) -> None:
-        round_ = project.current_round
-        said = FilteredRelation("predictions", condition=Q(predictions__round=project.current_round_id or 0))
-        month = Substr(Cast("date", TextField()), 1, 7)
-        columns = "pk", "batch", month, "site", "said__states", "said__unfamiliar", "said__new_words"
-        rows = list(project.reports.included().annotate(said=said).values_list(*columns))
-        ids, batches, dated, sites, packed, marks, self._words = columns_of(rows, len(columns))
+        self._reports = reports = Columns(project)
         imports = dict(project.batches.values_list("pk", "created_at"))
-        imported = {pk: f"{timezone.localtime(time):%Y-%m}" for pk, time in imports.items()}
-        months = [it or imported[batch] for it, batch in zip(dated, batches, strict=True)]
-        self.months, month_of = _numbered(months, {it: it for it in set(months)})
-        self.sites, site_of = _numbered(sites, _site_names(sites))
-        self.can_tell = marks.count(None) < len(marks)
-        self._is_labelled = np.array([it is not None for it in packed], bool)
-        self._is_unfamiliar = np.array(list(map(bool, marks)), bool)
-        self._has_words = np.array(list(map(bool, self._words)), bool)
+        months, sites = _months(reports, imports), _sites(reports)
+        self.months: list[str] = months.values
+        self.sites: list[str] = sites.values
+        self.can_tell = bool((reports.unfamiliarity != CANNOT_TELL).any())
         self.audit = automatic_labels.of_project(project)
-        self._is_audited, self._is_wrong = (
-            np.isin(ids, [it.report_id for it in found]) for found in (self.audit.read, self.audit.wrong)
-        )
-        cell_of = month_of * len(self.sites) + site_of
+        self._word_rows, words = reports.new_words()
+        self._words = words.named()
+        cell_of, width = months.codes * len(self.sites) + sites.codes, len(self.sites)
+        by_site = self._tallies(cell_of, len(self.months) * width) if width > 1 else []
         # Oldest month first. Each month's sites follow its total.
         self.rows: list[Tally] = []
-        for at, in_month in _grouped(month_of, np.arange(len(rows))).items():
-            self.rows.append(self._tally(in_month, self.months[at]))
-            if len(self.sites) > 1:
-                by_site = _grouped(site_of, in_month).items()
-                self.rows += [self._tally(some, self.months[at], self.sites[site]) for site, some in by_site]
+        for at, (month, total) in enumerate(
+            zip(self.months, self._tallies(months.codes, len(self.months)), strict=True)
+        ):
+            for site, tally in [(None, total), *zip(self.sites, by_site[at * width :], strict=False)]:
+                tally.month, tally.site = month, site
+                self.rows += [tally] if tally.reports else []
         # A pinned round's model is older than the round.
+        round_ = project.current_round
         trained = round_ and project.rounds.filter(model_id=round_.model_id).earliest("number").job.created_at
-        is_new = np.isin(batches, [pk for pk, time in imports.items() if trained and time > trained])
-        self.since_training = self._tally(np.flatnonzero(is_new))
-        self.before_training = self._tally(np.flatnonzero(~is_new), with_words=False)
+        is_new = reports.imported_in(pk for pk, time in imports.items() if trained and time > trained)
+        self.before_training, self.since_training = self._tallies(is_new.astype(np.intp), 2)
+        self.before_training.new_words = []
         if round_:
-            self._add_shifts(round_, packed, cell_of)
+            self._add_shifts(round_, cell_of)
 
-    def _tally(
-        self, rows: Rows, month: str | None = None, site: str | None = None, *, with_words: bool = True
-    ) -> Tally:
-        def count(among: Mask) -> int:
-            return int(among[rows].sum())
+    def _tallies(self, groups: Rows, count: int) -> list[Tally]:
+        """For each group's number, without its month and site."""
+        reports = self._reports
 
-        labelled, unfamiliar = count(self._is_labelled), count(self._is_unfamiliar) if self.can_tell else None
-        tally = Tally(month, site, len(rows), labelled, unfamiliar)
-        tally.audited, tally.wrong = count(self._is_audited), count(self._is_wrong)
-        least = max(_FEWEST_WITH_A_WORD, _LEAST_SHARE_WITH_A_WORD * labelled)
-        if with_words and count(self._has_words) >= least:
-            words = Counter(
-                " ".join([self._words[row] for row in rows[self._has_words[rows]].tolist()]).split()
-            )
-            frequent = (it for it in words.items() if it[1] >= least)
-            tally.new_words = sorted(frequent, key=lambda it: (-it[1], it[0]))[:_MOST_WORDS]
-        return tally
+        def by_group(rows: Rows | Mask) -> Rows:
+            return np.bincount(groups[rows], minlength=count)
 
-    def _add_shifts(self, round_: Round, packed: list[str | None], cell_of: Rows) -> None:
-        """Among the familiar reports: the model's answers to the others mean little."""
-        questions = [
-            (place, label, state)
-            for place, label in enumerate(round_.scheme.classified.labels)
-            for state in label.positives
-        ]
-        if not (questions and packed):
-            return
-        counts_in, shape = self._is_labelled & ~self._is_unfamiliar, (len(self.months), len(self.sites))
-        states, cells = (
-            np.ascontiguousarray(unpack_array(round_.scheme, packed)[counts_in].T),
-            cell_of[counts_in],
+        audited, wrong = (
+            by_group(reports.mask(np.array([it.report_id for it in found], np.int64)))
+            for found in (self.audit.read, self.audit.wrong)
         )
+        sizes = np.bincount(groups, minlength=count)
+        labelled, unfamiliar = sizes - by_group(~reports.is_scored), by_group(reports.is_unfamiliar)
+        tallies = [
+            Tally(None, None, size, scored, odd if self.can_tell else None, audited=read, wrong=errors)
+            for size, scored, odd, read, errors in np.c_[sizes, labelled, unfamiliar, audited, wrong].tolist()
+        ]
+        width = max(len(self._words.values), 1)
+        pairs, uses = np.unique(groups[self._word_rows] * width + self._words.codes, return_counts=True)
+        group, word = np.divmod(pairs, width)
+        least = np.maximum(_FEWEST_WITH_A_WORD, _LEAST_SHARE_WITH_A_WORD * labelled)
+        frequent = np.flatnonzero(uses >= least[group])
+        for at in frequent[np.argsort(-uses[frequent], kind="stable")]:
+            if len(found := tallies[group[at]].new_words) < _MOST_WORDS:
+                found.append((self._words.values[word[at]], int(uses[at])))
+        return tallies
 
-        def by_cell(some: Rows) -> Any:
-            return np.bincount(some, minlength=shape[0] * shape[1]).reshape(shape)
+    def _add_shifts(self, round_: Round, cell_of: Rows) -> None:
+        """Among the familiar reports: the model's answers to the others mean little."""
+        reports = self._reports
+        questions = [Question(it, state) for it in round_.scheme.classified.labels for state in it.positives]
+        if not (questions and len(reports)):
+            return
+        counts_in, shape = reports.is_scored & ~reports.is_unfamiliar, (len(self.months), len(self.sites))
 
-        sizes = by_cell(cells)
+        def by_cell(is_in: Mask) -> Any:
+            cells = cell_of[np.flatnonzero(is_in & counts_in)]
+            return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+
+        sizes = by_cell(counts_in)
         counts = np.dstack(
-            [by_cell(cells[states[at] == it.states.index(state)]) for at, it, state in questions]
+            [by_cell(reports.has_state(it.key, [it.states.index(at)])) for it, at in questions]
         )
         series: dict[str | None, Any] = {None: (counts.sum(axis=1), sizes.sum(axis=1))}
         if len(self.sites) > 1:
@@ -156,23 +153,19 @@ class Tallies:
         tallies = {(it.month, it.site): it for it in self.rows}
         for site, (counted, of) in series.items():
             for month, column, share, before in shifts(counted, of, len(questions) * len(series)):
-                shift = LabelShift(Question(*questions[column][1:]), share, before)
+                shift = LabelShift(questions[column], share, before)
                 tallies[self.months[month], site].shifts.append(shift)
 
 
-def _site_names(sites: list[str]) -> dict[str, str]:
-    by_size = Counter(sites).most_common()
-    return {it: it or NOT_GIVEN if at < _MOST_SITES else OTHER_SITES for at, (it, _) in enumerate(by_size)}
+def _months(reports: Columns, imports: dict[int, datetime]) -> Coded:
+    dates = reports.dates
+    if "" in dates.values:
+        imported = [f"{timezone.localtime(imports.get(pk)):%Y-%m}" for pk in reports.batches.values]
+        codes = np.where(dates.where(bool), dates.codes, reports.batches.codes + len(dates.values))
+        dates = Coded([*dates.values, *imported], codes)
+    return dates.named(lambda it: it[:7])
 
 
-def _numbered(values: list[str], names: dict[str, str]) -> tuple[list[str], Rows]:
-    """The names in order, and the place of each value's."""
-    ordered = sorted(set(names.values()))
-    places = {value: ordered.index(name) for value, name in names.items()}
-    return ordered, np.fromiter(map(places.__getitem__, values), np.intp, len(values))
-
-
-def _grouped(numbers: Rows, rows: Rows) -> dict[int, Rows]:
-    rows = rows[np.argsort(numbers[rows], kind="stable")]
-    found, starts = np.unique(numbers[rows], return_index=True)
-    return dict(zip(found.tolist(), np.split(rows, starts[1:]), strict=False))
+def _sites(reports: Columns) -> Coded:
+    largest = dict(Counter(reports.sites.counts()).most_common(_MOST_SITES))
+    return reports.sites.named(lambda it: it or NOT_GIVEN if it in largest else OTHER_SITES)

@@ -6,9 +6,8 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from annotator.selectors.export import exports
 from annotator.selectors.paper.study import Study
-from mlcore.records import TEST, TRAIN
+from mlcore.records import TRAIN
 
 _WIDTH, _BOX, _HEIGHT, _STEP = 900, 360, 46, 62
 
@@ -31,10 +30,10 @@ def _parted(title: str, count: int, parts: dict[str, int]) -> Box:
 
 
 def of_study(study: Study) -> Box:
-    project, sample, size = study.project, study.sample, study.parts[TRAIN].reports
+    sample, size = study.sample, study.parts[TRAIN].reports
     gold = study.gold.total() - sample.read
     # The evaluation set has no automatic labels, but for reports that an import has put there since.
-    automatic = exports.held_by("auto", project).exclude(split=TEST).count()
+    automatic = int((study.archive.is_automatic & ~study.archive.is_held_out).sum())
     held_out = {
         "With gold, and scored": study.scored,
         "With gold, but not scored": sample.read - study.scored,

@@ -194,7 +194,9 @@ def _reference_standard(study: Study) -> Blocks:
 
 def _sampling(study: Study) -> Blocks:
     sample = study.sample
-    drawn = study.included.filter(split=TEST, evaluation_chance__gt=0, evaluation_chance__lt=1)
+    drawn = study.project.reports.included().filter(
+        split=TEST, evaluation_chance__gt=0, evaluation_chance__lt=1
+    )
     yield "### Sampling"
     if sample.size:
         yield sentences(

@@ -12,9 +12,9 @@ from annotator.selectors import labellers
 from annotator.selectors.evaluation import entity_scores, finding_scores, label_scores, sites
 from annotator.selectors.export import conduct
 from annotator.selectors.prevalence import estimates
-from annotator.selectors.prevalence.archive import DATE, Archive
+from annotator.selectors.prevalence.archive import Archive
 from annotator.selectors.quality import disputes, independence
-from mlcore.annotation import Mask, Rows
+from mlcore.annotation import Mask
 from mlcore.records import TEST, TRAIN
 
 
@@ -55,8 +55,8 @@ class Labelling(NamedTuple):
 class Study:
     def __init__(self, project: Project) -> None:
         self.project, self.scheme, self.round = project, project.scheme, project.current_round
-        self.included, self._archive = project.reports.included(), Archive(project, [DATE])
-        is_held_out = self._archive.sample.is_held_out
+        self.archive = Archive(project)
+        is_held_out = self.archive.is_held_out
         self.whole = self._part(np.ones_like(is_held_out))
         self.parts = {TEST: self._part(is_held_out), TRAIN: self._part(~is_held_out)}
         self.sample, self.exclusions = conduct.evaluation_sample(project), conduct.exclusions(project)
@@ -84,24 +84,19 @@ class Study:
     def labelling(self) -> Labelling:
         if self.round is None:
             return Labelling(0, 0, 0, 0)
-        archive, sample = self._archive, self._archive.sample
+        archive = self.archive
         later = self.project.batches.filter(created_at__gt=self.round.published_at)
-        is_later = np.isin(sample.batches, list(later.values_list("pk", flat=True)))
-        is_unfamiliar, is_unread = archive.is_unfamiliar, ~sample.has_gold & ~sample.is_held_out
+        is_later = archive.imported_in(later.values_list("pk", flat=True))
+        is_unfamiliar, is_unread = archive.is_unfamiliar, ~archive.has_gold & ~archive.is_held_out
         masks = is_later & archive.is_scored, ~archive.is_scored, is_unfamiliar, is_unfamiliar & is_unread
         return Labelling(*(int(it.sum()) for it in masks))
 
-    @cached_property
-    def _dates(self) -> tuple[list[str], Rows]:
-        return self._archive.cells(DATE)
-
     def _part(self, is_in: Mask) -> Part:
-        archive, (texts, places) = self._archive, self._dates
-        counts = dict(zip(texts, np.bincount(places[is_in], minlength=len(texts)).tolist(), strict=True))
-        dates = [text for text, count in counts.items() if text and count]
-        patients = np.count_nonzero(np.bincount(archive.patients[is_in & archive.has_patient]))
-        numbers = is_in.sum(), patients, (is_in & ~archive.has_patient).sum()
-        reports, named, unnamed = map(int, numbers)
+        archive, has_patient = self.archive, self.archive.patients >= 0
+        counts = archive.dates.only(is_in).counts()
+        dates = counts.keys() - {""}
+        reports, unnamed = (int(np.count_nonzero(it)) for it in (is_in, is_in & ~has_patient))
+        named = archive.count_patients(is_in & has_patient)
         return Part(
             reports, named, unnamed, counts.get("", 0), min(dates, default=""), max(dates, default="")
         )
@@ -115,9 +110,10 @@ class Study:
     def sites(self) -> dict[str, Counter[str]]:
         """Each site's reports by split, the largest first."""
         found: dict[str, Counter[str]] = {}
-        for split, site, count in self.included.values_list("split", "site").annotate(Count("pk")):
-            if site:
-                found.setdefault(site, Counter())[split] = count
+        for split, is_in in (TEST, self.archive.is_held_out), (TRAIN, ~self.archive.is_held_out):
+            for site, count in self.archive.sites.only(is_in).counts().items():
+                if site:
+                    found.setdefault(site, Counter())[split] = count
         return dict(sorted(found.items(), key=lambda it: (-it[1].total(), it[0])))
 
     @cached_property
@@ -148,4 +144,4 @@ class Study:
     @cached_property
     def prevalence(self) -> estimates.Table | None:
         has_any = self.whole.reports and self.scheme.classified.labels
-        return estimates.Table(self._archive, estimates.questions(self.scheme)) if has_any else None
+        return estimates.Table(self.archive, estimates.questions(self.scheme)) if has_any else None

@@ -1,24 +1,43 @@
 """Whom the evaluation set's readings speak for: their weights, and the imports that they do not reach."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from annotator.models import Project
-from mlcore.annotation import Floats, Mask, Rows
+from annotator.selectors.columns.reports import Columns
+from annotator.storage.coded import Coded
+from mlcore.annotation import Floats, Mask
 from mlcore.evaluation import FEWEST_BLIND, archive_weights
 
 
-@dataclass(frozen=True)
 class BlindSample:
-    """The evaluation set within the archive. Each array has an item for each included report."""
+    """The evaluation set within the archive. Each array has an item for each kind of report.
 
-    project: Project
-    batches: Rows
-    chances: Floats
-    is_held_out: Mask
-    has_gold: Mask
+    A report in the set or with gold is a kind by itself. The others differ only by import and chance, so a
+    million reports are few kinds.
+    """
+
+    def __init__(self, reports: Columns, has_gold: Mask) -> None:
+        self.project, batches, chances = reports.project, reports.batches, reports.chances
+        single = np.flatnonzero(has_gold | reports.is_held_out)
+        # Blocks repeat each other's values.
+        batch, chance = Coded.of(batches.values), Coded.of(chances.values)
+        numbers = (batch.codes * len(chance.values) + len(single))[batches.codes] + chance.codes[
+            chances.codes
+        ]
+        numbers[single] = np.arange(len(single))
+        # Each report's kind; and of each kind, the number of reports and the place of one.
+        self.kinds = Coded.of_numbers(numbers).codes
+        self.counts = np.bincount(self.kinds)
+        self.examples = rows = np.empty(len(self.counts), np.intp)
+        rows[self.kinds] = np.arange(len(reports))
+        self.batches = np.array(batches.values, np.intp)[batches.codes[rows]]
+        self.chances = np.array(chances.values, float)[chances.codes[rows]]
+        self.is_held_out, self.has_gold = reports.is_held_out[rows], has_gold[rows]
+
+    def count(self, is_in: Mask) -> int:
+        """The reports of these kinds."""
+        return int(self.counts[is_in].sum())
 
     @cached_property
     def is_marked(self) -> Mask:
@@ -26,7 +45,7 @@ class BlindSample:
         return self.is_held_out & np.isin(self.chances, (0, 1))
 
     def weighted(self, is_answered: Mask) -> tuple[Floats, Floats]:
-        """The `weights` and `chances` of an `Evidence` whose gold answers these reports."""
+        """The `weights` and `chances` of an `Evidence` whose gold answers these kinds."""
         weights, is_reached = self._drawn(is_answered)
         chances = np.where(is_reached & ~self.is_marked, self._chances, 0)
         chances *= np.where(self.has_gold, 1, self._part_read(weights > 0))
@@ -35,11 +54,11 @@ class BlindSample:
             return weights, chances
         # Two samples of one import share it by their sizes.
         source = self._source_of_marked
-        rate = count / source.sum()
-        own = np.bincount(self.batches, source) * rate
+        rate = count / self.count(source)
+        own = np.bincount(self.batches, source * self.counts) * rate
         part = (own / np.maximum(own + np.bincount(self.batches, weights > 0), 1e-9))[self.batches]
         weights = np.where(weights > 0, np.maximum(weights * (1 - part), 1), 0)
-        weights[marked] = max(part.sum() / count, 1)
+        weights[marked] = max(part @ self.counts / count, 1)
         return weights, chances + rate * source
 
     def _drawn(self, is_answered: Mask) -> tuple[Floats, Mask]:
@@ -64,7 +83,8 @@ class BlindSample:
     def _chances(self) -> Floats:
         """The other reports of a patient with training gold cannot be drawn. They count as their import's."""
         drawable = np.where(self.is_marked, 0, self.chances)
-        usual = np.bincount(self.batches, drawable) / np.maximum(np.bincount(self.batches, drawable > 0), 1)
+        total, count = (np.bincount(self.batches, it * self.counts) for it in (drawable, drawable > 0))
+        usual = total / np.maximum(count, 1)
         return np.where((drawable > 0) | self.has_gold, drawable, usual[self.batches])
 
     @cached_property

@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from annotator.models import Project
+from annotator.selectors.prevalence import grouped
 from annotator.selectors.prevalence.archive import MONTH, SITE, YEAR, Archive
+from annotator.storage.coded import Coded
 from mlcore.annotation import Rows
 from mlcore.errors import Refusal
-from mlcore.evaluation import FEWEST_BLIND, FEWEST_EXAMPLES, Lack, Share, estimate_share
+from mlcore.evaluation import FEWEST_BLIND, FEWEST_EXAMPLES, Lack, Share
 from mlcore.scheme import UNCERTAIN, Label, Scheme
 
 REPORT, PATIENT = "report", "patient"
@@ -116,36 +118,33 @@ class Table:
     ) -> None:
         """`on_page`: no page tells an evaluation report's answer, as a tiny group's share would."""
         self.archive, self.asked, self.by, self.per = archive, asked, by, per
-        self._groups: dict[Any, Rows] = archive.groups(by) if by else {None: np.arange(len(archive))}
-        waiting = {name: self._waiting(rows) for name, rows in self._groups.items()}
+        self._groups = archive.groups(by) if by else Coded([None], np.zeros(len(archive), np.intp))
+        groups = (grouped.Patients if per == PATIENT else grouped.Reports)(archive, self._groups)
         self.rows = []
         for question in asked:
-            evidence = archive.evidence(*question)
-            for name, rows in self._groups.items():
-                share = estimate_share(evidence.only(rows) if by else evidence, per_patient=per == PATIENT)
-                if on_page and share.size < FEWEST_EXAMPLES and archive.sample.is_held_out[rows].any():
-                    share = replace(share, estimate=None)
-                self.rows.append(Row(question, name, len(rows), share, waiting[name]))
-
-    def _waiting(self, rows: Rows) -> int:
-        sample, patients = self.archive.sample, self.archive.patients
-        unread = rows[~sample.has_gold[rows]]
-        waiting = unread[sample.is_held_out[unread]]
-        if self.per == REPORT:
-            return len(waiting)
-        return len(np.setdiff1d(patients[waiting], patients[unread[~sample.is_held_out[unread]]]))
+            for at, (name, share) in enumerate(
+                zip(self._groups.values, groups.shares(*question), strict=True)
+            ):
+                is_tiny = on_page and share.size < FEWEST_EXAMPLES and groups.held_out[at]
+                shown = replace(share, estimate=None) if is_tiny else share
+                self.rows.append(Row(question, name, groups.sizes[at], shown, groups.waiting[at]))
 
     def quotas(self, points: float) -> list[Quota]:
         """For each group, what its neediest row asks for."""
+        names, codes = self._groups.values, self._groups.codes
+        needs = self._needs(points).items()
+        return [Quota(self.archive.report_ids[codes == names.index(name)], *need) for name, need in needs]
+
+    def _needs(self, points: float) -> dict[str | None, tuple[int, int]]:
         check_margin(points)
         most: dict[str | None, tuple[int, int]] = {}
         for row in self.rows:
             if drawn := row.to_draw(points):
                 most[row.group] = max(most.get(row.group, (0, 0)), (drawn, row.readings(drawn)))
-        return [Quota(self.archive.report_ids[self._groups[name]], *need) for name, need in most.items()]
+        return most
 
     def more_readings(self, points: float) -> int:
-        return sum(it.readings for it in self.quotas(points))
+        return sum(readings for _, readings in self._needs(points).values())
 
     def as_json(self, points: float | None = None) -> dict[str, Any]:
         rows = [self._fields(row, points) for row in self.rows]
@@ -189,10 +188,10 @@ class Table:
                 f"Evaluation reports that a file marked as 'test': {marked:,}. "
                 "The figures hold only if those were picked at random."
             )
-        weights, chances = self.archive.weighted(sample.has_gold)
+        weights, chances = sample.weighted(sample.has_gold)
         if np.count_nonzero(weights) < FEWEST_BLIND:
             return
-        if unreached := int(((chances == 0) & ~sample.has_gold).sum()):
+        if unreached := sample.count((chances == 0) & ~sample.has_gold):
             yield (
                 f"Reports from imports with no evaluation report read: {unreached:,}. The intervals "
                 "allow for none and for all of them having the finding. More blind readings bring them in."
@@ -234,4 +233,4 @@ def grouping(by: str | None) -> str:
 
 def of_project(project: Project, labels: Sequence[str] = (), by: str | None = "", per: str = REPORT) -> Table:
     asked, by = questions(project.scheme, labels), grouping(by)
-    return Table(Archive(project, [by] if by else []), asked, by, per)
+    return Table(Archive(project), asked, by, per)

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from annotator.models import Job, Membership, Report
 from annotator.selectors import follow_ups, search
+from annotator.selectors.columns.reports import Columns
 from annotator.selectors.export import follow_up_table
 from annotator.selectors.export.export_file import Export
 from annotator.selectors.scheme import scheme_use
@@ -84,9 +85,10 @@ def _export(job: Job) -> None:
 
 def _follow_ups(job: Job) -> None:
     project, shown, format = job.project, job.params["show"], job.params["format"]
-    found = follow_ups.described(project, follow_ups.only(follow_ups.find(project), shown))
+    reports = Columns(project)
+    found = follow_ups.described(project, follow_ups.find(reports).only(shown))
     name = f"{project.name}-follow-ups{shown and '-'}{shown}{WRITERS[format].suffix}"
-    missing = follow_ups.unanswered(project)
+    missing = follow_ups.unanswered(reports)
     remarks = f" Reports that are neither read nor scored for follow-ups: {missing:,}." if missing else ""
     held = [report.external_id for it in found for report in (it.report, it.later) if report]
     downloads.offer(

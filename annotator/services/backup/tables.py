@@ -20,6 +20,8 @@ from annotator.storage.bulk import chunks
 # They describe running processes. Without its sessions, a backup also signs nobody in.
 # "share" is what older backups' migrations call a shard.
 _FLEETING = ("sessions.session", "annotator.worker", "annotator.shard", "annotator.share")
+# Made anew by a restore.
+_DERIVED = ("annotator.stamp",)
 # Fields whose values JSON holds as they are.
 _PLAIN = (models.CharField, models.TextField, models.IntegerField, models.JSONField)
 # SQLite stores a NUL or half a surrogate pair, and PostgreSQL does not.
@@ -32,7 +34,9 @@ def stored_in(registry: Apps) -> dict[str, TableModel]:
     return {
         model._meta.label_lower: model
         for model in registry.get_models(include_auto_created=True)
-        if model._meta.managed and not model._meta.proxy and model._meta.label_lower not in _FLEETING
+        if model._meta.managed
+        and not model._meta.proxy
+        and model._meta.label_lower not in _FLEETING + _DERIVED
     }
 
 

@@ -27,7 +27,7 @@ from annotator.models import (
 )
 from annotator.selectors.export import release_files
 from annotator.selectors.patient_keys import deidentifier
-from annotator.services.archive import staging
+from annotator.services.archive import columns, staging
 from annotator.services.privacy import audit
 from mlcore.errors import Refusal
 
@@ -70,6 +70,7 @@ def withdraw(project: Project, patient: str, author: User | None = None) -> str:
                 f"The patient is withdrawn. Deleted: {gone}. "
                 f"Releases marked: {marked.releases.count():,}. Rounds marked: {marked.rounds.count():,}."
             )
+    columns.prune()
     if not _erase_free_pages():
         raise Refusal(
             f"{outcome} But the database's file could not be rewritten, and may still hold the deleted text. "

@@ -1,0 +1,66 @@
+"""A question's share in each group of reports, or of patients."""
+
+import numpy as np
+
+from annotator.selectors.prevalence.archive import Archive
+from annotator.storage.coded import Coded
+from mlcore.annotation import Mask, Rows
+from mlcore.evaluation import UNKNOWN, Evidence, Share, estimate_share
+from mlcore.scheme import Label
+
+# UNKNOWN, NO and YES.
+_ANSWERS = 3
+
+
+class Reports:
+    """Those of one kind and group that get the same answer from the model are counted, and go as one."""
+
+    def __init__(self, archive: Archive, groups: Coded) -> None:
+        self._archive, sample, count = archive, archive.sample, len(groups.values)
+        width = max(len(sample.counts), 1)
+        cells = Coded.of_numbers(groups.codes * width + sample.kinds)
+        self._group, self._kind = np.divmod(np.array(cells.values, np.intp), width)
+        self._count, self._first_slots = count, cells.codes * _ANSWERS - UNKNOWN
+        sizes = np.bincount(cells.codes)
+
+        def by_group(is_in: Mask) -> list[int]:
+            return list(map(int, np.bincount(self._group, sizes * is_in[self._kind], count)))
+
+        # Reports, by group: all, those in the evaluation set, and those of them that are unread.
+        self.sizes, self.held_out = by_group(sample.counts > 0), by_group(sample.is_held_out)
+        self.waiting = by_group(sample.is_held_out & ~sample.has_gold)
+
+    def shares(self, label: Label, state: str) -> list[Share]:
+        archive = self._archive
+        counts = np.bincount(self._first_slots + archive.predicted(label, state))
+        slots = np.flatnonzero(counts)
+        cells, answers = np.divmod(slots, _ANSWERS)
+        kinds = self._kind[cells]
+        gold, weights, chances = (it[kinds] for it in archive.by_kind(label, state))
+        patients = archive.patients[archive.sample.examples[kinds]]
+        predicted = (answers + UNKNOWN).astype(np.int8)
+        evidence = Evidence(predicted, gold, weights, chances, patients, counts[slots])
+        return [estimate_share(evidence.only(rows)) for rows in _parted(self._group[cells], self._count)]
+
+
+class Patients(Reports):
+    def __init__(self, archive: Archive, groups: Coded) -> None:
+        super().__init__(archive, groups)
+        self._rows = _parted(groups.codes, len(groups.values))
+        self.waiting = list(map(self._waiting, self._rows))
+
+    def _waiting(self, rows: Rows) -> int:
+        archive = self._archive
+        unread = rows[~archive.has_gold[rows]]
+        patients, is_held_out = archive.patients[unread], archive.is_held_out[unread]
+        return len(np.setdiff1d(patients[is_held_out], patients[~is_held_out]))
+
+    def shares(self, label: Label, state: str) -> list[Share]:
+        evidence = self._archive.evidence(label, state)
+        return [estimate_share(evidence.only(rows), per_patient=True) for rows in self._rows]
+
+
+def _parted(groups: Rows, count: int) -> list[Rows]:
+    """The places of each group."""
+    in_order = np.argsort(groups.astype(np.int16), kind="stable")
+    return np.split(in_order, np.cumsum(np.bincount(groups, minlength=count)))[:count]

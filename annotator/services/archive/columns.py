@@ -1,0 +1,57 @@
+"""Makes the archive's arrays and word index before a page needs them, and deletes those that are outdated."""
+
+from collections.abc import Callable
+
+from django.db.models import F, Q
+
+from annotator.models import Project, Round
+from annotator.selectors.columns import tables, word_index
+from annotator.storage import blocks
+from annotator.storage.blocks import Derived
+
+# With its owner, its number and its stamp.
+Missing = tuple[Derived, int, int, int]
+
+
+def prepare(round_: Round) -> None:
+    """Before a round's predictions are shown."""
+    for derived, owner in [*_of_project(round_.project_id), *_of_round(round_)]:
+        for block in derived.missing(owner):
+            derived.make(owner, *block)
+
+
+def missing() -> list[Missing]:
+    return [(derived, owner, *it) for derived, owner in _in_use() for it in derived.missing(owner)]
+
+
+def catch_up(earlier: list[Missing], should_stop: Callable[[], bool] = bool) -> None:
+    """Make those that were missing earlier and have not changed since: the others are still being written."""
+    for derived, owner, block, stamp in earlier:
+        if should_stop():
+            return
+        # Another worker may have made it, too.
+        if derived.is_missing(owner, block, stamp):
+            derived.make(owner, block, stamp)
+
+
+def prune() -> None:
+    blocks.keep_only(_in_use)
+
+
+def _in_use() -> list[tuple[Derived, int]]:
+    """The word index last, since a search can do without it."""
+    projects = Project.objects.values_list("pk", flat=True)
+    rounds = Round.objects.filter(Q(project__current_round=F("pk")) | Q(published_at=None)).defer("summary")
+    return [
+        *(it for pk in projects for it in _of_project(pk)),
+        *(it for round_ in rounds for it in _of_round(round_)),
+        (word_index.WORDS, 0),
+    ]
+
+
+def _of_project(project_id: int) -> list[tuple[Derived, int]]:
+    return [(tables.REPORTS, project_id), (tables.FURTHER_COLUMNS, project_id)]
+
+
+def _of_round(round_: Round) -> list[tuple[Derived, int]]:
+    return [(tables.PREDICTIONS, round_.pk), *([(tables.VALUES, round_.pk)] * round_.scheme.has_values)]
