@@ -1,6 +1,8 @@
 """Times the reading room in Chromium and every page over HTTP, against a real server and worker.
 
-python -m benchmarks.web [--home FOLDER] [--findings [REPORTS]]
+python -m benchmarks.web [--home FOLDER] [--enter [REPORTS]] [--findings [REPORTS]]
+
+The last two time only the reading room, and are quick to set up.
 """
 
 import argparse
@@ -23,7 +25,9 @@ if TYPE_CHECKING:
     from annotator.models import Project
 
 PORT = 8765
-READINGS = 100
+READINGS = 60
+# A quick reader's time on a normal report.
+LOOK_MS = 1000
 REPEATS = 5
 SEARCHES = [
     "words=effusion",
@@ -33,14 +37,26 @@ SEARCHES = [
     "source=automatic",
     "page=30",
 ]
-READING_HEADER = "\n| Enter to the next report | Median ms | 95th percentile | Saves |\n|---|---|---|---|"
-# From the key going down until a frame with the next report has been painted.
-TIME_ONE_SAVE = """() => { window.saved = new Promise((resolve) => {
+READING_HEADER = (
+    "\n| Enter to the next report | Median ms | 95th percentile | To “Saved”: median | 95th percentile "
+    "| Saves |\n|---|---|---|---|---|---|"
+)
+# From the key going down until a frame has been painted with the next report, and one with "Saved".
+TIME_ONE_SAVE = """() => {
+    const room = document.getElementById("room");
+    const shown = () => room.querySelector(".report")?.dataset.reportId;
+    const saved = shown();
     let pressed;
     onkeydown = (event) => { pressed = event.timeStamp; };
-    addEventListener("htmx:afterSwap", () => requestAnimationFrame(() => setTimeout(() =>
-        resolve(performance.now() - pressed))), {once: true});
-}) }"""
+    const until = (holds) => new Promise((resolve) => new MutationObserver((_, observer) => {
+        if (!holds()) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)));
+    }).observe(room, {childList: true, subtree: true}));
+    const says = () => room.querySelector("#status, .done .muted").textContent;
+    const moments = [() => shown() !== saved, () => says().includes(`Saved ${saved}`)];
+    window.times = Promise.all(moments.map(until));
+}"""
 SCRIPTS = "performance.getEntriesByType('resource').map((it) => it.name).filter((it) => it.endsWith('.js'))"
 
 
@@ -50,6 +66,7 @@ def main() -> None:
     parser.add_argument(
         "--findings", type=int, nargs="?", const=100_000, metavar="REPORTS", help="reads CT reports instead"
     )
+    parser.add_argument("--enter", type=int, nargs="?", const=100_000, metavar="REPORTS")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GOLDREAD_HOME"] = str(options.home or scratch)
@@ -58,7 +75,9 @@ def main() -> None:
         django.setup()
         call_command("migrate", verbosity=0)
         if options.findings:
-            measure_findings(options.findings)
+            measure_reading("chest-ct-en", options.findings, " with findings")
+        elif options.enter:
+            measure_reading("chest-xray-en", options.enter)
         else:
             measure()
     print(f"Load average: {os.getloadavg()[0]:.1f}")
@@ -80,14 +99,14 @@ def measure() -> None:
         weigh_scripts(reader)
 
 
-def measure_findings(size: int) -> None:
-    from benchmarks.web_project import build
+def measure_reading(scheme: str, size: int, remark: str = "") -> None:
+    from benchmarks.web_project import build_for_reading
 
-    project = build(f"ct-{size}", "chest-ct-en", size)
+    project = build_for_reading(f"{scheme}-{size}", scheme, size)
     with serving() as sign_in:
         reader = sign_in("rosa")
         print(READING_HEADER)
-        time_reading(reader, project, f"{size:,} reports with findings")
+        time_reading(reader, project, f"{size:,} reports{remark}")
         weigh_scripts(reader)
 
 
@@ -123,15 +142,16 @@ def time_reading(
     page: Page, project: "Project", title: str, goes_on: Callable[[int], bool] = READINGS.__gt__
 ) -> None:
     page.goto(f"{project.get_absolute_url()}read/", wait_until="networkidle")
-    times: list[float] = []
+    times: list[list[float]] = []
     while goes_on(len(times)) and page.locator(".sheet").count():
+        key = "Shift+Enter" if page.locator("[data-action=nothing]").count() else "Enter"
         page.evaluate(TIME_ONE_SAVE)
-        page.keyboard.press("Shift+Enter" if page.locator("[data-action=nothing]").count() else "Enter")
-        times.append(page.evaluate("window.saved"))
-        # The page takes a quicker Enter for a double press.
-        page.wait_for_timeout(450)
-    median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    print(f"| {title} | {median:.0f} | {slow:.0f} | {len(times)} |")
+        page.wait_for_timeout(LOOK_MS)
+        page.keyboard.press(key)
+        times.append(page.evaluate("window.times"))
+    columns = zip(*times, strict=True)
+    figures = (f"{statistics.median(it):.0f} | {statistics.quantiles(it, n=20)[-1]:.0f}" for it in columns)
+    print(f"| {title} | {' | '.join(figures)} | {len(times)} |")
 
 
 def time_reading_during_a_round(page: Page, project: "Project") -> None:

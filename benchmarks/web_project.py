@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from itertools import cycle
 
 from django.db import transaction
 
@@ -18,6 +19,7 @@ from mlcore.synthetic import chest_ct_reports, chest_xray_reports
 
 PASSWORD = "for the benchmark"
 QUEUED = 600
+SCORED = 2000
 
 
 def build(name: str, scheme: str, size: int) -> Project:
@@ -42,6 +44,21 @@ def build(name: str, scheme: str, size: int) -> Project:
     importing.store(project, imported + [record for record in records if record.id in set_aside], ["gold"])
     _read_twice(project, {record.id: record for record in read})
     waiting.run_round(project, RoundSettings(size=QUEUED), lambda _: None)
+    return project
+
+
+def build_for_reading(name: str, scheme: str, size: int) -> Project:
+    """The round runs on the first reports, before the others come. A reader meets only its picks."""
+    if project := Project.objects.filter(name=name).first():
+        return project
+    project = build(name, scheme, min(size, SCORED))
+    project.refresh_from_db()
+    made = (
+        chest_ct_reports(SCORED) if project.scheme.detailed else chest_xray_reports(SCORED, 1, distinct=True)
+    )
+    more = zip(range(SCORED, size), cycle(made))
+    others = [Record(f"more-{n}", f"{it.text}\nStudy {n}.", it.site, f"patient-{n}") for n, it in more]
+    importing.store(project, others, ["more"])
     return project
 
 
