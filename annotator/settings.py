@@ -157,7 +157,8 @@ elif _on_sqlite:
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 120,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000; "
+        "PRAGMA journal_size_limit=100000000",
     }
 elif _database.get("ENGINE") != "django.db.backends.postgresql":
     raise SystemExit("DATABASE_URL is not understood. Write it as postgres://USER:PASSWORD@HOST/DATABASE.")

@@ -14,14 +14,21 @@ from mlcore.voters import load_model
 
 
 def perform(job: Job) -> None:
-    project, upload = job.project, job.params["upload"]
     try:
-        jobs.report_progress(job, "Reading the files", 0.1)
-        model = load_model(exports.model_folder(project))
-        options = incoming.options_for(model.scheme, ReadOptions(**job.params["options"]))
-        records = read_records(uploads.paths(project, upload), options, model.scheme, keep_repeats=True)
+        _label(job)
     finally:
-        uploads.discard(project, upload)
+        # Not sooner: if the worker is killed, the second try needs them.
+        if not jobs.is_taken_over(job):
+            uploads.discard(job.project, job.params["upload"])
+
+
+def _label(job: Job) -> None:
+    project = job.project
+    jobs.report_progress(job, "Reading the files", 0.1)
+    model = load_model(exports.model_folder(project))
+    options = incoming.options_for(model.scheme, ReadOptions(**job.params["options"]))
+    files = uploads.paths(project, job.params["upload"])
+    records = read_records(files, options, model.scheme, keep_repeats=True)
     if options.deidentify:
         records = list(map(deidentifying.for_import(records).record, records))
     downloads.offer(

@@ -57,9 +57,10 @@ def _label(job: Job, round_: Round) -> str:
     # In random order, so that the first piece is a fair sample to queue from.
     labeller.random.shuffle(report_ids)
     pieces = list(chunks(report_ids, shards.REPORTS_PER_SHARD))
+    has_sample = job.retried and round_.items.filter(created_at__gte=job.created_at).exists()
     for at, piece in enumerate(pieces):
         progress = part_of(partial(jobs.report_progress, job), at / len(pieces), (at + 1) / len(pieces))
-        labeller.label(records_by_id(piece), progress, with_sample=at == 0)
+        labeller.label(records_by_id(piece), progress, with_sample=at == 0 and not has_sample)
     return labeller.outcome()
 
 

@@ -32,11 +32,14 @@ log = logging.getLogger(__name__)
 
 def perform(job: Job) -> None:
     try:
+        if job.retried:
+            shutil.rmtree(job.folder, ignore_errors=True)
         with disk.refusing_when_full():
             import_string(PERFORMERS[job.kind])(job)
     except Exception as error:
         # First, since recording the reason may need the space.
-        shutil.rmtree(job.folder, ignore_errors=True)
+        if not jobs.is_taken_over(job):
+            shutil.rmtree(job.folder, ignore_errors=True)
         if not isinstance(error, jobs.Interrupted):
             jobs.fail(job, _reason(job, error))
 

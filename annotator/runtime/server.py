@@ -20,6 +20,7 @@ from waitress.server import create_server
 from waitress.utilities import RequestEntityTooLarge
 
 from annotator.runtime.processes import kept_running
+from annotator.storage import write_lock
 from mlcore.errors import Refusal
 
 # Even on two cores: a connection stays with its process, and fewer leave readers waiting behind each other.
@@ -57,6 +58,7 @@ def serve(
     # Load the views now, and spare the garbage collector from searching them during every request.
     import_module(settings.ROOT_URLCONF)
     gc.freeze()
+    write_lock.checkpoint_on_the_side()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with listener, ExitStack() as children:
         if with_worker:

@@ -60,7 +60,7 @@ def _wait(job: Job, say: Callable[[str], object]) -> Job:
         while job.active:
             if job.state == Job.State.WAITING:
                 if worker is None and (time.monotonic() > deadline or not workers.worker_is_alive()):
-                    private_queue = f"job-{job.pk}"
+                    private_queue = f"job-{job.pk}-{int(job.retried)}"
                     jobs.send(job, private_queue)
                     worker = stack.enter_context(child("worker", "--private-queue", private_queue))
                 elif worker and worker.poll() is not None:
@@ -69,5 +69,8 @@ def _wait(job: Job, say: Callable[[str], object]) -> Job:
                 say(said := job.message)
             time.sleep(POLL_SECONDS)
             jobs.fail_abandoned()
+            was_retried = job.retried
             job.refresh_from_db()
+            if job.retried != was_retried:
+                worker, deadline = None, time.monotonic() + PATIENCE_SECONDS
     return job

@@ -140,7 +140,9 @@ def _run(arguments: list[str], is_wanted: Callable[[], bool]) -> int:
 
 def _unless_refuted(is_wanted: Callable[[], bool]) -> bool:
     try:
-        return is_wanted()
+        # A sign of life must not wait behind the job's own writing.
+        with write_lock.going_first():
+            return is_wanted()
     except DatabaseError:
         close_old_connections()
         return True

@@ -1,6 +1,7 @@
 """SQLite has one write lock. These hold it briefly, let readers have it first, and avoid waiting for it."""
 
 import fcntl
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,6 +11,7 @@ from typing import Any, BinaryIO, TypeVar
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
+from django.db.backends.signals import connection_created
 from django.db.models import QuerySet
 
 T = TypeVar("T")
@@ -19,6 +21,7 @@ BUSY = "The database is busy with a long change, such as an import. Try again in
 # Longer than anyone's save takes, and shorter than a person notices.
 _MOMENT_SECONDS = 0.25
 _PIECE_SECONDS = 0.1
+_CHECKPOINT_SECONDS = 2
 _SMALLEST_PIECE, _LARGEST_PIECE = 100, 5000
 _WRITES = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE")
 
@@ -55,7 +58,7 @@ def _takes_the_lock(sql: str) -> bool:
 
 @contextmanager
 def going_first() -> Iterator[None]:
-    """For a request: from its first write to its end, jobs begin no new transaction."""
+    """For a request, above all: from its first write to its end, jobs begin no new transaction."""
     has_turn = False
 
     def take_turn(execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
@@ -133,6 +136,24 @@ def unless_busy(write: Callable[[], object] = lambda: None) -> bool:
             return False
         raise
     return True
+
+
+def checkpoint_on_the_side() -> None:
+    """For a web process. Else whichever save fills SQLite's log copies all of it into the database's file.
+
+    After a long export has kept the log from being emptied, that takes seconds.
+    """
+    if connection.vendor != "sqlite":
+        return
+
+    def keep_copying() -> None:
+        while True:
+            time.sleep(_CHECKPOINT_SECONDS)
+            with suppress(DatabaseError):
+                _execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+    connection_created.connect(lambda **_: _execute("PRAGMA wal_autocheckpoint=0"), weak=False)
+    threading.Thread(target=keep_copying, daemon=True).start()
 
 
 @contextmanager

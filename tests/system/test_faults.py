@@ -15,7 +15,11 @@ from tests.support.desk import Desk
 from tests.support.site import eventually, freeze_when, health, job_process, on_redis
 
 REPORTS = 1500
-TABLES = ("report", "queueitem", "round WHERE published_at IS NOT NULL")
+TABLES = (
+    "report WHERE batch_id IN (SELECT id FROM annotator_batch WHERE hidden_from IS NULL)",
+    "queueitem",
+    "round WHERE published_at IS NOT NULL",
+)
 
 
 class Hospital:
@@ -63,7 +67,7 @@ class Hospital:
         self.page.get_by_role("button", name="Import").click()
 
     def survive(self, launch, progress, outcome):
-        """The job goes on without the server or the broker. Without its worker it fails, and runs again."""
+        """The job goes on without the server or the broker. Without its worker it waits for the next."""
         site, page = self.site, self.page
         before = [site.count(table) for table in TABLES]
         eventually(lambda: not psutil.Process(self.worker.pid).children())
@@ -73,11 +77,10 @@ class Hospital:
         self.kill()
         if self.victim == "worker":
             site.let_time_pass()
-            expect(page.get_by_text("Its worker stopped answering")).to_be_visible()
+            expect(page.get_by_text("Waiting, because no worker is running")).to_be_visible()
             assert [site.count(table) for table in TABLES] == before
             assert page.request.get(f"{page.url}download/").status == 404
             self.revive()
-            page.get_by_role("button", name="Run it again").click()
         else:
             job.resume()
             assert site.outcome().state == "done"
@@ -102,7 +105,12 @@ def test_nothing_is_lost_or_doubled_when_a_part_is_killed_in_the_middle(site, si
         lambda: hospital.launch("export/", "Export the model's labels"), 0, f"Records: {REPORTS:,}."
     )
 
-    assert [site.count(table) for table in (*TABLES, "prediction")] == [REPORTS, 450, 1, REPORTS]
+    assert [site.count(table) for table in ("report", *TABLES[1:], "prediction")] == [
+        REPORTS,
+        450,
+        1,
+        REPORTS,
+    ]
     assert site.sql("SELECT item_id FROM annotator_reading ORDER BY id") == [
         (it,) for it in desk.acknowledged
     ]

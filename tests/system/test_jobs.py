@@ -41,10 +41,15 @@ def test_a_round_that_is_killed_or_cancelled_says_why_changes_nothing_and_runs_a
     job_process(worker)
     chest.kill(worker)
     chest.let_time_pass()
+    # The next worker tries it once more by itself, and is killed too.
+    worker = chest.start("worker")
+    job_process(worker)
+    chest.kill(worker)
+    chest.let_time_pass()
     chest.run("run_round", "chest", "--size", 7, "--wait")
 
     status = chest.run("status", "chest")
-    assert "failed: Its worker stopped answering" in status
+    assert "failed: Its worker stopped answering, also on a second try" in status
     assert "done: Round 2 labelled 300 reports" in status
     assert len(chest.objects("export", "chest", "--what", "queue")) == 7
 

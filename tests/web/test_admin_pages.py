@@ -3,14 +3,18 @@ import logging
 import sys
 from datetime import timedelta
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.utils import timezone
 
 from annotator.logs import PatientSafeFormatter
 from annotator.models import Job, Project
+from annotator.selectors.search import Query
+from annotator.services import downloads
+from annotator.services.archive import selections
 from annotator.services.background import jobs
-from annotator.services.reading import notes, seats
+from annotator.services.reading import notes, queue, seats
 from mlcore.records import Record
 
 
@@ -121,18 +125,48 @@ def test_the_migrations_match_the_models(db, capsys):
     assert "No changes detected" in capsys.readouterr().out
 
 
-def test_a_silent_job_gets_a_last_chance_to_answer(lab):
-    job = jobs.launch(lab.project, Job.Kind.EXPORT, {"what": "gold"})
-    jobs.claim(job)
+def lose_worker():
     long_ago = timezone.now() - timedelta(minutes=1)
     Job.objects.update(heartbeat=long_ago)
-
     jobs.fail_abandoned()
-    assert Job.objects.exclude(missed_at=None).get().state == "running"
+    assert not Job.objects.filter(state="running", missed_at=None)
     Job.objects.update(missed_at=long_ago)
     jobs.fail_abandoned()
 
-    assert Job.objects.get().state == "failed"
+
+def test_a_silent_job_gets_a_last_chance_to_answer_and_then_one_more_try_unless_cancelled(lab):
+    job, cancelled = (jobs.launch(lab.project, Job.Kind.EXPORT, {"what": it}) for it in ("gold", "reports"))
+    assert jobs.claim(job) and jobs.claim(cancelled)
+    jobs.cancel(cancelled)
+
+    lose_worker()
+
+    assert not jobs.claim(job) and jobs.claim(Job.objects.get(state="waiting"))
+    with pytest.raises(jobs.Interrupted):
+        jobs.finish(job, "The first try has woken up.")
+    lose_worker()
+    assert sorted(Job.objects.values_list("state", flat=True)) == ["cancelled", "failed"]
+
+
+def test_a_second_try_neither_trips_over_the_firsts_files_nor_repeats_its_work(lab):
+    lab.add(3)
+    export, selection = (
+        downloads.launch(lab.project, "reports", lab.ada.user),
+        selections.launch(lab.ada, "queue", Query()),
+    )
+    assert jobs.claim(export) and jobs.claim(selection)
+    export.folder.mkdir(parents=True)
+    queue.request(lab.project, [lab.project.reports.earliest("pk").pk])
+    lab.read(lab.rosa)
+
+    lose_worker()
+    lab.work()
+
+    assert sorted(Job.objects.values_list("message", flat=True)) == [
+        "Reports queued: 3.",
+        "The file is ready. Records: 3.",
+    ]
+    assert lab.project.items.count() == 3
 
 
 def test_an_admin_who_will_read_a_report_does_not_see_another_readers_note_on_it(lab):

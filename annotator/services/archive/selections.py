@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from annotator.models import Job, Membership, Report
+from annotator.models import Job, Membership, Reason, Report
 from annotator.selectors import follow_ups, search
 from annotator.selectors.columns.reports import Columns
 from annotator.selectors.export import follow_up_table
@@ -52,6 +52,8 @@ def _finish(job: Job, message: str, route: str = "reports") -> None:
     # The search as it was would find none of the reports that have just been excluded or restored.
     if job.params["action"] in ("exclude", "restore"):
         query["excluded"] = "either"
+    if job.retried and job.params["action"] in ("exclude", "restore", "assess"):
+        message += " That leaves out any from a first try, whose worker was lost."
     jobs.finish(job, message, url=reverse(route, args=[job.project.name], query=query))
 
 
@@ -64,7 +66,10 @@ def _mark(job: Job) -> None:
 
 
 def _request(job: Job, report_ids: list[int]) -> None:
-    queued = queue.request(job.project, report_ids)
+    # A report that the first try queued may have been read since, and must not be asked for again.
+    since = job.project.items.filter(created_at__gte=job.created_at, reason=Reason.REQUESTED)
+    done = set(since.values_list("report", flat=True) if job.retried else ()).intersection(report_ids)
+    queued = len(done) + queue.request(job.project, (pk for pk in report_ids if pk not in done))
     left = len(report_ids) - queued
     _finish(
         job, f"Reports queued: {queued:,}." + (f" Waiting already, or excluded: {left:,}." if left else "")

@@ -86,7 +86,7 @@ def perform(job: Job) -> None:
         _import(job, options)
     except BaseException:
         # Other files wait, so that the admin can go back to their columns.
-        if options.deidentify:
+        if options.deidentify and not jobs.is_taken_over(job):
             discard(job.project, job.params["upload"])
         raise
     discard(job.project, job.params["upload"])

@@ -1,12 +1,13 @@
 """The life of a job. Every change of state is a conditional UPDATE, so only one party can make it."""
 
 import logging
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db import IntegrityError, transaction
+from django.db import Error, IntegrityError, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
@@ -74,7 +75,16 @@ def invite(job: Job, worker_name: str) -> None:
 
 
 def _running(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING)
+    """A first try that was given up for lost may wake up, and must not pass for the second."""
+    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, retried=job.retried)
+
+
+def is_taken_over(job: Job) -> bool:
+    """Whether its files belong to a second try by now."""
+    # It is asked after a failure, which may have been the database's.
+    with suppress(Error):
+        return not job.retried and Job.objects.filter(pk=job.pk, retried=True).exists()
+    return False
 
 
 def _end(jobs: QuerySet[Job], state: Job.State, message: str, **fields: Any) -> bool:
@@ -82,7 +92,7 @@ def _end(jobs: QuerySet[Job], state: Job.State, message: str, **fields: Any) -> 
 
 
 def claim(job: Job) -> bool:
-    waiting = Job.objects.filter(pk=job.pk, state=Job.State.WAITING)
+    waiting = Job.objects.filter(pk=job.pk, state=Job.State.WAITING, retried=job.retried)
     return bool(waiting.update(state=Job.State.RUNNING, heartbeat=timezone.now(), message="Starting"))
 
 
@@ -125,13 +135,22 @@ def fail_all(reason: str) -> None:
 
 
 def fail_abandoned() -> None:
-    """In two steps: on SQLite, a long write by someone else keeps a healthy worker silent too."""
+    """A job whose worker is silent waits for another, but only once: it may be what killed the worker.
+
+    In two steps: on SQLite, a long write by someone else keeps a healthy worker silent too.
+    """
     running = Job.objects.filter(state=Job.State.RUNNING)
     silent = running.filter(heartbeat__lt=timezone.now() - settings.WORKER_SILENCE)
 
     def give_up() -> None:
-        reason = "Its worker stopped answering. Check that a worker runs, then run it again."
-        _end(silent.filter(missed_at__lt=timezone.now() - LAST_CHANCE), Job.State.FAILED, reason)
+        lost = silent.filter(missed_at__lt=timezone.now() - LAST_CHANCE)
+        reason = (
+            "Its worker stopped answering, also on a second try. Check its log and memory, then run it again."
+        )
+        _end(lost.filter(retried=True), Job.State.FAILED, reason)
+        # As if its message were overdue, so that the next sweep of any worker sends it.
+        again = {"retried": True, "missed_at": None, "heartbeat": timezone.now() - RESEND_AFTER}
+        lost.update(state=Job.State.WAITING, message="Its worker was lost. Waiting to try once more", **again)
         silent.filter(missed_at=None).update(missed_at=Now())
 
     # Pages that poll come here, and must not wait for SQLite's write lock.

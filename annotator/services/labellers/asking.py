@@ -43,6 +43,10 @@ def server_for(job: Job) -> Server:
 def ask_for_round(job: Job, most: int, progress: Progress) -> Asked:
     server = server_for(job)
     unasked = Unasked(job.project, server.model)
+    if job.retried:
+        # The admin's limit holds for both tries together.
+        sets = job.project.answer_sets.filter(model=server.model, created_at__gte=job.created_at)
+        most = max(most - LabellerAnswer.objects.filter(answer_set__in=sets).count(), 0)
     # Another order each time, so that a few reports on which the server hangs cannot stop every round.
     report_ids = language_model.to_ask(job.project, unasked, most, seed=job.project.jobs.count())
     return _Asking(job, server, unasked).about(report_ids, progress)

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -193,7 +194,9 @@ def _erase_free_pages() -> bool:
     try:
         with connection.cursor() as cursor:
             cursor.execute("VACUUM")
-            busy, _, _ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            # With -1 pages, a web process is copying the log just now, and SQLite does not wait for that.
+            while (done := cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone())[:2] == (1, -1):
+                time.sleep(0.05)
     except OperationalError:
         return False
-    return not busy
+    return not done[0]
