@@ -204,6 +204,8 @@ HOLD = timedelta(minutes=positive("GOLDREAD_HOLD_MINUTES", 15))
 HOLD_AHEAD = min(HOLD, timedelta(minutes=1))
 # How long a request waits for SQLite's write lock.
 WRITE_PATIENCE = timedelta(seconds=15)
+# How many processes of one worker share a round. None: one for each core.
+CORES = max(int(positive("GOLDREAD_CORES", 1)), 1) if os.environ.get("GOLDREAD_CORES") else None
 # How long a worker may be silent before it counts as gone.
 WORKER_SILENCE = timedelta(seconds=positive("GOLDREAD_WORKER_SILENCE_SECONDS", 20))
 

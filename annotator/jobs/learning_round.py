@@ -1,15 +1,21 @@
-"""A round on the worker. It publishes model, predictions and queue together, or nothing."""
+"""A round on the worker. Model and predictions are published together, or not at all.
+
+Over a large archive the queue goes ahead of them, as soon as its own reports have their predictions.
+"""
 
 import random
 import shutil
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from datetime import timedelta
 from functools import partial
 
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 
-from annotator.jobs import round_shards
+from annotator.jobs.kept_corpus import KeptCorpus
+from annotator.jobs.round_shards import SharedScoring
 from annotator.models import Job, Project, QueueItem, Reason, Round, Training
 from annotator.selectors import labellers, patient_keys, round_sample
 from annotator.selectors.round_sample import Unread, replaceable, staying
@@ -19,6 +25,7 @@ from annotator.services.background import jobs
 from annotator.services.labellers import asking
 from annotator.services.learning import new_reports, predictions, rounds
 from annotator.services.reading import queue
+from annotator.storage import kept
 from annotator.storage.bulk import chunks
 from mlcore.annotation import RULES
 from mlcore.errors import Refusal
@@ -32,6 +39,7 @@ from mlcore.voters import load_model
 # Of the progress bar. With an archive larger than the sample, most of the time goes to scoring.
 LEARNING_SHARE, LEARNING_SHARE_OF_A_SAMPLE = 0.85, 0.3
 ASKING_SHARE = 0.8
+QUEUED_EARLY = "Readers have the new batch. Scoring the rest of the archive"
 
 
 def perform(job: Job) -> None:
@@ -42,27 +50,31 @@ def perform(job: Job) -> None:
         if warning := patient_keys.withdrawal_warning(project.pinned_round):
             raise Refusal(warning)
     most_asked, _ = options.pop(rounds.LLM, 0), options.pop(asking.HOST, None)
-    settings = RoundSettings(**options)
+    settings, pinned = RoundSettings(**options), project.pinned_round and project.pinned_round.number
     progress: Progress = partial(jobs.report_progress, job)
     asked = ""
     if most_asked:
         asked = _ask(job, most_asked, part_of(progress, 0, ASKING_SHARE))
         progress = part_of(progress, ASKING_SHARE, 1)
     progress("Loading the reports", 0)
-    _discard_unpublished(project)
+    _clear_unfinished(job)
+    archive, unread = sorted(project.reports.included().values_list("pk", flat=True)), Unread(project)
     round_ = project.rounds.create(
         job=job,
-        number=project.rounds.count() + 1,
+        number=(project.rounds.aggregate(last=Max("number"))["last"] or 0) + 1,
         version=project.version,
         settings=options,
-        summary=labellers.for_summary(project) | ({"asked": asked} if asked else {}),
+        summary=labellers.for_summary(project)
+        | new_reports.for_summary(project, archive)
+        | ({"asked": asked} if asked else {}),
     )
-    archive, unread = sorted(project.reports.included().values_list("pk", flat=True)), Unread(project)
     records = round_sample.draw(project, archive, unread, settings)
     report_ids, rest = list(records), [pk for pk in archive if pk not in records]
+    corpora = KeptCorpus(project.pk, terminologies.with_paths(project, round_.scheme))
+    scoring = SharedScoring(round_, rest, corpora)
     learned = LEARNING_SHARE_OF_A_SAMPLE if rest else LEARNING_SHARE
     voted = round_sample.voted_among(rest, round_, records)
-    result = _learn(round_, list(records.values()), voted, unread, part_of(progress, 0, learned))
+    result = _learn(round_, records, voted, corpora, unread, part_of(progress, 0, learned))
     if further := result.poll.others.keys() - {RULES}:
         round_.summary |= {"voters": sorted(further), "muted": result.muted}
     progress("Saving the model", learned)
@@ -70,9 +82,17 @@ def perform(job: Job) -> None:
     picks = {report_ids[pick.row]: pick for pick in result.picks}
     stored = learned + (1 - learned) * len(records) / max(len(archive), 1)
     _save_predictions(round_, result, report_ids, part_of(progress, learned, stored))
-    picks = round_shards.score_and_pick(round_, rest, records, picks, part_of(progress, stored, 1))
+    picked = stored + (1 - stored) * scoring.searched_share
+    picks = scoring.pick(records, picks, part_of(progress, stored, picked))
     for doubtful in chunks(pk for pk, pick in picks.items() if pick.reason not in BLIND_REASONS):
         round_.predictions.filter(report__in=doubtful).update(automatic=False)
+    items = _queue_items(round_, picks, {report_ids[pick.row]: pick for pick in result.reviews})
+    if scoring.goes_on:
+        _publish_queue(round_, items)
+        progress(QUEUED_EARLY, picked)
+    # First, so that the new predictions take the room of the old.
+    predictions.prune(project)
+    scoring.finish(partial(part_of(progress, picked, 1), QUEUED_EARLY))
     round_.summary |= {
         "scored": round_.predictions.count(),
         "gold": sum(record.is_gold for record in records.values()),
@@ -80,18 +100,15 @@ def perform(job: Job) -> None:
         "labels": {key: with_unseen(it, len(rest)) for key, it in result.label_figures.items()},
         "automatic": round_.predictions.filter(automatic=True).count(),
         "sources": list(result.model.sources.items()),
-        "pinned": project.pinned_round and project.pinned_round.number,
+        "pinned": pinned,
     }
-    reviews = {report_ids[pick.row]: pick for pick in result.reviews}
     shortfall = _explain_shortfall(project) if len(picks) < settings.size else ""
     columns.prepare(round_)
-    _publish(
-        round_,
-        _queue_items(round_, picks, reviews),
-        round_.get_absolute_url(),
-        f"{shortfall}\n{asked}".rstrip(),
-    )
-    predictions.prune(project, before=round_.number - 1)
+    url = round_.get_absolute_url()
+    with transaction.atomic():
+        if not scoring.goes_on:
+            _publish_queue(round_, items)
+        _publish(round_, url, f"{shortfall}\n{asked}".rstrip())
 
 
 def _ask(job: Job, most: int, progress: Progress) -> str:
@@ -104,7 +121,12 @@ def _ask(job: Job, most: int, progress: Progress) -> str:
 
 
 def _learn(
-    round_: Round, records: Sequence[Record], voted: Sequence[Record], unread: Unread, progress: Progress
+    round_: Round,
+    records: dict[int, Record],
+    voted: dict[int, Record],
+    corpora: KeptCorpus,
+    unread: Unread,
+    progress: Progress,
 ) -> RoundResult:
     """The `voted` come last in its result, and are scored with the shards."""
     project = round_.project
@@ -116,33 +138,63 @@ def _learn(
         "report__external_id", flat=True
     )
     scheme = terminologies.with_paths(project, round_.scheme)
+    settings, everyone = RoundSettings(**round_.settings), records | voted
+    corpus = corpora.of(everyone, part_of(progress, 0, 0.2))
     return run_round(
         scheme,
-        [*records, *voted],
-        RoundSettings(**round_.settings),
+        list(everyone.values()),
+        settings,
         previous=load_model(earlier.model_folder) if earlier else None,
         pinned=project.pinned_round is not None,
         unavailable={
             *staying(project).values_list("report__external_id", flat=True),
             # The report in the queue that has the same text may be outside the sample.
-            *(record.id for record in records if unread.holds(record) and not unread.may_be_picked(record)),
+            *(
+                record.id
+                for record in records.values()
+                if unread.holds(record) and not unread.may_be_picked(record)
+            ),
         },
         reviewed=set(answered.filter(reason=Reason.REVIEW)),
         random_gold=set(answered.filter(reason=Reason.RANDOM)),
         progress=progress,
+        corpus=corpus,
         voters=labellers.voters(round_, scheme),
-        only_to_learn={record.id for record in voted},
+        only_to_learn={record.id for record in voted.values()},
     )
 
 
-def _discard_unpublished(project: Project) -> None:
-    for leftover in project.rounds.filter(published_at=None):
+def _clear_unfinished(job: Job) -> None:
+    """Of a round that got as far as its queue, the row stays for its items, and so do their suggestions."""
+    kept.remove_unfinished(job.project_id)
+    for leftover in job.project.rounds.filter(published_at=None):
         # First, so that no worker that still helps can store more.
         leftover.job.shards.all().delete()
-        predictions.delete(leftover.predictions.all())
+        queued = list(leftover.items.values_list("report", flat=True))
+        predictions.delete(leftover, but=queued)
         for folder in (leftover.model_folder, leftover.job.folder):
             shutil.rmtree(folder, ignore_errors=True)
-        leftover.delete()
+        Training.objects.filter(round=leftover).delete()
+        if not queued:
+            leftover.delete()
+        elif leftover.job_id == job.pk:
+            _record_first_try(leftover)
+
+
+@transaction.atomic
+def _record_first_try(leftover: Round) -> None:
+    """A job that is tried again makes a new round, and each round has a job of its own."""
+    job = leftover.job
+    leftover.job = job.project.jobs.create(
+        kind=job.kind,
+        params=job.params,
+        author=job.author,
+        state=Job.State.FAILED,
+        message="It was stopped after it had queued its reports, and was tried again.",
+        finished_at=timezone.now(),
+    )
+    leftover.save(update_fields=["job"])
+    job.project.jobs.filter(pk=leftover.job_id).update(created_at=job.created_at - timedelta(seconds=1))
 
 
 def _save_model(round_: Round, result: RoundResult) -> None:
@@ -207,9 +259,10 @@ def _explain_shortfall(project: Project) -> str:
 
 
 @transaction.atomic
-def _publish(round_: Round, items: list[QueueItem], url: str, remarks: str) -> None:
+def _publish_queue(round_: Round, items: list[QueueItem]) -> None:
     project = round_.project
     project.lock()
+    jobs.check_running(round_.job)
     queue.withdraw(replaceable(project))
     # Readers went on while the round ran.
     read = set(project.gold.values_list("pk", flat=True))
@@ -218,6 +271,11 @@ def _publish(round_: Round, items: list[QueueItem], url: str, remarks: str) -> N
     )
     queue.mix_in_evaluation(project)
     round_.summary["queued"] = Counter(item.reason for item in queued)
+
+
+def _publish(round_: Round, url: str, remarks: str) -> None:
+    project = round_.project
+    project.lock()
     round_.published_at = timezone.now()
     round_.save()
     project.current_round = round_
@@ -225,9 +283,10 @@ def _publish(round_: Round, items: list[QueueItem], url: str, remarks: str) -> N
         project.pinned_round = project.rounds.get(number=number)
     project.save(update_fields=["current_round", "pinned_round"])
     new_reports.follow(round_)
+    queued = sum(round_.summary["queued"].values())
     jobs.finish(
         round_.job,
         f"Round {round_.number} labelled {round_.summary['scored']:,} reports. "
-        f"Automatic labels: {round_.summary['automatic']:,}. Queued: {len(queued):,}.{remarks}",
+        f"Automatic labels: {round_.summary['automatic']:,}. Queued: {queued:,}.{remarks}",
         url=url,
     )

@@ -8,10 +8,11 @@ from functools import partial
 
 from django.db import transaction
 
-from annotator.models import Job, QueueItem, Reason, Round
+from annotator.jobs.kept_corpus import KeptCorpus
+from annotator.models import Job, QueueItem, Reason, Report, Round
 from annotator.selectors import labellers, patient_keys
 from annotator.selectors.reading import backlog
-from annotator.selectors.round_sample import Unread, learning_records, records_by_id
+from annotator.selectors.round_sample import Unread, records_by_id, training_gold
 from annotator.selectors.scheme import terminologies
 from annotator.services.background import jobs, shards
 from annotator.services.learning import new_reports, predictions
@@ -54,10 +55,11 @@ def _label(job: Job, round_: Round) -> str:
         return f"Nothing new to label: the model of round {round_.number} has labelled every report."
     jobs.report_progress(job, "Loading the model", 0)
     labeller = _Labeller(job, round_, len(report_ids))
-    # In random order, so that the first piece is a fair sample to queue from.
+    # The first piece is a fair sample to queue from. The others lie in few of the kept blocks.
     labeller.random.shuffle(report_ids)
-    pieces = list(chunks(report_ids, shards.REPORTS_PER_SHARD))
     has_sample = job.retried and round_.items.filter(created_at__gte=job.created_at).exists()
+    size = shards.REPORTS_PER_SHARD
+    pieces = [report_ids[:size], *chunks(sorted(report_ids[size:]), size)]
     for at, piece in enumerate(pieces):
         progress = part_of(partial(jobs.report_progress, job), at / len(pieces), (at + 1) / len(pieces))
         labeller.label(records_by_id(piece), progress, with_sample=at == 0 and not has_sample)
@@ -73,22 +75,25 @@ class _Labeller:
         self._blind = min(max(math.ceil(count / _REPORTS_PER_BLIND), _FEWEST_BLIND), _MOST_BLIND)
         self._unread, self._counts = Unread(job.project), Counter[str]()
         scheme = terminologies.with_paths(job.project, round_.scheme)
-        gold = job.project.reports_apart_from_evaluation().filter(gold__project=job.project)
+        self._corpora = KeptCorpus(job.project_id, scheme)
+        gold = training_gold(job.project)
         self._model = load_model(round_.model_folder)
         self._scorer = ShardScorer(
             scheme,
             self._model,
-            [record for _, record in learning_records(gold)],
+            list(gold.values()),
             RoundSettings(**round_.settings),
             labellers.voters(round_, scheme),
             pinned=bool(round_.summary.get("pinned")),
             muted=round_.summary.get("muted"),
+            corpus=self._corpora.of(gold),
         )
 
     def label(self, records: dict[int, Record], progress: Progress, *, with_sample: bool) -> None:
         if not records:
             return
-        ids, scored = list(records), self._scorer.label(list(records.values()), progress)
+        ids, corpus = list(records), self._corpora.of(records, part_of(progress, 0, 0.5))
+        scored = self._scorer.label(list(records.values()), part_of(progress, 0.5, 1), corpus)
         automatic = {at for at, pk in enumerate(ids) if scored.agreed[at] and self._unread.holds(records[pk])}
         unfamiliar = set(scored.poll.model.is_unfamiliar.nonzero()[0].tolist())
         rows = list(predictions.as_rows(self._round, ids, scored.poll, automatic))
@@ -98,9 +103,8 @@ class _Labeller:
             if self._project.current_round_id != self._round.pk:
                 raise _Superseded
             # Meanwhile an import may have been taken back, or another job may have labelled them.
-            wanted = set(
-                new_reports.unlabelled(self._project).filter(pk__in=ids).values_list("pk", flat=True)
-            )
+            lacking = Report.objects.filter(pk__in=ids).included().exclude(predictions__round=self._round)
+            wanted = set(lacking.values_list("pk", flat=True))
             kept = {at for at, pk in enumerate(ids) if pk in wanted}
             predictions.store(rows[at] for at in sorted(kept))
             self._counts.update(

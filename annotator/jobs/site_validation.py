@@ -6,9 +6,9 @@ from functools import partial
 from django.urls import reverse
 
 from annotator.models import Job
+from annotator.selectors import round_sample
 from annotator.selectors.evaluation.sites import RESULT_FORMAT, SiteScores
 from annotator.selectors.reading import suggestions
-from annotator.selectors.round_sample import learning_records
 from annotator.services.background import jobs
 from mlcore.annotation import answers_of
 from mlcore.evaluation import Sample, evaluate
@@ -21,7 +21,9 @@ def perform(job: Job) -> None:
     project, progress = job.project, partial(jobs.report_progress, job)
     progress("Loading the reports", 0)
     rules, settings = suggestions.labeler(project.version.pk), RoundSettings(**job.params["settings"])
-    records = [record for _, record in learning_records(project.reports.included())]
+    # As in a round, the learner sees a sample of the unread reports.
+    archive = sorted(project.reports.included().values_list("pk", flat=True))
+    records = list(round_sample.draw(project, archive, round_sample.Unread(project), settings).values())
     if site := job.params["site"]:
         answers = {site: held_out_site(rules.scheme, records, settings, site, progress)}
     else:

@@ -82,6 +82,10 @@ class QueueItem(models.Model):
         """The keys of the labels whose findings it asks for."""
         return [key for key in scheme.detailed if key in (self.only_labels or [key])]
 
+    def suggested_by(self, current_round_id: int | None) -> int | None:
+        """The round whose suggestions its reader sees: its own, while that is still scoring the archive."""
+        return max(self.round_id or 0, current_round_id or 0) or None
+
     def lock(self) -> None:
         """Inside a transaction: wait for other changes to this item and its seats, then reload it."""
         self.state = (

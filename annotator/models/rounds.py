@@ -31,7 +31,7 @@ class Round(models.Model):
     model_id = models.UUIDField(default=uuid.uuid4)
     # Counts of reports scored, trained on, auto-labelled and queued; each label's source; further voters.
     summary = models.JSONField(default=dict)
-    # None until the model, the predictions and the queue are all in place.
+    # None until the model and all predictions are in place. Its queue may be, and stays if it never ends.
     published_at = models.DateTimeField(null=True)
 
     objects = RoundQuerySet.as_manager()

@@ -21,7 +21,7 @@ def run_round(project: Project, settings: RoundSettings, say: Callable[[str], ob
     """Run a round to its end, after the one under way if there is one."""
     _wait_for_round(project, say)
     job = rounds.launch(project, settings, llm=llm)
-    return _see_through(job, say, "The round did not finish; the last model and queue stay.")
+    return _see_through(job, say, "The round did not finish; the last model and labels stay.")
 
 
 def label_new_reports(project: Project, say: Callable[[str], object]) -> Job:

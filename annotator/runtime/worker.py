@@ -23,6 +23,7 @@ from django.utils import timezone
 
 from annotator.celery import app
 from annotator.models import Job, Worker
+from annotator.runtime.cores import SpareCores
 from annotator.runtime.processes import child
 from annotator.services.archive import columns, staging, uploads
 from annotator.services.background import job_files, jobs, shards
@@ -113,7 +114,7 @@ def supervise(job_id: str) -> None:
             _own_jobs.add(job_id)
             # A job that is done may still be tidying up.
             is_done = Job.objects.filter(pk=job_id, state=Job.State.DONE).exists
-            exit_code = _run([job_id], lambda: jobs.beat(job) or is_done())
+            exit_code = _run(job, [], lambda: jobs.beat(job) or is_done())
             _own_jobs.remove(job_id)
             _record_end(job, _reason(exit_code))
     finally:
@@ -125,14 +126,16 @@ def lend_a_hand(job_id: str) -> None:
     try:
         running = Job.objects.filter(pk=job_id, state=Job.State.RUNNING)
         if job_id not in _own_jobs and (job := running.first()) and shards.wants_help(job):
-            _run([job_id, "--shards"], running.exists)
+            _run(job, ["--shards"], running.exists)
     finally:
         connection.close()
 
 
-def _run(arguments: list[str], is_wanted: Callable[[], bool]) -> int:
-    with child("perform_job", *arguments) as process:
+def _run(job: Job, options: list[str], is_wanted: Callable[[], bool]) -> int:
+    with child("perform_job", str(job.pk), *options) as process, SpareCores(job) as cores:
         while process.poll() is None and not worker_stopping.is_set() and _unless_refuted(is_wanted):
+            with suppress(DatabaseError, OSError):
+                cores.use()
             with suppress(subprocess.TimeoutExpired):
                 process.wait(BEAT_SECONDS)
     return process.returncode

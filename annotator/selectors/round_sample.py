@@ -3,6 +3,7 @@
 import random
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from django.db.models import Case, QuerySet, When
 
@@ -76,7 +77,9 @@ def learning_records(reports: ReportQuerySet) -> Iterator[tuple[int, Record]]:
             gold = version = None
         if gold and gold.findings:
             gold = replace(gold, findings=with_asked(gold.findings, scheme_of(read_under)))
-        record = Record(external_id, text, site, patient, split=split).with_annotation(gold)
+        record = Record(external_id, text, site, patient, split=split)
+        if gold is not None:
+            record = record.with_annotation(gold)
         if version:
             seen = scheme_of(version)
             record = replace(
@@ -94,6 +97,14 @@ def records_by_id(report_ids: Iterable[int]) -> dict[int, Record]:
     }
 
 
+def training_gold(project: Project) -> dict[int, Record]:
+    """Without the evaluation set, its patients' other reports and copies of its texts."""
+    held_out = list(project.reports.filter(split=TEST).values_list("text_hash", "patient"))
+    texts, patients = {text for text, _ in held_out}, {patient for _, patient in held_out} - {""}
+    gold = project.gold.filter(report__exclusion="").values_list("pk", "report__text_hash", "report__patient")
+    return records_by_id(pk for pk, text, patient in gold if text not in texts and patient not in patients)
+
+
 def draw(
     project: Project, report_ids: Sequence[int], unread: Unread, settings: RoundSettings
 ) -> dict[int, Record]:
@@ -108,11 +119,11 @@ def draw(
     if len(others) <= size:
         return records_by_id(report_ids)
     # The gold's size is part of the seed, so that rounds with one seed do not all see the same reports.
-    random.Random(f"{settings.seed} {len(always)}").shuffle(others)
-    sample = records_by_id([*always.intersection(report_ids), *others[:size]])
+    shuffled = _shuffled(others, random.Random(f"{settings.seed} {len(always)}"))
+    sample = records_by_id([*always.intersection(report_ids), *islice(shuffled, size)])
     # Where most reports repeat a few texts, a sample may hold too few for a batch.
     texts = {record.text for record in sample.values() if unread.may_be_picked(record)}
-    rest = _in_order(others[size:])
+    rest = _in_order(shuffled)
     while len(texts) < settings.size and (found := next(rest, None)):
         pk, record = found
         if record.text not in texts and unread.may_be_picked(record):
@@ -121,20 +132,28 @@ def draw(
     return dict(sorted(sample.items()))
 
 
-def voted_among(rest: Sequence[int], round_: Round, sample: Container[int]) -> list[Record]:
+def voted_among(rest: Sequence[int], round_: Round, sample: Container[int]) -> dict[int, Record]:
     """Reports outside the sample that a labeller has answered.
 
     A language model answers few of a large archive, and chance would leave nearly all of those out.
     """
-    outside, chosen, draw = set(rest), set[int](), random.Random(round_.number)
+    chosen, draw = set[int](), random.Random(round_.number)
     for labeller in labellers.of_round(round_) if rest else ():
         answered = set(labeller.stored.filter(failure="").values_list("report", flat=True))
-        lacking, others = _VOTED - sum(pk in sample for pk in answered), sorted(answered & outside)
+        lacking, others = _VOTED - sum(pk in sample for pk in answered), sorted(answered.intersection(rest))
         chosen.update(draw.sample(others, min(max(lacking, 0), len(others))))
-    return list(records_by_id(chosen).values())
+    return records_by_id(chosen)
 
 
-def _in_order(report_ids: Sequence[int]) -> Iterator[tuple[int, Record]]:
+def _shuffled(report_ids: list[int], draw: random.Random) -> Iterator[int]:
+    """Takes them out of the list, and only as many as are asked for."""
+    while report_ids:
+        at = draw.randrange(len(report_ids))
+        report_ids[at], report_ids[-1] = report_ids[-1], report_ids[at]
+        yield report_ids.pop()
+
+
+def _in_order(report_ids: Iterable[int]) -> Iterator[tuple[int, Record]]:
     for chunk in chunks(report_ids):
         records = records_by_id(chunk)
         yield from ((pk, records[pk]) for pk in chunk if pk in records)

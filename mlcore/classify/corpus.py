@@ -16,6 +16,7 @@ from mlcore.classify.near_misses import near_misses
 from mlcore.classify.phrases import Phrases
 from mlcore.classify.sentences import Mentions, Sentence, counted_sentences
 from mlcore.classify.tokens import CorpusTokens
+from mlcore.familiarity import Wordings
 from mlcore.progress import Progress, silent
 from mlcore.rules import RuleLabeler, RuleResult
 from mlcore.scheme import ABSENT, Scheme
@@ -35,7 +36,7 @@ class Corpus:
     sentences: list[Sentence]
     # Reports by sentences.
     holds: sparse.csr_array
-    # All that the rules found in each report. Kept only for a scheme with details or numbers.
+    # All that the rules found in each report. Only for a scheme with details or numbers, or if asked for.
     results: list[RuleResult]
     outlines: Outlines
     # By further voter: reports by labels.
@@ -82,6 +83,10 @@ class Corpus:
         return CorpusTokens.split(self.sentences, self.scheme.language)
 
     @cached_property
+    def wordings(self) -> Wordings:
+        return Wordings.read(self.scheme.language, self.texts, self.outlines)
+
+    @cached_property
     def phrases(self) -> Phrases:
         return Phrases.of(self.tokens, self.holds)
 
@@ -96,7 +101,12 @@ class Corpus:
 
 
 def read_corpus(
-    scheme: Scheme, texts: Sequence[str], progress: Progress = silent, labeler: RuleLabeler | None = None
+    scheme: Scheme,
+    texts: Sequence[str],
+    progress: Progress = silent,
+    labeler: RuleLabeler | None = None,
+    *,
+    with_results: bool = False,
 ) -> Corpus:
     """Run the rules over every text. A `labeler` that is used again remembers the sentences it has read."""
     encoder, labeler = LabelEncoder(scheme), labeler or RuleLabeler(scheme)
@@ -107,8 +117,9 @@ def read_corpus(
         if row % _REPORTS_PER_PROGRESS == 0:
             progress("Applying the rules", row / len(texts))
         result = labeler.label(text, outlines)
-        if scheme.has_values:
+        if with_results or scheme.has_values:
             results.append(result)
+        if scheme.has_values:
             result = replace(
                 result, mentions=tuple(it for it in result.mentions if it.label in encoder.place)
             )

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 
 from mlcore.annotation import NOT_ASSESSED, PRESENT_INDEX, Floats, LabelEncoder, Rows, States
@@ -93,6 +92,8 @@ def calibrate(encoder: LabelEncoder, logits: Floats, targets: States) -> Calibra
 
 def _inverse_temperature(logits: Floats, answers: States) -> float:
     """Temperature scaling."""
+    # Here, so that scoring does not wait for it to load.
+    from scipy.optimize import minimize_scalar
 
     def loss(scale: float) -> float:
         likelihood = log_softmax(scale * logits.astype(float), axis=1)[np.arange(len(answers)), answers]

@@ -75,11 +75,15 @@ class CorpusTokens:
             start.extend(starts)
             stance += stances
             first.append(len(word))
+        return cls.of(sentences, hashes, *map(np.array, (word, stance, start, first)))
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sentence], hashes: dict[str, int], *arrays: np.ndarray) -> Self:
+        """From `word`, `stance`, each word's start within its sentence, and `first`."""
+        word, stance, start, first = arrays
         offset = np.cumsum([0, *(len(sentence.text) + 1 for sentence in sentences)])
         owner = np.repeat(np.arange(len(sentences), dtype=np.int32), np.diff(first))
-        return cls(
-            hashes, np.array(word), np.array(stance), offset[owner] + start, owner, np.array(first), offset
-        )
+        return cls(hashes, word, stance, offset[owner] + start, owner, first, offset)
 
 
 def _read(sentence: str, code: str) -> tuple[list[str], Sequence[int], bytearray]:

@@ -43,9 +43,9 @@ def leading(gold: Dataset) -> Mask:
     return np.asarray(np.argmax(leads, axis=0) == np.arange(1, len(leads))[:, None])
 
 
-def muted_labels(gold: Dataset, pool: Rows) -> dict[str, list[str]]:
+def muted_labels(gold: Dataset) -> dict[str, list[str]]:
     """By voter, if it has any: the keys of the labels that it never gives, or on which it is poor."""
-    keys, votes = gold.corpus.label_encoder.place, as_datasets(gold, pool)
+    keys, votes = gold.corpus.label_encoder.place, gold.votes
     poor = {name: list(compress(keys, f1_on_gold(gold, vote) < _LEAST_F1)) for name, vote in votes.items()}
     return {name: own for name, own in poor.items() if own}
 

@@ -9,15 +9,14 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from mlcore.annotation import Floats, Mask
-from mlcore.familiarity.wording import Wording, WordReader, Words
+from mlcore.familiarity.wording import Wording, Wordings
 from mlcore.scheme import Scheme
 from mlcore.text.foreign import other_language
 from mlcore.text.outlines import Outlines
@@ -42,6 +41,8 @@ _FEWEST_TO_HOLD_OUT = 20
 _FEWEST_TO_DROP_SINGLES = 200
 _MOST_NEW_WORDS = 12
 
+T = TypeVar("T")
+
 
 class Judgement(NamedTuple):
     """What a model makes of one report's wording. `unfamiliar` is None if the model cannot tell."""
@@ -58,45 +59,56 @@ class Familiarity:
     # For each: from 0 for a common word to 1 for an unknown one.
     rarity: Floats
     threshold: float
-    # It remembers sentences, and is not saved.
-    reader: WordReader
+    # The code of the reports' language.
+    language: str
 
     @classmethod
     def learn(
         cls, scheme: Scheme, read: Sequence[str], unread: Sequence[str], outlines: Outlines | None = None
     ) -> Self:
         """From the texts of the gold and of the unread pool."""
-        reader = WordReader(scheme)
-        if len(unread) > _MOST_UNREAD:
-            unread = random.Random(0).sample(unread, _MOST_UNREAD)
-        of_gold, of_pool = ([reader.read(text, outlines) for text in texts] for texts in (read, unread))
-        archive = _Archive(of_gold, of_pool, scheme.language)
+        texts = [*read, *_some_of(unread)]
+        rows = range(len(texts))
+        wordings = Wordings.read(scheme.language, texts, outlines)
+        return cls.of_wordings(scheme, wordings, rows[: len(read)], rows[len(read) :])
+
+    @classmethod
+    def of_wordings(
+        cls, scheme: Scheme, wordings: Wordings, read: Sequence[int], unread: Sequence[int]
+    ) -> Self:
+        """From the rows of the gold and of the unread pool."""
+        archive = _Archive(wordings.of(read), wordings.of(_some_of(unread)), scheme.language)
         seen, threshold = archive.copies, _MOST_THRESHOLD
         if archive.copies.sum() >= _FEWEST_TO_HOLD_OUT:
             seen, threshold = archive.seen_and_threshold()
         rarity = archive.rarity(seen)
         known = np.flatnonzero(rarity < 1)
         known = known[np.argsort(archive.hashes[known])]
-        return cls(archive.hashes[known], rarity[known], threshold, reader)
+        return cls(archive.hashes[known], rarity[known], threshold, scheme.language)
 
     def judge(self, texts: Iterable[str], outlines: Outlines | None = None) -> list[Judgement]:
         """A text without a word is unfamiliar."""
-        judged = []
-        for whole, body in (self.reader.read(text, outlines) for text in texts):
-            score = self._score(whole) if whole else 1
-            if body is not whole:
-                score = min(score, _BODY_ALONE * self._score(body))
-            new = [word for hashed, word in body.items() if hashed not in self._rarity]
-            judged.append(Judgement(score > self.threshold, tuple(new[:_MOST_NEW_WORDS])))
+        return self.judge_wordings(Wordings.read(self.language, texts, outlines))
+
+    def judge_wordings(self, wordings: Wordings) -> list[Judgement]:
+        at = np.searchsorted(self.hashes, wordings.hashes)
+        is_new = np.append(self.hashes, -1)[at] != wordings.hashes
+        rarity = np.where(is_new, 1.0, np.append(self.rarity, 1.0)[at])
+        whole, body = (
+            held @ rarity / (np.diff(held.indptr) + _PLAIN_WORDS) for held in (wordings.whole, wordings.body)
+        )
+        scores = np.where(np.diff(wordings.whole.indptr), np.minimum(whole, _BODY_ALONE * body), 1)
+        judged = list(
+            map((Judgement(False), Judgement(True)).__getitem__, (scores > self.threshold).tolist())
+        )
+        new = np.flatnonzero(is_new[wordings.body.indices])
+        rows = np.searchsorted(wordings.body.indptr, new, side="right") - 1
+        words: dict[int, list[str]] = {}
+        for row, word in zip(rows.tolist(), wordings.body.indices[new].tolist(), strict=True):
+            words.setdefault(row, []).append(wordings.typed[word])
+        for row, own in words.items():
+            judged[row] = Judgement(judged[row].unfamiliar, tuple(own[:_MOST_NEW_WORDS]))
         return judged
-
-    def _score(self, words: Words) -> float:
-        rarity = self._rarity
-        return sum([rarity.get(hashed, 1.0) for hashed in words]) / (len(words) + _PLAIN_WORDS)
-
-    @cached_property
-    def _rarity(self) -> dict[int, float]:
-        return dict(zip(self.hashes.tolist(), self.rarity.tolist(), strict=True))
 
     def as_arrays(self) -> dict[str, NDArray[Any]]:
         """To be saved with the model's other arrays."""
@@ -109,7 +121,11 @@ class Familiarity:
         if "familiar.hashes" not in arrays:
             return None
         threshold = float(arrays["familiar.limit"][0])
-        return cls(arrays["familiar.hashes"], arrays["familiar.rarity"], threshold, WordReader(scheme))
+        return cls(arrays["familiar.hashes"], arrays["familiar.rarity"], threshold, scheme.language)
+
+
+def _some_of(unread: Sequence[T]) -> Sequence[T]:
+    return random.Random(0).sample(unread, _MOST_UNREAD) if len(unread) > _MOST_UNREAD else unread
 
 
 class _Archive:

@@ -1,11 +1,19 @@
 """The words by which a report is judged: what it says about the examination, without names and numbers."""
 
 import re
-from functools import lru_cache
-from typing import NamedTuple
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import count
+from typing import NamedTuple, Self
 from zlib import crc32
 
-from mlcore.scheme import Scheme
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
 from mlcore.text import WORDS_REMEMBERED, language
 from mlcore.text.outlines import Outlines
 from mlcore.text.sections import Outliner, Sentence
@@ -27,9 +35,55 @@ class Wording(NamedTuple):
     body: Words
 
 
-class WordReader:
-    def __init__(self, scheme: Scheme) -> None:
-        self._language = language(scheme.language)
+@dataclass(frozen=True)
+class Wordings:
+    """Many reports' wordings, as places in one list of words."""
+
+    typed: list[str]
+    hashes: NDArray[np.uint32]
+    # Reports by words, each row in the order of its text.
+    whole: sparse.csr_array
+    body: sparse.csr_array
+
+    @classmethod
+    def read(cls, code: str, texts: Iterable[str], outlines: Outlines | None = None) -> Self:
+        """`code` is that of their language."""
+        reader, numbers = _reader(code), defaultdict[tuple[int, str], int](count().__next__)
+        whole, whole_ends, body, body_ends = array("i"), array("i", [0]), array("i"), array("i", [0])
+        for text in texts:
+            wording = reader.read(text, outlines)
+            own = array("i", map(numbers.__getitem__, wording.whole.items()))
+            whole += own
+            body.extend(
+                own if wording.body is wording.whole else map(numbers.__getitem__, wording.body.items())
+            )
+            whole_ends.append(len(whole))
+            body_ends.append(len(body))
+        matrices = (
+            sparse.csr_array((np.ones(len(held), dtype=bool), held, ends), (len(ends) - 1, len(numbers)))
+            for held, ends in ((whole, whole_ends), (body, body_ends))
+        )
+        return cls([typed for _, typed in numbers], np.array([it for it, _ in numbers], np.uint32), *matrices)
+
+    def of(self, rows: Iterable[int]) -> list[Wording]:
+        words = list(zip(self.hashes.tolist(), self.typed, strict=True))
+
+        def words_in(held: sparse.csr_array, row: int) -> Words:
+            return dict(
+                map(words.__getitem__, held.indices[held.indptr[row] : held.indptr[row + 1]].tolist())
+            )
+
+        return [Wording(words_in(self.whole, row), words_in(self.body, row)) for row in rows]
+
+
+@cache
+def _reader(code: str) -> "_WordReader":
+    return _WordReader(code)
+
+
+class _WordReader:
+    def __init__(self, code: str) -> None:
+        self._language = language(code)
         self._outliner = Outliner(self._language)
         self._words = lru_cache(_SENTENCES_REMEMBERED)(self._words_in)
         self._hashed = lru_cache(WORDS_REMEMBERED)(lambda word: crc32(self._language.lemma(word).encode()))

@@ -7,7 +7,6 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import minimize
 
 from mlcore.annotation import Floats, Mask, Rows
 from mlcore.findings.questions import Question
@@ -34,6 +33,8 @@ class Chooser:
             return cls.untaught()
         matrix, features = compacted(_design(questions))
         priors, starts = _priors(questions)
+        # Here, so that scoring does not wait for it to load.
+        from scipy.optimize import minimize
 
         def loss(weights: Floats) -> tuple[float, Floats]:
             chances = _softmax(priors + matrix @ weights, starts)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import cast
 
@@ -12,7 +12,7 @@ from mlcore.annotation import Annotation, Entity, Mask, Predictions, States
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.splits import usable
-from mlcore.classify.votes import muted_labels
+from mlcore.classify.votes import as_datasets, muted_labels
 from mlcore.errors import Refusal
 from mlcore.loop.label_figures import measure_labels
 from mlcore.loop.settings import RoundSettings
@@ -129,10 +129,11 @@ def run_round(
         corpus = read_corpus(scheme, [record.text for record in records], part_of(progress, 0, 0.2))
     corpus, allowed = with_votes(voters, records, corpus, part_of(progress, 0.2, 0.2)), usable(records)
     gold, marked = gold_dataset(corpus, records, allowed), marked_rows(scheme, records, allowed)
+    gold = replace(gold, votes=as_datasets(gold, np.flatnonzero(allowed)))
     rival = previous if trainer and previous and trainer.may_compete(previous, gold, allowed) else None
     trained = trainer.train(records, gold, allowed, part_of(progress, 0.2, 0.7), rival) if trainer else None
     model = trained.model if trained else cast(Model, previous)
-    muted = muted_labels(gold, np.flatnonzero(allowed))
+    muted = muted_labels(gold)
     poll = Panel(model, gold, voters, muted, pinned=pinned).poll(records, corpus, part_of(progress, 0.7, 0.9))
     predictions = poll.model.predictions
     if trained is None:

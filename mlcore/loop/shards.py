@@ -1,20 +1,21 @@
 """Scores the part of an archive that a round's sample leaves out.
 
 `run_round` trains on the gold and a random sample, and draws the blind picks from that sample. The rest is
-then scored in shards, anywhere and in any order. Each shard nominates its own most doubtful reports, and the
-selection is filled again from the nominees and the sample's picks.
+then scored in shards, anywhere and in any order. Those that are searched nominate their most doubtful
+reports, and the selection is filled again from the nominees and the sample's picks.
 """
 
 import math
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from mlcore.annotation import Mask
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.loop.settings import RoundSettings
-from mlcore.progress import Progress, part_of
+from mlcore.progress import Progress, part_of, silent
 from mlcore.records import Record
 from mlcore.rules import RuleLabeler
 from mlcore.sampling.agreement import agreed
@@ -41,7 +42,8 @@ class ScoredShard:
 class ShardScorer:
     """Gives the same for the same shard, whatever it has scored before.
 
-    `gold` is the training gold, and `muted` is that of the round's result.
+    `gold` is the training gold, and `muted` is that of the round's result. Wherever a `corpus` is given, it
+    is that of the same reports, and spares them the rules.
     """
 
     def __init__(
@@ -54,19 +56,23 @@ class ShardScorer:
         *,
         pinned: bool,
         muted: Mapping[str, Sequence[str]] | None = None,
+        corpus: Corpus | None = None,
     ) -> None:
         self._scheme, self._gold, self._config = scheme, gold, settings.sampling
-        self._labeler = RuleLabeler(scheme)
-        corpus = read_corpus(scheme, [record.text for record in gold], labeler=self._labeler)
-        dataset = gold_dataset(corpus, gold, np.ones(len(gold), dtype=bool))
+        dataset = gold_dataset(self._corpus(gold, silent, corpus), gold, np.ones(len(gold), dtype=bool))
         self._panel = Panel(model, dataset, voters, muted or {}, pinned=pinned)
 
     def score(
-        self, records: Sequence[Record], open_ids: Container[str], shards: int, progress: Progress
+        self,
+        records: Sequence[Record],
+        open_ids: Container[str],
+        shards: int,
+        progress: Progress,
+        corpus: Corpus | None = None,
     ) -> ScoredShard:
         """Score one of that many shards. Only reports with `open_ids` may be nominated."""
         size, gold = self._config.size, self._panel.gold
-        corpus, poll = self._poll(records, progress)
+        corpus, poll = self._poll(records, progress, corpus)
         nowhere = np.empty(0, dtype=np.intp)
         is_open = np.array([record.id in open_ids for record in records], dtype=bool)
         count = min(size, math.ceil(max(_NOMINEES, _NOMINEES_PER_PICK * size) / shards))
@@ -80,22 +86,40 @@ class ShardScorer:
         )
         return ScoredShard(poll, agreed(poll), [pick.row for pick in nominees])
 
-    def label(self, records: Sequence[Record], progress: Progress) -> ScoredShard:
-        """Score reports that came after the round. None is nominated."""
-        _, poll = self._poll(records, progress)
+    def label(
+        self, records: Sequence[Record], progress: Progress, corpus: Corpus | None = None
+    ) -> ScoredShard:
+        """Score reports, and nominate none."""
+        _, poll = self._poll(records, progress, corpus)
         return ScoredShard(poll, agreed(poll), [])
 
-    def _poll(self, records: Sequence[Record], progress: Progress) -> tuple[Corpus, Poll]:
-        texts = [record.text for record in records]
-        corpus = read_corpus(self._scheme, texts, part_of(progress, 0, 0.5), self._labeler)
+    @cached_property
+    def _labeler(self) -> RuleLabeler:
+        return RuleLabeler(self._scheme)
+
+    def _corpus(self, records: Sequence[Record], progress: Progress, given: Corpus | None) -> Corpus:
+        if given is not None:
+            return given
+        return read_corpus(self._scheme, [record.text for record in records], progress, self._labeler)
+
+    def _poll(
+        self, records: Sequence[Record], progress: Progress, corpus: Corpus | None
+    ) -> tuple[Corpus, Poll]:
+        corpus = self._corpus(records, part_of(progress, 0, 0.5), corpus)
         return corpus, self._panel.poll(records, corpus, part_of(progress, 0.5, 1))
 
-    def pick(self, candidates: Sequence[Record], blind: Sequence[Pick], progress: Progress) -> list[Pick]:
-        """Fill a selection that starts with the `blind` picks. All rows index the candidates."""
+    def pick(
+        self,
+        candidates: Sequence[Record],
+        blind: Sequence[Pick],
+        progress: Progress,
+        corpus: Corpus | None = None,
+    ) -> list[Pick]:
+        """Fill a selection that starts with the `blind` picks. Rows index the candidates, then the gold."""
         records = [*candidates, *self._gold]
         is_gold = np.arange(len(records)) >= len(candidates)
-        corpus = read_corpus(self._scheme, [record.text for record in records], labeler=self._labeler)
-        poll, gold = self._panel.poll(records, corpus, progress), gold_dataset(corpus, records, is_gold)
+        corpus, poll = self._poll(records, progress, corpus)
+        gold = gold_dataset(corpus, records, is_gold)
         selection = Selection.empty(corpus, records, ~is_gold, read=gold.rows)
         for pick in blind:
             selection.take(pick.row, pick.reason)

@@ -44,18 +44,18 @@ def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict
 
     if not records:
         return
-    rules, texts = RuleLabeler(model.scheme), [record.text for record in records]
-    corpus = read_corpus(model.scheme, texts)
+    texts = [record.text for record in records]
+    corpus = read_corpus(model.scheme, texts, with_results=True)
     predictions = model.score(corpus, np.arange(len(texts)))
     found = model.span_model.annotate(texts) if model.span_model else None
     annotations = [it.annotation for it in model.describe(corpus, predictions)]
-    for row, (record, judged) in enumerate(zip(records, model.judge(texts, corpus.outlines), strict=True)):
+    for row, (record, judged) in enumerate(zip(records, model.judge_corpus(corpus), strict=True)):
         about = {"model": model.identity, "unfamiliar": judged.unfamiliar}
         if not record.text:
             yield _unanswered(record, model.scheme) | {"probabilities": {}} | about
             continue
         marks = _marks(model.scheme, found[row] if found else None)
-        ruled = corpus.results[row] if corpus.results else rules.label(record.text)
+        ruled = corpus.results[row]
         labelled = prediction_json(record, annotations[row].labels, ruled, *marks)
         labelled |= described(model.scheme, record, annotations[row])
         labelled["probabilities"] = by_state(model.scheme, predictions.probabilities[row].tolist())

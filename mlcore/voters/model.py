@@ -74,8 +74,19 @@ class Model:
         """Whether each text is unlike those that the model learned from. Its own gold never is."""
         if self.familiarity is None:
             return [Judgement()] * len(texts)
-        pairs = zip(self.familiarity.judge(texts, outlines), np.isin(digests(texts), self.seen), strict=True)
-        return [Judgement(False) if is_read else judged for judged, is_read in pairs]
+        return self._unless_read(self.familiarity.judge(texts, outlines), texts)
+
+    def judge_corpus(self, corpus: Corpus) -> list[Judgement]:
+        """The same, without reading the texts' words again."""
+        if self.familiarity is None or self.familiarity.language != corpus.scheme.language:
+            return self.judge(corpus.texts)
+        return self._unless_read(self.familiarity.judge_wordings(corpus.wordings), corpus.texts)
+
+    def _unless_read(self, judged: list[Judgement], texts: Sequence[str]) -> list[Judgement]:
+        marked = np.flatnonzero([it.unfamiliar or bool(it.new_words) for it in judged])
+        for row in marked[np.isin(digests(texts[row] for row in marked), self.seen)].tolist():
+            judged[row] = Judgement(False)
+        return judged
 
     def predict(self, texts: Sequence[str]) -> Predictions:
         return self.score(read_corpus(self.scheme, texts), np.arange(len(texts)))
@@ -134,6 +145,7 @@ class Model:
 
 
 def digests(texts: Iterable[str]) -> NDArray[np.uint64]:
+    """A number for each text, by which it is known again."""
     joined = b"".join(
         hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts
     )

@@ -125,7 +125,7 @@ class ModelVoter:
             predictions, belief = self._with_new(corpus)
         found = self._annotate(corpus.texts, progress) if self._scheme.spans else None
         described = self._model.describe(corpus, predictions) if corpus.scheme.has_values else None
-        judged = self._model.judge(corpus.texts, corpus.outlines)
+        judged = self._model.judge_corpus(corpus)
         return ModelVote(
             predictions.states, predictions.states, predictions, belief, found, described, judged
         )

@@ -14,7 +14,6 @@ from mlcore.classify.parents import standing_alone
 from mlcore.classify.rule_trust import measure_trust, standing_answers
 from mlcore.classify.splits import groups_of
 from mlcore.classify.training import beats_rules, clearly_better, fit_ensemble
-from mlcore.classify.votes import as_datasets
 from mlcore.extract.model import train_span_model
 from mlcore.familiarity import Familiarity
 from mlcore.findings.model import FindingModel
@@ -48,19 +47,14 @@ class Trainer:
         progress: Progress,
         rival: Model | None = None,
     ) -> Trained:
-        """Learn from the `allowed` records and their votes. `rival` keeps the labels that it does better."""
+        """Learn from the `allowed` records. `rival` keeps the labels that it does better."""
         scheme, config = self._scheme, self._config
-        gold = replace(gold, votes=as_datasets(gold, np.flatnonzero(allowed)))
         is_slow_on_labels = config.tagger is None or not isinstance(config.learner, LinearConfig)
         share = 1.0 if not scheme.spans else 0.5 if scheme.labels and is_slow_on_labels else 0.05
         trained = self.train_labels(gold, allowed, part_of(progress, 0, share), rival)
-        learned = list(compress(records, allowed))
-        familiarity = Familiarity.learn(
-            scheme,
-            [it.text for it in learned if it.is_gold],
-            [it.text for it in learned if not it.is_gold],
-            gold.corpus.outlines,
-        )
+        is_gold = np.array([it.is_gold for it in records], dtype=bool)
+        read_and_not = (np.flatnonzero(allowed & it).tolist() for it in (is_gold, ~is_gold))
+        familiarity = Familiarity.of_wordings(scheme, gold.corpus.wordings, *read_and_not)
         model = replace(trained.model, familiarity=familiarity)
         if scheme.has_values:
             read = {row: records[row] for row in described_rows(scheme, records, allowed).tolist()}

@@ -9,7 +9,7 @@ from annotator.services.project import projects
 
 
 class Command(GoldreadCommand):
-    help = "Cancel the round under way. The last model and queue stay."
+    help = "Cancel the round under way. The last model and labels stay."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")

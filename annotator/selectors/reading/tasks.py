@@ -66,7 +66,8 @@ def prepare(item: QueueItem, member: Membership, seat: Seat | None) -> ReadingTa
     saved = own_readings.latest(item, member)
     disputed = _readers_answers(item) if seat and seat.adjudicates else []
     version = _version_for(member.project, [saved] if saved else disputed)
-    task, round_id = ReadingTask(item, version, version.scheme.defaults()), member.project.current_round_id
+    task = ReadingTask(item, version, version.scheme.defaults())
+    round_id = item.suggested_by(member.project.current_round_id)
     if item.detailed(version.scheme):
         task = replace(task, findings=())
     if not item.blind:

@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 
 from annotator.models import AnswerSet, Batch, LabellerAnswer, Note, Project, QueueItem, Report
 from annotator.models.hiding import seeing_hidden
-from annotator.storage import write_lock
+from annotator.storage import kept, write_lock
 from mlcore.errors import Refusal
 
 # The first and the last id of a batch's reports.
@@ -112,6 +112,7 @@ def _delete_hidden() -> None:
 
 
 def _delete(batch: Batch) -> None:
+    kept.forget(batch.project_id, batch.reports.values_list("pk", flat=True))
     for rows in LabellerAnswer.objects.filter(answer_set__batch=batch), batch.reports.all():
         write_lock.delete_in_pieces(rows)
     with transaction.atomic():

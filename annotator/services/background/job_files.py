@@ -13,7 +13,7 @@ from typing import BinaryIO
 from django.conf import settings
 
 from annotator.models import Job
-from annotator.storage import disk
+from annotator.storage import disk, kept
 from mlcore.errors import Refusal
 
 _REPORT_IDS = ".reports.json"
@@ -43,6 +43,7 @@ def report_ids(job: Job) -> list[str]:
 
 def remove_old_files() -> None:
     disk.clear_scratch()
+    kept.remove_orphans()
     for folder in Path(settings.HOME, "exports").glob("*"):
         with suppress(FileNotFoundError):
             if not _is_wanted(folder):

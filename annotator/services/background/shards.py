@@ -14,9 +14,12 @@ from django.db.models import QuerySet
 from annotator.models import Job, Shard
 from annotator.selectors import workers
 from annotator.services.background import jobs
+from annotator.storage import kept
 from annotator.storage.bulk import chunks
 
-REPORTS_PER_SHARD = 2500
+REPORTS_PER_SHARD = kept.REPORTS_PER_BLOCK
+# A process takes about as long to start as this many shards take to do.
+_SHARDS_PER_PROCESS = 4
 
 # Does a shard, and stores it inside `storing`. Calling its second argument ends work that nobody needs.
 Work = Callable[[Shard, Callable[[], None]], None]
@@ -26,9 +29,11 @@ class _Needless(Exception):
     """Another worker has finished the shard, or the job has ended."""
 
 
-def deal_out(job: Job, report_ids: Sequence[int]) -> None:
-    for some in chunks(chunks(report_ids, REPORTS_PER_SHARD), 50):
+def deal_out(job: Job, groups: Sequence[list[int]]) -> list[int]:
+    """Make a shard of each group of reports. They are claimed in this order. Returns their primary keys."""
+    for some in chunks(groups, 20):
         Shard.objects.bulk_create(Shard(job=job, report_ids=ids) for ids in some)
+    return list(job.shards.order_by("pk").values_list("pk", flat=True))
 
 
 def _unfinished(job: Job) -> QuerySet[Shard]:
@@ -37,6 +42,11 @@ def _unfinished(job: Job) -> QuerySet[Shard]:
 
 def wants_help(job: Job) -> bool:
     return _unfinished(job).filter(claimed=False).exists()
+
+
+def processes_wanted(job: Job) -> int:
+    """How many would each find enough to do."""
+    return _unfinished(job).filter(claimed=False).count() // _SHARDS_PER_PROCESS
 
 
 def _claim(job: Job) -> Shard | None:
@@ -61,18 +71,19 @@ def help_with(job: Job, work: Work) -> None:
         _do(job, shard, work)
 
 
-def complete(job: Job, work: Work, progress: Callable[[float], None]) -> list[Any]:
-    """Return the shards' results in order. Each worker is invited to help as soon as it is seen."""
+def complete(job: Job, run: Sequence[int], work: Work, progress: Callable[[float], None]) -> list[Any]:
+    """Return the results of the next run of shards. Each worker is invited to help as soon as it is seen."""
     invited: set[str] = set()
-    total = job.shards.count()
-    while unfinished := job.shards.filter(done=False).order_by("pk").first():
-        progress(job.shards.filter(done=True).count() / total)
+    shards = job.shards.filter(pk__range=(run[0], run[-1])).order_by("pk")
+    while unfinished := shards.filter(done=False).first():
+        progress(shards.filter(done=True).count() / len(run))
         for name in set(workers.live_workers().values_list("name", flat=True)) - invited:
             jobs.invite(job, name)
             invited.add(name)
         jobs.check_running(job)
-        _do(job, _claim(job) or unfinished, work)
-    return list(job.shards.order_by("pk").values_list("result", flat=True))
+        claimed = _claim(job) if shards.filter(claimed=False).exists() else None
+        _do(job, claimed or unfinished, work)
+    return list(shards.values_list("result", flat=True))
 
 
 @contextmanager

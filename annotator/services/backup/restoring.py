@@ -34,7 +34,7 @@ from annotator.services.backup.manifest import (
     too_new,
 )
 from annotator.services.reading import gold
-from annotator.storage import disk
+from annotator.storage import disk, kept
 from mlcore.errors import Refusal
 
 # Tables to which people add and whose rows never change, by what users call a row.
@@ -80,6 +80,8 @@ def restore(path: Path, *, replace: bool = False) -> Restored:
             # Models and the like come before the rows that name them, and the secrets once those are safe.
             _move({target: source for target, source in files.items() if not target.exists()})
         _move({target: source for target, source in files.items() if source.exists()})
+    # It may quote reports that the backup lacks.
+    kept.forget_all()
     return Restored(manifest, safety_copy if safety_copy in files else None)
 
 

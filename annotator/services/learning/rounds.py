@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotator.models import Job, Project, Round, Verdict
-from annotator.selectors import patient_keys
+from annotator.selectors import patient_keys, provenance
 from annotator.selectors.evaluation import sites
 from annotator.services.background import jobs
 from annotator.services.labellers import asking
@@ -44,6 +44,16 @@ def _launch(project: Project, params: dict[str, Any], author: User | None) -> Jo
 def active_job(project: Project) -> Job | None:
     jobs.fail_abandoned()
     return project.jobs.filter(kind=Job.Kind.ROUND, state__in=Job.ACTIVE).first()
+
+
+def scores_on_one_core(job: Job) -> bool:
+    """A neural network takes every core by itself, and much memory in each process."""
+    project = job.project
+    pinned = (
+        project.rounds.filter(number=job.params[PIN]).first() if PIN in job.params else project.pinned_round
+    )
+    settings = provenance.origin_of(pinned).round.settings if pinned else job.params
+    return bool(settings.get("learner") == RoundSettings.learner)
 
 
 def next_settings(project: Project) -> RoundSettings:

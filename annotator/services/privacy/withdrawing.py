@@ -30,6 +30,7 @@ from annotator.selectors.export import release_files
 from annotator.selectors.patient_keys import deidentifier
 from annotator.services.archive import columns, staging
 from annotator.services.privacy import audit
+from annotator.storage import kept
 from mlcore.errors import Refusal
 
 # What the other jobs were given or have left may quote a report.
@@ -129,6 +130,7 @@ def _delete(project: Project, patient: str, author: User | None) -> Withdrawal:
     # Wait for any reading that is being saved, so that it goes too.
     list(QueueItem.objects.filter(report__in=reports).select_for_update(of=["self"]).values_list("pk"))
     Reading.objects.filter(item__report__in=reports).delete()
+    kept.forget(project.pk, reports.values_list("pk", flat=True))
     reports.delete()
     project.answer_sets.filter(answers=None).delete()
     return withdrawal

@@ -10,6 +10,7 @@ from annotator.models import Batch, Project, QueueItem, Reason, Report, Seat, Ve
 from annotator.selectors.reading.backlog import unclaimed, waiting
 from annotator.selectors.scheme.scheme_use import is_missing, lacking_details, left_empty
 from annotator.services.reading import gold, queue
+from annotator.storage import bulk
 from annotator.storage.bulk import chunks
 from annotator.storage.write_lock import pieces
 from mlcore.errors import Refusal
@@ -211,7 +212,8 @@ def mix_in_evaluation(project: Project) -> None:
     items = list(waiting(project).filter(reason=Reason.EVALUATION).order_by("priority", "pk").only("pk"))
     for rank, item in enumerate(items):
         item.priority = rank + 0.5
-    QueueItem.objects.bulk_update(items, ["priority"], batch_size=500)
+    if items:
+        bulk.update(items, ["priority"])
 
 
 def queue_missing(project: Project, keys: Collection[str]) -> tuple[int, int]:

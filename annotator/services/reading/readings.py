@@ -31,7 +31,7 @@ class Submission:
     seconds: float | None = None
     # For an adjudicator: the id of the newest reading that they had on screen.
     rules_on: int | None = None
-    # The round that was current when the page was made, and so gave the suggestion.
+    # The round that was current when the page was made. It or the item's own gave the suggestion.
     round_id: int | None = None
     # False: the reader was not shown the words that were marked before, so those stay.
     replaces_rationales: bool = False
@@ -155,7 +155,7 @@ def _suggested(
             suggested, findings=agreeing(scheme, implied(scheme, item, suggested.labels), bare)
         )
     if stated.spans is not None:
-        entities = suggestions.entities_for_item(answers.round_id, answers.version, item)
+        entities = suggestions.entities_for_item(item.suggested_by(answers.round_id), answers.version, item)
         suggested = replace(suggested, spans=tuple(entity.span for entity in entities))
     return suggested.normalised()
 
@@ -237,7 +237,7 @@ def submit_over(
 ) -> Reading:
     """Save in place of the same page's `earlier` saves, unless the reader has skipped the report since."""
     # The rules run before the lock is taken.
-    suggestion = suggestions.suggest(answers.round_id, answers.version, item.report)
+    suggestion = suggestions.suggest(item.suggested_by(answers.round_id), answers.version, item.report)
     with transaction.atomic():
         item.lock()
         skipped = last_skip(item, member)

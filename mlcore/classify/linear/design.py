@@ -1,6 +1,7 @@
 """The linear learner's feature matrix: a row for each label in each report."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +11,7 @@ from mlcore.classify.corpus import Corpus
 from mlcore.classify.linear.wording import Wording
 from mlcore.classify.phrases import Phrases
 from mlcore.classify.sentences import DENIED
-from mlcore.hashing import FEATURES, compacted, hashed, narrowed
+from mlcore.hashing import FEATURES, compacted, hashed, narrowed, places_in
 
 # A feature's value sets how freely its weight moves.
 _RULE_VALUE, _SHARED_VALUE, _OWN_VALUE = 4.0, 1.2, 0.8
@@ -29,34 +30,99 @@ _GROUND, _CONTEXT, _WORDING, _OPTION, _CHANCE, _SENTENCE = range(6)
 Entries = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
+class Repeated(NamedTuple):
+    """Entries that many rows share, as they share a sentence."""
+
+    # Each of these rows of the matrix gets that row of `table`, times that share.
+    cells: np.ndarray
+    rows: np.ndarray
+    shares: np.ndarray
+    table: sparse.csr_array
+
+    def entries(self) -> Entries:
+        spread = self.table[self.rows].tocoo()
+        return self.cells[spread.row], spread.col, spread.data * self.shares[spread.row]
+
+    def hashed_with(self, kind: int, *parts: np.ndarray) -> Self:
+        """With features of their own for each value of `parts`, which are by row of the table."""
+        table = self.table
+        features = hashed(kind, table.indices, *(np.repeat(it, np.diff(table.indptr)) for it in parts))
+        return self._replace(table=sparse.csr_array((table.data, features, table.indptr), table.shape))
+
+
+class Design(NamedTuple):
+    """All rows for the first of some labels, then for the second, and so on."""
+
+    size: int
+    parts: Sequence[Entries | Repeated]
+
+    def matrix(self) -> sparse.csr_array:
+        entries = (it.entries() if isinstance(it, Repeated) else it for it in self.parts)
+        cells, features, values = (np.concatenate(column) for column in zip(*entries, strict=True))
+        # Sorted by hand: scipy would also sort within each row, which nothing here needs.
+        order = np.argsort(cells, kind="stable")
+        ends = np.append(0, np.bincount(cells, minlength=self.size).cumsum()).astype(np.int32)
+        return sparse.csr_array((values[order], features[order], ends), shape=(self.size, FEATURES))
+
+    def times(self, features: Rows, weights: Floats) -> Floats:
+        """The matrix times the weights of these features. What rows share is weighed once."""
+        wanted = [it.table.indices if isinstance(it, Repeated) else it[1] for it in self.parts]
+        columns = np.split(places_in(features, np.concatenate(wanted)), np.cumsum(list(map(len, wanted))))
+        weights = np.vstack([weights, np.zeros(weights.shape[1])])
+        scores = np.zeros((self.size, weights.shape[1]))
+        for part, column in zip(self.parts, columns, strict=False):
+            if isinstance(part, Repeated):
+                table = part.table
+                each = sparse.csr_array((table.data, column, table.indptr), (table.shape[0], len(weights)))
+                spread = sparse.coo_array((part.shares, (part.cells, part.rows)), (self.size, table.shape[0]))
+                scores += spread @ (each @ weights)
+            else:
+                scores += sparse.coo_array((part[2], (part[0], column)), (self.size, len(weights))) @ weights
+        return scores
+
+
 def design(
     corpus: Corpus,
     rows: Rows,
     places: Sequence[int],
     wording: Sequence[Wording],
     advice: Sequence[Floats] = (),
-) -> sparse.csr_array:
-    """All `rows` for the first of the labels at `places`, then for the second, and so on.
-
-    `advice` holds the probabilities that each voter's student gives those rows.
-    """
+) -> Design:
+    """For the labels at `places`. `advice` holds the probabilities that each voter's student gives `rows`."""
     is_version_1 = wording[places[0]].chances is None
     phrases = corpus.phrases_of_version_1 if is_version_1 else corpus.phrases
-    parts = [
+    holds, sentences = compacted(corpus.holds[rows])
+    held = _Held.of(holds, phrases.of_sentences[sentences], [wording[place] for place in places])
+    parts: list[Entries | Repeated] = [
         *_rule_entries(corpus, rows, places),
         *_context_entries(corpus, rows, places),
-        *_wording_entries(phrases, rows, places, wording),
+        _wording_entries(held, places),
         *_option_entries(corpus, phrases, rows, places, wording),
-        *(() if is_version_1 else _learned_entries(phrases, rows, places, wording)),
+        *(() if is_version_1 else _learned_entries(held, places)),
     ]
     for number, chances in enumerate(advice, 1):
         own = np.hstack([chances[:, corpus.label_encoder.columns[place]] for place in places])
         parts += _chance_entries(number, sparse.coo_array(own), places)
-    cells, features, values = (np.concatenate(column) for column in zip(*parts, strict=True))
-    # Sorted by hand: scipy would also sort within each row, which nothing here needs.
-    order = np.argsort(cells, kind="stable")
-    ends = np.append(0, np.bincount(cells, minlength=len(rows) * len(places)).cumsum()).astype(np.int32)
-    return sparse.csr_array((values[order], features[order], ends), shape=(len(ends) - 1, FEATURES))
+    return Design(len(rows) * len(places), parts)
+
+
+class _Held(NamedTuple):
+    """Where some reports have the learned wording of some labels."""
+
+    wording: Sequence[Wording]
+    # Reports by sentences, and sentences by all phrases.
+    holds: sparse.csr_array
+    phrases: sparse.csr_array
+    # Sentences and reports by the wording's distinct phrases, and which of those each label's are in turn.
+    in_sentences: sparse.csr_array
+    in_reports: sparse.csr_array
+    which: np.ndarray
+
+    @classmethod
+    def of(cls, holds: sparse.csr_array, phrases: sparse.csr_array, wording: Sequence[Wording]) -> Self:
+        distinct, which = np.unique(np.concatenate([it.phrases for it in wording]), return_inverse=True)
+        in_sentences = narrowed(phrases, distinct)
+        return cls(wording, holds, phrases, in_sentences, holds @ in_sentences, which)
 
 
 def _rule_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[Entries]:
@@ -70,7 +136,7 @@ def _rule_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[Ent
     ]
 
 
-def _context_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[Entries]:
+def _context_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[Repeated]:
     """The words around the strongest mentions, averaged over those mentions."""
     mentions = corpus.mentions
     block = np.full(len(corpus.label_encoder.labels), -1)
@@ -81,58 +147,51 @@ def _context_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[
     report, mention, label, strength = (array[deciding] for array in (report, mention, label, strength))
     cells = block[label] * len(rows) + report
     share = np.where(strength == DENIED, _DENIAL_SHARE, 1.0) / np.bincount(cells)[cells]
-    around = corpus.contexts[mention].tocoo()
-    which, features = around.coords
-    values = around.data * share[which]
+    distinct, which = np.unique(mention, return_inverse=True)
+    around = Repeated(cells, which, share * _SHARED_VALUE, corpus.contexts[distinct])
     return [
-        (cells[which], features, values * _SHARED_VALUE),
-        (cells[which], hashed(_CONTEXT, features, label[which]), values * _OWN_VALUE),
+        around,
+        around._replace(shares=share * _OWN_VALUE).hashed_with(_CONTEXT, mentions.label[distinct]),
     ]
 
 
-def _wording_entries(
-    held: Phrases, rows: Rows, places: Sequence[int], wording: Sequence[Wording]
-) -> list[Entries]:
-    phrases = np.concatenate([wording[place].phrases for place in places])
-    values = np.concatenate([wording[place].values for place in places])
-    block = np.repeat(np.arange(len(places)), [len(wording[place].phrases) for place in places])
+def _wording_entries(held: _Held, places: Sequence[int]) -> Entries:
+    phrases = np.concatenate([it.phrases for it in held.wording])
+    values = np.concatenate([it.values for it in held.wording])
+    block = np.repeat(np.arange(len(places)), [len(it.phrases) for it in held.wording])
     features = hashed(_WORDING, phrases, np.array(places)[block])
-    distinct, columns = np.unique(phrases, return_inverse=True)
-    report, which = narrowed(held.of_reports[rows], distinct)[:, columns].tocoo().coords
-    return [(block[which] * len(rows) + report, features[which], values[which])]
+    report, which = held.in_reports[:, held.which].tocoo().coords
+    return block[which] * held.holds.shape[0] + report, features[which], values[which]
 
 
-def _learned_entries(
-    held: Phrases, rows: Rows, places: Sequence[int], wording: Sequence[Wording]
-) -> list[Entries]:
+def _learned_entries(held: _Held, places: Sequence[int]) -> list[Entries | Repeated]:
     """The chance that the learned wording fires, and all the phrases of the sentence where it most does."""
-    own = [wording[place] for place in places]
-    phrases, which = np.unique(np.concatenate([it.phrases for it in own]), return_inverse=True)
-    if not len(phrases):
+    if not len(held.which):
         return []
-    tables = sparse.block_diag([it.chances for it in own], format="coo")
+    tables = sparse.block_diag([it.chances for it in held.wording], format="coo")
     silence = sparse.csr_array(
-        (np.log1p(-tables.data), (which[tables.row], tables.col)), (len(phrases), tables.shape[1])
+        (np.log1p(-tables.data), (held.which[tables.row], tables.col)),
+        (held.in_sentences.shape[1], tables.shape[1]),
     )
-
-    def firing(holders: sparse.csr_array) -> sparse.csr_array:
-        return -(narrowed(holders, phrases) @ silence).expm1()
-
-    holds, sentences = compacted(held.holds[rows])
-    of_sentences, (report, sentence) = held.of_sentences[sentences], holds.tocoo().coords
-    fired = firing(of_sentences)[sentence].tocoo()
-    cells = fired.col // (tables.shape[1] // len(places)) * len(rows) + report[fired.row]
+    silence.eliminate_zeros()
+    in_sentences, in_reports = (-(it @ silence).expm1() for it in (held.in_sentences, held.in_reports))
+    in_sentences.data[in_sentences.data < _LEAST_CARRIED] = 0
+    in_sentences.eliminate_zeros()
+    count, (report, sentence) = held.holds.shape[0], held.holds.tocoo().coords
+    fired = in_sentences[sentence].tocoo()
+    cells = fired.col // (tables.shape[1] // len(places)) * count + report[fired.row]
     order = np.lexsort((-fired.data, cells))
     best = order[np.unique(cells[order], return_index=True)[1]]
-    best = best[fired.data[best] >= _LEAST_CARRIED]
-    carrying = of_sentences[sentence[fired.row[best]]]
-    at, phrase = carrying.tocoo().coords
-    values = np.sqrt(fired.data[best] * _USUAL_PHRASES / (np.diff(carrying.indptr) + _USUAL_PHRASES))[at]
-    cells = cells[best][at]
+    cells, carrier = cells[best], sentence[fired.row[best]]
+    values = np.sqrt(
+        fired.data[best] * _USUAL_PHRASES / (np.diff(held.phrases.indptr)[carrier] + _USUAL_PHRASES)
+    )
+    pairs, which = np.unique(carrier.astype(np.intp) * len(places) + cells // count, return_inverse=True)
+    carrying = Repeated(cells, which, values * _SENTENCE_VALUE, held.phrases[pairs // len(places)])
     return [
-        *_chance_entries(0, firing(held.of_reports[rows]).tocoo(), places),
-        (cells, hashed(_SENTENCE, phrase), values * _SHARED_SENTENCE_VALUE),
-        (cells, hashed(_SENTENCE, phrase, np.array(places)[cells // len(rows)]), values * _SENTENCE_VALUE),
+        *_chance_entries(0, in_reports.tocoo(), places),
+        carrying._replace(shares=values * _SHARED_SENTENCE_VALUE).hashed_with(_SENTENCE),
+        carrying.hashed_with(_SENTENCE, np.array(places)[pairs % len(places)]),
     ]
 
 

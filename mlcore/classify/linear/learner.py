@@ -14,7 +14,6 @@ from typing import ClassVar, Self
 import numpy as np
 from safetensors.numpy import load_file, save_file
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from mlcore.annotation import NOT_ASSESSED, Floats, LabelEncoder, Rows
@@ -26,14 +25,14 @@ from mlcore.classify.linear.priors import Priors
 from mlcore.classify.linear.wording import Weighted, Wording, choose_wording
 from mlcore.classify.splits import FOLDS
 from mlcore.classify.votes import f1_on_gold
-from mlcore.hashing import FEATURES, compacted, narrowed
+from mlcore.hashing import FEATURES, compacted
 from mlcore.progress import Progress
 
 # A dataset of rule or automatic labels weighs as much as this many gold reports, whatever its size.
 _WEAK_DATASET = 20.0
 _HEAVIEST_WEAK_REPORT = 0.1
 _INVERSE_PENALTY = 1.5
-_REPORTS_PER_CHUNK = 4000
+_REPORTS_PER_CHUNK = 6000
 # A voter's answers join the gold up to this many reports. More are learned apart, once for all folds.
 _MOST_JOINED, _HEAVIEST_VOTE = 2000, 0.8
 _WORTHLESS_F1, _NEARLY_ALL = 0.3, 0.9
@@ -55,9 +54,7 @@ class LinearClassifier:
             chunk = slice(start, start + _REPORTS_PER_CHUNK)
             advice = [it for student in self.students for it in student.advice(corpus, rows[chunk])]
             for places, (features, weights) in zip(encoder.families, self.regressions, strict=True):
-                scores = (
-                    narrowed(design(corpus, rows[chunk], places, self.wording, advice), features) @ weights
-                )
+                scores = design(corpus, rows[chunk], places, self.wording, advice).times(features, weights)
                 for place, block in zip(places, np.split(scores, len(places)), strict=True):
                     logits[chunk, encoder.columns[place]] = block
         return logits
@@ -202,12 +199,15 @@ def _regress(
     wording: list[Wording],
     advice: list[list[Floats]],
 ) -> tuple[Rows, Floats]:
+    # Here, since it takes a second to load, and scoring does without.
+    from sklearn.linear_model import LogisticRegression
+
     states = len(encoder.labels[places[0]].states)
     blocks, targets, weights = [], [], []
     for (dataset, weight), advised in zip(weighted, advice, strict=True):
         answers = dataset.targets[:, places].T.ravel()
         assessed = np.flatnonzero(answers != NOT_ASSESSED)
-        blocks.append(design(dataset.corpus, dataset.rows, places, wording, advised)[assessed])
+        blocks.append(design(dataset.corpus, dataset.rows, places, wording, advised).matrix()[assessed])
         targets.append(answers[assessed])
         weights.append(np.repeat(weight[places], len(dataset))[assessed])
     if not sum(map(len, targets)):
