@@ -5,7 +5,7 @@ correction or restore need say what it has changed.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import Self
@@ -26,43 +26,50 @@ from mlcore.voters import digests
 
 @dataclass(frozen=True)
 class _Block:
-    # As the rules saw it.
-    scheme: str
     report_ids: Rows
     digests: np.ndarray
+    # For each report, as the rules saw it. After an edit of terms they are checked only when asked for.
+    schemes: list[str]
     packed: PackedCorpus
 
     @classmethod
     def read(cls, project_id: int, number: int) -> Self | None:
-        if (content := kept.read(project_id, number)) is None:
-            return None
-        engine, _, content = content.partition(b"\n")
+        engine, _, content = (kept.read(project_id, number) or b"").partition(b"\n")
         if engine != engine_digest().encode():
             return None
         arrays = load(content)
-        scheme = arrays["scheme"].tobytes().decode()
-        return cls(scheme, arrays["report_ids"], arrays["digests"], PackedCorpus.from_arrays(arrays))
+        distinct = arrays["schemes"].tobytes().decode().split("\n")
+        schemes = list(map(distinct.__getitem__, arrays["scheme"].tolist()))
+        return cls(arrays["report_ids"], arrays["digests"], schemes, PackedCorpus.from_arrays(arrays))
 
     def as_bytes(self) -> bytes:
         """Without the reports that have been deleted."""
         report_ids = self.report_ids.tolist()
-        stored = Report.objects.filter(pk__range=(min(report_ids, default=0), max(report_ids, default=0)))
-        exists = np.isin(self.report_ids, list(stored.values_list("pk", flat=True)))
+        stored = Report.objects.filter(pk__range=(min(report_ids), max(report_ids)))
+        exists = np.isin(report_ids, list(stored.values_list("pk", flat=True)))
         block = self if exists.all() else self.only(np.flatnonzero(exists))
-        scheme = np.frombuffer(self.scheme.encode(), np.uint8)
-        arrays = {"scheme": scheme, "report_ids": block.report_ids, "digests": block.digests}
+        places = {scheme: at for at, scheme in enumerate(dict.fromkeys(block.schemes))}
+        arrays = {
+            "report_ids": block.report_ids,
+            "digests": block.digests,
+            "schemes": np.frombuffer("\n".join(places).encode(), np.uint8),
+            "scheme": np.array(list(map(places.__getitem__, block.schemes)), np.int32),
+        }
         return f"{engine_digest()}\n".encode() + save(arrays | block.packed.as_arrays())
 
     def only(self, rows: Rows) -> "_Block":
-        return _Block(self.scheme, self.report_ids[rows], self.digests[rows], self.packed.only(rows))
+        schemes = list(map(self.schemes.__getitem__, rows.tolist()))
+        return _Block(self.report_ids[rows], self.digests[rows], schemes, self.packed.only(rows))
 
-    def updated(self, newer: "_Block") -> "_Block":
-        others = self.only(np.flatnonzero(~np.isin(self.report_ids, newer.report_ids)))
+    @staticmethod
+    def joined(blocks: Sequence["_Block"]) -> "_Block":
+        if len(blocks) == 1:
+            return blocks[0]
         return _Block(
-            newer.scheme,
-            np.concatenate([others.report_ids, newer.report_ids]),
-            np.concatenate([others.digests, newer.digests]),
-            PackedCorpus.joined([others.packed, newer.packed]),
+            np.concatenate([it.report_ids for it in blocks]),
+            np.concatenate([it.digests for it in blocks]),
+            [scheme for it in blocks for scheme in it.schemes],
+            PackedCorpus.joined([it.packed for it in blocks]),
         )
 
 
@@ -82,43 +89,48 @@ class KeptCorpus:
             return read_corpus(self._scheme, texts, progress, self._labeler)
         report_ids, hashes = np.array(list(records), dtype=np.intp), digests(texts)
         blocks = _by_block(list(records))
-        known = [it for at, rows in blocks.items() if (it := self._kept(at, report_ids[rows], hashes[rows]))]
+        known = [it for at, rows in blocks.items() for it in self._kept(at, report_ids[rows], hashes[rows])]
         lacking = np.flatnonzero(~np.isin(report_ids, [pk for it in known for pk in it.report_ids.tolist()]))
         if len(lacking):
             corpus = read_corpus(self._scheme, [texts[row] for row in lacking], progress, self._labeler)
-            known.append(_Block(self._as_seen, report_ids[lacking], hashes[lacking], PackedCorpus.of(corpus)))
+            schemes = [self._as_seen] * len(lacking)
+            known.append(_Block(report_ids[lacking], hashes[lacking], schemes, PackedCorpus.of(corpus)))
             self._keep(known[-1])
             if len(lacking) == len(texts):
                 return corpus
-        packed = PackedCorpus.joined([it.packed for it in known])
-        order = _places(np.concatenate([it.report_ids for it in known]), report_ids)
+        whole = _Block.joined(known)
+        order = _places(whole.report_ids, report_ids)
         is_in_order = (order == np.arange(len(order))).all()
-        return (packed if is_in_order else packed.only(order)).unpack(self._scheme, texts)
+        return (whole.packed if is_in_order else whole.packed.only(order)).unpack(self._scheme, texts)
 
-    def _kept(self, number: int, report_ids: Rows, hashes: np.ndarray) -> _Block | None:
+    def _kept(self, number: int, report_ids: Rows, hashes: np.ndarray) -> Iterator[_Block]:
         """Those of these reports, all of one block, for which what is kept still holds."""
         if not (block := _Block.read(self._project_id, number)) or not len(block.report_ids):
-            return None
+            return
         rows = _places(block.report_ids, report_ids)
-        own = block.only(rows[(block.report_ids[rows] == report_ids) & (block.digests[rows] == hashes)])
-        if block.scheme == self._as_seen:
-            return own
-        if (change := self._change_since(block.scheme)) is None:
-            return None
-        own = replace(own.only(np.flatnonzero(~own.packed.affected_by(change))), scheme=self._as_seen)
-        # Only these have been checked, so a sample leaves the block to whoever comes for most of it.
-        if 2 * len(report_ids) >= len(block.report_ids):
-            kept.write(self._project_id, number, own.as_bytes)
-        return own
+        by_scheme = defaultdict(list)
+        for row in rows[(block.report_ids[rows] == report_ids) & (block.digests[rows] == hashes)].tolist():
+            by_scheme[block.schemes[row]].append(row)
+        for scheme, own in by_scheme.items():
+            if scheme == self._as_seen:
+                yield block.only(np.array(own))
+            elif change := self._change_since(scheme):
+                earlier = block.only(np.array(own))
+                spared = earlier.only(np.flatnonzero(~earlier.packed.affected_by(change)))
+                # A few are quicker checked again than written again.
+                if 2 * len(spared.report_ids) > len(block.report_ids):
+                    self._keep(replace(spared, schemes=[self._as_seen] * len(spared.report_ids)))
+                yield spared
 
     def _keep(self, new: _Block) -> None:
         for number, rows in _by_block(new.report_ids.tolist()).items():
-            own = new if len(rows) == len(new.report_ids) else new.only(rows)
-            block = _Block.read(self._project_id, number)
-            if block and block.scheme == self._as_seen:
-                kept.write(self._project_id, number, block.updated(own).as_bytes)
-            elif not (block and self._change_since(block.scheme)):
-                kept.write(self._project_id, number, own.as_bytes)
+            parts = [new if len(rows) == len(new.report_ids) else new.only(rows)]
+            if block := _Block.read(self._project_id, number):
+                is_of_use = np.array([bool(self._change_since(it)) for it in block.schemes], dtype=bool)
+                parts.append(
+                    block.only(np.flatnonzero(is_of_use & ~np.isin(block.report_ids, new.report_ids)))
+                )
+            kept.write(self._project_id, number, _Block.joined(parts).as_bytes)
 
 
 def _by_block(report_ids: Sequence[int]) -> dict[int, Rows]:
