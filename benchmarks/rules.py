@@ -6,20 +6,17 @@ python -m benchmarks.rules --data ../shared/data
 
 import argparse
 import gc
-import hashlib
-import json
 import os
 import statistics
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
+from benchmarks.mentions import Row, is_held_out, read_rows
 from benchmarks.rules_peer import LANGUAGES, ContextPeer, LabelPeer
 from mlcore.rules import RuleLabeler
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, Scheme, build_scheme, load_scheme
 
-Row = dict[str, Any]
 Labels = dict[str, str]
 
 # Open-i's coders took these for atelectasis. A radiologist, and so the built-in scheme, calls them uncertain.
@@ -33,16 +30,6 @@ def with_openi_habits(scheme: Scheme) -> Scheme:
     for label in fields["labels"]:
         label["terms"] += OPENI_HABITS.get(label["key"], ())
     return build_scheme(fields)
-
-
-def read_rows(path: Path) -> list[Row]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
-
-
-def is_held_out(row: Row) -> bool:
-    """All the mentions of a sentence fall in the same half."""
-    return hashlib.sha256(row["text"].encode()).digest()[0] % 2 == 1
 
 
 def f1(pairs: Iterable[tuple[bool, bool]]) -> float:

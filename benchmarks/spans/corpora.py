@@ -11,6 +11,7 @@ from mlcore.scheme import Scheme, build_scheme
 
 NAMES = ("quaero", "nubes", "codiesp")
 _QUAERO_TYPES = ("anat", "chem", "devi", "diso", "geog", "livb", "objc", "phen", "phys", "proc")
+_RELATIONS = {"relations-en": [{"key": "result_of", "from": ["result"], "to": ["test"]}]}
 _ONE_HELD_OUT_IN = 5
 
 
@@ -55,5 +56,7 @@ def _scheme(name: str, data: Path) -> Scheme:
             [{"key": "negation", "finds": "negations"}, {"key": "uncertainty", "finds": "hedges"}],
         ),
         "codiesp": ("es", [{"key": "diagnosis", "codes": str((data / "icd10cm.csv").resolve())}]),
+        "relations-en": ("en", [{"key": "result"}, {"key": "test"}]),
     }[name]
-    return build_scheme({"name": name, "language": language, "ignore_sections": [], "spans": types})
+    fields = {"name": name, "language": language, "ignore_sections": [], "spans": types}
+    return build_scheme(fields | {"relations": _RELATIONS.get(name, [])})

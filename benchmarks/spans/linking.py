@@ -3,14 +3,13 @@
 python -m benchmarks.spans.linking [--learner transformer] [--model FOLDER] [--held-out]
 """
 
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.learning.openi import load
 from benchmarks.spans import corpora
+from benchmarks.spans.training import timed
 from mlcore.annotation import Span
 from mlcore.evaluation import Counts, entity_counts, evaluate_linking, wording
 from mlcore.evaluation.entities import compare_codes, rank_of
@@ -67,18 +66,15 @@ def main() -> None:
     if arguments.model and arguments.model.exists():
         model = load_span_model(arguments.model, corpus.scheme)
     else:
-        wall, processor = time.perf_counter(), time.process_time()
         config = RoundSettings(learner=arguments.learner).model(corpus.scheme)
-        model = train_span_model(corpus.scheme, gold, [], config.tagger, config.linker)
-        wall, processor = time.perf_counter() - wall, time.process_time() - processor
-        print(
-            f"Trained on {len(gold)} reports in {wall:.0f} s ({processor:.0f} s of processor time), {load()}"
-        )
+        with timed(f"Training on {len(gold)} reports"):
+            model = train_span_model(corpus.scheme, gold, [], config.tagger, config.linker)
         if arguments.model:
             model.save(arguments.model)
-    models = {"gazetteer": replace(model, tagger=None, bi_encoder=None)}
-    if model.tagger:
-        models[model.tagger.kind] = model
+    models = {
+        "gazetteer": replace(model, linear=None, tagger=None, bi_encoder=None),
+        arguments.learner: model,
+    }
     terminology = model.gazetteer.lexicons["diagnosis"].terminology
     print(f"Linking, exact lookup: {linking_figures(exact_lookup(terminology, gold), test)}")
     for name, each in models.items():

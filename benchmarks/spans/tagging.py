@@ -1,18 +1,17 @@
-"""Entity F1 of a tagger, or of a dictionary of the training mentions, on a public corpus."""
+"""Entity F1 of a learner, or of a dictionary of the training mentions, on a public corpus."""
 
 import re
-import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-import torch
-
-from benchmarks.learning.openi import load as machine_load
 from benchmarks.spans import corpora
+from benchmarks.spans.training import timed, trained
 from mlcore.annotation import Span
 from mlcore.evaluation import Counts, entity_counts
-from mlcore.loop.settings import RoundSettings
+from mlcore.extract.model import SpanModel
+from mlcore.loop.settings import LEARNERS, RoundSettings
 from mlcore.records import Record
 from mlcore.text.tokens import fold
 
@@ -22,9 +21,9 @@ _WORD = re.compile(r"\w+|\S")
 def main() -> None:
     parser = corpora.parser(__doc__)
     parser.add_argument("corpus", choices=corpora.NAMES)
-    parser.add_argument("learner", choices=("dictionary", "bilstm-crf", "transformer"))
+    parser.add_argument("learner", choices=("dictionary", *LEARNERS))
     parser.add_argument("--reports", type=int, help="learn from this many reports only")
-    parser.add_argument("--save", type=Path, help="a folder for the tagger")
+    parser.add_argument("--tagger", type=Path, help="keeps the neural tagger; one that is there is used")
     for name in ("encoder", "vectors", "transfer"):
         parser.add_argument(f"--{name}", default="")
     for name in ("adapt", "focal-loss", "whole-documents"):
@@ -34,21 +33,27 @@ def main() -> None:
     options = vars(parser.parse_args())
     corpus = corpora.load(options.pop("corpus"), options.pop("data"))
     known, scored = corpus.parts(final=not options.pop("held_out"))
-    gold, folder = known[: options.pop("reports")], options.pop("save")
+    gold, folder = known[: options.pop("reports")], options.pop("tagger")
     texts = [record.text for record in scored]
     if options["learner"] == "dictionary":
         found = list(map(dictionary(gold), texts))
     else:
-        pool, lap = [record.text for record in known[len(gold) :]], _stopwatch()
-        if (config := RoundSettings(**options).model(corpus.scheme).tagger) is None:
-            raise SystemExit("That learner has no tagger.")
-        tagger = config.train(corpus.scheme, gold, pool)
-        lap(f"Training on {len(gold)} reports")
-        found = [list(tagged.spans) for tagged in tagger.tag(texts)]
-        lap(f"Tagging {len(texts)} reports")
-        if folder:
-            tagger.save(folder)
+        pool = [record.text for record in known[len(gold) :]]
+        model = trained(corpus.scheme, gold, pool, RoundSettings(**options), folder)
+        if model.tagger is None:
+            matched = _found(replace(model, linear=None), texts)
+            print(f"The gazetteer alone: exact F1 {_exact_f1(scored, matched):.3f}")
+        with timed(f"Tagging {len(texts)} reports"):
+            found = _found(model, texts)
     show([record.spans or () for record in scored], found)
+
+
+def _found(model: SpanModel, texts: Sequence[str]) -> list[list[Span]]:
+    return [[entity.span for entity in it.entities] for it in model.annotate(texts)]
+
+
+def _exact_f1(gold: Sequence[Record], found: Sequence[Sequence[Span]]) -> float:
+    return sum(entity_counts([record.spans or () for record in gold], found).values(), Counts()).f1
 
 
 def dictionary(gold: Sequence[Record]) -> Callable[[str], list[Span]]:
@@ -89,13 +94,14 @@ def show(gold: Sequence[Sequence[Span]], found: Sequence[Sequence[Span]]) -> Non
     for label, counts in exact.items():
         figures = f"{counts.precision:10.3f} {counts.recall:7.3f} {counts.f1:9.3f} {lenient[label].f1:11.3f}"
         print(f"{label:14} {counts.gold:5} {figures}")
-    for name, is_of_kind in {
-        "nested": _is_nested,
-        "discontinuous": lambda span, _: len(span.ranges) > 1,
-    }.items():
-        wanted = [[span for span in spans if is_of_kind(span, spans)] for spans in gold]
-        counts = sum(entity_counts(wanted, found).values(), Counts())
-        print(f"{name:14} {counts.gold:5} {counts.recall:18.3f}")
+    nested = [[span for span in spans if _is_nested(span, spans)] for spans in gold]
+    counts = sum(entity_counts(nested, found).values(), Counts())
+    print(f"{'nested':14} {counts.gold:5} {counts.recall:18.3f}")
+    true, said = ([[span for span in spans if len(span.ranges) > 1] for spans in it] for it in (gold, found))
+    counts = sum(entity_counts(true, said).values(), Counts())
+    print(
+        f"{'discontinuous':14} {counts.gold:5} {counts.precision:10.3f} {counts.recall:7.3f} {counts.f1:9.3f}"
+    )
 
 
 def _is_nested(span: Span, spans: Sequence[Span]) -> bool:
@@ -103,18 +109,6 @@ def _is_nested(span: Span, spans: Sequence[Span]) -> bool:
     return any(
         other.extent[0] <= start and end <= other.extent[1] for other in spans if other.extent != span.extent
     )
-
-
-def _stopwatch() -> Callable[[str], None]:
-    last = [time.perf_counter(), time.process_time()]
-
-    def lap(work: str) -> None:
-        wall, processor = time.perf_counter() - last[0], time.process_time() - last[1]
-        threads = f"{torch.get_num_threads()} thread(s), {machine_load()}"
-        print(f"{work}: {wall:.0f} s, of which {processor:.0f} s on the processor; {threads}", flush=True)
-        last[:] = time.perf_counter(), time.process_time()
-
-    return lap
 
 
 if __name__ == "__main__":

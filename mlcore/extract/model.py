@@ -1,4 +1,8 @@
-"""A model of entities: the rules and the gazetteer, and with gold and torch a tagger and a bi-encoder."""
+"""A model of entities, with their states, codes and relations.
+
+Before any gold it has the rules and a terminology's names. Gold adds the parts that need no torch, and a
+neural learner adds its tagger and a bi-encoder.
+"""
 
 import json
 from collections import defaultdict
@@ -6,12 +10,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from safetensors.numpy import load_file, save_file
 
 from mlcore.annotation import Entity, Relation, Span, sorted_spans
 from mlcore.extract import merging
 from mlcore.extract.gazetteer.gazetteer import Gazetteer, learn_gazetteer, load_gazetteer, save_gazetteer
-from mlcore.extract.tagger import Tagged, Tagger, TaggerConfig, load_tagger
+from mlcore.extract.linear.tagger import LinearTagger
+from mlcore.extract.linear.training import train_linear
+from mlcore.extract.relations.model import RelationModel, suggested
+from mlcore.extract.reports import Report
+from mlcore.extract.spotting import Found, find_spans
+from mlcore.extract.states import StateModel
+from mlcore.extract.tagger import Tagger, TaggerConfig, load_tagger
 from mlcore.link.config import BiEncoderConfig
 from mlcore.link.lexicon import Link
 from mlcore.progress import Progress, part_of, silent
@@ -24,10 +36,18 @@ if TYPE_CHECKING:
 
 
 _PARTS, _TAGGER, _BI_ENCODER = "parts.json", "tagger", "bi-encoder"
+_WEIGHTS = "weights.safetensors"
+# The parts that gold teaches without torch, by their fields in the model.
+_LEARNED: dict[str, type[LinearTagger | StateModel | RelationModel]] = {
+    "linear": LinearTagger,
+    "states": StateModel,
+    "relations": RelationModel,
+}
 _CANDIDATES_KEPT = 5
-_TEXTS_AT_ONCE = 1000
-# Of the time that training takes.
-_TAGGER_SHARE = 0.8
+# No more than the rules remember.
+_TEXTS_AT_ONCE = 200
+# Of the time that a neural learner's training takes, and of what the linear tagger leaves of it.
+_LINEAR_SHARE, _TAGGER_SHARE = 0.03, 0.8
 
 # A type, and the words of a span.
 Mention = tuple[str, str]
@@ -36,7 +56,8 @@ Mention = tuple[str, str]
 @dataclass(frozen=True)
 class Extraction:
     entities: list[Entity]
-    # Both run from 0 to 1. The disagreement is between the tagger and the gazetteer.
+    # Both run from 0 to 1. The doubt is about entities, states and relations. The disagreement is
+    # between a neural tagger and the rest of the model.
     doubt: float
     disagreement: float
     relations: tuple[Relation, ...] = ()
@@ -48,6 +69,10 @@ class SpanModel:
     gazetteer: Gazetteer
     tagger: Tagger | None = None
     bi_encoder: "BiEncoder | None" = None
+    # Each is None where gold has nothing to teach it, and in a folder of version 1.
+    linear: LinearTagger | None = None
+    states: StateModel | None = None
+    relations: RelationModel | None = None
 
     def annotate(self, texts: Sequence[str], progress: Progress = silent) -> list[Extraction]:
         distinct = list(dict.fromkeys(texts))
@@ -56,8 +81,7 @@ class SpanModel:
             chunk = distinct[start : start + _TEXTS_AT_ONCE]
             step = part_of(progress, start / len(distinct), (start + len(chunk)) / len(distinct))
             step("Finding entities", 0)
-            tagged = self.tagger.tag(chunk, step) if self.tagger else [None] * len(chunk)
-            found.update(zip(chunk, map(self._uncoded, chunk, tagged), strict=True))
+            found.update(zip(chunk, self._uncoded(chunk, step), strict=True))
         links = self._links(_mention(text, each.span) for text in found for each in found[text].entities)
         coded = {
             text: replace(each, entities=[*_coded(text, each.entities, links)])
@@ -72,7 +96,13 @@ class SpanModel:
 
     def relate(self, text: str, spans: Iterable[Span]) -> tuple[Relation, ...]:
         """The relations between the given entities."""
-        return self._relation_rules.link(text, spans)
+        if self.relations is None:
+            return self._relation_rules.link(text, spans)
+        return suggested(*self.relations.weigh([Report.read(text, self._rules)], [spans]))
+
+    def read_states(self, text: str, spans: Sequence[Span]) -> list[str]:
+        """The state of each of the given entities."""
+        return [state for state, _ in self._states([Report.read(text, self._rules)], [spans])[0]]
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -81,25 +111,56 @@ class SpanModel:
             if part:
                 (folder / name).mkdir()
                 part.save(folder / name)
-        parts = {_TAGGER: self.tagger and self.tagger.kind, _BI_ENCODER: bool(self.bi_encoder)}
+        parts: dict[str, Any] = {
+            _TAGGER: self.tagger and self.tagger.kind,
+            _BI_ENCODER: bool(self.bi_encoder),
+        }
+        arrays = {}
+        for name in _LEARNED:
+            if learned := getattr(self, name):
+                parts[name], own = learned.stored()
+                arrays |= own
+        if arrays:
+            save_file(arrays, folder / _WEIGHTS)
         (folder / _PARTS).write_text(json.dumps(parts), encoding="utf-8")
 
-    def _uncoded(self, text: str, tagged: Tagged | None) -> Extraction:
-        ruled = {entity.span for entity in self._rules.find(text)}
-        weighed = self.gazetteer.finder.weigh(text, ruled)
-        chances = merging.likely(weighed)
-        doubt, disagreement = merging.doubt(weighed), 0.0
-        if tagged:
-            corrected = self._rules.correct(text, tagged.spans)
-            doubt, disagreement = tagged.doubt, merging.disagreement(corrected, chances)
-            chances = merging.merged(weighed, corrected)
-            ruled -= tagged.spans.keys()
-        spans = sorted(chances)
-        entities = [
-            Entity(span, state, None if span in ruled else chances[span])
-            for span, state in zip(spans, self._rules.states(text, spans), strict=True)
-        ]
-        return Extraction(entities, doubt, disagreement, self.relate(text, spans))
+    def _uncoded(self, texts: Sequence[str], progress: Progress) -> Iterator[Extraction]:
+        reports = [Report.read(text, self._rules) for text in texts]
+        found = find_spans(reports, self._rules, self.gazetteer.finder, self.linear, self.tagger, progress)
+        links = self._link(reports, found)
+        spans = [sorted(it.suggested) for it in found]
+        for own, it, states, weighed in zip(spans, found, self._states(reports, spans), links, strict=True):
+            entities = [
+                Entity(span, state, None if span in it.ruled else it.chances[span])
+                for span, (state, _) in zip(own, states, strict=True)
+            ]
+            doubt = merging.any_doubt(
+                it.doubt,
+                merging.doubt(max(chance, 0.5) for _, chance in states),
+                merging.doubt(link.probability for link in weighed if link.probability is not None),
+            )
+            yield Extraction(entities, doubt, it.disagreement, suggested(weighed))
+
+    def _link(self, reports: Sequence[Report], found: list[Found]) -> Sequence[Sequence[Relation]]:
+        """The links that each report might have. Entities that readers mark only for links follow them."""
+        if (model := self.relations) is None:
+            return [self.relate(report.text, it.suggested) for report, it in zip(reports, found, strict=True)]
+        for report, it in zip(reports, found, strict=True):
+            missing = model.missing_ends(report, it.suggested, it.chances)
+            it.chances.update(missing)
+            it.suggested.update(missing)
+        links = model.weigh(reports, [it.suggested for it in found])
+        for it, weighed in zip(found, links, strict=True):
+            it.suggested.difference_update(model.needless(it.suggested, weighed))
+        return links
+
+    def _states(
+        self, reports: Sequence[Report], spans: Sequence[Sequence[Span]]
+    ) -> list[list[tuple[str, float]]]:
+        if self.states:
+            return self.states.read(reports, spans, self._rules)
+        pairs = zip(reports, spans, strict=True)
+        return [[(state, 1.0) for state in self._rules.states(report.text, own)] for report, own in pairs]
 
     def _links(self, mentions: Iterable[Mention]) -> dict[Mention, Link]:
         by_type = defaultdict(list)
@@ -152,10 +213,20 @@ def train_span_model(
         for record in gold
         if record.spans is not None
     ]
-    model = SpanModel(scheme, learn_gazetteer(scheme, read, SpanRules(scheme)))
-    if tagger is None or not any(record.spans for record in read):
+    rules = SpanRules(scheme)
+    model = SpanModel(scheme, learn_gazetteer(scheme, read, rules.spans))
+    if not any(record.spans for record in read):
         return model
-    whole = list(_with_unread_types(model, read))
+    whole, share = list(_with_unread_types(model, read)), _LINEAR_SHARE if tagger else 1
+    model = replace(
+        model,
+        linear=train_linear(scheme, whole, model.gazetteer, rules, part_of(progress, 0, share)),
+        states=StateModel.train(scheme, read, rules),
+        relations=RelationModel.train(scheme, read, rules),
+    )
+    if tagger is None:
+        return model
+    progress = part_of(progress, share, 1)
     if linker and any(lexicon.gold for lexicon in model.gazetteer.lexicons.values()):
         from mlcore.link.training import train_bi_encoder
 
@@ -179,6 +250,10 @@ def load_span_model(folder: Path, scheme: Scheme) -> SpanModel:
     """The folder holds its own terminologies, so the scheme's `codes` paths are not read."""
     model = SpanModel(scheme, load_gazetteer(folder, scheme))
     parts = json.loads((folder / _PARTS).read_bytes())
+    if learned := {name: part for name, part in _LEARNED.items() if name in parts}:
+        arrays = load_file(folder / _WEIGHTS)
+        loaded: dict[str, Any] = {name: it.load(parts[name], arrays, scheme) for name, it in learned.items()}
+        model = replace(model, **loaded)
     if parts[_TAGGER]:
         model = replace(model, tagger=load_tagger(parts[_TAGGER], folder / _TAGGER, scheme))
     if parts[_BI_ENCODER]:
@@ -191,6 +266,6 @@ def load_span_model(folder: Path, scheme: Scheme) -> SpanModel:
 def baseline_spans(scheme: Scheme, texts: Iterable[str]) -> Iterator[list[Span]]:
     """The rules' and the terminologies' names, as `goldread label --scheme` gives them, without codes."""
     rules = SpanRules(scheme)
-    finder = learn_gazetteer(scheme, [], rules).finder
+    finder = learn_gazetteer(scheme, [], rules.spans).finder
     for text in texts:
-        yield sorted(merging.likely(finder.weigh(text, [entity.span for entity in rules.find(text)])))
+        yield sorted(merging.likely(finder.weigh(text, rules.spans(text))))

@@ -24,6 +24,7 @@ class PassageTags(NamedTuple):
     marks: dict[Mark, float]
     # For each word, from 0 for a sure call to 1 for even odds.
     doubts: list[float]
+    passed_over: dict[Mark, float]
 
 
 def tag_texts(
@@ -50,7 +51,8 @@ def tag_texts(
 def _gathered(passages: list[Passage], answers: dict[str, PassageTags]) -> Tagged:
     spans = {one.span(mark): chance for one in passages for mark, chance in answers[one.text].marks.items()}
     doubts = (doubt for one in passages for doubt in answers[one.text].doubts)
-    return Tagged(dict(sorted(spans.items())), closest_calls(doubts))
+    faint = {one.span(mark): it for one in passages for mark, it in answers[one.text].passed_over.items()}
+    return Tagged(dict(sorted(spans.items())), closest_calls(doubts), faint)
 
 
 def write_tagger(folder: Path, description: dict[str, Any], network: nn.Module) -> None:

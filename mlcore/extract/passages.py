@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -59,22 +60,28 @@ class Passage:
             tuple((self.words[start][0], self.words[end - 1][1]) for start, end in mark.ranges), mark.label
         )
 
+    def mark(self, span: Span) -> Mark | None:
+        """The span widened to whole words, if it lies wholly within this passage."""
+        starts, ends = self._edges
+        ranges: list[Range] = []
+        for start, end in span.ranges:
+            first, after = bisect_right(ends, start), bisect_left(starts, end)
+            if ranges and first <= ranges[-1][1]:
+                first = ranges.pop()[0]
+            if first < after:
+                ranges.append((first, after))
+        start, end = span.extent
+        if not ranges or end > len(self.report):
+            return None
+        outside = self.report[start : starts[0]] + self.report[ends[-1] : end]
+        return None if outside.strip() else Mark(tuple(ranges), span.label)
+
     def with_marks(self, spans: Iterable[Span]) -> "Passage":
-        """The spans that lie wholly within this passage, widened to whole words."""
-        starts, ends = zip(*self.words, strict=True)
-        marks = set()
-        for span in spans:
-            ranges: list[Range] = []
-            for start, end in span.ranges:
-                first, after = bisect_right(ends, start), bisect_left(starts, end)
-                if ranges and first <= ranges[-1][1]:
-                    first = ranges.pop()[0]
-                if first < after:
-                    ranges.append((first, after))
-            start, end = span.extent
-            if ranges and not (self.report[start : starts[0]] + self.report[ends[-1] : end]).strip():
-                marks.add(Mark(tuple(ranges), span.label))
-        return replace(self, marks=tuple(sorted(marks)))
+        return replace(self, marks=tuple(sorted({mark for span in spans if (mark := self.mark(span))})))
+
+    @cached_property
+    def _edges(self) -> tuple[list[int], list[int]]:
+        return [start for start, _ in self.words], [end for _, end in self.words]
 
 
 class Cutter:

@@ -1,4 +1,4 @@
-"""What every tagger offers, and each one's options. Torch is loaded only to train or load one."""
+"""What every neural tagger offers, and each one's options. Torch is loaded only to train or load one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ class Tagged:
     spans: dict[Span, float]
     # How unsure the tagger is about this text, from 0 to 1.
     doubt: float
+    # The same for the spans that it weighed and did not give.
+    passed_over: dict[Span, float]
 
 
 class Tagger(Protocol):

@@ -16,7 +16,7 @@ from mlcore.text import Language, language
 from mlcore.text.sections import LONGEST_REMEMBERED, Outliner
 from mlcore.text.tokens import IMPLIED_COLON, Range
 
-_SENTENCES_REMEMBERED = 5000
+_SENTENCES_REMEMBERED, _REPORTS_REMEMBERED = 5000, 256
 _CUE_ROLES = {"negations": DENIALS, "hedges": HEDGES}
 # The cue "and no" is there for its reach. Only the "no" denies.
 _LEAD_INS = JOINS | {"with", "stop"}
@@ -84,18 +84,26 @@ class SpanRules:
         self._finders = {it.key: finders[it.finds] for it in scheme.spans if it.finds in finders}
         # Reports repeat their sentences.
         self._parse_short = lru_cache(_SENTENCES_REMEMBERED)(self._parse)
-        # One report is asked for its entities, then for their states.
-        self._sentences = lru_cache(1)(self._split)
+        # Some reports are asked for their entities, then for those entities' states.
+        self._sentences = lru_cache(_REPORTS_REMEMBERED)(self._split)
 
     def find(self, text: str) -> list[Entity]:
         """What the rules suggest, in the order of the text."""
+        spans = self.spans(text)
+        return list(map(Entity, spans, self.states(text, spans)))
+
+    def spans(self, text: str) -> list[Span]:
+        """The same, without their states."""
         named = {
             Span(tuple((at + start, at + end) for start, end in span.ranges), span.label): 1.0
             for at, _, _, spans in self._sentences(text)
             for span in spans
         }
-        spans = sorted(self.correct(text, named))
-        return list(map(Entity, spans, self.states(text, spans)))
+        return sorted(self.correct(text, named))
+
+    def sentences(self, text: str) -> list[Range]:
+        """Where the report's sentences stand. A heading lies in none."""
+        return [(start, end) for start, end, _, _ in self._sentences(text)]
 
     def states(self, text: str, spans: Sequence[Span]) -> list[str]:
         """Whether each span is present, absent or uncertain. A supposition or a relative's is uncertain."""

@@ -1,4 +1,4 @@
-"""Picks reports for their entities: by the tagger's doubt, and by its disagreement with the gazetteer."""
+"""Picks reports for their entities: by the model's doubt, and by a neural tagger's dissent."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from mlcore.annotation import Floats, Rows
 from mlcore.extract.model import Extraction
 from mlcore.sampling.selection import Novelty, Selection
 
-# A gazetteer has no doubt about words that it does not know, so unread wording counts even with none.
+# A model has little doubt about words unlike any that it knows, so unread wording counts even with none.
 _LEAST_DOUBT = 0.05
 # What is left of a report's doubt once all its sentences are in the selection.
 _LEFT_OF_SENTENCES = 0.3

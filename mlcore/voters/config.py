@@ -9,7 +9,7 @@ from mlcore.link.config import BiEncoderConfig
 
 @dataclass(frozen=True)
 class ModelConfig:
-    """The parts of a model. Without a tagger and a linker, the gazetteer finds entities and codes alone."""
+    """The parts of a model. The tagger and the linker are neural, and add to what is learned without them."""
 
     learner: LearnerConfig = field(default_factory=LinearConfig)
     training: TrainingConfig = field(default_factory=TrainingConfig)

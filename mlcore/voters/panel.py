@@ -14,6 +14,7 @@ from mlcore.classify.recipes import in_readers_states
 from mlcore.classify.rule_trust import measure_trust, rule_probabilities
 from mlcore.errors import Refusal
 from mlcore.extract.model import Extraction, SpanModel, train_span_model
+from mlcore.extract.pinned import brought_up_to_date, has_types_of
 from mlcore.familiarity import Judgement
 from mlcore.findings.model import Described
 from mlcore.progress import Progress, part_of
@@ -161,15 +162,13 @@ class ModelVoter:
         return Predictions(encoder, encoder.propagated(states, corpus.rules), corpus.rules, probabilities)
 
     def _annotate(self, texts: Sequence[str], progress: Progress) -> list[Extraction]:
-        """Entities of the scheme's types. The rules find the types that a pinned model has never heard of."""
-        model, wanted, known = self._model, self._scheme.span_types, self._model.scheme.span_types
-        found = (model.span_model or self._untaught).annotate(texts, progress)
-        if model.span_model and known.keys() != wanted.keys():
-            for at, ruled in enumerate(self._untaught.annotate(texts)):
-                kept = [entity for entity in found[at].entities if entity.span.label in wanted]
-                added = [entity for entity in ruled.entities if entity.span.label not in known]
-                found[at] = replace(found[at], entities=sorted(kept + added, key=lambda entity: entity.span))
-        return found
+        model = self._model.span_model or self._untaught
+        found = model.annotate(texts, progress)
+        return (
+            found
+            if has_types_of(model, self._scheme)
+            else brought_up_to_date(found, texts, model, self._untaught)
+        )
 
     @cached_property
     def _untaught(self) -> SpanModel:

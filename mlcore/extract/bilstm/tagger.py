@@ -46,7 +46,8 @@ class BilstmTagger:
                 found |= {mark: float(sure[slice(*mark.ranges[0])].min()) for mark in head.layer.marks(tags)}
         doubts = np.minimum(1, 2 * (1 - least_sure))
         return [
-            PassageTags(marks[at], doubts[at, : len(passage)].tolist()) for at, passage in enumerate(passages)
+            PassageTags(marks[at], doubts[at, : len(passage)].tolist(), {})
+            for at, passage in enumerate(passages)
         ]
 
     def save(self, folder: Path) -> None:

@@ -22,6 +22,9 @@ _AT_FIRST_INSIDE = {GOLD: 0.3, NAME: 0.1, RULE: 0.3}
 _PATIENCE = 10
 _STRETCH = 100
 
+# Gives the spans that the rules find in a text.
+Ruled = Callable[[str], Iterable[Span]]
+
 
 class PhraseUse(NamedTuple):
     """A phrase as one type of entity, on its own or inside a longer entity."""
@@ -58,14 +61,12 @@ class Finder:
                 likely.add(span)
         return weighed
 
-    def count(
-        self, gold: Sequence[Record], rules: Callable[[str], Iterable[Span]]
-    ) -> dict[PhraseUse, MatchCount]:
+    def count(self, gold: Sequence[Record], ruled: Ruled) -> dict[PhraseUse, MatchCount]:
         tallies: dict[PhraseUse, MatchCount] = defaultdict(MatchCount)
         for record in gold:
             spans = record.spans or ()
             wanted = {(span.label, without_stray_marks(record.text, span.ranges)) for span in spans}
-            matches = self._matches(record.text, rules(record.text))
+            matches = self._matches(record.text, ruled(record.text))
             right = {
                 span
                 for span in matches

@@ -7,11 +7,10 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from mlcore.errors import Refusal, check_version
-from mlcore.extract.gazetteer.finder import GOLD, NAME, Finder, MatchCount, PhraseUse
+from mlcore.extract.gazetteer.finder import GOLD, NAME, Finder, MatchCount, PhraseUse, Ruled
 from mlcore.extract.gazetteer.matching import PhraseTokens
 from mlcore.link.lexicon import Coded, Lexicon, Link, learn_lexicon
 from mlcore.records import Record
-from mlcore.rules import SpanRules
 from mlcore.scheme import Scheme
 from mlcore.terminology import Terminology, read_terminology, write_terminology
 from mlcore.terminology.phrasing import phrasing
@@ -20,8 +19,8 @@ from mlcore.terminology.phrasing import phrasing
 _MOST_WORDS_IN_NAME = 8
 # A shorter one, such as "MS" or "in", is too often another word.
 _FEWEST_LETTERS_IN_NAME = 4
-# It stands for the whole folder of a span model.
-VERSION = 1
+# It stands for the whole folder of a span model. Version 2 has parts that a reader of version 1 would skip.
+VERSION = 2
 FILE = "gazetteer.json"
 _KEPT_IN_MEMORY = 4
 
@@ -42,6 +41,17 @@ class Gazetteer:
             patterns[label] |= dict.fromkeys(_name_patterns(lexicon.terminology, self.language), NAME)
         return Finder(PhraseTokens(phrasing(self.language)), patterns, self.tallies)
 
+    def with_phrases(self, gold: Sequence[Record], ruled: Ruled) -> "Gazetteer":
+        """With the phrases and tallies of this gold in place of its own."""
+        tokens = PhraseTokens(phrasing(self.language))
+        marked: dict[str, set[str]] = {key: set() for key in self.marked}
+        for record in gold:
+            for span in record.spans or ():
+                if span.label in marked:
+                    marked[span.label].add(tokens.pattern(record.text, span.ranges))
+        uncounted = replace(self, marked={key: sorted(each - {""}) for key, each in marked.items()})
+        return replace(uncounted, tallies=uncounted.finder.count(gold, ruled))
+
     def link(self, label: str, words: str) -> Link:
         return self.lexicons[label].link(words) if label in self.lexicons else Link()
 
@@ -59,20 +69,12 @@ class Gazetteer:
         }
 
 
-def learn_gazetteer(scheme: Scheme, gold: Sequence[Record], rules: SpanRules) -> Gazetteer:
-    tokens = PhraseTokens(phrasing(scheme.language))
-    marked: dict[str, set[str]] = {key: set() for key in scheme.span_types}
-    for record in gold:
-        for span in record.spans or ():
-            if span.label in marked:
-                marked[span.label].add(tokens.pattern(record.text, span.ranges))
+def learn_gazetteer(scheme: Scheme, gold: Sequence[Record], ruled: Ruled) -> Gazetteer:
     terminologies = {it.key: read_terminology(it.codes, scheme.language) for it in scheme.spans if it.codes}
     lexicons = {key: learn_lexicon(it, gold, key, scheme.language) for key, it in terminologies.items()}
-    uncounted = Gazetteer(
-        scheme.language, {key: sorted(each - {""}) for key, each in marked.items()}, {}, lexicons
+    return Gazetteer(scheme.language, dict.fromkeys(scheme.span_types, ()), {}, lexicons).with_phrases(
+        gold, ruled
     )
-    tallies = uncounted.finder.count(gold, lambda text: [entity.span for entity in rules.find(text)])
-    return replace(uncounted, tallies=tallies)
 
 
 @lru_cache(4)

@@ -10,6 +10,7 @@ from typing import Self
 
 import numpy as np
 
+from mlcore.extract.merging import FAINT, are_rivals
 from mlcore.extract.neural import PassageTags
 from mlcore.extract.passages import Mark, Passage
 from mlcore.text import Ranges
@@ -50,15 +51,20 @@ class Grid:
         labels = self.unbroken + self.broken
         entities = probabilities[..., : len(labels)]
         marks: dict[Mark, float] = {}
-        cells = np.argwhere(entities >= _LEAST_PROBABILITY).tolist()
+        passed_over: dict[Mark, float] = {}
+        cells = np.argwhere(entities >= FAINT).tolist()
         for start, reach, channel in sorted(cells, key=lambda cell: -entities[*cell]):
             end = start + reach + 1
             is_broken = channel >= len(self.unbroken)
             ranges = _fragments(probabilities[..., -1], start, end) if is_broken else ((start, end),)
             mark, probability = Mark(ranges, labels[channel]), float(entities[start, reach, channel])
-            if ranges and (probability > 0.5 or not any(_are_rivals(mark, other) for other in marks)):
-                marks[mark] = probability
-        return PassageTags(marks, (1 - np.abs(2 * entities - 1)).max(axis=(1, 2), initial=0).tolist())
+            if ranges:
+                is_given = probability > 0.5 or (
+                    probability >= _LEAST_PROBABILITY and not any(are_rivals(mark, other) for other in marks)
+                )
+                (marks if is_given else passed_over)[mark] = probability
+        doubts = (1 - np.abs(2 * entities - 1)).max(axis=(1, 2), initial=0)
+        return PassageTags(marks, doubts.tolist(), passed_over)
 
 
 def _fragments(is_fragment: np.ndarray, start: int, end: int) -> Ranges:
@@ -67,11 +73,3 @@ def _fragments(is_fragment: np.ndarray, start: int, end: int) -> Ranges:
         ((start, stop), (resume, end)) for stop in range(start + 1, end) for resume in range(stop + 1, end)
     ]
     return max(splits, key=lambda split: np.prod([is_fragment[a, b - a - 1] for a, b in split]), default=())
-
-
-def _are_rivals(one: Mark, other: Mark) -> bool:
-    """Two guesses at one entity: the same words under another type, or bounds that cross."""
-    (start, end), (other_start, other_end) = sorted([one.extent, other.extent])
-    return (start, end) == (other_start, other_end) or (
-        one.label == other.label and start < other_start < end < other_end
-    )

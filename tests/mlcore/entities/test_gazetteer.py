@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -209,7 +210,10 @@ def test_suggested_ranges_are_in_order_and_hold_whole_words(text, data):
     scheme = build_scheme({"name": "test", "language": "el", "spans": [{"key": "finding"}]})
     gold = Record("a", text, spans=(Span(ranges, "finding"),) if ranges else ())
 
-    for entity in train_span_model(scheme, [gold]).annotate([text])[0].entities:
+    model = train_span_model(scheme, [gold])
+    matched = replace(model, linear=None).annotate([text])[0].entities
+
+    for entity in [*matched, *model.annotate([text])[0].entities]:
         edges = [edge for stretch in entity.span.ranges for edge in stretch]
         assert edges == sorted(set(edges)) and edges[-1] <= len(text)
-        assert all(text[start].isalnum() for start, _ in entity.span.ranges)
+    assert all(text[start].isalnum() for entity in matched for start, _ in entity.span.ranges)

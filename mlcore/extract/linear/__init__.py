@@ -1,0 +1,1 @@
+"""The tagger that needs no torch. It is the default, and the neural taggers work beside it."""

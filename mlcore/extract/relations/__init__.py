@@ -1,0 +1,1 @@
+"""Relations between entities, learned from gold whichever tagger finds the entities."""
