@@ -1,24 +1,22 @@
 """A scratch Goldread on the database and broker that the environment names, and what its commands cost."""
 
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import count, islice
 from pathlib import Path
 
 import django
 import psutil
+import psycopg2
 
 from annotator.runtime.processes import child
-from mlcore.formats import record_json, write_jsonl
-from mlcore.records import Record
-from mlcore.synthetic import chest_xray_reports
 
 GOLD = 400
 
@@ -49,10 +47,14 @@ def stolen_seconds() -> float:
     return float(getattr(psutil.cpu_times(), "steal", 0))
 
 
-def run(*arguments: object) -> Cost:
+def run(*arguments: object, checkout: Path | None = None) -> Cost:
     started = time.perf_counter()
     command = [sys.executable, "-m", "annotator", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+    # An installed Goldread has its bytecode, so let Python keep it, but not in another checkout.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1" if checkout else ""}
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, cwd=checkout, env=environment
+    ) as process:
         assert process.stderr
         messages = process.stderr.read().decode()
         _, status, used = os.wait4(process.pid, 0)
@@ -61,30 +63,26 @@ def run(*arguments: object) -> Cost:
     return Cost(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss * 1024 / 1e9)
 
 
-def new_project(*options: object) -> str:
+@contextmanager
+def database() -> Iterator[Callable[[str], object]]:
+    """Answers a query with its first value, from the home that the environment names now."""
+    url, file = os.environ.get("DATABASE_URL"), Path(os.environ["GOLDREAD_HOME"], "goldread.sqlite3")
+    with closing(psycopg2.connect(url) if url else sqlite3.connect(file)) as connection:
+
+        def ask(query: str) -> object:
+            cursor = connection.cursor()
+            cursor.execute(query)
+            rows = cursor.fetchall()
+            connection.rollback()
+            return rows[0][0]
+
+        yield ask
+
+
+def new_project(*options: object, checkout: Path | None = None) -> str:
     name = f"scale-{uuid.uuid4().hex[:8]}"
-    run("create_project", name, "--scheme", "chest-xray-en", *options)
+    run("create_project", name, "--scheme", "chest-xray-en", *options, checkout=checkout)
     return name
-
-
-def write_reports(path: Path, size: int) -> Path:
-    """Reports of which no two have the same text. A smaller file is the start of a larger one."""
-    with path.open("wb") as out:
-        write_jsonl(map(record_json, islice(_distinct_reports(), size)), out)
-    return path
-
-
-def _distinct_reports() -> Iterator[Record]:
-    seen: set[int] = set()
-    for seed in count():
-        for record in chest_xray_reports(2000, seed, distinct=True):
-            if hash(record.text) not in seen:
-                seen.add(hash(record.text))
-                yield record
-
-
-def add_gold(project: str, folder: Path) -> None:
-    run("import_reports", project, write_reports(folder / "gold.jsonl", GOLD), "--gold")
 
 
 @contextmanager

@@ -1,16 +1,17 @@
-"""The same round on one single-threaded worker and on two.
+"""The same round on one worker with one core, and on two such.
 
 DATABASE_URL=... CELERY_BROKER_URL=... python -m benchmarks.scale.workers [--reports 200000]
 """
 
 import argparse
 import hashlib
+import os
 import sys
 import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.scale import site
+from benchmarks.scale import openi_reports, site
 
 
 def time_round(name: str) -> tuple[float, float]:
@@ -24,7 +25,7 @@ def time_round(name: str) -> tuple[float, float]:
     while job.active:
         time.sleep(0.2)
         job.refresh_from_db()
-        if job.shards.filter(done=False).exists():
+        if job.shards.filter(claimed=True).exists() and job.shards.filter(done=False).exists():
             scoring.append(time.perf_counter())
     if job.state != "done" or len(scoring) < 2:
         sys.exit(f"The round failed, or was too small to split: {job.message}")
@@ -45,12 +46,14 @@ def main() -> None:
     parser.add_argument("--reports", type=int, default=200_000)
     size = parser.parse_args().reports
     with site.scratch() as folder:
-        reports, times, outcomes = site.write_reports(folder / "all.jsonl", size), [], []
+        reports, times, outcomes = openi_reports.write(folder / "all.jsonl", size), [], []
+        gold = openi_reports.write(folder / "gold.jsonl", site.GOLD)
+        os.environ["GOLDREAD_CORES"] = "1"
         for count in (1, 2):
             # No evaluation set, since each project would draw its own.
             project = site.new_project("--eval-size", 0)
             site.run("import_reports", project, reports)
-            site.add_gold(project, folder)
+            site.run("import_reports", project, gold, "--gold")
             with ExitStack() as stack:
                 for _ in range(count):
                     stack.enter_context(site.worker())
