@@ -48,7 +48,7 @@ def build(name: str, scheme: str, size: int) -> Project:
 
 
 def build_for_reading(name: str, scheme: str, size: int) -> Project:
-    """The round runs on the first reports, before the others come. A reader meets only its picks."""
+    """The round runs on the first reports, before the others come with their evaluation reports."""
     if project := Project.objects.filter(name=name).first():
         return project
     project = build(name, scheme, min(size, SCORED))

@@ -16,7 +16,7 @@ export function fetchAhead(form) {
   if (sheet?.dataset.aheadUrl && !document.hidden) keepAsking((asking = new AbortController()).signal);
 }
 
-// Hands over the copy, as `{html, stamp}`, if there is a good one.
+// Hands over the copy, as `{nodes, stamp}`, if there is a good one.
 export function takeAhead() {
   const taken = copy && Date.now() - copy.at < GOOD_FOR_MS ? copy : null;
   if (taken) fetchAhead(null);
@@ -37,7 +37,7 @@ async function keepAsking(signal) {
       const reply = await fetch(url, { headers: { "HX-Request": "true" }, signal });
       const html = await reply.text();
       if (reply.status === NOT_MODIFIED) copy.at = at;
-      else copy = reply.status === 200 ? { html, at, stamp: html.match(/data-stamp="([^"]*)"/)[1] } : null;
+      else copy = reply.status === 200 ? { ...parsed(html), at } : null;
       if (!copy && reply.status < 500) return;
     } catch {
       // Without a copy, the save brings the next report itself, or says what is wrong.
@@ -45,6 +45,11 @@ async function keepAsking(signal) {
     }
     await new Promise((resolve) => setTimeout(resolve, ASK_EVERY_MS));
   }
+}
+
+function parsed(html) {
+  const holder = Object.assign(document.createElement("div"), { innerHTML: html });
+  return { nodes: [...holder.childNodes], stamp: holder.querySelector(".sheet").dataset.stamp };
 }
 
 function giveBack() {

@@ -66,7 +66,10 @@ async function enter() {
   else shownAt = hiddenAt = performance.now();
 }
 
-const showAddress = () => history.replaceState(null, "", room.querySelector("[data-address]").dataset.address);
+function showAddress() {
+  const { address } = room.querySelector("[data-address]").dataset;
+  if (address !== location.pathname + location.search) history.replaceState(null, "", address);
+}
 
 // Only a project with entities or findings pays for their code.
 async function load(module, what) {
@@ -119,7 +122,7 @@ async function save({ nothingMentioned = false } = {}) {
     const next = (nothingMentioned || touched() || !button("nothing")) && !editWasIgnored && takeAhead();
     if (next) {
       behind = new Promise((resolve) => (catchUp = resolve));
-      detour = { stamp: next.stamp, during: (saving) => goAhead(next.html, reportId, saving) };
+      detour = { stamp: next.stamp, around: (post) => goAhead(next.nodes, reportId, post) };
     }
     return sending.save({ contradictions_seen: answers.contradictions }, detour);
   });
@@ -142,13 +145,16 @@ async function caughtUp() {
 }
 
 // Shows the next report while a save is on its way. Resolves to the save's reply.
-async function goAhead(html, reportId, saving) {
+async function goAhead(nodes, reportId, post) {
   const putBack = setAside();
-  htmx.swap(room, html, { swapStyle: "innerHTML", settleDelay: 0 });
+  room.append(...nodes);
+  htmx.trigger(room, "htmx:afterSwap");
   [busy, broughtBy] = [false, "save"];
   const [status, { question }, since] = [form.querySelector("#status"), form.dataset, performance.now()];
   status.textContent = `Saving ${reportId}…`;
-  const reply = await saving;
+  await painted();
+  htmx.process(room);
+  const reply = await post();
   if (!isStored(reply)) await putBack();
   else if (status.isConnected) status.textContent = `Saved ${reportId}`;
   else if (form?.dataset.question !== question && (drafts.delete(question) || performance.now() - since > SHORTEST_LOOK_MS)) {
@@ -156,6 +162,9 @@ async function goAhead(html, reportId, saving) {
   }
   return reply;
 }
+
+// With a moment for the frame to reach the screen. A hidden tab paints nothing.
+const painted = () => new Promise((resolve) => [requestAnimationFrame(() => setTimeout(resolve, 5)), setTimeout(resolve, 100)]);
 
 // Takes the sheet off the page, as it is. Returns the function that brings it back.
 function setAside() {
@@ -337,7 +346,7 @@ room.addEventListener("submit", (event) => event.preventDefault());
 room.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (!detail.shouldSwap || !form) return;
   // A save's reply replaces a report that was fetched ahead, perhaps with the same one.
-  if (behind && detail.requestConfig.elt.closest(".sheet") !== form) keepDraft();
+  if (behind && detail.requestConfig.elt === room) keepDraft();
   // htmx would send a clean-up event to each of these hundreds of elements.
   form.querySelector(".rows").remove();
 });

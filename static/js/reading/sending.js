@@ -22,8 +22,11 @@ export class Sending {
   // `detour` may show a report that was fetched ahead meanwhile. Unless the reply says stored, it brings this sheet back.
   async save(values, detour) {
     const sent = new URLSearchParams([...new FormData(this.form), ...Object.entries(values)]).toString();
-    const asked = request(this.form, { ...values, ...this.order, unconfirmed: this.unconfirmed, ahead: detour?.stamp ?? "" });
-    const reply = await (detour?.during(asked) ?? asked);
+    const fields = { ...Object.fromEntries(new FormData(this.form)), ...values, ...this.order, unconfirmed: this.unconfirmed, ahead: detour?.stamp ?? "" };
+    // From the room, since the sheet may have left the page by then.
+    const room = this.form.closest("#room");
+    const post = () => request(room, fields, () => htmx.ajax("post", this.form.getAttribute("hx-post"), { source: room }).catch(() => {}));
+    const reply = await (detour?.around(post) ?? post());
     if (isStored(reply)) return undefined;
     if (reply.status === CONFLICT) {
       const conflict = JSON.parse(reply.responseText);
@@ -52,10 +55,10 @@ export class Sending {
 }
 
 // Resolves to the finished request, after htmx has swapped its answer in.
-function request(element, values) {
+function request(element, values, start = () => element.dispatchEvent(new Event("send"))) {
   return new Promise((resolve) => {
     element.addEventListener("htmx:configRequest", ({ detail }) => Object.assign(detail.parameters, values), { once: true });
     element.addEventListener("htmx:beforeRequest", ({ detail: { xhr } }) => xhr.addEventListener("loadend", () => resolve(xhr)), { once: true });
-    element.dispatchEvent(new Event("send"));
+    start();
   });
 }
