@@ -232,6 +232,7 @@ def test_leaving_a_changed_revision_asks_first(page):
 def has_fetched_ahead(page):
     item = page.locator(".sheet").get_attribute("data-item")
     expect(page.locator("body")).to_have_attribute("data-after", item)
+    page.evaluate("delete document.body.dataset.after")
 
 
 @pytest.mark.parametrize("page", [14], indirect=True)
