@@ -15,7 +15,7 @@ from safetensors.numpy import load, save
 
 from annotator.models import Report
 from annotator.storage import kept
-from mlcore.annotation import Rows
+from mlcore.annotation import LabelEncoder, Rows
 from mlcore.classify import Corpus, PackedCorpus, engine_digest, read_corpus
 from mlcore.progress import Progress, silent
 from mlcore.records import Record
@@ -76,6 +76,7 @@ class _Block:
 class KeptCorpus:
     def __init__(self, project_id: int, scheme: Scheme) -> None:
         self._project_id, self._scheme, self._as_seen = project_id, scheme, as_the_rules_see(scheme)
+        self._encoder = LabelEncoder(scheme)
         self._change_since = cache(partial(TermChange.between, scheme=scheme))
 
     @cached_property
@@ -85,7 +86,7 @@ class KeptCorpus:
     def of(self, records: Mapping[int, Record], progress: Progress = silent) -> Corpus:
         """What `read_corpus` gives for these records, which are by primary key."""
         texts = [record.text for record in records.values()]
-        if self._scheme.has_values or not texts:
+        if not texts:
             return read_corpus(self._scheme, texts, progress, self._labeler)
         report_ids, hashes = np.array(list(records), dtype=np.intp), digests(texts)
         blocks = _by_block(list(records))
@@ -101,7 +102,9 @@ class KeptCorpus:
         whole = _Block.joined(known)
         order = _places(whole.report_ids, report_ids)
         is_in_order = (order == np.arange(len(order))).all()
-        return (whole.packed if is_in_order else whole.packed.only(order)).unpack(self._scheme, texts)
+        return (whole.packed if is_in_order else whole.packed.only(order)).unpack(
+            self._scheme, texts, self._encoder
+        )
 
     def _kept(self, number: int, report_ids: Rows, hashes: np.ndarray) -> Iterator[_Block]:
         """Those of these reports, all of one block, for which what is kept still holds."""

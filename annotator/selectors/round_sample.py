@@ -23,6 +23,8 @@ SAMPLE = 5000
 _SAMPLED_PER_PICK = 4
 # The sample is topped up to this many of each labeller's reports.
 _VOTED = 2000
+_IDS_A_QUERY = 5000
+_COLUMNS = "pk", "external_id", "text", "site", "patient", "split"
 
 
 def replaceable(project: Project) -> QuerySet[QueueItem]:
@@ -59,17 +61,7 @@ class Unread:
 def learning_records(reports: ReportQuerySet) -> Iterator[tuple[int, Record]]:
     """Yield each report's primary key and record. The evaluation set's gold is withheld."""
     marked_under = Case(When(gold__annotation__has_key="spans", then=marking_version()))
-    rows = reports.order_by("pk").values_list(
-        "pk",
-        "external_id",
-        "text",
-        "site",
-        "patient",
-        "split",
-        "gold__annotation",
-        marked_under,
-        "gold__version",
-    )
+    rows = reports.order_by("pk").values_list(*_COLUMNS, "gold__annotation", marked_under, "gold__version")
     for pk, external_id, text, site, patient, split, gold, version, read_under in rows.iterator(
         chunk_size=5000
     ):
@@ -77,9 +69,7 @@ def learning_records(reports: ReportQuerySet) -> Iterator[tuple[int, Record]]:
             gold = version = None
         if gold and gold.findings:
             gold = replace(gold, findings=with_asked(gold.findings, scheme_of(read_under)))
-        record = Record(external_id, text, site, patient, split=split)
-        if gold is not None:
-            record = record.with_annotation(gold)
+        record = Record(external_id, text, site, patient, split=split).with_annotation(gold)
         if version:
             seen = scheme_of(version)
             record = replace(
@@ -90,11 +80,16 @@ def learning_records(reports: ReportQuerySet) -> Iterator[tuple[int, Record]]:
 
 def records_by_id(report_ids: Iterable[int]) -> dict[int, Record]:
     """In the order of their primary keys."""
-    return {
-        pk: record
-        for chunk in chunks(sorted(report_ids))
-        for pk, record in learning_records(Report.objects.filter(pk__in=chunk))
-    }
+    records = {}
+    for chunk in chunks(sorted(report_ids), _IDS_A_QUERY):
+        # Most have no gold, and are read twice as fast without its columns.
+        reports = Report.objects.filter(pk__in=chunk).order_by("pk")
+        read = []
+        for pk, external_id, text, site, patient, split, gold in reports.values_list(*_COLUMNS, "gold__pk"):
+            records[pk] = Record(external_id, text, site, patient, split=split)
+            read += [gold] if gold else []
+        records.update(learning_records(Report.objects.filter(pk__in=read)))
+    return records
 
 
 def training_gold(project: Project) -> dict[int, Record]:

@@ -18,6 +18,7 @@ Mask = NDArray[np.bool_]
 
 # In every kind that has it.
 PRESENT_INDEX = 0
+_ANSWERS_REMEMBERED = 20_000
 
 
 class LabelEncoder:
@@ -38,6 +39,7 @@ class LabelEncoder:
         self._values = [label for label in self.labels if not label.HAS_PRESENCE]
         self._positive = self._table(lambda label: label.positives)
         self._asserted = self._table(lambda label: label.assertions if label.HAS_PRESENCE else ())
+        self._propagated: dict[bytes, list[int]] = {}
         self._negative = self._table(lambda label: {*label.states} - {*label.assertions})
 
     def _table(self, states_of: Callable[[Label], Collection[str]]) -> Mask:
@@ -102,7 +104,8 @@ class LabelEncoder:
         if not any(label.parent for label in self.labels):
             return states
         changed = np.flatnonzero((states != rules).any(axis=1))
-        done: dict[bytes, list[int]] = {}
+        if len(done := self._propagated) > _ANSWERS_REMEMBERED:
+            done = self._propagated = {}
         result = states.copy()
         for row in changed:
             if (key := states[row].tobytes()) not in done:

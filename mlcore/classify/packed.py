@@ -13,6 +13,7 @@ from scipy import sparse
 
 from mlcore.annotation import LabelEncoder, Mask, Rows
 from mlcore.classify.corpus import Corpus
+from mlcore.classify.packed_results import pack_result, unpack_result
 from mlcore.classify.sentences import Sentence, SentenceMention
 from mlcore.classify.tokens import CorpusTokens
 from mlcore.familiarity import Wordings
@@ -22,7 +23,8 @@ from mlcore.text.outlines import Outlines
 
 # Each table's columns, and the table whose rows a column names. Only later tables are named.
 _TABLES: dict[str, dict[str, str | None]] = {
-    "reports": {"rules": None, "held": "sentences", "left_out": None, "whole": "words", "body": "words"},
+    "reports": dict.fromkeys(["rules", "result", "left_out"])
+    | {"held": "sentences", "whole": "words", "body": "words"},
     "sentences": {"text": None, "found": None, "words": "lemmas", "stances": None, "starts": None},
     "lemmas": {"lemma": None},
     "words": {"typed": None, "hashed": None},
@@ -42,13 +44,19 @@ class _Column(NamedTuple):
         return cls(table.ravel(), np.arange(len(table) + 1) * table.shape[1])
 
     @classmethod
+    def of_bytes(cls, rows: Sequence[bytes]) -> "_Column":
+        return cls(np.frombuffer(b"".join(rows), np.uint8), np.cumsum([0, *map(len, rows)]))
+
+    @classmethod
     def of_texts(cls, texts: Iterable[str]) -> "_Column":
-        encoded = [text.encode(errors="surrogatepass") for text in texts]
-        return cls(np.frombuffer(b"".join(encoded), np.uint8), np.cumsum([0, *map(len, encoded)]))
+        return cls.of_bytes([text.encode(errors="surrogatepass") for text in texts])
+
+    def as_bytes(self) -> list[bytes]:
+        joined = self.values.tobytes()
+        return [joined[start:end] for start, end in pairwise(self.edges.tolist())]
 
     def texts(self) -> list[str]:
-        joined = self.values.tobytes()
-        return [joined[at:end].decode(errors="surrogatepass") for at, end in pairwise(self.edges.tolist())]
+        return [it.decode("utf-8", "surrogatepass") for it in self.as_bytes()]
 
     def only(self, rows: Rows) -> "_Column":
         starts = self.edges[rows].astype(np.intp)
@@ -74,6 +82,7 @@ class PackedCorpus:
         return cls(
             {
                 "rules": _Column.of_table(corpus.rules),
+                "result": _Column.of_bytes([*map(pack_result, corpus.results)] or [b""] * len(corpus)),
                 "held": _Column(holds.indices, holds.indptr),
                 "left_out": _Column.of_texts(_left_out(corpus, row) for row in range(len(corpus))),
                 "whole": _Column(wordings.whole.indices, wordings.whole.indptr),
@@ -125,9 +134,9 @@ class PackedCorpus:
         ]
         return np.asarray(holds @ is_affected | np.array(left_out, dtype=bool))
 
-    def unpack(self, scheme: Scheme, texts: Sequence[str]) -> Corpus:
-        """What `read_corpus` gives for these texts, which are its reports'."""
-        columns, encoder = self.columns, LabelEncoder(scheme)
+    def unpack(self, scheme: Scheme, texts: Sequence[str], encoder: LabelEncoder | None = None) -> Corpus:
+        """What `read_corpus` gives for its reports' texts. An `encoder` that is used again is quicker."""
+        columns, encoder = self.columns, encoder or LabelEncoder(scheme)
         held, stored = columns["held"], self._count("sentences")
         # Sentences are numbered as they first occur, and joined parts may both have one.
         first = np.empty(stored, dtype=np.intp)
@@ -144,7 +153,7 @@ class PackedCorpus:
             columns["rules"].values.astype(np.int16).reshape(len(texts), len(encoder.labels)),
             sentences,
             held._replace(values=number[held.values]).matrix(len(numbers)),
-            [],
+            list(map(unpack_result, columns["result"].as_bytes())) if scheme.has_values else [],
             Outlines(),
         )
         tokens = self._tokens(sentences, np.unique(number, return_index=True)[1])

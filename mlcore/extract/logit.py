@@ -9,7 +9,6 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from mlcore.annotation import Floats, Rows
@@ -58,6 +57,9 @@ class Logit:
         def curvature(_: Floats, flat: Floats) -> Floats:
             step = flat.reshape(len(features), -1) * scale
             return ((step + columns @ (bends * (matrix @ step))) * scale).ravel()
+
+        # Here, so that scoring does not wait for it to load.
+        from scipy.optimize import minimize
 
         zeros = np.zeros(len(features) * wanted.shape[1])
         fitted = minimize(

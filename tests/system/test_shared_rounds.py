@@ -2,12 +2,11 @@
 
 import psutil
 
-from annotator.selectors.round_sample import SAMPLE
 from annotator.services.background.shards import REPORTS_PER_SHARD
 from tests.support.site import eventually, freeze_when, job_process, on_redis
 
-# A round scores its sample itself.
-REPORTS = SAMPLE + 3 * REPORTS_PER_SHARD
+# Three shards, less the sample, which a round scores itself.
+REPORTS = 5 * REPORTS_PER_SHARD // 2
 RESULTS = [
     "SELECT report_id, states, rule_states, probabilities, automatic FROM annotator_prediction ORDER BY 1",
     "SELECT report_id, reason, priority, blind FROM annotator_queueitem ORDER BY 1",

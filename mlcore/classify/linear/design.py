@@ -6,11 +6,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from mlcore.annotation import Floats, Rows
+from mlcore.annotation import NOT_ASSESSED, Floats, Rows
 from mlcore.classify.corpus import Corpus
 from mlcore.classify.linear.wording import Wording
 from mlcore.classify.phrases import Phrases
-from mlcore.classify.sentences import DENIED
+from mlcore.classify.sentences import DENIED, STRENGTHS
 from mlcore.hashing import FEATURES, compacted, hashed, narrowed, places_in
 
 # A feature's value sets how freely its weight moves.
@@ -94,7 +94,7 @@ def design(
     holds, sentences = compacted(corpus.holds[rows])
     held = _Held.of(holds, phrases.of_sentences[sentences], [wording[place] for place in places])
     parts: list[Entries | Repeated] = [
-        *_rule_entries(corpus, rows, places),
+        _rule_entries(corpus, rows, places),
         *_context_entries(corpus, rows, places),
         _wording_entries(held, places),
         *_option_entries(corpus, phrases, rows, places, wording),
@@ -125,15 +125,19 @@ class _Held(NamedTuple):
         return cls(wording, holds, phrases, in_sentences, holds @ in_sentences, which)
 
 
-def _rule_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[Entries]:
+def _rule_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> Repeated:
     """The rules' answer and its strongest mention, for all labels and for this one."""
     state, strength = (array[rows][:, places].T.ravel() for array in (corpus.rules, corpus.strength))
-    cells, label = np.arange(len(state)), np.repeat(places, len(rows))
-    shared = hashed(_GROUND, state, strength)
-    return [
-        (cells, shared, np.full(len(cells), _RULE_VALUE)),
-        (cells, hashed(shared, label), np.ones(len(cells))),
-    ]
+    shape = len(places), int(state.max(initial=0)) - NOT_ASSESSED + 1, len(STRENGTHS)
+    block, states, strengths = np.indices(shape).reshape(3, -1)
+    shared = hashed(_GROUND, states + NOT_ASSESSED, strengths)
+    features = np.column_stack([shared, hashed(shared, np.array(places)[block])]).ravel()
+    values, ends = np.tile([_RULE_VALUE, 1], len(shared)), np.arange(0, len(features) + 1, 2, dtype=np.int32)
+    table = sparse.csr_array((values, features, ends), (len(shared), FEATURES))
+    which = np.ravel_multi_index(
+        (np.arange(len(places)).repeat(len(rows)), state - NOT_ASSESSED, strength), shape
+    )
+    return Repeated(np.arange(len(state)), which, np.ones(len(state)), table)
 
 
 def _context_entries(corpus: Corpus, rows: Rows, places: Sequence[int]) -> list[Repeated]:

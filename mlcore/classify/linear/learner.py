@@ -4,6 +4,7 @@ A row is one label in one report. Labels with the same states share one regressi
 reading teaches about "resolved" or "may represent" next to one finding also holds next to the others.
 """
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -131,10 +132,13 @@ class LinearLearner:
     def __init__(self) -> None:
         # Every fold has the same pool and the same votes.
         self._prepared: tuple[Dataset, Priors, list[Student]] | None = None
+        # Folds may be fitted at once.
+        self._preparing = threading.Lock()
 
     def fit(self, datasets: Sequence[Dataset], progress: Progress) -> LinearClassifier:
         """The problem is convex, so weighing the datasets does what learning them in order would."""
-        priors, students = self._prepare(first := datasets[0])
+        with self._preparing:
+            priors, students = self._prepare(first := datasets[0])
         weighted = [(dataset, _weight(dataset)) for dataset in datasets if dataset.is_assessed.any()]
         gold = next((it for it in datasets if it.is_gold), first.only(np.empty(0, dtype=np.intp)))
         for vote in first.votes.values():

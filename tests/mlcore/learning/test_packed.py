@@ -9,7 +9,7 @@ import pytest
 from mlcore.classify import PackedCorpus, read_corpus
 from mlcore.rules import RuleLabeler, TermChange, as_the_rules_see
 from mlcore.scheme import build_scheme, load_scheme, parse_scheme
-from mlcore.synthetic import chest_xray_reports
+from mlcore.synthetic import chest_ct_reports, chest_xray_reports
 
 SPANISH = """
 name: tórax
@@ -38,12 +38,16 @@ def described(corpus):
     arrays = corpus.rules, corpus.holds.indices, corpus.holds.indptr, corpus.strength, corpus.stated
     arrays += tokens.word, tokens.stance, tokens.start, tokens.first, corpus.contexts.indices
     said = [[list(words.items()) for words in it] for it in wordings.of(range(len(corpus)))]
-    return corpus.sentences, tokens.hashes, said, [it.tolist() for it in arrays]
+    results = [(it, it.values, [one.evidence for one in it.findings or ()]) for it in corpus.results]
+    return corpus.sentences, results, tokens.hashes, said, [it.tolist() for it in arrays]
 
 
-def test_cut_joined_and_stored_it_unpacks_as_the_rules_read_it():
-    scheme, draw = load_scheme("chest-xray-en"), random.Random(0)
-    texts = [it.text for it in chest_xray_reports(150)] + TEXTS
+@pytest.mark.parametrize(
+    ("name", "make"), [("chest-xray-en", chest_xray_reports), ("chest-ct-en", chest_ct_reports)]
+)
+def test_cut_joined_and_stored_it_unpacks_as_the_rules_read_it(name, make):
+    scheme, draw = load_scheme(name), random.Random(0)
+    texts = [it.text for it in make(100)] + TEXTS
     parts = [PackedCorpus.of(read_corpus(scheme, texts[at : at + 53])) for at in range(0, len(texts), 53)]
     whole = PackedCorpus.joined([PackedCorpus.from_arrays(it.as_arrays()) for it in parts])
     for size in (0, 1, 40, len(texts)):
