@@ -6,6 +6,7 @@ import json
 import signal
 import socket
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from importlib import import_module
@@ -20,6 +21,7 @@ from waitress.server import create_server
 from waitress.utilities import RequestEntityTooLarge
 
 from annotator.runtime.processes import kept_running
+from annotator.runtime.warming import warm_up
 from annotator.storage import write_lock
 from mlcore.errors import Refusal
 
@@ -58,6 +60,7 @@ def serve(
     # Load the views now, and spare the garbage collector from searching them during every request.
     import_module(settings.ROOT_URLCONF)
     gc.freeze()
+    threading.Thread(target=warm_up, daemon=True).start()
     write_lock.checkpoint_on_the_side()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with listener, ExitStack() as children:

@@ -11,12 +11,12 @@ from django.urls import reverse
 
 from annotator.models import Job, Membership, Project, QueueItem, Reason, Round
 from annotator.selectors import label_standing, patient_keys
-from annotator.selectors.columns.reports import Columns
 from annotator.selectors.evaluation import learning_curve
 from annotator.selectors.export import exports
 from annotator.selectors.monitoring.alerts import UNLABELLED, Alert, Monitor
 from annotator.selectors.phrases import counted, first_few
 from annotator.selectors.prevalence import estimates
+from annotator.selectors.prevalence.archive import Archive
 from annotator.selectors.progress import ProjectProgress, ReaderProgress
 from annotator.selectors.reading import backlog
 from mlcore.loop import LabelStatus
@@ -80,10 +80,16 @@ def for_reader(member: Membership, mine: ReaderProgress) -> Step:
 
 
 def for_admin(
-    project: Project, counts: ProjectProgress, member: Membership | None = None, waiting: int = 0
+    project: Project,
+    counts: ProjectProgress,
+    member: Membership | None = None,
+    waiting: int = 0,
+    archive: Archive | None = None,
 ) -> Step:
     """`waiting` is what this member may read now."""
-    return next(_Study(project, counts, member, waiting).steps())
+    return next(
+        _Study(project, counts, member, waiting, Archive(project) if archive is None else archive).steps()
+    )
 
 
 @dataclass
@@ -94,6 +100,7 @@ class _Study:
     counts: ProjectProgress
     member: Membership | None
     waiting: int
+    archive: Archive
 
     def steps(self) -> Iterator[Step]:
         yield from self._jobs()
@@ -106,7 +113,7 @@ class _Study:
         release = self.project.releases.filter(created_at__gt=round_.published_at).order_by("pk").last()
         labelled, unlabelled = self._imported_since(round_)
         # The monitor takes a while, so only once new reports are being labelled.
-        monitor = Monitor(self.project) if labelled else None
+        monitor = Monitor(self.project, self.archive) if labelled else None
         alerts = [it for it in monitor.alerts if it.kind != UNLABELLED] if monitor else []
         yield from (self._look(it) for it in alerts if it.run_round)
         yield from self._reading(round_, with_picks=not (release or self._has_settled(round_)))
@@ -128,10 +135,7 @@ class _Study:
     def _imported_since(self, round_: Round) -> tuple[int, int]:
         """The reports that its model has labelled, and the others."""
         later = self.project.batches.filter(created_at__gt=round_.job.created_at).values_list("pk", flat=True)
-        if not later:
-            return 0, 0
-        reports = Columns(self.project)
-        is_scored = reports.is_scored[reports.imported_in(later)]
+        is_scored = self.archive.is_scored[self.archive.imported_in(later)]
         return int(is_scored.sum()), int((~is_scored).sum())
 
     def _link(self, text: str, route: str, *arguments: object, query: str = "") -> Link:
@@ -276,7 +280,8 @@ class _Study:
             why = "Without a random sample that is read blind, there is no score and no prevalence."
             action = self._link("Draw the set", "evaluation-set")
             yield Step("evaluation_set", stage, "Draw an evaluation set", why, action, self._good_enough)
-        if has_shares and (more := estimates.of_project(self.project).more_readings(WIDEST_MARGIN)):
+        table = estimates.Table(self.archive, estimates.questions(self._scheme)) if has_shares else None
+        if table and (more := table.more_readings(WIDEST_MARGIN)):
             why = (
                 f"The labels are done. To know how common each is within ± {WIDEST_MARGIN} percentage "
                 f"points takes about {counted(more, 'more blind reading')}."

@@ -62,8 +62,8 @@ def of_reader(member: Membership) -> ReaderProgress:
     return ReaderProgress(**read, waiting=backlog.count_waiting(member))
 
 
-def of_project(project: Project) -> ProjectProgress:
-    reports = Columns(project)
+def of_project(project: Project, reports: Columns | None = None) -> ProjectProgress:
+    reports = Columns(project) if reports is None else reports
     by_reason = dict(exports.waiting(project).values_list("reason").annotate(count=Count("*")))
     return ProjectProgress(
         reports=len(reports),

@@ -19,8 +19,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from annotator.models.hiding import seeing_hidden
-from annotator.storage import disk, stamps
+from annotator.storage import disk
 from annotator.storage.coded import Coded
+from annotator.storage.stamps import Source, current, report_range
 
 Array = NDArray[Any]
 Contents = Mapping[str, Array | Coded]
@@ -56,13 +57,19 @@ class Block:
 class Derived:
     # It ends in a version, which must rise whenever `compute` comes to give something else.
     name: str
-    source: stamps.Source
+    source: Source
     # From the owner, and the first and last primary key of the reports.
     compute: Callable[[int, tuple[int, int]], Contents]
+    # It has one block, number 0, which any change to the owner's rows outdates.
+    is_whole: bool = False
+
+    def stamps(self, owner: int) -> dict[int, int]:
+        found = current(self.source, owner)
+        return {0: sum(found.values())} if self.is_whole and found else found
 
     def blocks(self, owner: int) -> list[Block]:
         """As the table is now, in order. Those that are missing are made."""
-        found = stamps.current(self.source, owner).items()
+        found = self.stamps(owner).items()
         return [self.stored(owner, *it) or self.make(owner, *it) for it in found]
 
     def stored(self, owner: int, block: int, stamp: int) -> Block | None:
@@ -72,23 +79,23 @@ class Derived:
 
     def missing(self, owner: int) -> list[tuple[int, int]]:
         """Blocks and their stamps."""
-        found = stamps.current(self.source, owner).items()
+        found = self.stamps(owner).items()
         return [it for it in found if not self._path(owner, *it).exists()]
 
     def is_missing(self, owner: int, block: int, stamp: int) -> bool:
         """Whether this stamp is still the block's, and has no file."""
-        is_current = stamps.current(self.source, owner).get(block) == stamp
+        is_current = self.stamps(owner).get(block) == stamp
         return is_current and not self._path(owner, block, stamp).exists()
 
     def make(self, owner: int, block: int, stamp: int) -> Block:
         # To hide or show an import changes no stamp.
         with seeing_hidden():
-            arrays = dict(_as_arrays(self.compute(owner, stamps.report_range(block))))
+            arrays = dict(_as_arrays(self.compute(owner, report_range(block))))
         path = self._path(owner, block, stamp)
         # On a disk that is full or read-only, pages are only slower.
         with suppress(OSError), _lock():
             # Or a patient who has been withdrawn meanwhile would be written back.
-            if stamps.current(self.source, owner).get(block) == stamp:
+            if self.stamps(owner).get(block) == stamp:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 for outdated in set(path.parent.glob(f"{block}-*")) - {path}:
                     outdated.unlink()
@@ -97,7 +104,7 @@ class Derived:
         return Block(arrays)
 
     def _path(self, owner: int, block: int, stamp: int) -> Path:
-        return Path(settings.HOME, _FOLDER, f"{self.name}-of-{owner}", f"{block}-{stamp}")
+        return Path(f"{settings.HOME}/{_FOLDER}/{self.name}-of-{owner}/{block}-{stamp}")
 
 
 def keep_only(wanted: Callable[[], list[tuple[Derived, int]]]) -> None:
@@ -106,9 +113,7 @@ def keep_only(wanted: Callable[[], list[tuple[Derived, int]]]) -> None:
         return
     with _lock():
         kept = {
-            derived._path(owner, *it)
-            for derived, owner in wanted()
-            for it in stamps.current(derived.source, owner).items()
+            derived._path(owner, *it) for derived, owner in wanted() for it in derived.stamps(owner).items()
         }
         folders = {it.parent for it in kept}
         for folder in Path(settings.HOME, _FOLDER).iterdir():

@@ -14,8 +14,12 @@ from annotator.selectors import labellers, language_model, llm_trial
 from annotator.selectors.reading import backlog
 from annotator.services.labellers import removal, trials
 from annotator.views.access import ProjectRequest, for_admins
+from annotator.views.shared import follows
 from mlcore.errors import Refusal
 from mlcore.llm import Prompt
+
+# To choose the examples, the rules read each candidate.
+_FEW_TO_CHOOSE_FROM = 100
 
 
 @for_admins
@@ -60,12 +64,14 @@ def prompt(request: ProjectRequest) -> HttpResponse:
         raise Refusal("The language model answers labels, and this scheme has none. Add one first.")
     if request.method == "POST":
         return redirect(trials.launch(project, request.user, trials.TRIAL))
-    asked = Prompt(project.scheme, language_model.examples(project))
+    pending = follows(request, is_slow=project.gold.count() > _FEW_TO_CHOOSE_FROM)
+    asked = Prompt(project.scheme, [] if pending else language_model.examples(project))
     examples = asked.examples_for()
-    visible = project.reports.included().filter(~backlog.veiled_reports(request.member))
+    visible = project.reports.current().filter(~backlog.veiled_reports(request.member))
     reports = {it.external_id: it for it in visible.filter(external_id__in=[it.record.id for it in examples])}
     shown = [(reports.get(it.record.id), asked.reply_to(it)) for it in examples]
-    return render(request, "labellers/prompt.html", {"prompt": asked, "examples": shown, **_server()})
+    context = {"prompt": asked, "examples": shown, "follows": pending, **_server()}
+    return render(request, "labellers/prompt.html", context)
 
 
 @for_admins

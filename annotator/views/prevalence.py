@@ -18,7 +18,7 @@ from annotator.selectors.prevalence.archive import MONTH, NOT_GIVEN, SITE, YEAR,
 from annotator.selectors.prevalence.estimates import Table
 from annotator.services.learning import enlargement
 from annotator.views.access import ProjectRequest, for_admins
-from annotator.views.shared import attachment, shown_on
+from annotator.views.shared import attachment, follows, shown_on
 from mlcore.errors import Refusal
 from mlcore.formats import write_rows
 
@@ -27,6 +27,8 @@ MARGINS = (10, 5, 3, 2, 1, 0.5, 0.25, 0.1)
 _FEW_MONTHS = 12
 # More are shown only when they are asked for.
 _MOST_SITES = 100
+# Reports times questions. Patients cannot be counted by kind, as reports are.
+_MOST_BY_PATIENT = 300_000
 
 
 @for_admins
@@ -44,7 +46,9 @@ def show(request: ProjectRequest) -> HttpResponse:
                 # Groups are shown for one label at a time.
                 asked, form.data = asked[:1], request.GET.dict() | {"label": asked[0].name}
             archive = Archive(request.project)
-            context = _figures(archive, asked, by, chosen)
+            is_slow = chosen["per"] == estimates.PATIENT and len(archive) * len(asked) > _MOST_BY_PATIENT
+            pending = follows(request, is_slow=is_slow)
+            context = {"follows": True} if pending else _figures(archive, asked, by, chosen)
     form.offer(every, archive.columns if archive else [])
     return render(request, "prevalence/page.html", {"form": form, "has_labels": bool(every), **context})
 

@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from annotator.forms.projects import ProjectForm, SettingsForm
 from annotator.selectors import next_step, progress
+from annotator.selectors.prevalence.archive import Archive
 from annotator.services.background import jobs
 from annotator.services.privacy import audit
 from annotator.services.project import projects
@@ -51,13 +52,14 @@ def overview(request: ProjectRequest) -> HttpResponse:
     context: dict[str, Any] = {"mine": mine, "reading_url": reverse("read", args=[project.name])}
     if member.is_admin:
         jobs.fail_abandoned()
-        counts = progress.of_project(project)
+        archive = Archive(project)
+        counts = progress.of_project(project, archive)
         context |= {
             "progress": counts,
             "jobs": progress.recent_jobs(project),
             "stages": list(next_step.Stage),
         }
-        context["step"] = next_step.for_admin(project, counts, member, mine.waiting)
+        context["step"] = next_step.for_admin(project, counts, member, mine.waiting, archive)
     else:
         context["step"] = next_step.for_reader(member, mine)
     return render(request, "projects/overview.html", context)

@@ -20,6 +20,11 @@ def page_of(request: HttpRequest, rows: Any, size: int = 50) -> "Page[Any]":
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
+def follows(request: HttpRequest, *, is_slow: bool) -> bool:
+    """Whether to show the page at once, and let its slow part follow: see `parts/follows.html`."""
+    return is_slow and "HX-Request" not in request.headers
+
+
 def attachment(name: str) -> dict[str, str]:
     """The headers that make a response a download."""
     return {"Content-Disposition": str(content_disposition_header(True, name))}

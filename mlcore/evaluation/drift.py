@@ -1,5 +1,6 @@
 """Whether a share has moved by more than chance would move it, and by enough to matter."""
 
+from functools import cache
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -30,25 +31,26 @@ def shifts(counts: Floats, sizes: Floats, tests: int) -> list[Shift]:
 
     The measure is the likelihood ratio, scaled down by how much those earlier months differ among themselves.
     """
-    found, limit, filled = [], _limit(tests), np.flatnonzero(sizes)
-    for place, month in enumerate(filled.tolist()):
-        earlier = filled[max(place - _MONTHS_COMPARED, 0) : place]
-        size, size_before = sizes[month], sizes[earlier].sum()
-        if min(size, size_before) < _FEWEST_REPORTS:
-            continue
-        count, count_before = counts[month], counts[earlier].sum(axis=0)
-        share, before = count / size, count_before / size_before
-        pooled = (count + count_before) / (size + size_before)
-        surprise = _deviance(count, size, pooled) + _deviance(count_before, size_before, pooled)
-        spread = np.full(len(share), _LEAST_DISPERSION)
-        if len(earlier) >= _FEWEST_MONTHS_FOR_SPREAD:
-            among = _deviance(counts[earlier], sizes[earlier, None], before).sum(axis=0) / (len(earlier) - 1)
-            spread = np.maximum(spread, among)
-        low, high = np.minimum(share, before), np.maximum(share, before)
-        matters = (high - low >= _LEAST_POINTS) & (high * (1 - low) >= _LEAST_ODDS_RATIO * low * (1 - high))
-        moved = np.flatnonzero(matters & (surprise / spread > limit)).tolist()
-        found += [Shift(month, column, float(share[column]), float(before[column])) for column in moved]
-    return found
+    if not len(filled := np.flatnonzero(sizes)):
+        return []
+    count, size = counts[filled], sizes[filled, None]
+    # By earlier month, month and column. One before the first has no reports.
+    places = np.arange(len(filled)) - np.arange(_MONTHS_COMPARED, 0, -1)[:, None]
+    is_earlier = (places >= 0)[..., None]
+    earlier, earlier_sizes = (it[np.maximum(places, 0)] * is_earlier for it in (count, size))
+    count_before, size_before, months = (it.sum(axis=0) for it in (earlier, earlier_sizes, is_earlier))
+    share, before = count / size, count_before / np.maximum(size_before, 1)
+    pooled = (count + count_before) / (size + size_before)
+    surprise = _deviance(count, size, pooled) + _deviance(count_before, size_before, pooled)
+    among = _deviance(earlier, earlier_sizes, before).sum(axis=0) / np.maximum(months - 1, 1)
+    spread = np.maximum(np.where(months >= _FEWEST_MONTHS_FOR_SPREAD, among, 0), _LEAST_DISPERSION)
+    low, high = np.minimum(share, before), np.maximum(share, before)
+    matters = (high - low >= _LEAST_POINTS) & (high * (1 - low) >= _LEAST_ODDS_RATIO * low * (1 - high))
+    moved = matters & (surprise / spread > _limit(tests)) & (np.minimum(size, size_before) >= _FEWEST_REPORTS)
+    return [
+        Shift(int(filled[at]), column, float(share[at, column]), float(before[at, column]))
+        for at, column in np.argwhere(moved).tolist()
+    ]
 
 
 def exceeds(count: int, size: int, usual: float, tests: int) -> bool:
@@ -58,6 +60,7 @@ def exceeds(count: int, size: int, usual: float, tests: int) -> bool:
     return bool(_deviance(np.array(count), size, np.array(usual)) / _LEAST_DISPERSION > _limit(tests))
 
 
+@cache
 def _limit(tests: int) -> float:
     return NormalDist().inv_cdf(_ALARM_CHANCE / 2 / max(tests, 1)) ** 2
 

@@ -40,7 +40,7 @@ class Evidence:
     weights: Floats
     # Of being in the blind sample; only their ratios matter. 0: no blind reading speaks for it.
     chances: Floats
-    # A number for each patient.
+    # A number for each patient. For a share of patients, they must run from 0 up.
     patients: Rows
     # How many unread reports each item stands for, which are alike in all of the above. None: one each.
     counts: Rows | None = None
@@ -120,7 +120,8 @@ def estimate_share(evidence: Evidence, *, per_patient: bool = False) -> Share:
     """
     if not per_patient:
         return _share(evidence)
-    evidence = replace(evidence, patients=np.unique(evidence.patients, return_inverse=True)[1])
+    is_used = np.bincount(evidence.patients) > 0
+    evidence = replace(evidence, patients=(np.cumsum(is_used) - 1)[evidence.patients])
     whole = _share(_whole_patients(evidence))
     drawn = len(np.unique(evidence.patients[evidence.weights > 0]))
     if whole.estimate and not whole.unreached and whole.blind >= _MOSTLY_WHOLE * drawn:

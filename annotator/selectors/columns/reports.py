@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import Q, QuerySet
@@ -16,6 +16,14 @@ from annotator.storage.blocks import Array, Block
 from annotator.storage.coded import Coded
 from annotator.storage.json_queries import OneOf
 from mlcore.annotation import ABSTAINS, MODEL, Mask, Rows, States
+
+
+class _Overlap(NamedTuple):
+    """Of these reports and of another table's rows: those that the other has too."""
+
+    here: Mask
+    # None: they are the same.
+    there: Mask | None
 
 
 class Columns:
@@ -67,6 +75,22 @@ class Columns:
 
     def _coded(self, name: str) -> Coded:
         return Coded.joined([it.coded(name) for it in self._blocks]).only(self._kept)
+
+    def _overlap(self, blocks: Sequence[Block]) -> _Overlap:
+        ids = joined(blocks, "ids")
+        if np.array_equal(ids, self.report_ids):
+            return _Overlap(np.ones(len(self), bool), None)
+        rows, here = self.rows_of(ids), np.zeros(len(self) + 1, bool)
+        here[rows] = True
+        return _Overlap(here[:-1], rows >= 0)
+
+    def _align(self, overlap: _Overlap, values: Array, otherwise: object) -> Array:
+        """Another table's column, with an item for each of these reports. Both are in one order."""
+        if overlap.there is None:
+            return values
+        aligned = np.full(len(self), otherwise, values.dtype)
+        aligned[overlap.here] = values[overlap.there]
+        return aligned
 
     # The reports' own columns
 
@@ -148,7 +172,7 @@ class Columns:
     def further(self, name: str) -> Coded:
         """One of the further columns, as text. None: the report lacks it."""
         cells = coded_or_none(self._further, tables.column_name("", name), "ids")
-        codes = self._spread(self.rows_of(joined(self._further, "ids")), cells.codes, len(cells.values))
+        codes = self._align(self._overlap(self._further), cells.codes, len(cells.values))
         return Coded([*cells.values, None], codes)
 
     # The current round's
@@ -158,30 +182,21 @@ class Columns:
         return tables.PREDICTIONS.blocks(self.round.pk) if self.round else []
 
     @cached_property
-    def _scored_rows(self) -> Rows | None:
-        """Of each prediction, its report's place. None: its own."""
-        scored = joined(self._predictions, "ids")
-        return None if np.array_equal(scored, self.report_ids) else self.rows_of(scored).astype(np.intp)
-
-    def _spread(self, rows: Rows, values: Array, otherwise: object) -> Array:
-        spread = np.full(len(self) + 1, otherwise, values.dtype)
-        spread[rows] = values
-        return spread[:-1]
+    def _scored(self) -> _Overlap:
+        return self._overlap(self._predictions)
 
     def _of_round(self, name: str, dtype: type, otherwise: object) -> Array:
-        values = joined(self._predictions, name, dtype)
-        return values if self._scored_rows is None else self._spread(self._scored_rows, values, otherwise)
+        return self._align(self._scored, joined(self._predictions, name, dtype), otherwise)
 
-    @cached_property
+    @property
     def is_scored(self) -> Mask:
-        rows = self._scored_rows
-        return np.ones(len(self), bool) if rows is None else self._spread(rows, np.ones(1, bool), False)
+        return self._scored.here
 
     def states(self, key: str, voter: str = MODEL) -> States:
         """The model's or the rules' answers to one of the round's labels, as `LabelEncoder` has them."""
         assert self.round is not None
         place = list(self.round.scheme.classified.by_key).index(key)
-        return self._of_round(f"{voter} {place}", np.int16, ABSTAINS)
+        return self._of_round(f"{voter} {place}", np.int8, ABSTAINS)
 
     def has_state(self, key: str, places: Iterable[int], voter: str = MODEL) -> Mask:
         """Whether the answer is at one of these places among the label's states."""

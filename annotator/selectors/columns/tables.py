@@ -77,7 +77,8 @@ def _predictions(round_id: int, span: Span) -> Contents:
     }
     scheme = Round.objects.get(pk=round_id).scheme
     for voter, packed in ((MODEL, states), (RULES, rule_states)) if scheme.classified.labels else ():
-        contents |= {f"{voter} {at}": it for at, it in enumerate(unpack_array(scheme, packed).T)}
+        for at, said in enumerate(unpack_array(scheme, packed).T):
+            contents[f"{voter} {at}"] = said.astype(np.int8) if said.max(initial=0) < 2**7 else said
     return contents
 
 
@@ -126,6 +127,6 @@ def _columns(rows: QuerySet[Any], *fields: Any) -> list[list[Any]]:
 
 REPORTS = Derived("reports-1", stamps.REPORTS, _reports)
 FURTHER_COLUMNS = Derived("further-columns-1", stamps.REPORTS, _further_columns)
-PREDICTIONS = Derived("predictions-1", stamps.PREDICTIONS, _predictions)
+PREDICTIONS = Derived("predictions-2", stamps.PREDICTIONS, _predictions)
 # The model's findings and numbers.
 VALUES = Derived("values-1", stamps.PREDICTIONS, _values)

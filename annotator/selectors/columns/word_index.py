@@ -100,15 +100,15 @@ class _Index:
     def _at(self, words: Rows) -> Mask:
         """By position: whether one of these words stands there."""
         found = np.zeros(self._size, bool)
-        starts, ends = (self._word_starts[it].astype(np.intp) for it in (words, words + 1))
+        starts = self._word_starts
         if len(words) <= _FEW_WORDS:
             positions = self._block.sliced("positions")
-            for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-                found[positions[start:end]] = True
+            for start, end in zip(starts[words].tolist(), starts[words + 1].tolist(), strict=True):
+                found[positions[start:end].astype(np.intp)] = True
         else:
-            lengths = ends - starts
-            places = np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
-            found[self._block["positions"][places]] = True
+            is_sought = np.zeros(len(starts) - 1, bool)
+            is_sought[words] = True
+            found[self._block["positions"][np.repeat(is_sought, np.diff(starts))].astype(np.intp)] = True
         return found
 
 

@@ -8,8 +8,9 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 from pydantic_core import from_json
 
-from annotator.models import Prediction, Report, Round, Training
+from annotator.models import Prediction, Round, Training
 from annotator.models.schemes import scheme_of
+from annotator.selectors.evaluation import ruled
 from annotator.selectors.evaluation.held_out import EvaluationSet, HeldOut, RoundScores
 from annotator.selectors.scheme import terminologies
 from annotator.storage.bulk import chunks
@@ -22,7 +23,6 @@ from mlcore.evaluation import (
     evaluate_entities,
     evaluate_linking,
 )
-from mlcore.extract import baseline_spans
 from mlcore.scheme import Scheme
 
 Types = tuple[str, ...]
@@ -53,7 +53,7 @@ class EntityGold:
         scheme = terminologies.with_paths(last.project, last.scheme)
         # A terminology can be replaced within a version. Its path changes with its content.
         baseline = last.version_id, *(kind.codes for kind in scheme.spans)
-        rules = _counted(rows, types, partial(_by_rules, scheme), scheme, baseline)
+        rules = _counted(rows, types, partial(ruled.spans, last), scheme, baseline)
         by_round = (
             _counted(rows, types, partial(_by_model, it), it.scheme, (it.version_id, it.pk)) for it in rounds
         )
@@ -106,11 +106,6 @@ def _by_model(round_: Round, report_ids: list[int]) -> Iterator[tuple[int, list[
     stored = round_.predictions.filter(report__in=report_ids)
     for pk, entities in stored.values_list("report", Cast("entities", TextField())):
         yield pk, _parsed(entities)
-
-
-def _by_rules(scheme: Scheme, report_ids: list[int]) -> Iterator[tuple[int, list[Span]]]:
-    texts = dict(Report.objects.filter(pk__in=report_ids).values_list("pk", "text"))
-    return zip(texts, baseline_spans(scheme, texts.values()), strict=True)
 
 
 def _parsed(spans: str | None) -> list[Span]:

@@ -8,9 +8,8 @@ from annotator.models import Gold, Report, Round
 from annotator.models.rounds import unpack_annotation
 from annotator.models.schemes import scheme_of
 from annotator.selectors import labellers
+from annotator.selectors.evaluation import ruled
 from annotator.selectors.evaluation.held_out import EvaluationSet, RoundScores
-from annotator.selectors.reading import suggestions
-from annotator.storage.bulk import chunks
 from mlcore.annotation import RULES, Annotation
 from mlcore.evaluation import FindingEvaluation, FindingSample, assesses_findings, evaluate_findings
 from mlcore.records import Record
@@ -33,7 +32,7 @@ def of_round(round_: Round) -> RoundScores[FindingEvaluation]:
         [gold[row.pk][0] for row in rows],
         [model[row.pk] for row in rows],
         {
-            RULES: _by_rules(round_.version_id, [row.pk for row in rows]),
+            RULES: _by_rules(round_, [row.pk for row in rows]),
             **_by_labellers(round_, [row.pk for row in rows]),
         },
         weights,
@@ -53,12 +52,11 @@ def _by_labellers(round_: Round, report_ids: Sequence[int]) -> dict[str, list[An
     return {name: own for name, own in answers.items() if any(assesses_findings(scheme, it) for it in own)}
 
 
-def _by_rules(version_id: uuid.UUID, report_ids: Sequence[int]) -> list[Annotation]:
+def _by_rules(round_: Round, report_ids: Sequence[int]) -> list[Annotation]:
     """Kept from page to page, since a report's text never changes."""
-    known, rules = _memory(version_id), suggestions.labeler(version_id)
-    for chunk in chunks(pk for pk in report_ids if pk not in known):
-        for pk, text in Report.objects.filter(pk__in=chunk).values_list("pk", "text"):
-            known[pk] = rules.label(text).annotation
+    known = _memory(round_.version_id)
+    if missing := [pk for pk in report_ids if pk not in known]:
+        known.update(ruled.annotations(round_, missing))
     return [known[pk] for pk in report_ids]
 
 

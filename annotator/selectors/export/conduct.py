@@ -80,7 +80,7 @@ def anchoring(person: ReaderFigures) -> list[str]:
 
 
 def sampling(project: Project) -> Blocks:
-    verdicts = Verdict.objects.filter(report__project=project, report__exclusion="")
+    verdicts = Verdict.objects.filter(version__project=project, report__exclusion="")
     first = Verdict.objects.filter(pk__in=verdicts.values("report").annotate(first=Min("pk")).values("first"))
     counted = first.values_list("item__reason", "item__round").annotate(
         Count("pk"), blind=Count("pk", filter=Q(item__blind=True))

@@ -6,6 +6,7 @@ from typing import Any
 
 from annotator.models import Project, Round
 from annotator.selectors import patient_keys
+from annotator.selectors.columns.reports import Columns
 from annotator.selectors.monitoring.tallies import Tallies, Tally
 from annotator.selectors.phrases import first_few
 from annotator.selectors.prevalence.estimates import USUAL_UNFAMILIAR
@@ -27,8 +28,9 @@ class Alert:
 
 
 class Monitor:
-    def __init__(self, project: Project) -> None:
-        self._project, self.round, self.tallies = project, project.current_round, Tallies(project)
+    def __init__(self, project: Project, reports: Columns | None = None) -> None:
+        self._project, self.round = project, project.current_round
+        self.tallies = Tallies(Columns(project) if reports is None else reports)
         self.alerts = list(self._alerts())
 
     @property

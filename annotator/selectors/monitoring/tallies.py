@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from django.utils import timezone
 
-from annotator.models import Project, Round
+from annotator.models import Round
 from annotator.selectors.columns.reports import Columns
 from annotator.selectors.columns.tables import CANNOT_TELL
 from annotator.selectors.evaluation import automatic_labels
@@ -75,8 +75,8 @@ class Tally:
 class Tallies:
     """A report without a date counts in the month of its import."""
 
-    def __init__(self, project: Project) -> None:
-        self._reports = reports = Columns(project)
+    def __init__(self, reports: Columns) -> None:
+        self._reports, project = reports, reports.project
         imports = dict(project.batches.values_list("pk", "created_at"))
         months, sites = _months(reports, imports), _sites(reports)
         self.months: list[str] = months.values

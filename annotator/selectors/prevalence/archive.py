@@ -55,6 +55,7 @@ class Archive(Columns):
 
     @cached_property
     def sample(self) -> BlindSample:
+        # Of the gold as it was read, whatever has been saved since.
         has_gold = np.zeros(len(self), bool)
         has_gold[self._gold.rows] = True
         return BlindSample(self, has_gold)

@@ -1,15 +1,14 @@
 """A question's share in each group of reports, or of patients."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from annotator.selectors.prevalence.archive import Archive
 from annotator.storage.coded import Coded
 from mlcore.annotation import Mask, Rows
-from mlcore.evaluation import UNKNOWN, Evidence, Share, estimate_share
+from mlcore.evaluation import NO, UNKNOWN, YES, Evidence, Share, estimate_share
 from mlcore.scheme import Label
-
-# UNKNOWN, NO and YES.
-_ANSWERS = 3
 
 
 class Reports:
@@ -20,8 +19,8 @@ class Reports:
         width = max(len(sample.counts), 1)
         cells = Coded.of_numbers(groups.codes * width + sample.kinds)
         self._group, self._kind = np.divmod(np.array(cells.values, np.intp), width)
-        self._count, self._first_slots = count, cells.codes * _ANSWERS - UNKNOWN
-        sizes = np.bincount(cells.codes)
+        self._count, self._cells = count, cells.codes
+        self._cell_sizes = sizes = np.bincount(cells.codes)
 
         def by_group(is_in: Mask) -> list[int]:
             return list(map(int, np.bincount(self._group, sizes * is_in[self._kind], count)))
@@ -32,14 +31,19 @@ class Reports:
 
     def shares(self, label: Label, state: str) -> list[Share]:
         archive = self._archive
-        counts = np.bincount(self._first_slots + archive.predicted(label, state))
-        slots = np.flatnonzero(counts)
-        cells, answers = np.divmod(slots, _ANSWERS)
+        said, sizes = archive.predicted(label, state), self._cell_sizes
+        # Most answers are no, so those are not gone through.
+        yes, unknown = (
+            np.bincount(self._cells[np.flatnonzero(said == it)], minlength=len(sizes))
+            for it in (YES, UNKNOWN)
+        )
+        counts = np.column_stack([yes, unknown, sizes - yes - unknown])
+        cells, answers = np.nonzero(counts)
         kinds = self._kind[cells]
         gold, weights, chances = (it[kinds] for it in archive.by_kind(label, state))
         patients = archive.patients[archive.sample.examples[kinds]]
-        predicted = (answers + UNKNOWN).astype(np.int8)
-        evidence = Evidence(predicted, gold, weights, chances, patients, counts[slots])
+        predicted = np.array([YES, UNKNOWN, NO], np.int8)[answers]
+        evidence = Evidence(predicted, gold, weights, chances, patients, counts[cells, answers])
         return [estimate_share(evidence.only(rows)) for rows in _parted(self._group[cells], self._count)]
 
 
@@ -47,16 +51,19 @@ class Patients(Reports):
     def __init__(self, archive: Archive, groups: Coded) -> None:
         super().__init__(archive, groups)
         self._rows = _parted(groups.codes, len(groups.values))
-        self.waiting = list(map(self._waiting, self._rows))
+        self.waiting = [it and self._waiting(rows) for it, rows in zip(self.waiting, self._rows, strict=True)]
+        self._patients = Coded.of_numbers(archive.patients).codes
 
     def _waiting(self, rows: Rows) -> int:
         archive = self._archive
         unread = rows[~archive.has_gold[rows]]
         patients, is_held_out = archive.patients[unread], archive.is_held_out[unread]
-        return len(np.setdiff1d(patients[is_held_out], patients[~is_held_out]))
+        drawn = np.unique(patients[is_held_out])
+        # The patients who will be read whole.
+        return len(drawn) - len(np.unique(patients[~is_held_out & np.isin(patients, drawn)]))
 
     def shares(self, label: Label, state: str) -> list[Share]:
-        evidence = self._archive.evidence(label, state)
+        evidence = replace(self._archive.evidence(label, state), patients=self._patients)
         return [estimate_share(evidence.only(rows), per_patient=True) for rows in self._rows]
 
 

@@ -6,11 +6,13 @@ from django.db.models import F, Q
 
 from annotator.models import Project, Round
 from annotator.selectors.columns import tables, word_index
+from annotator.selectors.evaluation.ruled import RULED
 from annotator.storage import blocks
 from annotator.storage.blocks import Derived
 
 # With its owner, its number and its stamp.
 Missing = tuple[Derived, int, int, int]
+_IS_CURRENT = Q(project__current_round=F("pk"))
 
 
 def prepare(round_: Round) -> None:
@@ -21,7 +23,7 @@ def prepare(round_: Round) -> None:
 
 
 def missing() -> list[Missing]:
-    return [(derived, owner, *it) for derived, owner in _in_use() for it in derived.missing(owner)]
+    return [(derived, owner, *it) for derived, owner in _in_use(_IS_CURRENT) for it in derived.missing(owner)]
 
 
 def catch_up(earlier: list[Missing], should_stop: Callable[[], bool] = bool) -> None:
@@ -35,13 +37,13 @@ def catch_up(earlier: list[Missing], should_stop: Callable[[], bool] = bool) -> 
 
 
 def prune() -> None:
-    blocks.keep_only(_in_use)
+    blocks.keep_only(lambda: _in_use(_IS_CURRENT | Q(published_at=None)))
 
 
-def _in_use() -> list[tuple[Derived, int]]:
+def _in_use(of_rounds: Q) -> list[tuple[Derived, int]]:
     """The word index last, since a search can do without it."""
     projects = Project.objects.values_list("pk", flat=True)
-    rounds = Round.objects.filter(Q(project__current_round=F("pk")) | Q(published_at=None)).defer("summary")
+    rounds = Round.objects.filter(of_rounds).defer("summary")
     return [
         *(it for pk in projects for it in _of_project(pk)),
         *(it for round_ in rounds for it in _of_round(round_)),
@@ -54,4 +56,7 @@ def _of_project(project_id: int) -> list[tuple[Derived, int]]:
 
 
 def _of_round(round_: Round) -> list[tuple[Derived, int]]:
-    return [(tables.PREDICTIONS, round_.pk), *([(tables.VALUES, round_.pk)] * round_.scheme.has_values)]
+    scheme = round_.scheme
+    is_needed = {tables.PREDICTIONS: True, tables.VALUES: scheme.has_values}
+    is_needed[RULED] = scheme.has_values or bool(scheme.spans)
+    return [(derived, round_.pk) for derived in is_needed if is_needed[derived]]
