@@ -7,6 +7,7 @@ from django.db import DatabaseError, connection
 
 from annotator.models import Project
 from annotator.selectors.reading import suggestions
+from mlcore.classify import engine_digest
 from mlcore.scheme import convert
 
 _LATEST_PROJECTS = 4
@@ -18,6 +19,8 @@ def warm_up() -> None:
             version = project.version
             # The language's cues serve every later version too.
             suggestions.labeler(version.pk).label("A report.")
+            if version.scheme.has_values or version.scheme.spans:
+                engine_digest()
             if version.scheme.has_values:
                 convert(1, "cm", "mm")
             if version.scheme.spans:

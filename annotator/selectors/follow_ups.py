@@ -11,11 +11,11 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import IntegerField, Value
+from django.db.models import IntegerField, QuerySet, Value
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from annotator.models import Project
+from annotator.models import Project, Report
 from annotator.selectors import conditions
 from annotator.selectors.columns.reports import Columns, coded_or_none, joined
 from annotator.selectors.columns.tables import NO_DAY, column_name
@@ -104,51 +104,69 @@ class Found(Sequence[Recommended]):
     """An archive may hold hundreds of thousands, so a `Recommended` is made only when it is asked for."""
 
     plans: list[_Plans]
-    # A row for each: which of the plans, its place there, its due day and its place in `_STANDINGS`.
-    rows: Rows
+    # For each follow-up of the plans in turn: its due day, and its place in `_STANDINGS`.
+    due: Rows
+    standings: Rows
+    # The places of those that are listed.
+    order: Rows
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.order)
 
     def __getitem__(self, at: Any) -> Any:
         if isinstance(at, slice):
-            return replace(self, rows=self.rows[at])
-        which, place, day, standing = self.rows[at].tolist()
-        it, due = self.plans[which], None if day == _NOT_DUE else _FIRST_DAY + timedelta(day)
-        report_id = int(it.report_ids[place])
-        return Recommended(report_id, it.label, it.details(place), it.source, due, _STANDINGS[standing])
+            return replace(self, order=self.order[at])
+        place = int(self.order[at])
+        day, standing = int(self.due[place]), _STANDINGS[self.standings[place]]
+        for it in self.plans:
+            if place < len(it.report_ids):
+                break
+            place -= len(it.report_ids)
+        due = None if day == _NOT_DUE else _FIRST_DAY + timedelta(day)
+        return Recommended(int(it.report_ids[place]), it.label, it.details(place), it.source, due, standing)
 
-    def count_of(self, shown: str) -> int:
-        return int(np.count_nonzero(self._is(shown)))
+    def counts(self) -> dict[str, int]:
+        """For each of the `FILTERS`."""
+        counts = np.bincount(self.standings[self.order], minlength=len(_STANDINGS))
+        return {key: int(counts[_listed_by(key)].sum()) for key in FILTERS}
 
     def only(self, shown: str) -> "Found":
-        """`shown` is one of the `FILTERS`."""
-        return replace(self, rows=self.rows[self._is(shown)]) if shown else self
+        return (
+            replace(self, order=self.order[_listed_by(shown)[self.standings][self.order]]) if shown else self
+        )
 
-    def _is(self, shown: str) -> Mask:
-        return np.array([it in FILTERS[shown][1] for it in _STANDINGS])[self.rows[:, -1]]
+
+def _listed_by(shown: str) -> Mask:
+    return np.array([it in FILTERS[shown][1] for it in _STANDINGS])
 
 
 def find(reports: Columns, hidden: Mask | None = None) -> Found:
     """By gold where it has the label, and else by the model. The earliest due first."""
     scheme = reports.project.scheme
     plans = [it for label in planned(scheme) for it in _recommended(reports, label)]
-    if not plans:
-        return Found([], np.empty((0, 4), np.intp))
-    which = np.repeat(np.arange(len(plans)), [len(it.report_ids) for it in plans])
-    places = np.concatenate([np.arange(len(it.report_ids)) for it in plans])
-    rows = reports.rows_of(np.concatenate([it.report_ids for it in plans]))
-    kept = np.flatnonzero(np.r_[np.ones(len(reports), bool) if hidden is None else ~hidden, False][rows])
-    rows, intervals = rows[kept], Coded.joined([it.intervals for it in plans]).only(kept)
-    days, today = reports.days[rows], (timezone.localdate() - _FIRST_DAY).days
-    due = due_days(days, intervals, scheme.detail_types[INTERVAL].unit)
-    standings = np.select(
-        [(days == NO_DAY) | (reports.patients[rows] < 0), reports.has_later[rows], due < today],
-        list(map(_STANDINGS.index, (UNKNOWN, FOLLOWED, OVERDUE))),
-        _STANDINGS.index(OPEN),
-    )
-    order = np.argsort(due * len(reports) + rows, kind="stable")
-    return Found(plans, np.column_stack([which[kept], places[kept], due, standings])[order])
+    if not (plans and len(reports)):
+        return Found([], *np.empty((3, 0), np.intp))
+    rows = reports.rows_of(np.concatenate([it.report_ids for it in plans])).astype(np.intp)
+    intervals, today = Coded.joined([it.intervals for it in plans]), (timezone.localdate() - _FIRST_DAY).days
+    due = _due(reports.dates.only(rows), intervals, scheme.detail_types[INTERVAL].unit)
+    standings = np.full(len(rows), _STANDINGS.index(OPEN), np.int8)
+    standings[due.where(today.__gt__)] = _STANDINGS.index(OVERDUE)
+    standings[reports.has_later[rows]] = _STANDINGS.index(FOLLOWED)
+    standings[((reports.days == NO_DAY) | (reports.patients < 0))[rows]] = _STANDINGS.index(UNKNOWN)
+    order = np.flatnonzero((rows >= 0) if hidden is None else (rows >= 0) & ~hidden[rows])
+    for key in rows, due.codes.astype(np.min_scalar_type(len(due.values))):
+        order = order[np.argsort(key[order], kind="stable")]
+    return Found(plans, np.array(due.values, np.intp)[due.codes], standings, order)
+
+
+def _due(dates: Coded, intervals: Coded, unit: str) -> Coded:
+    """The due days, worked out once for each pair of date and interval. Its values are in order."""
+    distinct = Coded.of(intervals.values)
+    width = max(len(distinct.values), 1)
+    pairs = Coded.of_numbers(dates.codes * width + distinct.codes[intervals.codes])
+    day, interval = np.divmod(np.array(pairs.values, np.intp), width)
+    days = np.maximum(np.array(dates.values, "datetime64[D]").astype(np.int64), NO_DAY)
+    return Coded.of_numbers(due_days(days[day], Coded(distinct.values, interval), unit)).only(pairs.codes)
 
 
 def _recommended(reports: Columns, label: Label) -> Iterator[_Plans]:
@@ -188,34 +206,45 @@ def _by_model(reports: Columns, label: Label, below: list[str]) -> _Plans:
     has_finding = reports.mask(of_finding[labels.where([label.key, *below].__contains__)])
     report_ids = np.r_[of_finding[own], reports.report_ids[has_it & ~has_finding]]
 
+    intervals = coded_or_none(blocks, column_name("detail ", INTERVAL), "report of finding").only(own)
+    without = Coded([None], np.zeros(len(report_ids) - len(own), np.intp))
+    starts = np.cumsum([0, *(len(it["label"]) for it in blocks)])
+
     @cache
-    def column(key: str) -> Coded:
-        cells = coded_or_none(blocks, column_name("detail ", key), "report of finding").only(own)
-        return Coded.joined([cells, Coded([None], np.zeros(len(report_ids) - len(own), np.intp))])
+    def columns(block: int) -> dict[str, Coded]:
+        names = {key: column_name("detail ", key) for key in keys}
+        return {key: blocks[block].coded(it) for key, it in names.items() if it in blocks[block].coded_names}
 
     def details(at: int) -> dict[str, Any]:
-        return {key: it for key in keys if (it := column(key)[at]) is not None}
+        if at >= len(own):
+            return {}
+        block = int(np.searchsorted(starts, own[at], side="right")) - 1
+        cells = {key: it[own[at] - starts[block]] for key, it in columns(block).items()}
+        return {key: it for key, it in cells.items() if it is not None}
 
     keys = {*label.details, INTERVAL, *([AXES] if SIZE in label.details else [])}
-    return _Plans(label, MODEL, report_ids, column(INTERVAL), details)
+    return _Plans(label, MODEL, report_ids, Coded.joined([intervals, without]), details)
 
 
 def described(project: Project, found: Sequence[Recommended]) -> list[FollowUp]:
     """Each with its report, and the first later one of that patient."""
-    included, found = project.reports.included(), list(found)
+    found = list(found)
 
-    def listed(column: str, values: Iterable[object]) -> Iterator[Listed]:
+    def listed(among: QuerySet[Report], column: str, values: Iterable[object]) -> Iterator[Listed]:
         for chunk in chunks(set(values)):
             yield from map(
-                Listed._make, included.filter(**{f"{column}__in": chunk}).values_list(*Listed._fields)
+                Listed._make, among.filter(**{f"{column}__in": chunk}).values_list(*Listed._fields)
             )
 
-    reports = {it.pk: it for it in listed("pk", (it.report_id for it in found))}
+    reports = {it.pk: it for it in listed(Report.objects.all(), "pk", (it.report_id for it in found))}
     # One may have been withdrawn in the meantime.
     found = [it for it in found if it.report_id in reports]
     followed = (reports[it.report_id].patient for it in found if it.standing == FOLLOWED)
     by_patient = defaultdict[str, list[Listed]](list)
-    for dated in sorted((it for it in listed("patient", followed) if it.date), key=attrgetter("date", "pk")):
+    for dated in sorted(
+        (it for it in listed(project.reports.included(), "patient", followed) if it.date),
+        key=attrgetter("date", "pk"),
+    ):
         by_patient[dated.patient].append(dated)
 
     def later(report: Listed) -> Listed | None:

@@ -62,6 +62,8 @@ class Derived:
     compute: Callable[[int, tuple[int, int]], Contents]
     # It has one block, number 0, which any change to the owner's rows outdates.
     is_whole: bool = False
+    # Of whatever else `compute` depends on.
+    digest: Callable[[], str] = str
 
     def stamps(self, owner: int) -> dict[int, int]:
         found = current(self.source, owner)
@@ -104,7 +106,7 @@ class Derived:
         return Block(arrays)
 
     def _path(self, owner: int, block: int, stamp: int) -> Path:
-        return Path(f"{settings.HOME}/{_FOLDER}/{self.name}-of-{owner}/{block}-{stamp}")
+        return Path(f"{settings.HOME}/{_FOLDER}/{self.name}{self.digest()}-of-{owner}/{block}-{stamp}")
 
 
 def keep_only(wanted: Callable[[], list[tuple[Derived, int]]]) -> None:

@@ -47,7 +47,7 @@ def list_follow_ups(request: ProjectRequest) -> HttpResponse:
     veiled = veiled_reports(reports, request.member)
     found = follow_ups.find(reports, veiled)
     page, interval = page_of(request, found.only(shown)), scheme.detail_types[INTERVAL]
-    filters = {key: (title, found.count_of(key)) for key, (title, _) in follow_ups.FILTERS.items()}
+    filters = {key: (follow_ups.FILTERS[key][0], count) for key, count in found.counts().items()}
     context = {
         "planned": follow_ups.planned(scheme),
         "filters": filters,

@@ -93,11 +93,15 @@ class FindingSample:
         places = {cell: at for at, cell in enumerate(self.cells)}
         sides, seen = [self.predicted, *self.others.values()], self.read_under or [self.scheme] * len(self)
         counts = np.zeros((len(sides), len(self), len(places), 3))
+        # Added up at the end, since numpy is slow for three numbers at a time.
+        rows: list[tuple[float, ...]] = []
         for voter, answers in enumerate(sides):
             for row, (gold, said) in enumerate(zip(self.gold, answers, strict=True)):
                 for (way, key, detail), found in compare_findings(self.scheme, gold, said, seen[row]):
-                    for cell in {(way, key, detail), (way, key, ""), (way, "", "")} & places.keys():
-                        counts[voter, row, places[cell]] += found.numbers
+                    cells = {(way, key, detail), (way, key, ""), (way, "", "")} & places.keys()
+                    rows += [(voter, row, places[cell], *found.numbers) for cell in cells]
+        table = np.array(rows, float).reshape(-1, 6)
+        np.add.at(counts, tuple(table[:, :3].T.astype(np.intp)), table[:, 3:])
         return StateCounts(counts[0, ..., 0], counts[..., 1], counts[..., 2], (MODEL, *self.others))
 
 

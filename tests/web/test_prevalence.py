@@ -263,7 +263,7 @@ def test_downloads_and_the_api_give_the_commands_figures(ask):
     assert [post(margin=3).json()["queued"] > 0 for _ in range(2)] == [True, False]
 
 
-def test_an_admin_goes_from_the_table_to_a_plot_and_queues_readings(live_server, sign_in):
+def test_an_admin_goes_from_the_table_to_a_plot_and_queues_readings(live_server, sign_in, monkeypatch):
     lab = study()
     page = sign_in(live_server.url, "ada")
     page.on("dialog", lambda dialog: dialog.accept())
@@ -282,6 +282,16 @@ def test_an_admin_goes_from_the_table_to_a_plot_and_queues_readings(live_server,
     page.get_by_role("button", name="Draw and queue them").click()
     page.get_by_text("No more need be drawn").wait_for()
     assert backlog.waiting(lab.project).exists()
+
+    # As on a large archive.
+    monkeypatch.setattr("annotator.views.prevalence._MOST_BY_PATIENT", 0)
+    monkeypatch.setattr("annotator.views.paper._MOST_AT_ONCE", 0)
+    monkeypatch.setattr("annotator.views.labellers._FEW_TO_CHOOSE_FROM", 0)
+    slow = {"prevalence/?per=patient": "How to read this", "methods/": "for you to fill in"}
+    for path, text in (slow | {"labellers/llm/": "None yet"}).items():
+        assert 'hx-trigger="load"' in page.goto(lab.url(path)).text()
+        page.locator("#follows").get_by_text(text).first.wait_for()
+        assert not page.locator("[hx-trigger=load]").count()
 
 
 def test_no_page_gives_the_share_of_a_group_that_is_one_evaluation_report(db):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from annotator.models import Prediction, Report, Round
 from annotator.selectors.evaluation.label_scores import unpack_array
@@ -87,15 +87,27 @@ def _values(round_id: int, span: Span) -> Contents:
         _of_round(round_id, span), "report", *map(_as_text, ("numbers", "findings"))
     )
     report_ids = np.array(ids, np.int64)
-    by_report = [from_json(it) if it else () for it in lists]
-    findings = [finding for own in by_report for finding in own]
+    counts: list[int] = []
+
+    # As JSON, since most findings are like many others, and objects would keep the garbage collector busy.
+    def without_ranges() -> Iterator[bytes]:
+        for findings in (from_json(it or "[]") for it in lists):
+            counts.append(len(findings))
+            yield from (to_json((it["label"], it["state"], it["details"])) for it in findings)
+
+    findings, answers = Coded.of(without_ranges()), Coded.of(numbers)
+    distinct = list(map(from_json, findings.values))
+    of_findings = {
+        "label": Coded.of(label for label, _, _ in distinct),
+        "state": Coded.of(state for _, state, _ in distinct),
+        **dict(_by_key("detail ", [details for _, _, details in distinct])),
+    }
+    of_reports = _by_key("number ", [from_json(it or "{}") for it in answers.values])
     return {
         "ids": report_ids,
-        **dict(_by_key("number ", [from_json(it) if it else {} for it in numbers])),
-        "report of finding": np.repeat(report_ids, np.fromiter(map(len, by_report), np.intp)),
-        "label": Coded.of(it["label"] for it in findings),
-        "state": Coded.of(it["state"] for it in findings),
-        **dict(_by_key("detail ", [it["details"] for it in findings])),
+        "report of finding": np.repeat(report_ids, np.array(counts, np.intp)),
+        **{name: it.only(findings.codes) for name, it in of_findings.items()},
+        **{name: it.only(answers.codes) for name, it in of_reports},
     }
 
 

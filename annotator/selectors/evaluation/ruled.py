@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from annotator.storage import stamps
 from annotator.storage.blocks import Contents, Derived
 from annotator.storage.bulk import chunks
 from mlcore.annotation import Annotation, Span
+from mlcore.classify import engine_digest
 from mlcore.extract import baseline_spans
 from mlcore.records import TEST
 from mlcore.scheme import Scheme
@@ -73,5 +73,4 @@ def _work_out(round_id: int, _span: tuple[int, int]) -> Contents:
     return {"json": np.frombuffer(json.dumps(found).encode(), np.uint8)}
 
 
-# Another Goldread may have other rules.
-RULED = Derived(f"ruled-{version('goldread')}-1", stamps.PREDICTIONS, _work_out, is_whole=True)
+RULED = Derived("ruled-1", stamps.PREDICTIONS, _work_out, is_whole=True, digest=engine_digest)
