@@ -51,6 +51,7 @@ _TITLES = {
     "Team": "team create_user",
     "Roles": "team-roles",
     "Reading page": "read read-back read-skipped read-item read-implied read-codes api:take_next",
+    "Next report": "read-ahead",
     "Reading saved": "read-save api:save_reading",
     "Report skipped": "read-skip api:skip_item",
     "Note": "read-note note-close note-reopen",

@@ -2,7 +2,7 @@
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from annotator.models import Membership, QueueItem, Seat, Skip
@@ -17,18 +17,15 @@ from annotator.selectors.reading.backlog import (
 
 # The last few reports of a queue are not fetched ahead, since other readers may be about to need them.
 SPARE = 5
+_OPEN = QueueItem.State.OPEN
 
 
 def take_next(member: Membership) -> Seat | None:
+    for held in _held(member):
+        if seat := take(held.item, member):
+            return seat
     # What others have fetched ahead, or are changing, comes last.
-    for insists in False, True:
-        held, passed = _held(member), list[int]()
-        while item := _next_item(member, held, passed, or_ahead=insists):
-            # None means that another reader was quicker.
-            if seat := take(item, member, insists=insists or any(it.item_id == item.pk for it in held)):
-                return seat
-            passed.append(item.pk)
-    return None
+    return _take_free(member, insists=False) or _take_free(member, insists=True)
 
 
 def is_worth_fetching_ahead(waiting: int) -> bool:
@@ -42,20 +39,18 @@ def take_ahead(member: Membership, current: QueueItem) -> Seat | None:
     at_work = Q(held_until=None) | Q(held_until__gt=now)
     if not current.seats.filter(at_work, reader=member.user_id, done=False).exists():
         return None
-    if not is_worth_fetching_ahead(available(member).filter(~is_skipped_by(member))[: 2 + SPARE].count()):
+    own = next((it for it in _held(member) if it.item_id != current.pk), None)
+    needed = SPARE if own else SPARE + 1
+    free = Seat.objects.filter(reader=None, done=False, item__project=member.project_id, item__state=_OPEN)
+    if free[:needed].count() < needed:
         give_back(member)
         return None
-    held, passed = _held(member), [current.pk]
-    # A dispute changes whenever one of its readers revises, so it is fetched when its turn comes.
-    while (item := _next_item(member, held, passed)) and item.state == QueueItem.State.OPEN:
-        own = next((it for it in held if it.item_id == item.pk), None)
-        if own and own.held_until and own.held_until > now + settings.HOLD_AHEAD / 2:
-            own.item = item
-            return own
-        if seat := take(item, member, insists=False, ahead=True):
-            return seat
-        passed.append(item.pk)
-    return None
+    if own is None:
+        return _take_free(member, insists=False, ahead_of=current)
+    if own.item.state != _OPEN:
+        return None
+    is_fresh = own.held_until and own.held_until > now + settings.HOLD_AHEAD / 2
+    return own if is_fresh else take(own.item, member, insists=False, ahead=True)
 
 
 def give_back(member: Membership) -> None:
@@ -67,20 +62,33 @@ def give_back(member: Membership) -> None:
 
 def _held(member: Membership) -> list[Seat]:
     """A report that was on screen stays the reader's next until someone else takes it."""
-    seats = Seat.objects.filter(reader=member.user_id, done=False, item__project=member.project_id)
-    return list(seats.filter(Q(ahead=False, held_until__isnull=False) | Q(held_until__gt=timezone.now())))
+    seats = Seat.objects.filter(
+        Q(ahead=False, held_until__isnull=False) | Q(held_until__gt=timezone.now()),
+        ~Exists(Skip.objects.filter(item=OuterRef("item"), reader=member.user_id)),
+        reader=member.user_id,
+        done=False,
+        item__project=member.project_id,
+    )
+    # Here and not in SQL, where the planner might go through the whole queue by its state.
+    in_order = seats.select_related("item__report").order_by("ahead", "item__priority", "item")
+    return [it for it in in_order if it.item.state in states_for(member)]
 
 
-def _next_item(
-    member: Membership, held: list[Seat], passed: list[int], *, or_ahead: bool = False
-) -> QueueItem | None:
-    offered = available(member, or_ahead=or_ahead).filter(~is_skipped_by(member))
+def _take_free(member: Membership, *, insists: bool, ahead_of: QueueItem | None = None) -> Seat | None:
+    offered = available(member, or_ahead=insists).filter(~is_skipped_by(member))
     offered = offered.select_related("report").order_by("priority", "pk")
-    offered, held = offered.exclude(pk__in=passed), [it for it in held if it.item_id not in passed]
-    own = ([it.item_id for it in held if it.ahead == ahead] for ahead in (False, True))
+    passed = [ahead_of.pk] if ahead_of else []
     # One query a state, so that each can stop at the first row of the index.
-    choices = [*(Q(pk__in=ids) for ids in own if ids), *(Q(state=state) for state in states_for(member))]
-    return next((item for choice in choices if (item := offered.filter(choice).first())), None)
+    for state in states_for(member):
+        while item := offered.filter(state=state).exclude(pk__in=passed).first():
+            # A dispute changes whenever one of its readers revises, so it is fetched when its turn comes.
+            if ahead_of and state != _OPEN:
+                return None
+            # None means that another reader was quicker.
+            if seat := take(item, member, insists=insists, ahead=bool(ahead_of)):
+                return seat
+            passed.append(item.pk)
+    return None
 
 
 @transaction.atomic
