@@ -79,6 +79,7 @@ def examples(project: "Project") -> dict[str, Any]:
         "cohort_id": project.cohorts.get(name="Benchmark").pk,
         "release_id": project.releases.get(name="benchmark").pk,
         "upload_id": busy_project.upload(project),
+        "member_id": project.members.get(user__username=busy_project.READERS[0]).pk,
         "file": "tutorial.md",
     }
     for route in "scheme-detail", "scheme-detail-remove":
@@ -148,7 +149,7 @@ class Admin:
         self.connection = HTTPConnection("127.0.0.1", port)
 
     def time(self, path: str, *, as_part: bool = False) -> tuple[list[float], str]:
-        """The milliseconds of each view, and the page. None if it takes only a POST."""
+        """The milliseconds of each view, and the page. No times if it takes only a POST."""
         times = []
         for _ in range(1 + REPEATS):
             start = time.perf_counter()
@@ -231,7 +232,7 @@ def main() -> None:
     parser.add_argument("--home", type=Path, required=True)
     parser.add_argument("--project", help="by default the largest")
     given = parser.parse_args()
-    os.environ |= {"GOLDREAD_HOME": str(given.home), "DJANGO_SETTINGS_MODULE": "annotator.settings"}
+    os.environ |= {"GOLDREAD_HOME": str(given.home.resolve()), "DJANGO_SETTINGS_MODULE": "annotator.settings"}
     django.setup()
     from django.core.management import call_command
 

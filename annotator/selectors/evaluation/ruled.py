@@ -64,11 +64,13 @@ def _texts(report_ids: list[int]) -> dict[int, str]:
 def _work_out(round_id: int, _span: tuple[int, int]) -> Contents:
     round_, found = Round.objects.get(pk=round_id), dict[str, Any]()
     scheme = terminologies.with_paths(round_.project, round_.scheme)
-    held_out = list(round_.project.reports.included().filter(split=TEST).values_list("pk", flat=True))
+    # Only those with a prediction, whose deletion outdates the file.
+    held_out = round_.project.reports.filter(split=TEST).values("pk")
+    report_ids = list(round_.predictions.filter(report__in=held_out).values_list("report", flat=True))
     if scheme.has_values:
-        found["annotations"] = [(pk, it.as_json()) for pk, it in _annotations(round_, held_out)]
+        found["annotations"] = [(pk, it.as_json()) for pk, it in _annotations(round_, report_ids)]
     if scheme.spans:
-        marked = _spans(scheme, held_out)
+        marked = _spans(scheme, report_ids)
         found[_spans_name(scheme)] = [(pk, [it.as_json() for it in own]) for pk, own in marked]
     return {"json": np.frombuffer(json.dumps(found).encode(), np.uint8)}
 
