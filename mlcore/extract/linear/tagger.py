@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from mlcore.annotation import Span
 from mlcore.extract import merging
+from mlcore.extract.gazetteer.finder import LIKELY
 from mlcore.extract.linear.blending import Candidate, Match, candidates
 from mlcore.extract.linear.pieces import Joiner
 from mlcore.extract.linear.scorer import Scorer
@@ -19,6 +20,8 @@ from mlcore.scheme import Scheme
 
 # Sums vary in their last digits with the company that a sentence is scored in.
 _DIGITS = 6
+# A known phrase brings its code, which is slow to look up, so it stays unless it is less likely than this.
+_LEAST_CODED = 0.1
 
 
 class Sentence(NamedTuple):
@@ -40,6 +43,15 @@ class Weighed(NamedTuple):
     suggested: set[Span]
     # What it would have suggested without a neural tagger's opinion.
     alone: set[Span]
+
+
+class _Answer(NamedTuple):
+    """One span's part of `Weighed`."""
+
+    span: Span
+    chance: float
+    is_suggested: bool
+    is_suggested_alone: bool
 
 
 def sentences_of(report: Report, matches: Sequence[Match], opinion: Chances | None = None) -> list[Sentence]:
@@ -67,6 +79,7 @@ def candidates_in(
 
 @dataclass(frozen=True, eq=False)
 class LinearTagger:
+    scheme: Scheme
     scorer: Scorer
     blender: Logit
     # From this probability on, a span is suggested.
@@ -76,6 +89,7 @@ class LinearTagger:
     @classmethod
     def load(cls, fields: dict[str, Any], arrays: Arrays, scheme: Scheme) -> Self:
         return cls(
+            scheme,
             Scorer.from_arrays(arrays, scheme.language, fields["labels"]),
             Logit.from_arrays(arrays, "blender"),
             fields["least"],
@@ -108,10 +122,10 @@ class LinearTagger:
         return found
 
     @cached_property
-    def _memory(self) -> Memory[Sentence, list[tuple[Span, float, bool, bool]]]:
+    def _memory(self) -> Memory[Sentence, list[_Answer]]:
         return Memory(self._weigh)
 
-    def _weigh(self, sentences: list[Sentence]) -> list[list[tuple[Span, float, bool, bool]]]:
+    def _weigh(self, sentences: list[Sentence]) -> list[list[_Answer]]:
         passages = [sentence.passage for sentence in sentences]
         listed = candidates_in(sentences, passages, self.scorer)
         everyone = [it for own in listed for it in own]
@@ -122,17 +136,23 @@ class LinearTagger:
             for it, own in zip(sentences, alone, strict=True)
         ]
         answers = []
-        for own, chances, joined in zip(alone, together, self._in_pieces(passages, together), strict=True):
+        in_pieces = self._in_pieces(passages, together)
+        for sentence, own, chances, joined in zip(sentences, alone, together, in_pieces, strict=True):
             suggested = merging.without_rivals(chances, self.least) | joined.keys()
+            suggested.update(span for span in self._coded(sentence) if chances[span] >= _LEAST_CODED)
             chances = chances | {span: max(it, chances.get(span, 0)) for span, it in joined.items()}
             answers.append(
                 [
-                    (span, round(chance, _DIGITS), span in suggested, own.get(span, 0) >= self.least)
+                    _Answer(span, round(chance, _DIGITS), span in suggested, own.get(span, 0) >= self.least)
                     for span, chance in chances.items()
                     if chance >= FAINT
                 ]
             )
         return answers
+
+    def _coded(self, sentence: Sentence) -> list[Span]:
+        types = self.scheme.span_types
+        return [it.span for it in sentence.matches if it.share >= LIKELY and types[it.span.label].codes]
 
     def _in_pieces(self, passages: list[Passage], chances: list[Chances]) -> list[Chances]:
         if not self.joiner.labels:

@@ -57,7 +57,7 @@ def train_linear(
         if sum(len(passage) for _, held_out in folds for passage in held_out) >= _ENOUGH_WORDS:
             break
     blender, least = _blender(cases)
-    return LinearTagger(scorer, blender, least, Joiner.train(passages, folds, scheme.language, least))
+    return LinearTagger(scheme, scorer, blender, least, Joiner.train(passages, folds, scheme.language, least))
 
 
 def _blender(cases: Sequence[_Case]) -> tuple[Logit, float]:
