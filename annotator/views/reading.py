@@ -34,15 +34,10 @@ def _item(request: ProjectRequest, item_id: int) -> QueueItem:
 
 
 def _show(
-    request: ProjectRequest,
-    item: QueueItem | None,
-    seat: Seat | None,
-    *,
-    ahead: bool = False,
-    **context: object,
+    request: ProjectRequest, item: QueueItem | None, seat: Seat | None, **context: object
 ) -> HttpResponse:
     mine = progress.of_reader(request.member)
-    context["mine"] = mine = mine.one_further() if ahead else mine
+    context["mine"] = mine = mine.one_further() if context.get("ahead") else mine
     if item is None:
         context["outlook"] = backlog.outlook(request.member)
     else:

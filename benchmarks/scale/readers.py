@@ -25,7 +25,6 @@ from urllib.parse import urlencode
 import psutil
 
 from annotator.runtime.processes import child
-from annotator.runtime.server import PROCESSES
 from benchmarks.scale import openi_reports, site
 
 QUEUED = 10_000
@@ -142,7 +141,11 @@ def measure(name: str, file: Path | None, arguments: argparse.Namespace) -> None
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     readers = [Reader(name, f"reader-{number}", port) for number in range(arguments.readers)]
-    options = "--port", str(port), "--processes", str(arguments.processes)
+    options = [
+        "--port",
+        str(port),
+        *(["--processes", str(arguments.processes)] if arguments.processes else []),
+    ]
     with child("serve", *options) as server, ThreadPoolExecutor(len(readers)) as pool:
         wait_for(server, port)
         # Each web process compiles the rules for its first report.
@@ -186,7 +189,7 @@ def main() -> None:
     parser.add_argument(
         "--pause", type=float, default=3, help="mean seconds that a reader spends on a report"
     )
-    parser.add_argument("--processes", type=int, default=PROCESSES, help="of the web server")
+    parser.add_argument("--processes", type=int, help="of the web server")
     parser.add_argument("--reports", type=int, default=100_000, help="that the round scores")
     parser.add_argument("--imported", type=int, default=150_000, help="reports that are imported meanwhile")
     arguments = parser.parse_args()
