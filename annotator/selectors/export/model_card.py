@@ -86,7 +86,7 @@ def properties(round_: Round) -> str:
         "Encoder": is_transformer and (settings.get("encoder") or "the language's default"),
         "Architecture": is_transformer and settings.get("architecture"),
         "Recipe": scheme.labels and provenance.TITLES[settings["recipe"]],
-        "Entities from": scheme.spans and f"{tagger}the gazetteer and the rules",
+        "Entities from": scheme.spans and f"{tagger}the rules and the wording learned from the gold",
         "Sampling": provenance.TITLES[settings["strategy"]],
         "Seed": str(settings["seed"]),
         "Training gold": f"{made.trained_on:,} reports",

@@ -95,18 +95,18 @@ class RelationModel:
             for own in cut
         ]
 
-    def missing_ends(self, report: Report, suggested: set[Span], chances: Chances) -> Chances:
+    def missing_ends(self, report: Report, likely: set[Span], chances: Chances) -> Chances:
         """Faint entities of the dependent types, each the likeliest partner of an entity that has none.
 
         The tagger sees few signs of such an entity other than the partner, so it passes many over.
         """
-        faint = [span for span in chances if span.label in self.dependent and span not in suggested]
+        faint = [span for span in chances if span.label in self.dependent and span not in likely]
         found: Chances = {}
         if not faint:
             return found
-        for at, text, spans in report.by_sentence([*suggested, *faint]):
-            sure = sorted(moved(span, -at) for span in spans if span in suggested)
-            tried = sorted((it for it in spans if it not in suggested), key=lambda it: (-chances[it], it))
+        for at, text, spans in report.by_sentence([*likely, *faint]):
+            sure = sorted(moved(span, -at) for span in spans if span in likely)
+            tried = sorted((it for it in spans if it not in likely), key=lambda it: (-chances[it], it))
             if tried and 0 < len(sure) <= _CROWDED:
                 own = {moved(span, -at): chances[span] for span in tried[:_TRIALS]}
                 for span, partner, share in self._partners(Excerpt(text, tuple(sure)), own):
