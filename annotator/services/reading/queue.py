@@ -209,7 +209,7 @@ def _add_seats(item: QueueItem, count: int) -> None:
 
 def mix_in_evaluation(project: Project) -> None:
     """Alternate the unread evaluation reports with a round's picks, whose priorities are 0, 1, 2..."""
-    items = list(waiting(project).filter(reason=Reason.EVALUATION).order_by("priority", "pk").only("pk"))
+    items = list(waiting(project).filter(reason=Reason.EVALUATION).order_by("priority", "pk").only("project"))
     for rank, item in enumerate(items):
         item.priority = rank + 0.5
     if items:
