@@ -10,7 +10,9 @@ from annotator.selectors import round_sample
 from annotator.selectors.evaluation import automatic_labels
 from annotator.selectors.reading import tasks
 from annotator.services.background import jobs, shards
+from annotator.services.learning import rounds
 from annotator.services.reading import seats
+from mlcore.loop import RoundSettings
 from mlcore.records import Record
 from tests.support.lab import records
 from tests.workflow.test_rounds import exported, run
@@ -70,6 +72,16 @@ def test_readers_get_the_new_suggestions_while_all_else_shows_the_last_round(lab
     assert Reading.objects.get().suggested.labels["cardiomegaly"] == "present"
     assert len([it for it in exported(lab, "queue") if it["reason"] != "review"]) == 5
     assert exported(lab, "predictions") != before
+
+
+def test_a_reader_with_nothing_to_read_is_brought_the_batch(lab):
+    lab.add(3)
+    assert "load delay" not in lab.client(lab.rosa).get(lab.url("read/"), HTTP_HX_REQUEST="true").text
+    rounds.launch(lab.project, RoundSettings())
+
+    page = lab.client(lab.rosa).get(lab.url("read/"), HTTP_HX_REQUEST="true").text
+
+    assert ("A round is under way" in page, 'hx-trigger="load delay:3s"' in page) == (True, True)
 
 
 def test_the_last_rounds_doubts_bring_picks_from_shards_that_are_not_searched(lab):

@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotator.models import Membership, Project, QueueItem, Reading, Seat, Skip
+from annotator.models import Job, Membership, Project, QueueItem, Reading, Seat, Skip
 from annotator.selectors.reading import backlog
 from mlcore.errors import Refusal
 from mlcore.records import TEST
@@ -30,6 +30,7 @@ class Outlook:
     held_by_others: int
     free_at: datetime | None
     skipped: int
+    awaits_round: bool
 
 
 def is_free(*, or_ahead: bool = True) -> Q:
@@ -83,6 +84,7 @@ def outlook(member: Membership) -> Outlook:
         held_by_others=held.values("item").distinct().order_by().count(),
         free_at=held.values_list("held_until", flat=True).first(),
         skipped=available(member).filter(is_skipped_by(member)).count(),
+        awaits_round=member.project.jobs.filter(kind=Job.Kind.ROUND, state__in=Job.ACTIVE).exists(),
     )
 
 
