@@ -146,4 +146,5 @@ def _by_block(report_ids: Sequence[int]) -> dict[int, Rows]:
 def _places(among: Rows, wanted: Rows) -> Rows:
     """Where each of `wanted` is, or any place if it is nowhere."""
     order = np.argsort(among)
-    return order[np.searchsorted(among, wanted, sorter=order).clip(max=len(among) - 1)]
+    places: Rows = order[np.searchsorted(among, wanted, sorter=order).clip(max=len(among) - 1)]
+    return places

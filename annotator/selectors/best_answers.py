@@ -43,8 +43,8 @@ def unfamiliar(project: Project) -> QuerySet[Prediction]:
     return Prediction.objects.filter(round=project.current_round_id, unfamiliar=True)
 
 
-def is_unfamiliar(project: Project, report_id: int) -> bool:
-    return unfamiliar(project).filter(report=report_id).exists()
+def is_unfamiliar(round_id: int | None, report_id: int) -> bool:
+    return Prediction.objects.filter(round=round_id, report=report_id, unfamiliar=True).exists()
 
 
 def as_of_today(scheme: Scheme, said: Annotation, seen: Scheme) -> tuple[Finding, ...]:

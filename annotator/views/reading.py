@@ -51,7 +51,10 @@ def _show(
             "folds": any(row.folded for row in rows),
             "doubts": [row.label.title for row in rows if row.doubtful],
             "segments": highlight.segments(item.report.text, task.mentions),
-            "is_unfamiliar": not item.blind and best_answers.is_unfamiliar(request.project, item.report_id),
+            "is_unfamiliar": not item.blind
+            and best_answers.is_unfamiliar(
+                item.suggested_by(request.project.current_round_id), item.report_id
+            ),
             "has_seat": seat is not None,
             "stamp": tasks.stamp(request.project, item, task.version),
             "fetches_ahead": not (task.saved or task.adjudicating)

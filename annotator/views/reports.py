@@ -138,7 +138,7 @@ def detail(request: ProjectRequest, report_id: int) -> HttpResponse:
         rows = report_answers.side_by_side(project, report, rules)
         context |= {
             "segments": highlight.segments(report.text, rules.mentions),
-            "is_unfamiliar": best_answers.is_unfamiliar(project, report.pk),
+            "is_unfamiliar": best_answers.is_unfamiliar(project.current_round_id, report.pk),
             "is_scored": any(row.model for row in rows),
             "telling": [row for row in rows if row.is_telling],
             "quiet": [row for row in rows if not row.is_telling],

@@ -134,7 +134,7 @@ def main() -> None:
                 it.stat().st_size for it in Path(os.environ["GOLDREAD_HOME"], ".kept").rglob("*.block")
             )
             outcomes.append(
-                f"{compare(size, now.costs, before and before.costs)}\n  kept: {kept / 1e6:.0f} MB"
+                f"{compare(size, now.costs, before.costs if before else None)}\n  kept: {kept / 1e6:.0f} MB"
             )
         print(*outcomes, sep="\n")
 

@@ -37,5 +37,5 @@ def shortlist(
 
 def _doubt(predictions: Predictions) -> Floats:
     encoder, states = predictions.label_encoder, predictions.states
-    doubt = uncertainty(encoder, predictions.probabilities, "mammobert") * (states != NOT_ASSESSED)
+    doubt: Floats = uncertainty(encoder, predictions.probabilities, "mammobert") * (states != NOT_ASSESSED)
     return np.where(encoder.differ(states, predictions.rule_states), 2 * doubt, doubt)

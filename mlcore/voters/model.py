@@ -84,7 +84,7 @@ class Model:
 
     def _unless_read(self, judged: list[Judgement], texts: Sequence[str]) -> list[Judgement]:
         marked = np.flatnonzero([it.unfamiliar or bool(it.new_words) for it in judged])
-        for row in marked[np.isin(digests(texts[row] for row in marked), self.seen)].tolist():
+        for row in marked[np.isin(digests(texts[row] for row in marked.tolist()), self.seen)].tolist():
             judged[row] = Judgement(False)
         return judged
 

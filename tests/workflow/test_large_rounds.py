@@ -1,12 +1,14 @@
 """Rounds over archives larger than the sample, which is made small here. tests/system has real workers."""
 
 import os
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
 
 from annotator.jobs import performing
 from annotator.models import Prediction, Shard
+from annotator.runtime import cores
 from annotator.selectors import round_sample
 from annotator.services.background import job_files, jobs, shards
 from annotator.services.learning import rounds
@@ -128,6 +130,25 @@ def test_a_round_that_is_asked_to_queue_nothing_still_labels_every_report(lab, s
 
     assert run(lab, size=0, strategy=strategy).message.startswith("Round 1 labelled 30 reports")
     assert exported(lab, "queue") == []
+
+
+@pytest.mark.parametrize(
+    ("dealt", "learner", "helpers"),
+    [(7, "linear", 0), (8, "linear", 1), (99, "linear", 2), (99, "transformer", 0)],
+)
+def test_spare_cores_join_only_a_large_linear_round(lab, settings, monkeypatch, dealt, learner, helpers):
+    started, settings.CORES = [], 3
+    monkeypatch.setattr(cores, "child", lambda *arguments: nullcontext(started.append(arguments)))
+    lab.add(1)
+    job = rounds.launch(lab.project, RoundSettings(learner=learner))
+    jobs.claim(job)
+    shards.deal_out(job, [[1]] * dealt)
+
+    with cores.SpareCores(job) as spare:
+        spare.use()
+        spare.use()
+
+    assert started == [("perform_job", str(job.pk), "--shards")] * helpers
 
 
 def test_housekeeping_leaves_the_files_of_a_round_that_runs_for_days(lab):
