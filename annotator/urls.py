@@ -97,6 +97,13 @@ _IN_A_PROJECT = [
     path("scheme/add-entity/", scheme_editing.span_type, name="scheme-span-add"),
     path("scheme/entities/<str:key>/", scheme_editing.span_type, name="scheme-span"),
     path("scheme/entities/<str:key>/remove/", scheme_editing.remove_span_type, name="scheme-span-remove"),
+    path("scheme/add-relation/", scheme_editing.relation_type, name="scheme-relation-add"),
+    path("scheme/relations/<str:key>/", scheme_editing.relation_type, name="scheme-relation"),
+    path(
+        "scheme/relations/<str:key>/remove/",
+        scheme_editing.remove_relation_type,
+        name="scheme-relation-remove",
+    ),
     path("scheme/mark/", scheme.mark, name="scheme-mark"),
     path("scheme/terminology/", scheme.terminology, name="scheme-terminology"),
     path("scheme/options/", scheme_editing.options, name="scheme-options"),

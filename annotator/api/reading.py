@@ -1,5 +1,6 @@
 """The reading queue, with the same seats and the same blindness as in the browser."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -10,10 +11,21 @@ from pydantic import Field, StrictFloat, StrictInt
 from annotator.api.base import READERS, Body, member_of
 from annotator.models import Membership, QueueItem, Reading
 from annotator.selectors.reading import own_readings, tasks
+from annotator.selectors.reading.starting_marks import Marks
 from annotator.services.learning import rounds
 from annotator.services.privacy import audit
 from annotator.services.reading import readings, seats
-from mlcore.annotation import Annotation, agreeing, implied_labels, read_findings, read_rationales
+from mlcore.annotation import (
+    Annotation,
+    Relation,
+    Span,
+    agreeing,
+    implied_labels,
+    read_findings,
+    read_rationales,
+    read_relations,
+    with_ids,
+)
 from mlcore.errors import Refusal
 from mlcore.formats import record_json
 from mlcore.scheme import Scheme, propagate, spelling
@@ -40,17 +52,36 @@ class Task(Schema):
     disputed_findings: list[dict[str, dict[str, Any] | None]] | None = Field(
         None, description="For an adjudicator: each disputed finding, with each reader's version or null."
     )
+    spans: list[dict[str, Any]] | None = Field(
+        None,
+        description="Those to start from, as in records. For an adjudicator, a disputed one has `only_by` or "
+        "each reader's `states`. Null on a report that is read blind. Only where entities are asked for.",
+    )
+    relations: list[dict[str, Any]] | None = Field(None, description="Likewise, with `only_by`.")
 
 
 class SpanIn(Body):
+    id: str | StrictInt = Field("", description="For `relations` to name.")
     label: str
     ranges: list[tuple[StrictInt, StrictInt]]
     code: str = ""
+    state: str = Field(
+        "", description="Left out, it is not assessed, or that of your earlier revision stays."
+    )
+
+
+class RelationIn(Body):
+    label: str
+    source: str | StrictInt = Field(alias="from")
+    target: str | StrictInt = Field(alias="to")
 
 
 class ReadingIn(Body):
     labels: dict[str, Answer] = Field({}, description="A label that is left out is not assessed.")
     spans: list[SpanIn] | None = None
+    relations: list[RelationIn] | None = Field(
+        None, description="Between your `spans`. Left out, those of your earlier revision stay."
+    )
     findings: list[dict[str, Any]] | None = Field(
         None, description="As in records. Left out, those of your earlier revision stay."
     )
@@ -68,6 +99,8 @@ class ReadingOut(Schema):
     labels: dict[str, Answer] = Field(description="After propagation.")
     findings: list[dict[str, Any]] | None = Field(None, description="As stored, if the reading has any.")
     rationales: dict[str, list[list[int]]] | None = Field(None, description="As stored, if it has any.")
+    spans: list[dict[str, Any]] | None = Field(None, description="As stored, if it looked for any.")
+    relations: list[dict[str, Any]] | None = Field(None, description="Likewise.")
     counted: bool = Field(description="False if its seat had gone: it is kept, but makes no gold.")
 
 
@@ -106,7 +139,37 @@ def take_next(request: HttpRequest, name: str) -> Status[dict[str, Any] | None]:
             for it in task.disputed_findings
         ]
         fields["disputed_findings"] = disputed if task.adjudicating else None
+    if task.marks is not None:
+        fields |= {name: None if task.starts_empty else it for name, it in _marks_json(task.marks).items()}
     return Status(200, fields)
+
+
+def _marks_json(marks: Marks) -> dict[str, list[dict[str, Any]]]:
+    def filled(**fields: Any) -> dict[str, Any]:
+        return {name: value for name, value in fields.items() if value}
+
+    spans = with_ids(
+        it.entity.stated.as_json() | filled(only_by=it.only_by, states=dict(it.states))
+        for it in marks.entities
+    )
+    if marks.relations is None:
+        return {"spans": spans}
+    relations = [
+        {name: link[name] for name in ("label", "from", "to")} | filled(only_by=it.only_by)
+        for it, link in marks.linked
+    ]
+    return {"spans": spans, "relations": relations}
+
+
+def _relations(scheme: Scheme, given: ReadingIn, spans: Sequence[Span]) -> tuple[Relation, ...] | None:
+    if given.relations is None or not (given.relations or given.spans is not None):
+        return None
+    by_id = {str(it.id): span for it, span in zip(given.spans or (), spans, strict=True) if it.id != ""}
+    if len(by_id) < sum(it.id != "" for it in given.spans or ()):
+        raise Refusal("Two spans have the same id. Give each its own.")
+    return read_relations(
+        scheme, ((it.label, str(it.source), str(it.target)) for it in given.relations), by_id
+    )
 
 
 def _stated(scheme: Scheme, item: QueueItem, given: ReadingIn) -> Annotation:
@@ -115,6 +178,7 @@ def _stated(scheme: Scheme, item: QueueItem, given: ReadingIn) -> Annotation:
             raise Refusal(f"labels.{key}: only a number label takes a number. Give its state as text.")
     labels = scheme.check_labels({key: str(answer) for key, answer in given.labels.items()})
     stated = Annotation.from_json(given.model_dump(include={"spans"}) | {"labels": labels})
+    stated = replace(stated, relations=_relations(scheme, given, stated.spans or ()))
     if given.findings is None:
         return stated
     # A finding must fit its label's answer, but overrules a parent's denial as the label itself would.
@@ -128,7 +192,7 @@ def _stated(scheme: Scheme, item: QueueItem, given: ReadingIn) -> Annotation:
 
 @router.post("items/{item_id}/reading", response=ReadingOut, exclude_unset=True)
 def save_reading(request: HttpRequest, item_id: int, given: ReadingIn) -> dict[str, Any]:
-    """Stores your `labels`, `findings`, `spans` and `rationales`. Sending it again stores nothing more."""
+    """Stores your `labels`, `findings`, `spans`, `relations` and `rationales`. A repeat stores nothing."""
     item, member = _item(request, item_id)
     project = member.project
     stated = _stated(project.scheme, item, given)

@@ -7,23 +7,17 @@ from django import forms
 from django.http import QueryDict
 from pydantic import BaseModel, StrictInt, TypeAdapter, ValidationError
 
+from annotator.forms.marks import read_marks
 from annotator.models import Membership, QueueItem
 from annotator.selectors.quality.pilot import MOST_REPORTS
 from annotator.selectors.reading import own_readings, tasks
 from annotator.services.reading.notes import LONGEST_NOTE
 from annotator.services.reading.readings import Submission
-from mlcore.annotation import Annotation, Finding, Rationales, Span, asserts, read_findings, read_rationales
+from mlcore.annotation import Annotation, Finding, Rationales, asserts, read_findings, read_rationales
 from mlcore.errors import Refusal
 from mlcore.scheme import PRESENT, UNCERTAIN, Scheme
 
 RELOAD = "The page and the server are out of step. Reload the page."
-
-
-class _SentEntity(BaseModel):
-    label: str
-    ranges: tuple[tuple[StrictInt, StrictInt], ...]
-    code: str = ""
-    status: str = ""
 
 
 class _SentRationale(BaseModel):
@@ -34,7 +28,6 @@ class _SentRationale(BaseModel):
 
 
 _SENT_RATIONALES = TypeAdapter(list[_SentRationale])
-_SENT_ENTITIES = TypeAdapter(list[_SentEntity])
 _SENT_FINDINGS = TypeAdapter(list[dict[str, Any]])
 
 
@@ -78,7 +71,8 @@ class AnswersForm(forms.Form):
     def answers(self) -> Submission:
         answers = self.draft()
         scheme = answers.version.scheme
-        stated = Annotation(scheme.check_labels(self._given(scheme)), self._spans())
+        marks = read_marks(scheme, self.data.get("spans"), self.data.get("relations"))
+        stated = marks.with_labels(scheme.check_labels(self._given(scheme)))
         labels = tasks.asked(scheme, self.item)
         if missing := [label.title for label in labels if f"label:{label.key}" not in self.data]:
             raise Refusal(f"Choose an answer for: {', '.join(missing)}.")
@@ -134,19 +128,6 @@ class AnswersForm(forms.Form):
             if asserts(scheme, labels, it.label) and it.option in ("", labels[it.label]):
                 given.setdefault(it.label, []).append(it.range)
         return read_rationales(scheme, self.item.report.text, given, labels)
-
-    def _spans(self) -> tuple[Span, ...] | None:
-        if "spans" not in self.data:
-            return None
-        try:
-            sent = _SENT_ENTITIES.validate_json(self.data.get("spans", ""))
-        except ValidationError:
-            raise Refusal(
-                "The entities came in a form that the server cannot read. Reload the page."
-            ) from None
-        if undecided := sum(entity.status == "disputed" for entity in sent):
-            raise Refusal(f"Accept or delete each disputed entity: {undecided} left.")
-        return tuple(Span(entity.ranges, entity.label, entity.code) for entity in sent)
 
 
 class LeavingForm(forms.Form):

@@ -13,6 +13,7 @@ from mlcore.scheme import (
     KEY_PATTERN,
     Keyed,
     Label,
+    RelationType,
     Scheme,
     SpanType,
     check_term,
@@ -115,7 +116,7 @@ class EditForm(forms.Form):
 
 
 class KeyedForm(EditForm):
-    """What a label, a detail and an entity type share."""
+    """What a label, a detail, an entity type and a relation share."""
 
     noun: str
 
@@ -251,3 +252,30 @@ class SpanTypeForm(KeyedForm):
         return scheme_edits.with_span_type(
             scheme, fields | {"except": typed["exceptions"], "finds": typed["finds"] or None}
         )
+
+
+class RelationTypeForm(KeyedForm):
+    noun = "relation"
+
+    def __init__(self, seen: SchemeVersion, known: RelationType | None, data: Any = None) -> None:
+        super().__init__(seen, known, seen.scheme.relation_types, data)
+        self.fields["terms"].help_text = (
+            "Without terms, the rules link each entity to its nearest partner. With some, such as "
+            "“concerning for”, they link only where one stands between two entities, or is the first of them."
+        )
+        for name, label in (("sources", "From"), ("targets", "To")):
+            self.fields[name] = forms.MultipleChoiceField(
+                label=label,
+                choices=[(kind.key, kind.title) for kind in seen.scheme.spans],
+                widget=forms.CheckboxSelectMultiple,
+                error_messages={"required": "Tick at least one type."},
+            )
+
+    def edit(self, scheme: Scheme) -> Scheme:
+        typed = self.cleaned_data
+        fields = {name: typed[name] for name in ("key", "title", "definition", "terms")}
+        for alias, name in (("from", "sources"), ("to", "targets")):
+            # Boxes come in the scheme's order, which is no change.
+            before = self.initial.get(name, ())
+            fields[alias] = list(before) if set(before) == set(typed[name]) else typed[name]
+        return scheme_edits.with_relation_type(scheme, fields | {"except": typed["exceptions"]})

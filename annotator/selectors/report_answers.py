@@ -12,7 +12,7 @@ from annotator.models.rounds import unpack_annotation, unpack_further
 from annotator.models.schemes import scheme_of
 from annotator.selectors import finding_lines, labellers
 from annotator.selectors.finding_lines import FindingLine
-from mlcore.annotation import MODEL, Annotation, Diff, Span
+from mlcore.annotation import MODEL, Annotation, Diff, Relation, Span
 from mlcore.predictions import by_state
 from mlcore.rules import RuleResult
 from mlcore.scheme import UNMENTIONED
@@ -45,8 +45,8 @@ class Revision:
     # Title, the state in the revision before if that differs, and the state.
     answers: list[tuple[str, str | None, str | None]]
     # A first reading adds all of its entities.
-    added: list[Span]
-    removed: list[Span]
+    added: list[Span | Relation]
+    removed: list[Span | Relation]
     # Likewise. A finding that was changed is in both.
     added_findings: Sequence[FindingLine] = ()
     removed_findings: Sequence[FindingLine] = ()
@@ -151,5 +151,10 @@ def _changes(titles: Mapping[str, str], reading: Reading, diff: Diff) -> tuple[A
         for key, title in titles.items()
         if key in diff.labels or labels.get(key) not in (None, defaults.get(key))
     ]
-    added = [span for span, (_, now) in diff.spans.items() if now]
-    return answers, added, [span for span, (before, _) in diff.spans.items() if before]
+    return answers, _only_in(diff, 1), _only_in(diff, 0)
+
+
+def _only_in(diff: Diff, side: int) -> list[Span | Relation]:
+    spans = [span for span, held in diff.spans.items() if held[side]]
+    spans += [span.in_state(states[side]) for span, states in diff.states.items()]
+    return [*sorted(spans), *(relation for relation, held in diff.relations.items() if held[side])]

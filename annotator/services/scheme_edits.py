@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -103,16 +104,35 @@ def asking(scheme: Scheme, detail: str, of: Collection[str] = (), not_of: Collec
 
 def with_span_type(scheme: Scheme, kind: Fields) -> Scheme:
     """Add an entity type, or change the given fields of one."""
-    kinds = {known["key"]: known for known in _fields(scheme)["spans"]}
-    kinds[kind["key"]] = kinds.get(kind["key"], {}) | kind
-    return with_options(scheme, {"spans": list(kinds.values())})
+    return _with_entry(scheme, "spans", kind)
+
+
+def with_relation_type(scheme: Scheme, kind: Fields) -> Scheme:
+    return _with_entry(scheme, "relations", kind)
+
+
+def _with_entry(scheme: Scheme, name: str, entry: Fields) -> Scheme:
+    entries = {known["key"]: known for known in _fields(scheme).get(name, ())}
+    entries[entry["key"]] = entries.get(entry["key"], {}) | entry
+    return with_options(scheme, {name: list(entries.values())})
+
+
+def without_relation_type(scheme: Scheme, key: str) -> Scheme:
+    return with_options(
+        scheme, {"relations": [it for it in _fields(scheme).get("relations", ()) if it["key"] != key]}
+    )
 
 
 def without_span_type(scheme: Scheme, key: str) -> Scheme:
     if key not in scheme.span_types:
         return scheme
     _keep_one(scheme, "entity type")
-    return with_options(scheme, {"spans": [kind for kind in _fields(scheme)["spans"] if kind["key"] != key]})
+    fields = _fields(scheme)
+    for relation, end in product(fields.get("relations", ()), ("from", "to")):
+        relation[end] = [other for other in relation[end] if other != key]
+        if not relation[end]:
+            raise Refusal(f"The relation “{relation['title']}” needs this type. Change or remove it first.")
+    return build_scheme(fields | {"spans": [kind for kind in fields["spans"] if kind["key"] != key]})
 
 
 def _keep_one(scheme: Scheme, noun: str) -> None:

@@ -64,7 +64,8 @@ def pilot_batch(request: ProjectRequest) -> HttpResponse:
             messages.success(request, f"The pilot is first in every reader's queue. Reports: {count:,}.")
             return redirect("pilot", project.name)
     cases, scheme, asked = pilot.cases(project), project.scheme, request.GET
-    chosen = scheme.by_key.get(asked.get("label", "")) or scheme.span_types.get(asked.get("type", ""))
+    types = {**scheme.relation_types, **scheme.span_types}
+    chosen = scheme.by_key.get(asked.get("label", "")) or types.get(asked.get("type", ""))
     shown = [case for case in cases if not chosen or any(it.label == chosen for it in case.differences)]
     context = {
         "form": form,

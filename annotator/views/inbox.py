@@ -6,9 +6,11 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotator.models import Project
+from annotator.models.schemes import scheme_of
 from annotator.selectors.quality import inbox
 from annotator.selectors.reading import backlog
 from annotator.services.reading import notes
+from annotator.views import entity_display
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.shared import page_of
 
@@ -43,7 +45,10 @@ def list_notes(request: ProjectRequest, closed: bool = False) -> HttpResponse:
 @for_admins
 def late_readings(request: ProjectRequest) -> HttpResponse:
     page = page_of(request, inbox.late_readings(request.project))
-    rows = [(it, inbox.labels(it), inbox.details(it), inbox.entities(it)) for it in page]
+    marks = (
+        entity_display.lines(scheme_of(it.version_id), it.item.report.text, inbox.marks(it)) for it in page
+    )
+    rows = [(it, inbox.labels(it), inbox.details(it), lines) for it, lines in zip(page, marks, strict=True)]
     context = {"page": page, "rows": rows, "counts": _counts(request.project)}
     return render(request, "quality/late.html", context)
 

@@ -65,9 +65,8 @@ def _show(
         }
         if task.findings is not None:
             context |= finding_rows.for_script(task)
-        if task.entities is not None:
-            context |= entity_display.for_script(request.project, task.version.scheme, task.entities)
-            context["disputed_entities"] = sum(bool(it.only_by) for it in task.entities)
+        if task.marks is not None:
+            context |= entity_display.for_script(request.project, task.version.scheme, task.marks)
     return render(request, "reading/_room.html" if request.htmx else "reading/page.html", context)
 
 
@@ -289,4 +288,5 @@ def _found(
         for label in scheme.labels
         if reading.stated.get(label.key, ABSENT) not in (ABSENT, UNMENTIONED)
     ]
-    return labels, entity_display.lines(scheme, text, reading.annotation.spans or ())
+    marks = [*(reading.annotation.spans or ()), *(reading.annotation.relations or ())]
+    return labels, entity_display.lines(scheme, text, marks)

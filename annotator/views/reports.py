@@ -18,8 +18,7 @@ from annotator.selectors import best_answers, finding_lines, follow_ups, labelle
 from annotator.selectors.export import exports
 from annotator.selectors.export.export_file import Export
 from annotator.selectors.finding_lines import FindingLine
-from annotator.selectors.reading import backlog, codes, suggestions
-from annotator.selectors.reading.tasks import Shown
+from annotator.selectors.reading import backlog, codes, starting_marks, suggested_marks, suggestions
 from annotator.selectors.words import first_hit, phrases
 from annotator.services.archive import exclusions, selections
 from annotator.services.reading import queue
@@ -28,7 +27,7 @@ from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.cohorts import for_builder, new_address
 from annotator.views.exports import OFFERS
 from annotator.views.shared import shown_on
-from mlcore.annotation import MODEL, RULES, Annotation, Entity
+from mlcore.annotation import MODEL, RULES, Annotation
 from mlcore.errors import Refusal
 from mlcore.formats import WRITERS
 from mlcore.scheme import PRESENT, Scheme
@@ -176,23 +175,26 @@ def _findings(
 
 
 def _entities(project: Project, report: Report) -> dict[str, Any]:
-    """The text shows the gold where there is some, else the suggestions. The table has both."""
-    scheme = project.scheme
-    gold = report.gold.annotation.spans if hasattr(report, "gold") else None
-    found = suggestions.entities_for_report(project.current_round_id, project.version, report)
-    suggested = {entity.span: entity for entity in found}
-    spans = sorted({*(gold or ()), *suggested})
-    titles = codes.titles(project, scheme, spans)
-    drawn = (
-        [Shown(entity, suggested=True) for entity in found]
-        if gold is None
-        else [Shown(Entity(span)) for span in gold if span.label in scheme.span_types]
-    )
+    """The text shows the gold where there is some, else the suggestions. The tables have both."""
+    scheme, gold = project.scheme, report.gold.annotation if hasattr(report, "gold") else Annotation()
+    found = suggested_marks.for_report(project.current_round_id, project.version, report)
+    marked, suggested = {it: it for it in gold.spans or ()}, {it.span: it for it in found.entities}
+    spans = sorted(it.in_state("") for it in {*marked, *suggested})
+    linked = {it: it for it in found.relations}
+    relations = sorted({*(gold.relations or ()), *linked})
+    titles, lines = codes.titles(project, scheme, spans), partial(entity_display.lines, scheme, report.text)
+    is_unread = gold.spans is None
+    drawn = starting_marks.of_suggestion(scheme, found) if is_unread else starting_marks.of_gold(scheme, gold)
     return entity_display.for_script(project, scheme, drawn) | {
-        "has_gold_entities": gold is not None,
+        "has_gold_entities": not is_unread,
+        "has_gold_relations": gold.relations is not None,
         "entity_rows": [
-            (line, titles.get(span), span in (gold or ()), suggested.get(span))
-            for span, line in zip(spans, entity_display.lines(scheme, report.text, spans), strict=True)
+            (line, titles.get(it), marked.get(it), suggested.get(it))
+            for it, line in zip(spans, lines(spans), strict=True)
+        ],
+        "relation_rows": [
+            (line, it in (gold.relations or ()), linked.get(it))
+            for it, line in zip(relations, lines(relations), strict=True)
         ],
     }
 

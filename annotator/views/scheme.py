@@ -1,5 +1,6 @@
 """A scheme's labels, versions and terminologies."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -70,8 +71,15 @@ def _details(scheme: Scheme) -> list[tuple[Detail, str, list[str]]]:
 def _span_types(project: Project, scheme: Scheme) -> dict[str, object]:
     if not scheme.spans:
         return {}
-    lists, marked = terminologies.current(project), scheme_use.marked_entities(project)
+    lists, (marked, linked) = terminologies.current(project), scheme_use.marks_in_gold(project)
+
+    def titles(keys: Sequence[str]) -> list[str]:
+        return [scheme.span_types[key].title for key in keys]
+
     return {
+        "relation_rows": [
+            (it, titles(it.sources), titles(it.targets), linked[it.key]) for it in scheme.relations
+        ],
         "span_rows": [(kind, lists.get(kind.codes), marked[kind.key]) for kind in scheme.spans],
         "unmarked": len(scheme_use.unmarked_reports(project)),
     }

@@ -12,7 +12,15 @@ from django.views.decorators.http import require_POST
 
 from annotator.forms.detail import DetailForm
 from annotator.forms.label import LabelForm
-from annotator.forms.scheme import DraftForm, EditForm, FileForm, OptionsForm, RemovalForm, SpanTypeForm
+from annotator.forms.scheme import (
+    DraftForm,
+    EditForm,
+    FileForm,
+    OptionsForm,
+    RelationTypeForm,
+    RemovalForm,
+    SpanTypeForm,
+)
 from annotator.models import Job, Report, SchemeVersion
 from annotator.selectors import workers
 from annotator.selectors.cohorts import standing
@@ -82,6 +90,23 @@ def remove_span_type(request: ProjectRequest, key: str) -> HttpResponse:
     seen = _seen(request)
     title = _entry(seen.scheme.span_types, key, "entity type").title
     return _removal(request, seen, partial(scheme_edits.without_span_type, key=key), f"Remove {title}")
+
+
+@for_admins
+def relation_type(request: ProjectRequest, key: str | None = None) -> HttpResponse:
+    seen = _seen(request)
+    if not seen.scheme.spans:
+        raise Refusal("A relation links entities, and the scheme has none. Add an entity type first.")
+    known = _entry(seen.scheme.relation_types, key, "relation") if key else None
+    form = RelationTypeForm(seen, known, request.POST or None)
+    return _submit(request, form) or render(request, "scheme/relation_type.html", {"form": form})
+
+
+@for_admins
+def remove_relation_type(request: ProjectRequest, key: str) -> HttpResponse:
+    seen = _seen(request)
+    title = _entry(seen.scheme.relation_types, key, "relation").title
+    return _removal(request, seen, partial(scheme_edits.without_relation_type, key=key), f"Remove {title}")
 
 
 @require_POST

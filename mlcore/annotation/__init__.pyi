@@ -31,6 +31,7 @@ from .rationales import moved_rationales as moved_rationales
 from .rationales import rationales_for as rationales_for
 from .rationales import read_rationales as read_rationales
 from .relations import Relation as Relation
+from .relations import allowed_relations as allowed_relations
 from .relations import read_relations as read_relations
 from .relations import relation_fault as relation_fault
 from .relations import relations_among as relations_among

@@ -35,6 +35,13 @@ def relations_among(relations: Iterable[Relation], spans: Iterable[Span]) -> tup
     )
 
 
+def allowed_relations(
+    scheme: Scheme, relations: Iterable[Relation], spans: Iterable[Span]
+) -> tuple[Relation, ...]:
+    """Likewise, and only those that this scheme allows."""
+    return relations_among((it for it in relations if not relation_fault(scheme, it)), spans)
+
+
 def span_id(place: int) -> str:
     """The id of the span at this place in a record's list, counted from 0."""
     return f"s{place + 1}"

@@ -52,6 +52,8 @@ from .scores import evaluate as evaluate
 from .scores import micro_f1 as micro_f1
 from .span_agreement import Overlap as Overlap
 from .span_agreement import SpanAgreement as SpanAgreement
+from .span_agreement import count_shared_links as count_shared_links
 from .span_agreement import count_shared_spans as count_shared_spans
+from .span_agreement import measure_link_agreement as measure_link_agreement
 from .span_agreement import measure_span_agreement as measure_span_agreement
 from .span_agreement import pooled_entity_f1 as pooled_entity_f1

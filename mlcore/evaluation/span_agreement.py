@@ -1,16 +1,16 @@
-"""Agreement on entities: F1 between each two readers of a report, pooled.
+"""Agreement on entities and relations: F1 between each two readers of a report, pooled.
 
 Kappa needs a count of the cases that neither marked, and a text has no such number of stretches.
 """
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
-from mlcore.annotation import Floats
+from mlcore.annotation import Annotation, Floats
 from mlcore.evaluation.agreement import FEWEST_REPORTS
 from mlcore.evaluation.counts import Counts, StateCounts, resample
 from mlcore.evaluation.entity_scores import (
@@ -85,8 +85,7 @@ def measure_span_agreement(types: Sequence[str], reports: Sequence[Floats]) -> S
     totals = counts[..., _REPORTS:].sum(axis=0).astype(int)
     # A lenient cell rests on the examples of the exact one before it.
     totals[LENIENT::2] = totals[EXACT::2]
-    examples = np.where((totals[:, :2] >= [FEWEST_REPORTS, FEWEST_EXAMPLES]).all(axis=1), totals[:, 1], 0)
-    f1 = _f1(counts, examples)
+    f1 = _f1(counts, _examples(totals))
 
     def overlap(cell: int) -> Overlap:
         read, given, differing = totals[cell].tolist()
@@ -94,6 +93,44 @@ def measure_span_agreement(types: Sequence[str], reports: Sequence[Floats]) -> S
 
     by_type = {key: overlap(type_cell(place)) for place, key in enumerate(types)}
     return SpanAgreement(overlap(EXACT), by_type, overlap(CODES), overlap(LINKS))
+
+
+def count_shared_links(
+    types: Sequence[str], readings: Sequence[Annotation], asked: Collection[str]
+) -> Floats:
+    """One report's counts: a cell for each type of relation, then one for the states of shared entities."""
+    cells = np.zeros((len(types) + 1, 6))
+    for place, key in enumerate(types):
+        if key in asked:
+            cells[place] = _shared(
+                [{it for it in said.relations or () if it.label == key} for said in readings]
+            )
+    stated = [{it.mention: it.state for it in said.spans or () if it.state} for said in readings]
+    if common := set.intersection(*map(set, stated)):
+        cells[-1] = _shared([{(mention, own[mention]) for mention in common} for own in stated])
+        cells[-1, _EXAMPLES:] = len(common), sum(len({own[it] for own in stated}) > 1 for it in common)
+    return cells
+
+
+def _shared(given: Sequence[Set[Hashable]]) -> list[int]:
+    pairs = [(len(first), len(second), len(first & second)) for first, second in combinations(given, 2)]
+    return [*np.sum(pairs, axis=0).tolist(), *_votes(given)]
+
+
+def measure_link_agreement(reports: Sequence[Floats]) -> list[Overlap]:
+    """For each cell of what `count_shared_links` gives for each report."""
+    counts = np.array(reports)
+    totals = counts[..., _REPORTS:].sum(axis=0).astype(int)
+    f1 = _f1(counts, _examples(totals))
+    return [
+        Overlap(read, given, differing, it)
+        for (read, given, differing), it in zip(totals.tolist(), f1, strict=True)
+    ]
+
+
+def _examples(totals: Floats) -> Floats:
+    """None for a cell that has too few for a figure."""
+    return np.where((totals[:, :2] >= [FEWEST_REPORTS, FEWEST_EXAMPLES]).all(axis=1), totals[:, 1], 0)
 
 
 def pooled_entity_f1(reports: Collection[Counts]) -> Estimate | None:

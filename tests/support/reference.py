@@ -10,7 +10,7 @@ import annotator.management
 from annotator.api.root import api
 from annotator.cli import INTERNAL
 from annotator.management.arguments import add_file_options, add_learner_options
-from mlcore.scheme import Detail, Label, Quantity, Scheme, SpanType
+from mlcore.scheme import Detail, Label, Quantity, RelationType, Scheme, SpanType
 from mlcore.scheme.fields import Keyed
 from mlcore.scheme.labels import KINDS
 
@@ -84,6 +84,7 @@ PARTS = {
     "detail": lambda: fields(Detail, without=Keyed.model_fields | Quantity.model_fields),
     "quantity": lambda: fields(Quantity),
     "span": lambda: fields(SpanType, without=Keyed.model_fields),
+    "relation": lambda: fields(RelationType, without=Keyed.model_fields),
     "calls": calls,
 }
 # Markdown shows nothing for these two lines, which define links that nobody uses.

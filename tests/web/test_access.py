@@ -34,6 +34,7 @@ AUDIENCES = [
     (ADMINS, "scheme scheme-assess scheme-versions scheme-download scheme-add scheme-label scheme-remove"),
     (ADMINS, "scheme-span-add scheme-span scheme-span-remove scheme-mark scheme-terminology scheme-options"),
     (ADMINS, "scheme-detail scheme-detail-add scheme-detail-remove"),
+    (ADMINS, "scheme-relation scheme-relation-add scheme-relation-remove"),
     (ADMINS, "scheme-upload scheme-trial reports reports-act report report-act batches batch-take-back"),
     (
         ADMINS,

@@ -181,7 +181,7 @@ def entity_agreement(project: Project) -> Blocks:
         rows = []
         for row in compared.rows:
             it = row.figures[place]
-            lenient = "" if row.is_code else wording.in_full(it.lenient, ".2f")
+            lenient = "" if row.is_exact else wording.in_full(it.lenient, ".2f")
             rows.append(
                 (row.title, it.reports, it.examples, it.differing, wording.in_full(it.exact, ".2f"), lenient)
             )

@@ -1,4 +1,4 @@
-"""Agreement between readers: label by label, and on entities and their codes."""
+"""Agreement between readers: label by label, and on entities, their codes and their relations."""
 
 import uuid
 from collections import defaultdict
@@ -19,8 +19,10 @@ from mlcore.evaluation import (
     Agreement,
     Overlap,
     SpanAgreement,
+    count_shared_links,
     count_shared_spans,
     measure_agreement,
+    measure_link_agreement,
     measure_span_agreement,
 )
 from mlcore.scheme import PRESENT, Label, Scheme
@@ -94,8 +96,8 @@ class OverlapRow:
     title: str
     # One for each group.
     figures: list[Overlap]
-    # Codes have no lenient figure.
-    is_code: bool = False
+    # Codes, states and relations have no lenient figure.
+    is_exact: bool = False
 
 
 @dataclass(frozen=True)
@@ -120,27 +122,44 @@ def compare_entities(project: Project, items: QuerySet[QueueItem] | None = None)
         if len(ids) > 1:
             first.setdefault(reports[0], (blind[0], ids))
     counts = _shared_spans(version.pk, [ids for _, ids in first.values()])
-    measured = {
-        blind: measure_span_agreement(list(types), group)
+    groups = {
+        blind: group
         for blind in (True, False)
         if (group := [counts[ids] for is_blind, ids in first.values() if is_blind == blind])
     }
+    if not groups:
+        return None
+    measured = [measure_span_agreement(list(types), [it for it, _ in group]) for group in groups.values()]
+    linked = [measure_link_agreement([it for _, it in group]) for group in groups.values()]
     titles = {key: kind.title for key, kind in types.items()}
-    groups = [(blind, it.overall.reports) for blind, it in measured.items()]
-    return OverlapTable(groups, _overlap_rows(titles, list(measured.values()))) if measured else None
+    sizes = [(blind, it.overall.reports) for blind, it in zip(groups, measured, strict=True)]
+    return OverlapTable(sizes, _overlap_rows(titles, measured) + _link_rows(version.scheme, linked))
 
 
-def _shared_spans(version_id: uuid.UUID, items: list[tuple[int, ...]]) -> dict[tuple[int, ...], Floats]:
-    """The counts of each item, by the ids of its readings."""
-    known, types = independence.memory(count_shared_spans, version_id), list(scheme_of(version_id).span_types)
+def _link_rows(scheme: Scheme, groups: list[list[Overlap]]) -> list[OverlapRow]:
+    titles = [*(f"{it.title} (relation)" for it in scheme.relations), "State of an entity that all marked"]
+    *relations, states = (
+        OverlapRow(title, cells, True) for title, *cells in zip(titles, *groups, strict=True)
+    )
+    return [*relations, states] if any(it.examples for it in states.figures) else relations
+
+
+def _shared_spans(
+    version_id: uuid.UUID, items: list[tuple[int, ...]]
+) -> dict[tuple[int, ...], tuple[Floats, Floats]]:
+    """Each item's counts of entities and of links, by the ids of its readings."""
+    known, scheme = independence.memory(count_shared_spans, version_id), scheme_of(version_id)
     new = [ids for ids in items if ids not in known]
     rows = Reading.objects.values_list("pk", "annotation", "version")
     for chunk in chunks(new, 500):
         read = {pk: rest for pk, *rest in rows.filter(pk__in=[pk for ids in chunk for pk in ids])}
         for ids in chunk:
             marked, versions = zip(*(read[pk] for pk in ids), strict=True)
-            asked = Diff(marked, [scheme_of(version) for version in versions]).span_types
-            known[ids] = count_shared_spans(types, [it.spans or () for it in marked], asked)
+            diff, spans = Diff(marked, list(map(scheme_of, versions))), [it.spans or () for it in marked]
+            known[ids] = (
+                count_shared_spans(list(scheme.span_types), spans, diff.span_types),
+                count_shared_links(list(scheme.relation_types), marked, diff.relation_types),
+            )
     return known
 
 
@@ -149,8 +168,8 @@ def _overlap_rows(titles: dict[str, str], groups: list[SpanAgreement]) -> list[O
     if len(rows) > 1:
         rows.insert(0, OverlapRow("All types", [it.overall for it in groups]))
     if any(it.codes.examples for it in groups):
-        rows.append(OverlapRow("Codes of a report", [it.codes for it in groups], is_code=True))
+        rows.append(OverlapRow("Codes of a report", [it.codes for it in groups], is_exact=True))
         rows.append(
-            OverlapRow("Codes of an entity that both marked", [it.links for it in groups], is_code=True)
+            OverlapRow("Codes of an entity that both marked", [it.links for it in groups], is_exact=True)
         )
     return rows

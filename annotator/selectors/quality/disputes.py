@@ -1,7 +1,7 @@
 """The disputes that wait, and who could decide them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from annotator.models import Membership, Project, QueueItem, Reading
 from annotator.selectors.reading import consensus
-from mlcore.annotation import Span
+from mlcore.annotation import Diff
 from mlcore.records import TEST
-from mlcore.scheme import Scheme
+from mlcore.scheme import Keyed, Scheme
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Dispute:
     readers: list[str]
     # Titles. Empty for an evaluation report, whose hard labels could inspire terms.
     labels: list[str]
-    # Likewise, the title of each type of entity with its number of differences.
+    # Likewise, the title of each type of entity or relation with its number of differences.
     entities: list[tuple[str, int]]
     # The adjudicators who did not read it, and those of them who have skipped it.
     free: list[str]
@@ -70,7 +70,8 @@ def _describe(item: QueueItem, adjudicators: dict[int, str], scheme: Scheme) -> 
     readers = {reading.reader_id for reading in item.readings.all()}
     free = {user: name for user, name in adjudicators.items() if user not in readers}
     diff = consensus.diff(readings)
-    keys, spans = (diff.labels | diff.findings, diff.spans) if item.report.split != TEST else ({}, {})
+    is_told = item.report.split != TEST
+    keys = diff.labels | diff.findings if is_told else {}
     holders = (
         seat.reader_id for seat in item.seats.all() if seat.held_until and seat.held_until > timezone.now()
     )
@@ -78,14 +79,18 @@ def _describe(item: QueueItem, adjudicators: dict[int, str], scheme: Scheme) -> 
         item=item,
         readers=sorted(reading.reader.username for reading in readings),
         labels=[scheme.by_key[key].title if key in scheme.by_key else key for key in keys],
-        entities=_entity_differences(spans, scheme),
+        entities=_entity_differences(diff, scheme) if is_told else [],
         free=list(free.values()),
         skipped_by=[free[skip.reader_id] for skip in item.skips.all() if skip.reader_id in free],
         held_by=next((free[user] for user in holders if user in free), None),
     )
 
 
-def _entity_differences(spans: Iterable[Span], scheme: Scheme) -> list[tuple[str, int]]:
-    entities = {(span.label, span.ranges) for span in spans}
-    counts, types = Counter(key for key, _ in sorted(entities)), scheme.span_types
-    return [(types[key].title if key in types else key, count) for key, count in counts.most_common()]
+def _entity_differences(diff: Diff, scheme: Scheme) -> list[tuple[str, int]]:
+    def counted(keys: Iterable[str], types: Mapping[str, Keyed]) -> list[tuple[str, int]]:
+        counts = Counter(sorted(keys)).most_common()
+        return [(types[key].title if key in types else key, count) for key, count in counts]
+
+    mentions = {span.mention for span in (*diff.spans, *diff.states)}
+    entities = counted((it.label for it in mentions), scheme.span_types)
+    return entities + counted((it.label for it in diff.relations), scheme.relation_types)

@@ -6,6 +6,7 @@ from annotator.models import Note, Project, QueueItem, Reading
 from annotator.models.schemes import scheme_of
 from annotator.selectors import finding_lines
 from annotator.selectors.finding_lines import FindingLine
+from mlcore.annotation import Relation, Span
 from mlcore.records import TEST
 
 
@@ -38,11 +39,10 @@ def details(reading: Reading) -> list[FindingLine]:
     return [finding_lines.line(scheme_of(reading.version_id), it) for it in described if it.details]
 
 
-def entities(reading: Reading) -> list[tuple[str, str, str]]:
-    """The type's title, the words and the code of each that it marked. Hidden when its labels are."""
-    types, text = scheme_of(reading.version_id).span_types, reading.item.report.text
-    spans = () if _is_veiled(reading) else reading.annotation.spans or ()
-    return [(types[span.label].title, span.words(text), span.code) for span in spans]
+def marks(reading: Reading) -> list[Span | Relation]:
+    """The entities and relations that it marked. Hidden when its labels are."""
+    said = reading.annotation
+    return [] if _is_veiled(reading) else [*(said.spans or ()), *(said.relations or ())]
 
 
 def _is_veiled(reading: Reading) -> bool:

@@ -12,9 +12,9 @@ from django.db.models.lookups import Exact, GreaterThan
 from annotator.models import Project, QueueItem, Reading, Reason, Seat
 from annotator.models.schemes import scheme_of
 from annotator.selectors.quality import independence
-from mlcore.annotation import Annotation, Diff, Span, under
+from mlcore.annotation import Annotation, Diff, Relation, Span, under
 from mlcore.records import TRAIN
-from mlcore.scheme import Label, Scheme, SpanType
+from mlcore.scheme import Keyed, Label, RelationType, Scheme, SpanType
 
 MOST_REPORTS = 200
 MARKED, NOT_MARKED = "marked", "not marked"
@@ -31,15 +31,22 @@ class Progress:
 
 @dataclass(frozen=True)
 class Difference:
-    label: Label | SpanType
+    label: Keyed
     # For each reader: the answer that they gave alone, and their answer now. Empty: none.
     answers: list[tuple[str, str]]
     # What the dispute was settled as.
     outcome: str
-    # An entity's words. Empty for a label.
+    # The words of an entity or a relation. Empty for a label.
     words: str = ""
     # The answers list the label's findings, one a line.
     of_findings: bool = False
+
+    @property
+    def editor(self) -> str:
+        """The name of the route that edits its definition."""
+        return {SpanType: "scheme-span", RelationType: "scheme-relation"}.get(
+            type(self.label), "scheme-label"
+        )
 
 
 @dataclass(frozen=True)
@@ -114,9 +121,18 @@ def _differences(
     """In what today's scheme has, and all those that the readers saw."""
     outcome = item.verdict.annotation if hasattr(item, "verdict") else Annotation()
     keys, types = {*Diff(first, seen).labels, *Diff(now, seen).labels}, scheme.span_types
-    entities = {Span(it.ranges, it.label) for it in Diff([*first, *now], seen).spans if it.label in types}
+    overall, text, kinds = Diff([*first, *now], seen), item.report.text, scheme.relation_types
+    entities = {it.mention for it in (*overall.spans, *overall.states) if it.label in types}
     questions = [(label, partial(_state, label), "") for label in scheme.tree if label.key in keys]
-    marks = [(types[it.label], partial(_codes, it), it.words(item.report.text)) for it in sorted(entities)]
+    restated = {it.mention for it in overall.states}
+    marks = [
+        (types[it.label], partial(_marked, it, it in restated), it.words(text)) for it in sorted(entities)
+    ]
+    links = [
+        (kinds[it.label], partial(_linked, it), f"{it.source.words(text)} → {it.target.words(text)}")
+        for it in overall.relations
+        if it.label in kinds
+    ]
     pairs = list(zip(first, now, strict=True))
     # Where one reader alone has findings, the label's own difference says so.
     described = {
@@ -129,15 +145,14 @@ def _differences(
         (label, partial(_findings, scheme, key)) for key, label in scheme.detailed.items() if key in described
     ]
 
-    def difference(
-        about: Label | SpanType, answer: Callable[[Annotation], str], words: str = ""
-    ) -> Difference:
+    def difference(about: Keyed, answer: Callable[[Annotation], str], words: str = "") -> Difference:
         return Difference(about, [(answer(a), answer(b)) for a, b in pairs], answer(outcome), words)
 
     return [
         *(difference(*it) for it in questions),
         *(replace(difference(*it), of_findings=True) for it in listed),
         *(difference(*it) for it in marks),
+        *(difference(*it) for it in links),
     ]
 
 
@@ -150,13 +165,18 @@ def _findings(scheme: Scheme, key: str, said: Annotation) -> str:
     return "\n".join(it.described(scheme) for it in under(scheme, said.findings or ()) if it.label == key)
 
 
-def _codes(entity: Span, said: Annotation) -> str:
-    """The codes that it gives this entity, or else whether it has it at all."""
-    codes = [it.code for it in said.spans or () if it.ranges == entity.ranges and it.label == entity.label]
-    return ", ".join(filter(None, codes)) or (MARKED if codes else NOT_MARKED)
+def _marked(entity: Span, with_state: bool, said: Annotation) -> str:
+    """The state and codes that it gives this entity, or else whether it has it at all."""
+    own = [it for it in said.spans or () if it.mention == entity]
+    told = [*(it.state for it in own[:with_state]), *(it.code for it in own)]
+    return ", ".join(filter(None, told)) or (MARKED if own else NOT_MARKED)
 
 
-def hardest_labels(found: Sequence[Case]) -> list[tuple[Label | SpanType, int, bool]]:
+def _linked(relation: Relation, said: Annotation) -> str:
+    return MARKED if relation in (said.relations or ()) else NOT_MARKED
+
+
+def hardest_labels(found: Sequence[Case]) -> list[tuple[Keyed, int, bool]]:
     """Each label and type, with the number of reports on which it differed and whether it is a type."""
     # A label and a type may share a key.
     by_case = [{(it.label.key, bool(it.words)): it.label for it in case.differences} for case in found]

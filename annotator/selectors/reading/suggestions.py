@@ -1,4 +1,4 @@
-"""The labels, findings and entities that the rules and a round's voters suggest for one report."""
+"""The labels and findings that the rules and a round's voters suggest for one report."""
 
 import uuid
 from dataclasses import dataclass, field, replace
@@ -9,9 +9,9 @@ from annotator.models.rounds import unpack_annotation, unpack_further
 from annotator.models.schemes import scheme_of
 from annotator.selectors import labellers
 from annotator.selectors.reading import consensus
-from mlcore.annotation import MODEL, Entity, Finding, Span, paired, under
-from mlcore.rules import RuleLabeler, RuleResult, SpanRules
-from mlcore.scheme import AXES, Detail, Label, Scheme, SpanType, propagate
+from mlcore.annotation import MODEL, Finding, paired, under
+from mlcore.rules import RuleLabeler, RuleResult
+from mlcore.scheme import AXES, Keyed, Scheme, propagate
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def suggest(round_id: int | None, version: SchemeVersion, report: Report) -> Sug
     predicted, then = unpack_annotation(trained_on, votes[MODEL], *prediction[2:4]), trained_on.by_key
     # For a label edited since the round, the new rules know more than the old votes.
     known = {
-        it.key for it in version.scheme.labels if it.key in then and _meaning(then[it.key]) == _meaning(it)
+        it.key for it in version.scheme.labels if it.key in then and meaning(then[it.key]) == meaning(it)
     }
     labels = {
         key: state
@@ -71,10 +71,10 @@ def suggest(round_id: int | None, version: SchemeVersion, report: Report) -> Sug
 
 
 def _details(scheme: Scheme, key: str) -> dict[str, object]:
-    return {detail: _meaning(scheme.detail_types[detail]) for detail in scheme.by_key[key].details}
+    return {detail: meaning(scheme.detail_types[detail]) for detail in scheme.by_key[key].details}
 
 
-def _meaning(asked: Label | SpanType | Detail | None) -> dict[str, object] | None:
+def meaning(asked: Keyed | None) -> dict[str, object] | None:
     """The fields whose edit makes a round's votes out of date."""
     return asked.model_dump(exclude={"title", "definition", "codes", "details"}) if asked else None
 
@@ -108,46 +108,3 @@ def _completed(gold: Finding, suggested: Finding | None, new: set[str]) -> Findi
     }
     ranges, evidence = gold.ranges or suggested.ranges, {**same, **gold.evidence}
     return Finding(gold.label, gold.state, ranges, details, None, evidence, added.probabilities)
-
-
-@lru_cache(maxsize=8)
-def _span_rules(version_id: uuid.UUID) -> SpanRules:
-    return SpanRules(scheme_of(version_id))
-
-
-def entities_for_item(round_id: int | None, version: SchemeVersion, item: QueueItem) -> list[Entity]:
-    """Gold that was imported, or that lacks a new type, is the start: no model would bring it all back."""
-    report, types = item.report, version.scheme.span_types
-    found = entities_for_report(round_id, version, report)
-    markings = report.verdicts.filter(annotation__has_key="spans").exclude(item=item)
-    earlier = consensus.in_order(markings).last()
-    if item.blind or earlier is None:
-        return found
-    looked_for = scheme_of(earlier.version_id).span_types
-    if earlier.source != GoldSource.IMPORT and types.keys() <= looked_for.keys():
-        return found
-    kept = [span for span in earlier.annotation.spans or () if span.label in types]
-    states = _span_rules(version.pk).states(report.text, kept)
-    return [*map(Entity, kept, states), *(it for it in found if it.span.label not in looked_for)]
-
-
-def entities_for_report(round_id: int | None, version: SchemeVersion, report: Report) -> list[Entity]:
-    """The round's model's, else the rules'."""
-    predictions = Prediction.objects.filter(round=round_id, report=report)
-    prediction = predictions.values_list("entities", "round__version").first()
-    if prediction is None or prediction[0] is None:
-        return _span_rules(version.pk).find(report.text)
-    types, trained_on = version.scheme.span_types, scheme_of(prediction[1]).span_types
-    predicted = [it for it in map(Entity.from_json, prediction[0]) if it.span.label in types]
-    # For a type added or edited since the round, the new rules know what the old model does not.
-    changed = {key for key, kind in types.items() if _meaning(trained_on.get(key)) != _meaning(kind)}
-    by_rules = _span_rules(version.pk).find(report.text) if changed else []
-    return predicted + [
-        it
-        for it in by_rules
-        if it.span.label in changed and not any(_rivals(it.span, other.span) for other in predicted)
-    ]
-
-
-def _rivals(one: Span, other: Span) -> bool:
-    return one.label == other.label and one.extent[0] < other.extent[1] and other.extent[0] < one.extent[1]

@@ -2,24 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
 from operator import attrgetter
 
 from annotator.models import Membership, Project, QueueItem, Reading, SchemeVersion, Seat
-from annotator.selectors.reading import consensus, own_readings, starting_findings, suggestions
-from mlcore.annotation import Annotation, Entity, Finding
+from annotator.selectors.reading import (
+    consensus,
+    own_readings,
+    starting_findings,
+    starting_marks,
+    suggested_marks,
+    suggestions,
+)
+from mlcore.annotation import Annotation, Finding
 from mlcore.rules import Mention
 from mlcore.scheme import Label, Scheme, without_implied
-
-
-@dataclass(frozen=True)
-class Shown:
-    """An entity as the page first draws it."""
-
-    entity: Entity
-    suggested: bool = False
-    # In a dispute: the readers who marked it, where others did not.
-    only_by: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -42,7 +38,7 @@ class ReadingTask:
     saved: Reading | None = None
     superseded: bool = False
     # None: entities are not asked for.
-    entities: list[Shown] | None = None
+    marks: starting_marks.Marks | None = None
     # None: findings are not asked for. Those of a label that is not there wait unseen until it is.
     findings: tuple[Finding, ...] | None = None
     disputed_findings: Sequence[starting_findings.DisputedFinding] = ()
@@ -73,8 +69,7 @@ def prepare(item: QueueItem, member: Membership, seat: Seat | None) -> ReadingTa
     if not item.blind:
         task = _with_suggestion(task, suggestions.suggest(round_id, version, item.report))
     if item.asks_for_entities(version.scheme):
-        found = [] if item.blind else suggestions.entities_for_item(round_id, version, item)
-        task = replace(task, entities=_starting_entities(version.scheme, found, disputed, saved))
+        task = replace(task, marks=_starting_marks(task, round_id, [saved] if saved else disputed))
     task = replace(task, follows=[it.annotation for it in ([saved] if saved else disputed)])
     if disputed:
         task = _with_dispute(task, disputed)
@@ -102,6 +97,7 @@ def _version_for(project: Project, earlier: list[Reading]) -> SchemeVersion:
     if earlier and not (
         latest.scheme.by_key.keys() <= set(shared.label_keys)
         and latest.scheme.span_types.keys() <= shared.span_types
+        and latest.scheme.relation_types.keys() <= shared.relation_types
         and all(shared.details.get(key, set()) >= {*it.details} for key, it in latest.scheme.detailed.items())
     ):
         return min((reading.version for reading in earlier), key=attrgetter("number"))
@@ -184,19 +180,17 @@ def _with_readers_findings(task: ReadingTask, given: Sequence[Reading]) -> Readi
     return replace(task, findings=findings, disputed_findings=disputed, doubts=doubts)
 
 
-def _starting_entities(
-    scheme: Scheme, suggested: Sequence[Entity], disputed: Sequence[Reading], saved: Reading | None
-) -> list[Shown] | None:
-    """None where the readings that this one follows did not look for entities."""
-    given = [saved] if saved else disputed
-    if not given:
-        return [Shown(entity, suggested=True) for entity in suggested]
-    diff = consensus.diff(given)
-    if diff.agreed.spans is None:
-        return None
-    known, names = {entity.span: entity for entity in suggested}, [it.reader.username for it in given]
-    return [
-        Shown(known.get(span, Entity(span)), only_by=tuple(compress(names, diff.spans.get(span, ()))))
-        for span in sorted([*diff.agreed.spans, *diff.spans])
-        if span.label in scheme.span_types
-    ]
+def _starting_marks(
+    task: ReadingTask, round_id: int | None, given: Sequence[Reading]
+) -> starting_marks.Marks | None:
+    item, scheme = task.item, task.version.scheme
+    found = (
+        suggested_marks.Suggested([])
+        if item.blind
+        else suggested_marks.for_item(round_id, task.version, item)
+    )
+    return (
+        starting_marks.of_readers(scheme, given, found)
+        if given
+        else starting_marks.of_suggestion(scheme, found)
+    )

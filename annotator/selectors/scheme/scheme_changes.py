@@ -1,14 +1,16 @@
 """What differs between two schemes, in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mlcore.scheme import Label, Scheme, Strict, number_text
+from mlcore.scheme import Keyed, Label, Scheme, Strict, number_text
 
 _NAMES = {
     "propagate": "propagation",
     "uncertain_as": "state of a hedged mention",
+    "sources": "types at its start",
+    "targets": "types at its end",
     "codes": "terminology",
     "finds": "other suggestions",
     "fallback": "fallback terms",
@@ -45,11 +47,10 @@ def between(old: Scheme, new: Scheme) -> list[Change]:
         if _reordered(*([label.key for label in scheme.children[parent]] for scheme in (old, new))):
             place = f"under {new.by_key[parent].title}" if parent else "at the top"
             changes.append(Change(f"order {parent}", f"Labels {place}", ["order changed"]))
-    return [
-        change
-        for change in [*changes, *_detail_changes(old, new), *_span_changes(old, new)]
-        if change.details
-    ]
+    changes += _detail_changes(old, new)
+    changes += _type_changes(old.span_types, new.span_types, "Entity types", "an entity type", "entities")
+    changes += _type_changes(old.relation_types, new.relation_types, "Relations", "a relation", "links")
+    return [change for change in changes if change.details]
 
 
 def _detail_changes(old: Scheme, new: Scheme) -> Iterator[Change]:
@@ -68,17 +69,19 @@ def _detail_changes(old: Scheme, new: Scheme) -> Iterator[Change]:
         yield Change(f"detail {key}", f"{detail.title} (detail)", details)
 
 
-def _span_changes(old: Scheme, new: Scheme) -> Iterator[Change]:
-    for key, kind in (old.span_types | new.span_types).items():
-        if key not in new.span_types:
-            details = ["removed; the entities that were marked stay in the gold"]
-        elif key not in old.span_types:
-            details = ["added as an entity type"]
+def _type_changes(
+    old: Mapping[str, Keyed], new: Mapping[str, Keyed], heading: str, added_as: str, marks: str
+) -> Iterator[Change]:
+    for key, kind in {**old, **new}.items():
+        if key not in new:
+            details = [f"removed; the {marks} that were marked stay in the gold"]
+        elif key not in old:
+            details = [f"added as {added_as}"]
         else:
-            details = list(_differences(old.span_types[key], kind))
-        yield Change(f"span {key}", kind.title, details)
-    if _reordered(list(old.span_types), list(new.span_types)):
-        yield Change("order of spans", "Entity types", ["order changed"])
+            details = list(_differences(old[key], kind))
+        yield Change(f"{marks} {key}", kind.title, details)
+    if _reordered(list(old), list(new)):
+        yield Change(f"order of {marks}", heading, ["order changed"])
 
 
 def _asks(label: Label) -> list[str]:
@@ -94,7 +97,7 @@ def _differences(old: Strict, new: Strict) -> Iterator[str]:
         # A label of another kind may lack the field.
         before: Any = getattr(old, field, about.default)
         after, name = getattr(new, field), _NAMES.get(field, field)
-        if isinstance(new, Scheme) and field in ("details", "labels", "spans"):
+        if isinstance(new, Scheme) and field in ("details", "labels", "spans", "relations"):
             continue
         if isinstance(after, dict):
             yield from _list_differences(name, list(before), list(after))

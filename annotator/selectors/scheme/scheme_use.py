@@ -100,23 +100,28 @@ def coverage(project: Project, scheme: Scheme) -> Coverage:
     return counts
 
 
-def marked_entities(project: Project) -> Counter[str]:
-    """Entities in the gold, by type."""
+def marks_in_gold(project: Project) -> tuple[Counter[str], Counter[str]]:
+    """Entities and relations, by type."""
     gold = project.gold.filter(report__exclusion="", annotation__has_key="spans")
-    # One entity with several codes is stored as several spans.
-    entities = (
-        {(span.label, span.ranges) for span in it.spans or ()}
-        for it in gold.values_list("annotation", flat=True)
-    )
-    return Counter(label for of_report in entities for label, _ in of_report)
+    entities, relations = Counter[str](), Counter[str]()
+    for said in gold.values_list("annotation", flat=True):
+        # One entity with several codes is stored as several spans.
+        entities.update(mention.label for mention in {span.mention for span in said.spans or ()})
+        relations.update(relation.label for relation in said.relations or ())
+    return entities, relations
 
 
 def unmarked_reports(project: Project) -> list[int]:
-    """The gold reports in which nobody has looked for all of today's types."""
-    types = project.scheme.span_types.keys()
+    """The gold reports in which nobody has looked for all of today's types of entity and relation."""
+    types, links = project.scheme.span_types.keys(), project.scheme.relation_types.keys()
     if not types:
         return []
     verdicts = Verdict.objects.filter(version__project=project, annotation__has_key="spans")
     versions = dict(verdicts.order_by("version__number").values_list("report", "version"))
     gold = project.gold.filter(report__exclusion="").order_by("pk").values_list("pk", flat=True)
-    return [pk for pk in gold if pk not in versions or types - scheme_of(versions[pk]).span_types.keys()]
+    unlinked = set(gold.exclude(annotation__has_key="relations")) if links else set()
+    seen = {version: scheme_of(version) for version in set(versions.values())}
+    complete = {
+        key for key, it in seen.items() if types <= it.span_types.keys() and links <= it.relation_types.keys()
+    }
+    return [pk for pk in gold if pk in unlinked or versions.get(pk) not in complete]

@@ -11,11 +11,27 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotator.models import Membership, QueueItem, Reading, SchemeVersion, Seat
-from annotator.selectors.reading import backlog, consensus, own_readings, starting_findings, suggestions
+from annotator.selectors.reading import (
+    backlog,
+    consensus,
+    own_readings,
+    starting_findings,
+    suggested_marks,
+    suggestions,
+)
 from annotator.selectors.reading.own_readings import implied, latest
 from annotator.selectors.reading.suggestions import Suggestion
 from annotator.services.reading import gold, seats
-from mlcore.annotation import Annotation, Finding, agreeing, carried_over, check_spans, rationales_for, under
+from mlcore.annotation import (
+    Annotation,
+    Finding,
+    agreeing,
+    carried_over,
+    check_spans,
+    rationales_for,
+    relations_among,
+    under,
+)
 from mlcore.errors import Refusal
 from mlcore.scheme import Quantity, Scheme
 
@@ -61,8 +77,8 @@ def _store(item: QueueItem, member: Membership, answers: Submission, suggestion:
     if answers.rules_on and item.readings.filter(kind=Reading.Kind.READING, pk__gt=answers.rules_on).exists():
         raise Refusal("A reader has revised their answers since you opened this report. Reload the page.")
     _check_still_valid(scheme, member.project.scheme, stated)
-    if seat and seat.adjudicates and stated.spans is None and item.asks_for_entities(scheme):
-        _check_no_entity_is_dropped(item)
+    if seat and seat.adjudicates and item.asks_for_entities(scheme):
+        stated = _with_undisputed_marks(item, stated)
     if seat and seat.adjudicates and stated.findings is None and item.detailed(scheme):
         stated = replace(stated, findings=_undisputed_findings(item, scheme, stated))
     if seat and seat.adjudicates and not (previous or answers.replaces_rationales):
@@ -93,10 +109,12 @@ def _to_store(item: QueueItem, answers: Submission, previous: Reading | None) ->
     if not item.asks_for_entities(scheme):
         if stated.spans:
             raise Refusal("This report is not read for entities. Send its labels alone.")
-        return replace(stated, spans=None)
+        return replace(stated, spans=None, relations=None)
     if stated.spans is None and not scheme.labels:
         raise Refusal("This report is read for its entities. Send them, or an empty list if it has none.")
     check_spans(scheme, item.report.text, stated.spans or ())
+    if not scheme.relations:
+        stated = replace(stated, relations=None)
     # Revising the labels alone leaves the entities as they were.
     return stated.normalised().completed_by(previous.annotation if previous else Annotation())
 
@@ -155,15 +173,28 @@ def _suggested(
             suggested, findings=agreeing(scheme, implied(scheme, item, suggested.labels), bare)
         )
     if stated.spans is not None:
-        entities = suggestions.entities_for_item(item.suggested_by(answers.round_id), answers.version, item)
-        suggested = replace(suggested, spans=tuple(entity.span for entity in entities))
+        entities, relations = suggested_marks.for_item(
+            item.suggested_by(answers.round_id), answers.version, item
+        )
+        spans = tuple(entity.stated for entity in entities)
+        suggested = replace(suggested, spans=spans, relations=None if stated.relations is None else relations)
     return suggested.normalised()
 
 
-def _check_no_entity_is_dropped(item: QueueItem) -> None:
-    diff = consensus.diff(consensus.counted_readings(item))
-    if diff.spans or diff.agreed.spans:
-        raise Refusal("The readers marked entities on this report. Send those that stand with your labels.")
+def _with_undisputed_marks(item: QueueItem, stated: Annotation) -> Annotation:
+    """An adjudicator may leave out only those states and relations on which the readers agree."""
+    diff = consensus.diff([it for it in consensus.counted_readings(item) if it.kind == Reading.Kind.READING])
+    if stated.spans is None:
+        if diff.spans or diff.agreed.spans:
+            raise Refusal(
+                "The readers marked entities on this report. Send those that stand with your labels."
+            )
+        return stated
+    if stated.relations is None and relations_among(diff.relations, stated.spans):
+        raise Refusal("The readers differ on the relations. Send those that stand, too.")
+    if any(span in diff.states and not span.state for span in stated.spans):
+        raise Refusal("The readers differ on an entity's state. Send its state, too.")
+    return stated.completed_by(diff.agreed)
 
 
 def _check_still_valid(seen: Scheme, scheme: Scheme, stated: Annotation) -> None:

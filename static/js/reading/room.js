@@ -269,7 +269,7 @@ function onKey(event) {
   const action = actionOf(event);
   const digit = digitOf(event);
   if (["Enter", " "].includes(event.key) && event.target.closest("a, button")) return false;
-  if (rationales?.onKey(event) || measures?.onKey(event)) return true;
+  if (entities?.linker?.onKey(event) || rationales?.onKey(event) || measures?.onKey(event)) return true;
   if (event.target.matches("input.number")) return false;
   if (!(action === "earlier" && event.shiftKey) && entities?.onKey(event)) return true;
   if (action) {

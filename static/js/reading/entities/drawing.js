@@ -1,31 +1,21 @@
-// Draws entities as tagged brackets under their words, in as many lanes as each line needs.
+// Draws entities as tagged brackets under their words, and links as arrows, in as many lanes as each line needs.
 // They lie on a layer of their own, so the text holds nothing but the report.
 
 import "./styles.js";
+import { arrowOf, fitTag, raiseLegs } from "./arrows.js";
+import { make, place } from "./elements.js";
+import { isLink, placeOf } from "./marks.js";
 import { sizeOf } from "../words.js";
 
 const SIGNS = { absent: "−", uncertain: "?" };
 // In pixels, between two brackets in one lane.
 const GAP = 2;
 
-export const typesIn = (element) => new Map([...element.querySelectorAll("[data-type]")].map((it) => [it.dataset.type, it.dataset]));
-
-function make(className, data = {}) {
-  const element = Object.assign(document.createElement("span"), { className });
-  Object.assign(element.dataset, data);
-  return element;
-}
-
-function place(element, pixels) {
-  for (const [name, value] of Object.entries(pixels)) element.style.setProperty(name, `${value}px`);
-}
-
 const middle = ({ top, bottom }) => (top + bottom) / 2;
 
 export class Drawing {
-  constructor(text, types) {
-    this.text = text;
-    this.types = types;
+  constructor(text, types, relations) {
+    Object.assign(this, { text, types, relations, arrows: [] });
     // Each entity's brackets, placed from the layer's corner.
     this.drawn = new Map();
     this.lit = [];
@@ -46,22 +36,31 @@ export class Drawing {
     this.lines = this.entities = null;
     this.drawn.clear();
     this.layer.replaceChildren();
-    this.draw(...this.shown);
+    this.draw(this.shown);
   }
 
-  draw(entities, current) {
-    this.shown = [entities, current];
-    if (entities !== this.entities) this.layOut(entities);
-    for (const element of this.lit) element.classList.remove("current");
-    this.lit = this.drawn.get(current)?.map(({ element }) => element) ?? [];
-    for (const element of this.lit) element.classList.add("current");
-    this.lit[0]?.append(this.handles[0]);
-    this.lit.at(-1)?.append(this.handles[1]);
+  // `proposal` is a link that is not made yet.
+  draw(shown) {
+    const { entities, links, current, chosen, proposal } = (this.shown = shown);
+    if (entities !== this.entities || proposal !== this.proposal) this.layOut(entities, links, proposal);
+    for (const element of this.lit) element.classList.remove("current", "partner");
+    const link = proposal ?? (isLink(chosen) ? chosen : undefined);
+    const elementsOf = (entity) => this.drawn.get(entity)?.map(({ element }) => element) ?? [];
+    const own = elementsOf(current);
+    const partner = link ? elementsOf(this.byPlace.get(link.from === placeOf(current) ? link.to : link.from)) : [];
+    const arrow = this.arrows.map(({ element }) => element).filter(({ mark }) => mark === link);
+    for (const element of [...own, ...arrow]) element.classList.add("current");
+    for (const element of partner) element.classList.add("partner");
+    // The first is what a page scrolls to.
+    this.lit = proposal ? [...partner, ...own, ...arrow] : [...own, ...partner, ...arrow];
+    own[0]?.append(this.handles[0]);
+    own.at(-1)?.append(this.handles[1]);
   }
 
   // Only new entities are measured, so that a key is as quick on a long report as on a short one.
-  layOut(entities) {
-    Object.assign(this, { entities, width: this.text.element.clientWidth });
+  layOut(entities, links, proposal) {
+    this.byPlace = new Map(entities.map((it) => [placeOf(it), it]));
+    Object.assign(this, { entities, proposal, width: this.text.element.clientWidth });
     this.lines ??= this.findLines();
     this.measureLines();
     const fresh = entities.filter((entity) => !this.drawn.has(entity));
@@ -74,9 +73,23 @@ export class Drawing {
     }
     this.insert(fresh.flatMap((entity) => this.drawn.get(entity)));
     const brackets = entities.flatMap((entity) => this.drawn.get(entity));
+    this.replaceArrows(proposal ? [...links, proposal] : links);
     this.stack(brackets);
     this.measureLines();
-    for (const { element, line } of brackets) place(element, { top: line.bottom });
+    for (const { element, line } of [...brackets, ...this.arrows]) place(element, { top: line.bottom });
+  }
+
+  replaceArrows(links) {
+    for (const { element } of this.arrows) element.remove();
+    this.arrows = links.flatMap((link) => {
+      const [source, target] = [link.from, link.to].map((end) => this.byPlace.get(end));
+      const [sources, targets] = [source, target].map((entity) => this.drawn.get(entity));
+      const title = this.relations.get(link.label).title.toLowerCase();
+      return sources.length && targets.length ? arrowOf(link, { sources, targets, title, words: this.text.words.of(target.ranges) }) : [];
+    });
+    this.layer.append(...this.arrows.map(({ element }) => element));
+    const widths = this.arrows.map(({ tag }) => tag.offsetWidth);
+    this.arrows.forEach((arrow, at) => fitTag(arrow, widths[at], this.width));
   }
 
   // A tag spells its type out where there is room.
@@ -125,7 +138,7 @@ export class Drawing {
         element.classList.toggle("closes", number === byLine.size - 1);
         const tag = make("type-tag", { text: this.tagOf(entity, piece, "title"), short: this.tagOf(entity, piece, "tag") });
         element.append(tag);
-        element.entity = entity;
+        element.mark = entity;
         return { ...bracket, element, tag };
       });
     });
@@ -136,15 +149,20 @@ export class Drawing {
     return [status === "disputed" && "◆", SIGNS[state], this.types.get(label)[name], part, piece === 0 && code].filter(Boolean).join(" ");
   }
 
-  // The shortest lie nearest to the text, so that an entity embraces those nested in it.
+  // The shortest lie nearest to the text, so that an entity embraces those nested in it. Arrows lie under their ends.
   stack(brackets) {
     const taken = new Map(this.lines.map((line) => [line, []]));
-    for (const bracket of brackets.toSorted((a, b) => sizeOf(a.entity.ranges) - sizeOf(b.entity.ranges))) {
-      const lanes = taken.get(bracket.line);
-      const clear = (other) => other.reach + GAP <= bracket.left || bracket.reach + GAP <= other.left;
-      const lane = [...lanes, []].findIndex((others) => others.every(clear));
-      (lanes[lane] ??= []).push(bracket);
-      bracket.element.style.setProperty("--lane", lane);
+    const put = (piece, below = []) => {
+      const lanes = taken.get(piece.line);
+      const clear = (other) => other.reach + GAP <= piece.left || piece.reach + GAP <= other.left;
+      piece.lane = [...lanes, []].findIndex((others, lane) => below.every((it) => it.lane < lane) && others.every(clear));
+      (lanes[piece.lane] ??= []).push(piece);
+      piece.element.style.setProperty("--lane", piece.lane);
+    };
+    for (const bracket of brackets.toSorted((a, b) => sizeOf(a.entity.ranges) - sizeOf(b.entity.ranges))) put(bracket);
+    for (const arrow of this.arrows.toSorted((a, b) => a.reach - a.left - (b.reach - b.left))) {
+      put(arrow, arrow.ends.filter(Boolean));
+      raiseLegs(arrow);
     }
     for (const [{ word }, lanes] of taken) word.style.setProperty("--lanes", Math.max(lanes.length, 1));
   }

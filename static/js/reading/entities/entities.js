@@ -1,8 +1,10 @@
-// Marking entities: ties keys and buttons to the sheet's entities and the selected words.
+// Marking and linking entities: ties keys and buttons to the sheet's entities and the selected words.
 
 import { digitOf, letterOf } from "../keys.js";
 import { CodePicker } from "./codes.js";
-import { Drawing, typesIn } from "./drawing.js";
+import { Drawing } from "./drawing.js";
+import { listedIn } from "./elements.js";
+import { allows, Linker } from "./linker.js";
 import { List } from "./list.js";
 import { Marks } from "./marks.js";
 import { watchPointer } from "./pointer.js";
@@ -10,8 +12,9 @@ import { ReportText } from "../text.js";
 
 const EDITS = {
   a: "accept", x: "remove", delete: "remove", backspace: "remove", c: "code", "=": "resize", "+": "piece",
-  n: "next", p: "previous", w: "word",
+  n: "next", p: "previous", w: "word", ".": "state",
 };
+const STATES = ["present", "absent", "uncertain"];
 const REPEATING = ["next", "previous", "word"];
 // Whether an arrow lies along the line, and its direction.
 const ARROWS = { arrowleft: [true, -1], arrowright: [true, 1], arrowup: [false, -1], arrowdown: [false, 1] };
@@ -22,30 +25,40 @@ export class Entities {
     this.warn = warn;
     this.panel = form.querySelector(".entities");
     this.panel.hidden = false;
+    form.querySelector(".report").classList.toggle("linkable", "relations" in form.elements);
     this.hasLabels = form.querySelector(".label") !== null;
-    this.types = typesIn(this.panel);
+    this.types = listedIn(this.panel, "type");
+    const relations = listedIn(this.panel, "relation");
     this.text = new ReportText(form.querySelector(".report .report-text"));
-    this.drawing = new Drawing(this.text, this.types);
-    this.list = new List(this.panel, this.text.words, this.types);
-    this.marks = new Marks(form.elements.spans, undos, { show: () => this.show(), changed });
+    this.drawing = new Drawing(this.text, this.types, relations);
+    this.list = new List(this.panel, this.text.words, this.types, relations);
+    this.marks = new Marks(form.elements, undos, { show: () => this.moved(), changed, allows: allows(relations) });
+    const bar = this.panel.querySelector(".linker");
+    this.linker = bar && new Linker(bar, this.marks, { relations, types: this.types, words: this.text.words, warn, show: () => this.show() });
     this.picker = new CodePicker(document.getElementById("code-dialog"), this.marks, this.text.words);
-    watchPointer(form.querySelector(".report"), this.text, this.marks);
+    watchPointer(form.querySelector(".report"), this.text, this.marks, this.linker);
     // A button must take neither the selection nor the focus, or Enter would press it again.
     this.panel.addEventListener("mousedown", (event) => event.target.closest("button, li") && event.preventDefault());
     this.panel.addEventListener("click", (event) => this.onClick(event));
   }
 
   start() {
-    this.show({ scroll: this.marks.current?.status === "disputed" });
+    this.show({ scroll: this.marks.chosen?.status === "disputed" });
     const coded = [...this.types.keys()].find((label) => this.isCoded(label));
     if (coded) this.picker.warm(coded);
     this.panel.querySelector("[data-edit=code]").hidden = !coded;
   }
 
+  // Going elsewhere, or any change, ends the choice of a partner.
+  moved() {
+    if (this.linker?.isOpen) this.linker.close();
+    else this.show();
+  }
+
   show({ scroll = true } = {}) {
-    const { all, current } = this.marks;
-    this.drawing.draw(all, current);
-    this.list.draw(all, current);
+    const { entities, links, current, chosen } = this.marks;
+    this.drawing.draw({ entities, links, current, chosen, proposal: this.linker?.proposal });
+    this.list.draw(this.marks);
     for (const button of this.panel.querySelectorAll("[data-edit]")) button.disabled = !current;
     if (!scroll) return;
     this.list.row?.scrollIntoView({ block: "nearest" });
@@ -61,7 +74,7 @@ export class Entities {
     if (type) this.giveType(type);
     else if (edit) this.perform(edit);
     else if (target.closest("li")) {
-      this.marks.goTo(target.closest("li").entity);
+      this.marks.goTo(target.closest("li").mark);
       if (target.closest(".coding")) this.perform("code");
     }
   }
@@ -81,7 +94,7 @@ export class Entities {
     const letter = letterOf(event);
     const press = digitOf(event) ?? (event.shiftKey ? `shift ${letter}` : letter);
     return {
-      edit: EDITS[letter] ?? (this.hasLabels ? undefined : WITHOUT_LABELS[letter]),
+      edit: (this.linker && press === "l" ? "link" : EDITS[letter]) ?? (this.hasLabels ? undefined : WITHOUT_LABELS[letter]),
       type: [...this.types.values()].find((it) => it.press === press)?.type,
     };
   }
@@ -132,11 +145,13 @@ export class Entities {
     if (this.isCoded(label) && !marks.current.code) this.picker.open();
   }
 
-  // A code belongs to its type's terminology.
+  // A code belongs to its type's terminology, and a link joins only certain types.
   retype(label) {
-    const { code, ranges } = this.marks.current;
+    const { current, links } = this.marks;
     this.marks.edit({ label, code: undefined, title: "", candidates: [] });
-    if (code) this.warn(`“${this.text.words.of(ranges)}” has a new type, and so has lost its code ${code}. Undo brings both back.`);
+    const unlinked = links.length - this.marks.links.length;
+    const lost = [current.code && `its code ${current.code}`, unlinked && (unlinked > 1 ? `${unlinked} links` : "a link")].filter(Boolean);
+    if (lost.length) this.warn(`“${this.text.words.of(current.ranges)}” has a new type, and so has lost ${lost.join(" and ")}. Undo brings ${lost[1] ? "all" : "both"} back.`);
   }
 
   perform(edit) {
@@ -148,6 +163,8 @@ export class Entities {
     if (edit === "next" || edit === "previous") marks.step(edit === "next" ? 1 : -1);
     else if (edit === "accept" || edit === "remove") marks[edit]();
     else if (edit === "code") this.openCodes();
+    else if (edit === "state") marks.editWithTwins({ state: STATES[(STATES.indexOf(marks.current.state) + 1) % STATES.length] });
+    else if (edit === "link") this.linker.open();
     else if (!range) this.warn("Select the words first.");
     else if (edit === "piece") marks.resize(text.words.join([range, ...marks.current.ranges]));
     else this.resizeTo(range);
@@ -170,8 +187,8 @@ export class Entities {
   }
 
   goToUncoded() {
-    const { all, current } = this.marks;
-    const next = [...all.slice(all.indexOf(current)), ...all].find(({ label, code }) => this.isCoded(label) && !code);
+    const { entities, current } = this.marks;
+    const next = [...entities.slice(entities.indexOf(current)), ...entities].find(({ label, code }) => this.isCoded(label) && !code);
     if (next) this.marks.goTo(next);
     return next;
   }

@@ -1,26 +1,41 @@
-// The entities in full, beside the report.
+// The entities and their links in full, beside the report.
 
-const STANDING = { suggested: () => "suggested", disputed: ({ by }) => `only ${by.join(", ")}`, marked: () => "" };
+import { isLink } from "./marks.js";
+
+const dispute = ({ by, states = [] }) => [by.length && `only ${by.join(", ")}`, ...states.map((it) => it.join(": "))].filter(Boolean).join("; ");
+const STANDING = { suggested: () => "suggested", disputed: dispute, marked: () => "" };
 
 export class List {
-  constructor(panel, words, types) {
-    Object.assign(this, { panel, words, types });
+  constructor(panel, words, types, relations) {
+    Object.assign(this, { panel, words, types, relations });
     this.element = panel.querySelector("ul");
     this.template = panel.querySelector("#entity-row").content.firstElementChild;
   }
 
-  draw(entities, current) {
-    const kept = new Set(entities);
-    for (const row of [...this.element.children]) if (!kept.has(row.entity)) row.remove();
-    const rows = new Map([...this.element.children].map((row) => [row.entity, row]));
-    entities.forEach((entity, at) => {
+  draw({ all, chosen, byPlace }) {
+    const kept = new Set(all);
+    for (const row of [...this.element.children]) if (!kept.has(row.mark)) row.remove();
+    const rows = new Map([...this.element.children].map((row) => [row.mark, row]));
+    const rowOf = (mark) => rows.get(mark) ?? (isLink(mark) ? this.rowOfLink(mark, byPlace.get(mark.to)) : this.rowOf(mark));
+    all.forEach((mark, at) => {
       const here = this.element.children[at] ?? null;
-      if (here?.entity !== entity) this.element.insertBefore(rows.get(entity) ?? this.rowOf(entity), here);
+      if (here?.mark !== mark) this.element.insertBefore(rowOf(mark), here);
     });
     this.row?.removeAttribute("aria-current");
-    this.row = this.element.children[entities.indexOf(current)];
+    this.row = this.element.children[all.indexOf(chosen)];
     this.row?.setAttribute("aria-current", "true");
-    this.panel.querySelector("[aria-live]").textContent = [...(this.row?.children ?? [])].map((cell) => cell.textContent).join(" ");
+    this.panel.querySelector(".spoken").textContent = [...(this.row?.children ?? [])].map((cell) => cell.textContent).join(" ");
+  }
+
+  rowOfLink(link, target) {
+    const row = Object.assign(this.template.cloneNode(true), { className: "link", mark: link });
+    const [title, words, , standing, coding] = row.children;
+    row.dataset.status = link.status;
+    title.textContent = this.relations.get(link.label).title;
+    words.textContent = this.words.of(target.ranges);
+    standing.textContent = STANDING[link.status](link);
+    coding.remove();
+    return row;
   }
 
   rowOf(entity) {
@@ -28,7 +43,7 @@ export class List {
     const row = this.template.cloneNode(true);
     const [title, words, state, standing, coding] = row.children;
     Object.assign(row.dataset, { hue: type.hue, status: entity.status });
-    row.entity = entity;
+    row.mark = entity;
     title.textContent = type.title;
     words.textContent = this.words.of(entity.ranges);
     // Most entities are present, so only the others say what they are.
