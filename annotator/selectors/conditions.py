@@ -1,6 +1,6 @@
 """What a search asks of one label: its state, its number, or the details of one of its findings."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -83,7 +83,9 @@ class Condition:
         if self.label in scheme.numbers:
             return reports.with_number(self.label, self.number.admits)
         if self.details:
-            tests = {column_name("detail ", key): it.admits for key, it in self.details.items()}
+            tests: dict[str, Callable[[Any], bool]] = {
+                column_name("detail ", key): it.admits for key, it in self.details.items()
+            }
             tests["label"] = branch(project.scheme, self.label).__contains__
             return reports.with_finding(tests | ({"state": Wanted(self.state).admits} if self.state else {}))
         states = self._states(project.scheme.by_key[self.label])

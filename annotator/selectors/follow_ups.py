@@ -149,7 +149,7 @@ def find(reports: Columns, hidden: Mask | None = None) -> Found:
     rows = reports.rows_of(np.concatenate([it.report_ids for it in plans])).astype(np.intp)
     intervals, today = Coded.joined([it.intervals for it in plans]), (timezone.localdate() - _FIRST_DAY).days
     due = _due(reports.dates.only(rows), intervals, scheme.detail_types[INTERVAL].unit)
-    standings = np.full(len(rows), _STANDINGS.index(OPEN), np.int8)
+    standings = np.full(len(rows), _STANDINGS.index(OPEN), np.intp)
     standings[due.where(today.__gt__)] = _STANDINGS.index(OVERDUE)
     standings[reports.has_later[rows]] = _STANDINGS.index(FOLLOWED)
     standings[((reports.days == NO_DAY) | (reports.patients < 0))[rows]] = _STANDINGS.index(UNKNOWN)

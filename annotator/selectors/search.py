@@ -108,7 +108,7 @@ def page_of(member: Membership, query: Query, number: int) -> "tuple[Page[int], 
     if query.asks_labels:
         # To list a report under a label is to tell its answer.
         listed = found & ~reports.mask(backlog.unread(member), "report")
-    page = Paginator(reports.report_ids[listed], REPORTS_A_PAGE).get_page(number)  # type: ignore[arg-type,var-annotated]
+    page = Paginator(reports.report_ids[listed], REPORTS_A_PAGE).get_page(number)
     page.object_list = list(map(int, page.object_list))
     return page, int(np.count_nonzero(found)) - page.paginator.count
 

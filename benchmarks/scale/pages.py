@@ -42,7 +42,7 @@ WORDS = {
 }
 # Routes that answer a GET, and are no page about the archive.
 NOT_PAGES = {
-    *("oidc", "oidc-callback", "oidc-connect", "job-download", "release-gold"),
+    *("oidc", "oidc-callback", "oidc-connect", "job-download", "release-gold", "team-password"),
     # Parts of the reading page, which `benchmarks.scale.readers` times.
     *("read-back", "read-item", "read-codes", "read-value", "read-earlier", "read-implied", "read-ahead"),
     # These need a language model.
@@ -58,7 +58,7 @@ def routes(patterns: Any = None, prefix: str = "/") -> Iterator[tuple[str, str]]
 
     for entry in get_resolver().url_patterns if patterns is None else patterns:
         if not isinstance(entry, URLResolver):
-            yield entry.name, prefix + str(entry.pattern)
+            yield str(entry.name), prefix + str(entry.pattern)
         elif not entry.namespace:
             yield from routes(entry.url_patterns, prefix + str(entry.pattern))
 
@@ -79,7 +79,6 @@ def examples(project: "Project") -> dict[str, Any]:
         "cohort_id": project.cohorts.get(name="Benchmark").pk,
         "release_id": project.releases.get(name="benchmark").pk,
         "upload_id": busy_project.upload(project),
-        "member_id": project.members.get(user__username=busy_project.READERS[0]).pk,
         "file": "tutorial.md",
     }
     for route in "scheme-detail", "scheme-detail-remove":
@@ -130,7 +129,8 @@ def addresses(project: "Project") -> Iterator[tuple[str, str]]:
         values = {it: known.get(f"{name} {it}", known.get(it, 0)) for it in arguments}
         if name not in NOT_PAGES and None not in values.values():
             path = re.sub(r"<\w+:(\w+)>", r"{\1}", pattern).format(**values)
-            for title, query in ({"": {}} | asked.get(name, {})).items():
+            queries: dict[str, dict[str, Any]] = {"": {}, **asked.get(name, {})}
+            for title, query in queries.items():
                 yield f"{name}{title and ': '}{title}", path + (f"?{urlencode(query)}" if query else "")
 
 

@@ -66,8 +66,10 @@ class Evidence:
 
     def only(self, rows: Rows | Mask) -> "Evidence":
         """Of one group of reports, which then rests on its own blind readings."""
-        arrays = self.predicted, self.gold, self.weights, self.chances, self.patients
-        return Evidence(*(it[rows] for it in arrays), None if self.counts is None else self.counts[rows])
+        answers, sample = (self.predicted[rows], self.gold[rows]), (self.weights[rows], self.chances[rows])
+        return Evidence(
+            *answers, *sample, self.patients[rows], None if self.counts is None else self.counts[rows]
+        )
 
     def count(self, is_in: Mask) -> int:
         """The reports that these items stand for."""

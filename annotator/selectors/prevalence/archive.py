@@ -60,13 +60,8 @@ class Archive(Columns):
         has_gold[self._gold.rows] = True
         return BlindSample(self, has_gold)
 
-    def evidence(self, label: Label, state: str) -> Evidence:
-        """Whether each report has this state."""
-        gold, weights, chances = (it[self.sample.kinds] for it in self.by_kind(label, state))
-        return Evidence(self.predicted(label, state), gold, weights, chances, self.patients)
-
-    def by_kind(self, label: Label, state: str) -> tuple[Answers, Floats, Floats]:
-        """An `Evidence`'s gold, weights and chances, for each of the sample's kinds of report."""
+    def evidence(self, label: Label, state: str, kinds: Rows, predicted: Answers, patients: Rows) -> Evidence:
+        """Whether reports have this state, with an item for each of these of the sample's kinds."""
         gold, own = np.full(len(self.sample.counts), UNKNOWN, np.int8), self.sample.kinds[self._gold.rows]
         said = self._gold.states[:, self._encoder.place[label.key]]
         is_settled = self._settled_by_parent(label)
@@ -74,7 +69,7 @@ class Archive(Columns):
         gold[own[is_known]] = said[is_known] == label.states.index(state)
         weights, chances = self.sample.weighted(gold != UNKNOWN)
         weights[own] *= self._evening(is_known, is_settled)
-        return gold, weights, chances
+        return Evidence(predicted, gold[kinds], weights[kinds], chances[kinds], patients)
 
     def weighted(self, is_answered: Mask) -> tuple[Floats, Floats]:
         """As `BlindSample.weighted`, by report."""
@@ -122,7 +117,7 @@ class Archive(Columns):
             return np.full(len(self), UNKNOWN, np.int8)
         said, place = self.unseen_states(label.key), self.round.scheme.by_key[label.key].states.index(state)
         # YES is 1, NO 0 and UNKNOWN -1.
-        return np.subtract(said == place, said == ABSTAINS, dtype=np.int8)
+        return np.asarray(np.subtract(said == place, said == ABSTAINS, dtype=np.int8))
 
     def unseen_states(self, key: str) -> States:
         """The model errs less on what it trained on, so there its folds answer."""

@@ -7,7 +7,7 @@ import numpy as np
 from annotator.selectors.prevalence.archive import Archive
 from annotator.storage.coded import Coded
 from mlcore.annotation import Mask, Rows
-from mlcore.evaluation import NO, UNKNOWN, YES, Evidence, Share, estimate_share
+from mlcore.evaluation import NO, UNKNOWN, YES, Share, estimate_share
 from mlcore.scheme import Label
 
 
@@ -40,10 +40,11 @@ class Reports:
         counts = np.column_stack([yes, unknown, sizes - yes - unknown])
         cells, answers = np.nonzero(counts)
         kinds = self._kind[cells]
-        gold, weights, chances = (it[kinds] for it in archive.by_kind(label, state))
         patients = archive.patients[archive.sample.examples[kinds]]
         predicted = np.array([YES, UNKNOWN, NO], np.int8)[answers]
-        evidence = Evidence(predicted, gold, weights, chances, patients, counts[cells, answers])
+        evidence = replace(
+            archive.evidence(label, state, kinds, predicted, patients), counts=counts[cells, answers]
+        )
         return [estimate_share(evidence.only(rows)) for rows in _parted(self._group[cells], self._count)]
 
 
@@ -63,7 +64,10 @@ class Patients(Reports):
         return len(drawn) - len(np.unique(patients[~is_held_out & np.isin(patients, drawn)]))
 
     def shares(self, label: Label, state: str) -> list[Share]:
-        evidence = replace(self._archive.evidence(label, state), patients=self._patients)
+        archive = self._archive
+        evidence = archive.evidence(
+            label, state, archive.sample.kinds, archive.predicted(label, state), self._patients
+        )
         return [estimate_share(evidence.only(rows), per_patient=True) for rows in self._rows]
 
 
