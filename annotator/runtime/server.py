@@ -13,6 +13,7 @@ from importlib import import_module
 from typing import Any
 
 from django.conf import settings
+from django.core.signals import request_finished
 from django.core.wsgi import get_wsgi_application
 from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
@@ -22,6 +23,7 @@ from waitress.utilities import RequestEntityTooLarge
 
 from annotator.runtime.processes import kept_running
 from annotator.runtime.warming import warm_up
+from annotator.selectors.columns.reports import free_leftovers
 from annotator.storage import write_lock
 from mlcore.errors import Refusal
 
@@ -60,6 +62,7 @@ def serve(
     # Load the views now, and spare the garbage collector from searching them during every request.
     import_module(settings.ROOT_URLCONF)
     gc.freeze()
+    request_finished.connect(free_leftovers)
     threading.Thread(target=warm_up, daemon=True).start()
     write_lock.checkpoint_on_the_side()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())

@@ -1,5 +1,6 @@
 """Loads, as a web process starts, what its first pages would otherwise wait for."""
 
+import gc
 from contextlib import closing, suppress
 from importlib import import_module
 
@@ -25,3 +26,5 @@ def warm_up() -> None:
                 convert(1, "cm", "mm")
             if version.scheme.spans:
                 import_module("scipy.optimize")
+    # As the server has done for the views.
+    gc.freeze()

@@ -1,10 +1,12 @@
 """A project's reports, and what the current round says of them."""
 
+import gc
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 import numpy as np
 from django.db.models import Q, QuerySet
@@ -16,6 +18,9 @@ from annotator.storage.blocks import Array, Block
 from annotator.storage.coded import Coded
 from annotator.storage.json_queries import OneOf
 from mlcore.annotation import ABSTAINS, MODEL, Mask, Rows, States
+
+_MANY_REPORTS = 50_000
+_large = WeakSet["Columns"]()
 
 
 class _Overlap(NamedTuple):
@@ -41,6 +46,8 @@ class Columns:
             is_out |= (ids >= first) & (ids <= last)
         self._kept: Mask | slice = ~is_out if is_out.any() else slice(None)
         self.report_ids: Rows = ids[self._kept]
+        if len(ids) >= _MANY_REPORTS:
+            _large.add(self)
 
     def __len__(self) -> int:
         return len(self.report_ids)
@@ -243,6 +250,12 @@ class Columns:
             if tests.keys() <= set(block.coded_names):
                 passed = [block.coded(name).where(test) for name, test in tests.items()]
                 yield block["report of finding"][np.logical_and.reduce(passed)]
+
+
+def free_leftovers(**_: object) -> None:
+    """After a request. Forms and templates hold arrays in cycles, and the collector does not know their size."""
+    if _large:
+        gc.collect()
 
 
 def _hidden() -> set[tuple[Any, Any]]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, QuerySet, When
 
 from annotator.models import Prediction, Project, QueueItem, Report
 from annotator.models.rounds import unpack_further
@@ -53,7 +53,9 @@ def held_by(what: str, project: Project, reports: Reports | None = None) -> Repo
 def waiting(project: Project, reports: Reports | None = None) -> QuerySet[QueueItem]:
     """The queue export's items."""
     items = backlog.waiting(project)
-    return items.filter(report__exclusion="") if reports is None else items.filter(report__in=reports)
+    # PostgreSQL may answer a join with the included by going through them all.
+    is_excluded = Exists(project.reports.filter(exclusion__gt="", pk=OuterRef("report")))
+    return items.filter(~is_excluded) if reports is None else items.filter(report__in=reports)
 
 
 def gold(project: Project, reports: Reports) -> Objects:
