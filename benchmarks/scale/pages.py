@@ -14,7 +14,7 @@ import statistics
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from html import unescape
 from http.client import HTTPConnection
 from pathlib import Path
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from annotator.models import Project
 
 REPEATS, TARGET_MS = 3, 500
+# For the server's other processes to finish starting.
+SETTLING_SECONDS = 5
 WORDS = {
     "no hit": "zebra",
     "rare": "lobectomy",
@@ -83,6 +85,8 @@ def examples(project: "Project") -> dict[str, Any]:
     }
     for route in "scheme-detail", "scheme-detail-remove":
         found[f"{route} key"] = next((it.key for it in scheme.details), None)
+    for route in "scheme-relation", "scheme-relation-remove":
+        found[f"{route} key"] = next((it.key for it in scheme.relations), None)
     for route in "scheme-span", "scheme-span-remove":
         found[f"{route} key"] = next(iter(scheme.span_types), None)
     return found
@@ -127,7 +131,8 @@ def addresses(project: "Project") -> Iterator[tuple[str, str]]:
     for name, pattern in routes():
         arguments = re.findall(r"<\w+:(\w+)>", pattern)
         values = {it: known.get(f"{name} {it}", known.get(it, 0)) for it in arguments}
-        if name not in NOT_PAGES and None not in values.values():
+        lacks_it = None in values.values() or ("relation" in name and not project.scheme.relations)
+        if name not in NOT_PAGES and not lacks_it:
             path = re.sub(r"<\w+:(\w+)>", r"{\1}", pattern).format(**values)
             queries: dict[str, dict[str, Any]] = {"": {}, **asked.get(name, {})}
             for title, query in queries.items():
@@ -146,10 +151,11 @@ class Admin:
         client = Client()
         client.force_login(User.objects.get(username=busy_project.ADMIN))
         self.cookie = {"Cookie": f"sessionid={client.cookies['sessionid'].value}"}
+        self.failures: list[str] = []
         self.connection = HTTPConnection("127.0.0.1", port)
 
     def time(self, path: str, *, as_part: bool = False) -> tuple[list[float], str]:
-        """The milliseconds of each view, and the page. No times if it takes only a POST."""
+        """The milliseconds of each view, and the page. No times if it takes only a POST, or fails."""
         times = []
         for _ in range(1 + REPEATS):
             start = time.perf_counter()
@@ -162,7 +168,8 @@ class Admin:
             if response.status == 405:
                 return [], ""
             if response.status != 200:
-                sys.exit(f"{path} answered {response.status}")
+                self.failures.append(f"{path} answered {response.status}")
+                return [], ""
         return times, body.decode(errors="replace")
 
 
@@ -180,13 +187,14 @@ def time_pages(admin: Admin, project: "Project") -> None:
     slowest: dict[str, float] = {}
 
     def tell(title: str, times: list[float]) -> None:
+        if not times:
+            return
         slowest[title] = max(times[0], later := statistics.median(times[1:]))
         print(f"| {title} | {times[0]:.0f} | {later:.0f} |", flush=True)
 
     for title, path in addresses(project):
         times, page = admin.time(path)
-        if times:
-            tell(title, times)
+        tell(title, times)
         for part in _FOLLOWS.findall(page):
             tell(f"{title}: the figures that follow", admin.time(unescape(part), as_part=True)[0])
     over = [f"{title} ({it:.0f})" for title, it in slowest.items() if it > TARGET_MS]
@@ -202,6 +210,7 @@ def measure(name: str | None) -> None:
     from django.db import connection
 
     from annotator.models import Project
+    from annotator.selectors import workers
     from benchmarks.scale import busy_project
 
     scored = Project.objects.exclude(current_round=None).filter(**{"name": name} if name else {})
@@ -216,15 +225,16 @@ def measure(name: str | None) -> None:
         print(f"The worker had indexed what was left {wait_for_the_worker():.0f} s after the server started.")
         busy_project.fill(project)
         wait_for_the_worker()
-        while server.poll() is None:
-            with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                break
+        while server.poll() is None and not workers.worker_is_alive():
             time.sleep(0.2)
-        time_pages(Admin(port), project)
+        time.sleep(SETTLING_SECONDS)
+        time_pages(admin := Admin(port), project)
         first = psutil.Process(server.pid)
         for kind in "serve", "worker":
             peak = max(peak_gigabytes(it) for it in [first, *first.children()] if kind in it.cmdline())
             print(f"Peak memory of the largest '{kind}' process: {peak:.2f} GB")
+    if admin.failures:
+        sys.exit("\n".join(admin.failures))
 
 
 def main() -> None:

@@ -253,7 +253,7 @@ class Columns:
 
 
 def free_leftovers(**_: object) -> None:
-    """After a request. Forms and templates hold arrays in cycles, and the collector does not know their size."""
+    """After a request. Forms and templates hold arrays in cycles, whose size the collector cannot see."""
     if _large:
         gc.collect()
 
