@@ -139,6 +139,7 @@ _IN_A_PROJECT = [
     path("evaluation/details/", evaluation.findings, name="evaluation-findings"),
     path("evaluation/entities/", evaluation.entities, name="evaluation-entities"),
     path("evaluation/states/", evaluation.states, name="evaluation-states"),
+    path("evaluation/relations/", evaluation.relations, name="evaluation-relations"),
     path("evaluation/curve/", evaluation.curve, name="evaluation-curve"),
     path("evaluation/set/", evaluation.evaluation_set, name="evaluation-set"),
     path("evaluation/set/enlarge/", evaluation.enlarge, name="evaluation-enlarge"),

@@ -11,9 +11,10 @@ from annotator.api.base import ADMINS, body_like, member_of
 from annotator.api.jobs import JobOut
 from annotator.models import Job, Membership, Role, Round
 from annotator.selectors import label_standing, next_step, progress
-from annotator.selectors.evaluation import learning_curve
+from annotator.selectors.evaluation import entity_scores, finding_scores, label_scores, learning_curve
 from annotator.services.background import jobs
 from annotator.services.learning import rounds
+from mlcore.evaluation import wording
 from mlcore.loop import LabelStatus, RoundSettings
 
 router = Router(tags=["Projects and rounds"])
@@ -100,6 +101,24 @@ class OverviewOut(Schema):
     curve: list[PointOut] | None = Field(None, description="For admins: micro F1, or else exact entity F1.")
 
 
+class ScoresOut(Schema):
+    round: int | None = None
+    labels: dict[str, Any] | None = None
+    findings: dict[str, Any] | None = None
+    entities: dict[str, Any] | None = Field(None, description="With their states and codes.")
+    relations: dict[str, Any] | None = None
+    entity_curve: list[PointOut] = Field([], description="Exact entity F1 by round.")
+    relation_curve: list[PointOut] = Field([], description="Relation F1 from the text, by round.")
+
+
+def _points(curve: learning_curve.Curve) -> list[dict[str, Any]]:
+    return [
+        {"round": it.round.number, "readings": it.readings, "f1": f1.value, "low": f1.low, "high": f1.high}
+        for it in curve.points
+        if (f1 := it.f1.model)
+    ]
+
+
 def _project(member: Membership) -> dict[str, Any]:
     version = member.project.version
     return {
@@ -140,17 +159,27 @@ def get_overview(request: HttpRequest, name: str) -> dict[str, Any]:
         "next": next_step.for_admin(member.project, counts, member, mine.waiting),
         "waiting_for_you": mine.waiting,
         "counts": counts,
-        "curve": [
-            {
-                "round": it.round.number,
-                "readings": it.readings,
-                "f1": f1.value,
-                "low": f1.low,
-                "high": f1.high,
-            }
-            for it in curve.points
-            if (f1 := it.f1.model)
-        ],
+        "curve": _points(curve),
+    }
+
+
+@router.get("projects/{name}/scores", response=ScoresOut)
+def get_scores(request: HttpRequest, name: str) -> dict[str, Any]:
+    """The current round's scores on the evaluation set, each part as `goldread evaluate --json` gives it."""
+    project = member_of(request, ADMINS, name=name).project
+    if (round_ := project.current_round) is None:
+        return {}
+    scheme = round_.scheme
+    parts = {
+        "labels": scheme.classified.labels and label_scores.of_round(round_).evaluation,
+        "findings": scheme.has_values and finding_scores.of_round(round_).evaluation,
+        "entities": scheme.spans and entity_scores.of_round(round_).evaluation,
+        "relations": scheme.relations and entity_scores.relations(round_).evaluation,
+    }
+    return {name: wording.as_json(it) for name, it in parts.items() if it} | {
+        "round": round_.number,
+        "entity_curve": _points(learning_curve.of_entities(project)),
+        "relation_curve": _points(learning_curve.of_relations(project)),
     }
 
 

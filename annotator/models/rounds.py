@@ -5,7 +5,9 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Cast
 from django.urls import reverse
+from pydantic_core import from_json
 
 from annotator.models.hiding import ShownManager
 from annotator.models.jobs import Job
@@ -84,6 +86,12 @@ class PredictionQuerySet(models.QuerySet["Prediction"]):
             # Sorted, since PostgreSQL does not keep the order of a JSON object's keys.
             yield {MODEL: model, RULES: rules, **dict(sorted((further or {}).items()))}, *more
 
+    def marks(self) -> Iterator[tuple[int, Annotation]]:
+        """Each row's report, with its entities and relations."""
+        as_text = (Cast(name, models.TextField()) for name in ("entities", "relations"))
+        for pk, *parts in self.values_list("report", *as_text):
+            yield pk, unpack_marks(*(it and from_json(it) for it in parts))
+
 
 _Predictions = ShownManager.from_queryset(PredictionQuerySet)
 
@@ -143,6 +151,11 @@ def unpack_annotation(
     """The model's labels and findings, from a prediction's `states`, `numbers` and `findings`."""
     labels = unpack_states(scheme, packed) | {key: number_text(it) for key, it in (numbers or {}).items()}
     return Annotation(labels, findings=None if findings is None else tuple(map(Finding.from_json, findings)))
+
+
+def unpack_marks(spans: list[Any] | None, relations: list[Any] | None) -> Annotation:
+    """From a prediction's `entities` and `relations`, or the same parts of gold."""
+    return Annotation.from_json({"labels": {}, "spans": spans, "relations": relations})
 
 
 def unpack_further(scheme: Scheme, votes: Mapping[str, str]) -> dict[str, dict[str, str | None]]:

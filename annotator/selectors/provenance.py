@@ -74,4 +74,7 @@ def retitled(version_id: uuid.UUID, latest_id: uuid.UUID) -> Scheme:
     fields["spans"] = [
         it.model_copy(update={"title": now.span_types.get(it.key, it).title}) for it in then.spans
     ]
+    fields["relations"] = [
+        it.model_copy(update={"title": now.relation_types.get(it.key, it).title}) for it in then.relations
+    ]
     return Scheme(**fields)

@@ -31,8 +31,17 @@ register.filter("score", wording.value)
 register.filter("share", wording.percent)
 for name in ("interval", "signed", "in_full", "difference", "points", "seconds", "caveat", "abstentions"):
     register.filter(getattr(wording, name))
-for name in ("state_rows", "average_rows", "type_rows", "code_rows", "detail_rows", "label_sources"):
+for name in (
+    "state_rows",
+    "average_rows",
+    "type_rows",
+    "relation_rows",
+    "code_rows",
+    "detail_rows",
+    "label_sources",
+):
     register.simple_tag(getattr(score_rows, name))
+register.simple_tag(wording.entity_state_rows)
 register.filter("titled_scheme", provenance.titled_scheme)
 
 # Title, route, and the parts that a scheme needs for it. Without labels, Scores shows what there is.
@@ -40,6 +49,7 @@ SECTIONS = [
     ("Scores", "evaluation", []),
     ("Details", "evaluation-findings", ["values", "another"]),
     ("Entities", "evaluation-entities", ["labels", "spans"]),
+    ("Relations", "evaluation-relations", ["relations"]),
     ("Learning curve", "evaluation-curve", []),
     ("Evaluation set", "evaluation-set", []),
     ("Cross-validation", "evaluation-folds", ["labels"]),
@@ -61,6 +71,7 @@ def round_scores(round_: Round) -> dict[str, Any]:
         "round": round_,
         "scores": label_scores.of_round(round_) if round_.scheme.classified.labels else None,
         "entities": entity_scores.of_round(round_) if round_.scheme.spans else None,
+        "relations": entity_scores.relations(round_) if round_.scheme.relations else None,
         "findings": finding_scores.of_round(round_) if round_.scheme.has_values else None,
     }
 
@@ -79,8 +90,12 @@ def headline_scores(project: Project) -> dict[str, Any]:
         figures.append(("Details, F1", "evaluation-findings", found.overall.overall.by_finding.f1))
     if round_.scheme.spans and (entities := entity_scores.of_round(round_).evaluation):
         figures.append(("Entities, exact F1", "evaluation-entities", entities.overall.exact.f1))
+        if entities.states:
+            figures.append(("Entities' states, right", "evaluation-entities", entities.states.overall.f1))
         if entities.codes:
             figures.append(("Codes of a report, F1", "evaluation-entities", entities.codes.f1))
+    if round_.scheme.relations and (relations := entity_scores.relations(round_).evaluation):
+        figures.append(("Relations, F1", "evaluation-relations", relations.overall.from_text.f1))
     if figures and round_.number > 1:
         curve, measure = learning_curve.main(project, most=OVERVIEW_POINTS)
         shown |= {"curve": curve, "measure": measure}
@@ -103,6 +118,7 @@ def evaluation_sections(context: template.RequestContext) -> dict[str, Any]:
 def _parts(scheme: Scheme) -> set[str]:
     labels, spans = scheme.classified.labels, scheme.spans
     has = {"labels": labels, "spans": spans, "values": scheme.has_values, "another": labels or spans}
+    has["relations"] = scheme.relations
     return {part for part, is_there in has.items() if is_there}
 
 

@@ -80,6 +80,14 @@ def entities(request: ProjectRequest, round_: Round) -> HttpResponse:
 
 
 @on_current_round
+def relations(request: ProjectRequest, round_: Round) -> HttpResponse:
+    if not round_.scheme.relations:
+        return _not_in_scheme(request, round_, "relations")
+    context = {"round": round_, "scores": entity_scores.relations(round_)}
+    return render(request, "evaluation/relations.html", context)
+
+
+@on_current_round
 def findings(request: ProjectRequest, round_: Round) -> HttpResponse:
     if not round_.scheme.has_values:
         return _not_in_scheme(request, round_, "details and numbers")
@@ -116,6 +124,7 @@ def curve(request: ProjectRequest, round_: Round) -> HttpResponse:
         "round": round_,
         "curve": learning_curve.of_project(project) if round_.scheme.classified.labels else None,
         "entities": learning_curve.of_entities(project) if round_.scheme.spans else None,
+        "relations": learning_curve.of_relations(project) if round_.scheme.relations else None,
         "stopped": learning_curve.has_levelled_off(project),
     }
     return render(request, "evaluation/curve.html", context)
@@ -136,6 +145,8 @@ def evaluation_set(request: ProjectRequest, round_: Round) -> HttpResponse:
         known += [("Details' F1", found.overall.overall.by_finding.f1.model, found.reports)]
     if round_.scheme.spans and (marked := entity_scores.of_round(round_).evaluation):
         known += [("Entity F1", marked.overall.exact.f1.model, marked.reports)]
+    if round_.scheme.relations and (linked := entity_scores.relations(round_).evaluation):
+        known += [("Relation F1", linked.overall.from_text.f1.model, linked.reports)]
     context = {
         "round": round_,
         "scores": scored,

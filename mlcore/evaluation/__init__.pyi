@@ -13,6 +13,7 @@ from .drift import exceeds as exceeds
 from .drift import shifts as shifts
 from .entities import entity_counts as entity_counts
 from .entities import link_ranks as link_ranks
+from .entities import relation_counts as relation_counts
 from .entity_scores import EntityEvaluation as EntityEvaluation
 from .entity_scores import EntitySample as EntitySample
 from .entity_scores import EntityScores as EntityScores
@@ -27,6 +28,9 @@ from .evaluation_set import archive_weights as archive_weights
 from .evaluation_set import enlarge_evaluation_set as enlarge_evaluation_set
 from .evaluation_set import enlarge_in_groups as enlarge_in_groups
 from .evaluation_set import rule_findings as rule_findings
+from .faults import Fault as Fault
+from .faults import Mistake as Mistake
+from .faults import mistakes as mistakes
 from .finding_scores import FindingEvaluation as FindingEvaluation
 from .finding_scores import FindingSample as FindingSample
 from .finding_scores import assesses_findings as assesses_findings
@@ -35,6 +39,9 @@ from .finding_scores import evaluate_findings as evaluate_findings
 from .intervals import FEWEST_EXAMPLES as FEWEST_EXAMPLES
 from .intervals import Estimate as Estimate
 from .intervals import Figure as Figure
+from .marking import Asked as Asked
+from .marking import MarkedReport as MarkedReport
+from .marking import Marking as Marking
 from .prevalence import FEWEST_BLIND as FEWEST_BLIND
 from .prevalence import NO as NO
 from .prevalence import UNKNOWN as UNKNOWN
@@ -44,6 +51,11 @@ from .prevalence import Evidence as Evidence
 from .prevalence import Lack as Lack
 from .prevalence import Share as Share
 from .prevalence import estimate_share as estimate_share
+from .relation_scores import RelationEvaluation as RelationEvaluation
+from .relation_scores import RelationSample as RelationSample
+from .relation_scores import RelationScores as RelationScores
+from .relation_scores import evaluate_relations as evaluate_relations
+from .relation_scores import relation_f1 as relation_f1
 from .sample import Sample as Sample
 from .sample import scorable_gold as scorable_gold
 from .scores import Evaluation as Evaluation

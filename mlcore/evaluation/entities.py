@@ -1,13 +1,13 @@
-"""Counts of entities and codes that were found against those in the gold."""
+"""Counts of entities, states, codes and relations that were found against those in the gold."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlcore.annotation import Span
+from mlcore.annotation import Relation, Span
 from mlcore.evaluation.counts import Counts
 from mlcore.records import Record
 from mlcore.text import Ranges
@@ -25,6 +25,45 @@ def entity_counts(
         for label, exact, partial in compare_entities(true, said):
             totals[label] += partial if lenient else exact
     return dict(sorted(totals.items()))
+
+
+def relation_counts(
+    gold: Sequence[Iterable[Relation] | None],
+    found: Sequence[Iterable[Relation]],
+    among: Sequence[Iterable[Span]] | None = None,
+) -> dict[str, Counts]:
+    """By type, over reports. A link is right if its type and both its ends are.
+
+    A report whose gold is None is left out. With `among`, only links between each report's given spans count.
+    """
+    totals: dict[str, Counts] = defaultdict(Counts)
+    for true, said, spans in zip(gold, found, among or [None] * len(gold), strict=True):
+        if true is None:
+            continue
+        wanted, given = set(true), set(said)
+        if spans is not None:
+            ends = {span.mention for span in spans}
+            wanted, given = ({it for it in own if {it.source, it.target} <= ends} for own in (wanted, given))
+        for label, counts in _tallied(*([it.label for it in own] for own in (wanted, given, wanted & given))):
+            totals[label] += counts
+    return dict(sorted(totals.items()))
+
+
+def shared_mentions(gold: Iterable[Span], found: Iterable[Span]) -> set[Span]:
+    """The entities that both have exactly."""
+    return {span.mention for span in gold} & {span.mention for span in found}
+
+
+def compare_states(gold: Iterable[Span], found: Iterable[Span]) -> dict[str, Counts]:
+    """By state, among the entities that both have exactly and to which both give one."""
+    true, said = ({(it.label, it.ranges): it.state for it in spans if it.state} for spans in (gold, found))
+    pairs = [(true[key], said[key]) for key in true.keys() & said.keys()]
+    return dict(_tallied([a for a, _ in pairs], [b for _, b in pairs], [a for a, b in pairs if a == b]))
+
+
+def _tallied(gold: list[str], found: list[str], correct: list[str]) -> Iterator[tuple[str, Counts]]:
+    true, said, hits = map(Counter, (gold, found, correct))
+    return ((key, Counts(true[key], said[key], hits[key])) for key in {*true, *said})
 
 
 def compare_entities(gold: Iterable[Span], found: Iterable[Span]) -> Iterator[tuple[str, Counts, Counts]]:
@@ -87,7 +126,7 @@ def _best_overlap(gold: set[Ranges], found: set[Ranges]) -> float:
         (true, said): share
         for true in gold
         for said in found
-        if true[0][0] < said[-1][1] and said[0][0] < true[-1][1] and (share := _jaccard(true, said))
+        if true[0][0] < said[-1][1] and said[0][0] < true[-1][1] and (share := jaccard(true, said))
     }
     rows, columns = sorted({true for true, _ in pairs}), sorted({said for _, said in pairs})
     if len(rows) == len(columns) == len(pairs):
@@ -99,7 +138,7 @@ def _best_overlap(gold: set[Ranges], found: set[Ranges]) -> float:
     return float(shares[linear_sum_assignment(shares, maximize=True)].sum())
 
 
-def _jaccard(first: Ranges, second: Ranges) -> float:
+def jaccard(first: Ranges, second: Ranges) -> float:
     """The characters that both hold, as a share of those that either does."""
     both = sum(max(0, min(a[1], b[1]) - max(a[0], b[0])) for a in first for b in second)
     return both / (sum(end - start for start, end in (*first, *second)) - both)

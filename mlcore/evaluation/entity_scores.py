@@ -1,15 +1,17 @@
-"""Entity, code and linking figures, with the intervals and weights that labels have."""
+"""Entity, state, code and linking figures, with the intervals and weights that labels have."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
-from mlcore.annotation import MODEL, RULES, Floats, Span
+from mlcore.annotation import MODEL, RULES, SPAN_STATES, Annotation, Floats, Span
 from mlcore.evaluation.counts import StateCounts, resample
-from mlcore.evaluation.entities import compare_codes, compare_entities, compare_links
+from mlcore.evaluation.entities import compare_codes, compare_entities, compare_links, compare_states
 from mlcore.evaluation.intervals import Estimate, Figure, figures
+from mlcore.evaluation.marking import MarkedReport, Marking
 from mlcore.evaluation.scores import measures
 
 Spans = Sequence[Span]
@@ -41,6 +43,14 @@ class EntityScores:
 
 
 @dataclass(frozen=True)
+class EntityStateScores:
+    """The states of the entities that were found exactly. Over all states, F1 is the share that is right."""
+
+    overall: MatchScores
+    by_state: dict[str, MatchScores]
+
+
+@dataclass(frozen=True)
 class EntityEvaluation:
     """Every figure on a sample's entities."""
 
@@ -50,6 +60,8 @@ class EntityEvaluation:
     # Each report's distinct codes, and the codes of the entities that were found exactly. None: no codes.
     codes: MatchScores | None
     links: MatchScores | None
+    # None: no such entity has a state.
+    states: EntityStateScores | None = None
 
 
 @dataclass(frozen=True)
@@ -63,15 +75,57 @@ class LinkingScores:
 
 
 @dataclass(frozen=True)
-class EntitySample:
-    """What `Sample` is for labels."""
+class CountedSample(ABC):
+    """What `Sample` is for labels. Each report has been counted into cells."""
 
     types: Sequence[str]
-    # By report: what `count_found_entities` gives.
+    # By report: what `count` gives.
     predicted: Sequence[Floats]
     others: Mapping[str, Sequence[Floats]] = field(default_factory=dict)
     weights: Floats | None = None
     patients: Sequence[str] | None = None
+
+    @property
+    @abstractmethod
+    def width(self) -> int:
+        """The number of cells."""
+
+    @staticmethod
+    @abstractmethod
+    def count(types: Sequence[str], gold: Annotation, said: Marking) -> Floats:
+        """A row a cell, with its numbers in the gold, found, and correct."""
+
+    @classmethod
+    def of_reports(
+        cls, types: Iterable[str], reports: Sequence[MarkedReport], weights: Floats | None = None
+    ) -> Self:
+        keys = list(types)
+        model = [cls.count(keys, it.gold, it.model) for it in reports]
+        rules = [cls.count(keys, it.gold, it.rules) for it in reports]
+        return cls(keys, model, {RULES: rules}, weights, [it.patient for it in reports])
+
+    def __len__(self) -> int:
+        return len(self.predicted)
+
+    def tally(self) -> StateCounts:
+        """With a row for each report."""
+        sides = [self.predicted, *self.others.values()]
+        counts = np.array(sides).reshape(len(sides), len(self), self.width, 3)
+        return StateCounts(counts[0, ..., 0], counts[..., 1], counts[..., 2], (MODEL, *self.others))
+
+    def scores(self, seed: int) -> list[MatchScores]:
+        """For each cell."""
+        by_report = self.tally()
+        return match_scores(by_report.total(), resample(by_report, self.patients, self.weights, seed))
+
+    def f1(self, cell: int, seed: int) -> Figure:
+        by_report = self.tally().pooled(np.arange(self.width) == cell)
+        drawn = resample(by_report, self.patients, self.weights, seed)
+        return figures(drawn.voters, drawn.f1, by_report.total().true, is_f1=True)[0]
+
+
+class EntitySample(CountedSample):
+    """Its cells are those of `count_found_entities`, then one for all states and one for each."""
 
     @classmethod
     def of(
@@ -85,19 +139,26 @@ class EntitySample:
         patients: Sequence[str] | None = None,
     ) -> Self:
         def counted(found: Sequence[Spans]) -> list[Floats]:
-            return [count_found_entities(types, true, said) for true, said in zip(gold, found, strict=True)]
+            truth, said = ([Annotation(spans=tuple(it)) for it in side] for side in (gold, found))
+            return [
+                cls.count(types, true, Marking.of_model(it)) for true, it in zip(truth, said, strict=True)
+            ]
 
         others = {} if rules is None else {RULES: counted(rules)}
         return cls(types, counted(predicted), others, weights, patients)
 
-    def __len__(self) -> int:
-        return len(self.predicted)
+    @property
+    def width(self) -> int:
+        return cell_count(self.types) + 1 + len(SPAN_STATES)
 
-    def tally(self) -> StateCounts:
-        """With a row for each report."""
-        sides = [self.predicted, *self.others.values()]
-        counts = np.array(sides).reshape(len(sides), len(self), cell_count(self.types), 3)
-        return StateCounts(counts[0, ..., 0], counts[..., 1], counts[..., 2], (MODEL, *self.others))
+    @staticmethod
+    def count(types: Sequence[str], gold: Annotation, said: Marking) -> Floats:
+        true, states = [it for it in gold.spans or () if it.label in types], np.zeros((len(SPAN_STATES), 3))
+        for state, counts in compare_states(true, said.given.spans or ()).items():
+            states[SPAN_STATES.index(state)] = counts.numbers
+        return np.vstack(
+            [count_found_entities(types, true, said.own.spans or ()), states.sum(axis=0), states]
+        )
 
 
 def cell_count(types: Sequence[str]) -> int:
@@ -131,8 +192,7 @@ def match_scores(plain: StateCounts, drawn: StateCounts) -> list[MatchScores]:
 
 def evaluate_entities(sample: EntitySample, seed: int = 0) -> EntityEvaluation:
     """Score each voter's entities, and the model's codes."""
-    by_report = sample.tally()
-    cells = match_scores(by_report.total(), resample(by_report, sample.patients, sample.weights, seed))
+    cells = sample.scores(seed)
     for at in (CODES, LINKS):
         # The baseline has no codes.
         precision, recall, f1 = (
@@ -140,20 +200,20 @@ def evaluate_entities(sample: EntitySample, seed: int = 0) -> EntityEvaluation:
         )
         cells[at] = replace(cells[at], precision=precision, recall=recall, f1=f1)
     is_coded = cells[CODES].examples > 0
+    stated, *by_state = cells[cell_count(sample.types) :]
     return EntityEvaluation(
         len(sample),
         EntityScores(cells[EXACT], cells[LENIENT]),
         {key: EntityScores(*cells[type_cell(at) : type_cell(at + 1)]) for at, key in enumerate(sample.types)},
         cells[CODES] if is_coded else None,
         cells[LINKS] if is_coded else None,
+        EntityStateScores(stated, dict(zip(SPAN_STATES, by_state, strict=True))) if stated.examples else None,
     )
 
 
 def exact_entity_f1(sample: EntitySample, seed: int = 0) -> Figure:
     """`evaluate_entities(sample).overall.exact.f1` in a fraction of the time."""
-    by_report = sample.tally().pooled(np.arange(cell_count(sample.types)) == EXACT)
-    drawn = resample(by_report, sample.patients, sample.weights, seed)
-    return figures(drawn.voters, drawn.f1, by_report.total().true, is_f1=True)[0]
+    return sample.f1(EXACT, seed)
 
 
 def evaluate_linking(ranks: Sequence[int | None], seed: int = 0) -> LinkingScores:

@@ -1,7 +1,10 @@
 """Figures as text, the same in a page, a model card, a data sheet and a terminal."""
 
+from dataclasses import asdict
+from typing import Any
+
 from mlcore.evaluation.agreement import Agreement
-from mlcore.evaluation.entity_scores import MatchScores
+from mlcore.evaluation.entity_scores import EntityEvaluation, MatchScores
 from mlcore.evaluation.finding_scores import FindingEvaluation
 from mlcore.evaluation.intervals import Estimate
 from mlcore.evaluation.scores import Evaluation
@@ -102,3 +105,18 @@ def detail_rows(
             rows.append((f"{title}: {detail}", both.by_report if by_report else both.by_finding))
     rows += [(scheme.by_key[key].title, scores) for key, scores in evaluation.numbers.items()]
     return [(title, scores) for title, scores in rows if scores.examples or scores.predicted] or rows
+
+
+def entity_state_rows(evaluation: EntityEvaluation) -> list[tuple[str, MatchScores]]:
+    if evaluation.states is None:
+        return []
+    by_state = evaluation.states.by_state.items()
+    return [("All states", evaluation.states.overall), *((state.capitalize(), it) for state, it in by_state)]
+
+
+def as_json(scores: Any) -> dict[str, Any]:
+    """Any kind of evaluation. What only further voters fill is left out without them."""
+    optional = "further", "abstentions"
+    return asdict(
+        scores, dict_factory=lambda pairs: {key: it for key, it in pairs if it or key not in optional}
+    )

@@ -23,14 +23,21 @@ _VOTES = TypeAdapter(dict[str, dict[str, str | None]])
 
 def column_cells(path: Path, column_of: Callable[[Table], str]) -> Iterator[tuple[str, str, Any]]:
     """Each row's place, id and cell, from the tables in which `column_of` names a column."""
+    for place, report_id, (cell,) in row_cells(path, lambda table: [column_of(table)]):
+        yield place, report_id, cell
+
+
+def row_cells(path: Path, columns_of: Callable[[Table], list[str]]) -> Iterator[tuple[str, str, list[Any]]]:
+    """The same for several columns, of which a table must have the first."""
     options = ReadOptions(gold=True)
     for source in sources(path, options):
         for _, whole in tables(source):
             for table in whole.blocks():
-                if column := column_of(table):
+                if (columns := columns_of(table))[0]:
                     id_column = require_roles(table, options, "id")["id"]
                     for number, cells in table.rows:
-                        yield table.place(number), cell_text(cells.get(id_column)), cells.get(column)
+                        wanted = [cells.get(it) if it else None for it in columns]
+                        yield table.place(number), cell_text(cells.get(id_column)), wanted
 
 
 def read_weights(path: Path, *, strict: bool) -> dict[str, float]:

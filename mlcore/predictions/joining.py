@@ -7,19 +7,22 @@ from pathlib import Path
 
 from mlcore.annotation import NOT_ASSESSED, Annotation, Floats, answers_of
 from mlcore.errors import Refusal
-from mlcore.evaluation.entity_scores import EntitySample, Spans
+from mlcore.evaluation.entity_scores import EntitySample
 from mlcore.evaluation.finding_scores import FindingSample, assesses_findings
+from mlcore.evaluation.relation_scores import RelationSample
 from mlcore.evaluation.sample import Labels, Sample
-from mlcore.extract.model import baseline_spans
+from mlcore.extract.baseline import beside_the_rules
 from mlcore.formats import ReadOptions, preview, read_annotations, read_records
 from mlcore.formats.gold import GoldColumns
+from mlcore.formats.gold_relations import RelationReader
 from mlcore.formats.gold_spans import SpanReader
 from mlcore.formats.repeats import conflict
+from mlcore.formats.table import Table
 from mlcore.predictions.export_columns import (
-    column_cells,
     read_further_votes,
     read_not_held_out,
     read_weights,
+    row_cells,
     weights_of,
 )
 from mlcore.records import Record
@@ -51,6 +54,10 @@ class Joined:
     not_held_out: Sequence[str] = ()
     # None where the gold has neither findings nor numbers.
     findings: FindingSample | None = None
+    # None where no report has relations in both files.
+    relations: RelationSample | None = None
+    # Ids of the gold with relations whose predicted spans come without any.
+    unlinked: Sequence[str] = ()
 
 
 def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_out: bool = False) -> Joined:
@@ -88,7 +95,7 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_
     texts = {record.id: record.text for record in gold if record.spans is not None}
     said = read_annotations(predictions_path, scheme) if any(map(_has_labels, gold)) else {}
     labels = {report_id: annotation.labels for report_id, annotation in said.items()}
-    spans = read_predicted_spans(predictions_path, scheme, texts, options, remarks) if texts else {}
+    spans = read_predicted_marks(predictions_path, scheme, texts, options, remarks) if texts else {}
     missing = [
         it.id
         for it in gold
@@ -106,13 +113,26 @@ def join_files(gold_path: Path, predictions_path: Path, scheme: Scheme, *, held_
     ids = [record.id for record in labelled]
     further = read_further_votes(predictions_path, ids)
     sample = _label_sample(scheme, labelled, labels, further, weights_of(ids, weights))
-    entities = entity_sample(scheme, marked, spans, weights_of([it.id for it in marked], weights))
+    entities, relations = _marked_samples(scheme, marked, spans, weights)
+    unlinked = [it.id for it in marked if it.relations is not None and spans[it.id].relations is None]
     # Without span types no span is scored, so none is faulty.
     faults = remarks if scheme.spans else []
     records = [it for it in gold if it.id in scored]
     findings = _finding_sample(scheme, labelled, said, weights)
     unanswered = _unanswered(sample)
-    return Joined(records, sample, entities, missing, unanswered, faults, len(weighted), unfit, findings)
+    return Joined(
+        records,
+        sample,
+        entities,
+        missing,
+        unanswered,
+        faults,
+        len(weighted),
+        unfit,
+        findings,
+        relations,
+        unlinked if scheme.relations else (),
+    )
 
 
 def _has_labels(record: Record) -> bool:
@@ -178,13 +198,13 @@ def _rule_labels(scheme: Scheme, records: Sequence[Record]) -> list[Labels] | No
     return [rules.label(record.text).labels for record in records]
 
 
-def read_predicted_spans(
+def read_predicted_marks(
     path: Path, scheme: Scheme, texts: Mapping[str, str], options: ReadOptions, remarks: list[str]
-) -> dict[str, Spans]:
-    """By id, for the reports in `texts`. Where the file has no texts, its offsets count in those."""
+) -> dict[str, Annotation]:
+    """Spans and relations, for the reports in `texts`. Without the file's own, offsets count in those."""
     if "text" not in preview(path, options).roles:
         return _without_texts(path, scheme, texts, remarks)
-    found: dict[str, Spans] = {}
+    found: dict[str, Annotation] = {}
     for record in read_records([path], options, scheme, remarks=remarks):
         if record.spans is None or record.id not in texts:
             continue
@@ -193,39 +213,42 @@ def read_predicted_spans(
                 f"{path.name} has another text than the gold for the id '{record.id}', "
                 "so their offsets cannot be compared. Label the gold file itself."
             )
-        found[record.id] = record.spans
+        found[record.id] = Annotation(spans=record.spans, relations=record.relations)
     return found
 
 
 def _without_texts(
     path: Path, scheme: Scheme, texts: Mapping[str, str], remarks: list[str]
-) -> dict[str, Spans]:
-    reader, found, places = SpanReader(scheme), dict[str, Spans](), dict[str, str]()
-    for place, report_id, cell in column_cells(
-        path, lambda table: GoldColumns(table.columns, scheme, []).spans
-    ):
+) -> dict[str, Annotation]:
+    def columns_of(table: Table) -> list[str]:
+        columns = GoldColumns(table.columns, scheme, [])
+        return [columns.spans, columns.relations if scheme.relations else ""]
+
+    spans, links = SpanReader(scheme), RelationReader(scheme)
+    found, places = dict[str, Annotation](), dict[str, str]()
+    for place, report_id, (span_cell, link_cell) in row_cells(path, columns_of):
         if report_id not in texts:
             continue
         try:
-            marked = reader.read(cell, texts[report_id], texts[report_id])
+            marked = spans.read(span_cell, texts[report_id], texts[report_id])
+            said = Annotation(spans=marked.spans, relations=links.read(link_cell, marked))
         except Refusal as refusal:
             raise Refusal(f"{place}: {refusal}") from None
         remarks += [f"{place}: {fault}." for fault in marked.faults]
         if marked.spans is not None:
             places.setdefault(report_id, place)
-            if found.setdefault(report_id, marked.spans) != marked.spans:
+            if found.setdefault(report_id, said) != said:
                 raise conflict(report_id, "set of spans", places[report_id], place)
     return found
 
 
-def entity_sample(
-    scheme: Scheme, gold: Sequence[Record], predicted: Mapping[str, Spans], weights: Floats | None = None
-) -> EntitySample:
-    return EntitySample.of(
-        list(scheme.span_types),
-        [record.spans or () for record in gold],
-        [predicted[record.id] for record in gold],
-        list(baseline_spans(scheme, (record.text for record in gold))) if gold else [],
-        weights=weights,
-        patients=[record.patient for record in gold],
-    )
+def _marked_samples(
+    scheme: Scheme, gold: Sequence[Record], predicted: Mapping[str, Annotation], weights: Mapping[str, float]
+) -> tuple[EntitySample, RelationSample | None]:
+    ids = [record.id for record in gold]
+    reports = beside_the_rules(scheme, gold, [predicted[it] for it in ids])
+    entities = EntitySample.of_reports(scheme.span_types, reports, weights_of(ids, weights))
+    if not (linked := {id_: it for id_, it in zip(ids, reports, strict=True) if it.is_linked}):
+        return entities, None
+    own_weights = weights_of(list(linked), weights)
+    return entities, RelationSample.of_reports(scheme.relation_types, list(linked.values()), own_weights)

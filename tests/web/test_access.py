@@ -46,7 +46,7 @@ AUDIENCES = [
         "model-card evaluation evaluation-entities evaluation-states",
     ),
     (ADMINS, "evaluation-curve evaluation-set evaluation-enlarge evaluation-folds evaluation-errors"),
-    (ADMINS, "evaluation-findings evaluation-sites evaluation-audit evaluation-terms"),
+    (ADMINS, "evaluation-findings evaluation-relations evaluation-sites evaluation-audit evaluation-terms"),
     (ADMINS, "patient follow-ups"),
     (ADMINS, "cohorts cohort cohort-new cohort-edit cohort-delete cohort-export cohort-sample"),
     (ADMINS, "api:count_matches api:list_cohorts api:create_cohort api:get_cohort api:change_cohort"),

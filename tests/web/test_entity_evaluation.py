@@ -68,7 +68,7 @@ def studied(db):
 
 def test_the_dashboard_sets_the_models_entities_beside_the_rules(studied, monkeypatch):
     # The round has kept what the rules find, so no page reads a terminology.
-    monkeypatch.delattr("annotator.selectors.evaluation.ruled.baseline_spans")
+    monkeypatch.delattr("annotator.selectors.evaluation.ruled.baseline_markings")
     scored = entity_scores.of_round(studied.project.current_round).evaluation
 
     # Of 18 findings the rules get 6, and half the characters of another 6.

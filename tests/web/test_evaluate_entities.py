@@ -1,9 +1,13 @@
 """`evaluate` on spans and codes. These tests have no database, so any use of one would fail them."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from django.core.management import CommandError, call_command
+
+from mlcore.formats import record_json
+from tests.support import graphs
 
 SCHEME = "name: coded\nspans: [{key: finding, terms: [effusion], codes: codes.csv}]\n"
 LABELS = "labels: [{key: effusion, terms: [effusion]}]\n"
@@ -121,3 +125,26 @@ def test_a_scheme_with_only_labels_passes_over_spans_and_one_with_only_spans_nam
     assert "Faulty" not in evaluate(both, both, scheme=f"name: plain\n{LABELS}").err
     with pytest.raises(CommandError, match="has only spans, so leave the labels out"):
         evaluate(both, both)
+
+
+def test_relations_and_states_are_scored_with_or_without_the_predictions_texts(evaluate):
+    scheme, records = f"name: graph{graphs.TYPES}", graphs.reports("r", 25)
+    # Ten links are right, five are missed with their entity, and no state is wrong.
+    found = [replace(it, spans=(), relations=()) if "granuloma" in it.text else it for it in records]
+    gold, said = ([record_json(it) for it in side] for side in (records, found))
+
+    out = evaluate(gold, said, "--json", scheme=scheme).out
+
+    scored = json.loads(out)
+    links, states = scored["relations"]["types"]["at"], scored["entities"]["states"]["overall"]["f1"]
+    figures = links["from_text"]["f1"], links["given_entities"]["f1"], states
+    assert [(it["model"]["value"], it["rules"]["value"]) for it in figures] == [
+        (20 / 25, 10 / 25),
+        (1, 0.5),
+        (1, 25 / 30),
+    ]
+    assert evaluate(gold, without_texts(said), "--json", scheme=scheme).out == out
+    text = evaluate(gold, said, scheme=scheme).out
+    assert all(words in text for words in ("Relations, from text", "given entities", "All states"))
+    unlinked = evaluate(gold, [record_json(replace(it, relations=None)) for it in found], scheme=scheme)
+    assert "Not scored for relations" in unlinked.err and "Relations," not in unlinked.out

@@ -1,6 +1,5 @@
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +17,13 @@ from mlcore.evaluation import (
     FindingSample,
     LinkingScores,
     MatchScores,
+    RelationEvaluation,
     StateScores,
     evaluate,
     evaluate_entities,
     evaluate_findings,
     evaluate_linking,
+    evaluate_relations,
     link_ranks,
     wording,
 )
@@ -60,16 +61,22 @@ class Command(GoldreadCommand):
         evaluation = evaluate(joined.sample)
         entities = evaluate_entities(joined.entities) if len(joined.entities) else None
         findings = evaluate_findings(joined.findings) if joined.findings else None
+        relations = evaluate_relations(joined.relations) if joined.relations else None
         self._warn(joined, evaluation)
         if options["json"]:
-            added = {"entities": entities and _json(entities), "linking": linking and _json(linking)}
-            added |= {"findings": _json(findings)} if findings else {}
+            added = {
+                "entities": entities and wording.as_json(entities),
+                "linking": linking and wording.as_json(linking),
+            }
+            added |= {"findings": wording.as_json(findings)} if findings else {}
+            added |= {"relations": wording.as_json(relations)} if relations else {}
             head = {"format": JSON_FORMAT, "missing": joined.missing}
-            self.stdout.write(json.dumps(head | _json(evaluation) | added))
+            self.stdout.write(json.dumps(head | wording.as_json(evaluation) | added))
             return
         parts = [*_label_tables(evaluation, list(joined.sample.others))] if evaluation.states else []
         parts += _finding_tables(findings, joined.findings) if findings and joined.findings else []
         parts += _entity_tables(entities, list(joined.entities.others)) if entities else []
+        parts += _relation_tables(relations, [RULES]) if relations else []
         parts += [_linking_table(linking)] if linking else []
         self.stdout.write("\n\n".join(parts))
 
@@ -87,18 +94,15 @@ class Command(GoldreadCommand):
             self.say(f"Faulty spans: {len(joined.remarks):,}. The first is in {joined.remarks[0]}")
         if joined.missing:
             self.say(f"Left out for having no prediction ({len(joined.missing):,}): {named(joined.missing)}.")
+        if joined.unlinked:
+            self.say(
+                f"Not scored for relations, as their predictions have no 'relations' "
+                f"({len(joined.unlinked):,}): {named(joined.unlinked)}."
+            )
         if joined.unanswered:
             self.say(f"Never predicted, so each example counts as missed: {', '.join(joined.unanswered)}.")
         for remark in filter(None, [wording.caveat(evaluation), wording.abstentions(evaluation)]):
             self.say(remark)
-
-
-def _json(scores: Any) -> dict[str, Any]:
-    """What only further voters fill is left out without them."""
-    optional = "further", "abstentions"
-    return asdict(
-        scores, dict_factory=lambda pairs: {key: it for key, it in pairs if it or key not in optional}
-    )
 
 
 def _link_ranks(folder: Path, joined: Joined) -> list[int | None]:
@@ -136,11 +140,21 @@ def _entity_tables(evaluation: EntityEvaluation, voters: list[str]) -> Iterator[
     for match in ("exact", "lenient"):
         rows = [[key, *_cells(getattr(scores, match), voters)] for key, scores in types.items()]
         yield table([[f"Entities, {match}", *_HEAD, *_beside(voters)], *rows])
+    if rows := [[title, *_cells(it, voters)] for title, it in wording.entity_state_rows(evaluation)]:
+        yield table([["States of the entities found", *_HEAD, *_beside(voters)], *rows])
     if evaluation.codes:
         codes = [
             [title, *_cells(getattr(evaluation, name), [])] for name, title in wording.CODE_TITLES.items()
         ]
         yield table([["Codes", *_HEAD], *codes])
+
+
+def _relation_tables(evaluation: RelationEvaluation, voters: list[str]) -> Iterator[str]:
+    yield f"Reports scored for relations: {evaluation.reports:,}. Brackets hold 95% intervals."
+    types = {"(all)": evaluation.overall, **evaluation.types}
+    for way in ("from_text", "given_entities"):
+        rows = [[key, *_cells(getattr(scores, way), voters)] for key, scores in types.items()]
+        yield table([[f"Relations, {way.replace('_', ' ')}", *_HEAD, *_beside(voters)], *rows])
 
 
 def _linking_table(linking: LinkingScores) -> str:

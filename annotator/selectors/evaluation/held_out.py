@@ -11,16 +11,22 @@ from django.db.models import Q
 from django.db.models.fields.json import KeyTextTransform
 
 from annotator.models import Project, Round, Training
-from annotator.selectors.reading.consensus import marking_version
+from annotator.selectors.reading.consensus import linking_version, marking_version
 from mlcore.annotation import Floats
-from mlcore.evaluation import EntityEvaluation, Evaluation, FindingEvaluation, archive_weights
+from mlcore.evaluation import (
+    EntityEvaluation,
+    Evaluation,
+    FindingEvaluation,
+    RelationEvaluation,
+    archive_weights,
+)
 from mlcore.records import TEST
 
-E = TypeVar("E", Evaluation, EntityEvaluation, FindingEvaluation)
+E = TypeVar("E", Evaluation, EntityEvaluation, FindingEvaluation, RelationEvaluation)
 
 
 class HeldOut(NamedTuple):
-    """A report with its gold. The last four are None without any."""
+    """A report with its gold. From `version_id` on, all are None without any."""
 
     # First, so that rows sort by it.
     external_id: str
@@ -34,6 +40,13 @@ class HeldOut(NamedTuple):
     left_empty: list[str] | None
     # As JSON text, which is seldom parsed.
     spans: str | None
+    relations: str | None
+    linking_version_id: uuid.UUID | None
+
+    @property
+    def marked(self) -> tuple[object, ...]:
+        """It changes whenever the entities or relations do."""
+        return self.version_id, self.spans, self.relations, self.linking_version_id
 
 
 @dataclass(frozen=True)
@@ -67,6 +80,8 @@ class EvaluationSet:
             "gold__annotation__labels",
             "gold__annotation__left_empty",
             KeyTextTransform("spans", "gold__annotation"),
+            KeyTextTransform("relations", "gold__annotation"),
+            linking_version(),
         )
         # Sorted here, so that no database's collation changes the resamples.
         self.rows = sorted(map(HeldOut._make, rows))

@@ -1,15 +1,16 @@
 """How the score has grown with the readings, and whether more of them still help."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from annotator.models import Project, Round
-from annotator.selectors.evaluation.entity_scores import EntityGold
+from annotator.selectors.evaluation.entity_scores import MarkedGold, S
 from annotator.selectors.evaluation.held_out import EvaluationSet
 from annotator.selectors.evaluation.label_scores import LabelGold, voters_of
 from mlcore.annotation import MODEL, NOT_ASSESSED, RULES
-from mlcore.evaluation import Figure, exact_entity_f1, micro_f1
+from mlcore.evaluation import EntitySample, Figure, RelationSample, exact_entity_f1, micro_f1, relation_f1
 from mlcore.loop import stopped_helping
 
 MOST_POINTS = 20
@@ -25,7 +26,7 @@ class Point:
 @dataclass(frozen=True)
 class Curve:
     points: list[Point]
-    # What every point is measured on. Of entities, the labels are their types.
+    # What every point is measured on. Of entities and relations, the labels are their types.
     reports: int
     labels: int
 
@@ -64,20 +65,26 @@ def of_project(project: Project, most: int = MOST_POINTS) -> Curve:
 def of_entities(project: Project, most: int = MOST_POINTS) -> Curve:
     """The same for exact entity F1. Every point has the latest round's rules."""
     rounds = _spread([round_ for round_ in _trained(project) if round_.scheme.spans], most)
+    return _of_marks(project, rounds, EntitySample, exact_entity_f1)
+
+
+def of_relations(project: Project, most: int = MOST_POINTS) -> Curve:
+    """The same for relation F1 from the text."""
+    rounds = _spread([round_ for round_ in _trained(project) if round_.scheme.relations], most)
+    return _of_marks(project, rounds, RelationSample, relation_f1)
+
+
+def _of_marks(project: Project, rounds: list[Round], kind: type[S], f1: Callable[[S], Figure]) -> Curve:
     if not rounds:
         return Curve([], 0, 0)
-    gold = EntityGold(EvaluationSet(project))
+    gold = MarkedGold(EvaluationSet(project), kind)
     scorable = {round_: ids for round_, ids in zip(rounds, gold.scorable(rounds), strict=True) if ids}
     if not scorable:
         return Curve([], 0, 0)
     rounds, report_ids = list(scorable), set.intersection(*scorable.values())
-    known = [round_.scheme.span_types for round_ in rounds]
-    types = tuple(key for key in known[-1] if all(key in others for others in known))
-    points = [
-        Point(round_, round_.summary["gold"], exact_entity_f1(sample))
-        for round_, sample in zip(rounds, gold.samples(rounds, report_ids, types), strict=True)
-    ]
-    return Curve(points, len(report_ids), len(types))
+    samples = gold.samples(rounds, report_ids)
+    points = [Point(it, it.summary["gold"], f1(sample)) for it, sample in zip(rounds, samples, strict=True)]
+    return Curve(points, len(report_ids), len(samples[0].types))
 
 
 def has_levelled_off(project: Project) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,10 @@ from annotator.selectors.scheme import terminologies
 from annotator.storage import stamps
 from annotator.storage.blocks import Contents, Derived
 from annotator.storage.bulk import chunks
-from mlcore.annotation import Annotation, Span
+from mlcore.annotation import Annotation
 from mlcore.classify import engine_digest
-from mlcore.extract import baseline_spans
+from mlcore.evaluation import Marking
+from mlcore.extract import baseline_markings
 from mlcore.records import TEST
 from mlcore.scheme import Scheme
 
@@ -26,11 +28,11 @@ def annotations(round_: Round, report_ids: Iterable[int]) -> Iterator[tuple[int,
     yield from _annotations(round_, others)
 
 
-def spans(round_: Round, report_ids: Iterable[int]) -> Iterator[tuple[int, list[Span]]]:
+def markings(round_: Round, report_ids: Iterable[int]) -> Iterator[tuple[int, Marking]]:
     scheme = terminologies.with_paths(round_.project, round_.scheme)
     kept, others = _kept(round_, _spans_name(scheme), report_ids)
-    yield from ((pk, list(map(Span.from_json, it))) for pk, it in kept.items())
-    yield from _spans(scheme, others)
+    yield from ((pk, Marking.from_json(it)) for pk, it in kept.items())
+    yield from _markings(round_, scheme, others)
 
 
 def _kept(round_: Round, name: str, report_ids: Iterable[int]) -> tuple[dict[int, Any], list[int]]:
@@ -51,9 +53,12 @@ def _annotations(round_: Round, report_ids: list[int]) -> Iterator[tuple[int, An
         yield pk, suggestions.labeler(round_.version_id).label(text).annotation
 
 
-def _spans(scheme: Scheme, report_ids: list[int]) -> Iterator[tuple[int, list[Span]]]:
+def _markings(round_: Round, scheme: Scheme, report_ids: list[int]) -> Iterator[tuple[int, Marking]]:
     if texts := _texts(report_ids):
-        yield from zip(texts, baseline_spans(scheme, texts.values()), strict=True)
+        stored = (round_.predictions.filter(report__in=chunk).marks() for chunk in chunks(report_ids))
+        found = dict(chain.from_iterable(stored))
+        said = [found.get(pk, Annotation()) for pk in texts]
+        yield from zip(texts, baseline_markings(scheme, list(texts.values()), said), strict=True)
 
 
 def _texts(report_ids: list[int]) -> dict[int, str]:
@@ -70,9 +75,9 @@ def _work_out(round_id: int, _span: tuple[int, int]) -> Contents:
     if scheme.has_values:
         found["annotations"] = [(pk, it.as_json()) for pk, it in _annotations(round_, report_ids)]
     if scheme.spans:
-        marked = _spans(scheme, report_ids)
-        found[_spans_name(scheme)] = [(pk, [it.as_json() for it in own]) for pk, own in marked]
+        marked = _markings(round_, scheme, report_ids)
+        found[_spans_name(scheme)] = [(pk, own.as_json()) for pk, own in marked]
     return {"json": np.frombuffer(json.dumps(found).encode(), np.uint8)}
 
 
-RULED = Derived("ruled-1", stamps.PREDICTIONS, _work_out, is_whole=True, digest=engine_digest)
+RULED = Derived("ruled-2", stamps.PREDICTIONS, _work_out, is_whole=True, digest=engine_digest)

@@ -11,6 +11,7 @@ from mlcore.evaluation import (
     Figure,
     FindingEvaluation,
     MatchScores,
+    RelationEvaluation,
     StateScores,
     wording,
 )
@@ -45,6 +46,14 @@ def average_rows(evaluation: Evaluation) -> list[tuple[str, list[Figure]]]:
 def type_rows(evaluation: EntityEvaluation, round_: Round) -> list[tuple[str, EntityScores]]:
     rows = [(kind.title, evaluation.types[kind.key]) for kind in provenance.titled_scheme(round_).spans]
     return [("All types", evaluation.overall), *rows] if len(rows) > 1 else rows
+
+
+def relation_rows(
+    evaluation: RelationEvaluation, round_: Round, given_entities: bool = False
+) -> list[tuple[str, MatchScores]]:
+    rows = [(kind.title, evaluation.types[kind.key]) for kind in provenance.titled_scheme(round_).relations]
+    rows = [("All relations", evaluation.overall), *rows] if len(rows) > 1 else rows
+    return [(title, it.given_entities if given_entities else it.from_text) for title, it in rows]
 
 
 def code_rows(evaluation: EntityEvaluation) -> list[tuple[str, MatchScores]]:

@@ -8,19 +8,17 @@ from django.utils import timezone
 
 from annotator.models import Project, Release
 from annotator.selectors.export import conduct
+from annotator.selectors.export.entity_counts import EntityCounts, entities, relations
 from annotator.selectors.export.finding_counts import FindingCounts, findings_and_numbers
 from annotator.selectors.export.markdown import Blocks, code_block, escape, table
 from annotator.selectors.quality import disputes, reader_figures
 from annotator.selectors.quality.reader_figures import ReaderFigures
-from mlcore.annotation import Span
 from mlcore.evaluation import wording
 from mlcore.scheme import ABSENT, PRESENT, UNCERTAIN, UNMENTIONED, Scheme, dump_scheme
 
 FORMAT = 1
 STATES = (PRESENT, UNCERTAIN, ABSENT, UNMENTIONED)
 COLUMNS = {"split": "Split", "site": "Site", "source": "Source", "scheme_version": "Scheme version"}
-MOST_CODES = 20
-_ENTITY_COLUMNS = ("Entities", "Reports", "Discontinuous", "With a code")
 
 
 class GoldCounts:
@@ -38,7 +36,7 @@ class GoldCounts:
         self.answers.update(it for it in record.get("labels", {}).items() if isinstance(it[1], str))
         self.findings.add(record)
         if "spans" in record:
-            self.entities.add(record["spans"])
+            self.entities.add(record["spans"], record.get("relations"))
         return record
 
 
@@ -49,7 +47,8 @@ def write(release: Release, tally: GoldCounts) -> str:
         *_counts(tally),
         *_labels(scheme, tally, release.count),
         *findings_and_numbers(scheme, tally.findings, release.count),
-        *_entities(scheme, tally.entities, release.count),
+        *entities(scheme, tally.entities, release.count),
+        *relations(scheme, tally.entities, release.count),
         *_sampling(project),
         *conduct.rounds(project),
         *conduct.label_agreement(project),
@@ -150,50 +149,6 @@ def _left_out(project: Project) -> Blocks:
     yield table(["Reason", "Reports", "With gold"], conduct.exclusions(project))
     undecided = disputes.waiting(project).filter(report__gold=None).count()
     yield f"Reports left out because they still waited for adjudication: {undecided:,}."
-
-
-class EntityCounts:
-    def __init__(self) -> None:
-        # The reports in which somebody looked for entities.
-        self.reports = 0
-        self.types = defaultdict[str, Counter[str]](Counter)
-        # The number of reports with each code.
-        self.codes = Counter[str]()
-
-    def add(self, stored: list[dict[str, Any]]) -> None:
-        spans = list(map(Span.from_json, stored))
-        self.reports += 1
-        self.codes.update({span.code for span in spans if span.code})
-        coded = {(span.label, span.ranges) for span in spans if span.code}
-        for key, ranges in {(span.label, span.ranges) for span in spans}:
-            self.types[key]["Entities"] += 1
-            self.types[key]["Discontinuous"] += len(ranges) > 1
-            self.types[key]["With a code"] += (key, ranges) in coded
-        for key in {span.label for span in spans}:
-            self.types[key]["Reports"] += 1
-
-
-def _entities(scheme: Scheme, tally: EntityCounts, total: int) -> Blocks:
-    if not (scheme.spans or tally.reports):
-        return
-    titles = {kind.key: kind.title for kind in scheme.spans}
-    titles |= dict.fromkeys(sorted(tally.types.keys() - titles), "(no longer in the scheme)")
-    yield "## Entities"
-    yield (
-        f"Entities were looked for in {tally.reports:,} of the {total:,} reports. The others have no "
-        "`spans` key. The same words with one type and several codes count as one entity."
-    )
-    rows = [
-        (key, title, *(tally.types[key][column] for column in _ENTITY_COLUMNS))
-        for key, title in titles.items()
-    ]
-    yield table(["Key", "Title", *_ENTITY_COLUMNS], rows)
-    if tally.codes:
-        ranked = sorted(tally.codes.items(), key=lambda entry: (-entry[1], entry[0]))
-        once = sum(count == 1 for _, count in ranked)
-        yield "### Codes"
-        yield f"Distinct codes: {len(ranked):,}. In one report only: {once:,}. These are the most frequent:"
-        yield table(["Code", "Reports"], ranked[:MOST_CODES])
 
 
 def _entity_following(people: Sequence[ReaderFigures]) -> Blocks:

@@ -23,10 +23,11 @@ from mlcore.evaluation import (
     Evaluation,
     FindingEvaluation,
     MatchScores,
+    RelationEvaluation,
     StateScores,
 )
-from mlcore.evaluation.wording import abstentions, caveat, difference, in_full
-from mlcore.scheme import SpanType
+from mlcore.evaluation.wording import abstentions, caveat, difference, entity_state_rows, in_full
+from mlcore.scheme import Scheme, SpanType
 from mlcore.voters import model_identity
 
 INTERVALS = (
@@ -61,6 +62,9 @@ def write(round_: Round) -> str:
     if scheme.spans:
         blocks += ["## Entities", span_types(provenance.titled_scheme(round_).spans)]
         blocks += entities(round_, entity_scores.of_round(round_))
+    if scheme.relations:
+        blocks += ["## Relations", relation_types(provenance.titled_scheme(round_))]
+        blocks += relations(round_, entity_scores.relations(round_))
     return "\n\n".join([*blocks, "## Limits", "\n".join(f"- {it}" for it in LIMITS)]) + "\n"
 
 
@@ -87,6 +91,8 @@ def properties(round_: Round) -> str:
         "Architecture": is_transformer and settings.get("architecture"),
         "Recipe": scheme.labels and provenance.TITLES[settings["recipe"]],
         "Entities from": scheme.spans and f"{tagger}the rules and the wording learned from the gold",
+        "Relations from": scheme.relations
+        and "the nearest allowed partner, and the links learned from the gold",
         "Sampling": provenance.TITLES[settings["strategy"]],
         "Seed": str(settings["seed"]),
         "Training gold": f"{made.trained_on:,} reports",
@@ -227,6 +233,12 @@ def entities(round_: Round, scores: RoundScores[EntityEvaluation]) -> Blocks:
             for title, it in score_rows.type_rows(evaluation, round_)
         ]
         yield table(["Type", *_MATCHES, "Exact F1", _DIFFERENCE, "Lenient F1"], rows)
+        if states := entity_state_rows(evaluation):
+            yield (
+                "States are scored on the entities that the model found exactly and to which a reader gave "
+                "one. The rules read the same entities."
+            )
+            yield _beside_the_rules("State", states)
         if evaluation.codes:
             codes = score_rows.code_rows(evaluation)
             yield table(["Codes", *_MATCHES, "F1"], [(title, *_matches(it)) for title, it in codes])
@@ -237,3 +249,33 @@ def entities(round_: Round, scores: RoundScores[EntityEvaluation]) -> Blocks:
         )
         figures = map(in_full, (linking.accuracy, linking.recall_at_5, linking.mrr))
         yield table(["Gold mentions", "Accuracy", "Recall at 5", "MRR"], [(linking.mentions, *figures)])
+
+
+def relation_types(scheme: Scheme) -> str:
+    def named(keys: Sequence[str]) -> str:
+        return ", ".join(scheme.span_types[key].title for key in keys)
+
+    rows = [(it.title, Key(it.key), named(it.sources), named(it.targets)) for it in scheme.relations]
+    return table(["Relation", "Key", "From", "To"], rows)
+
+
+def relations(round_: Round, scores: RoundScores[RelationEvaluation]) -> Blocks:
+    yield "## Relation scores"
+    if (evaluation := scores.evaluation) is None:
+        yield "There are none: no evaluation report that this round labelled has been read for relations."
+        return
+    yield (
+        f"{basis(scores)}\n{INTERVALS}\nFrom the text, a link is right if its type, its direction and both "
+        f"its entities are, exactly. {TOO_FEW}."
+    )
+    yield _beside_the_rules("From the text", score_rows.relation_rows(evaluation, round_))
+    yield (
+        "Given the entities, only links between those that both the gold and the model have are counted, and "
+        "the rules link the model's entities."
+    )
+    yield _beside_the_rules("Given the entities", score_rows.relation_rows(evaluation, round_, True))
+
+
+def _beside_the_rules(heading: str, rows: Sequence[tuple[str, MatchScores]]) -> str:
+    cells = [(title, *_matches(it), difference(it.f1.difference)) for title, it in rows]
+    return table([heading, *_MATCHES, "F1", _DIFFERENCE], cells)

@@ -106,6 +106,7 @@ def _questions(study: Study) -> Blocks:
         (scheme.labels or not scheme.spans) and counted(len(scheme.labels), "label"),
         scheme.labels and scheme.spans and "and",
         scheme.spans and f"{counted(len(scheme.spans), 'type')} of entity",
+        scheme.relations and f"with {counted(len(scheme.relations), 'type')} of relation between them",
         f"for reports in {language(scheme.language).name}.",
         scheme.ignore_sections and f"The rules ignored these sections: {', '.join(scheme.ignore_sections)}.",
         scheme.labels
@@ -125,6 +126,8 @@ def _questions(study: Study) -> Blocks:
         yield table(["Label", "Answers", "Details", "Definition"], rows)
     if scheme.spans:
         yield model_card.span_types(scheme.spans)
+    if scheme.relations:
+        yield model_card.relation_types(scheme)
     if len(versions) == 1:
         yield "The scheme was not changed during the study."
         return
@@ -276,6 +279,13 @@ def _statistics(study: Study) -> Blocks:
             and not all(it.HAS_PRESENCE for it in study.scheme.classified.labels)
             and "Each option of a choice was set against all other answers, in the reports whose gold says "
             "whether the choice has one.",
+            study.entities
+            and study.entities.evaluation
+            and "An entity was right if its type and its words were those of the gold.",
+            study.relations
+            and study.relations.evaluation
+            and "A relation was right if its type, its direction and both its entities were. Only reports "
+            "that had been read for relations were scored for them.",
             f"The 95% intervals are percentiles of {RESAMPLES:,} bootstrap resamples of the patients, or the "
             "exact binomial bound where all or none was right. No correction was made for multiple "
             "comparisons.",

@@ -122,6 +122,8 @@ def _accuracy(study: Study) -> Blocks:
         yield from deeper(model_card.findings(round_, study.findings))
     if study.entities:
         yield from deeper(model_card.entities(round_, study.entities))
+    if study.relations:
+        yield from deeper(model_card.relations(round_, study.relations))
     yield gap("describe the kinds of error")
     if study.scores:
         yield from model_card.audit(round_)

@@ -64,7 +64,7 @@ class Study:
         self.withdrawn_patients, self.withdrawn = withdrawn["patients"], withdrawn["reports"]
         self.rounds, self.labellers = project.rounds.published().count(), labellers.of_project(project.pk)
         self.disputed, self.validated = disputes.waiting(project).count(), sites.validated(project)
-        self.scores, self.findings, self.entities = None, None, None
+        self.scores, self.findings, self.entities, self.relations = None, None, None, None
         if round_ := self.round:
             round_.project = project
             if round_.scheme.classified.labels:
@@ -73,6 +73,8 @@ class Study:
                 self.findings = finding_scores.of_round(round_)
             if round_.scheme.spans:
                 self.entities = entity_scores.of_round(round_)
+            if round_.scheme.relations:
+                self.relations = entity_scores.relations(round_)
 
     @cached_property
     def scored(self) -> int:

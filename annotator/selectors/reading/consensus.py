@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 
 from annotator.models import QueueItem, Reading, Verdict
@@ -26,13 +26,18 @@ def in_order(verdicts: QuerySet[Verdict]) -> QuerySet[Verdict]:
     return verdicts.order_by("report", Coalesce("item__created_at", "batch__created_at"), "pk")
 
 
-def marking_version() -> Subquery:
+def marking_version(part: str = "spans") -> Subquery:
     """For a query of reports: the scheme version whose types of entity were looked for in the gold.
 
     The gold's own version is that of its last verdict, which may have answered one label alone.
     """
-    markings = in_order(Verdict.objects.filter(report=OuterRef("pk"), annotation__has_key="spans"))
+    markings = in_order(Verdict.objects.filter(report=OuterRef("pk"), annotation__has_key=part))
     return Subquery(markings.reverse().values("version")[:1])
+
+
+def linking_version() -> Case:
+    """The same for types of relation, which a later verdict on the entities alone does not answer."""
+    return Case(When(gold__annotation__has_key="relations", then=marking_version("relations")))
 
 
 def is_superseded(item: QueueItem) -> bool:
