@@ -146,6 +146,7 @@ _IN_A_PROJECT = [
     path("evaluation/model-card/<int:number>/", evaluation.model_card, name="model-card"),
     path("evaluation/folds/", evaluation.folds, name="evaluation-folds"),
     path("evaluation/folds/errors/", evaluation.errors, name="evaluation-errors"),
+    path("evaluation/folds/entities/", evaluation.errors_in_entities, name="evaluation-entity-errors"),
     path("evaluation/sites/", evaluation.by_site, name="evaluation-sites"),
     path("evaluation/audit/", evaluation.automatic, name="evaluation-audit"),
     path("evaluation/terms/", evaluation.terms, name="evaluation-terms"),

@@ -14,6 +14,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
+from annotator.jobs import entity_folds
 from annotator.jobs.kept_corpus import KeptCorpus
 from annotator.jobs.round_shards import SharedScoring
 from annotator.models import Job, Project, QueueItem, Reason, Round, Training
@@ -90,6 +91,7 @@ def perform(job: Job) -> None:
     if scoring.goes_on:
         _publish_queue(round_, items)
         progress(QUEUED_EARLY, picked)
+    entity_folds.store(round_, records, result, part_of(progress, picked, picked))
     # First, so that the new predictions take the room of the old.
     predictions.prune(project)
     scoring.finish(partial(part_of(progress, picked, 1), QUEUED_EARLY))
@@ -102,6 +104,9 @@ def perform(job: Job) -> None:
         "sources": list(result.model.sources.items()),
         "pinned": pinned,
     }
+    if round_.scheme.spans:
+        sure = round_.predictions.filter(automatic=True, sure_of_entities=True)
+        round_.summary["automatic_entities"] = sure.count()
     shortfall = _explain_shortfall(project) if len(picks) < settings.size else ""
     columns.prepare(round_)
     url = round_.get_absolute_url()

@@ -71,6 +71,9 @@ class Training(models.Model):
     report_ids = models.JSONField()
     # Training gold's id -> the labels from a model that did not see it.
     out_of_fold = models.JSONField()
+    # The same for entities and relations, by the report's primary key, since offsets hold for one text alone:
+    # the model's `Annotation` and the rules' `Marking`. Only the last two rounds keep theirs.
+    out_of_fold_marks = models.JSONField(default=dict)
     # Label key -> phrases that the model learned and the rules lack.
     suggested_terms = models.JSONField()
     # For each coded mention in the evaluation set's gold: the rank of its code among the candidates, or None.
@@ -97,7 +100,7 @@ _Predictions = ShownManager.from_queryset(PredictionQuerySet)
 
 
 class Prediction(models.Model):
-    """One row a report. The last two rounds keep all theirs; older ones only the evaluation set's."""
+    """One row a report. The last two rounds keep all theirs; older ones only those that are scored."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="predictions", db_index=False)
     report = models.ForeignKey(Report, models.CASCADE, related_name="predictions")
@@ -117,6 +120,8 @@ class Prediction(models.Model):
     # The model's answers to number labels, as numbers by key. None: the scheme has no such label.
     numbers = models.JSONField(null=True)
     automatic = models.BooleanField(default=False)
+    # Where both hold, the entities are automatic too. None: no span types, or an older round.
+    sure_of_entities = models.BooleanField(null=True)
     # None: the model is of release 1, and cannot tell.
     unfamiliar = models.BooleanField(null=True)
     # Some of the report's words that the model has not seen, with spaces between them. None: it has none.

@@ -27,6 +27,7 @@ class Predicted(NamedTuple):
     numbers: dict[str, float] | None
     findings: list[dict[str, Any]] | None
     unfamiliar: bool | None
+    sure_of_entities: bool | None
 
     def annotation(self, scheme: Scheme) -> Annotation:
         """The model's, given its round's scheme."""

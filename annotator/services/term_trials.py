@@ -4,22 +4,27 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import partial
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.urls import reverse
 
-from annotator.models import Job, Project, Report
+from annotator.models import Job, Project, Report, SchemeVersion
+from annotator.selectors import round_sample
 from annotator.selectors.reading import suggestions
+from annotator.selectors.scheme import terminologies
 from annotator.services.background import jobs
+from annotator.services.entity_trials import MOST_EXAMPLES, EntityTrial
 from annotator.storage.bulk import chunks
 from mlcore.annotation import NOT_ASSESSED, LabelEncoder
 from mlcore.evaluation import Counts, Sample, label_counts
+from mlcore.progress import Progress, part_of
 from mlcore.rules import Mention, RuleLabeler, RuleResult
 from mlcore.scheme import Scheme, dump_scheme, parse_scheme
 
 FORMAT = 1
 MOST_TRIED = 5000
-MOST_EXAMPLES = 8
 
 
 @dataclass
@@ -50,16 +55,18 @@ def launch(project: Project, proposed: Scheme, author: User) -> Job:
 def perform(job: Job) -> None:
     project = job.project
     version = project.versions.get(number=job.params["version"])
-    trial = _Trial(suggestions.labeler(version.pk), RuleLabeler(parse_scheme(job.params["scheme"])))
+    old, new = version.scheme, parse_scheme(job.params["scheme"])
     pool = dict(project.reports_apart_from_evaluation().order_by("pk").values_list("pk", "gold"))
     sample = set(random.Random(project.name).sample(list(pool), min(len(pool), MOST_TRIED)))
     gold = [pk for pk in pool if pool[pk]]
     # Gold first: an example says more when a reader's answer stands beside it.
     order = gold + sorted(sample.difference(gold))
-    for done, (pk, text, labels) in enumerate(_reports(order)):
-        jobs.report_progress(job, "Labelling the reports both ways", done / len(order))
-        trial.add(pk, text, labels, counted=pk in sample)
-    trial.score()
+    progress = partial(jobs.report_progress, job)
+    for_labels = new.labels and _differ(old, new, "spans", "relations")
+    for_marks = new.spans and _differ(old, new, "labels", "details")
+    share = (0.5 if for_marks else 1) if for_labels else 0
+    labels = _try_labels(version, new, order, sample, part_of(progress, 0, share)) if for_labels else []
+    marks = _try_marks(version, new, order, sample, part_of(progress, share, 1)) if for_marks else []
     jobs.finish(
         job,
         f"The change was tried on {len(order):,} reports. It has not been saved.",
@@ -68,11 +75,37 @@ def perform(job: Job) -> None:
         pool=len(pool),
         tried=len(sample),
         gold=len(gold),
-        labels=[
-            {"key": label.key, "title": label.title} | vars(trial.effects[label.key])
-            for label in trial.labels
-        ],
+        labels=labels,
+        marks=marks,
     )
+
+
+def _differ(old: Scheme, new: Scheme, *apart_from: str) -> bool:
+    return old.model_dump(exclude=set(apart_from)) != new.model_dump(exclude=set(apart_from))
+
+
+def _try_labels(
+    version: SchemeVersion, new: Scheme, order: list[int], sample: set[int], progress: Progress
+) -> list[dict[str, Any]]:
+    trial = _Trial(suggestions.labeler(version.pk), RuleLabeler(new))
+    for done, (pk, text, labels) in enumerate(_reports(order)):
+        progress("Labelling the reports both ways", done / len(order))
+        trial.add(pk, text, labels, counted=pk in sample)
+    trial.score()
+    return [{"key": it.key, "title": it.title} | vars(trial.effects[it.key]) for it in trial.labels]
+
+
+def _try_marks(
+    version: SchemeVersion, new: Scheme, order: list[int], sample: set[int], progress: Progress
+) -> list[dict[str, Any]]:
+    found = round_sample.records_by_id(order)
+    records = {pk: found[pk] for pk in order if pk in found}
+    old, new = (terminologies.with_paths(version.project, it) for it in (version.scheme, new))
+    trial = EntityTrial(old, new, list(records.values()))
+    for done, (pk, record) in enumerate(records.items()):
+        progress("Marking the reports both ways", done / len(order))
+        trial.add(pk, record, counted=pk in sample)
+    return trial.result()
 
 
 def f1(scores: Sequence[Mapping[str, int]]) -> float | None:

@@ -47,14 +47,14 @@ register.filter("titled_scheme", provenance.titled_scheme)
 # Title, route, and the parts that a scheme needs for it. Without labels, Scores shows what there is.
 SECTIONS = [
     ("Scores", "evaluation", []),
-    ("Details", "evaluation-findings", ["values", "another"]),
+    ("Details", "evaluation-findings", ["values", "labels or spans"]),
     ("Entities", "evaluation-entities", ["labels", "spans"]),
     ("Relations", "evaluation-relations", ["relations"]),
     ("Learning curve", "evaluation-curve", []),
     ("Evaluation set", "evaluation-set", []),
-    ("Cross-validation", "evaluation-folds", ["labels"]),
-    ("Sites", "evaluation-sites", ["labels"]),
-    ("Automatic labels", "evaluation-audit", ["labels"]),
+    ("Cross-validation", "evaluation-folds", ["labels or spans"]),
+    ("Sites", "evaluation-sites", ["labels or spans"]),
+    ("Automatic labels", "evaluation-audit", ["labels or spans"]),
     ("Suggested terms", "evaluation-terms", ["labels"]),
 ]
 # By an average's title: its name in a diagnostic study.
@@ -117,7 +117,7 @@ def evaluation_sections(context: template.RequestContext) -> dict[str, Any]:
 
 def _parts(scheme: Scheme) -> set[str]:
     labels, spans = scheme.classified.labels, scheme.spans
-    has = {"labels": labels, "spans": spans, "values": scheme.has_values, "another": labels or spans}
+    has = {"labels": labels, "spans": spans, "values": scheme.has_values, "labels or spans": labels or spans}
     has["relations"] = scheme.relations
     return {part for part, is_there in has.items() if is_there}
 

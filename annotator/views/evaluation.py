@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -14,6 +15,7 @@ from annotator.selectors.columns.reports import Columns
 from annotator.selectors.evaluation import (
     automatic_labels,
     cross_validation,
+    entity_errors,
     entity_scores,
     finding_scores,
     label_scores,
@@ -24,6 +26,7 @@ from annotator.selectors.export import counts
 from annotator.selectors.export.model_card import write as model_card_text
 from annotator.services.learning import enlargement
 from annotator.services.learning.rounds import launch_validation
+from annotator.views import mistake_rows
 from annotator.views.access import ProjectRequest, View, for_admins
 from annotator.views.shared import attachment, page_of, shown_on
 from mlcore.errors import Refusal
@@ -55,6 +58,16 @@ def about_labels(view: RoundView) -> View:
             if round_.scheme.classified.labels
             else _not_in_scheme(request, round_, "labels")
         )
+
+    return on_current_round(checked)
+
+
+def about_labels_or_entities(view: RoundView) -> View:
+    @wraps(view)
+    def checked(request: ProjectRequest, round_: Round) -> HttpResponse:
+        if round_.scheme.classified.labels or round_.scheme.spans:
+            return view(request, round_)
+        return _not_in_scheme(request, round_, "labels and entities")
 
     return on_current_round(checked)
 
@@ -183,14 +196,14 @@ def model_card(request: ProjectRequest, number: int) -> HttpResponse:
     )
 
 
-@about_labels
+@about_labels_or_entities
 def folds(request: ProjectRequest, round_: Round) -> HttpResponse:
-    sample = cross_validation.of_round(round_).sample
-    context = {
-        "round": round_,
-        "evaluation": evaluate(sample) if len(sample) else None,
-        "errors": sample.errors().sum(),
-    }
+    context: dict[str, Any] = {"round": round_}
+    if round_.scheme.classified.labels:
+        sample = cross_validation.of_round(round_).sample
+        context |= {"evaluation": evaluate(sample) if len(sample) else None, "errors": sample.errors().sum()}
+    if round_.scheme.spans:
+        context["marks"] = entity_errors.out_of_fold(round_)
     return render(request, "evaluation/folds.html", context)
 
 
@@ -209,7 +222,27 @@ def errors(request: ProjectRequest, round_: Round) -> HttpResponse:
     return render(request, "evaluation/errors.html", context)
 
 
-@about_labels
+@on_current_round
+def errors_in_entities(request: ProjectRequest, round_: Round) -> HttpResponse:
+    if not round_.scheme.spans:
+        return _not_in_scheme(request, round_, "types of entity")
+    checked = entity_errors.out_of_fold(round_)
+    fault, key = request.GET.get("fault", ""), request.GET.get("type", "")
+    listed = checked.errors_of(fault, key)
+    page = page_of(request, mistake_rows.unveiled(request, listed))
+    context = {
+        "round": round_,
+        "folds": checked,
+        "fault": fault,
+        "key": key,
+        "page": page,
+        "mistakes": mistake_rows.of(request, page),
+        "has_hidden": page.paginator.count < len(listed),
+    }
+    return render(request, "evaluation/entity_errors.html", context)
+
+
+@about_labels_or_entities
 def by_site(request: ProjectRequest, round_: Round) -> HttpResponse:
     project = request.project
     names = sites.with_training_gold(project)
@@ -217,13 +250,15 @@ def by_site(request: ProjectRequest, round_: Round) -> HttpResponse:
     if form.is_valid():
         with shown_on(form):
             return redirect(launch_validation(project, form.cleaned_data["site"], request.user))
-    distribution = sites.distribution(round_)
+    has_labels, validated = round_.scheme.classified.labels, sites.validated(project)
+    distribution = sites.distribution(round_) if has_labels else sites.Distribution([], [])
     page = page_of(request, distribution.sites, SITES_A_PAGE)
     context = {
         "round": round_,
         "form": form if len(names) > 1 else None,
         "running": sites.active_validation(project),
-        "validated": sites.validated(project),
+        "validated": [it for it in validated if it[0].reports],
+        "marked": [it for it in validated if it[0].marks],
         "page": page,
         "labels": [
             (row, row.shares[page.start_index() - 1 : page.end_index()]) for row in distribution.labels
@@ -232,17 +267,22 @@ def by_site(request: ProjectRequest, round_: Round) -> HttpResponse:
     return render(request, "evaluation/sites.html", context)
 
 
-@about_labels
+@about_labels_or_entities
 def automatic(request: ProjectRequest, round_: Round) -> HttpResponse:
-    audited = automatic_labels.of_project(request.project)
-    page, reports = page_of(request, audited.wrong), Columns(request.project)
-    context = {
+    reports = Columns(request.project)
+    context: dict[str, Any] = {
         "round": round_,
-        "audit": audited,
-        "page": page,
         "automatic": counts.held_by("auto", reports),
         "reports": len(reports),
     }
+    if round_.scheme.labels:
+        audited = automatic_labels.of_project(request.project)
+        context |= {"audit": audited, "page": page_of(request, audited.wrong)}
+    if round_.scheme.spans:
+        marked = entity_errors.audit(request.project)
+        found = mistake_rows.unveiled(request, [it for report in marked.read for it in report.errors])
+        page = page_of(request, found)
+        context |= {"entity_audit": marked, "entity_page": page, "mistakes": mistake_rows.of(request, page)}
     return render(request, "evaluation/audit.html", context)
 
 

@@ -21,15 +21,14 @@ from annotator.forms.scheme import (
     RemovalForm,
     SpanTypeForm,
 )
-from annotator.models import Job, Report, SchemeVersion
+from annotator.models import Job, SchemeVersion
 from annotator.selectors import workers
 from annotator.selectors.cohorts import standing
-from annotator.selectors.reading import backlog
 from annotator.selectors.scheme import scheme_changes, scheme_use
 from annotator.services import scheme_edits, term_trials
 from annotator.services.background import jobs
 from annotator.services.labellers import trials
-from annotator.views import highlight
+from annotator.views import trial_result
 from annotator.views.access import ProjectRequest, for_admins
 from annotator.views.shared import shown_on
 from mlcore.errors import Refusal
@@ -203,7 +202,7 @@ def trial(request: ProjectRequest, job_id: uuid.UUID) -> HttpResponse:
     job = get_object_or_404(request.project.jobs, pk=job_id, kind=Job.Kind.TERM_TRIAL)
     context: dict[str, Any] = {"job": job}
     if job.state == Job.State.DONE:
-        context |= _comparison(request, job.result["labels"])
+        context |= trial_result.comparison(request, job.result["labels"], job.result.get("marks", []))
     elif job.state == Job.State.WAITING:
         context["no_worker"] = not workers.worker_is_alive()
     response = render(request, "scheme/_trial.html" if request.htmx else "scheme/trial.html", context)
@@ -211,41 +210,3 @@ def trial(request: ProjectRequest, job_id: uuid.UUID) -> HttpResponse:
         # The result is taller than the progress bar that it replaces, so the last poll scrolls to it.
         response["HX-Reswap"] = "outerHTML show:top"
     return response
-
-
-def _comparison(request: ProjectRequest, effects: list[dict[str, Any]]) -> dict[str, Any]:
-    wanted = {example["report"] for effect in effects for example in effect["gained"] + effect["lost"]}
-    # Asked afresh: a report may have been queued or set aside since the trial ran.
-    visible = request.project.reports_apart_from_evaluation().filter(~backlog.veiled_reports(request.member))
-    reports = visible.select_related("gold").in_bulk(wanted)
-    rows = [
-        effect
-        | {side: _examples(effect[side], reports) for side in ("gained", "lost")}
-        | {"f1": _f1_pair([effect])}
-        for effect in effects
-        if any(effect.get(name) for name in ("changed", "redetailed", "gained", "lost", "mended", "spoilt"))
-    ]
-    return {
-        "rows": rows,
-        "f1": _f1_pair(effects),
-        "has_hidden": len(reports) < len(wanted),
-        "has_details": any(row.get("redetailed") for row in rows),
-    }
-
-
-def _f1_pair(effects: list[dict[str, Any]]) -> list[str]:
-    scores = [term_trials.f1([effect["scores"][side] for effect in effects]) for side in (0, 1)]
-    return ["–" if score is None else f"{score:.3f}" for score in scores]
-
-
-def _examples(examples: list[dict[str, Any]], reports: dict[int, Report]) -> list[dict[str, Any]]:
-    return [
-        {
-            "report": report,
-            "state": example["state"],
-            "gold": report.gold.annotation.labels.get(example["label"]) if hasattr(report, "gold") else None,
-            "excerpt": highlight.excerpt(report.text, example["range"], example["sentence"]),
-        }
-        for example in examples
-        if (report := reports.get(example["report"]))
-    ]

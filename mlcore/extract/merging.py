@@ -11,6 +11,8 @@ from mlcore.extract.passages import Mark
 # The probability of each span.
 Chances = dict[Span, float]
 
+# From this probability on, for or against, a call needs no reader.
+_CONFIDENT = 0.9
 # A weaker guess is not kept.
 FAINT = 0.02
 # Doubt is the mean of this many of a text's closest calls, so that length alone does not raise it.
@@ -64,6 +66,10 @@ def closest_calls(doubts: Iterable[float]) -> float:
 
 def doubt(chances: Iterable[float]) -> float:
     return closest_calls([1 - abs(2 * chance - 1) for chance in chances])
+
+
+def are_confident(chances: Iterable[float]) -> bool:
+    return all(max(chance, 1 - chance) >= _CONFIDENT for chance in chances)
 
 
 def any_doubt(*doubts: float) -> float:

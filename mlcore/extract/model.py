@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from safetensors.numpy import load_file, save_file
 
-from mlcore.annotation import Entity, Relation, Span, sorted_spans
+from mlcore.annotation import Annotation, Entity, Relation, Span, sorted_spans
 from mlcore.extract import merging
 from mlcore.extract.gazetteer.gazetteer import Gazetteer, learn_gazetteer, load_gazetteer, save_gazetteer
 from mlcore.extract.linear.tagger import LinearTagger
@@ -61,6 +61,12 @@ class Extraction:
     doubt: float
     disagreement: float
     relations: tuple[Relation, ...] = ()
+    # The model is confident of every entity, state, code and link, and the rules or the gazetteer agree.
+    is_sure: bool = False
+
+    def as_annotation(self, scheme: Scheme) -> Annotation:
+        spans = tuple(entity.stated for entity in self.entities)
+        return Annotation(spans=spans, relations=self.relations if scheme.relations else None)
 
 
 @dataclass(frozen=True)
@@ -83,10 +89,7 @@ class SpanModel:
             step("Finding entities", 0)
             found.update(zip(chunk, self._uncoded(chunk, step), strict=True))
         links = self._links(_mention(text, each.span) for text in found for each in found[text].entities)
-        coded = {
-            text: replace(each, entities=[*_coded(text, each.entities, links)])
-            for text, each in found.items()
-        }
+        coded = {text: self._with_codes(text, each, links) for text, each in found.items()}
         return [coded[text] for text in texts]
 
     def rank(self, text: str, spans: Sequence[Span]) -> list[list[str]]:
@@ -129,7 +132,8 @@ class SpanModel:
         found = find_spans(reports, self._rules, self.gazetteer.finder, self.linear, self.tagger, progress)
         links = self._link(reports, found)
         spans = [sorted(it.suggested) for it in found]
-        for own, it, states, weighed in zip(spans, found, self._states(reports, spans), links, strict=True):
+        stated = self._states(reports, spans)
+        for text, own, it, states, weighed in zip(texts, spans, found, stated, links, strict=True):
             entities = [
                 Entity(span, state, None if span in it.ruled else it.chances[span])
                 for span, (state, _) in zip(own, states, strict=True)
@@ -139,7 +143,27 @@ class SpanModel:
                 merging.doubt(max(chance, 0.5) for _, chance in states),
                 merging.doubt(link.probability for link in weighed if link.probability is not None),
             )
-            yield Extraction(entities, doubt, it.disagreement, suggested(weighed))
+            is_sure = self._is_sure(text, it, states, weighed)
+            yield Extraction(entities, doubt, it.disagreement, suggested(weighed), is_sure)
+
+    def _is_sure(
+        self, text: str, found: Found, states: Sequence[tuple[str, float]], weighed: Sequence[Relation]
+    ) -> bool:
+        """Links that no reader has taught are the rule's alone, so they are never sure."""
+        if found.suggested != found.matched or (self.scheme.relations and self.relations is None):
+            return False
+        spans = sorted(found.suggested)
+        return (
+            merging.are_confident([*found.chances.values(), *(it.probability or 0.5 for it in weighed)])
+            and merging.are_confident(max(chance, 0.5) for _, chance in states)
+            and [state for state, _ in states] == self._rules.states(text, spans)
+            and suggested(weighed) == self._relation_rules.link(text, spans)
+        )
+
+    def _with_codes(self, text: str, found: Extraction, links: Mapping[Mention, Link]) -> Extraction:
+        entities, coded = [*_coded(text, found.entities, links)], self.gazetteer.lexicons
+        is_sure = found.is_sure and all(it.span.code for it in entities if it.span.label in coded)
+        return replace(found, entities=entities, is_sure=is_sure)
 
     def _link(self, reports: Sequence[Report], found: list[Found]) -> Sequence[Sequence[Relation]]:
         """The links that each report might have. Entities that readers mark only for links follow them."""

@@ -29,7 +29,8 @@ def brought_up_to_date(
             *(it for it in own.relations if _allows(new, it)),
             *(it for it in untaught.relate(text, spans) if not _allows(old, it)),
         ]
-        amended.append(replace(own, entities=entities, relations=relations_among(relations, spans)))
+        kept_links = relations_among(relations, spans)
+        amended.append(replace(own, entities=entities, relations=kept_links, is_sure=False))
     return amended
 
 

@@ -23,6 +23,8 @@ class Found(NamedTuple):
     ruled: set[Span]
     doubt: float
     disagreement: float = 0.0
+    # The rules' and the gazetteer's own answer. None: there is no linear tagger for it to bear out.
+    matched: set[Span] | None = None
 
 
 class _Evidence(NamedTuple):
@@ -71,6 +73,7 @@ def find_spans(
             it.only_ruled,
             merging.doubt(own.chances.values()),
             merging.disagreement(it.corrected, own.alone) if it.tagged else 0.0,
+            set(merging.likely(it.weighed)),
         )
         for own, it in zip(linear.weigh(reports, sentences), evidence, strict=True)
     ]

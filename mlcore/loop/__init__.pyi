@@ -1,3 +1,7 @@
+from .entity_validation import cross_validate_entities as cross_validate_entities
+from .entity_validation import held_out_entities as held_out_entities
+from .entity_validation import marked_sites as marked_sites
+from .entity_validation import unseen_by_pinned as unseen_by_pinned
 from .round import RoundResult as RoundResult
 from .round import run_round as run_round
 from .round import train as train
@@ -18,4 +22,5 @@ from .simulation import simulate as simulate
 from .stopping import stopped_helping as stopped_helping
 from .validation import Answers as Answers
 from .validation import held_out_site as held_out_site
+from .validation import labelled_sites as labelled_sites
 from .validation import leave_one_site_out as leave_one_site_out

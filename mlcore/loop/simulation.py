@@ -8,13 +8,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from mlcore.annotation import Annotation, Entity, Mask, Rows, States
+from mlcore.annotation import Annotation, Mask, Rows, States
 from mlcore.classify.corpus import Corpus, read_corpus
 from mlcore.classify.learner import Dataset
 from mlcore.classify.splits import FOLDS, groups_of, stratified_folds, usable
 from mlcore.errors import Refusal
-from mlcore.evaluation import Counts, Sample, entity_counts, label_counts
-from mlcore.extract.model import train_span_model
+from mlcore.evaluation import Counts, Sample, entity_counts, label_counts, relation_counts
+from mlcore.extract.model import Extraction, train_span_model
 from mlcore.loop.round import RoundResult, run_round
 from mlcore.loop.settings import STRATEGIES, RoundSettings
 from mlcore.progress import Progress, silent
@@ -26,6 +26,8 @@ _ABLATION_PARTS = 20
 
 # Readings, micro F1 and macro F1.
 Point = tuple[int, float, float]
+# `entity_f1` and `relation_f1`, if the test split has such gold.
+MarkScores = dict[str, float]
 ABLATION_SHARES = (0.1, 0.25, 0.5, 1.0)
 
 
@@ -61,42 +63,65 @@ class Replay:
 
     def curve(self, settings: RoundSettings, budget: int, voters: Sequence[Voter] = ()) -> Iterator[Point]:
         """A point before any reading and after each round's, until the budget or the pool runs out."""
+        return (point for point, _ in self.rounds(settings, budget, voters))
+
+    def rounds(
+        self, settings: RoundSettings, budget: int, voters: Sequence[Voter] = ()
+    ) -> Iterator[tuple[Point, MarkScores]]:
+        """The same, with the scores of the entities and relations."""
         known = list(map(_unread, self.records))
         model, readings = None, 0
         while True:
             plan = replace(settings, size=min(settings.size, budget - readings))
             result = run_round(self.scheme, known, plan, previous=model, corpus=self.corpus, voters=voters)
-            yield readings, *self._score(result)
+            yield self._score(readings, result)
             if not result.picks:
                 return
             model, readings = result.model, readings + len(result.picks)
             for pick in result.picks:
                 known[pick.row] = self.records[pick.row]
 
-    def with_share(self, settings: RoundSettings, share: float) -> Point:
+    def with_share(self, settings: RoundSettings, share: float) -> tuple[Point, MarkScores]:
         """The score after reading a stratified share of the training reports."""
         gold = _whole_gold(self.corpus, self.records, usable(self.records))
         parts = stratified_folds(gold, _ABLATION_PARTS, settings.seed)
         read = set(gold.rows[parts < share * _ABLATION_PARTS].tolist())
         known = [record if row in read else _unread(record) for row, record in enumerate(self.records)]
         result = run_round(self.scheme, known, replace(settings, size=0), corpus=self.corpus)
-        return len(read), *self._score(result)
+        return self._score(len(read), result)
 
-    def rules_f1(self) -> tuple[float, float]:
-        if not self.scores_entities:
-            return self.f1(self.corpus.rules)
-        texts = [self.records[row].text for row in self.test]
-        found = train_span_model(self.scheme).annotate(texts)
-        return self._entity_f1([each.entities for each in found])
+    def rules_scores(self) -> dict[str, float]:
+        texts = [self.records[row].text for row in self._marked]
+        found = train_span_model(self.scheme).annotate(texts) if texts else []
+        micro, macro = self._entity_f1(found) if self.scores_entities else self.f1(self.corpus.rules)
+        return {"micro_f1": micro, "macro_f1": macro} | self._mark_scores(found)
 
-    def _score(self, result: RoundResult) -> tuple[float, float]:
-        if self.scores_entities and result.entities:
-            return self._entity_f1([result.entities[row] for row in self.test])
-        return self.f1(result.predictions.states)
+    @cached_property
+    def _marked(self) -> list[int]:
+        """The test reports in which somebody looked for entities."""
+        return [
+            row for row in self.test.tolist() if self.scheme.spans and self.records[row].spans is not None
+        ]
 
-    def _entity_f1(self, found: Sequence[Sequence[Entity]]) -> tuple[float, float]:
-        gold = [self.records[row].spans or () for row in self.test]
-        return _micro_and_macro(entity_counts(gold, [[it.span for it in each] for each in found]).values())
+    def _score(self, readings: int, result: RoundResult) -> tuple[Point, MarkScores]:
+        polled = result.poll.model.found or []
+        found = [polled[row] for row in self._marked]
+        micro, macro = self._entity_f1(found) if self.scores_entities else self.f1(result.predictions.states)
+        return (readings, micro, macro), self._mark_scores(found)
+
+    def _entity_f1(self, found: Sequence[Extraction]) -> tuple[float, float]:
+        gold = [self.records[row].spans or () for row in self._marked]
+        return _micro_and_macro(
+            entity_counts(gold, [[it.span for it in each.entities] for each in found]).values()
+        )
+
+    def _mark_scores(self, found: Sequence[Extraction]) -> MarkScores:
+        scores = {"entity_f1": self._entity_f1(found)[0]} if found else {}
+        links = [self.records[row].relations for row in self._marked]
+        if self.scheme.relations and any(it is not None for it in links):
+            counts = relation_counts(links, [each.relations for each in found])
+            scores["relation_f1"] = sum(counts.values(), Counts()).f1
+        return scores
 
     def f1(self, states: States) -> tuple[float, float]:
         """Micro and macro F1 on the test split, from the states of all records."""
@@ -135,7 +160,8 @@ def simulate(
     """A learning curve for each strategy, and the score with each share of the gold, as means over seeds.
 
     Scores are the F1 of `present` and of each option on the "test" split, or else on a fifth.
-    Where no record has a label, they are the exact F1 of the entities.
+    Where no record has a label, they are the exact F1 of the entities. Where the test split has entities
+    or relations, each point also has `entity_f1` and `relation_f1`, the latter from the text.
     """
     settings = settings or RoundSettings()
     if min(budget, seeds, settings.size) < 1:
@@ -145,10 +171,10 @@ def simulate(
         for name in strategies
     }
     replay, total = Replay.of(scheme, records, settings.seed), len(plans) * seeds + len(ablation)
-    curves: dict[str, list[list[Point]]] = {name: [] for name in plans}
+    curves: dict[str, list[list[tuple[Point, MarkScores]]]] = {name: [] for name in plans}
     for done, (name, number) in enumerate(product(plans, range(seeds))):
         progress(f"Replaying {name}", done / total)
-        curves[name].append(list(replay.curve(plans[name][number], budget)))
+        curves[name].append(list(replay.rounds(plans[name][number], budget)))
     shares = []
     for done, share in enumerate(ablation, len(plans) * seeds):
         progress("Training on shares of the gold", done / total)
@@ -159,7 +185,7 @@ def simulate(
         "seeds": seeds,
         "scored": "entities" if replay.scores_entities else "labels",
         "test_reports": len(replay.test),
-        "rules": dict(zip(("micro_f1", "macro_f1"), replay.rules_f1(), strict=True)),
+        "rules": replay.rules_scores(),
         "curves": {
             name: [summarise(points) for points in zip(*runs, strict=False)] for name, runs in curves.items()
         },
@@ -167,11 +193,12 @@ def simulate(
     }
 
 
-def summarise(points: Sequence[Point]) -> dict[str, Any]:
-    readings, micro, macro = np.array(points).T
+def summarise(runs: Sequence[tuple[Point, MarkScores]]) -> dict[str, Any]:
+    readings, micro, macro = np.array([point for point, _ in runs]).T
+    means = {name: float(np.mean([scores[name] for _, scores in runs])) for name in runs[0][1]}
     return {
         "readings": round(readings.mean()),
         "micro_f1": float(micro.mean()),
         "macro_f1": float(macro.mean()),
         "micro_f1_by_seed": micro.tolist(),
-    }
+    } | means

@@ -33,6 +33,12 @@ def leave_one_site_out(
     return _hold_out(scheme, records, settings, None, progress)
 
 
+def labelled_sites(records: Sequence[Record]) -> list[str]:
+    """The sites that can be held out for their labels: each leaves gold to train on."""
+    sites = {record.site for record in compress(records, usable(records)) if record.labels}
+    return sorted(sites - {""}) if len(sites) > 1 else []
+
+
 def _hold_out(
     scheme: Scheme,
     records: Sequence[Record],
@@ -41,14 +47,14 @@ def _hold_out(
     progress: Progress,
 ) -> dict[str, Answers]:
     if not scheme.classified.labels:
-        raise Refusal("Holding a site out scores report labels, and the scheme has none. Add a label first.")
+        raise Refusal(
+            "This scores report labels, and the scheme has none. For entities, use held_out_entities."
+        )
     records = list(compress(records, usable(records)))
-    read = sorted({record.site for record in records if record.labels})
-    if len(read) < 2:
+    if not (named := labelled_sites(records)):
         raise Refusal(
             "Holding a site out needs training gold from two sites or more. Read more reports first."
         )
-    named = [site for site in read if site]
     for site in sites or ():
         if site not in named:
             raise Refusal(f"The site '{site}' has no training gold. Use one of: {', '.join(named)}.")

@@ -15,8 +15,13 @@ _CONTRADICTING = 0.95
 
 
 def agreed(poll: Poll) -> Mask:
-    """The familiar reports where the model is sure of every label and detail, and no voter says otherwise."""
+    """The familiar reports where the model is sure of every label and detail, and no voter says otherwise.
+
+    In a scheme without labels, those where it is sure of the entities.
+    """
     model = poll.model
+    if model.found and not (model.predictions.label_encoder.labels or model.described):
+        return np.array([it.is_sure for it in model.found], dtype=bool) & ~model.is_unfamiliar
     encoder, states = model.predictions.label_encoder, model.states
     chances = (encoder.of_states(one.probabilities, states) for one in (model.predictions, model.belief))
     same = np.minimum(*chances) >= CONFIDENT

@@ -47,6 +47,7 @@ AUDIENCES = [
     ),
     (ADMINS, "evaluation-curve evaluation-set evaluation-enlarge evaluation-folds evaluation-errors"),
     (ADMINS, "evaluation-findings evaluation-relations evaluation-sites evaluation-audit evaluation-terms"),
+    (ADMINS, "evaluation-entity-errors"),
     (ADMINS, "patient follow-ups"),
     (ADMINS, "cohorts cohort cohort-new cohort-edit cohort-delete cohort-export cohort-sample"),
     (ADMINS, "api:count_matches api:list_cohorts api:create_cohort api:get_cohort api:change_cohort"),

@@ -18,7 +18,7 @@ from tests.support.marking import BOTH, ENTITIES_ONLY, span
 from tests.support.queries import query_counts
 
 PAGES = ["", "entities/", "entities/?lenient=1", "states/", "curve/", "set/", "folds/", "folds/errors/"]
-PAGES += ["sites/", "audit/", "terms/", "model-card/1/"]
+PAGES += ["sites/", "audit/", "terms/", "model-card/1/", "relations/", "folds/entities/"]
 # The rules find the first, half of the second and none of the third. A gazetteer can learn all three.
 CASES = [
     ("A pneumothorax.", "pneumothorax", "J93.9"),
@@ -112,7 +112,7 @@ def test_a_model_that_used_a_withdrawn_patient_says_so(studied):
 def test_a_scheme_without_labels_hides_their_pages_and_none_names_an_evaluation_report(studied):
     shown = {path: page(studied, path) for path in PAGES}
 
-    assert "Cross-validation" not in shown[""] and "This page is about labels" in shown["folds/"]
+    assert "Suggested terms" not in shown[""] and "This page is about labels" in shown["terms/"]
     assert "exact entity F1 goes from 0.400 at 0 readings to 1.000 at 16" in shown["curve/"]
     assert "Entity F1 is known to" in shown["set/"] and "Favour rare" not in shown["set/"]
     assert "| Finding | 18 |" in shown["model-card/1/"] and "## Labels" not in shown["model-card/1/"]

@@ -119,12 +119,11 @@ def test_the_rules_are_what_label_gives_with_the_scheme(command, evaluate):
     assert (f1["rules"]["value"], f1["difference"]["value"]) == (0.8, 0)
 
 
-def test_a_scheme_with_only_labels_passes_over_spans_and_one_with_only_spans_names_its_remedy(evaluate):
+def test_a_scheme_with_only_labels_passes_over_spans_and_one_with_only_spans_over_labels(evaluate):
     both = [row | {"labels": {"effusion": "present"}} for row in GOLD]
 
     assert "Faulty" not in evaluate(both, both, scheme=f"name: plain\n{LABELS}").err
-    with pytest.raises(CommandError, match="has only spans, so leave the labels out"):
-        evaluate(both, both)
+    assert evaluate(both, both).out == evaluate(GOLD, GOLD).out
 
 
 def test_relations_and_states_are_scored_with_or_without_the_predictions_texts(evaluate):

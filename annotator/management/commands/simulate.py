@@ -17,6 +17,8 @@ from annotator.services.archive import incoming
 from mlcore.loop import ABLATION_SHARES, STRATEGIES, simulate
 from mlcore.scheme import load_scheme
 
+_MARKS = {"entity_f1": "Entity F1", "relation_f1": "Relation F1"}
+
 
 class Command(GoldreadCommand):
     help = (
@@ -67,21 +69,30 @@ class Command(GoldreadCommand):
 
 def _report(result: dict[str, Any]) -> str:
     rules = result["rules"]
+    # Where entities alone are scored, micro F1 is theirs.
+    repeated = "entity_f1" if result["scored"] == "entities" else ""
+    marks = {key: title for key, title in _MARKS.items() if key in rules and key != repeated}
+    of_rules = "".join(f", {title[0].lower()}{title[1:]} {rules[key]:.3f}" for key, title in marks.items())
     parts = [
         f"Test reports: {result['test_reports']:,}. Seeds: {result['seeds']}. Scored: {result['scored']}. "
-        f"The rules alone: micro F1 {rules['micro_f1']:.3f}, macro F1 {rules['macro_f1']:.3f}.",
-        _points("Strategy", [(name, point) for name, curve in result["curves"].items() for point in curve]),
+        f"The rules alone: micro F1 {rules['micro_f1']:.3f}, macro F1 {rules['macro_f1']:.3f}{of_rules}.",
+        _points(
+            "Strategy", [(name, point) for name, curve in result["curves"].items() for point in curve], marks
+        ),
     ]
     if result["ablation"]:
         parts.append(
-            _points("Share of the gold", [(f"{point['share']:.0%}", point) for point in result["ablation"]])
+            _points(
+                "Share of the gold", [(f"{point['share']:.0%}", point) for point in result["ablation"]], marks
+            )
         )
     return "\n\n".join(parts)
 
 
-def _points(title: str, points: list[tuple[str, dict[str, Any]]]) -> str:
-    rows = [[title, "Readings", "Micro F1", "Over the seeds", "Macro F1"]]
+def _points(title: str, points: list[tuple[str, dict[str, Any]]], marks: dict[str, str]) -> str:
+    rows = [[title, "Readings", "Micro F1", "Over the seeds", "Macro F1", *marks.values()]]
     for name, point in points:
         spread = f"{min(point['micro_f1_by_seed']):.3f} to {max(point['micro_f1_by_seed']):.3f}"
-        rows.append([name, point["readings"], f"{point['micro_f1']:.3f}", spread, f"{point['macro_f1']:.3f}"])
+        others = (f"{point[key]:.3f}" for key in ("macro_f1", *marks))
+        rows.append([name, point["readings"], f"{point['micro_f1']:.3f}", spread, *others])
     return table(rows)

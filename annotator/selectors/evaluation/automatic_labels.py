@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import compress, groupby
 from operator import itemgetter
+from typing import Generic, TypeVar
 
 from annotator.models import Project, QueueItem, Reason
 from annotator.models.schemes import scheme_of
@@ -13,33 +14,36 @@ from mlcore.annotation import Annotation, LabelEncoder
 from mlcore.evaluation import Estimate, Sample, compare_findings, scorable_gold
 from mlcore.scheme import Label, Scheme
 
+E = TypeVar("E")
+# The label, its automatic answer and its gold.
+LabelError = tuple[Label, str, str]
+
 
 @dataclass(frozen=True)
-class Audited:
+class Audited(Generic[E]):
     report_id: int
     external_id: str
     round_number: int
-    # The label, its automatic answer and its gold.
-    errors: list[tuple[Label, str, str]]
+    errors: list[E]
 
 
 @dataclass(frozen=True)
-class Audit:
+class Audit(Generic[E]):
     # Latest first.
-    read: list[Audited]
+    read: list[Audited[E]]
     waiting: int
 
     @property
-    def wrong(self) -> list[Audited]:
+    def wrong(self) -> list[Audited[E]]:
         return [report for report in self.read if report.errors]
 
     @property
     def error_rate(self) -> Estimate | None:
-        """The share of automatically labelled reports with a wrong label."""
+        """The share of automatically labelled reports with any error."""
         return Estimate.of_share(len(self.wrong), len(self.read))
 
 
-def of_project(project: Project, up_to_round: int | None = None) -> Audit:
+def of_project(project: Project, up_to_round: int | None = None) -> Audit[LabelError]:
     items = project.items.filter(reason=Reason.AUDIT, report__exclusion="")
     if up_to_round is not None:
         items = items.filter(round__number__lte=up_to_round)
@@ -58,6 +62,8 @@ def of_project(project: Project, up_to_round: int | None = None) -> Audit:
     )
     read, latest = [], project.version.pk
     for version_id, group in groupby(rows, itemgetter(0)):
+        if not scheme_of(version_id).labels:
+            continue
         _, numbers, report_ids, external_ids, texts, gold, read_under = zip(*group, strict=True)
         # A label is automatic only where model and rules agree, so the rules give it back.
         rules, scheme = suggestions.labeler(version_id), provenance.retitled(version_id, latest)

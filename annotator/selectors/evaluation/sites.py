@@ -14,6 +14,7 @@ from mlcore.records import TRAIN
 from mlcore.scheme import Label
 
 RESULT_FORMAT = 1
+_NO_FIGURE = Figure(None)
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,22 @@ class Distribution:
 
 
 @dataclass(frozen=True)
+class MarkScores:
+    """Of a site's entities, their states or its relations."""
+
+    title: str
+    reports: int
+    f1: Figure
+
+
+@dataclass(frozen=True)
 class SiteScores:
     site: str
-    reports: int
-    micro_f1: Figure
-    macro_f1: Figure
+    # Of its labels. No reports: they were not scored.
+    reports: int = 0
+    micro_f1: Figure = _NO_FIGURE
+    macro_f1: Figure = _NO_FIGURE
+    marks: tuple[MarkScores, ...] = ()
 
 
 def distribution(round_: Round) -> Distribution:
@@ -58,7 +70,8 @@ def distribution(round_: Round) -> Distribution:
 
 def with_training_gold(project: Project) -> list[str]:
     gold = project.gold.filter(~Q(report__site=""), report__split=TRAIN, report__exclusion="")
-    return sorted(gold.exclude(annotation__labels={}).values_list("report__site", flat=True).distinct())
+    is_read = ~Q(annotation__labels={}) | Q(annotation__has_key="spans")
+    return sorted(gold.filter(is_read).values_list("report__site", flat=True).distinct())
 
 
 def active_validation(project: Project) -> Job | None:

@@ -147,6 +147,8 @@ class Export:
             project.scheme.numbers or project.gold.filter(annotation__has_key="left_empty").exists()
         ):
             keys = tuple(key for key in keys if key != "left_empty")
+        if self.what == "auto" and self.by == "report" and _has_automatic_entities(project):
+            keys = (*keys[:-1], "codes", "spans", "relations", keys[-1])
         if self.what == "gold" and self.by == "report" and _has_rationales(project):
             keys += ("rationales",)
         if self.by == "finding":
@@ -200,6 +202,10 @@ def format_of(path: Path | None) -> str | None:
     """The plain format that a file's name ends in."""
     suffix = path and path.suffix.lower()
     return next((key for key, it in WRITERS.items() if it.is_plain and it.suffix == suffix), None)
+
+
+def _has_automatic_entities(project: Project) -> bool:
+    return bool(project.current_round and "automatic_entities" in project.current_round.summary)
 
 
 def _has_rationales(project: Project) -> bool:

@@ -176,9 +176,12 @@ def _mark_finder(scheme: Scheme) -> Callable[[Record, Predicted | None], Marks]:
 
 def automatic(project: Project, reports: Reports) -> Objects:
     if round_ := project.current_round:
-        scheme = project.scheme
+        scheme, find_marks = project.scheme, _mark_finder(round_.scheme)
         for record, _, row in _with_predictions(project, held_by("auto", project, reports)):
             said = _predicted(scheme, row, round_.scheme)
+            if row.sure_of_entities:
+                entities, relations = find_marks(record, row)
+                said = replace(said, spans=tuple(it.stated for it in entities or ()), relations=relations)
             yield record_json(record, said, round_.scheme) | {"source": "automatic"}
 
 

@@ -9,6 +9,7 @@ from annotator.models import Round
 from annotator.selectors import patient_keys, provenance
 from annotator.selectors.evaluation import (
     automatic_labels,
+    entity_errors,
     entity_scores,
     finding_scores,
     label_scores,
@@ -65,6 +66,7 @@ def write(round_: Round) -> str:
     if scheme.relations:
         blocks += ["## Relations", relation_types(provenance.titled_scheme(round_))]
         blocks += relations(round_, entity_scores.relations(round_))
+    blocks += entity_audit(round_)
     return "\n\n".join([*blocks, "## Limits", "\n".join(f"- {it}" for it in LIMITS)]) + "\n"
 
 
@@ -179,10 +181,22 @@ def _matches(scores: MatchScores | StateScores) -> list[object]:
 
 def audit(round_: Round) -> Blocks:
     audited = automatic_labels.of_project(round_.project, up_to_round=round_.number)
+    yield from ("## Automatic labels", _audited(audited, "label"))
+
+
+def entity_audit(round_: Round) -> Blocks:
+    if "automatic_entities" in round_.summary:
+        yield "## Automatic entities"
+        yield (
+            f"Reports marked automatically when the round ran: {round_.summary['automatic_entities']:,}. "
+            + _audited(entity_errors.audit(round_.project, round_.number), "entity, state, code or link")
+        )
+
+
+def _audited(audited: automatic_labels.Audit[Any], part: str) -> str:
     rate = audited.error_rate
-    yield "## Automatic labels"
-    yield (
-        f"Reports audited up to this round: {len(audited.read):,}. With a wrong label: "
+    return (
+        f"Reports audited up to this round: {len(audited.read):,}. With a wrong {part}: "
         f"{len(audited.wrong):,}.\n"
         + (f"The error rate is {in_full(rate, '.1%')}." if rate else "That is too few for an error rate.")
     )

@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotator.models import Round
 from annotator.selectors.columns.reports import Columns
 from annotator.selectors.columns.tables import CANNOT_TELL
-from annotator.selectors.evaluation import automatic_labels
+from annotator.selectors.evaluation import automatic_labels, entity_errors
 from annotator.selectors.prevalence.archive import NOT_GIVEN
 from annotator.selectors.prevalence.estimates import Question
 from annotator.storage.coded import Coded
@@ -82,7 +82,8 @@ class Tallies:
         self.months: list[str] = months.values
         self.sites: list[str] = sites.values
         self.can_tell = bool((reports.unfamiliarity != CANNOT_TELL).any())
-        self.audit = automatic_labels.of_project(project)
+        audit = automatic_labels.of_project if project.scheme.labels else entity_errors.audit
+        self.audit: automatic_labels.Audit[Any] = audit(project)
         self._word_rows, words = reports.new_words()
         self._words = words.named()
         cell_of, width = months.codes * len(self.sites) + sites.codes, len(self.sites)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from annotator.selectors import provenance
+from annotator.selectors.evaluation.sites import SiteScores
 from annotator.selectors.export import conduct, model_card
 from annotator.selectors.export.markdown import Blocks, deeper, escape, table
 from annotator.selectors.paper import flow
@@ -127,14 +128,25 @@ def _accuracy(study: Study) -> Blocks:
     yield gap("describe the kinds of error")
     if study.scores:
         yield from model_card.audit(round_)
+    yield from model_card.entity_audit(round_)
     if study.validated:
-        yield "## Sites held out"
-        yield "Each site's training gold was labelled by a model that had learned from the other sites alone."
-        by_site = [
-            (it.site, it.reports, wording.in_full(it.micro_f1.model), wording.in_full(it.macro_f1.model))
-            for it, _ in study.validated
-        ]
-        yield table(["Site", "Reports", "Micro F1", "Macro F1"], by_site)
+        yield from _sites([it for it, _ in study.validated])
+
+
+def _sites(sites: list[SiteScores]) -> Blocks:
+    yield "## Sites held out"
+    yield "Each site's training gold was labelled by a model that had learned from the other sites alone."
+    labels = [
+        (it.site, it.reports, wording.in_full(it.micro_f1.model), wording.in_full(it.macro_f1.model))
+        for it in sites
+        if it.reports
+    ]
+    if labels:
+        yield table(["Site", "Reports", "Micro F1", "Macro F1"], labels)
+    if marks := [
+        (site.site, it.title, it.reports, wording.in_full(it.f1.model)) for site in sites for it in site.marks
+    ]:
+        yield table(["Site", "Scored", "Reports", "F1"], marks)
 
 
 def _prevalence(study: Study) -> Iterator[str | Figure]:

@@ -6,7 +6,7 @@ from itertools import count, repeat
 
 import numpy as np
 
-from annotator.models import Prediction, Project, Round
+from annotator.models import Prediction, Project, Reason, Round, Training
 from annotator.models.rounds import NO_STATES, pack_states
 from annotator.storage import bulk
 from annotator.storage.bulk import chunks
@@ -24,6 +24,7 @@ _COLUMNS = (
         "findings",
         "numbers",
         "automatic",
+        "sure_of_entities",
         "unfamiliar",
         "new_words",
     ),
@@ -54,6 +55,7 @@ def as_rows(
         map(_relations, relations, entities) if relations and entities else nothing,
         *(zip(*described, strict=True) if described else (nothing, nothing)),
         map(automatic.__contains__, count()),
+        (it.is_sure for it in model.found) if model.found else nothing,
         (it.unfamiliar for it in model.judged),
         (" ".join(it.new_words) or None for it in model.judged),
     ]
@@ -98,4 +100,8 @@ def prune(project: Project) -> None:
     """As a round ends. The current one's stay for exports under way, and the evaluation set's for good."""
     held_out = set(project.reports.filter(split=TEST).values_list("pk", flat=True))
     for round_ in project.rounds.published().exclude(pk=project.current_round_id or 0):
-        delete(round_, but=held_out)
+        # The rules can give an automatic label back, but not automatic entities.
+        audited = round_.items.filter(reason=Reason.AUDIT).values_list("report", flat=True)
+        delete(round_, but=held_out.union(audited) if round_.scheme.spans else held_out)
+        if round_.scheme.spans:
+            Training.objects.filter(round=round_).update(out_of_fold_marks={})

@@ -116,9 +116,16 @@ def _delete(project: Project, patient: str, author: User | None) -> Withdrawal:
         project.save(update_fields=["pinned_round"])
     for training in Training.objects.filter(round__withdrawals=withdrawal):
         training.report_ids = [hide.report_key(it) if it in ids else it for it in training.report_ids]
-        training.out_of_fold = {it: labels for it, labels in training.out_of_fold.items() if it not in ids}
         training.suggested_terms = {}
         training.save()
+    # A pinned round also checks gold that came after its model.
+    keys = {str(pk) for pk in reports.values_list("pk", flat=True)}
+    for training in Training.objects.filter(round__project=project).iterator(1):
+        training.out_of_fold = {it: labels for it, labels in training.out_of_fold.items() if it not in ids}
+        training.out_of_fold_marks = {
+            pk: it for pk, it in training.out_of_fold_marks.items() if pk not in keys
+        }
+        training.save(update_fields=["out_of_fold", "out_of_fold_marks"])
     _forget_mentions(project, [patient, *ids])
     # An import may have moved a report to another patient, and taking that back must not bring this one back.
     for amendment in Amendment.objects.filter(batch__project=project, before__has_key="patient"):

@@ -54,13 +54,15 @@ def coded(archive, tmp_path):
     return with_spans(archive.scheme, {"key": "finding", "codes": str(tmp_path / "codes.csv")})
 
 
-def test_a_scheme_without_labels_learns_from_marked_reports_and_labels_nothing_automatically():
+def test_a_scheme_without_labels_learns_from_marked_reports_and_audits_what_it_is_sure_of():
     first = run_round(SPANISH, with_gold(0), RoundSettings())
     second = run_round(SPANISH, with_gold(80), RoundSettings(), previous=first.model)
 
     assert 0.8 < f1(first.entities, range(80, 200)) < f1(second.entities, range(80, 200))
     assert second.training_ids == [record.id for record in MARKED[:80]]
-    assert (second.automatic, second.reviews, second.movement) == ([], [], None)
+    assert (first.automatic, second.reviews, second.movement) == ([], [], None)
+    assert f1(second.entities, second.automatic) > f1(second.entities, range(80, 200))
+    assert Counter(pick.reason for pick in second.picks)["audit"] == 2
     assert second.predictions.labels(0) == second.predictions.state_probabilities(0) == {}
     assert all(pick.row >= 80 for pick in second.picks)
     assert Counter(pick.reason for pick in second.picks)["random"] == 3
@@ -221,7 +223,7 @@ def test_a_simulation_scores_entities_where_there_are_no_labels():
     assert result["rules"]["micro_f1"] == curve[0]["micro_f1"] < result["ablation"][0]["micro_f1"]
 
 
-def test_holding_a_site_out_needs_labels():
+def test_holding_a_site_out_for_labels_needs_some():
     with pytest.raises(Refusal, match="the scheme has none"):
         leave_one_site_out(SPANISH, MARKED, RoundSettings())
 
