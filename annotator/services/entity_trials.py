@@ -109,7 +109,7 @@ class EntityTrial:
         if len(examples) < MOST_EXAMPLES and wording not in self._shown:
             self._shown.add(wording)
             place = {"range": (start, end), "sentence": sentence, "ends": [it.ranges for it in ends]}
-            examples.append({"report": pk, "is_gold": is_gold} | place)
+            examples.append({"report": pk, "is_gold": is_gold, **place})
 
 
 def _type_of(mark: Mark) -> _Type:

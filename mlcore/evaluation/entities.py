@@ -37,12 +37,12 @@ def relation_counts(
     A report whose gold is None is left out. With `among`, only links between each report's given spans count.
     """
     totals: dict[str, Counts] = defaultdict(Counts)
-    for true, said, spans in zip(gold, found, among or [None] * len(gold), strict=True):
+    for at, (true, said) in enumerate(zip(gold, found, strict=True)):
         if true is None:
             continue
         wanted, given = set(true), set(said)
-        if spans is not None:
-            ends = {span.mention for span in spans}
+        if among is not None:
+            ends = {span.mention for span in among[at]}
             wanted, given = ({it for it in own if {it.source, it.target} <= ends} for own in (wanted, given))
         for label, counts in _tallied(*([it.label for it in own] for own in (wanted, given, wanted & given))):
             totals[label] += counts

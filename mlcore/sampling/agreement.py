@@ -21,7 +21,8 @@ def agreed(poll: Poll) -> Mask:
     """
     model = poll.model
     if model.found and not (model.predictions.label_encoder.labels or model.described):
-        return np.array([it.is_sure for it in model.found], dtype=bool) & ~model.is_unfamiliar
+        is_sure: Mask = np.array([it.is_sure for it in model.found], dtype=bool)
+        return is_sure & ~model.is_unfamiliar
     encoder, states = model.predictions.label_encoder, model.states
     chances = (encoder.of_states(one.probabilities, states) for one in (model.predictions, model.belief))
     same = np.minimum(*chances) >= CONFIDENT

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import F, Q
 
@@ -137,7 +137,7 @@ def _predicted(rounds: Mapping[int, int]) -> dict[int, Annotation]:
 
 
 def _open_gold(project: Project, report_ids: list[int]) -> dict[int, _Gold]:
-    rows = []
+    rows: list[tuple[Any, ...]] = []
     for chunk in chunks(report_ids):
         marked = open_gold(project).filter(pk__in=chunk, annotation__has_key="spans")
         rows += Report.objects.filter(pk__in=marked.values("pk")).values_list(

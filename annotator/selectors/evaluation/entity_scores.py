@@ -146,7 +146,7 @@ def _memory(key: Hashable) -> dict[int, tuple[object, Counted]]:
 
 def _gold(row: HeldOut, scheme: Scheme) -> Annotation:
     """A type without a terminology gets no codes, whatever codes its imported gold has."""
-    gold = unpack_marks(*(it and from_json(it) for it in (row.spans, row.relations)))
+    gold = unpack_marks(*(from_json(it) if it else None for it in (row.spans, row.relations)))
     types = scheme.span_types
     spans = (
         replace(it, code="") if it.code and not (it.label in types and types[it.label].codes) else it
