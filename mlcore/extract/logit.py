@@ -56,7 +56,8 @@ class Logit:
 
         def curvature(_: Floats, flat: Floats) -> Floats:
             step = flat.reshape(len(features), -1) * scale
-            return ((step + columns @ (bends * (matrix @ step))) * scale).ravel()
+            bent: Floats = (step + columns @ (bends * (matrix @ step))) * scale
+            return bent.ravel()
 
         # Here, so that scoring does not wait for it to load.
         from scipy.optimize import minimize

@@ -19,6 +19,7 @@ from mlcore.extract import merging
 from mlcore.extract.gazetteer.gazetteer import Gazetteer, learn_gazetteer, load_gazetteer, save_gazetteer
 from mlcore.extract.linear.tagger import LinearTagger
 from mlcore.extract.linear.training import train_linear
+from mlcore.extract.logit import Arrays
 from mlcore.extract.relations.model import RelationModel, suggested
 from mlcore.extract.reports import Report
 from mlcore.extract.spotting import Found, find_spans
@@ -118,7 +119,7 @@ class SpanModel:
             _TAGGER: self.tagger and self.tagger.kind,
             _BI_ENCODER: bool(self.bi_encoder),
         }
-        arrays = {}
+        arrays: Arrays = {}
         for name in _LEARNED:
             if learned := getattr(self, name):
                 parts[name], own = learned.stored()

@@ -11,7 +11,8 @@ from mlcore.annotation import Span
 from mlcore.rules import SpanRules
 from mlcore.text import Range
 
-Question, Answer = TypeVar("Question", bound=Hashable), TypeVar("Answer")
+Question = TypeVar("Question", bound=Hashable)
+Answer = TypeVar("Answer")
 
 _ANSWERS_REMEMBERED = 20_000
 

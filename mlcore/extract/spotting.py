@@ -38,7 +38,9 @@ class _Evidence(NamedTuple):
 
     @property
     def opinion(self) -> Chances | None:
-        return self.tagged and merging.unrefuted(self.weighed, self.tagged.passed_over | self.corrected)
+        if self.tagged is None:
+            return None
+        return merging.unrefuted(self.weighed, self.tagged.passed_over | self.corrected)
 
     @property
     def only_ruled(self) -> set[Span]:
