@@ -91,7 +91,7 @@ def headline_scores(project: Project) -> dict[str, Any]:
     if round_.scheme.spans and (entities := entity_scores.of_round(round_).evaluation):
         figures.append(("Entities, exact F1", "evaluation-entities", entities.overall.exact.f1))
         if entities.states:
-            figures.append(("Entities' states, right", "evaluation-entities", entities.states.overall.f1))
+            figures.append(("Entities' states, right", "evaluation-entities", entities.states.overall.recall))
         if entities.codes:
             figures.append(("Codes of a report, F1", "evaluation-entities", entities.codes.f1))
     if round_.scheme.relations and (relations := entity_scores.relations(round_).evaluation):

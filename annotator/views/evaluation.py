@@ -282,6 +282,7 @@ def automatic(request: ProjectRequest, round_: Round) -> HttpResponse:
         marked = entity_errors.audit(request.project)
         found = mistake_rows.unveiled(request, [it for report in marked.read for it in report.errors])
         page = page_of(request, found)
+        context["marked"] = int(reports.has_automatic_entities.sum())
         context |= {"entity_audit": marked, "entity_page": page, "mistakes": mistake_rows.of(request, page)}
     return render(request, "evaluation/audit.html", context)
 

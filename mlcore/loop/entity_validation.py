@@ -19,7 +19,7 @@ FEWEST_MARKED = 20
 # The folds of one round train on this many characters between them, which takes seconds.
 _MOST_TRAINED = 300_000
 # No more is checked, in reports and in characters, so that a page can count the errors at once.
-_MOST_CHECKED, _MOST_CHECKED_TEXT = 500, 150_000
+_MOST_CHECKED, _MOST_CHECKED_TEXT = 250, 150_000
 
 
 @dataclass(frozen=True)

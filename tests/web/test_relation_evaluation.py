@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from django.core.management import call_command
 
 from annotator.models import Job, QueueItem, Reason, Training
 from annotator.selectors.evaluation import entity_errors, entity_scores, learning_curve, sites
@@ -91,7 +92,7 @@ def test_a_study_of_entities_and_relations_is_scored_checked_and_described(lab):
     assert "none to show" in page(lab, "evaluation/folds/entities/")
 
 
-def test_automatic_entities_are_exported_and_audited_after_their_round_is_gone(lab):
+def test_automatic_entities_are_exported_and_audited_after_their_round_is_gone(lab, tmp_path):
     lab.add(
         graphs.reports("gold", 15) + [replace(it, id=f"again {it.id}") for it in graphs.reports("more", 4)]
     )
@@ -103,6 +104,9 @@ def test_automatic_entities_are_exported_and_audited_after_their_round_is_gone(l
     # Not where the model overrules the rule's link or state.
     assert automatic and not any(word in it["text"] for it in automatic for word in ("hides", "history"))
     assert all(Annotation.from_json(it) == truth[it["id"]].annotation for it in automatic)
+    assert f"automatically</dt><dd>{len(automatic)}<" in page(lab, "evaluation/audit/")
+    call_command("export", lab.project.name, what="auto", output=tmp_path / "auto.csv")
+    assert "spans,relations,source" in (tmp_path / "auto.csv").read_text()
     lab.project.items.exclude(reason=Reason.AUDIT).update(state=QueueItem.State.WITHDRAWN)
     for number in range(5):
         item = seats.take_next(lab.rosa).item

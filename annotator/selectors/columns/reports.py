@@ -217,6 +217,10 @@ class Columns:
         """Labelled automatically, and not read since."""
         return np.asarray(self._of_round("is_automatic", bool, False) & ~self.has_gold)
 
+    @property
+    def has_automatic_entities(self) -> Mask:
+        return np.asarray(self.is_automatic & self._of_round("is_sure_of_entities", bool, False))
+
     @cached_property
     def unfamiliarity(self) -> Array:
         """1 or 0, or `CANNOT_TELL`."""

@@ -64,13 +64,16 @@ def _cell(value: object) -> str:
 
 
 def _predictions(round_id: int, span: Span) -> Contents:
-    names = "report", "states", "rule_states", "automatic", "unfamiliar", "new_words"
-    ids, states, rule_states, automatic, unfamiliar, new_words = _columns(_of_round(round_id, span), *names)
+    names = "report", "states", "rule_states", "automatic", "sure_of_entities", "unfamiliar", "new_words"
+    ids, states, rule_states, automatic, sure, unfamiliar, new_words = _columns(
+        _of_round(round_id, span), *names
+    )
     report_ids = np.array(ids, np.int64)
     words = [it.split() if it else () for it in new_words]
     contents: dict[str, Array | Coded] = {
         "ids": report_ids,
         "is_automatic": np.array(automatic, bool),
+        "is_sure_of_entities": np.array(sure, bool),
         "unfamiliar": np.array([CANNOT_TELL if it is None else it for it in unfamiliar], np.int8),
         "new_word": Coded.of(word for own in words for word in own),
         "report of new_word": np.repeat(report_ids, np.fromiter(map(len, words), np.intp)),
@@ -139,6 +142,6 @@ def _columns(rows: QuerySet[Any], *fields: Any) -> list[list[Any]]:
 
 REPORTS = Derived("reports-1", stamps.REPORTS, _reports)
 FURTHER_COLUMNS = Derived("further-columns-1", stamps.REPORTS, _further_columns)
-PREDICTIONS = Derived("predictions-2", stamps.PREDICTIONS, _predictions)
+PREDICTIONS = Derived("predictions-3", stamps.PREDICTIONS, _predictions)
 # The model's findings and numbers.
 VALUES = Derived("values-1", stamps.PREDICTIONS, _values)

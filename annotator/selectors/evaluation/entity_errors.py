@@ -11,7 +11,7 @@ from django.db.models import F, Q
 from annotator.models import Prediction, Project, QueueItem, Reason, Report, Round, Training
 from annotator.selectors import provenance
 from annotator.selectors.evaluation.automatic_labels import Audit, Audited
-from annotator.selectors.evaluation.entity_scores import asked_under
+from annotator.selectors.evaluation.entity_scores import asked_under, with_scorable_codes
 from annotator.selectors.evaluation.label_scores import open_gold
 from annotator.selectors.reading.consensus import linking_version, marking_version
 from annotator.selectors.scheme import terminologies
@@ -98,12 +98,13 @@ def out_of_fold(round_: Round) -> Folds:
     """Against today's gold. What has since joined the evaluation set is left out."""
     scheme, reports = provenance.titled_scheme(round_), {}
     stored = Training.objects.filter(round=round_).values_list("out_of_fold_marks", flat=True).get()
-    in_round = Asked.under(scheme)
+    in_round, coded_types = Asked.under(scheme), _coded_types(round_.project, scheme)
     for pk, gold in _open_gold(round_.project, list(map(int, stored))).items():
         model, rules = stored[str(pk)]
         said = Annotation.from_json(model), Marking.from_json(rules)
-        reports[pk] = MarkedReport.of(in_round & gold.asked, gold.said, *said, gold.patient)
-    return Folds(scheme, _coded_types(round_.project, scheme), reports)
+        true = with_scorable_codes(gold.said, coded_types)
+        reports[pk] = MarkedReport.of(in_round & gold.asked, true, *said, gold.patient)
+    return Folds(scheme, coded_types, reports)
 
 
 def audit(project: Project, up_to_round: int | None = None) -> Audit[Error]:

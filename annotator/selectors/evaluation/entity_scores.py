@@ -1,7 +1,7 @@
 """A round's scores for entities and relations. Only totals leave this module, never a report's errors."""
 
 import uuid
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial, reduce
 from operator import and_
@@ -145,12 +145,14 @@ def _memory(key: Hashable) -> dict[int, tuple[object, Counted]]:
 
 
 def _gold(row: HeldOut, scheme: Scheme) -> Annotation:
-    """A type without a terminology gets no codes, whatever codes its imported gold has."""
     gold = unpack_marks(*(from_json(it) if it else None for it in (row.spans, row.relations)))
-    types = scheme.span_types
+    return with_scorable_codes(gold, [kind.key for kind in scheme.spans if kind.codes])
+
+
+def with_scorable_codes(gold: Annotation, coded_types: Container[str]) -> Annotation:
+    """A type without a terminology gets no codes, whatever codes its imported gold has."""
     spans = (
-        replace(it, code="") if it.code and not (it.label in types and types[it.label].codes) else it
-        for it in gold.spans or ()
+        replace(it, code="") if it.code and it.label not in coded_types else it for it in gold.spans or ()
     )
     return replace(gold, spans=tuple(spans))
 
