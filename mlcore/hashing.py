@@ -1,10 +1,12 @@
 """Hashed features. Hashing keeps the reports' words out of a saved model."""
 
+import hashlib
+from collections.abc import Iterable
 from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 _BITS = 22
@@ -15,6 +17,14 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 @lru_cache(maxsize=100_000)
 def code(words: str) -> int:
     return crc32(words.encode(errors="replace"))
+
+
+def digests(texts: Iterable[str]) -> NDArray[np.uint64]:
+    """A number for each text, by which it is known again."""
+    joined = b"".join(
+        hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts
+    )
+    return np.frombuffer(joined, dtype="<u8")
 
 
 # From this many look-ups on, a table of all features is quicker than a search.

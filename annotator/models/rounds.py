@@ -86,8 +86,12 @@ class PredictionQuerySet(models.QuerySet["Prediction"]):
         for model, rules, further, *more in self.values_list(
             "states", "rule_states", "further_states", *fields
         ):
-            # Sorted, since PostgreSQL does not keep the order of a JSON object's keys.
-            yield {MODEL: model, RULES: rules, **dict(sorted((further or {}).items()))}, *more
+            yield by_voter(model, rules, further), *more
+
+
+def by_voter(model: str, rules: str, further: Mapping[str, str] | None) -> dict[str, str]:
+    # Sorted, since PostgreSQL does not keep the order of a JSON object's keys.
+    return {MODEL: model, RULES: rules, **(dict(sorted(further.items())) if further else {})}
 
     def marks(self) -> Iterator[tuple[int, Annotation]]:
         """Each row's report, with its entities and relations."""
@@ -144,9 +148,9 @@ def pack_states(indices: Sequence[int]) -> str:
 
 def unpack_states(scheme: Scheme, packed: str) -> dict[str, str]:
     return {
-        label.key: label.states[ord(code) - FIRST_STATE]
-        for label, code in zip(scheme.classified.labels, packed, strict=True)
-        if ord(code) >= FIRST_STATE
+        key: states[code - FIRST_STATE]
+        for (key, states), code in zip(scheme.states.items(), map(ord, packed), strict=True)
+        if code >= FIRST_STATE
     }
 
 
@@ -154,7 +158,9 @@ def unpack_annotation(
     scheme: Scheme, packed: str, numbers: Mapping[str, float] | None, findings: list[Any] | None
 ) -> Annotation:
     """The model's labels and findings, from a prediction's `states`, `numbers` and `findings`."""
-    labels = unpack_states(scheme, packed) | {key: number_text(it) for key, it in (numbers or {}).items()}
+    labels = unpack_states(scheme, packed)
+    if numbers:
+        labels |= {key: number_text(it) for key, it in numbers.items()}
     return Annotation(labels, findings=None if findings is None else tuple(map(Finding.from_json, findings)))
 
 

@@ -1,13 +1,13 @@
 """A report's best answer: for each label its gold, else the current model's answer, else the rules'."""
 
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import FilteredRelation, Q, QuerySet
 
 from annotator.models import Prediction, Project, Report
-from annotator.models.rounds import unpack_annotation
+from annotator.models.rounds import by_voter, unpack_annotation
 from annotator.models.schemes import scheme_of
 from annotator.selectors.reading import suggestions
 from mlcore.annotation import MODEL, RULES, Annotation, Finding, carried_over, sorted_findings, under
@@ -39,6 +39,18 @@ def predicted(project: Project, report_ids: Iterable[int]) -> dict[int, Predicte
     return {row.report: row for row in map(Predicted._make, rows.votes(*Predicted._fields[1:]))}
 
 
+def with_predicted(
+    project: Project, reports: QuerySet[Report], *columns: str
+) -> Iterator[tuple[tuple[Any, ...], Predicted | None]]:
+    """These columns of each report, and its prediction. One query, which a later round cannot cut short."""
+    scored = FilteredRelation("predictions", condition=Q(predictions__round=project.current_round_id or 0))
+    stored = ("states", "rule_states", "further_states", *Predicted._fields[1:])
+    rows = reports.annotate(scored=scored).values_list(*columns, *(f"scored__{it}" for it in stored))
+    votes, rest = len(columns), len(columns) + 3
+    for row in rows.iterator(chunk_size=2000):
+        yield row[:votes], None if row[votes] is None else Predicted(by_voter(*row[votes:rest]), *row[rest:])
+
+
 def unfamiliar(project: Project) -> QuerySet[Prediction]:
     """The current model's answers to reports that are unlike those it learned from."""
     return Prediction.objects.filter(round=project.current_round_id, unfamiliar=True)
@@ -64,10 +76,14 @@ class Best(NamedTuple):
 class BestAnswers:
     def __init__(self, project: Project) -> None:
         version, round_ = project.version, project.current_round
-        self._project, self._scheme, self._rules = project, version.scheme, suggestions.labeler(version.pk)
+        self._project, self._scheme, self._version = project, version.scheme, version.pk
         self._trained_on = round_.scheme if round_ else version.scheme
         known = self._trained_on.by_key
-        self._modelled = {it.key for it in self._scheme.labels if _answers(known.get(it.key)) == _answers(it)}
+        self._when_scored = {
+            it.key: MODEL if _answers(known.get(it.key)) == _answers(it) else RULES
+            for it in self._scheme.labels
+        }
+        self._conditional = [it for it in self._scheme.labels if it.describes_parent]
 
     def of_reports(self, reports: Sequence[Report]) -> dict[int, Best]:
         """For a page's reports, which come with their gold."""
@@ -82,7 +98,7 @@ class BestAnswers:
     ) -> Best:
         """`version` is that of the gold."""
         scheme = self._scheme
-        sources = {key: MODEL if row and key in self._modelled else RULES for key in scheme.by_key}
+        sources = self._when_scored.copy() if row else dict.fromkeys(scheme.by_key, RULES)
         said: dict[str, tuple[Annotation, Scheme]] = {}
         if gold and version:
             said[GOLD] = gold.with_labels(_gold_in(scheme, gold.labels)), scheme_of(version)
@@ -91,9 +107,9 @@ class BestAnswers:
         if row:
             said[MODEL] = row.annotation(self._trained_on), self._trained_on
         if RULES in sources.values():
-            said[RULES] = self._rules.label(text).annotation, scheme
+            said[RULES] = suggestions.labeler(self._version).label(text).annotation, scheme
         labels = {key: state for key, it in sources.items() if (state := said[it][0].labels.get(key))}
-        for label in scheme.labels:
+        for label in self._conditional:
             if not label.applies(labels):
                 labels.pop(label.key, None)
         findings: list[Finding] = []

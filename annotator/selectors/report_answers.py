@@ -97,7 +97,7 @@ def _predicted(
         return {}, {}, {}
     votes, scheme = row[0], scheme_of(row[1])
     labels = dict(unpack_annotation(scheme, votes[MODEL], row[3], None).labels)
-    probabilities = by_state(scheme, np.frombuffer(row[2], "<f2").tolist())
+    [probabilities] = by_state(scheme, np.frombuffer(row[2], "<f2")[None])
     return (
         labels,
         {key: probabilities[key][state] for key, state in labels.items() if key in probabilities},

@@ -1,7 +1,7 @@
 """Exports asked for in the browser. A job writes the file, so that no web request waits on it."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -56,12 +56,12 @@ def perform(job: Job) -> None:
 
 
 def offer(
-    job: Job, name: str, write: Callable[[BinaryIO], int], remarks: str = "", *, reports: Sequence[str] = ()
+    job: Job, name: str, write: Callable[[BinaryIO], int], remarks: str = "", *, reports: Iterable[str] = ()
 ) -> None:
     """Write the job's file and finish it. Only a finished job's file can be downloaded."""
     jobs.report_progress(job, "Writing the file", 0.3)
     job.folder.mkdir(parents=True)
+    job_files.keep_report_ids(job, reports)
     with (job.folder / name).open("wb") as out:
         count = write(out)
-    job_files.keep_report_ids(job, reports)
     jobs.finish(job, f"The file is ready. Records: {count:,}.{remarks}", file=name, count=count)

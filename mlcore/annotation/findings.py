@@ -83,10 +83,20 @@ class Finding:
         evidence = {key: there for key, ranges in self.evidence.items() if (there := move(ranges))}
         return replace(self, ranges=move(self.ranges), evidence=evidence)
 
+    def asking(self, asked: frozenset[str] | None) -> Self:
+        """`replace`, which is too slow for each finding of an archive."""
+        if asked == self.asked:
+            return self
+        return type(self)(
+            self.label, self.state, self.ranges, self.details, asked, self.evidence, self.probabilities
+        )
+
     def only(self, details: Iterable[str]) -> Self:
         """With no details but these."""
         kept = {*details}
         kept |= {AXES} if SIZE in kept else set()
+        if kept.issuperset([*self.details, *self.evidence, *self.probabilities]):
+            return self
         return replace(
             self,
             details={key: it for key, it in self.details.items() if key in kept},
@@ -107,7 +117,7 @@ def sorted_findings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
 def under(scheme: Scheme, findings: Iterable[Finding]) -> tuple[Finding, ...]:
     """As a later scheme sees them: without the labels and details that it has dropped."""
     return tuple(
-        replace(it.only(label.details), asked=None if it.asked is None else short_of_all(label, it.asked))
+        it.only(label.details).asking(None if it.asked is None else short_of_all(label, it.asked))
         for it in findings
         if (label := scheme.detailed.get(it.label))
     )
@@ -115,9 +125,9 @@ def under(scheme: Scheme, findings: Iterable[Finding]) -> tuple[Finding, ...]:
 
 def with_asked(findings: Iterable[Finding], seen: Scheme) -> tuple[Finding, ...]:
     """Each with the details that its author was asked for, so that they no longer depend on that scheme."""
-    asked = {key: frozenset(label.details) for key, label in seen.detailed.items()}
+    asked = {key: label.details for key, label in seen.detailed.items()}
     return tuple(
-        it if it.asked is not None else replace(it, asked=asked.get(it.label, frozenset())) for it in findings
+        it if it.asked is not None else it.asking(frozenset(asked.get(it.label, ()))) for it in findings
     )
 
 
@@ -132,7 +142,7 @@ def carried_over(
     for finding in agreeing(scheme, labels, with_asked(findings, seen)):
         label = scheme.detailed.get(finding.label)
         asked = short_of_all(label, finding.asked or frozenset()) if label else None
-        carried.append(replace(finding, asked=asked))
+        carried.append(finding.asking(asked))
     return tuple(carried)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+import msgspec
 import numpy as np
 from scipy import sparse
 
@@ -38,6 +39,8 @@ class Corpus:
     holds: sparse.csr_array
     # All that the rules found in each report. Only for a scheme with details or numbers, or if asked for.
     results: list[RuleResult]
+    # Each report's `RuleResult.evidence` as JSON. No learner needs it, but it is kept for exports.
+    evidence: Sequence[bytes]
     outlines: Outlines
     # By further voter: reports by labels.
     votes: Mapping[str, States] = field(default_factory=dict)
@@ -112,11 +115,12 @@ def read_corpus(
     encoder, labeler = LabelEncoder(scheme), labeler or RuleLabeler(scheme)
     numbers: dict[Sentence, int] = {}
     rules, held, ends = array("h"), array("i"), array("i", [0])
-    results, outlines = [], Outlines()
+    results, evidence, outlines = [], [], Outlines()
     for row, text in enumerate(texts):
         if row % _REPORTS_PER_PROGRESS == 0:
             progress("Applying the rules", row / len(texts))
         result = labeler.label(text, outlines)
+        evidence.append(msgspec.json.encode(result.evidence))
         if with_results or scheme.has_values:
             results.append(result)
         if scheme.has_values:
@@ -128,4 +132,4 @@ def read_corpus(
         ends.append(len(held))
     holds = sparse.csr_array((np.ones(len(held), dtype=bool), held, ends), shape=(len(texts), len(numbers)))
     states = np.array(rules, dtype=np.int16).reshape(len(texts), len(encoder.labels))
-    return Corpus(scheme, encoder, texts, states, list(numbers), holds, results, outlines)
+    return Corpus(scheme, encoder, texts, states, list(numbers), holds, results, evidence, outlines)

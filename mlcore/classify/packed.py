@@ -1,13 +1,14 @@
 """A corpus as plain arrays, which can be cut, joined and stored without running the rules again."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, Self
 from zlib import crc32
 
+import msgspec
 import numpy as np
 from scipy import sparse
 
@@ -23,7 +24,7 @@ from mlcore.text.outlines import Outlines
 
 # Each table's columns, and the table whose rows a column names. Only later tables are named.
 _TABLES: dict[str, dict[str, str | None]] = {
-    "reports": dict.fromkeys(["rules", "result", "left_out"])
+    "reports": dict.fromkeys(["rules", "result", "evidence", "left_out"])
     | {"held": "sentences", "whole": "words", "body": "words"},
     "sentences": {"text": None, "found": None, "words": "lemmas", "stances": None, "starts": None},
     "lemmas": {"lemma": None},
@@ -83,6 +84,7 @@ class PackedCorpus:
             {
                 "rules": _Column.of_table(corpus.rules),
                 "result": _Column.of_bytes([*map(pack_result, corpus.results)] or [b""] * len(corpus)),
+                "evidence": _Column.of_bytes(corpus.evidence),
                 "held": _Column(holds.indices, holds.indptr),
                 "left_out": _Column.of_texts(_left_out(corpus, row) for row in range(len(corpus))),
                 "whole": _Column(wordings.whole.indices, wordings.whole.indptr),
@@ -134,6 +136,10 @@ class PackedCorpus:
         ]
         return np.asarray(holds @ is_affected | np.array(left_out, dtype=bool))
 
+    def evidence(self, rows: Rows) -> Iterator[dict[str, list[list[int]]]]:
+        """These reports' `RuleResult.evidence`, as JSON gives it."""
+        return map(msgspec.json.decode, self.columns["evidence"].only(rows).as_bytes())
+
     def unpack(self, scheme: Scheme, texts: Sequence[str], encoder: LabelEncoder | None = None) -> Corpus:
         """What `read_corpus` gives for its reports' texts. An `encoder` that is used again is quicker."""
         columns, encoder = self.columns, encoder or LabelEncoder(scheme)
@@ -154,6 +160,7 @@ class PackedCorpus:
             sentences,
             held._replace(values=number[held.values]).matrix(len(numbers)),
             list(map(unpack_result, columns["result"].as_bytes())) if scheme.has_values else [],
+            columns["evidence"].as_bytes(),
             Outlines(),
         )
         tokens = self._tokens(sentences, np.unique(number, return_index=True)[1])

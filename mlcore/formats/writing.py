@@ -1,11 +1,12 @@
 """Records as JSON Lines, also in an order that Hugging Face `datasets` can load."""
 
-import json
 import re
 import shutil
 from collections.abc import Iterable
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
+
+import msgspec
 
 from mlcore.annotation import Annotation, codes_json, with_ids
 from mlcore.formats.limits import MB
@@ -13,11 +14,13 @@ from mlcore.formats.options import ExportLayout
 from mlcore.records import Record
 from mlcore.scheme import Scheme
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
+_ENCODER = msgspec.json.Encoder(enc_hook=lambda number: number.item())  # numpy's
 # JSON allows these in a string, but many programs take them for the end of a line.
-_LINE_BREAKS = {character: f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
+_LINE_BREAKS = {it.encode(): b"\\u%04x" % ord(it) for it in "\x85\u2028\u2029"}
 KEPT_IN_ORDER = 5 * MB
-_PLAIN = (str, float, int)
+_PLAIN = (str, float, int, bool)
+# In these parts of a prediction, each label's value always has the same shape.
+_BY_LABEL = ("evidence", "probabilities")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 # What has been seen at a place in the records: the types, and the same for each key and for a list's items.
 Seen = dict[Any, Any]
@@ -45,11 +48,12 @@ def record_json(
 
 
 def json_line(fields: dict[str, Any]) -> bytes:
-    line = _ENCODER.encode(fields)
+    # With a space after each comma and colon, as `json.dumps` writes it.
+    line = msgspec.json.format(_ENCODER.encode(fields), indent=0)
     if not line.isascii():
         for character, escape in _LINE_BREAKS.items():
             line = line.replace(character, escape)
-    return f"{line}\n".encode()
+    return line + b"\n"
 
 
 def write_jsonl(objects: Iterable[dict[str, Any]], out: BinaryIO) -> int:
@@ -70,12 +74,23 @@ def write_loadable(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Exp
     count = size = 0
     with TemporaryFile(buffering=MB, dir=layout.scratch) as rest:
         for fields in objects:
-            file = out if _note(fields, seen) or size < KEPT_IN_ORDER else rest
+            file = out if _note_record(fields, seen) or size < KEPT_IN_ORDER else rest
             size += file.write(json_line(fields))
             count += 1
         rest.seek(0)
         shutil.copyfileobj(rest, out)
     return count
+
+
+def _note_record(fields: dict[str, Any], seen: Seen) -> bool:
+    is_new = False
+    for key, value in fields.items():
+        known = seen.get(key) or seen.setdefault(key, {})
+        if key in _BY_LABEL and dict in known and value.keys() <= known[dict].keys():
+            continue
+        if type(value) not in _PLAIN or type(value) not in known:
+            is_new |= _note(value, known)
+    return is_new
 
 
 def _note(value: Any, seen: Seen) -> bool:
@@ -85,11 +100,15 @@ def _note(value: Any, seen: Seen) -> bool:
     is_new = kind not in seen
     inner = seen.setdefault(kind, {})
     if kind is dict:
+        # Most hold only states or numbers, under keys that have had such values before.
+        plain = inner.get(_PLAIN) or inner.setdefault(_PLAIN, set())
+        if plain.issuperset(zip(value, map(type, value.values()), strict=True)):
+            return is_new
         for key, item in value.items():
-            known = inner.get(key) or inner.setdefault(key, {})
-            # Most values are a label's state or its probability, and this saves a call for each.
-            if type(item) not in _PLAIN or type(item) not in known:
-                is_new |= _note(item, known)
+            if (key, type(item)) not in plain:
+                is_new |= _note(item, known := inner.setdefault(key, {}))
+                if type(item) in _PLAIN and type(item) in known:
+                    plain.add((key, type(item)))
     elif kind is list:
         for item in value:
             is_new |= _note(item, inner)

@@ -14,6 +14,7 @@ from mlcore.classify.learner import Dataset
 from mlcore.classify.splits import usable
 from mlcore.classify.votes import as_datasets, muted_labels
 from mlcore.errors import Refusal
+from mlcore.hashing import digests
 from mlcore.loop.label_figures import measure_labels
 from mlcore.loop.settings import RoundSettings
 from mlcore.loop.settling import LabelFigures
@@ -25,7 +26,7 @@ from mlcore.sampling.agreement import agreed, contradicted
 from mlcore.sampling.selection import BLIND_REASONS, Pick, Selection
 from mlcore.sampling.strategies import fill
 from mlcore.scheme import Scheme
-from mlcore.voters.model import Model, digests
+from mlcore.voters.model import Model
 from mlcore.voters.panel import Panel, Poll, with_votes
 from mlcore.voters.training import Trained, Trainer, described_rows, gold_dataset, marked_rows
 from mlcore.voters.voter import Voter

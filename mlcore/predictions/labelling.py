@@ -1,14 +1,17 @@
 """Labelled reports in the shape that `goldread label` and the predictions export share."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from struct import Struct
 from typing import TYPE_CHECKING, Any
 
 from mlcore.annotation import Annotation, Entity, Relation, codes_json, relations_json, with_ids
 from mlcore.records import Record
-from mlcore.rules import RuleLabeler, RuleResult
+from mlcore.rules import RuleLabeler
 from mlcore.scheme import Scheme, propagate
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from mlcore.extract.model import Extraction, SpanModel
     from mlcore.llm import Reply
     from mlcore.voters.model import Model
@@ -30,7 +33,7 @@ def label_with_rules(
             continue
         found = rules.label(record.text)
         marks = _marks(scheme, span_model.annotate([record.text])[0] if span_model else None)
-        yield prediction_json(record, found.labels, found, *marks) | described(
+        yield prediction_json(record, found.labels, found.evidence, *marks) | described(
             scheme, record, found.annotation
         )
 
@@ -49,6 +52,7 @@ def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict
     predictions = model.score(corpus, np.arange(len(texts)))
     found = model.span_model.annotate(texts) if model.span_model else None
     annotations = [it.annotation for it in model.describe(corpus, predictions)]
+    probabilities = by_state(model.scheme, predictions.probabilities)
     for row, (record, judged) in enumerate(zip(records, model.judge_corpus(corpus), strict=True)):
         about = {"model": model.identity, "unfamiliar": judged.unfamiliar}
         if not record.text:
@@ -56,9 +60,9 @@ def label_with_model(model: "Model", records: Sequence[Record]) -> Iterator[dict
             continue
         marks = _marks(model.scheme, found[row] if found else None)
         ruled = corpus.results[row]
-        labelled = prediction_json(record, annotations[row].labels, ruled, *marks)
+        labelled = prediction_json(record, annotations[row].labels, ruled.evidence, *marks)
         labelled |= described(model.scheme, record, annotations[row])
-        labelled["probabilities"] = by_state(model.scheme, predictions.probabilities[row].tolist())
+        labelled["probabilities"] = probabilities[row]
         yield labelled | about
 
 
@@ -89,12 +93,12 @@ def _unanswered(record: Record, scheme: Scheme) -> dict[str, Any]:
 def prediction_json(
     record: Record,
     labels: Mapping[str, str],
-    found: RuleResult,
+    evidence: Mapping[str, Any],
     entities: Sequence[Entity] | None = None,
     relations: Sequence[Relation] | None = None,
 ) -> dict[str, Any]:
     """With `entities` comes the text, since their ranges count in it and not in the file as it was saved."""
-    fields = record.columns() | {"labels": labels, "evidence": found.evidence}
+    fields = record.columns() | {"labels": labels, "evidence": evidence}
     if entities is None:
         return fields
     spans, marked = [entity.span for entity in entities], [entity.as_json() for entity in entities]
@@ -112,10 +116,17 @@ def described(scheme: Scheme, record: Record, said: Annotation) -> dict[str, Any
     return fields
 
 
-def by_state(scheme: Scheme, probabilities: Iterable[float]) -> dict[str, dict[str, float]]:
-    """Name a row of probabilities, which runs through each label's states in the scheme's order."""
-    values = iter(probabilities)
-    return {
-        label.key: {state: round(next(values), DIGITS) for state in label.states}
-        for label in scheme.classified.labels
-    }
+def by_state(scheme: Scheme, probabilities: "np.ndarray") -> list[dict[str, dict[str, float]]]:
+    """Name each row of probabilities, which runs through each label's states in the scheme's order.
+
+    Most rows have the same few figures for a label, and share one dictionary of them.
+    """
+    rounded, start, columns = probabilities.astype(float).round(DIGITS), 0, []
+    for states in scheme.states.values():
+        layout, own = Struct(f"{len(states)}d"), rounded[:, start : start + len(states)].copy()
+        packed = own.view(f"V{layout.size}").ravel().tolist()
+        named = {it: dict(zip(states, layout.unpack(it), strict=True)) for it in set(packed)}
+        columns.append(map(named.__getitem__, packed))
+        start += len(states)
+    rows = zip(*columns, strict=True) if columns else [()] * len(rounded)
+    return [dict(zip(scheme.states, row, strict=True)) for row in rows]

@@ -148,6 +148,11 @@ class Scheme(Strict):
         """The labels whose answer is read off the text, and is not one of some states."""
         return {label.key: label for label in self.labels if not label.states}
 
+    @cached_property
+    def states(self) -> dict[str, tuple[str, ...]]:
+        """The states of each label that has some."""
+        return {label.key: label.states for label in self.labels if label.states}
+
     @property
     def has_values(self) -> bool:
         """Whether it asks for anything to be read off the text: details or numbers."""

@@ -1,6 +1,5 @@
 from .identity import model_identity as model_identity
 from .model import Model as Model
-from .model import digests as digests
 from .model_folder import check_replaceable as check_replaceable
 from .model_folder import load_model as load_model
 from .panel import Poll as Poll

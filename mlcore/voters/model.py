@@ -1,7 +1,6 @@
 """A trained model: for each label the rules or an ensemble, and a span model for the entities."""
 
-import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from mlcore.classify.rule_trust import rule_probabilities
 from mlcore.extract.model import SpanModel
 from mlcore.familiarity import Familiarity, Judgement
 from mlcore.findings.model import Described, FindingModel
+from mlcore.hashing import digests
 from mlcore.scheme import Scheme
 from mlcore.text.outlines import Outlines
 
@@ -142,11 +142,3 @@ class Model:
         from mlcore.voters.model_folder import save_model
 
         save_model(self, folder)
-
-
-def digests(texts: Iterable[str]) -> NDArray[np.uint64]:
-    """A number for each text, by which it is known again."""
-    joined = b"".join(
-        hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts
-    )
-    return np.frombuffer(joined, dtype="<u8")

@@ -17,12 +17,13 @@ from mlcore.classify.training import beats_rules, clearly_better, fit_ensemble
 from mlcore.extract.model import train_span_model
 from mlcore.familiarity import Familiarity
 from mlcore.findings.model import FindingModel
+from mlcore.hashing import digests
 from mlcore.progress import Progress, part_of
 from mlcore.records import Record
 from mlcore.scheme import Scheme
 from mlcore.text import Ranges
 from mlcore.voters.config import ModelConfig
-from mlcore.voters.model import Model, digests
+from mlcore.voters.model import Model
 
 
 @dataclass(frozen=True)

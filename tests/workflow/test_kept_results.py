@@ -1,6 +1,8 @@
 """What rounds keep of the rules' work: it changes no result, and goes with its reports."""
 
+import json
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -9,7 +11,8 @@ from django.db import transaction
 
 from annotator.jobs import kept_corpus
 from annotator.models import Prediction, Project, QueueItem
-from annotator.selectors import round_sample
+from annotator.selectors import kept_blocks, round_sample
+from annotator.selectors.export.export_file import Export
 from annotator.services import scheme_edits
 from annotator.services.archive import exclusions, importing
 from annotator.services.background import job_files, shards
@@ -18,6 +21,7 @@ from annotator.services.learning import new_reports
 from annotator.services.privacy import withdrawing
 from annotator.storage import kept
 from mlcore.records import Edition, Record, Status
+from mlcore.rules import RuleLabeler
 from mlcore.scheme import dump_scheme, parse_scheme
 from tests.support.lab import records
 from tests.workflow.test_rounds import run
@@ -110,17 +114,43 @@ def test_a_later_round_redoes_only_what_has_changed_and_gives_what_a_cold_start_
 
 
 @pytest.mark.django_db
+def test_an_export_takes_the_evidence_that_is_kept_and_still_holds(lab, monkeypatch):
+    texts, label = [], RuleLabeler.label
+    lab.add([*records(50), Record("fluid", "Some pleural fluids. No effusion. Wombat. No effusion.")])
+    run(lab)
+    lab.add([THEIRS])
+    monkeypatch.setattr(RuleLabeler, "label", lambda self, text: texts.append(text) or label(self, text))
+
+    def redone(format="jsonl"):
+        texts.clear()
+        Export("predictions", format).write(lab.project, lab.project.reports.included(), out := BytesIO())
+        rules = RuleLabeler(lab.project.scheme)
+        for line in map(json.loads, out.getvalue().splitlines() if format == "jsonl" else ()):
+            found = label(rules, lab.project.reports.get(external_id=line["id"]).text)
+            assert json.dumps(line["evidence"]) == json.dumps(found.evidence)
+        return {text[:12] for text in texts}
+
+    assert redone() == {THEIRS.text[:12]}
+    edit(lab, "[effusion]", "[effusion, pleural fluid]")
+    lab.project.reports.filter(external_id="R41").update(text="Cardiomegaly.")
+    assert redone() == {THEIRS.text[:12], "Some pleural", "Cardiomegaly"}
+    kept.forget_all()
+    assert redone("csv") == {THEIRS.text[:12]}
+    assert redone() and len(texts) == 52
+
+
+@pytest.mark.django_db
 def test_damaged_files_and_those_of_another_engine_are_made_again(lab, ruled, settings, monkeypatch):
     lab.add(100)
     run(lab)
     first, second, *_ = paths = files(settings)
-    sizes = [len(kept_corpus._Block.read(lab.project.pk, int(it.stem)).report_ids) for it in paths]
+    sizes = [len(kept_blocks.Block.read(lab.project.pk, int(it.stem)).report_ids) for it in paths]
     first.write_bytes(first.read_bytes().replace(b"effusion", b"affusion", 1))
     second.write_bytes(b"")
 
-    for engine, expected in [(kept_corpus.engine_digest(), sum(sizes[:2])), ("newer", 100), ("newer", 0)]:
+    for engine, expected in [(kept_blocks.engine_digest(), sum(sizes[:2])), ("newer", 100), ("newer", 0)]:
         ruled.clear()
-        monkeypatch.setattr(kept_corpus, "engine_digest", lambda engine=engine: engine)
+        monkeypatch.setattr(kept_blocks, "engine_digest", lambda engine=engine: engine)
         assert (run(lab, size=0).state, len(ruled)) == ("done", expected)
 
 

@@ -38,7 +38,7 @@ class CohortTable:
         self._matching, self._export, self._by = matching, checked(format, by), by
         self._reports = matching.project.reports.included().filter(matching.as_q())
 
-    def report_ids(self) -> list[str]:
+    def report_ids(self) -> Iterator[str]:
         return self._export.report_ids(self._matching.project, self._reports)
 
     def write(self, out: BinaryIO) -> int:

@@ -1,6 +1,6 @@
 """An export as a file: its format, its rows and columns, and what it lacks."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -83,21 +83,25 @@ class Export:
         layout = self._layout(project, self._meta_types(project, reports))
         if self.by == "patient":
             objects = by_patient(self._in_order_of_patients(project, reports), layout.labels)
-        elif self.what == "predictions":
-            objects = predictions(project, reports, with_text=not self.writer.is_plain)
         else:
-            objects = EXPORTS[self.what](project, reports)
+            objects = self._objects(project, reports)
         if self.by == "finding":
             wanted = partial(sought.admits, layout.scheme) if sought else None
             objects = self._finding_rows(project).of(objects, wanted)
         return self.writer.write(objects, out, layout)
 
-    def report_ids(self, project: Project, reports: Reports) -> list[str]:
+    def _objects(self, project: Project, reports: Reports) -> Objects:
+        if self.what != "predictions":
+            return EXPORTS[self.what](project, reports)
+        has_evidence = self.by == "report" and "probabilities" not in self.writer.loses
+        return predictions(project, reports, with_text=not self.writer.is_plain, with_evidence=has_evidence)
+
+    def report_ids(self, project: Project, reports: Reports) -> Iterator[str]:
         """Of the reports that the file holds, or that it sums up."""
         held = held_by(self.what, project, reports)
         if self.by == "patient":
             held = held.exclude(patient="")
-        return list(held.order_by("pk").values_list("external_id", flat=True))
+        return held.order_by("pk").values_list("external_id", flat=True).iterator()
 
     def remarks(self, project: Project, reports: Reports) -> str:
         """What the file lacks or cannot vouch for, to go after the outcome."""
@@ -182,7 +186,7 @@ class Export:
         """A table must know its columns before its first row."""
         types: dict[str, set[type]] = {}
         if self.by == "report" and format_named(self.format) in ("csv", "xlsx", "parquet"):
-            held = held_by(self.what, project, reports)
+            held = held_by(self.what, project, reports).exclude(meta={})
             for meta in held.order_by("pk").values_list("meta", flat=True).iterator():
                 for key, value in meta.items():
                     # No numeric column holds every integer of over 15 digits.
@@ -194,7 +198,7 @@ class Export:
         named = held_by(self.what, project, reports).exclude(patient="").order_by("patient", "pk")
         for chunk in chunks(named.values_list("external_id", "pk").iterator(), 10_000):
             some = Report.objects.filter(pk__in=[pk for _, pk in chunk])
-            found = {fields["id"]: fields for fields in EXPORTS[self.what](project, some)}
+            found = {fields["id"]: fields for fields in self._objects(project, some)}
             yield from (found[report_id] for report_id, _ in chunk if report_id in found)
 
 

@@ -1,11 +1,12 @@
 """What can leave a project: which reports each export holds, as JSON-ready objects."""
 
-import struct
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from django.db.models import Case, Exists, OuterRef, QuerySet, When
 
 from annotator.models import Prediction, Project, QueueItem, Report
@@ -30,6 +31,7 @@ Objects = Iterator[dict[str, Any]]
 Reports = QuerySet[Report]
 
 _COLUMNS = ("external_id", "text", "site", "patient", "date", "meta")
+_REPORTS_AT_ONCE = 1000
 
 
 def _rows(reports: Reports, *more: str) -> Iterator[tuple[Any, ...]]:
@@ -95,36 +97,55 @@ def queued(project: Project, reports: Reports) -> Objects:
         yield record_json(item.report.as_record()) | {"reason": item.reason}
 
 
-def predictions(project: Project, reports: Reports, *, with_text: bool = False) -> Objects:
+def predictions(
+    project: Project, reports: Reports, *, with_text: bool = False, with_evidence: bool = True
+) -> Objects:
     """The current model's labels and entities, or the rules' for a report that no round has scored yet."""
-    round_, rules = project.current_round, suggestions.labeler(project.version.pk)
+    # Here, so that the web process does not wait for scipy.
+    from annotator.selectors.kept_blocks import KeptEvidence
+
+    round_, rules = project.current_round, partial(suggestions.labeler, project.version.pk)
     scheme, find_marks = project.scheme, _mark_finder(project.scheme)
+    trained_on, kept = round_.scheme if round_ else scheme, KeptEvidence(project.pk, scheme)
     unfit = held_out.not_held_out(round_) if round_ else set()
     identity = round_ and model_identity(round_.model_folder)
-    for record, (pk, *_), row in _with_predictions(project, reports):
-        found, marks = rules.label(record.text), find_marks(record, row)
-        if round_ and row:
-            said = _predicted(scheme, row, round_.scheme)
-            fields = prediction_json(record, said.labels, found, *marks)
-            fields |= described(round_.scheme, record, said)
-            fields["probabilities"] = by_state(
-                round_.scheme, struct.unpack(f"<{len(row.probabilities) // 2}e", row.probabilities)
-            )
-            fields |= {"model": identity, "unfamiliar": row.unfamiliar}
-            if further := unpack_further(round_.scheme, row.votes):
-                fields["voters"] = further
-        else:
-            fields = prediction_json(record, found.labels, found, *marks)
-            fields |= described(scheme, record, found.annotation) | {"model": None, "unfamiliar": None}
-        if pk in unfit:
-            fields["held_out"] = False
-        yield fields | {"text": record.text} if with_text else fields
+    for chunk in chunks(_with_predictions(project, reports), _REPORTS_AT_ONCE):
+        probabilities = _probabilities(trained_on, [row for *_, row in chunk if row])
+        texts = {pk: record.text for record, (pk,), row in chunk if row}
+        evidence = kept.of(texts) if with_evidence else {pk: {} for pk in texts}
+        for record, (pk,), row in chunk:
+            marks = find_marks(record, row)
+            if row:
+                said = _predicted(scheme, row, trained_on)
+                shown = evidence[pk] if pk in evidence else rules().label(record.text).evidence
+                fields = prediction_json(record, said.labels, shown, *marks)
+                fields |= described(trained_on, record, said)
+                fields |= {
+                    "probabilities": next(probabilities),
+                    "model": identity,
+                    "unfamiliar": row.unfamiliar,
+                }
+                if further := unpack_further(trained_on, row.votes):
+                    fields["voters"] = further
+            else:
+                found = rules().label(record.text)
+                fields = prediction_json(record, found.labels, found.evidence, *marks)
+                fields |= described(scheme, record, found.annotation) | {"model": None, "unfamiliar": None}
+            if pk in unfit:
+                fields["held_out"] = False
+            yield fields | {"text": record.text} if with_text else fields
+
+
+def _probabilities(scheme: Scheme, rows: list[Predicted]) -> Objects:
+    packed = np.frombuffer(b"".join([it.probabilities for it in rows]), "<f2")
+    return iter(by_state(scheme, packed.reshape(len(rows), sum(map(len, scheme.states.values())))))
 
 
 def _predicted(scheme: Scheme, row: Predicted, trained_on: Scheme) -> Annotation:
     said = row.annotation(trained_on)
-    has_findings = scheme.detailed and said.findings is not None
-    return replace(said, findings=as_of_today(scheme, said, trained_on) if has_findings else None)
+    if said.findings is None:
+        return said
+    return replace(said, findings=as_of_today(scheme, said, trained_on) if scheme.detailed else None)
 
 
 def best_labels(project: Project, reports: Reports) -> Objects:
@@ -149,9 +170,10 @@ def best_labels(project: Project, reports: Reports) -> Objects:
 def _with_predictions(project: Project, reports: Reports, *more: str) -> Iterator[tuple[Record, Any, Any]]:
     """Each report; its primary key and further fields; and its `Predicted`, or None."""
     width = len(_COLUMNS)
-    for chunk in chunks(_rows(reports, "pk", *more)):
-        scored = best_answers.predicted(project, [it[width] for it in chunk])
-        yield from ((Record(*it[:width]), it[width:], scored.get(it[width])) for it in chunk)
+    for row, predicted in best_answers.with_predicted(
+        project, reports.order_by("pk"), *_COLUMNS, "pk", *more
+    ):
+        yield Record(*row[:width]), row[width:], predicted
 
 
 def _mark_finder(scheme: Scheme) -> Callable[[Record, Predicted | None], Marks]:

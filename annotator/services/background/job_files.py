@@ -4,7 +4,7 @@ import json
 import shutil
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
@@ -14,6 +14,7 @@ from django.conf import settings
 
 from annotator.models import Job
 from annotator.storage import disk, kept
+from annotator.storage.bulk import chunks
 from mlcore.errors import Refusal
 
 _REPORT_IDS = ".reports.json"
@@ -30,9 +31,10 @@ def open_file(job: Job) -> BinaryIO:
         raise Refusal("That file was kept for a day and is gone. Export it again.") from None
 
 
-def keep_report_ids(job: Job, ids: Sequence[str]) -> None:
+def keep_report_ids(job: Job, ids: Iterable[str]) -> None:
     """So that the audit log can name the reports of each download."""
-    (job.folder / _REPORT_IDS).write_text(json.dumps(ids))
+    pieces = (json.dumps(chunk)[1:-1] for chunk in chunks(ids))
+    (job.folder / _REPORT_IDS).write_text(f"[{', '.join(pieces)}]")
 
 
 def report_ids(job: Job) -> list[str]:

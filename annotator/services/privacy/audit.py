@@ -21,6 +21,7 @@ from annotator.models import AuditEvent, Job, Project
 from annotator.selectors.audit_events import naming
 from annotator.selectors.patient_keys import deidentifier
 from annotator.storage import disk, storable, write_lock
+from annotator.storage.bulk import chunks
 from mlcore.llm import Server
 
 _WAITING = "audit-waiting"
@@ -59,12 +60,13 @@ def event(
         origin=request.META.get("REMOTE_ADDR", "")[:60],
         action=route.view_name if route else "",
         detail=_storable(" ".join(filter(None, details))),
-        reports=_listed(reports),
+        reports=_listed(dict.fromkeys(reports)),
     )
 
 
 def _listed(ids: Iterable[str]) -> str:
-    lines = "\n".join(dict.fromkeys(ids))
+    # In pieces, since an export may name millions.
+    lines = "\n".join(map("\n".join, chunks(ids)))
     return lines and f"\n{lines}\n"
 
 
@@ -118,7 +120,7 @@ def record_sending(job: Job, server: Server, reports: Iterable[str]) -> None:
         origin="worker",
         action="language_model",
         detail=_storable(f"host={server.host} model={server.model} job={job.pk}"),
-        reports=_listed(reports),
+        reports=_listed(dict.fromkeys(reports)),
     )
     store([logged])
 

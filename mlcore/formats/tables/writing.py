@@ -16,6 +16,7 @@ from mlcore.formats.tables.delimited import guarded
 from mlcore.formats.tables.export_columns import Fields, Holds, columns_of
 
 ROWS_A_SHEET = 1_048_575
+_AS_THEY_ARE = {str, float, type(None)}
 
 
 def write_csv(objects: Iterable[Fields], out: BinaryIO, layout: ExportLayout) -> int:
@@ -89,6 +90,8 @@ def _joined(names: list[str] | None) -> str | None:
 
 
 def _cell(value: Any) -> Any:
+    if type(value) in _AS_THEY_ARE:
+        return value
     # A spreadsheet would round a long number.
     if isinstance(value, dict | list | bool) or (isinstance(value, int) and abs(value) >= 10**15):
         return json.dumps(value, ensure_ascii=False)
