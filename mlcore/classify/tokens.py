@@ -13,8 +13,8 @@ import numpy as np
 from mlcore.classify.sentences import Sentence
 from mlcore.rules.cues import ENDS, Cue, Cues
 from mlcore.text import TOKEN, language
+from mlcore.text.memory import LONGEST_REMEMBERED
 from mlcore.text.patterns import END, START
-from mlcore.text.sections import LONGEST_REMEMBERED
 
 PLAIN, HEDGED_WORD, DENIED_WORD = range(3)
 

@@ -1,6 +1,6 @@
 """What a sentence says about some of its words: denied, hedged, someone else's, past, on which side."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from mlcore.rules.cues import AFTER, BEFORE, ENDS, HEDGES, JOINS, NEGATIONS, REMOVALS, SIDES, Cue, Cues, Roles
 from mlcore.rules.pairing import accompanying
@@ -18,7 +18,8 @@ _LONGEST_PHRASE = 10
 _PHRASE_ENDS = ENDS | JOINS | BEFORE | AFTER | {"with", "link", "occasion"}
 
 
-class Context(NamedTuple):
+@dataclass(slots=True)
+class Context:
     # `unmentioned` when the words are hypothetical or about a relative.
     state: str
     cue: Cue | None
@@ -37,8 +38,7 @@ def context_of(cues: Cues, named: tuple[int, ...]) -> Context:
         return _PLAIN
     start, end = named[0], named[-1] + 1
     left, right = cues.left_of(start, end), cues.right_of(end)
-    in_gaps = cues.between(start, end) if end - start > len(named) else []
-    inside = [cue for cue in in_gaps if not any(cue.start <= position < cue.end for position in named)]
+    inside = _in_gaps(cues, named) if end - start > len(named) else []
     state, cue = _state(cues, start, end, left, inside, right)
     historical = not _HISTORICAL.isdisjoint(cues.roles) and _is_historical(left, right)
     side = None if SIDES.isdisjoint(cues.roles) else _side(cues, start, end)
@@ -46,6 +46,11 @@ def context_of(cues: Cues, named: tuple[int, ...]) -> Context:
         state == ABSENT and cue is not None and _denies_only_some(cues, cue, start, end, left, right)
     )
     return Context(state, cue, historical, side, is_narrowed)
+
+
+def _in_gaps(cues: Cues, named: tuple[int, ...]) -> list[Cue]:
+    among = cues.between(named[0], named[-1] + 1)
+    return [cue for cue in among if not any(cue.start <= position < cue.end for position in named)]
 
 
 def _state(
@@ -64,7 +69,7 @@ def _state(
                 return (PRESENT, None) if is_there else _supposed(cue, right)
             if state != ABSENT or cue in inside or not _denies_an_aspect(cues, start, end, left):
                 return state, cue
-    for cue in (*left[:1], *right[:1]):
+    for cue in left[:1] + right[:1]:
         if "hedge beside" in cue.roles and (cue.end == start or cue.start == end):
             return UNCERTAIN, cue
     return PRESENT, None

@@ -1,9 +1,8 @@
 """The cues of one sentence, and how the words around one change its role. Positions count tokens."""
 
 from bisect import bisect_left
+from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import starmap
-from typing import NamedTuple
 
 from mlcore.rules.matcher import Matcher
 from mlcore.text import WORDS_REMEMBERED, Language
@@ -40,10 +39,15 @@ _PHRASE_ENDS = ENDS | JOINS | {"with"}
 _LONGEST_FILLING = 6
 
 
-class Cue(NamedTuple):
+# Never changed, but quicker to build and read than a named tuple or a frozen class.
+@dataclass(slots=True, order=True)
+class Cue:
     start: int
     end: int
     roles: Roles
+
+    def playing(self, role: str) -> "Cue":
+        return Cue(self.start, self.end, frozenset([role]))
 
 
 @cache
@@ -64,7 +68,8 @@ class Cues:
         self.words = words
         self.language = language
         self._classes: Roles | None = None
-        self.replace(list(starmap(Cue, cue_matcher(language).find_longest(words))))
+        found = cue_matcher(language).find_longest(words)
+        self.replace([Cue(start, end, roles) for start, end, roles in found])
 
     def replace(self, cues: list[Cue]) -> None:
         self.all = cues
@@ -94,12 +99,11 @@ class Cues:
 
     def right_of(self, position: int) -> list[Cue]:
         """The cues in reach from `position` on, nearest first."""
-        right = self.between(position, position + REACH)
-        for cut in self.between(position - 1, position):
+        for cut in self.between(position - 1, position) if "pseudo" in self.roles else ():
             if cut.end > position and "pseudo" in cut.roles:
                 # The term "culture" leaves only the "negative" of the cue "culture negative".
                 return self._find(position, position + REACH)
-        return right
+        return self.between(position, position + REACH)
 
     def near(self, start: int, end: int) -> list[Cue]:
         return self.between(start - REACH, end + REACH)
@@ -120,7 +124,7 @@ def read_cues(words: list[str], language: Language) -> Cues:
             if "undoing" in cue.roles:
                 _undo(revised)
             if "hedge either" in cue.roles and _compares_numbers(words, cue):
-                cue = cue._replace(roles=frozenset(["pseudo"]))
+                cue = cue.playing("pseudo")
             cue = _as_answer(cues, _as_supposed(cues, cue))
             while revised and revised[-1].start >= cue.start:
                 revised.pop()
@@ -140,7 +144,7 @@ def _undo(earlier: list[Cue]) -> None:
     for number in range(len(earlier) - 1, max(len(earlier) - REACH, 0) - 1, -1):
         roles = earlier[number].roles
         if not roles.isdisjoint(["negation after", "negation either", "removal before", "removal after"]):
-            earlier[number] = earlier[number]._replace(roles=frozenset(["pseudo"]))
+            earlier[number] = earlier[number].playing("pseudo")
             return
         if not _PHRASE_ENDS.isdisjoint(roles):
             return
@@ -155,15 +159,15 @@ def _as_supposed(cues: Cues, cue: Cue) -> Cue:
     if "weighing before" in cue.roles:
         ends = (each.start for each in cues.between(cue.end, cue.end + REACH) if each.roles & _PHRASE_ENDS)
         is_plan = cues.has("procedure", cue.end, next(ends, cue.end + REACH))
-        return cue._replace(roles=frozenset(["hypothetical before" if is_plan else "hedge before"]))
+        return cue.playing("hypothetical before" if is_plan else "hedge before")
     if "weighing after" in cue.roles:
         is_plan = cues.has("procedure", _phrase_start(cues, cue), cue.start)
-        return cue._replace(roles=frozenset(["hypothetical after" if is_plan else "hedge after"]))
+        return cue.playing("hypothetical after" if is_plan else "hedge after")
     if "caveat" in cue.roles:
         is_known = cues.has("definite", _phrase_start(cues, cue), cue.start)
-        return cue._replace(roles=frozenset(["stop" if is_known else "hypothetical after"]))
+        return cue.playing("stop" if is_known else "hypothetical after")
     if "looking" in cue.roles and cues.has("limit", max(cue.start - REACH, 0), cue.end + REACH):
-        return cue._replace(roles=frozenset(["hypothetical before"]))
+        return cue.playing("hypothetical before")
     return cue
 
 

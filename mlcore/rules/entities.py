@@ -13,7 +13,8 @@ from mlcore.rules.measurements import Measurements
 from mlcore.rules.terms import Meaning, longest_matches, without_exceptions
 from mlcore.scheme import PRESENT, UNCERTAIN, UNMENTIONED, Keyed, Scheme
 from mlcore.text import Language, language
-from mlcore.text.sections import LONGEST_REMEMBERED, Outliner
+from mlcore.text.memory import LONGEST_REMEMBERED
+from mlcore.text.sections import Outliner
 from mlcore.text.tokens import IMPLIED_COLON, Range
 
 _SENTENCES_REMEMBERED, _REPORTS_REMEMBERED = 5000, 256

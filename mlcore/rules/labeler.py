@@ -6,13 +6,14 @@ from mlcore.errors import Refusal
 from mlcore.rules.choices import Chooser, Read
 from mlcore.rules.findings import DetailRules
 from mlcore.rules.mentions import Mention, ParsedMention, RuleResult
-from mlcore.rules.parsing import SentenceReader
+from mlcore.rules.parsing import NO_LABELS, SentenceReader
 from mlcore.rules.plans import place_of
 from mlcore.rules.sites import is_under
 from mlcore.scheme import PRESENT, STRENGTH, UNMENTIONED, Scheme, propagate
 from mlcore.text import Range, language
+from mlcore.text.memory import LONGEST_REMEMBERED
 from mlcore.text.outlines import Outlines
-from mlcore.text.sections import LONGEST_REMEMBERED, Outliner
+from mlcore.text.sections import Outliner
 
 _SENTENCES_REMEMBERED = 50_000
 _ANSWERS_REMEMBERED = 5000
@@ -48,7 +49,7 @@ class RuleLabeler:
         stated: dict[str, str] = {}
         last = len(text.rstrip())
         # The last heading of another organ, and the labels that do not count under it.
-        heading, under = (0, 0), frozenset[str]()
+        heading, under = (0, 0), NO_LABELS
         for start, end, section in outline:
             if section in self._ignored:
                 continue
@@ -56,7 +57,7 @@ class RuleLabeler:
             place = place_of(section, len(read), end >= last) if self._has_plans else ""
             sentence = start, end
             if under and not (section == sections[-1] and is_under(text, heading, read[-1][0][1], sentence)):
-                under = frozenset()
+                under = NO_LABELS
             if (reading := reader(text[start:end], place, under)) is None:
                 continue
             if reading.elsewhere:
@@ -65,7 +66,7 @@ class RuleLabeler:
             sections.append(section)
             for finding in reading.findings:
                 mentions.append(_placed(finding, sentence, section))
-                label, state = finding[:2]
+                label, state = finding.label, finding.state
                 if label not in stated or STRENGTH[state] > STRENGTH[stated[label]]:
                     stated[label] = state
         labels = self._propagated(frozenset(stated.items()))
@@ -86,8 +87,8 @@ class RuleLabeler:
             if start < range[1] and range[0] < end:
                 finding = self._reader.read_range(text[start:end], range[0] - start, range[1] - start)
                 if section in self._ignored or self._reader.read(text[start:end]) is None:
-                    finding = finding._replace(state=UNMENTIONED, cue=None)
-                finding = finding._replace(range=(range[0] - start, range[1] - start))
+                    finding.state, finding.cue = UNMENTIONED, None
+                finding.range = range[0] - start, range[1] - start
                 return _placed(finding, (start, end), section)
         return Mention("", UNMENTIONED, range, range)
 
@@ -120,9 +121,8 @@ def _outliner(code: str) -> Outliner:
 
 
 def _placed(finding: ParsedMention, sentence: Range, section: str | None) -> Mention:
-    label, state, (start, end), cue, historical, side, _ = finding
-    offset = sentence[0]
+    offset, (start, end), cue = sentence[0], finding.range, finding.cue
     if cue:
         cue = (offset + cue[0], offset + cue[1])
-    historical = historical or section == "history"
-    return Mention(label, state, (offset + start, offset + end), sentence, cue, historical, side)
+    range, historical = (offset + start, offset + end), finding.historical or section == "history"
+    return Mention(finding.label, finding.state, range, sentence, cue, historical, finding.side)

@@ -7,18 +7,18 @@ one statement from the next. They become colons and semicolons, which is all tha
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
-from itertools import accumulate
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from mlcore.rules.cues import BEFORE, SIDES, UNANSWERED, UNTICKED, roles_of
-from mlcore.text import WORDS_REMEMBERED, Language
+from mlcore.text import Language
+from mlcore.text.memory import remembered
 from mlcore.text.patterns import END, START
 from mlcore.text.tokens import BOX, IMPLIED_COLON, TOKEN, Range
 
-_TOKEN_AS_DIVIDER = re.compile(f"({TOKEN.pattern})")
-# The same, and quicker on a sentence that it fits.
-_ASCII_DIVIDER = re.compile(_TOKEN_AS_DIVIDER.pattern, re.ASCII)
+# No token holds a space, and what stands between two spaces has mostly been seen before.
+_tokens_in = remembered(TOKEN.findall, longest=40)
 _BOX_OR_TOKEN = re.compile(f"{BOX.pattern}|(?P<word>{TOKEN.pattern})")
 # Most sentences have no unusual mark, loose dash or run of stops, and no noun before a capital or an opener.
 _SIGN = re.compile(r"[^a-zA-Z0-9 ,;](?:(?<![\w./'’-])|(?<=[_øØ])|(?<=[/-])(?: |-|ve|VE)|(?<=\.) ?\.)")
@@ -44,10 +44,8 @@ class Tokens:
 
     def __init__(self, sentence: str) -> None:
         self._sentence = sentence
-        # Gaps and tokens in turn.
-        self._pieces = (_ASCII_DIVIDER if sentence.isascii() else _TOKEN_AS_DIVIDER).split(sentence)
         self._edges: list[int] = []
-        self.words = [START, *self._pieces[1::2], END]
+        self.words = [START, *chain.from_iterable(map(_tokens_in, sentence.split())), END]
 
     def punctuate(self, language: Language) -> bool:
         """Add the marks that the layout implies. False if the words stay as they are."""
@@ -70,7 +68,13 @@ class Tokens:
         return bisect_right(edges, start, 2, last) // 2, (bisect_left(edges, end, 2, last) + 1) // 2
 
     def _plain_edges(self) -> list[int]:
-        return self._set_edges(list(accumulate(map(len, self._pieces[:-1]))))
+        edges: list[int] = []
+        end = 0
+        for word in self.words[1:-1]:
+            start = self._sentence.find(word, end)
+            end = start + len(word)
+            edges += start, end
+        return self._set_edges(edges)
 
     def _set_edges(self, edges: list[int]) -> list[int]:
         """Each token's start and end, in turn."""
@@ -83,7 +87,7 @@ class Tokens:
 def _shapes(language: Language) -> Callable[[str], str]:
     """A letter for each word: n for a noun, o for an opener, c for any other; a capital if it has one."""
 
-    @lru_cache(WORDS_REMEMBERED)
+    @remembered
     def shape(word: str) -> str:
         classes = language.classes(word)
         letter = "n" if "noun" in classes else "o" if "opener" in classes else "c"

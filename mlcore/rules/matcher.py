@@ -5,11 +5,11 @@ the time taken grows with the text and not with how a term is written.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 from unicodedata import normalize
 
-from mlcore.text import WORDS_REMEMBERED, Language
+from mlcore.text import Language
+from mlcore.text.memory import remembered
 from mlcore.text.patterns import END, GAP, START, Phrase, parse
 from mlcore.text.tokens import IMPLIED_COLON, fold
 
@@ -58,7 +58,7 @@ class Matcher(Generic[Value]):
         self._states: dict[frozenset[int], _State[Value]] = {}
         self._steps_known = 0
         # For a word as typed: its symbols, and the state after it if a pattern starts with it.
-        self._entry = lru_cache(WORDS_REMEMBERED)(self._look_up)
+        self._entry = remembered(self._look_up)
 
     def find_all(self, words: Sequence[str]) -> list[tuple[Value, tuple[int, ...]]]:
         """Each pattern's longest match at each place, as its value and the positions that it names."""
@@ -151,6 +151,9 @@ class Matcher(Generic[Value]):
         self._infixes = [form[1:-1] for form in starred if form[0] == form[-1]]
 
     def _look_up(self, token: str) -> tuple[Symbols, _State[Value] | None]:
+        # A word with a capital has mostly been seen without it.
+        if token.isascii() and token != (lower := token.lower()):
+            return self._entry(lower)
         word = ":" if token == IMPLIED_COLON and not self._skips_brackets else fold(token)
         keys = self._forms(word)
         if not token.isascii() and (

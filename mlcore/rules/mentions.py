@@ -78,7 +78,8 @@ class ParsedOption(NamedTuple):
     is_remote: bool = False
 
 
-class ParsedMention(NamedTuple):
+@dataclass(slots=True)
+class ParsedMention:
     label: str
     state: str
     range: Range
@@ -88,7 +89,10 @@ class ParsedMention(NamedTuple):
     options: tuple[ParsedOption, ...]
 
 
-class ParsedSentence(NamedTuple):
+@dataclass(slots=True)
+class ParsedSentence:
+    """Shared by the reports that have this sentence, so never changed. It is not frozen, for speed."""
+
     findings: tuple[ParsedMention, ...] = ()
     # Every option that the sentence affirms, whether or not it goes with a finding.
     options: tuple[ParsedOption, ...] = ()

@@ -15,7 +15,7 @@ from mlcore.scheme import ABSENT, PRESENT, UNMENTIONED, Scheme
 from mlcore.text import Language, language
 
 _NOTHING = ParsedSentence()
-_NO_LABELS: frozenset[str] = frozenset()
+NO_LABELS: frozenset[str] = frozenset()
 
 
 class SentenceReader:
@@ -41,7 +41,7 @@ class SentenceReader:
         }
 
     def read(
-        self, sentence: str, place: Place = "", under: frozenset[str] = _NO_LABELS
+        self, sentence: str, place: Place = "", under: frozenset[str] = NO_LABELS
     ) -> ParsedSentence | None:
         """None if the scheme leaves the sentence out. `under` is the `elsewhere` of a heading above it."""
         tokens = Tokens(sentence)
@@ -52,7 +52,7 @@ class SentenceReader:
         if matches is None:
             return None
         elsewhere = (
-            headed_elsewhere(tokens.words, matches.sites, self._language) if matches.sites else _NO_LABELS
+            headed_elsewhere(tokens.words, matches.sites, self._language) if matches.sites else NO_LABELS
         )
         if not matches.terms and not matches.options:
             return ParsedSentence(elsewhere=elsewhere) if elsewhere else _NOTHING
@@ -98,36 +98,43 @@ class _Sentence:
     def finding(self, match: Match, choices: list[str]) -> ParsedMention:
         meaning, named = match
         start, end = named[0], named[-1] + 1
-        state, cue, historical, side, is_narrowed = context_of(self._cues, named)
+        context = context_of(self._cues, named)
+        state, cue = context.state, context.cue
         if meaning.kind == "denial":
             # "Not normal" does not say in which way, and "normal or enlarged" denies nothing.
             state, cue = ABSENT if state == PRESENT else UNMENTIONED, None
-        elif is_narrowed and meaning.label:
+        elif context.is_narrowed and meaning.label:
             # The words are denied, but the label is not.
             state = UNMENTIONED
         options = tuple(each for key in choices for each in self._paired(key, start, end)) if choices else ()
         cue_range = self._range(cue.start, cue.end) if cue else None
         return ParsedMention(
-            meaning.label, state, self._range(start, end), cue_range, historical, side, options
+            meaning.label,
+            state,
+            self._range(start, end),
+            cue_range,
+            context.historical,
+            context.side,
+            options,
         )
 
     def read_plans(
         self, terms: list[Match], findings: list[ParsedMention], planned: set[str], place: Place
     ) -> None:
         """Give the mentions of planned labels their states, in place."""
-        own = [(at, match) for at, match in enumerate(terms) if match[0].label in planned]
+        own = [(it, match) for it, match in zip(findings, terms, strict=True) if it.label in planned]
         if not own:
             return
         plans = Plans(self._cues.words, self._cues.language, place)
-        for number, (at, (meaning, named)) in enumerate(own):
+        for number, (finding, (meaning, named)) in enumerate(own):
             if meaning.kind == "denial":
                 continue
             state, cue = plans.state(named[0], named[-1] + 1)
             beside = [it for _, (other, it) in own[max(number - 1, 0) : number + 2] if other == meaning]
             if plans.only_announces(named, beside):
                 state = UNMENTIONED
-            cue_range = self._range(cue.start, cue.end) if cue else None
-            findings[at] = findings[at]._replace(state=state, cue=cue_range, historical=False)
+            finding.state, finding.historical = state, False
+            finding.cue = self._range(cue.start, cue.end) if cue else None
 
     def affirmed_options(self) -> Iterator[ParsedOption]:
         for match in self._options:
@@ -155,7 +162,7 @@ class _Sentence:
             if meaning.label == choice
         ]
         others = [cue for cue in self._cues.near(start, end) if "other side" in cue.roles]
-        candidates += [Cue(cue.start, cue.end, frozenset([OTHER_SIDE])) for cue in others]
+        candidates += [cue.playing(OTHER_SIDE) for cue in others]
         chosen = accompanying(self._cues, start, end, sorted(candidates))
         for cue in chosen:
             is_remote = is_in_later_clause(self._cues, end, chosen[0])

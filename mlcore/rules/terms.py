@@ -1,6 +1,7 @@
 """Finds a scheme's terms in a sentence, and settles which of those that overlap count."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from mlcore.rules.matcher import Matcher
@@ -22,7 +23,8 @@ class Meaning(NamedTuple):
 Match = tuple[Meaning, tuple[int, ...]]
 
 
-class Matches(NamedTuple):
+@dataclass(slots=True)
+class Matches:
     # With the wordings that deny a label.
     terms: list[Match]
     options: list[Match]
@@ -51,7 +53,8 @@ class TermFinder:
         if len(matches) == 1 and ("term" in kinds or "denial" in kinds):
             return Matches(matches, [], [], [])
         sites = []
-        if "other site" in kinds:
+        # A site only matters to a mention, or as a heading.
+        if "other site" in kinds and ("term" in kinds or "denial" in kinds or ":" in words):
             others = [match for match in matches if match[0].kind == "other site"]
             sites = sorted(others + self.own_sites.find_all(words), key=start_of)
         if "except" in kinds:

@@ -30,14 +30,13 @@ def _pass_up(scheme: Scheme, labels: dict[str, str]) -> set[str]:
     denied = set()
     arriving: dict[str, str] = {}
     for label in reversed(scheme.tree):
-        own, raised = labels.get(label.key), arriving.get(label.key)
-        if own is None and raised is None:
+        if (key := label.key) not in labels and key not in arriving:
             continue
-        state, rising, denies = label.propagated(own, raised)
+        state, rising, denies = label.propagated(labels.get(key), arriving.get(key))
         if state:
-            labels[label.key] = state
+            labels[key] = state
         if denies:
-            denied.add(label.key)
+            denied.add(key)
         if rising and label.parent and "up" in label.propagate and arriving.get(label.parent) != PRESENT:
             arriving[label.parent] = rising
     return denied

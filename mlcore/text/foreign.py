@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from functools import cache, lru_cache
+from functools import cache
 
-from mlcore.text.languages import WORDS_REMEMBERED, language, language_codes
+from mlcore.text.languages import language, language_codes
 from mlcore.text.lexicon import lexicon
+from mlcore.text.memory import remembered
 from mlcore.text.tokens import fold
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -15,7 +16,7 @@ _CHARACTERS_READ = 1500
 # Of a long file, all the first reports are checked, and then one in so many.
 _ALL_CHECKED, _THEN_EVERY = 5000, 50
 _IDS_SHOWN = 3
-_folded = lru_cache(WORDS_REMEMBERED)(fold)
+_folded = remembered(fold)
 
 
 @cache

@@ -2,9 +2,9 @@
 
 import re
 from enum import Enum
-from functools import lru_cache
 
 from mlcore.text.languages import Language
+from mlcore.text.memory import remembered
 from mlcore.text.tokens import WORD
 
 LONGEST_HEADING = 60
@@ -32,7 +32,7 @@ class Headings:
         }
         self._vocabulary = frozenset([*language.heading_words, "heading", "request"])
         self.most_words = max(heading.count(" ") for heading in self._listed) + 1
-        self._section_of_short = lru_cache(HEADINGS_REMEMBERED)(self._find)
+        self._section_of_short = remembered(self._find, HEADINGS_REMEMBERED)
 
     def section_of(self, heading: str) -> str | None:
         """The section of a listed heading, or of one that is all made of the words of headings."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -10,12 +10,12 @@ import yaml
 from pydantic import BaseModel, ConfigDict
 
 from mlcore.errors import Refusal
+from mlcore.text.memory import remembered
 from mlcore.text.patterns import wordings
 from mlcore.text.tokens import MARKS, TOKEN, fold
 
 DATA_FOLDER = Path(__file__).with_name("data")
 SHORTEST_STEM = 3
-WORDS_REMEMBERED = 100_000
 
 Section = Literal[
     "indication", "history", "family", "comparison", "technique", "findings", "impression", "recommendation"
@@ -120,7 +120,7 @@ class Language(BaseModel):
     def is_connector(self) -> Callable[[str], bool]:
         """Whether a sentence cannot end with this word."""
         connectors = self.plain_set(self.connectors)
-        return lru_cache(WORDS_REMEMBERED)(lambda word: self.plain(word) in connectors)
+        return remembered(lambda word: self.plain(word) in connectors)
 
     @cached_property
     def classes(self) -> Callable[[str], frozenset[str]]:
@@ -135,7 +135,7 @@ class Language(BaseModel):
         prefixes = tuple(word[:-1] for word in names_by_word if word.endswith("*"))
         suffixes = tuple(word[1:] for word in names_by_word if word.startswith("*"))
 
-        @lru_cache(WORDS_REMEMBERED)
+        @remembered
         def classes(token: str) -> frozenset[str]:
             word = self._respelt(fold(token))
             keys = [word]
@@ -151,7 +151,7 @@ class Language(BaseModel):
     def lemma(self) -> Callable[[str], str]:
         """One lemma for a word as typed: that of the first ending that fits."""
 
-        @lru_cache(WORDS_REMEMBERED)
+        @remembered
         def lemma(token: str) -> str:
             word = self.plain(token)
             return next(iter(self._uninflected(word)), word)

@@ -1,11 +1,11 @@
 """Which section each sentence of a report belongs to."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from mlcore.text.headings import HEADINGS_REMEMBERED, LONGEST_HEADING, REQUEST, Doubt
 from mlcore.text.languages import Language
+from mlcore.text.memory import remembered
 from mlcore.text.sentences import SentenceSplitter
 from mlcore.text.tokens import TOKEN, Range
 
@@ -14,13 +14,14 @@ Sentence = tuple[int, int, str | None]
 # A section, the end of its heading, and its sentences.
 _Block = tuple[str | None, int, list[Range]]
 
-LONGEST_REMEMBERED = 300
 _BODY = ("findings", "impression")
 # These say what they have to say in a sentence.
 _BRIEF = ("comparison", "technique")
 _HEADING_END = re.compile(r"[:–—-](?:(?<=:)|(?<=\s.)\s)\s*")
 _LOOSE_DASHES = (" -", "\t-", "–", "—")
 _NUMBERING = re.compile(r"(?:[-–*•]|\d{1,2}[.)](?!\d))\s*")
+# A sentence up to the last place where a heading may end. The rest has no say, and seldom repeats.
+_OPENING = re.compile(f"(?s:.*){_HEADING_END.pattern}(?:{_NUMBERING.pattern})?")
 _FIELD = re.compile(r"[^\n:.,;]{1,45}:")
 
 
@@ -43,26 +44,27 @@ class Outliner:
         self._language = language
         self._splitter = SentenceSplitter(language)
         self._headings = self._splitter.headings
-        self._heading_ending = lru_cache(HEADINGS_REMEMBERED)(self._find_heading)
-        self._headings_in_short = lru_cache(HEADINGS_REMEMBERED)(self._headings_in)
+        self._heading_ending = remembered(self._find_heading, HEADINGS_REMEMBERED)
+        self._headings_in = remembered(self._find_headings, HEADINGS_REMEMBERED)
 
     def outline(self, text: str) -> list[Sentence]:
         sentences = self._splitter.split(text)
         headings = self._headings_by_start(text, sentences)
-        blocks: list[_Block] = [(None, 0, [])]
+        ranges: list[Range] = []
+        blocks: list[_Block] = [(None, 0, ranges)]
         for sentence in sentences:
             if sentence[0] not in headings:
-                blocks[-1][2].append(sentence)
+                ranges.append(sentence)
                 continue
             start, end = sentence
             rest = start
             for section, before_end, heading_end, body, _ in headings[start]:
                 if rest < start + before_end:
-                    blocks[-1][2].append((rest, start + before_end))
-                blocks.append((section, start + heading_end, []))
+                    ranges.append((rest, start + before_end))
+                blocks.append((section, start + heading_end, ranges := []))
                 rest = start + body
             if rest < end:
-                blocks[-1][2].append((rest, end))
+                ranges.append((rest, end))
         return self._close_sections(text, blocks)
 
     def _headings_by_start(self, text: str, sentences: list[Range]) -> dict[int, list[_Heading]]:
@@ -71,26 +73,25 @@ class Outliner:
         has_dash = any(map(text.__contains__, _LOOSE_DASHES))
         for start, end in sentences:
             sentence = text[start:end]
-            if ":" in sentence or sentence[-1] != "." or has_dash:
-                find = self._headings_in_short if end - start <= LONGEST_REMEMBERED else self._headings_in
-                if headings := find(sentence):
+            is_unstopped = sentence[-1] != "."
+            if (":" in sentence or is_unstopped or has_dash) and (opening := _OPENING.match(sentence)):
+                if headings := self._headings_in(opening[0]):
                     found[start] = headings
                     is_doubtful = is_doubtful or headings[0].doubt is not Doubt.NONE or len(headings) > 1
+            elif is_unstopped and (section := self._headings.section_of(sentence)):
+                found[start] = [_Heading(section, 0, len(sentence), len(sentence))]
         return _without_wrong_guesses(found) if is_doubtful else found
 
-    def _headings_in(self, sentence: str) -> list[_Heading]:
-        marks = list(_HEADING_END.finditer(sentence))
-        if not marks and sentence[-1] != "." and (section := self._headings.section_of(sentence)):
-            return [_Heading(section, 0, len(sentence), len(sentence))]
+    def _find_headings(self, opening: str) -> list[_Heading]:
         headings = []
         body = 0
-        for mark in marks:
+        for mark in _HEADING_END.finditer(opening):
             reach = max(body, mark.start() - LONGEST_HEADING)
-            section, offset, doubt = self._heading_ending(sentence[reach : mark.start()])
+            section, offset, doubt = self._heading_ending(opening[reach : mark.start()])
             if section is None or ((doubt is not Doubt.NONE or reach + offset > body) and mark[0][0] != ":"):
                 continue
-            before_end = body + len(sentence[body : reach + offset].rstrip())
-            numbering = _NUMBERING.match(sentence, mark.end())
+            before_end = body + len(opening[body : reach + offset].rstrip())
+            numbering = _NUMBERING.match(opening, mark.end())
             body = numbering.end() if numbering else mark.end()
             headings.append(_Heading(section, before_end, mark.start(), body, doubt))
         return headings
@@ -119,7 +120,7 @@ class Outliner:
     def _close_sections(self, text: str, blocks: list[_Block]) -> list[Sentence]:
         """Many reports give their findings no heading, so a section before them must end by itself."""
         last = {section: number for number, (section, _, _) in enumerate(blocks)}
-        findings, impression = (last.get(section, -1) for section in _BODY)
+        findings, impression = last.get("findings", -1), last.get("impression", -1)
         sentences: list[Sentence] = []
         body = None
         for number, (section, heading_end, ranges) in enumerate(blocks):

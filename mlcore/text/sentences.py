@@ -1,10 +1,10 @@
 """Where sentences end, in text that may be hard-wrapped, in capitals, or a list with no full stops."""
 
 import re
-from functools import lru_cache
 
 from mlcore.text.headings import Headings
-from mlcore.text.languages import WORDS_REMEMBERED, Language
+from mlcore.text.languages import Language
+from mlcore.text.memory import remembered
 from mlcore.text.tokens import BOX, Range, fold
 
 _BREAK = re.compile(r"[.!?\n•](?<!\d\.(?=\d))((?<![\n•])[.!?)\]\"»”]*+(?: \. [ .]*\.|))?\s*+")
@@ -37,9 +37,9 @@ class SentenceSplitter:
             if word[1:].isalpha()
         }
         self.headings = Headings(language)
-        self._plain = lru_cache(WORDS_REMEMBERED)(language.plain)
+        self._plain = remembered(language.plain)
         self._is_connector = language.is_connector
-        self._stop_after = lru_cache(WORDS_REMEMBERED)(self._kind_of_stop)
+        self._stop_after = remembered(self._kind_of_stop)
 
     def split(self, text: str) -> list[Range]:
         sentences: list[Range] = []
@@ -64,7 +64,8 @@ class SentenceSplitter:
             if ends:
                 _add(sentences, text, start, after if sign != "•" else at)
                 start = after
-        _add(sentences, text, start, len(text))
+        if start < len(text):
+            _add(sentences, text, start, len(text))
         return sentences
 
     def _is_leader(self, text: str, at: int, after: int) -> bool:
