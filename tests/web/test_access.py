@@ -58,7 +58,7 @@ AUDIENCES = [
     (ADMINS, "api:get_prevalence api:queue_blind_readings"),
     (ADMINS, "labellers labeller-remove labeller-retry llm llm-result scheme-draft scheme-drafted"),
     (ADMINS, "api:list_rounds api:launch_round api:import_reports api:label_reports api:export"),
-    (ADMINS, "api:get_standing"),
+    (ADMINS, "api:get_standing api:get_scores"),
     (ADMINS, "api:get_job api:cancel_job api:download_file"),
 ]
 AUDIENCE = {name: audience for audience, names in AUDIENCES for name in names.split()}

@@ -47,7 +47,7 @@ def lab(db):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_study_of_entities_and_relations_is_scored_checked_and_described(lab):
+def test_a_study_of_entities_and_relations_is_scored_checked_and_described(lab, tmp_path):
     run(lab)
     assert "too few marked reports" in page(lab, "evaluation/folds/")
     assert lab.project.current_round.summary["automatic"] == 0
@@ -86,10 +86,13 @@ def test_a_study_of_entities_and_relations_is_scored_checked_and_described(lab):
         it in page(lab, "methods/") for it in ("Relation scores", "Automatic entities", "Sites held out")
     )
 
-    withdrawing.withdraw(lab.project, "Mr Odd")
-    assert str(odd.pk) not in Training.objects.get(round=round_).out_of_fold_marks
+    call_command("backup", tmp_path / "backup.zip")
     Training.objects.update(out_of_fold_marks={})
     assert "none to show" in page(lab, "evaluation/folds/entities/")
+    call_command("restore", tmp_path / "backup.zip", replace=True)
+    assert entity_errors.out_of_fold(round_).errors == folds.errors
+    withdrawing.withdraw(lab.project, "Mr Odd")
+    assert str(odd.pk) not in Training.objects.get(round=round_).out_of_fold_marks
 
 
 def test_automatic_entities_are_exported_and_audited_after_their_round_is_gone(lab, tmp_path):
