@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 
 from annotator.models import Job, Project
-from annotator.runtime.processes import child
+from annotator.runtime import worker
 from annotator.selectors import workers
 from annotator.services.background import jobs
 from annotator.services.learning import new_reports, rounds
@@ -53,18 +53,17 @@ def _see_through(job: Job, say: Callable[[str], object], failed: str) -> Job:
 
 
 def _wait(job: Job, say: Callable[[str], object]) -> Job:
-    """Return the job once it has ended. A worker is started for the while if none takes it."""
+    """Return the job once it has ended. This process sees to it if no worker does."""
     deadline = time.monotonic() + PATIENCE_SECONDS
-    worker, said = None, ""
+    own, said = None, ""
     with ExitStack() as stack:
         while job.active:
+            if own and own.done():
+                # With what stopped it, unless another worker was quicker.
+                own.result()
             if job.state == Job.State.WAITING:
-                if worker is None and (time.monotonic() > deadline or not workers.worker_is_alive()):
-                    private_queue = f"job-{job.pk}-{int(job.retried)}"
-                    jobs.send(job, private_queue)
-                    worker = stack.enter_context(child("worker", "--private-queue", private_queue))
-                elif worker and worker.poll() is not None:
-                    raise Refusal("The worker stopped before it took the job. See its messages above.")
+                if own is None and (time.monotonic() > deadline or not workers.worker_is_alive()):
+                    own = stack.enter_context(worker.standing_in(job))
             elif job.message != said:
                 say(said := job.message)
             time.sleep(POLL_SECONDS)
@@ -72,5 +71,6 @@ def _wait(job: Job, say: Callable[[str], object]) -> Job:
             was_retried = job.retried
             job.refresh_from_db()
             if job.retried != was_retried:
-                worker, deadline = None, time.monotonic() + PATIENCE_SECONDS
+                stack.close()
+                own, deadline = None, time.monotonic() + PATIENCE_SECONDS
     return job

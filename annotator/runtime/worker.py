@@ -12,8 +12,9 @@ import subprocess
 import sys
 import threading
 import warnings
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
 
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_shutting_down
@@ -41,21 +42,19 @@ worker_stopping = threading.Event()
 _own_jobs: set[str] = set()
 
 
-def run(private_queue: str | None = None) -> None:
-    """With a private queue, the worker serves only the command that started it."""
+def run() -> None:
     name = f"{os.getpid()}@{socket.gethostname()}"
     # Its warning about running as root concerns pickled messages, and this worker takes only JSON.
     warnings.simplefilter("ignore", SecurityWarning)
     worker_shutting_down.connect(lambda **_: worker_stopping.set(), weak=False)
-    if private_queue is None:
-        threading.Thread(target=_sweep, args=[name], daemon=True).start()
-        threading.Thread(target=_derive, daemon=True).start()
+    threading.Thread(target=_sweep, args=[name], daemon=True).start()
+    threading.Thread(target=_derive, daemon=True).start()
     try:
         app.Worker(
             hostname=name,
             pool_cls="threads",
             concurrency=JOBS_AT_ONCE,
-            queues=private_queue or [app.conf.task_default_queue, name],
+            queues=[app.conf.task_default_queue, name],
             quiet=True,
             redirect_stdouts=False,
             without_gossip=True,
@@ -105,6 +104,17 @@ def _derive() -> None:
         except (DatabaseError, OSError, ObjectDoesNotExist):
             log.exception("The worker could not index the reports; it will try again")
             close_old_connections()
+
+
+@contextmanager
+def standing_in(job: Job) -> Iterator[Future[None]]:
+    """For a command that waits, when no worker takes its job. It is spared a worker's start."""
+    worker_stopping.clear()
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            yield thread.submit(supervise, str(job.pk))
+        finally:
+            worker_stopping.set()
 
 
 def supervise(job_id: str) -> None:

@@ -2,7 +2,7 @@
 
 python -m benchmarks.scale.archive [--reports 200000 1000000] [--before CHECKOUT] [--home FOLDER] [--backup]
 
-Each step is one command, with its start and that of its worker. With DATABASE_URL it uses that database,
+Each step is one command, with its start and that of its job. With DATABASE_URL it uses that database,
 which for --before must be empty.
 """
 

@@ -26,9 +26,7 @@ class Command(GoldreadCommand):
             help="first ask the language model about up to N more reports",
         )
         add_learner_options(parser)
-        parser.add_argument(
-            "--wait", action="store_true", help="return when done; starts a worker if none runs"
-        )
+        parser.add_argument("--wait", action="store_true", help="return when done; needs no worker")
 
     def handle(self, *, name: str, wait: bool, llm: int, **options: Any) -> None:
         project = projects.find(name)
