@@ -4,7 +4,6 @@ Over a large archive the queue goes ahead of them, as soon as its own reports ha
 """
 
 import random
-import shutil
 from collections import Counter
 from collections.abc import Mapping
 from datetime import timedelta
@@ -26,7 +25,6 @@ from annotator.services.background import jobs
 from annotator.services.labellers import asking
 from annotator.services.learning import new_reports, predictions, rounds
 from annotator.services.reading import queue
-from annotator.storage import kept
 from annotator.storage.bulk import chunks
 from mlcore.annotation import RULES
 from mlcore.errors import Refusal
@@ -109,11 +107,10 @@ def perform(job: Job) -> None:
         round_.summary["automatic_entities"] = sure.count()
     shortfall = _explain_shortfall(project) if len(picks) < settings.size else ""
     columns.prepare(round_)
-    url = round_.get_absolute_url()
     with transaction.atomic():
         if not scoring.goes_on:
             _publish_queue(round_, items)
-        _publish(round_, url, f"{shortfall}\n{asked}".rstrip())
+        _publish(round_, f"{shortfall}\n{asked}".rstrip())
 
 
 def _ask(job: Job, most: int, progress: Progress) -> str:
@@ -170,20 +167,9 @@ def _learn(
 
 
 def _clear_unfinished(job: Job) -> None:
-    """Of a round that got as far as its queue, the row stays for its items, and so do their suggestions."""
-    kept.remove_unfinished(job.project_id)
-    for leftover in job.project.rounds.filter(published_at=None):
-        # First, so that no worker that still helps can store more.
-        leftover.job.shards.all().delete()
-        queued = list(leftover.items.values_list("report", flat=True))
-        predictions.delete(leftover, but=queued)
-        for folder in (leftover.model_folder, leftover.job.folder):
-            shutil.rmtree(folder, ignore_errors=True)
-        Training.objects.filter(round=leftover).delete()
-        if not queued:
-            leftover.delete()
-        elif leftover.job_id == job.pk:
-            _record_first_try(leftover)
+    rounds.clear_unfinished(job.project)
+    if leftover := job.project.rounds.filter(job=job).first():
+        _record_first_try(leftover)
 
 
 @transaction.atomic
@@ -278,7 +264,7 @@ def _publish_queue(round_: Round, items: list[QueueItem]) -> None:
     round_.summary["queued"] = Counter(item.reason for item in queued)
 
 
-def _publish(round_: Round, url: str, remarks: str) -> None:
+def _publish(round_: Round, remarks: str) -> None:
     project = round_.project
     project.lock()
     round_.published_at = timezone.now()
@@ -293,5 +279,4 @@ def _publish(round_: Round, url: str, remarks: str) -> None:
         round_.job,
         f"Round {round_.number} labelled {round_.summary['scored']:,} reports. "
         f"Automatic labels: {round_.summary['automatic']:,}. Queued: {queued:,}.{remarks}",
-        url=url,
     )

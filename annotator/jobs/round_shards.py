@@ -20,6 +20,7 @@ from annotator.models import Job, Round, Shard
 from annotator.selectors import labellers, last_doubts
 from annotator.selectors.round_sample import Unread, records_by_id
 from annotator.selectors.scheme import terminologies
+from annotator.services.archive import columns
 from annotator.services.background import jobs, shards
 from annotator.services.learning import new_reports, predictions
 from annotator.storage import disk
@@ -128,7 +129,9 @@ def help_with(job: Job) -> None:
         jobs.check_running(job)
         time.sleep(_POLL_SECONDS)
     round_ = Round.objects.get(job=job)
-    shards.help_with(job, _ShardWorker(round_, KeptCorpus(job.project_id, round_.scheme)).work)
+    corpora = KeptCorpus(job.project_id, terminologies.with_paths(round_.project, round_.scheme))
+    shards.help_with(job, _ShardWorker(round_, corpora).work)
+    columns.help_prepare(round_)
 
 
 def _briefing(job: Job) -> Path:

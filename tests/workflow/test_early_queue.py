@@ -5,12 +5,13 @@ from dataclasses import replace
 import pytest
 
 from annotator.jobs import learning_round, round_shards
-from annotator.models import Job, Prediction, Reading
+from annotator.models import Job, Prediction, Reading, Training
 from annotator.selectors import round_sample
 from annotator.selectors.evaluation import automatic_labels
 from annotator.selectors.reading import tasks
 from annotator.services.background import jobs, shards
 from annotator.services.learning import rounds
+from annotator.services.privacy import withdrawing
 from annotator.services.reading import seats
 from mlcore.loop import RoundSettings
 from mlcore.records import Record
@@ -108,6 +109,7 @@ def test_a_round_that_stops_after_its_queue_leaves_the_last_labels_and_loses_no_
     stopped = job.round
     assert (job.state, exported(lab, "predictions")) == ("cancelled", before)
     assert set(lab.project.items.filter(state="open").values_list("round", flat=True)) == {stopped.pk}
+    assert "Readers keep the batch" in lab.client(lab.ada).get(job.get_absolute_url()).text
     stopped.items.filter(reason="audit").update(priority=-1)
     lab.read(lab.rosa)
     held = seats.take_next(lab.ben).item
@@ -127,3 +129,18 @@ def test_a_round_that_stops_after_its_queue_leaves_the_last_labels_and_loses_no_
     assert [it.round_number for it in automatic_labels.of_project(lab.project).read] == [2]
     for page in ("", "rounds/", "rounds/3/"):
         assert lab.client(lab.ada).get(lab.url(page)).status_code == 200
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_withdrawal_takes_the_model_of_a_round_that_never_ended(lab, meanwhile):
+    lab.add([*records(60), Record("theirs", "An effusion.", patient="P-7", labels={"effusion": "present"})])
+    meanwhile.append(jobs.cancel)
+    stopped = run(lab, size=5).round
+    assert stopped.model_folder.exists() and "theirs" in stopped.training.report_ids
+
+    withdrawing.withdraw(lab.project, "P-7")
+
+    assert not stopped.model_folder.exists() and not Training.objects.exists()
+    assert stopped.predictions.count() == stopped.items.filter(state="open").count() == 5
+    job = run(lab)
+    assert job.round.get_absolute_url() in lab.client(lab.ada).get(job.get_absolute_url()).text

@@ -17,13 +17,20 @@ _IS_CURRENT = Q(project__current_round=F("pk"))
 
 def prepare(round_: Round) -> None:
     """Before a round's predictions are shown."""
-    for derived, owner in [*_of_project(round_.project_id), *_of_round(round_)]:
-        for block in derived.missing(owner):
-            derived.make(owner, *block)
+    catch_up(_missing([*_of_project(round_.project_id), *_of_round(round_)]))
+
+
+def help_prepare(round_: Round) -> None:
+    """From the other end, so that the round's own process finds half of it done."""
+    catch_up([it for it in reversed(_missing(_of_round(round_))) if not it[0].is_whole])
 
 
 def missing() -> list[Missing]:
-    return [(derived, owner, *it) for derived, owner in _in_use(_IS_CURRENT) for it in derived.missing(owner)]
+    return _missing(_in_use(_IS_CURRENT))
+
+
+def _missing(owned: list[tuple[Derived, int]]) -> list[Missing]:
+    return [(derived, owner, *it) for derived, owner in owned for it in derived.missing(owner)]
 
 
 def catch_up(earlier: list[Missing], should_stop: Callable[[], bool] = bool) -> None:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from itertools import count, repeat
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,7 +14,9 @@ from annotator.storage.bulk import chunks
 from mlcore.annotation import MODEL, RULES, Annotation, Entity, Relation, States, relations_json
 from mlcore.records import TEST
 from mlcore.scheme import Scheme
-from mlcore.voters import Poll
+
+if TYPE_CHECKING:
+    from mlcore.voters import Poll
 
 _COLUMNS = (
     *("round_id", "report_id", "states", "rule_states", "further_states"),
@@ -35,7 +38,7 @@ PredictionRow = tuple[object, ...]
 
 
 def as_rows(
-    round_: Round, report_ids: Sequence[int], poll: Poll, automatic: Container[int]
+    round_: Round, report_ids: Sequence[int], poll: "Poll", automatic: Container[int]
 ) -> Iterator[PredictionRow]:
     """`automatic` holds places in `report_ids`."""
     scheme, model, nothing = round_.scheme, poll.model, [None] * len(report_ids)

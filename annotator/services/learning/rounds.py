@@ -1,5 +1,6 @@
 """Launching rounds. The work itself is in `jobs.learning_round`, which only a job's process imports."""
 
+import shutil
 from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
@@ -7,11 +8,13 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from annotator.models import Job, Project, Round, Verdict
+from annotator.models import Job, Project, Round, Training, Verdict
 from annotator.selectors import patient_keys, provenance
 from annotator.selectors.evaluation import sites
 from annotator.services.background import jobs
 from annotator.services.labellers import asking
+from annotator.services.learning import predictions
+from annotator.storage import kept
 from mlcore.errors import Refusal
 from mlcore.loop import RoundSettings
 
@@ -100,3 +103,18 @@ def launch_validation(project: Project, site: str = "", author: User | None = No
 
 def unpin(project: Project) -> None:
     Project.objects.filter(pk=project.pk).update(pinned_round=None)
+
+
+def clear_unfinished(project: Project) -> None:
+    """What stopped rounds left. One that got as far as its queue keeps its row and its items' suggestions."""
+    kept.remove_unfinished(project.pk)
+    for leftover in project.rounds.filter(published_at=None):
+        # First, so that no worker that still helps can store more.
+        leftover.job.shards.all().delete()
+        queued = list(leftover.items.values_list("report", flat=True))
+        predictions.delete(leftover, but=queued)
+        for folder in (leftover.model_folder, leftover.job.folder):
+            shutil.rmtree(folder, ignore_errors=True)
+        Training.objects.filter(round=leftover).delete()
+        if not queued:
+            leftover.delete()

@@ -29,6 +29,7 @@ from annotator.models import (
 from annotator.selectors.export import release_files
 from annotator.selectors.patient_keys import deidentifier
 from annotator.services.archive import columns, staging
+from annotator.services.learning import rounds
 from annotator.services.privacy import audit
 from annotator.storage import kept
 from mlcore.errors import Refusal
@@ -110,6 +111,8 @@ def _delete(project: Project, patient: str, author: User | None) -> Withdrawal:
         author=author,
     )
     withdrawal.releases.set(release for release in project.releases.all() if _holds(release, ids, patient))
+    # No page lists the model of a round that never ended, so it cannot be marked.
+    rounds.clear_unfinished(project)
     withdrawal.rounds.set(_rounds_that_used(project, reports))
     if withdrawal.rounds.filter(pk=project.pinned_round_id or 0).exists():
         project.pinned_round = None
@@ -156,8 +159,8 @@ def _holds(release: Release, ids: set[str], patient: str) -> bool:
 def _rounds_that_used(project: Project, reports: QuerySet[Report]) -> QuerySet[Round]:
     """Unread reports train too, so every model made since the first one came may have used it."""
     arrived = reports.aggregate(first=Min("batch__created_at"))["first"]
-    rounds = project.rounds.published()
-    return rounds.exclude(model_id__in=rounds.filter(published_at__lt=arrived).values("model_id"))
+    published = project.rounds.published()
+    return published.exclude(model_id__in=published.filter(published_at__lt=arrived).values("model_id"))
 
 
 def _forget_mentions(project: Project, ids: Iterable[str]) -> None:
