@@ -82,14 +82,24 @@ def records_by_id(report_ids: Iterable[int]) -> dict[int, Record]:
     """In the order of their primary keys."""
     records = {}
     for chunk in chunks(sorted(report_ids), _IDS_A_QUERY):
-        # Most have no gold, and are read twice as fast without its columns.
-        reports = Report.objects.filter(pk__in=chunk).order_by("pk")
         read = []
-        for pk, external_id, text, site, patient, split, gold in reports.values_list(*_COLUMNS, "gold__pk"):
+        # Most have no gold, and are read twice as fast without its columns.
+        rows = _among(chunk).order_by("pk").values_list(*_COLUMNS, "gold__pk")
+        for pk, external_id, text, site, patient, split, gold in rows:
             records[pk] = Record(external_id, text, site, patient, split=split)
             read += [gold] if gold else []
         records.update(learning_records(Report.objects.filter(pk__in=read)))
     return records
+
+
+def _among(report_ids: list[int]) -> ReportQuerySet:
+    """They are sorted. A shard has few gaps, and naming those makes a much shorter query."""
+    first, last = report_ids[0], report_ids[-1]
+    if last - first >= 2 * len(report_ids):
+        return Report.objects.filter(pk__in=report_ids)
+    return Report.objects.filter(pk__range=(first, last)).exclude(
+        pk__in={*range(first, last)} - {*report_ids}
+    )
 
 
 def training_gold(project: Project) -> dict[int, Record]:
