@@ -88,11 +88,6 @@ class PredictionQuerySet(models.QuerySet["Prediction"]):
         ):
             yield by_voter(model, rules, further), *more
 
-
-def by_voter(model: str, rules: str, further: Mapping[str, str] | None) -> dict[str, str]:
-    # Sorted, since PostgreSQL does not keep the order of a JSON object's keys.
-    return {MODEL: model, RULES: rules, **(dict(sorted(further.items())) if further else {})}
-
     def marks(self) -> Iterator[tuple[int, Annotation]]:
         """Each row's report, with its entities and relations."""
         as_text = (Cast(name, models.TextField()) for name in ("entities", "relations"))
@@ -144,6 +139,11 @@ NO_STATES = {NOT_ASSESSED: "-", ABSTAINS: "*"}
 def pack_states(indices: Sequence[int]) -> str:
     """One character for each of `LabelEncoder`'s indices, so that SQL can filter on a state with SUBSTR."""
     return "".join([NO_STATES[index] if index < 0 else chr(FIRST_STATE + index) for index in indices])
+
+
+def by_voter(model: str, rules: str, further: Mapping[str, str] | None) -> dict[str, str]:
+    # Sorted, since PostgreSQL does not keep the order of a JSON object's keys.
+    return {MODEL: model, RULES: rules, **(dict(sorted(further.items())) if further else {})}
 
 
 def unpack_states(scheme: Scheme, packed: str) -> dict[str, str]:
