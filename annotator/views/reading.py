@@ -19,6 +19,7 @@ from annotator.services.reading import notes, readings, seats
 from annotator.views import entity_display, finding_rows, highlight, label_rows
 from annotator.views.access import ProjectRequest, for_members, for_readers
 from annotator.views.shared import page_of
+from mlcore.annotation import Relation, Span
 from mlcore.errors import Refusal
 from mlcore.scheme import ABSENT, UNMENTIONED, Scheme
 from mlcore.text import language
@@ -288,5 +289,5 @@ def _found(
         for label in scheme.labels
         if reading.stated.get(label.key, ABSENT) not in (ABSENT, UNMENTIONED)
     ]
-    marks = [*(reading.annotation.spans or ()), *(reading.annotation.relations or ())]
+    marks: list[Span | Relation] = [*(reading.annotation.spans or ()), *(reading.annotation.relations or ())]
     return labels, entity_display.lines(scheme, text, marks)

@@ -49,7 +49,9 @@ class TransformerLearner:
         if gold:
             progress = part_of(progress, 0.3, 1)
             fine_tune(classifier, self._encoder, gold, self._seed, progress, adversarial=self._is_gan)
-        return TransformerClassifier(replace(self._encoder, network=classifier.encoder), classifier.heads)
+        tuned = TransformerClassifier(replace(self._encoder, network=classifier.encoder), classifier.heads)
+        first = datasets[0]
+        return tuned.screened(first.corpus, first.rows if first.pool is None else first.pool)
 
     def _after(self, weak: Dataset, progress: Progress) -> Network:
         if self._warmed is None or self._warmed[0] is not weak:

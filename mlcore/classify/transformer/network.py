@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from mlcore.annotation import PRESENT_INDEX, LabelEncoder
+from mlcore.annotation import PRESENT_INDEX, LabelEncoder, States
 from mlcore.classify.rule_trust import has_terms
 from mlcore.classify.sentences import (
     AFFIRMED,
@@ -110,14 +110,20 @@ class Network(nn.Module):
 
     def forward(self, passages: Passages, most_tokens: int, hide_rules: bool = False) -> Tensor:
         """Reports by columns."""
-        device, with_rules = self.heads.offset.device, self.heads.with_rules and not hide_rules
-        strength = torch.from_numpy(passages.strength).to(device).long() * with_rules
-        logits = self.heads.offset.new_zeros((len(passages.pieces), len(self.heads.offset)))
-        for chosen, ids, mask in padded_batches(passages.pieces, self.padding, most_tokens):
-            logits[chosen] = self.heads.of_pieces(
-                self._vectors(ids.to(device), mask.to(device)), strength[chosen]
-            )
+        with_rules = self.heads.with_rules and not hide_rules
+        logits = self.of_pieces(passages.pieces, passages.strength * with_rules, most_tokens)
         return self.heads.of_reports(logits, passages, with_rules)
+
+    def of_pieces(self, pieces: list[list[int]], strength: States, most_tokens: int) -> Tensor:
+        """Pieces by columns."""
+        device = self.heads.offset.device
+        mentions = torch.from_numpy(strength).to(device).long()
+        logits = self.heads.offset.new_zeros((len(pieces), len(self.heads.offset)))
+        for chosen, ids, mask in padded_batches(pieces, self.padding, most_tokens):
+            logits[chosen] = self.heads.of_pieces(
+                self._vectors(ids.to(device), mask.to(device)), mentions[chosen]
+            )
+        return logits
 
     def vectors(self, pieces: list[list[int]], most_tokens: int) -> Tensor:
         """What the heads would see of each piece, in no set order."""

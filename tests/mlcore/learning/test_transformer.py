@@ -115,6 +115,22 @@ def test_gan_learns_from_unread_reports_but_not_the_test_split_and_saves_a_plain
         RoundSettings(recipe="gan")
 
 
+def test_a_screen_is_saved_and_changes_no_answer(tiny_encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr("mlcore.classify.transformer.classifier.FEWEST_PIECES", 10)
+    scheme = parse_scheme("name: x\nlabels: [{key: effusion, terms: [effusion]}]")
+    texts = [f"The heart is {n} wide. {'No' if n % 3 else 'Small'} effusion." for n in range(24)]
+    settings = RoundSettings(learner="transformer", encoder=str(tiny_encoder))
+    train(scheme, [Record(text, text) for text in texts], settings).save(tmp_path / "model")
+
+    (screened,) = load_model(tmp_path / "model").newest.members
+
+    corpus, rows = read_corpus(scheme, texts), np.arange(len(texts))
+    quick, full = (it.logits(corpus, rows) for it in (screened, replace(screened, screen=None)))
+    assert screened.screen.is_dull.any()
+    assert not np.array_equal(quick, full)
+    assert np.array_equal(quick.argmax(axis=1), full.argmax(axis=1))
+
+
 def test_pieces_of_a_long_text_fit_the_encoder_and_hold_all_of_it(tiny_encoder):
     encoder = Encoder.load(tiny_encoder)
     text = " ".join(map(str, range(300)))
