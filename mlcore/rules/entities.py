@@ -49,6 +49,11 @@ class CuedSentence:
                 # The cue "not enlarged" names the word that it denies.
                 yield tuple(positions[:1] if cue.roles == {"negation next"} else positions)
 
+    def starts_of(self, roles: frozenset[str]) -> list[int]:
+        """The offset of each cue that has one of these roles."""
+        cues = (cue for cue in self._cues.all if not roles.isdisjoint(cue.roles))
+        return sorted(self._tokens.range(cue.start, cue.end)[0] for cue in cues)
+
     def ranges(self, positions: Sequence[int]) -> Iterator[Range]:
         """One range for each run of neighbouring tokens."""
         first = positions[0]

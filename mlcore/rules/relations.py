@@ -1,15 +1,26 @@
-"""Relations before any gold: each entity's nearest allowed partner in its sentence."""
+"""Relations before any gold: each entity's nearest allowed partner in its phrase, or else in its sentence."""
 
-from bisect import bisect_left
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
 from mlcore.annotation import Relation, Span
+from mlcore.rules.cues import ENDS
 from mlcore.rules.entities import CuedSentence, meanings_of
 from mlcore.rules.matcher import Matcher
 from mlcore.rules.terms import longest_matches, without_exceptions
 from mlcore.scheme import RelationType, Scheme
 from mlcore.text import Range, language
 from mlcore.text.sections import Outliner
+
+_PHRASE_ENDS = ENDS | {"with", ",", "and", "or"}
+# A describing word reaches over commas, but never past one of these.
+_CLAUSE_ENDS = ENDS | {"with", "negation before"}
+# How many possible partners to each side are looked at. It keeps a report with no full stops linear.
+_REACH = 20
+_NEXT_WORD = re.compile(r"[ -]\w")
+
+Pair = tuple[Span, Span]
 
 
 class RelationRules:
@@ -34,20 +45,19 @@ class RelationRules:
         for start, end, _ in self._outliner.outline(text):
             here = mentions[bisect_left(starts, start) : bisect_left(starts, end)]
             if len(here) > 1:
-                relations += self._within(here, self._cues(text[start:end], start))
+                relations += self._within(here, text, start, CuedSentence(text[start:end], self._language))
         return tuple(sorted(set(relations)))
 
-    def _within(self, spans: Sequence[Span], cues: dict[str, list[Range]]) -> Iterator[Relation]:
-        signalling = {cue for found in cues.values() for cue in found}
-        plain = [it for it in spans if it.extent not in signalling]
+    def _within(self, spans: Sequence[Span], text: str, at: int, cued: CuedSentence) -> Iterator[Relation]:
+        cues = self._cues(cued, at)
+        sentence = _Sentence(text, at, cued, spans, {cue for found in cues.values() for cue in found})
         for kind in self._types:
-            pairs = _signalled(kind, spans, plain, cues[kind.key]) if kind.terms else _paired(kind, plain)
+            pairs = sentence.signalled(kind, cues[kind.key]) if kind.terms else sentence.paired(kind)
             yield from (Relation(source, target, kind.key) for source, target in pairs)
 
-    def _cues(self, sentence: str, at: int) -> dict[str, list[Range]]:
+    def _cues(self, cued: CuedSentence, at: int) -> dict[str, list[Range]]:
         cues: dict[str, list[Range]] = {kind.key: [] for kind in self._types if kind.terms}
         if cues:
-            cued = CuedSentence(sentence, self._language)
             matches = without_exceptions(self._matcher.find_all(cued.words))
             for meaning, positions in longest_matches(
                 [it for it in matches if it[0].kind == "term"], labels_compete=False
@@ -57,34 +67,72 @@ class RelationRules:
         return cues
 
 
-def _paired(kind: RelationType, spans: Sequence[Span]) -> list[tuple[Span, Span]]:
-    pairs: dict[tuple[Span, Span], None] = {}
-    targets = [it for it in spans if it.label in kind.targets]
-    for source in (it for it in spans if it.label in kind.sources):
-        target = _nearest(source.extent, [it for it in targets if it != source])
-        if target and (target, source) not in pairs:
-            pairs[source, target] = None
-    return list(pairs)
+class _Sentence:
+    """Offsets count in the report, in which the sentence starts `at`."""
+
+    def __init__(
+        self, text: str, at: int, cued: CuedSentence, spans: Sequence[Span], cues: set[Range]
+    ) -> None:
+        self._text, self._spans = text, spans
+        self._plain = [it for it in spans if it.extent not in cues]
+        self._phrases, self._clauses = (
+            [at + start for start in cued.starts_of(roles)] for roles in (_PHRASE_ENDS, _CLAUSE_ENDS)
+        )
+
+    def paired(self, kind: RelationType) -> Iterable[Pair]:
+        sources, targets = self._of(kind.sources), self._of(kind.targets)
+        # In "pneumothorax or pleural effusion", the pleura is the effusion's alone.
+        starts = {it.extent[0] for it in sources}
+        taken = {it for it in targets if it.extent[1] + 1 in starts and self._text[it.extent[1]].isspace()}
+        pairs: dict[Pair, None] = {}
+        for source in sources:
+            near = [it for it in _around(source.extent, targets) if it != source]
+            own = _beside(source.extent, near, self._phrases)
+            target = _nearest(source.extent, own or [it for it in near if it not in taken])
+            if target and (target, source) not in pairs:
+                pairs[source, target] = None
+        return pairs
+
+    def signalled(self, kind: RelationType, cues: list[Range]) -> Iterator[Pair]:
+        sources, targets, named = self._of(kind.sources), self._of(kind.targets), set(cues)
+        for source in (it for it in self._spans if it.extent in named and it.label in kind.sources):
+            near = _around(source.extent, targets)
+            # In "small pleural effusion", the size is the effusion's and not the pleura's.
+            fitting = [it for it in near if it.label == source.label or source.label not in kind.targets]
+            if target := self._described(source.extent, fitting):
+                yield source, target
+        for cue in named - {it.extent for it in self._spans}:
+            before = _nearest(cue, [it for it in _around(cue, sources) if it.extent[1] <= cue[0]])
+            after = _nearest(cue, _after(cue, _around(cue, targets)))
+            if before and after:
+                yield before, after
+
+    def _described(self, word: Range, spans: list[Span]) -> Span | None:
+        in_clause = _beside(word, spans, self._clauses)
+        if own := _beside(word, in_clause, self._phrases):
+            return _nearest(word, _after(word, own) or own)
+        # What it describes is not marked, unless its phrase ends with it: "old, healed fracture".
+        if word[1] + 1 not in self._phrases and _NEXT_WORD.match(self._text, word[1]):
+            return None
+        return _nearest(word, _after(word, in_clause) or [it for it in spans if it.extent[1] <= word[0]])
+
+    def _of(self, types: Sequence[str]) -> list[Span]:
+        return [it for it in self._plain if it.label in types]
 
 
-def _signalled(
-    kind: RelationType, spans: Sequence[Span], plain: Sequence[Span], cues: list[Range]
-) -> Iterator[tuple[Span, Span]]:
-    targets = [it for it in plain if it.label in kind.targets]
-    for cue in cues:
-        if named := [it for it in spans if it.extent == cue]:
-            for source in (it for it in named if it.label in kind.sources):
-                # In "small pleural effusion", the size is the effusion's and not the pleura's.
-                fitting = [
-                    it for it in targets if it.label == source.label or source.label not in kind.targets
-                ]
-                if target := _nearest(cue, [it for it in fitting if it.extent[0] >= cue[1]] or fitting):
-                    yield source, target
-            continue
-        before = _nearest(cue, [it for it in plain if it.label in kind.sources and it.extent[1] <= cue[0]])
-        after = _nearest(cue, [it for it in targets if it.extent[0] >= cue[1]])
-        if before and after:
-            yield before, after
+def _around(place: Range, spans: Sequence[Span]) -> Sequence[Span]:
+    at = bisect_left(spans, place[0], key=lambda it: it.extent[0])
+    return spans[max(0, at - _REACH) : at + _REACH]
+
+
+def _beside(place: Range, spans: Iterable[Span], ends: list[int]) -> list[Span]:
+    """Those that none of `ends` parts from it."""
+    part = bisect_right(ends, place[0])
+    return [it for it in spans if bisect_right(ends, it.extent[0]) == part]
+
+
+def _after(place: Range, spans: Iterable[Span]) -> list[Span]:
+    return [it for it in spans if it.extent[0] >= place[1]]
 
 
 def _nearest(to: Range, spans: Sequence[Span]) -> Span | None:

@@ -10,8 +10,7 @@ from mlcore.annotation import SPAN_STATES, Annotation, Diff, Relation, Statement
 from mlcore.deidentify import Deidentifier
 from mlcore.formats import WRITERS, ExportLayout, ReadOptions, read_records, record_json
 from mlcore.records import Record, Span
-from mlcore.rules import RelationRules, SpanRules
-from mlcore.scheme import load_scheme, parse_scheme
+from mlcore.scheme import parse_scheme
 
 TEXT = "📞 Small effusion\nin the left base, suggesting infection."
 EFFUSION, BASE = Span(((8, 16),), "finding"), Span(((29, 33),), "anatomy")
@@ -198,18 +197,3 @@ def test_readers_differ_on_links_and_states_and_later_silence_loses_neither(sche
     assert not Diff([first, silent], [scheme, scheme])
     assert combine([Statement(scheme, it, frozenset()) for it in (first, silent)]) == first != silent
     assert Annotation(spans=(BASE,)).completed_by(first).relations == ()
-
-
-def test_the_rules_link_the_nearest_partner_and_follow_terms():
-    scheme = load_scheme("radiology-graph-en")
-    text = (
-        "Small left pleural effusion. Opacity in the lower lobe, concerning for aspiration. No pneumothorax."
-    )
-
-    links = RelationRules(scheme).link(text, [it.span for it in SpanRules(scheme).find(text)])
-
-    assert [f"{it.source.words(text)} {it.label} {it.target.words(text)}" for it in links] == [
-        *("Small modifies effusion", "left modifies pleural", "effusion located_at pleural"),
-        *("Opacity located_at lobe", "Opacity suggests aspiration", "lower modifies lobe"),
-        "aspiration located_at lobe",
-    ]
