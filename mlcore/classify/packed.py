@@ -20,6 +20,7 @@ from mlcore.classify.tokens import CorpusTokens
 from mlcore.familiarity import Wordings
 from mlcore.rules.changes import TermChange
 from mlcore.scheme import Scheme
+from mlcore.text import Range
 from mlcore.text.outlines import Outlines
 
 # Each table's columns, and the table whose rows a column names. Only later tables are named.
@@ -31,6 +32,7 @@ _TABLES: dict[str, dict[str, str | None]] = {
     "words": {"typed": None, "hashed": None},
 }
 _FOUND_REMEMBERED = 50_000
+_EVIDENCE = msgspec.json.Decoder(dict[str, list[Range]])
 
 
 class _Column(NamedTuple):
@@ -136,9 +138,9 @@ class PackedCorpus:
         ]
         return np.asarray(holds @ is_affected | np.array(left_out, dtype=bool))
 
-    def evidence(self, rows: Rows) -> Iterator[dict[str, list[list[int]]]]:
-        """These reports' `RuleResult.evidence`, as JSON gives it."""
-        return map(msgspec.json.decode, self.columns["evidence"].only(rows).as_bytes())
+    def evidence(self, rows: Rows) -> Iterator[dict[str, list[Range]]]:
+        """These reports' `RuleResult.evidence`."""
+        return map(_EVIDENCE.decode, self.columns["evidence"].only(rows).as_bytes())
 
     def unpack(self, scheme: Scheme, texts: Sequence[str], encoder: LabelEncoder | None = None) -> Corpus:
         """What `read_corpus` gives for its reports' texts. An `encoder` that is used again is quicker."""

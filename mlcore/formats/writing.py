@@ -78,7 +78,7 @@ def write_loadable(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: Exp
             size += file.write(json_line(fields))
             count += 1
         rest.seek(0)
-        shutil.copyfileobj(rest, out)
+        shutil.copyfileobj(rest, out, MB)
     return count
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from django.db.models import Case, Exists, OuterRef, QuerySet, When
 
 from annotator.models import Prediction, Project, QueueItem, Report
-from annotator.models.rounds import unpack_further
+from annotator.models.rounds import unpack_annotation, unpack_further
 from annotator.selectors import best_answers, patient_keys
 from annotator.selectors.best_answers import GOLD, BestAnswers, Predicted, as_of_today
 from annotator.selectors.evaluation import held_out
@@ -31,7 +31,7 @@ Objects = Iterator[dict[str, Any]]
 Reports = QuerySet[Report]
 
 _COLUMNS = ("external_id", "text", "site", "patient", "date", "meta")
-_REPORTS_AT_ONCE = 1000
+_REPORTS_AT_ONCE, _ANSWERS_REMEMBERED = 1000, 5000
 
 
 def _rows(reports: Reports, *more: str) -> Iterator[tuple[Any, ...]]:
@@ -107,6 +107,7 @@ def predictions(
     round_, rules = project.current_round, partial(suggestions.labeler, project.version.pk)
     scheme, find_marks = project.scheme, _mark_finder(project.scheme)
     trained_on, kept = round_.scheme if round_ else scheme, KeptEvidence(project.pk, scheme)
+    predicted = _unpacker(scheme, trained_on)
     unfit = held_out.not_held_out(round_) if round_ else set()
     identity = round_ and model_identity(round_.model_folder)
     for chunk in chunks(_with_predictions(project, reports), _REPORTS_AT_ONCE):
@@ -116,7 +117,7 @@ def predictions(
         for record, (pk,), row in chunk:
             marks = find_marks(record, row)
             if row:
-                said = _predicted(scheme, row, trained_on)
+                said = predicted(row)
                 shown = evidence[pk] if pk in evidence else rules().label(record.text).evidence
                 fields = prediction_json(record, said.labels, shown, *marks)
                 fields |= described(trained_on, record, said)
@@ -141,11 +142,17 @@ def _probabilities(scheme: Scheme, rows: list[Predicted]) -> Objects:
     return iter(by_state(scheme, packed.reshape(len(rows), sum(map(len, scheme.states.values())))))
 
 
-def _predicted(scheme: Scheme, row: Predicted, trained_on: Scheme) -> Annotation:
-    said = row.annotation(trained_on)
-    if said.findings is None:
-        return said
-    return replace(said, findings=as_of_today(scheme, said, trained_on) if scheme.detailed else None)
+def _unpacker(scheme: Scheme, trained_on: Scheme) -> Callable[[Predicted], Annotation]:
+    """Gives the model's labels and findings. Most reports' labels are those of many others."""
+    labels_alone = lru_cache(_ANSWERS_REMEMBERED)(partial(unpack_annotation, trained_on))
+
+    def unpack(row: Predicted) -> Annotation:
+        if row.findings is None:
+            return row.annotation(trained_on) if row.numbers else labels_alone(row.votes[MODEL], None, None)
+        said = row.annotation(trained_on)
+        return replace(said, findings=as_of_today(scheme, said, trained_on) if scheme.detailed else None)
+
+    return unpack
 
 
 def best_labels(project: Project, reports: Reports) -> Objects:
@@ -198,9 +205,9 @@ def _mark_finder(scheme: Scheme) -> Callable[[Record, Predicted | None], Marks]:
 
 def automatic(project: Project, reports: Reports) -> Objects:
     if round_ := project.current_round:
-        scheme, find_marks = project.scheme, _mark_finder(round_.scheme)
+        predicted, find_marks = _unpacker(project.scheme, round_.scheme), _mark_finder(round_.scheme)
         for record, _, row in _with_predictions(project, held_by("auto", project, reports)):
-            said = _predicted(scheme, row, round_.scheme)
+            said = predicted(row)
             if row.sure_of_entities:
                 entities, relations = find_marks(record, row)
                 said = replace(said, spans=tuple(it.stated for it in entities or ()), relations=relations)
