@@ -6,11 +6,12 @@ from dataclasses import replace
 from zipfile import ZipFile
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
-from annotator.models import AnswerSet, Batch, Gold, LabellerAnswer, Report, SearchText, Verdict
-from annotator.services.archive import importing, incoming, staging, uploads, word_index
+from annotator.models import AnswerSet, Batch, Gold, LabellerAnswer, Project, Report, SearchText, Verdict
+from annotator.services.archive import importing, incoming, search_texts, staging, uploads
 from annotator.services.backup import manifest, writing
+from annotator.services.reading import gold
 from annotator.storage import write_lock
 from mlcore.formats import ReadOptions
 from tests.support.lab import Lab, records
@@ -102,7 +103,7 @@ def test_nobody_sees_part_of_an_import_or_of_its_undoing_and_readers_go_on(monke
 def test_an_import_that_stops_midway_leaves_nothing(monkeypatch, is_killed):
     lab = Lab()
     lab.add(3)
-    before, index_new = stored(), word_index.index_new
+    before, index_new = stored(), search_texts.index_new
 
     def fail_in_the_second_piece(added):
         if lab.project.reports.count() > 103:
@@ -112,7 +113,7 @@ def test_an_import_that_stops_midway_leaves_nothing(monkeypatch, is_killed):
         index_new(added)
 
     with monkeypatch.context() as broken, pytest.raises(MemoryError):
-        broken.setattr(word_index, "index_new", fail_in_the_second_piece)
+        broken.setattr(search_texts, "index_new", fail_in_the_second_piece)
         lab.add(250)
 
     assert lab.project.reports.count() == 3
@@ -120,3 +121,43 @@ def test_an_import_that_stops_midway_leaves_nothing(monkeypatch, is_killed):
     staging.clear_remains()
     assert stored() == before
     assert lab.add(250).added == 250
+
+
+def test_gold_for_stored_reports_is_what_their_verdicts_give_whatever_is_read_meanwhile():
+    lab = Lab()
+    lab.queue(2)
+    lab.add([*records(1, start=2), replace(records(4)[3], labels={"cardiomegaly": "present"})])
+    said = [replace(it, labels={"effusion": "present"}) for it in records(4)]
+
+    def stored_gold():
+        return list(Gold.objects.order_by("pk").values())
+
+    with importing.staged(lab.project, said, ["gold"], None, corrections=False) as staged:
+        elsewhere(lambda: lab.read(lab.rosa, pneumothorax="present"))
+        assert elsewhere(Gold.objects.count) == 2
+        with staged.publishing():
+            outcome = staged.outcome
+
+    assert (outcome.known, outcome.gold) == (4, 4)
+    assert outcome.changed == {"with new gold": ["R0", "R1", "R2", "R3"]}
+    assert [it.state for it in lab.project.items.order_by("pk")] == ["settled", "imported"]
+    imported = stored_gold()
+    assert [it["annotation"].labels["pleural"] for it in imported] == ["present"] * 4
+    with transaction.atomic():
+        gold.refresh(lab.project, [it["report_id"] for it in imported])
+    assert stored_gold() == imported
+    assert lab.add(said).batch is None
+
+    importing.take_back(outcome.batch)
+    assert [it["source"] for it in stored_gold()] == ["reading", "import"]
+
+
+def test_a_patient_whose_gold_comes_with_an_import_is_not_drawn_from_it():
+    lab = Lab()
+    lab.add(2)
+    Project.objects.update(evaluation_size=5)
+    later = [replace(it, patient=f"p{at}") for at, it in enumerate(records(2, start=2))]
+
+    lab.add([replace(records(1)[0], labels={"effusion": "present"}), *later])
+
+    assert [it.patient for it in lab.project.reports.filter(split="test")] == ["p1"]

@@ -5,23 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from tempfile import TemporaryFile
+from typing import IO
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from pydantic_core import to_json
 
-from annotator.models import (
-    Batch,
-    Gold,
-    GoldSource,
-    Project,
-    QueueItem,
-    Report,
-    Verdict,
-)
+from annotator.models import Batch, Gold, GoldSource, Project, QueueItem, Report, Verdict
 from annotator.models.reports import text_hash
 from annotator.selectors import patient_keys
-from annotator.services.archive import revisions, staging, taking_back, word_index
+from annotator.services.archive import revisions, search_texts, staging, taking_back
+from annotator.services.archive.later_gold import LaterGold, as_verdicts
 from annotator.services.archive.outcome import Imported
 from annotator.services.learning import evaluation_set
 from annotator.services.learning.evaluation_set import Arrival, Pool
@@ -31,7 +25,7 @@ from annotator.storage.bulk import chunks
 from mlcore.annotation import Annotation, rationales_for
 from mlcore.errors import Refusal
 from mlcore.formats import Spool
-from mlcore.records import TEST, Record
+from mlcore.records import TEST, TRAIN, Record
 
 _COLUMNS = (
     *("project_id", "batch_id", "external_id", "revision", "replaced", "edition", "text", "text_hash"),
@@ -66,20 +60,23 @@ def staged(
     """
     with (
         staging.hidden_batch(project, file_names, author) as batch,
-        TemporaryFile(dir=disk.scratch()) as file,
+        TemporaryFile(dir=disk.scratch()) as for_changes,
+        TemporaryFile(dir=disk.scratch()) as for_gold,
     ):
         project.refresh_from_db()
-        begun = Import(batch, corrections, Spool(file))
+        begun = Import(batch, corrections, Spool(for_changes), for_gold)
         begun.stage(records)
         yield begun
 
 
 class Import:
-    def __init__(self, batch: Batch, corrections: bool, changing: Spool) -> None:
+    def __init__(self, batch: Batch, corrections: bool, changing: Spool, for_gold: IO[bytes]) -> None:
         self.batch, self.outcome, self._corrections = batch, Imported(), corrections
         self._project, self._version = batch.project, batch.project.version
         # The records that change stored reports. That cannot be hidden, so it is done on publishing.
         self.changing = changing
+        # Of the records that bring nothing but gold.
+        self._later_gold = LaterGold(batch, self._version, for_gold)
 
     def stage(self, records: Iterable[Record]) -> None:
         arrivals, outcome = self._survey(records), self.outcome
@@ -102,8 +99,11 @@ class Import:
             chunk = patient_keys.without_withdrawn(project, given)
             outcome.withdrawn += len(given) - len(chunk)
             if left_out := {it.id for it in given} - {it.id for it in chunk}:
-                still_stored = project.reports.included().filter(external_id__in=left_out)
-                outcome.of_withdrawn += still_stored.values_list("external_id", flat=True)
+                # With `included()`, SQLite would go through the archive by that index.
+                stored = project.reports.filter(external_id__in=left_out).order_by("external_id")
+                outcome.of_withdrawn += [
+                    it for it, out in stored.values_list("external_id", "exclusion") if not out
+                ]
             known = set() if is_first else self._survey_known(chunk)
             new = [record for record in chunk if record.id not in known]
             outcome.cancelled += sum(record.is_cancelled for record in new)
@@ -116,7 +116,9 @@ class Import:
         trial = Imported()
         ids, changing = revisions.Reviser(self.batch, self._corrections, trial).survey(records)
         known = {pk: record for record in records if (pk := ids.get(record.id))}
-        changing.update(known[pk].id for pk in _news(_stated(known)))
+        news = _news(_stated({pk: it for pk, it in known.items() if it.id not in changing}))
+        self._later_gold.prepare(news)
+        _note_gold([known[pk].id for pk in news], self.outcome)
         for record in (it for it in records if it.id in changing):
             self.changing[record.id] = "", record
         self.outcome.known += len(ids) - len(changing)
@@ -125,8 +127,13 @@ class Import:
         return set(ids)
 
     def _pool(self) -> Pool:
-        if not self.changing:
-            return Pool.of(self._project)
+        pool = self._pool_after_changes() if self.changing else Pool.of(self._project)
+        for chunk in chunks(self._later_gold.report_ids):
+            answered = Report.objects.filter(pk__in=chunk, split=TRAIN).exclude(patient="")
+            pool.trained.update(answered.values_list("patient", flat=True))
+        return pool
+
+    def _pool_after_changes(self) -> Pool:
         # The draw must allow for the changes, so they are made and rolled back.
         with transaction.atomic():
             self._project.lock()
@@ -143,15 +150,11 @@ class Import:
             known = {pk: record for record in chunk if (pk := ids.get(record.id))}
             news = _news(_stated(known))
             queue.set_aside(QueueItem.objects.filter(report__in=news), answered_by=self.batch)
-            outcome.changed["with new gold"] += [known[pk].id for pk in self._add_gold(news)]
-            outcome.gold += len(news)
+            _note_gold([known[pk].id for pk in self._add_gold(news)], outcome)
         return reviser.to_read
 
     def _add_gold(self, stated: dict[int, Annotation]) -> list[int]:
-        origin = {"batch_id": self.batch.pk, "version_id": self._version.pk, "source": GoldSource.IMPORT}
-        Verdict.objects.bulk_create(
-            Verdict(report_id=pk, annotation=it, **origin) for pk, it in stated.items()
-        )
+        Verdict.objects.bulk_create(as_verdicts(self.batch, self._version, stated))
         gold.refresh(self._project, stated)
         return list(stated)
 
@@ -168,6 +171,7 @@ class Import:
                 raise Refusal(
                     "The scheme was changed during the import, so nothing was stored. Import again."
                 )
+            self._later_gold.store()
             evaluation_set.queue_unread(project)
             for report_ids in chunks(to_read):
                 unread = Report.objects.filter(pk__in=report_ids, gold=None)
@@ -202,8 +206,15 @@ def _add_reports(batch: Batch, records: Sequence[Record], arrivals: dict[str, Ar
 
     ids = dict(bulk.insert(Report, _COLUMNS, map(row, records), returning=["external_id", "id"]))
     added = {ids[record.id]: record for record in records}
-    word_index.index_new(added)
+    search_texts.index_new(added)
     return added
+
+
+def _note_gold(ids: list[str], outcome: Imported) -> None:
+    """Of stored reports."""
+    if ids:
+        outcome.changed["with new gold"] += ids
+        outcome.gold += len(ids)
 
 
 def _has_gold(record: Record) -> bool:

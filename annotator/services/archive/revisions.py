@@ -11,7 +11,7 @@ from typing import Any
 
 from annotator.models import Amendment, Batch, Gold, QueueItem, Reason, Report
 from annotator.models.reports import text_hash
-from annotator.services.archive import word_index
+from annotator.services.archive import search_texts
 from annotator.services.archive.outcome import Imported
 from annotator.services.reading import queue
 from annotator.storage import bulk
@@ -82,7 +82,7 @@ def _store_amended(amendments: list[Amendment]) -> None:
     for fields, reports in by_fields.items():
         bulk.update(reports, sorted(fields))
         if "patient" in fields:
-            word_index.index(reports)
+            search_texts.index(reports)
 
 
 class Clash(Refusal):
@@ -211,7 +211,7 @@ class Reviser:
             replaced=True, exclusion=REPLACED
         )
         revisions = Report.objects.bulk_create(self._next(it, given[it.external_id]) for it in reports)
-        word_index.index(revisions)
+        search_texts.index(revisions)
         self.to_read += [new.pk for old, new in zip(reports, revisions, strict=True) if old.pk in wanted]
         self.outcome.corrected += len(revisions)
         for report in reports:

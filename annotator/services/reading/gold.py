@@ -1,6 +1,6 @@
 """Turns readings into verdicts, and a report's verdicts into its gold."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
@@ -70,10 +70,7 @@ def refresh(project: Project, report_ids: Iterable[int]) -> None:
         if connection.features.has_select_for_update:
             reports = Report.objects.filter(pk__in=chunk).order_by("pk")
             list(reports.select_for_update(no_key=True).values("pk"))
-        verdicts = consensus.in_order(Verdict.objects.filter(report__in=chunk))
-        groups = [list(group) for _, group in groupby(verdicts, attrgetter("report_id"))]
-        prefetch_related_objects([it for group in groups if len(group) > 1 for it in group], "item__readings")
-        merged = [_merge(project, group) for group in groups]
+        merged = _merged(project, _verdicts_of(chunk).values())
         Gold.objects.filter(pk__in=set(chunk) - {gold.report_id for gold in merged}).delete()
         Gold.objects.bulk_create(
             merged,
@@ -81,6 +78,23 @@ def refresh(project: Project, report_ids: Iterable[int]) -> None:
             unique_fields=["report"],
             update_fields=["annotation", "source", "readers", "version"],
         )
+
+
+def foreseen(project: Project, latest: list[Verdict]) -> list[Gold]:
+    """The gold that these unsaved verdicts would give, each as its report's last."""
+    earlier = _verdicts_of([it.report_id for it in latest])
+    return _merged(project, [[*earlier.get(it.report_id, ()), it] for it in latest])
+
+
+def _verdicts_of(report_ids: list[int]) -> dict[int, list[Verdict]]:
+    verdicts = consensus.in_order(Verdict.objects.filter(report__in=report_ids))
+    return {pk: list(group) for pk, group in groupby(verdicts, attrgetter("report_id"))}
+
+
+def _merged(project: Project, groups: Collection[list[Verdict]]) -> list[Gold]:
+    read = [it for group in groups if len(group) > 1 for it in group if it.item_id]
+    prefetch_related_objects(read, "item__readings")
+    return [_merge(project, group) for group in groups]
 
 
 def _merge(project: Project, verdicts: list[Verdict]) -> Gold:
