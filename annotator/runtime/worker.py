@@ -18,7 +18,6 @@ from contextlib import closing, contextmanager, suppress
 
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_shutting_down
-from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError, close_old_connections, connection
 from django.utils import timezone
 
@@ -101,7 +100,8 @@ def _derive() -> None:
             if earlier and disk.has_room():
                 columns.catch_up(earlier, worker_stopping.is_set)
             earlier = columns.missing()
-        except (DatabaseError, OSError, ObjectDoesNotExist):
+        # Whatever it is: if this thread ended, deleted reports would stay in the index.
+        except Exception:
             log.exception("The worker could not index the reports; it will try again")
             close_old_connections()
 

@@ -4,8 +4,7 @@ A file bears its block's stamp, so it is never read once a row has changed. Any 
 """
 
 import json
-import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,7 +61,7 @@ class Derived:
     compute: Callable[[int, tuple[int, int]], Contents]
     # It has one block, number 0, which any change to the owner's rows outdates.
     is_whole: bool = False
-    # Of whatever else `compute` depends on.
+    # Of whatever else `compute` depends on. Machines may differ in it, so each keeps the others' files.
     digest: Callable[[], str] = str
 
     def stamps(self, owner: int) -> dict[int, int]:
@@ -99,14 +98,13 @@ class Derived:
             # Or a patient who has been withdrawn meanwhile would be written back.
             if self.stamps(owner).get(block) == stamp:
                 path.parent.mkdir(parents=True, exist_ok=True)
-                for outdated in set(path.parent.glob(f"{block}-*")) - {path}:
-                    outdated.unlink()
+                _delete(it for it in path.parent.glob(f"{block}-*") if it.stem != path.stem)
                 with disk.replacing(path) as out:
                     out.write(save(arrays))
         return Block(arrays)
 
     def _path(self, owner: int, block: int, stamp: int) -> Path:
-        return Path(f"{settings.HOME}/{_FOLDER}/{self.name}{self.digest()}-of-{owner}/{block}-{stamp}")
+        return Path(f"{settings.HOME}/{_FOLDER}/{self.name}-of-{owner}/{block}-{stamp}.{self.digest() or 0}")
 
 
 def keep_only(wanted: Callable[[], list[tuple[Derived, int]]]) -> None:
@@ -115,15 +113,21 @@ def keep_only(wanted: Callable[[], list[tuple[Derived, int]]]) -> None:
         return
     with _lock():
         kept = {
-            derived._path(owner, *it) for derived, owner in wanted() for it in derived.stamps(owner).items()
+            derived._path(owner, *it).with_suffix("")
+            for derived, owner in wanted()
+            for it in derived.stamps(owner).items()
         }
-        folders = {it.parent for it in kept}
-        for folder in Path(settings.HOME, _FOLDER).iterdir():
-            if folder not in folders:
-                shutil.rmtree(folder)
-                continue
-            for path in set(folder.iterdir()) - kept:
-                path.unlink()
+        _delete(it for it in Path(settings.HOME, _FOLDER).glob("*/*") if it.with_suffix("") not in kept)
+        for folder in set(Path(settings.HOME, _FOLDER).iterdir()) - {it.parent for it in kept}:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+def _delete(paths: Iterable[Path]) -> None:
+    for path in list(paths):
+        # What NFS calls a deleted file that is still open. It goes by itself.
+        if not path.name.startswith(".nfs"):
+            path.unlink(missing_ok=True)
 
 
 def _lock() -> FileLock:

@@ -6,19 +6,20 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 from dateutil.relativedelta import relativedelta
+from django.core.management import call_command
 from django.db import connection, transaction
 from hypothesis import HealthCheck, given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
 
-from annotator.models import Batch, SearchText
+from annotator.models import Batch, Prediction, Report, SearchText
 from annotator.selectors import follow_ups, search, words
-from annotator.selectors.columns import word_index
+from annotator.selectors.columns import tables, word_index
 from annotator.selectors.columns.reports import Columns
 from annotator.services.archive import columns, exclusions, importing
 from annotator.services.backup import restoring, writing
 from annotator.services.privacy import withdrawing
-from annotator.storage import stamps
+from annotator.storage import blocks, stamps
 from annotator.storage.coded import Coded
 from mlcore.records import Record
 from tests.support.lab import Lab
@@ -131,19 +132,23 @@ def test_searches_follow_every_change_and_a_withdrawal_leaves_no_trace(
     lab.add([Record("Y", "Another zebra.")])
     assert found(lab, "zebra") == ["X", "Y"]
 
+    indexed()
+    restoring.restore(backup, replace=True)
+    assert b"another" not in stored_bytes(settings)
+
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="Only there are imports hidden")
 def test_an_import_is_in_the_arrays_only_once_it_is_shown(db):
     lab = Lab()
     lab.add([Record("A", "Clear.")])
-    lab.add([Record("B", "Clear too.")])
+    lab.add([Record("B", "Clear too.", meta={"ward": "East"})])
     later = lab.project.reports.get(external_id="B")
     Batch._base_manager.filter(pk=later.batch_id).update(hidden_from=later.pk, hidden_to=later.pk)
     indexed()
-    assert len(Columns(lab.project)) == 1
+    assert (len(Columns(lab.project)), Columns(lab.project).further_names) == (1, [])
 
     Batch._base_manager.update(hidden_from=None, hidden_to=None)
-    assert found(lab, "clear") == ["A", "B"]
+    assert (found(lab, "clear"), Columns(lab.project).further_names) == (["A", "B"], ["ward"])
 
 
 def test_damaged_files_and_changes_that_no_trigger_saw_are_made_good(db, settings, tmp_path):
@@ -159,6 +164,39 @@ def test_damaged_files_and_changes_that_no_trigger_saw_are_made_good(db, setting
     lab.project.reports.filter(external_id="A").update(exclusion="Unseen")
     stamps.watch()
     assert found(lab, "") == ["B"]
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite remakes a table to alter it")
+def test_a_migration_that_remakes_a_table_leaves_it_watched(transactional_db):
+    lab = Lab()
+    lab.add([Record("A", "Clear."), Record("B", "Clear."), Record("C", "Clear.")])
+    indexed()
+    with connection.schema_editor() as editor:
+        for model in Report, SearchText, Prediction:
+            editor._remake_table(model)
+    lab.project.reports.filter(external_id="A").update(exclusion="By the migration")
+
+    call_command("migrate", verbosity=0)
+
+    assert found(lab, "clear") == ["B", "C"]
+    lab.project.reports.filter(external_id="B").update(exclusion="After it")
+    assert found(lab, "clear") == ["C"]
+
+
+def test_machines_keep_each_others_files_until_they_are_outdated_and_pass_strays_by(db, settings, tmp_path):
+    settings.HOME, lab = tmp_path, Lab()
+    lab.add(1)
+    here, there = (replace(tables.REPORTS, digest=it.strip) for it in ("here", "there"))
+    for derived in here, there:
+        derived.blocks(lab.project.pk)
+    (tmp_path / ".blocks" / ".DS_Store").touch()
+
+    blocks.keep_only(lambda: [(here, lab.project.pk)])
+    assert not here.missing(lab.project.pk) + there.missing(lab.project.pk)
+
+    lab.add(1)
+    blocks.keep_only(lambda: [(here, lab.project.pk)])
+    assert not stored_bytes(settings)
 
 
 @given(st.dates(date(1900, 1, 1)), st.sampled_from([0, 1, 6, 24, 0.5, 1.84, 10**6, None, "soon"]))

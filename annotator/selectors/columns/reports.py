@@ -174,7 +174,13 @@ class Columns:
 
     @cached_property
     def further_names(self) -> list[str]:
-        return sorted(map(json.loads, {name for block in self._further for name in block.coded_names}))
+        """Those that one of these reports has. A block also holds excluded and hidden ones."""
+        names: set[str] = set()
+        for block in self._further:
+            if new := set(block.coded_names) - names:
+                is_here = self.rows_of(block["ids"]) >= 0
+                names.update(it for it in new if is_here.all() or _is_given(block.coded(it))[is_here].any())
+        return sorted(map(json.loads, names))
 
     def further(self, name: str) -> Coded:
         """One of the further columns, as text. None: the report lacks it."""
@@ -254,6 +260,10 @@ class Columns:
             if tests.keys() <= set(block.coded_names):
                 passed = [block.coded(name).where(test) for name, test in tests.items()]
                 yield block["report of finding"][np.logical_and.reduce(passed)]
+
+
+def _is_given(cells: Coded) -> Mask:
+    return cells.where(lambda it: it is not None)
 
 
 def free_leftovers(**_: object) -> None:

@@ -21,7 +21,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from annotator.models import Project
-from annotator.services.archive import staging
+from annotator.services.archive import columns, staging
 from annotator.services.background import jobs
 from annotator.services.backup import tables, writing
 from annotator.services.backup.manifest import (
@@ -80,8 +80,9 @@ def restore(path: Path, *, replace: bool = False) -> Restored:
             # Models and the like come before the rows that name them, and the secrets once those are safe.
             _move({target: source for target, source in files.items() if not target.exists()})
         _move({target: source for target, source in files.items() if source.exists()})
-    # It may quote reports that the backup lacks.
+    # Both may quote reports that the backup lacks.
     kept.forget_all()
+    columns.prune()
     return Restored(manifest, safety_copy if safety_copy in files else None)
 
 
