@@ -1,9 +1,18 @@
 import re
+import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from benchmarks.chromium import installed_chromium
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_events(settings):
+    """Tests share a home, and the next would take these events for its own."""
+    folder = settings.HOME / "audit-waiting"
+    yield
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 @pytest.fixture

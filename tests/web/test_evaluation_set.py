@@ -62,7 +62,8 @@ def outcome(name, held_out, related, settings):
         "trained": training.report_ids,
         "tuned": training.out_of_fold,
         "terms": training.suggested_terms,
-        "summary": round_.summary | {"gold": None},
+        # Its reach is a primary key, which no two projects share.
+        "summary": round_.summary | {"gold": None, "reach": None},
         "queue": list(round_.items.order_by("priority").values_list("report__external_id", "reason")),
         "automatic": sorted(
             round_.predictions.filter(automatic=True).values_list("report__external_id", flat=True)
