@@ -8,7 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from annotator.models import AuditEvent, Reading, SchemeVersion, Seat
+from annotator.models import AuditEvent, Project, Reading, SchemeVersion, Seat
 from annotator.selectors.reading import backlog
 from annotator.services.archive import exclusions
 from annotator.services.reading import queue, seats
@@ -93,3 +93,16 @@ def test_it_is_replaced_once_it_is_out_of_date(lab):
     SchemeVersion.objects.update(number=2)
     assert attribute(tab.save().text, "report-id") == "R3"
     assert Reading.objects.get().kind == "reading"
+
+
+def test_fewer_readers_settle_a_half_read_report_that_was_only_fetched_ahead(lab):
+    Project.objects.update(readers_per_report=2)
+    lab.queue(10)
+    tab = Tab(lab, lab.rosa)
+    assert tab.fetch() == "R1"
+    lab.read(lab.ben)
+    lab.read(lab.ben)
+
+    lab.project.readers_per_report = 1
+    assert queue.reseat(lab.project) == 1
+    assert tab.fetch() == "R2"

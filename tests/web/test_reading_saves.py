@@ -282,7 +282,17 @@ def test_the_next_report_shows_at_once_and_a_save_that_fails_behind_it_loses_not
     shows(page, "R4")
     alerts(page, "has changed or left your queue")
 
+    # It turns blind there. Nothing that was suggested may stay on its sheet.
+    wait(page, 1000)
+    save = save_slowly("R5")
+    expect(answer(page, "effusion", "present")).to_be_checked()
+    answer(page, "pneumothorax", "present").click()
+    page.lab.project.items.filter(report__external_id="R5").update(blind=True)
+    save.continue_()
+    alerts(page, "has changed or left your queue")
+    expect(answer(page, "effusion", "present")).not_to_be_checked()
+
     has_fetched_ahead(page)
-    assert Seat.objects.get(ahead=True, reader__isnull=False).item.report.external_id == "R5"
+    assert Seat.objects.get(ahead=True, reader__isnull=False).item.report.external_id == "R6"
     page.goto(page.lab.url())
     eventually(lambda: not Seat.objects.filter(ahead=True, reader__isnull=False))

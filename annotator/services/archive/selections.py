@@ -30,7 +30,8 @@ def launch(member: Membership, action: str, query: search.Query | None = None, *
 
 
 def perform(job: Job) -> None:
-    jobs.report_progress(job, "Finding the reports", 0.1)
+    # A first try may have passed the point of no return.
+    jobs.report_progress(job, "Finding the reports", max(job.progress, 0.1))
     _ACTIONS[job.params["action"]](job)
 
 

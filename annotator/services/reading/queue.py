@@ -193,7 +193,7 @@ def fit_seats(project: Project, items: QuerySet[QueueItem]) -> int:
         _seat(project, QueueItem.objects.filter(pk__in=chunk))
     settled = 0
     for item in QueueItem.objects.filter(pk__in=begun):
-        item.seats.filter(reader=None).delete()
+        item.seats.filter(Q(reader=None) | Q(ahead=True)).delete()
         _add_seats(item, _readers_wanted(project, item) - item.seats.count())
         if not item.seats.filter(done=False).exists():
             QueueItem.objects.filter(pk=item.pk).update(cut_short=True)
