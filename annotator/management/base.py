@@ -17,6 +17,7 @@ from filelock import FileLock
 
 from annotator.models import AuditEvent
 from annotator.services.archive import staging
+from annotator.services.learning import chances
 from annotator.services.privacy import audit
 from annotator.services.reading import gold
 from annotator.storage import disk, stamps, storable, write_lock
@@ -164,6 +165,8 @@ def _migrate() -> None:
     # An upgrade may have been cut short before it got to these.
     stamps.watch()
     gold.rebuild_stale()
+    # And so may an enlargement of the evaluation set.
+    chances.store_noted()
 
 
 def _copy_into_memory() -> None:

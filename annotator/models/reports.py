@@ -99,6 +99,13 @@ class Amendment(models.Model):
     blinded = models.JSONField(default=list)
 
 
+class RaisedChance(models.Model):
+    """An `evaluation_chance` that these reports have since an enlargement, until their rows say so."""
+
+    chance = models.FloatField()
+    report_ids = models.JSONField()
+
+
 class SearchText(models.Model):
     """A report's ids and text without case, accents or line breaks. Apart, so that Report stays narrow."""
 

@@ -4,7 +4,7 @@ import fcntl
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
@@ -56,26 +56,40 @@ def _takes_the_lock(sql: str) -> bool:
     )
 
 
+class _Turn:
+    """Taken at the first write, and held until it is given up."""
+
+    def __init__(self) -> None:
+        self._held, self._is_wanted = ExitStack(), True
+
+    def __call__(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
+        if self._is_wanted and _takes_the_lock(sql):
+            with suppress(OSError):
+                fcntl.flock(self._held.enter_context(_turns()), fcntl.LOCK_SH | fcntl.LOCK_NB)
+                self._is_wanted = False
+        return execute(sql, *arguments)
+
+    def close(self) -> None:
+        self._is_wanted = False
+        self._held.close()
+
+
 @contextmanager
 def going_first() -> Iterator[None]:
     """For a request, above all: from its first write to its end, jobs begin no new transaction."""
-    has_turn = False
-
-    def take_turn(execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
-        nonlocal has_turn
-        if not has_turn and _takes_the_lock(sql):
-            with suppress(OSError):
-                fcntl.flock(stack.enter_context(_turns()), fcntl.LOCK_SH | fcntl.LOCK_NB)
-                has_turn = True
-        return execute(sql, *arguments)
-
-    with ExitStack() as stack, connection.execute_wrapper(take_turn):
+    with closing(_Turn()) as turn, connection.execute_wrapper(turn):
         yield
 
 
 @contextmanager
 def giving_way() -> Iterator[None]:
-    """For a job or a command. It waits a moment at most, so that a stream of requests cannot stop it."""
+    """For a job, a command, or a request that writes in pieces, which loses its turn.
+
+    It waits a moment at most, so that a stream of requests cannot stop it.
+    """
+    for wrapper in connection.execute_wrappers:
+        if isinstance(wrapper, _Turn):
+            wrapper.close()
     went_on = 0.0
 
     def give_way(execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:

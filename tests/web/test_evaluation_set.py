@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from annotator.models import Gold, Job, QueueItem, Reason
+from annotator.models import Gold, Job, QueueItem, RaisedChance, Reason
 from annotator.selectors.reading import backlog, suggestions
 from annotator.services.learning import enlargement, rounds
 from annotator.services.reading import queue
@@ -146,6 +146,19 @@ def test_a_plain_enlargement_gives_every_report_the_same_chance(drawn):
     assert list(drawn.project.reports.values_list("evaluation_chance", flat=True)) == pytest.approx(
         [50 / 206] * 206
     )
+
+
+def test_an_enlargement_cut_short_has_weighed_the_set_and_the_next_catches_up(drawn, monkeypatch):
+    reports = drawn.project.reports.values_list("evaluation_chance", flat=True)
+    with monkeypatch.context() as killed:
+        killed.setattr("annotator.services.learning.chances.store_noted", lambda: None)
+        enlargement.enlarge(drawn.project, 30, from_size=20, stratified=False)
+    assert list(reports.filter(split=TEST)) == pytest.approx([50 / 206] * 50)
+
+    enlargement.enlarge(drawn.project, 10, from_size=50, stratified=False)
+
+    assert list(reports) == pytest.approx([60 / 206] * 206)
+    assert not RaisedChance.objects.exists()
 
 
 def test_enlarging_takes_nothing_that_gold_has_touched_and_queues_nothing_read(drawn):

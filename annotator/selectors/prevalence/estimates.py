@@ -1,7 +1,9 @@
 """The prevalence of labels and options, overall or by group, and the readings that would narrow it."""
 
 import math
+import threading
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -21,6 +23,8 @@ REPORT, PATIENT = "report", "patient"
 LEAST_MARGIN, MOST_MARGIN = 0.1, 25.0
 # The share of unfamiliar reports that any archive may have.
 USUAL_UNFAMILIAR = 0.02
+# Figures by patient take several arrays as long as the archive, and a web process has eight threads.
+_one_at_a_time = threading.Lock()
 
 
 class Question(NamedTuple):
@@ -119,15 +123,18 @@ class Table:
         """`on_page`: no page tells an evaluation report's answer, as a tiny group's share would."""
         self.archive, self.asked, self.by, self.per = archive, asked, by, per
         self._groups = archive.groups(by) if by else Coded([None], np.zeros(len(archive), np.intp))
-        groups = (grouped.Patients if per == PATIENT else grouped.Reports)(archive, self._groups)
-        self.rows = []
-        for question in asked:
+        with _one_at_a_time if per == PATIENT else nullcontext():
+            self.rows = list(self._rows(on_page))
+
+    def _rows(self, on_page: bool) -> Iterator[Row]:
+        groups = (grouped.Patients if self.per == PATIENT else grouped.Reports)(self.archive, self._groups)
+        for question in self.asked:
             for at, (name, share) in enumerate(
                 zip(self._groups.values, groups.shares(*question), strict=True)
             ):
                 is_tiny = on_page and share.size < FEWEST_EXAMPLES and groups.held_out[at]
                 shown = replace(share, estimate=None) if is_tiny else share
-                self.rows.append(Row(question, name, groups.sizes[at], shown, groups.waiting[at]))
+                yield Row(question, name, groups.sizes[at], shown, groups.waiting[at])
 
     def quotas(self, points: float) -> list[Quota]:
         """For each group, what its neediest row asks for."""

@@ -28,7 +28,7 @@ _LAST_ID = 2**63 - 1
 
 @contextmanager
 def alone(project: Project | None, *, in_request: bool = False) -> Iterator[None]:
-    """Waits until no import is being stored or taken back, and lets none begin. Comes before other locks."""
+    """Waits until no import or the like is under way, and lets none begin. Comes before other locks."""
     if connection.vendor != "sqlite":
         with transaction.atomic(), connection.cursor() as cursor:
             if project:

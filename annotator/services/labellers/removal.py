@@ -12,7 +12,7 @@ _USING_ANSWERS = (Job.Kind.ROUND, Job.Kind.LANGUAGE_MODEL)
 
 
 def remove(project: Project, name: str) -> None:
-    with staging.alone(project, in_request=True):
+    with staging.alone(project, in_request=True), write_lock.giving_way():
         with transaction.atomic():
             _lock(project, name)
         sets = project.answer_sets.filter(labeller=name)

@@ -1,6 +1,7 @@
 """Adds reports to the evaluation set, for more examples of rare findings or a narrower prevalence."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import compress
 
@@ -10,9 +11,11 @@ from django.db.models import Q, QuerySet
 
 from annotator.models import Prediction, Project, QueueItem, Report, Training
 from annotator.selectors.evaluation.label_scores import unpack_array
-from annotator.selectors.prevalence.estimates import PATIENT, Table
-from annotator.services.learning import evaluation_set, rounds
+from annotator.selectors.prevalence.estimates import PATIENT, Quota, Table
+from annotator.services.archive import staging
+from annotator.services.learning import chances, evaluation_set, rounds
 from annotator.services.reading import queue
+from annotator.storage import write_lock
 from annotator.storage.bulk import chunks
 from mlcore.annotation import Floats, Mask, Rows
 from mlcore.errors import Refusal
@@ -42,6 +45,11 @@ def size_of(project: Project) -> int:
 
 def enlarge(project: Project, count: int, *, from_size: int, stratified: bool = True) -> int:
     """Draw and queue up to `count` reports. With `from_size`, a form that is sent twice draws once."""
+    with _alone(project):
+        return _enlarge(project, count, from_size, stratified)
+
+
+def _enlarge(project: Project, count: int, from_size: int, stratified: bool) -> int:
     if (round_ := project.current_round) is None:
         raise Refusal("The draw goes by the labels of a round. Run a round first.")
     labelled = project.reports.included().filter(predictions__round=round_)
@@ -52,11 +60,11 @@ def enlarge(project: Project, count: int, *, from_size: int, stratified: bool = 
         findings = np.ones((len(sites), 1), dtype=bool)
 
     def choose(is_free: Mask, random: np.random.Generator) -> tuple[Rows, Floats]:
-        kept, chances = is_free | archive.is_held_out, archive.chances.copy()
-        drawn, chances[kept] = enlarge_evaluation_set(
-            findings[kept], list(compress(sites, kept)), chances[kept], is_free[kept], count, random
+        kept, raised = is_free | archive.is_held_out, archive.chances.copy()
+        drawn, raised[kept] = enlarge_evaluation_set(
+            findings[kept], list(compress(sites, kept)), raised[kept], is_free[kept], count, random
         )
-        return np.flatnonzero(kept)[drawn], chances
+        return np.flatnonzero(kept)[drawn], raised
 
     return _draw_and_queue(project, archive, choose, from_size)
 
@@ -71,9 +79,15 @@ def enlarge_for(table: Table, points: float, *, from_size: int | None = None) ->
             f"That takes about {readings:,} readings, and at most {MOST_AT_ONCE:,} are queued at once. "
             "Choose a wider margin or fewer groups."
         )
+    seen = int(table.archive.sample.is_held_out.sum())
+    with _alone(project):
+        return _fill(project, quotas, table.per, seen if from_size is None else from_size)
+
+
+def _fill(project: Project, quotas: list[Quota], per: str, from_size: int) -> int:
     archive, _ = _load(project.reports.included())
     units = archive.report_ids
-    if table.per == PATIENT:
+    if per == PATIENT:
         firsts = dict(zip(archive.patients, units.tolist(), strict=True)) | {"": 0}
         units = np.array([firsts[it] or pk for it, pk in zip(archive.patients, units, strict=True)])
 
@@ -84,8 +98,7 @@ def enlarge_for(table: Table, points: float, *, from_size: int | None = None) ->
         ]
         return enlarge_in_groups(groups, units, archive.chances, is_free, random)
 
-    seen = int(table.archive.sample.is_held_out.sum())
-    return _draw_and_queue(project, archive, choose, seen if from_size is None else from_size)
+    return _draw_and_queue(project, archive, choose, from_size)
 
 
 def _load(reports: QuerySet[Report], *more: str) -> tuple[_Archive, list[tuple[str, ...]]]:
@@ -100,13 +113,31 @@ def _load(reports: QuerySet[Report], *more: str) -> tuple[_Archive, list[tuple[s
     return archive, others
 
 
+@contextmanager
+def _alone(project: Project) -> Iterator[None]:
+    """No import or other enlargement may copy a chance that is yet to be raised."""
+    with staging.alone(project, in_request=True), write_lock.giving_way():
+        chances.store_noted()
+        yield
+        chances.store_noted()
+
+
 def _draw_and_queue(project: Project, archive: _Archive, choose: _Choose, from_size: int) -> int:
-    round_id = project.current_round_id
+    round_id, seed = project.current_round_id, [from_size, *project.name.encode()]
+    _check_unchanged(project, round_id, from_size)
+    touched = _touched_by_gold(project)
+    drawn, raised = _draw(archive, touched, choose, np.random.default_rng(seed))
     with transaction.atomic():
         project.lock()
         _check_unchanged(project, round_id, from_size)
-        drawn = _draw(project, archive, choose, np.random.default_rng([from_size, *project.name.encode()]))
-        for chunk in chunks(drawn):
+        if (now := _touched_by_gold(project)) != touched:
+            drawn, raised = _draw(archive, now, choose, np.random.default_rng(seed))
+        # Scores are weighted by the chances of the set's own reports, so those cannot wait.
+        has_risen, is_in_set = raised != archive.chances, archive.is_held_out.copy()
+        is_in_set[drawn] = True
+        chances.store(archive.report_ids[has_risen & is_in_set], raised[has_risen & is_in_set])
+        chances.note(archive.report_ids[has_risen & ~is_in_set], raised[has_risen & ~is_in_set])
+        for chunk in chunks(archive.report_ids[drawn].tolist()):
             Report.objects.filter(pk__in=chunk).update(split=TEST)
             Prediction.objects.filter(round=round_id, report__in=chunk).update(automatic=False)
         evaluation_set.queue_unread(project)
@@ -124,24 +155,21 @@ def _check_unchanged(project: Project, round_id: int | None, from_size: int) -> 
         )
 
 
-def _draw(project: Project, archive: _Archive, choose: _Choose, random: np.random.Generator) -> list[int]:
-    """Choose the reports, and store everyone's new chance."""
-    patients, texts = _touched_by_gold(project)
+def _draw(
+    archive: _Archive, touched: tuple[set[str], set[str]], choose: _Choose, random: np.random.Generator
+) -> tuple[Rows, Floats]:
+    patients, texts = touched
     pairs = zip(archive.patients, archive.text_hashes, strict=True)
     is_free = ~archive.is_held_out & [
         patient not in patients and text not in texts for patient, text in pairs
     ]
-    drawn, chances = choose(is_free, random) if is_free.any() else (np.empty(0, np.intp), archive.chances)
+    drawn, raised = choose(is_free, random) if is_free.any() else (np.empty(0, np.intp), archive.chances)
     if not len(drawn):
         raise Refusal(
             "Every report has been read, waits in the queue, or shares a patient or a text "
             "with one that has. Import more, then run a round."
         )
-    has_risen = chances != archive.chances
-    for chance in np.unique(chances[has_risen]).tolist():
-        for chunk in chunks(archive.report_ids[has_risen & (chances == chance)].tolist()):
-            Report.objects.filter(pk__in=chunk).update(evaluation_chance=chance)
-    return [int(pk) for pk in archive.report_ids[drawn]]
+    return drawn, raised
 
 
 def _touched_by_gold(project: Project) -> tuple[set[str], set[str]]:
