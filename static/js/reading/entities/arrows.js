@@ -25,7 +25,7 @@ export function arrowOf(link, { sources, targets, title, words }) {
   element.mark = link;
   element.append(tag);
   place(element, { left, width: right - left });
-  return { element, tag, line: from.line, left, right, ends: way === "left" ? [to, from] : [from, to] };
+  return { element, tag, sources, targets, line: from.line, left, right, ends: way === "left" ? [to, from] : [from, to] };
 }
 
 // Once it is on the page: where its tag stands, within the report's width, and so how much room it takes.

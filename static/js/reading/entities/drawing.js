@@ -79,17 +79,22 @@ export class Drawing {
     for (const { element, line } of [...brackets, ...this.arrows]) place(element, { top: line.bottom });
   }
 
+  // An arrow stays for as long as its link and both its ends do.
   replaceArrows(links) {
-    for (const { element } of this.arrows) element.remove();
+    const old = new Map(this.arrows.map((arrow) => [arrow.element.mark, arrow]));
     this.arrows = links.flatMap((link) => {
       const [source, target] = [link.from, link.to].map((end) => this.byPlace.get(end));
       const [sources, targets] = [source, target].map((entity) => this.drawn.get(entity));
+      const known = old.get(link);
+      if (known?.sources === sources && known.targets === targets && old.delete(link)) return known;
       const title = this.relations.get(link.label).title.toLowerCase();
       return sources.length && targets.length ? arrowOf(link, { sources, targets, title, words: this.text.words.of(target.ranges) }) : [];
     });
-    this.layer.append(...this.arrows.map(({ element }) => element));
-    const widths = this.arrows.map(({ tag }) => tag.offsetWidth);
-    this.arrows.forEach((arrow, at) => fitTag(arrow, widths[at], this.width));
+    for (const { element } of old.values()) element.remove();
+    const fresh = this.arrows.filter(({ element }) => !element.parentNode);
+    this.layer.append(...fresh.map(({ element }) => element));
+    const widths = fresh.map(({ tag }) => tag.offsetWidth);
+    fresh.forEach((arrow, at) => fitTag(arrow, widths[at], this.width));
   }
 
   // A tag spells its type out where there is room.

@@ -44,15 +44,16 @@ export class Linker {
     const { byPlace, chosen, current, links } = this.marks;
     const partners = [...byPlace.values()].filter((it) => this.between(current, it).length);
     if (!partners.length) return this.warn(`No entity here can be linked with “${this.words.of(current.ranges)}”. Mark its partner first.`);
-    const ends = (entity) => [placeOf(entity), placeOf(current)];
-    const isLinked = (entity) => links.some(({ from, to }) => ends(entity).includes(from) && ends(entity).includes(to));
-    const [nearest] = partners.toSorted((a, b) => isLinked(a) - isLinked(b) || distance(a, current) - distance(b, current));
+    const own = placeOf(current);
+    const linked = new Set(links.flatMap(({ from, to }) => (from === own ? to : to === own ? from : [])).map((place) => byPlace.get(place)));
+    const [nearest] = partners.toSorted((a, b) => linked.has(a) - linked.has(b) || distance(a, current) - distance(b, current));
     Object.assign(this, { partners, origin: current, replaced: isLink(chosen) ? chosen : undefined });
     this.propose(this.replaced ? byPlace.get(chosen.to) : nearest);
   }
 
   // After a drag or a click. Only a choice of type is left to make, if there is one.
   join(origin, partner) {
+    if (placeOf(origin) === placeOf(partner)) return this.close();
     const choices = this.between(origin, partner);
     const [first, second] = [origin, partner].map(({ label }) => this.types.get(label).title);
     if (!choices.length) return this.warn(`No relation joins the types “${first}” and “${second}”.`);

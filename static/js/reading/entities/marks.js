@@ -32,7 +32,9 @@ export class Marks {
     this.byPlace = new Map(this.entities.map((it) => [placeOf(it), it]));
     const holds = ({ label, from, to }) => from !== to && this.byPlace.has(from) && this.byPlace.has(to) && this.allows(label, this.byPlace.get(from), this.byPlace.get(to));
     this.links = marks.filter((it) => isLink(it) && holds(it)).sort((a, b) => inTextOrder(this.byPlace.get(a.to), this.byPlace.get(b.to)));
-    this.all = this.entities.flatMap((entity) => [entity, ...this.links.filter(({ from }) => this.byPlace.get(from) === entity)]);
+    const starting = new Map(this.entities.map((entity) => [entity, [entity]]));
+    for (const link of this.links) starting.get(this.byPlace.get(link.from)).push(link);
+    this.all = [...starting.values()].flat();
   }
 
   // The chosen entity, or the one at which the chosen link starts.
@@ -70,9 +72,9 @@ export class Marks {
   set(marks, chosen) {
     this.arrange(marks);
     const { spans, relations } = this.fields;
-    const id = (place) => `s${this.entities.indexOf(this.byPlace.get(place)) + 1}`;
+    const ids = new Map(this.entities.map((it, at) => [placeOf(it), `s${at + 1}`]));
     spans.value = JSON.stringify(this.entities);
-    if (relations) relations.value = JSON.stringify(this.links.map((it) => ({ ...it, from: id(it.from), to: id(it.to) })));
+    if (relations) relations.value = JSON.stringify(this.links.map((it) => ({ ...it, from: ids.get(it.from), to: ids.get(it.to) })));
     this.goTo(chosen);
     this.changed();
   }
@@ -94,8 +96,9 @@ export class Marks {
     const changes = (entity) => entity === current || (follow(entity) && !isDisputed(entity));
     const entities = this.entities.map((entity) => (changes(entity) ? { ...entity, ...fields, status: "marked" } : entity));
     const edited = entities[this.entities.indexOf(current)];
-    const hasMoved = !entities.some((it) => placeOf(it) === placeOf(current));
-    const moved = (place) => (hasMoved && place === placeOf(current) ? placeOf(edited) : place);
+    const before = placeOf(current);
+    const hasMoved = !entities.some((it) => placeOf(it) === before);
+    const moved = (place) => (hasMoved && place === before ? placeOf(edited) : place);
     const links = this.links.map((it) => (moved(it.from) === it.from && moved(it.to) === it.to ? it : { ...it, from: moved(it.from), to: moved(it.to) }));
     this.change([...entities, ...links], edited);
   }
