@@ -36,7 +36,7 @@ def as_number(cell: str) -> float | None:
         return None
 
 
-def _is_blank(cell: Any) -> bool:
+def is_blank(cell: Any) -> bool:
     return cell is None or (isinstance(cell, str) and cell.strip().lower() in BLANKS)
 
 
@@ -165,7 +165,7 @@ class GoldColumns:
         """The row's labels and findings. Offsets count in `raw`, and are moved to the stored text."""
         labels, cell = self.labels(cells) or {}, cells.get(self.findings)
         said = Annotation(labels)
-        if not _is_blank(cell) and self._scheme and self._scheme.detailed:
+        if not is_blank(cell) and self._scheme and self._scheme.detailed:
             if self._remark and isinstance(cell, list):
                 cell = [it for it in cell if not isinstance(it, dict) or self._is_wanted(it.get("label"))]
             said = with_findings(self._scheme, labels, cell, raw, stored)
@@ -179,7 +179,7 @@ class GoldColumns:
     def rationales(self, cells: Cells, said: Annotation, raw: str, stored: str) -> Rationales:
         """The words that show the row's labels, with offsets as for findings."""
         # Only what people marked is learned from.
-        if self._scheme is None or self._remark or _is_blank(cell := cells.get(self._rationales)):
+        if self._scheme is None or self._remark or is_blank(cell := cells.get(self._rationales)):
             return {}
         return rationales_in(self._scheme, said.labels, cell, raw, stored)
 

@@ -1,14 +1,12 @@
 """The relations that a file gives its reports."""
 
-import json
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from mlcore.annotation import Relation, read_relations
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
-from mlcore.formats.gold_spans import Marked
+from mlcore.formats.gold_spans import Marked, objects_in
 from mlcore.formats.table import cell_text
 from mlcore.scheme import Scheme
 
@@ -29,13 +27,8 @@ class RelationReader:
 
     def read(self, cell: Any, marked: Marked) -> tuple[Relation, ...] | None:
         """The relations of a cell, between the spans of its row."""
-        if cell is None or (isinstance(cell, str) and not cell.strip()):
+        if (cell := objects_in(cell, "relations", _SHAPE)) is None:
             return None
-        if isinstance(cell, str):
-            with suppress(ValueError, RecursionError):
-                cell = json.loads(cell)
-        if not isinstance(cell, list) or not all(isinstance(item, dict) for item in cell):
-            raise Refusal(_SHAPE)
         relations = read_relations(self._scheme, self._links(cell, marked), marked.by_id)
         return None if marked.spans is None else relations
 

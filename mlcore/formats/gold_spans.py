@@ -10,6 +10,7 @@ from typing import Any
 from mlcore.annotation import SPAN_STATES, Span
 from mlcore.errors import Refusal
 from mlcore.formats.columns import fold, is_name
+from mlcore.formats.gold import is_blank
 from mlcore.formats.limits import LONGEST_CELL, LONGEST_CODE
 from mlcore.formats.offsets import countings, to_stored
 from mlcore.formats.table import cell_text, normalised
@@ -62,17 +63,8 @@ class SpanReader:
 
     def read(self, cell: Any, raw: str, stored: str) -> Marked:
         """The spans of a cell, whose offsets count in `raw`, on the stored text."""
-        if cell is None or (isinstance(cell, str) and not cell.strip()):
+        if (cell := objects_in(cell, "spans", _SHAPE)) is None:
             return Marked()
-        if isinstance(cell, str):
-            with suppress(ValueError, RecursionError):
-                cell = json.loads(cell)
-        if isinstance(cell, str) and len(cell) == LONGEST_CELL:
-            raise Refusal(
-                f"Excel has cut 'spans' off at {LONGEST_CELL:,} characters. Use JSONL or CSV instead."
-            )
-        if not isinstance(cell, list) or not all(isinstance(item, dict) for item in cell):
-            raise Refusal(_SHAPE)
         moved, counted, marked = to_stored(raw, stored), _counting(cell, raw), Marked()
         states: dict[Span, set[str]] = {}
         for number, item in enumerate(cell, 1):
@@ -108,6 +100,22 @@ class SpanReader:
             f"the scheme has no span type '{name if is_name(name) else '…'}'. "
             f"Add it to the scheme, or use one of: {', '.join(self._scheme.span_types)}."
         )
+
+
+def objects_in(cell: Any, column: str, shape: str) -> list[dict[str, Any]] | None:
+    """A cell's list, which a table holds as JSON. None if blank. `shape` refuses anything else."""
+    if is_blank(cell):
+        return None
+    if isinstance(cell, str):
+        with suppress(ValueError, RecursionError):
+            cell = json.loads(cell)
+    if isinstance(cell, str) and len(cell) == LONGEST_CELL:
+        raise Refusal(
+            f"Excel has cut '{column}' off at {LONGEST_CELL:,} characters. Use JSONL or CSV instead."
+        )
+    if not isinstance(cell, list) or not all(isinstance(item, dict) for item in cell):
+        raise Refusal(shape)
+    return cell
 
 
 def _placed(item: dict[str, Any], given: Ranges, raw: str, moved: Callable[[int], int]) -> tuple[Ranges, str]:

@@ -16,6 +16,7 @@ from mlcore.formats.columns import require_roles
 from mlcore.formats.gold import as_number
 from mlcore.formats.registry import tables
 from mlcore.formats.table import Table, cell_text
+from mlcore.formats.tools import brat
 from mlcore.formats.unpacking import sources
 
 _VOTES = TypeAdapter(dict[str, dict[str, str | None]])
@@ -30,7 +31,7 @@ def column_cells(path: Path, column_of: Callable[[Table], str]) -> Iterator[tupl
 def row_cells(path: Path, columns_of: Callable[[Table], list[str]]) -> Iterator[tuple[str, str, list[Any]]]:
     """The same for several columns, of which a table must have the first."""
     options = ReadOptions(gold=True)
-    for source in sources(path, options):
+    for source in brat.paired(list(sources(path, options))):
         for _, whole in tables(source):
             for table in whole.blocks():
                 if (columns := columns_of(table))[0]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from django.core.management import CommandError, call_command
 
-from mlcore.formats import record_json
+from mlcore.formats import WRITERS, ExportLayout, record_json
 from tests.support import graphs
 
 SCHEME = "name: coded\nspans: [{key: finding, terms: [effusion], codes: codes.csv}]\n"
@@ -147,3 +147,14 @@ def test_relations_and_states_are_scored_with_or_without_the_predictions_texts(e
     assert all(words in text for words in ("Relations, from text", "given entities", "All states"))
     unlinked = evaluate(gold, [record_json(replace(it, relations=None)) for it in found], scheme=scheme)
     assert "Not scored for relations" in unlinked.err and "Relations," not in unlinked.out
+
+
+def test_a_brat_corpus_may_be_the_gold(command):
+    rows = [record_json(it) for it in graphs.reports("r", 5)]
+    with open("gold.zip", "wb") as out:
+        WRITERS["brat"].write(rows, out, ExportLayout(graphs.GRAPH, ("spans", "relations"), by_people=True))
+
+    arguments = "evaluate", "gold.zip", "said.jsonl", "--scheme=scheme.yaml", "--json"
+    scored = json.loads(command(*arguments, scheme=f"name: graph{graphs.TYPES}", said=rows).out)
+
+    assert scored["relations"]["reports"] == 5

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any, BinaryIO
 
 from mlcore.errors import Refusal
@@ -165,6 +166,8 @@ def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: ExportLayout
 
     blank = {key: cell for key, cell in _BLANK.items() if key in layout.keys}
     has_answers = "labels" in layout.keys
+    # Some of its releases look a link's ends up among the entities of all lines.
+    ids = count(1)
 
     def line(fields: dict[str, Any]) -> dict[str, Any]:
         # Every line has every key, since its importer turns a missing one into NaN and fails on that.
@@ -176,16 +179,20 @@ def write(objects: Iterable[dict[str, Any]], out: BinaryIO, layout: ExportLayout
         if layout.span_types:
             moved, spans = to_utf16(fields["text"]), fields.get("spans", [])
             triples = [(moved(it["ranges"][0][0]), moved(it["ranges"][-1][1]), it["label"]) for it in spans]
-            written |= _linked(fields, triples) if layout.relations else {marks: list(dict.fromkeys(triples))}
+            written |= (
+                _linked(fields, triples, ids) if layout.relations else {marks: list(dict.fromkeys(triples))}
+            )
             written[LOOKED] = "spans" in fields
         return written | {"Comments": []} | ({} if layout.by_people else {"source": "automatic"})
 
     return write_jsonl(map(line, objects), out)
 
 
-def _linked(fields: dict[str, Any], triples: list[tuple[int, int, str]]) -> dict[str, Any]:
+def _linked(
+    fields: dict[str, Any], triples: list[tuple[int, int, str]], ids: Iterator[int]
+) -> dict[str, Any]:
     """Spans that differ only in their codes or gaps are one entity there."""
-    numbers = {triple: number for number, triple in enumerate(dict.fromkeys(triples), 1)}
+    numbers = {triple: next(ids) for triple in dict.fromkeys(triples)}
     ends = {span.get("id"): numbers[it] for span, it in zip(fields.get("spans", []), triples, strict=True)}
     links = dict.fromkeys(
         (ends[it["from"]], ends[it["to"]], it["label"]) for it in fields.get("relations", [])
@@ -196,8 +203,8 @@ def _linked(fields: dict[str, Any], triples: list[tuple[int, int, str]]) -> dict
             for (start, end, label), number in numbers.items()
         ],
         "relations": [
-            {"id": number, "from_id": source, "to_id": target, "type": label}
-            for number, (source, target, label) in enumerate(links, 1)
+            {"id": next(ids), "from_id": source, "to_id": target, "type": label}
+            for source, target, label in links
             if source != target
         ],
         LINKED: "relations" in fields,

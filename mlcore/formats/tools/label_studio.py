@@ -25,7 +25,7 @@ from mlcore.formats.writing import json_line
 
 # A relation of this name joins the pieces of a discontinuous span.
 _CONTINUES = "continues"
-_LATER_PIECE = re.compile(r"s\d+p[1-9]\d*")
+_LATER_PIECE = re.compile(r"(s\d+p)([1-9]\d{0,5})")
 _SPAN_CONTROL = {"from_name": "spans", "to_name": "text", "type": "labels"}
 _STATE_CONTROL = {"from_name": "span_state", "to_name": "text", "type": "choices"}
 
@@ -111,10 +111,11 @@ class _Reader:
         return ToolAnswers(labels, spans or None, ticked, relations=relations or None)
 
     def _continues(self, link: Cells) -> bool:
-        is_own_type = self._scheme is not None and _CONTINUES in self._scheme.relation_types
-        return _CONTINUES in (link.get("labels") or []) and (
-            not is_own_type or bool(_LATER_PIECE.fullmatch(link["to_id"]))
-        )
+        """Goldread's own pieces are known by their ids: a project that lacks the name may have dropped it."""
+        names, piece = link.get("labels") or [], _LATER_PIECE.fullmatch(link["to_id"])
+        if piece and link["from_id"] == f"{piece[1]}{int(piece[2]) - 1}" and names in ([], [_CONTINUES]):
+            return True
+        return _CONTINUES in names and not (self._scheme and _CONTINUES in self._scheme.relation_types)
 
     def _labels(self, control: str, value: Cells) -> dict[str, str]:
         """Either the control is a label and its choice a state, or its choices are labels."""

@@ -1,9 +1,10 @@
 """Prodigy's JSONL. A text may fill several lines. Gold is what was accepted, and each "no" to a question."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 from typing import Any, BinaryIO
 
+from mlcore.errors import Refusal
 from mlcore.formats.columns import find_roles
 from mlcore.formats.gold import from_classes
 from mlcore.formats.gold_spans import QUOTED
@@ -46,6 +47,7 @@ def convert(table: Table, source: Source) -> Table:
                 source.tally.leave_out(LeftOut.ANSWERS, table.place(number))
             answer = line.get("answer")
             if source.options.gold and (answer == "accept" or (answer == "reject" and _is_question(line))):
+                _check_ends(line, table.place(number), source)
                 person = line.get("_annotator_id") or line.get("_session_id")
                 _add(line, people.setdefault(person, ToolAnswers()))
     rows = []
@@ -53,6 +55,16 @@ def convert(table: Table, source: Source) -> Table:
         with shape_checked(table.place(number), "Prodigy"):
             rows.append((number, data | agreed(list(people.values()), source, table.place(number)).cells()))
     return converted(table, rows)
+
+
+def _check_ends(line: Cells, place: str, source: Source) -> None:
+    links = line.get("relations") if source.scheme is None or source.scheme.relations else None
+    for number, link in enumerate(links or [], 1):
+        if not all((link.get(end) or {}).get("label") for end in ("head_span", "child_span")):
+            raise Refusal(
+                f"{place}: relation {number} ends at a word that is no entity. "
+                "In Prodigy, give that word a span label, or remove the relation."
+            )
 
 
 def _is_question(line: Cells) -> bool:
@@ -76,17 +88,22 @@ def _add(line: Cells, answers: ToolAnswers) -> None:
     if view in _MARKING_VIEWS or (view not in _SHOWING_VIEWS and line.keys() & {"spans", "tokens"}):
         answers.spans = [*(answers.spans or []), *map(_span, line.get("spans") or [])]
         if view == "relations" or line.get("relations") is not None:
-            answers.relations = [*(answers.relations or []), *map(_relation, line.get("relations") or [])]
+            answers.relations = [*(answers.relations or []), *_relations(line)]
 
 
-def _relation(item: Cells) -> dict[str, Any]:
-    return {"label": item["label"], "from": _span_id(item["head_span"]), "to": _span_id(item["child_span"])}
+def _relations(line: Cells) -> Iterator[dict[str, Any]]:
+    """A link repeats its spans. One that was drawn in Prodigy does so without Goldread's pieces."""
+    spans = line.get("spans") or []
+    ids = {_span_id(it | {"ranges": None}): _span_id(it) for it in spans}
+    ids |= {it: it for it in map(_span_id, spans)}
+    for item in line.get("relations") or []:
+        head, child = _span_id(item["head_span"]), _span_id(item["child_span"])
+        yield {"label": item["label"], "from": ids.get(head, head), "to": ids.get(child, child)}
 
 
 def _span_id(item: Cells) -> str:
-    """A link repeats its spans. To a bare word, it gives one without a type."""
     pieces = "".join(f",{start}-{end}" for start, end in item.get("ranges") or [])
-    return f"{item['start']}-{item['end']}:{item.get('label') or 'word'}{pieces}"
+    return f"{item['start']}-{item['end']}:{item.get('label') or ''}{pieces}"
 
 
 def _span(item: Cells) -> dict[str, Any]:

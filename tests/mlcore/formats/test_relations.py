@@ -157,6 +157,38 @@ def test_label_studios_links_have_a_direction_and_count_if_all_agree(read, links
     assert (record.spans, record.relations) == ((EFFUSION, BASE), expected)
 
 
+def written(name, scheme, *said):
+    objects = (record_json(Record(f"R{n}", TEXT), it, scheme) for n, it in enumerate(said))
+    WRITERS[name].write(objects, out := io.BytesIO(), ExportLayout(scheme, KEYS, by_people=True))
+    return out.getvalue().decode()
+
+
+def test_no_two_lines_for_doccano_share_an_entitys_id(scheme):
+    said = Annotation(spans=(EFFUSION, BASE), relations=(LOCATED,))
+
+    lines = map(json.loads, written("doccano", scheme, said, said).splitlines())
+
+    assert len({entity["id"] for it in lines for entity in it["entities"]}) == 4
+
+
+def test_a_span_in_pieces_keeps_its_link_where_a_tool_drops_what_it_does_not_know(scheme, read, refusal):
+    pieces = Span(((2, 7), (24, 28)), "finding")
+    said = Annotation(spans=(pieces, BASE), relations=(Relation(pieces, BASE, "located_at"),))
+    tasks, task = written("label-studio", scheme, said), json.loads(written("prodigy", scheme, said))
+    del task["relations"][0]["head_span"]["ranges"]
+
+    assert read(tasks.replace('["continues"]', "[]"), "a.json", gold=True)[0].annotation == said
+    assert read(json.dumps(task), "a.jsonl", gold=True)[0].annotation == said
+    task["relations"][0]["head_span"]["label"] = None
+    assert "line 1: relation 1 ends at a word that is no" in refusal(json.dumps(task), "a.jsonl", gold=True)
+
+
+def test_a_cell_that_r_left_empty_says_that_nobody_looked(read):
+    records = read("id,text,spans,relations\nR1,Clear.,[],NA\nR2,Clear too.,NA,NA\n", "a.csv", gold=True)
+
+    assert [(it.spans, it.relations) for it in records] == [((), None), (None, None)]
+
+
 def test_two_rows_of_one_report_must_agree_on_links_and_states(read, refusal):
     link = {"label": "located_at", "from": "a", "to": 7}
     denied, stated = ([SPANS[0] | {"state": state}, SPANS[1]] for state in ("absent", "present"))
