@@ -12,7 +12,7 @@ from annotator.models.reports import Report, ReportQuerySet, text_hash
 from annotator.models.schemes import scheme_of
 from annotator.selectors import labellers
 from annotator.selectors.reading import backlog
-from annotator.selectors.reading.consensus import marking_version
+from annotator.selectors.reading.consensus import linking_version, marking_version
 from annotator.storage.bulk import chunks
 from mlcore.annotation import with_asked
 from mlcore.loop import RoundSettings
@@ -61,20 +61,18 @@ class Unread:
 def learning_records(reports: ReportQuerySet) -> Iterator[tuple[int, Record]]:
     """Yield each report's primary key and record. The evaluation set's gold is withheld."""
     marked_under = Case(When(gold__annotation__has_key="spans", then=marking_version()))
-    rows = reports.order_by("pk").values_list(*_COLUMNS, "gold__annotation", marked_under, "gold__version")
-    for pk, external_id, text, site, patient, split, gold, version, read_under in rows.iterator(
-        chunk_size=5000
-    ):
+    versions = marked_under, linking_version(), "gold__version"
+    rows = reports.order_by("pk").values_list(*_COLUMNS, "gold__annotation", *versions)
+    for row in rows.iterator(chunk_size=5000):
+        pk, external_id, text, site, patient, split, gold, marked, linked, read_under = row
         if split == TEST:
-            gold = version = None
+            gold = marked = None
         if gold and gold.findings:
             gold = replace(gold, findings=with_asked(gold.findings, scheme_of(read_under)))
         record = Record(external_id, text, site, patient, split=split).with_annotation(gold)
-        if version:
-            seen = scheme_of(version)
-            record = replace(
-                record, span_types=frozenset(seen.span_types), relation_types=frozenset(seen.relation_types)
-            )
+        if marked:
+            types, links = scheme_of(marked).span_types, scheme_of(linked or marked).relation_types
+            record = replace(record, span_types=frozenset(types), relation_types=frozenset(links))
         yield pk, record
 
 

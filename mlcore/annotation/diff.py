@@ -105,9 +105,8 @@ class Diff:
         return {relation: [relation in own for own in linked] for relation in sorted(unlike)}
 
     def _is_compared(self, relation: Relation) -> bool:
-        ends = relation.source.label, relation.target.label
         return relation.label in self.relation_types and all(
-            scheme.relation_types[relation.label].joins(*ends) for scheme in self._schemes
+            relation.types in scheme.links for scheme in self._schemes
         )
 
     @cached_property

@@ -23,6 +23,11 @@ class Relation:
         object.__setattr__(self, "source", self.source.mention)
         object.__setattr__(self, "target", self.target.mention)
 
+    @property
+    def types(self) -> tuple[str, str, str]:
+        """Its own and its ends', as in `Scheme.links`."""
+        return self.label, self.source.label, self.target.label
+
     def moved(self, move: Callable[[Span], Span]) -> "Relation":
         return replace(self, source=move(self.source), target=move(self.target))
 
@@ -39,7 +44,7 @@ def allowed_relations(
     scheme: Scheme, relations: Iterable[Relation], spans: Iterable[Span]
 ) -> tuple[Relation, ...]:
     """Likewise, and only those that this scheme allows."""
-    return relations_among((it for it in relations if not relation_fault(scheme, it)), spans)
+    return relations_among((it for it in relations if it.types in scheme.links), spans)
 
 
 def span_id(place: int) -> str:

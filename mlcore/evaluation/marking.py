@@ -32,19 +32,17 @@ class Asked:
     """The entities and links that somebody looked for. `&` gives what two have in common."""
 
     span_types: frozenset[str]
-    # A type of relation, and the types at its start and its end.
+    # As in `Scheme.links`.
     links: frozenset[tuple[str, str, str]]
 
     @classmethod
     def under(cls, scheme: Scheme, linking: Scheme | None = None) -> Self:
         """`linking` is the scheme under which the links were made, if that is another."""
-        kinds = (linking or scheme).relations
-        links = ((it.key, source, target) for it in kinds for source in it.sources for target in it.targets)
-        return cls(frozenset(scheme.span_types), frozenset(links))
+        return cls(frozenset(scheme.span_types), (linking or scheme).links)
 
     @classmethod
     def of_record(cls, scheme: Scheme, record: Record) -> Self:
-        links = (link for link in cls.under(scheme).links if record.was_linked_for(link[0]))
+        links = (link for link in scheme.links if record.was_linked_for(link[0]))
         return cls(frozenset(filter(record.was_read_for, scheme.span_types)), frozenset(links))
 
     def __and__(self, other: Self) -> Self:
@@ -61,8 +59,7 @@ class Asked:
         relations = said.relations and tuple(
             it
             for it in said.relations
-            if (it.label, it.source.label, it.target.label) in self.links
-            and {it.source.label, it.target.label} <= types
+            if it.types in self.links and {it.source.label, it.target.label} <= types
         )
         return Annotation(spans=spans, relations=relations if self.links else None)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import product
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, SerializeAsAny, field_validator, model_validator
@@ -132,6 +133,11 @@ class Scheme(Strict):
     @cached_property
     def relation_types(self) -> dict[str, RelationType]:
         return {kind.key: kind for kind in self.relations}
+
+    @cached_property
+    def links(self) -> frozenset[tuple[str, str, str]]:
+        """Each link that it allows: a type of relation, and the types at its start and its end."""
+        return frozenset(link for it in self.relations for link in product([it.key], it.sources, it.targets))
 
     @cached_property
     def detail_types(self) -> dict[str, Detail]:

@@ -8,6 +8,7 @@ from django.core.management import call_command
 from playwright.sync_api import expect
 
 from annotator.models import Gold, QueueItem
+from annotator.selectors import round_sample
 from annotator.selectors.quality import agreement
 from annotator.selectors.scheme import scheme_use
 from annotator.services import scheme_edits
@@ -176,3 +177,52 @@ def test_a_relation_added_in_the_editor_is_asked_of_the_gold_with_its_entities_k
         scheme_edits.without_span_type(lab.project.scheme, "anatomy")
     admin.post(lab.url("scheme/relations/located_at/remove/"), {"version": 2})
     assert (lab.project.scheme.relations, Gold.objects.get().annotation) == ((), gold)
+
+
+def test_a_dispute_over_a_relation_that_has_left_the_scheme_can_be_decided(db, client):
+    lab = lab_with(readers=2)
+    rosa, ben = Caller(client, lab.rosa), Caller(client, lab.ben)
+    spans, relations = rosa.task["spans"], rosa.task["relations"]
+    rosa.save(spans=spans, relations=relations)
+    ben.save(spans=spans, relations=relations[1:])
+    scheme_edits.add_version(lab.project, scheme_edits.with_options(GRAPH, {"relations": []}))
+
+    assert Caller(client, lab.judy).save(spans=spans).status_code == 200
+
+    assert Gold.objects.get().source == "adjudication"
+
+
+def test_links_and_states_outlast_a_later_file_without_them_but_answer_no_newer_type(db, client):
+    lab, opacity, lobe = (
+        Lab(scheme=GRAPH),
+        span(TEXT, "observation", "Opacity"),
+        span(TEXT, "anatomy", "lobe"),
+    )
+    link, hazy = Relation(opacity, lobe, "located_at"), span(TEXT, "observation", "hazy")
+    lab.add([Record("R", TEXT, spans=(lobe, opacity.in_state("absent")), relations=(link,))])
+    near = {"key": "near", "from": ["anatomy"], "to": ["anatomy"]}
+    scheme_edits.add_version(lab.project, scheme_edits.with_relation_type(GRAPH, near))
+
+    lab.add([Record("R", TEXT, spans=(hazy, lobe, opacity))])
+
+    (record,) = round_sample.training_gold(lab.project).values()
+    assert (record.was_linked_for("located_at"), record.was_linked_for("near")) == (True, False)
+    assert queue.request(lab.project, scheme_use.unmarked_reports(lab.project))
+    task = Caller(client, lab.rosa).task
+    assert (links_of(task), task["spans"][-1]["state"]) == (["Opacity located_at lobe"], "absent")
+
+
+def test_a_relation_that_joins_more_types_is_asked_of_the_gold_again(db, client):
+    narrow = scheme_edits.with_relation_type(ENTITIES_ONLY, {"key": "at", "from": "finding", "to": "finding"})
+    lab, effusion, pleural = (
+        Lab(scheme=narrow),
+        span(TEXT, "finding", "effusion"),
+        span(TEXT, "anatomy", "pleural"),
+    )
+    lab.add([Record("R", TEXT, spans=(pleural, effusion), relations=())])
+
+    wider = scheme_edits.with_relation_type(narrow, {"key": "at", "to": ["finding", "anatomy"]})
+    scheme_edits.add_version(lab.project, wider)
+
+    assert queue.request(lab.project, scheme_use.unmarked_reports(lab.project))
+    assert links_of(Caller(client, lab.rosa).task) == ["effusion at pleural"]

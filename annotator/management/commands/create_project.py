@@ -45,6 +45,6 @@ class Command(GoldreadCommand):
         loaded = blank_scheme(name, language or "en", label or []) if scheme == BLANK else load_scheme(scheme)
         files = terminologies.files_of(loaded)
         projects.create(name, loaded, evaluation_size=eval_size, readers=readers, code_files=files)
-        parts = {"labels": loaded.labels, "entity types": loaded.spans}
+        parts = {"labels": loaded.labels, "entity types": loaded.spans, "relations": loaded.relations}
         held = " and ".join(f"{len(entries)} {noun}" for noun, entries in parts.items() if entries)
         self.say(f"Created '{name}' with {held}.")

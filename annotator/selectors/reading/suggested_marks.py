@@ -1,15 +1,19 @@
 """The entities and relations that a round's model, or else the rules, suggest for one report."""
 
 import uuid
-from functools import lru_cache
+from collections.abc import Set
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from annotator.models import GoldSource, Prediction, QueueItem, Report, SchemeVersion
 from annotator.models.schemes import scheme_of
 from annotator.selectors.reading import consensus
 from annotator.selectors.reading.suggestions import meaning
-from mlcore.annotation import Entity, Relation, Span, allowed_relations, relations_from_json
+from mlcore.annotation import Annotation, Entity, Relation, Span, allowed_relations, relations_from_json
 from mlcore.rules import RelationRules, SpanRules
+
+# As in `Scheme.links`.
+_Link = tuple[str, str, str]
 
 
 class Suggested(NamedTuple):
@@ -32,16 +36,15 @@ def for_item(round_id: int | None, version: SchemeVersion, item: QueueItem) -> S
     report, scheme = item.report, version.scheme
     found = for_report(round_id, version, report)
     markings = report.verdicts.filter(annotation__has_key="spans").exclude(item=item)
-    earlier = consensus.in_order(markings).last()
-    if item.blind or earlier is None:
+    if item.blind or not (newest_first := list(consensus.in_order(markings).reverse())):
         return found
-    gold, then = earlier.annotation, scheme_of(earlier.version_id)
-    linked = set() if gold.relations is None else set(then.relation_types)
-    is_complete = (
-        scheme.span_types.keys() <= then.span_types.keys() and scheme.relation_types.keys() <= linked
-    )
-    if earlier.source != GoldSource.IMPORT and is_complete:
+    then = scheme_of(newest_first[0].version_id)
+    linkings = (it for it in newest_first if it.annotation.relations is not None)
+    linked = next((scheme_of(it.version_id).links for it in linkings), frozenset[_Link]())
+    is_complete = scheme.span_types.keys() <= then.span_types.keys() and scheme.links <= linked
+    if newest_first[0].source != GoldSource.IMPORT and is_complete:
         return found
+    gold = reduce(Annotation.completed_by, (it.annotation for it in newest_first))
     kept = [span for span in gold.spans or () if span.label in scheme.span_types]
     states = _span_rules(version.pk).states(report.text, kept)
     entities = [Entity(span, span.state or state) for span, state in zip(kept, states, strict=True)]
@@ -66,7 +69,8 @@ def for_report(round_id: int | None, version: SchemeVersion, report: Report) -> 
     ]
     relations = relations_from_json(prediction[1] or (), [it.span for it in stored])
     same = {it.key for it in scheme.relations if meaning(then.relation_types.get(it.key)) == meaning(it)}
-    return _linked(version, report, predicted + added, relations, same, {it.span for it in predicted})
+    settled = {link for link in scheme.links if link[0] in same}
+    return _linked(version, report, predicted + added, relations, settled, {it.span for it in predicted})
 
 
 def _linked(
@@ -74,15 +78,15 @@ def _linked(
     report: Report,
     entities: list[Entity],
     known: tuple[Relation, ...],
-    types: set[str],
+    types: Set[_Link],
     between: set[Span],
 ) -> Suggested:
     """The `known` relations settle those `types`, `between` those spans. The rules add the rest."""
     scheme, spans, ends = version.scheme, [it.span for it in entities], {it.mention for it in between}
-    relations = [it for it in known if it.label in types]
-    if scheme.relations and not (types.issuperset(scheme.relation_types) and between.issuperset(spans)):
+    relations = [it for it in known if it.types in types]
+    if scheme.relations and not (types >= scheme.links and between.issuperset(spans)):
         by_rules = _relation_rules(version.pk).link(report.text, spans)
-        relations += [it for it in by_rules if not (it.label in types and {it.source, it.target} <= ends)]
+        relations += [it for it in by_rules if not (it.types in types and {it.source, it.target} <= ends)]
     return Suggested(entities, allowed_relations(scheme, relations, spans))
 
 

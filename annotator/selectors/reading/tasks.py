@@ -98,6 +98,7 @@ def _version_for(project: Project, earlier: list[Reading]) -> SchemeVersion:
         latest.scheme.by_key.keys() <= set(shared.label_keys)
         and latest.scheme.span_types.keys() <= shared.span_types
         and latest.scheme.relation_types.keys() <= shared.relation_types
+        and all(latest.scheme.links <= reading.version.scheme.links for reading in earlier)
         and all(shared.details.get(key, set()) >= {*it.details} for key, it in latest.scheme.detailed.items())
     ):
         return min((reading.version for reading in earlier), key=attrgetter("number"))

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from django.db import connection
@@ -113,15 +113,19 @@ def marks_in_gold(project: Project) -> tuple[Counter[str], Counter[str]]:
 
 def unmarked_reports(project: Project) -> list[int]:
     """The gold reports in which nobody has looked for all of today's types of entity and relation."""
-    types, links = project.scheme.span_types.keys(), project.scheme.relation_types.keys()
-    if not types:
+    scheme = project.scheme
+    if not scheme.spans:
         return []
-    verdicts = Verdict.objects.filter(version__project=project, annotation__has_key="spans")
-    versions = dict(verdicts.order_by("version__number").values_list("report", "version"))
+    read = _asked(project, "spans", lambda seen: scheme.span_types.keys() <= seen.span_types.keys())
+    if scheme.relations:
+        read &= _asked(project, "relations", lambda seen: scheme.links <= seen.links)
     gold = project.gold.filter(report__exclusion="").order_by("pk").values_list("pk", flat=True)
-    unlinked = set(gold.exclude(annotation__has_key="relations")) if links else set()
-    seen = {version: scheme_of(version) for version in set(versions.values())}
-    complete = {
-        key for key, it in seen.items() if types <= it.span_types.keys() and links <= it.relation_types.keys()
-    }
-    return [pk for pk in gold if pk in unlinked or versions.get(pk) not in complete]
+    return [pk for pk in gold if pk not in read]
+
+
+def _asked(project: Project, part: str, is_complete: Callable[[Scheme], bool]) -> set[int]:
+    """The reports whose newest verdict on this part was given under a complete scheme."""
+    verdicts = Verdict.objects.filter(version__project=project, annotation__has_key=part)
+    versions = dict(verdicts.order_by("version__number").values_list("report", "version"))
+    complete = {version for version in set(versions.values()) if is_complete(scheme_of(version))}
+    return {pk for pk, version in versions.items() if version in complete}

@@ -26,10 +26,10 @@ from mlcore.annotation import (
     Annotation,
     Finding,
     agreeing,
+    allowed_relations,
     carried_over,
     check_spans,
     rationales_for,
-    relations_among,
     under,
 )
 from mlcore.errors import Refusal
@@ -78,7 +78,7 @@ def _store(item: QueueItem, member: Membership, answers: Submission, suggestion:
         raise Refusal("A reader has revised their answers since you opened this report. Reload the page.")
     _check_still_valid(scheme, member.project.scheme, stated)
     if seat and seat.adjudicates and item.asks_for_entities(scheme):
-        stated = _with_undisputed_marks(item, stated)
+        stated = _with_undisputed_marks(item, scheme, stated)
     if seat and seat.adjudicates and stated.findings is None and item.detailed(scheme):
         stated = replace(stated, findings=_undisputed_findings(item, scheme, stated))
     if seat and seat.adjudicates and not (previous or answers.replaces_rationales):
@@ -181,7 +181,7 @@ def _suggested(
     return suggested.normalised()
 
 
-def _with_undisputed_marks(item: QueueItem, stated: Annotation) -> Annotation:
+def _with_undisputed_marks(item: QueueItem, scheme: Scheme, stated: Annotation) -> Annotation:
     """An adjudicator may leave out only those states and relations on which the readers agree."""
     diff = consensus.diff([it for it in consensus.counted_readings(item) if it.kind == Reading.Kind.READING])
     if stated.spans is None:
@@ -190,7 +190,7 @@ def _with_undisputed_marks(item: QueueItem, stated: Annotation) -> Annotation:
                 "The readers marked entities on this report. Send those that stand with your labels."
             )
         return stated
-    if stated.relations is None and relations_among(diff.relations, stated.spans):
+    if stated.relations is None and allowed_relations(scheme, diff.relations, stated.spans):
         raise Refusal("The readers differ on the relations. Send those that stand, too.")
     if any(span in diff.states and not span.state for span in stated.spans):
         raise Refusal("The readers differ on an entity's state. Send its state, too.")
