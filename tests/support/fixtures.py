@@ -2,15 +2,16 @@ import re
 import shutil
 
 import pytest
+from django.conf import settings as configured
 from playwright.sync_api import sync_playwright
 
 from benchmarks.chromium import installed_chromium
 
 
 @pytest.fixture(autouse=True)
-def no_waiting_events(settings):
+def no_waiting_events():
     """Tests share a home, and the next would take these events for its own."""
-    folder = settings.HOME / "audit-waiting"
+    folder = configured.HOME / "audit-waiting"
     yield
     shutil.rmtree(folder, ignore_errors=True)
 
