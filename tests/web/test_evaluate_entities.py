@@ -149,9 +149,9 @@ def test_relations_and_states_are_scored_with_or_without_the_predictions_texts(e
     assert "Not scored for relations" in unlinked.err and "Relations," not in unlinked.out
 
 
-def test_a_brat_corpus_may_be_the_gold(command):
+def test_a_brat_corpus_may_be_the_gold(command, tmp_path):
     rows = [record_json(it) for it in graphs.reports("r", 5)]
-    with open("gold.zip", "wb") as out:
+    with (tmp_path / "gold.zip").open("wb") as out:
         WRITERS["brat"].write(rows, out, ExportLayout(graphs.GRAPH, ("spans", "relations"), by_people=True))
 
     arguments = "evaluate", "gold.zip", "said.jsonl", "--scheme=scheme.yaml", "--json"
