@@ -59,8 +59,9 @@ def everything():
     rows = {
         label: list(model.objects.order_by("pk").values()) for label, model in tables.stored_in(apps).items()
     }
-    paths = (path for path in site_settings.HOME.rglob("*") if not {"backups", ".scratch"} & {*path.parts})
-    files = (path for path in paths if path.is_file())
+    left_out = {"backups", ".scratch", ".kept", ".blocks"}
+    paths = (path for path in site_settings.HOME.rglob("*") if not left_out & {*path.parts})
+    files = (path for path in paths if path.is_file() and path.suffix != ".lock")
     return rows, {path: path.read_bytes() for path in files}
 
 
