@@ -2,7 +2,7 @@
 
 import functools
 import heapq
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from mlcore.annotation import Span
 from mlcore.extract.gazetteer.finder import LIKELY
@@ -50,6 +50,20 @@ def without_rivals(chances: Chances, least: float) -> set[Span]:
         if not any(are_rivals(span, other) for other in kept):
             kept.add(span)
     return kept
+
+
+def without_nested(ranked: Iterable[Span], types: Container[str]) -> set[Span]:
+    """Of the spans of one of these types that share words, only the first stays."""
+    kept: set[Span] = set()
+    for span in ranked:
+        if not (span.label in types and any(share_words(span, other) for other in kept)):
+            kept.add(span)
+    return kept
+
+
+def share_words(one: Span, other: Span) -> bool:
+    """Whether they are of one type, and overlap."""
+    return one.label == other.label and any(a < d and c < b for a, b in one.ranges for c, d in other.ranges)
 
 
 def are_rivals(one: Span | Mark, other: Span | Mark) -> bool:

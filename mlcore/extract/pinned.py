@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mlcore.annotation import Relation, relations_among
+from mlcore.annotation import relations_among
 from mlcore.extract.model import Extraction, SpanModel
 from mlcore.scheme import Scheme
 
@@ -26,14 +26,9 @@ def brought_up_to_date(
         entities = sorted(kept + added, key=lambda it: it.span)
         spans = [it.span for it in entities]
         relations = [
-            *(it for it in own.relations if _allows(new, it)),
-            *(it for it in untaught.relate(text, spans) if not _allows(old, it)),
+            *(it for it in own.relations if it.types in new.links),
+            *(it for it in untaught.relate(text, spans) if it.types not in old.links),
         ]
         kept_links = relations_among(relations, spans)
         amended.append(replace(own, entities=entities, relations=kept_links, is_sure=False))
     return amended
-
-
-def _allows(scheme: Scheme, relation: Relation) -> bool:
-    kind = scheme.relation_types.get(relation.label)
-    return kind is not None and kind.joins(relation.source.label, relation.target.label)

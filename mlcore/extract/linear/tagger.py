@@ -85,6 +85,8 @@ class LinearTagger:
     # From this probability on, a span is suggested.
     least: float
     joiner: Joiner
+    # The types of which the gold never has two on the same words.
+    flat: list[str]
 
     @classmethod
     def load(cls, fields: dict[str, Any], arrays: Arrays, scheme: Scheme) -> Self:
@@ -94,6 +96,7 @@ class LinearTagger:
             Logit.from_arrays(arrays, "blender"),
             fields["least"],
             Joiner(**fields["joiner"], logit=Logit.from_arrays(arrays, "joiner")),
+            fields["flat"],
         )
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
@@ -103,7 +106,12 @@ class LinearTagger:
             | self.blender.as_arrays("blender")
             | self.joiner.logit.as_arrays("joiner")
         )
-        return {"labels": self.scorer.labels, "least": self.least, "joiner": joiner}, arrays
+        return {
+            "labels": self.scorer.labels,
+            "least": self.least,
+            "joiner": joiner,
+            "flat": self.flat,
+        }, arrays
 
     def weigh(self, reports: Sequence[Report], sentences: Sequence[list[Sentence]]) -> list[Weighed]:
         """`sentences` holds each report's `sentences_of`."""
@@ -139,8 +147,10 @@ class LinearTagger:
         in_pieces = self._in_pieces(passages, together)
         for sentence, own, chances, joined in zip(sentences, alone, together, in_pieces, strict=True):
             suggested = merging.without_rivals(chances, self.least) | joined.keys()
-            suggested.update(span for span in self._coded(sentence) if chances[span] >= _LEAST_CODED)
+            coded = [span for span in self._coded(sentence) if chances[span] >= _LEAST_CODED]
             chances = chances | {span: max(it, chances.get(span, 0)) for span, it in joined.items()}
+            ranked = [span for _, span in sorted((-chances[it], it) for it in suggested)]
+            suggested = merging.without_nested([*coded, *ranked], self.flat)
             answers.append(
                 [
                     _Answer(span, round(chance, _DIGITS), span in suggested, own.get(span, 0) >= self.least)

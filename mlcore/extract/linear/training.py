@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from mlcore.extract.linear.pieces import Joiner
 from mlcore.extract.linear.scorer import Scorer
 from mlcore.extract.linear.tagger import LinearTagger, Sentence, candidates_in, sentences_of
 from mlcore.extract.logit import Logit, design_of
+from mlcore.extract.merging import share_words
 from mlcore.extract.passages import Passage
 from mlcore.extract.reports import Report, moved
 from mlcore.progress import Progress
@@ -57,7 +59,16 @@ def train_linear(
         if sum(len(passage) for _, held_out in folds for passage in held_out) >= _ENOUGH_WORDS:
             break
     blender, least = _blender(cases)
-    return LinearTagger(scheme, scorer, blender, least, Joiner.train(passages, folds, scheme.language, least))
+    joiner = Joiner.train(passages, folds, scheme.language, least)
+    return LinearTagger(scheme, scorer, blender, least, joiner, _flat_types(scheme, gold, reports))
+
+
+def _flat_types(scheme: Scheme, gold: Iterable[Record], reports: Mapping[str, Report]) -> list[str]:
+    sentences = ({span.mention for span in spans} for it in gold for _, spans in _marked(it, reports))
+    nested = {
+        one.label for own in sentences for one, other in combinations(own, 2) if share_words(one, other)
+    }
+    return [key for key in scheme.span_types if key not in nested]
 
 
 def _blender(cases: Sequence[_Case]) -> tuple[Logit, float]:
