@@ -26,6 +26,7 @@ x-goldread: &goldread
     GOLDREAD_LLM_PARALLEL: ${GOLDREAD_LLM_PARALLEL:-}
     GOLDREAD_IDLE_MINUTES: ${GOLDREAD_IDLE_MINUTES:-}
     GOLDREAD_HOLD_MINUTES: ${GOLDREAD_HOLD_MINUTES:-}
+    GOLDREAD_CORES: ${GOLDREAD_CORES:-}
     GOLDREAD_WORKER_SILENCE_SECONDS: ${GOLDREAD_WORKER_SILENCE_SECONDS:-}
     # For the sign-in provider, and for an encoder's download: the image's authorities, or your own.
     REQUESTS_CA_BUNDLE: &bundle /etc/ssl/certs/ca-certificates.crt${GOLDREAD_CA_BUNDLE:+.own}

@@ -185,6 +185,8 @@ def test_reading_and_the_overview_ask_as_many_queries_of_a_large_project(lab):
     for _ in range(20):
         lab.read(lab.rosa)
     open_next(lab, lab.rosa)
+    # The first view after an import rebuilds the archive's columns.
+    lab.client(lab.ada).get(lab.url())
 
     assert queries() == small
 
