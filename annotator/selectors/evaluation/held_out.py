@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
-from django.db.models import Q
 from django.db.models.fields.json import KeyTextTransform
 
 from annotator.models import Project, Round, Training
@@ -86,10 +85,11 @@ class EvaluationSet:
         # Sorted here, so that no database's collation changes the resamples.
         self.rows = sorted(map(HeldOut._make, rows))
         self.with_gold = reports.filter(gold__isnull=False).values("pk")
-        self._kin = project.gold.filter(
-            Q(report__text_hash__in=reports.values("text_hash"))
-            | Q(report__patient__in=reports.exclude(patient="").values("patient"))
-        ).values_list("report__external_id", "report__patient", "report__text_hash")
+        # A union, since for an OR PostgreSQL would scan the archive.
+        gold = project.gold.values_list("report__external_id", "report__patient", "report__text_hash")
+        self._kin = gold.filter(report__text_hash__in=reports.values("text_hash")).union(
+            gold.filter(report__patient__in=reports.exclude(patient="").values("patient"))
+        )
 
     def trained_on(self, rounds: Sequence[Round]) -> list[set[int]]:
         """For each round: the reports that trained it before they joined the set, or whose kin did."""

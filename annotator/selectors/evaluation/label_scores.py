@@ -68,7 +68,9 @@ class LabelGold:
 def open_gold(project: Project) -> QuerySet[Gold]:
     """The gold whose errors may be shown: of no evaluation report, nor of one's text."""
     held_out = project.reports.included().filter(split=TEST).values("text_hash")
-    return project.gold.filter(report__exclusion="").exclude(report__text_hash__in=held_out)
+    # Excluded by their keys, or PostgreSQL would scan the archive.
+    alike = project.gold.filter(report__text_hash__in=held_out)
+    return project.gold.filter(report__exclusion="").exclude(pk__in=alike.values("pk"))
 
 
 def voters_of(packed: Packed) -> list[str]:
