@@ -1,10 +1,11 @@
 """The part of a trial that compares the rules' entities and links under two schemes."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from annotator.services.trial_effect import MOST_EXAMPLES, Effect
 from mlcore.annotation import Relation, Span
 from mlcore.evaluation import Asked
 from mlcore.extract import baseline_spans
@@ -12,27 +13,15 @@ from mlcore.records import Record
 from mlcore.rules import RelationRules, SpanRules
 from mlcore.scheme import Scheme
 
-MOST_EXAMPLES = 8
 Mark = Span | Relation
 # Whether it is a relation, and its type's key.
 _Type = tuple[bool, str]
 
 
 @dataclass
-class Effect:
-    """What the change does to one type of entity or relation. Each pair is before, then after."""
-
-    # In the sample: how many the rules find, and the reports in which that changes.
+class MarkEffect(Effect):
+    # How many the rules find in the sample.
     found: list[int] = field(default_factory=lambda: [0, 0])
-    changed: int = 0
-    # As in a label's effect, but of entities or links. `assessed` counts those in the gold.
-    scores: list[Counter[str]] = field(default_factory=lambda: [Counter(), Counter()])
-    assessed: int = 0
-    mended: int = 0
-    spoilt: int = 0
-    # They point into reports, so that a job's row holds no patient's text.
-    gained: list[dict[str, object]] = field(default_factory=list)
-    lost: list[dict[str, object]] = field(default_factory=list)
 
 
 class _Side(NamedTuple):
@@ -54,7 +43,7 @@ class EntityTrial:
         texts = [record.text for record in records]
         self._sides = [_Side(it, RelationRules(it), baseline_spans(it, texts)) for it in (old, new)]
         self._old, self._new, self._rules = old, new, SpanRules(new)
-        self._effects: dict[_Type, Effect] = defaultdict(Effect)
+        self._effects: dict[_Type, MarkEffect] = defaultdict(MarkEffect)
         self._shown: set[tuple[_Type, str, bool]] = set()
 
     def add(self, pk: int, record: Record, counted: bool) -> None:
@@ -84,7 +73,7 @@ class EntityTrial:
         ]
 
     @staticmethod
-    def _score(effect: Effect, gold: Set[Mark], before: Set[Mark], after: Set[Mark]) -> None:
+    def _score(effect: MarkEffect, gold: Set[Mark], before: Set[Mark], after: Set[Mark]) -> None:
         for score, said in zip(effect.scores, (before, after), strict=True):
             score.update(hit=len(said & gold), extra=len(said - gold), missed=len(gold - said))
         effect.assessed += len(gold)
@@ -129,5 +118,5 @@ def _ends(mark: Mark) -> list[Span]:
 
 def _is_asked(asked: Asked, mark: Mark) -> bool:
     if isinstance(mark, Relation):
-        return (mark.label, mark.source.label, mark.target.label) in asked.links
+        return mark.types in asked.links
     return mark.label in asked.span_types

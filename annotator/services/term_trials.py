@@ -1,7 +1,7 @@
 """Runs the rules of a proposed scheme beside today's, and stores nothing but the comparison."""
 
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
@@ -15,7 +15,8 @@ from annotator.selectors import round_sample
 from annotator.selectors.reading import suggestions
 from annotator.selectors.scheme import terminologies
 from annotator.services.background import jobs
-from annotator.services.entity_trials import MOST_EXAMPLES, EntityTrial
+from annotator.services.entity_trials import EntityTrial
+from annotator.services.trial_effect import MOST_EXAMPLES, Effect
 from annotator.storage.bulk import chunks
 from mlcore.annotation import NOT_ASSESSED, LabelEncoder
 from mlcore.evaluation import Counts, Sample, label_counts
@@ -28,23 +29,11 @@ MOST_TRIED = 5000
 
 
 @dataclass
-class Effect:
-    """What the change does to one label. Each pair is before, then after."""
-
+class LabelEffect(Effect):
     # Reports in which a term matches.
     matched: list[int] = field(default_factory=lambda: [0, 0])
-    # Reports that get another state.
-    changed: int = 0
     # Reports whose findings get other details.
     redetailed: int = 0
-    # Against training gold: true positives (hit), false ones (extra) and false negatives (missed).
-    scores: list[Counter[str]] = field(default_factory=lambda: [Counter(), Counter()])
-    assessed: int = 0
-    mended: int = 0
-    spoilt: int = 0
-    # Mentions that come and go. They point into reports, so that a job's row holds no patient's text.
-    gained: list[dict[str, object]] = field(default_factory=list)
-    lost: list[dict[str, object]] = field(default_factory=list)
 
 
 def launch(project: Project, proposed: Scheme, author: User) -> Job:
@@ -126,7 +115,7 @@ def _reports(report_ids: list[int]) -> Iterator[tuple[int, str, dict[str, str] |
 class _Trial:
     def __init__(self, old: RuleLabeler, new: RuleLabeler) -> None:
         self.labels = new.scheme.tree
-        self.effects: dict[str, Effect] = defaultdict(Effect)
+        self.effects: dict[str, LabelEffect] = defaultdict(LabelEffect)
         self._labelers = (old, new)
         self._encoder = LabelEncoder(new.scheme)
         # For each gold report: its gold, then the rules' labels before and after.

@@ -33,7 +33,6 @@ from .rationales import read_rationales as read_rationales
 from .relations import Relation as Relation
 from .relations import allowed_relations as allowed_relations
 from .relations import read_relations as read_relations
-from .relations import relation_fault as relation_fault
 from .relations import relations_among as relations_among
 from .relations import relations_from_json as relations_from_json
 from .relations import relations_json as relations_json

@@ -93,13 +93,13 @@ def read_relations(
         source, target = spans[first], spans[second]
         if source and target:
             relation = Relation(source, target, label)
-            if fault := relation_fault(scheme, relation):
+            if fault := _fault(scheme, relation):
                 raise Refusal(f"relation {number} {fault}")
             relations.add(relation)
     return tuple(sorted(relations))
 
 
-def relation_fault(scheme: Scheme | None, relation: Relation) -> str | None:
+def _fault(scheme: Scheme | None, relation: Relation) -> str | None:
     """Why the scheme does not allow it, as the end of a sentence, with the remedy."""
     if relation.source == relation.target:
         return "links a span to itself. Link it to another, or remove the relation."

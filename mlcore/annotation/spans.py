@@ -46,6 +46,10 @@ class Span:
     def extent(self) -> Range:
         return self.ranges[0][0], self.ranges[-1][1]
 
+    def overlaps(self, other: "Span") -> bool:
+        """Whether their extents do, gaps included."""
+        return self.extent[0] < other.extent[1] and other.extent[0] < self.extent[1]
+
     def words(self, text: str) -> str:
         return " ".join(text[start:end] for start, end in self.ranges)
 

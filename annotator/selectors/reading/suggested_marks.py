@@ -91,4 +91,4 @@ def _linked(
 
 
 def _rivals(one: Span, other: Span) -> bool:
-    return one.label == other.label and one.extent[0] < other.extent[1] and other.extent[0] < one.extent[1]
+    return one.label == other.label and one.overlaps(other)

@@ -129,7 +129,7 @@ class RelationModel:
         for (span, chance), links in zip(faint.items(), self._memory.answers(trials), strict=True):
             for link in links:
                 for own, other in ((link.source, link.target), (link.target, link.source)):
-                    if own == span and other in lonely and not _overlap(own, other):
+                    if own == span and other in lonely and not own.overlaps(other):
                         offers[other][span] = chance * (link.probability or 1)
         for partner, offered in offers.items():
             best = max(offered, key=offered.__getitem__)
@@ -190,10 +190,6 @@ def ends_of(relations: Iterable[Relation]) -> set[Span]:
     return {end for relation in relations for end in (relation.source, relation.target)}
 
 
-def _overlap(one: Span, other: Span) -> bool:
-    return one.extent[0] < other.extent[1] and other.extent[0] < one.extent[1]
-
-
 def _reach(key: str, linked: Sequence[tuple[Record, Report]]) -> int:
     apart = [
         abs(report.sentence_of(it.source) - report.sentence_of(it.target))
@@ -206,15 +202,10 @@ def _reach(key: str, linked: Sequence[tuple[Record, Report]]) -> int:
 
 def _dependent(scheme: Scheme, gold: Sequence[Record]) -> list[str]:
     marked, linked = Counter[str](), Counter[str]()
-    kinds = scheme.relation_types
     for record in gold:
         unasked = [it for it in scheme.relations if not record.was_linked_for(it.key)]
         unknown = {label for it in unasked for label in (*it.sources, *it.targets)}
-        ends = ends_of(
-            it
-            for it in record.relations or ()
-            if it.label in kinds and kinds[it.label].joins(it.source.label, it.target.label)
-        )
+        ends = ends_of(it for it in record.relations or () if it.types in scheme.links)
         for span in {span.mention for span in record.spans or () if span.label not in unknown}:
             marked[span.label] += 1
             linked[span.label] += span in ends
